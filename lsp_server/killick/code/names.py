@@ -1,0 +1,47 @@
+"""Qualified names, and the words that identifiers are made of."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# A `#` that opens a part belongs to it, as in JavaScript's `Cart.#items`.
+_PART = re.compile(r'"((?:[^"\\]|\\.)*)"|(#?(?:(?!::)[^.#"])+)')
+_SEPARATOR = re.compile(r"\.|::|#")
+_NEEDS_QUOTES = re.compile(r'[.\s"]|::|.#|^#?$|.@[0-9a-f]+$')
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
+
+def split_name(name: str) -> tuple[str, ...]:
+    """The parts of `A.b`, `A::b`, `A#b` or `a."b.c"`. Raises ValueError on anything else."""
+    parts, position = [], 0
+    while part := _PART.match(name, position):
+        parts.append(part[2].strip() if part[1] is None else json.loads(part[0], strict=False))
+        if part.end() == len(name):
+            return tuple(parts)
+        if not (separator := _SEPARATOR.match(name, part.end())):
+            break
+        position = separator.end()
+    raise ValueError(name)
+
+
+def join_name(parts: Iterable[str]) -> str:
+    spelled = (
+        json.dumps(part, ensure_ascii=False) if _NEEDS_QUOTES.search(part) else part
+        for part in parts
+    )
+    return unicodedata.normalize("NFC", ".".join(spelled))
+
+
+def last_part(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
+
+
+def fold(name: str) -> str:
+    """A name without what a change of naming style or visibility would alter."""
+    return name.replace("_", "").lstrip("#").lower()
+
+
+def split_words(identifier: str) -> list[str]:
+    """`parseHTTPDate` and `parse_http_date` both give parse, http, date."""
+    return [word.lower() for word in _WORD.findall(identifier)]

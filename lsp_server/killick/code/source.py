@@ -1,0 +1,176 @@
+"""One version of one file, and the symbols in it. Everything is worked out on first use."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from functools import cached_property
+
+from tree_sitter import Tree
+
+from killick.code.facts import Fact, FactReader
+from killick.code.keywords import guess_outline
+from killick.code.languages import language_of
+from killick.code.languages.table import Declaration, Import, Kind
+from killick.code.names import join_name
+from killick.code.outline import outline
+from killick.code.parsing import parse, syntax_errors
+from killick.code.text import Span, Text
+from killick.code.tokens import Sort, Token, fingerprint, tokenize
+
+LARGEST_PARSED_FILE = 4 * 2**20
+
+
+class Source:
+    def __init__(self, path: str, text: Text) -> None:
+        self.path, self.text = path, text
+        self.is_parsable = len(text.data) <= LARGEST_PARSED_FILE and not text.is_binary
+        self.language = language_of(path) if self.is_parsable else None
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        return parse(self.text.data, self.language) if self.language else None
+
+    @cached_property
+    def errors(self) -> list[str]:
+        """Marks of its syntax errors. A grammar can report some in valid code."""
+        if not (self.tree and self.language):
+            return []
+        return syntax_errors(self.tree.root_node, self.language)
+
+    @cached_property
+    def symbols(self) -> dict[str, Symbol]:
+        """By qualified name, in the order of the file."""
+        if self.tree and self.language:
+            declarations = outline(self.tree.root_node, self.language)
+        else:
+            declarations = guess_outline(self.text) if self.is_parsable else []
+        groups = defaultdict(list)
+        for declaration in declarations:
+            groups[join_name(declaration.parts)].append(declaration)
+        return {name: Symbol(self, name, group) for name, group in groups.items()}
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        if not (self.tree and self.language and self.language.imports):
+            return []
+        return list(self.language.imports(self.tree.root_node))
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.data).hexdigest()[:12]
+
+    def symbol_around(self, start: int, end: int) -> Symbol | None:
+        """The innermost symbol that holds these offsets."""
+        around = [
+            (declaration.end - declaration.start, abs(declaration.name_start - start), name)
+            for name, symbol in self.symbols.items()
+            for declaration in symbol.declarations
+            if declaration.start <= start and end <= declaration.end
+        ]
+        return self.symbols[min(around)[2]] if around else None
+
+    def is_comment(self, start: int, end: int) -> bool:
+        """Whether these offsets lie within comments or docstrings."""
+        data = self.text.data
+        start += len(data[start:end]) - len(data[start:end].lstrip())
+        if not (self.tree and self.language):
+            line = data[data.rfind(b"\n", 0, start) + 1 : start + 2]
+            return line.lstrip().startswith((b"#", b"//", b"-- ", b";;", b"/*", b"<!"))
+        node = self.tree.root_node.descendant_for_byte_range(start, start + 1)
+        while node:
+            respelling = self.language.respellings.get(node.type)
+            if node.type in self.language.comments or (respelling and respelling(node) == ()):
+                return not data[node.end_byte : end].strip() or self.is_comment(node.end_byte, end)
+            node = node.parent
+        return False
+
+
+class Symbol:
+    """A name in a file, with all its overloads and accessors."""
+
+    def __init__(self, source: Source, name: str, declarations: list[Declaration]) -> None:
+        self.source, self.name, self.declarations = source, name, declarations
+        self.path, self.parts = source.path, declarations[0].parts
+
+    def __repr__(self) -> str:
+        return self.address
+
+    @property
+    def address(self) -> str:
+        return f"{self.path}::{self.name}"
+
+    @property
+    def kind(self) -> Kind:
+        return self.declarations[0].kind
+
+    @property
+    def leaf(self) -> str:
+        return self.parts[-1]
+
+    @property
+    def owner(self) -> Symbol | None:
+        return self.source.symbols.get(join_name(self.parts[:-1]))
+
+    @property
+    def is_guessed(self) -> bool:
+        """Found by a keyword, so there is no syntax to seal."""
+        return self.source.language is None
+
+    @property
+    def spans(self) -> list[Span]:
+        return [self.source.text.span(each.start, each.end) for each in self.declarations]
+
+    @property
+    def name_spans(self) -> list[Span]:
+        return [self.source.text.span(each.name_start, each.name_end) for each in self.declarations]
+
+    @cached_property
+    def span(self) -> Span:
+        """The lines to read: the longest run of its declarations that stand close together."""
+        runs: list[Span] = []
+        for span in self.spans:
+            is_close = bool(runs) and span.start.line - runs[-1].end.line <= 4
+            runs.append(Span(runs.pop().start, span.end) if is_close else span)
+        return max(runs, key=lambda run: run.end.line - run.start.line)
+
+    def holds(self, needle: bytes) -> bool:
+        data = self.source.text.data
+        return any(data.find(needle, each.start, each.end) >= 0 for each in self.declarations)
+
+    @cached_property
+    def shape(self) -> str:
+        """A fingerprint of its meaning, blind to its own name, layout, comments and docstrings."""
+        return fingerprint(token for tokens in self._tokens for token in tokens)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(token.sort is not Sort.STRUCTURE for tokens in self._tokens for token in tokens)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Its identifiers and literals."""
+        sorts = (Sort.WORD, Sort.LITERAL)
+        return frozenset(t.text for tokens in self._tokens for t in tokens if t.sort in sorts)
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return [fact for facts, _ in self._reading for fact in facts]
+
+    @cached_property
+    def references(self) -> list[Fact]:
+        """Names in the place of a value. Each has the name as its `value`."""
+        return [fact for _, references in self._reading for fact in references]
+
+    @cached_property
+    def _tokens(self) -> list[list[Token]]:
+        data, language = self.source.text.data, self.source.language
+        return [tokenize(each, data, language) for each in self.declarations] if language else []
+
+    @cached_property
+    def _reading(self) -> list[tuple[list[Fact], list[Fact]]]:
+        data, language = self.source.text.data, self.source.language
+        if language is None:
+            return []
+        pairs = zip(self.declarations, self._tokens, strict=True)
+        return [FactReader(each, tokens, data, language).read() for each, tokens in pairs]

@@ -1,0 +1,23 @@
+"""Everything killick refuses, each with one sentence that names the cause."""
+
+from collections.abc import Iterable
+
+
+class KillickError(Exception):
+    """A request that cannot be carried out. The message is meant for the user."""
+
+
+class NoStoreError(KillickError):
+    """The folder belongs to no project."""
+
+
+class NotFoundError(KillickError):
+    """An id names no memory, or several."""
+
+
+class ConflictError(KillickError):
+    """A claim duplicates or contradicts the memories in `conflicts`."""
+
+    def __init__(self, message: str, conflicts: Iterable[str]) -> None:
+        super().__init__(message)
+        self.conflicts = tuple(conflicts)
