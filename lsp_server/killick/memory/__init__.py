@@ -1,0 +1,1 @@
+"""What is stored: the record, its file format and the store. Knows no source code."""

@@ -1,0 +1,164 @@
+"""A memory as a Markdown file. Reading is lenient about spelling; writing always quotes."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import Any, get_args
+
+import yaml
+
+from killick.errors import KillickError
+from killick.memory.front_matter import Entry, FormatError, quoted, read_document
+from killick.memory.record import Memory, Status
+from killick.memory.seal_format import read_seal, write_seal
+from killick.memory.times import format_time, parse_time, parse_ttl
+
+LONGEST_CLAIM = 2_000
+LARGEST_FILE = 256 * 2**10
+ID = re.compile(r"\w[\w.-]{0,99}")
+
+_PROSE_KEYS = frozenset(("claim", "anchors", "author", "retracted_because"))
+
+
+def parse_memory(text: str, file: str) -> Memory:
+    """Raises FormatError, which has the line."""
+    document = read_document(text, _PROSE_KEYS)
+    values: dict[str, Any] = {"id": PurePosixPath(file).stem}
+    lines: dict[str, int] = {}
+    foreign = document.comments
+    for entry in document.entries:
+        key = entry.key.lower().replace("-", "_")
+        if key in lines:
+            raise FormatError(f"`{key}` is given twice", entry.line)
+        if key == "seal" and (seal := read_seal(entry.value)):
+            values[key], lines[key] = seal, entry.line
+        elif key in _READERS:
+            lines[key] = entry.line
+            if not _is_empty(entry.value):
+                values[key] = _READERS[key](entry)
+            if key == "anchors":
+                lines |= {item.value.strip(): item.start_mark.line for item in _items(entry)}
+        else:
+            foreign.append(entry.text)
+    if not values.get("claim"):
+        raise FormatError("there is no claim", lines.get("claim", 0))
+    if not ID.fullmatch(values["id"]):
+        message = f"the id {values['id']!r} may hold only letters, digits, `.`, `-` and `_`"
+        raise FormatError(message, lines.get("id", 0))
+    return Memory(**values, body=document.body, foreign=tuple(foreign), file=file, lines=lines)
+
+
+def format_memory(memory: Memory) -> str:
+    lines = [line for key in _READERS for line in _format(key, getattr(memory, key))]
+    lines += write_seal(memory.seal) if memory.seal else ()
+    # A seal of an unknown scheme is kept until a new one takes its place.
+    lines += (text for text in memory.foreign if not (memory.seal and text.startswith("seal:")))
+    return "\n".join(["---", *lines, "---", *filter(None, [memory.body])]) + "\n"
+
+
+def _format(key: str, value: object) -> Iterator[str]:
+    if isinstance(value, float):
+        yield f"{key}: {value!r}"
+    elif isinstance(value, datetime):
+        yield f"{key}: {quoted(format_time(value))}"
+    elif value and isinstance(value, tuple):
+        yield f"{key}:"
+        yield from (f"  - {quoted(item)}" for item in value)
+    elif value:
+        yield f"{key}: {quoted(str(value))}"
+
+
+def _is_empty(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and (
+        not node.value.strip() or (not node.style and node.value in ("~", "null"))
+    )
+
+
+def _text(entry: Entry) -> str:
+    if not isinstance(entry.value, yaml.ScalarNode):
+        raise FormatError(f"`{entry.key}` must be text; put it in double quotes", entry.line)
+    return str(entry.value.value).strip()
+
+
+def _claim(entry: Entry) -> str:
+    if len(claim := _text(entry)) > LONGEST_CLAIM:
+        raise FormatError(f"the claim is longer than {LONGEST_CLAIM} characters", entry.line)
+    return claim
+
+
+def _items(entry: Entry) -> list[yaml.Node]:
+    """A single value needs no list around it."""
+    items = entry.value.value if isinstance(entry.value, yaml.SequenceNode) else [entry.value]
+    for item in items:
+        if not isinstance(item, yaml.ScalarNode):
+            message = f"each item of `{entry.key}` must be text; put it in double quotes"
+            raise FormatError(message, item.start_mark.line)
+    return [item for item in items if not _is_empty(item)]
+
+
+def _list(entry: Entry) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item.value.strip() for item in _items(entry)))
+
+
+def _words(entry: Entry) -> tuple[str, ...]:
+    if isinstance(entry.value, yaml.ScalarNode):
+        return tuple(word.strip() for word in _text(entry).split(",") if word.strip())
+    return _list(entry)
+
+
+def _status(entry: Entry) -> str:
+    if (status := _text(entry).lower()) not in get_args(Status):
+        message = f"the status {status!r} is none of {', '.join(get_args(Status))}"
+        raise FormatError(message, entry.line)
+    return status
+
+
+def _confidence(entry: Entry) -> float:
+    text = _text(entry)
+    try:
+        value = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise FormatError(f"the confidence {text!r} is not a number from 0 to 1", entry.line)
+    return value
+
+
+def _time(entry: Entry) -> datetime | None:
+    text = _text(entry)
+    # Aletheia writes the year 1 for a time that it does not know.
+    if (moment := parse_time(text)) is None and not text.startswith("0001-01-01"):
+        message = (
+            f"`{entry.key}` is {text!r}, not a date such as 2026-12-01 or 2026-12-01T10:00:00Z"
+        )
+        raise FormatError(message, entry.line)
+    return moment
+
+
+def _ttl(entry: Entry) -> str:
+    try:
+        parse_ttl(text := _text(entry))
+    except KillickError as error:
+        raise FormatError(str(error), entry.line) from error
+    return text
+
+
+# In the order in which the keys are written.
+_READERS: dict[str, Callable[[Entry], object]] = {
+    "id": _text,
+    "claim": _claim,
+    "confidence": _confidence,
+    "status": _status,
+    "source": _text,
+    "author": _text,
+    "created": _time,
+    "updated": _time,
+    "ttl": _ttl,
+    "expires": _time,
+    "tags": _words,
+    "anchors": _list,
+    "supersedes": _words,
+    "superseded_by": _text,
+    "retracted_because": _text,
+}

@@ -1,0 +1,79 @@
+"""All the memories of a store, as they stood at one moment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from killick.errors import NotFoundError
+from killick.memory.record import Memory
+
+SHORTEST_PREFIX = 4
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A file that cannot be read as a memory."""
+
+    path: str
+    line: int
+    """Counted from 1."""
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"
+
+
+class Shelf:
+    def __init__(self, entries: Iterable[Memory | Problem]) -> None:
+        self.memories: dict[str, Memory] = {}
+        self.problems: list[Problem] = []
+        for entry in entries:
+            if isinstance(entry, Problem):
+                self.problems.append(entry)
+            else:
+                self._add(entry)
+
+    def active(self) -> list[Memory]:
+        return [memory for memory in self.memories.values() if memory.is_active]
+
+    def find(self, reference: str) -> Memory:
+        """The memory with this id, or with the only id that starts this way."""
+        reference = reference.strip()
+        if memory := self.memories.get(reference):
+            return memory
+        prefix = reference.lower()
+        matches = [each for each in self.memories if each.lower().startswith(prefix)]
+        if len(prefix) < SHORTEST_PREFIX:
+            raise NotFoundError(
+                f"the id {reference!r} is too short: give {SHORTEST_PREFIX} characters or more"
+            )
+        if len(matches) == 1:
+            return self.memories[matches[0]]
+        if matches:
+            raise NotFoundError(
+                f"the id {reference!r} is ambiguous: it fits {', '.join(matches[:5])}"
+            )
+        for problem in self.problems:
+            if PurePosixPath(problem.path).stem.lower().startswith(prefix):
+                raise NotFoundError(f"that memory cannot be read: {problem}")
+        raise NotFoundError(f"no memory has the id {reference!r}")
+
+    def heir_of(self, memory: Memory) -> Memory | None:
+        """The active memory that stands in a superseded one's place, after any number of steps."""
+        seen = {memory.id}
+        while not memory.is_active and memory.superseded_by not in seen:
+            if memory.superseded_by not in self.memories:
+                return None
+            memory = self.memories[memory.superseded_by]
+            seen.add(memory.id)
+        return memory if memory.is_active and len(seen) > 1 else None
+
+    def _add(self, memory: Memory) -> None:
+        rival = self.memories.setdefault(memory.id, memory)
+        if rival is memory:
+            return
+        # A copied file keeps its id, so the file that is named after the id is the original.
+        if PurePosixPath(memory.file).stem == memory.id != PurePosixPath(rival.file).stem:
+            self.memories[memory.id], memory, rival = memory, rival, memory
+        message = f"the id {memory.id} is already used by {rival.file}"
+        self.problems.append(Problem(memory.file, memory.lines.get("id", 0) + 1, message))
