@@ -28,6 +28,9 @@ class Disk:
         self.root = root
         self._cache: OrderedDict[str, tuple[Stamp | None, Source]] = OrderedDict()
         self._cached_bytes = 0
+        self.is_watched = False
+        """Whether somebody calls `forget_listing` when files come and go."""
+        self._listing: list[str] | None = None
 
     def locate(self, path: str) -> Path | None:
         """Where a project path really is, or None when nothing is there."""
@@ -62,8 +65,13 @@ class Disk:
         return source
 
     def list_files(self) -> list[str]:
-        paths = git.list_files(self.root) or self._walk()
-        return [unicodedata.normalize("NFC", path) for path in paths if is_project_code(path)]
+        if self._listing is None or not self.is_watched:
+            paths = filter(is_project_code, git.list_files(self.root) or self._walk())
+            self._listing = [unicodedata.normalize("NFC", path) for path in paths]
+        return self._listing
+
+    def forget_listing(self) -> None:
+        self._listing = None
 
     def _keep(self, stamp: Stamp | None, source: Source) -> None:
         if replaced := self._cache.pop(source.path, None):

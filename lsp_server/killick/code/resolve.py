@@ -23,7 +23,7 @@ def resolve(view: View, source: Source, dotted: str, within: Symbol | None = Non
         return _in_file(view, source, parts, _MOST_HOPS)
     scope = within.parts if within.kind in ("class", "type", "module") else within.parts[:-1]
     if len(parts) > 1 and (parts[0] in RECEIVERS or parts[0] == _named_receiver(within)):
-        return member(view, source, scope, parts[1:])
+        return next(members(view, source, scope, parts[1:]), None)
     if any(fact.role is Role.PARAMETER and fact.name == parts[0] for fact in within.facts):
         return None
     # Python's methods do not see their class's names, so the file's own come first.
@@ -33,15 +33,16 @@ def resolve(view: View, source: Source, dotted: str, within: Symbol | None = Non
     return next((source.symbols[name] for name in enclosing if name in source.symbols), None)
 
 
-def member(view: View, source: Source, owner: Sequence[str], rest: Sequence[str]) -> Symbol | None:
-    """A member of `owner`, declared by it or inherited."""
+def members(
+    view: View, source: Source, owner: Sequence[str], rest: Sequence[str]
+) -> Iterator[Symbol]:
+    """A member of `owner`, then each one that it overrides or inherits."""
     if found := _declared(view, source, (*owner, *rest)):
-        return found
+        yield found
     declared_owner = _declared(view, source, tuple(owner))
     for ancestor in ancestors(view, declared_owner) if declared_owner else ():
         if found := _declared(view, ancestor.source, (*ancestor.parts, *rest)):
-            return found
-    return None
+            yield found
 
 
 def ancestors(view: View, symbol: Symbol) -> Iterator[Symbol]:

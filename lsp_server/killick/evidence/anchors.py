@@ -1,0 +1,83 @@
+"""The syntax of anchors."""
+
+import posixpath
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, cast, get_args
+
+from killick.code.names import join_name, split_name
+from killick.errors import KillickError
+
+AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
+ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
+
+_LONGEST = 2_000
+_ALETHEIA_SEAL = {
+    "symbol": re.compile(r"@([0-9a-f]{6,64})$"),
+    "file": re.compile(r"@([0-9a-f]{64})$"),
+}
+
+
+class AnchorError(KillickError):
+    """An anchor is malformed, or does not hold when it has to."""
+
+
+@dataclass(frozen=True)
+class Anchor:
+    kind: AnchorKind
+    path: str = ""
+    target: str = ""
+    """The qualified name, the pattern or the memory's id."""
+    aletheia_seal: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.kind}:" + "::".join(filter(None, (self.path, self.target)))
+
+
+@lru_cache(maxsize=4096)
+def parse_anchor(spec: str) -> Anchor:
+    if len(spec) > _LONGEST:
+        raise AnchorError(f"an anchor is longer than {_LONGEST} characters")
+    word, _, rest = spec.strip().partition(":")
+    if word.lower() not in ANCHOR_KINDS:
+        kinds = ", ".join(f"{kind}:" for kind in ANCHOR_KINDS)
+        raise AnchorError(f"the anchor {spec!r} must start with one of {kinds}")
+    kind, rest, seal = cast(AnchorKind, word.lower()), rest.lstrip(), ""
+    if kind in _ALETHEIA_SEAL and (match := _ALETHEIA_SEAL[kind].search(rest)):
+        rest, seal = rest[: match.start()], match[1]
+    if kind == "memory":
+        if not rest:
+            raise AnchorError("a memory: anchor needs an id")
+        return Anchor(kind, target=rest)
+    path, separator, target = rest.partition("::")
+    if kind in ("exists", "file"):
+        if separator:
+            raise AnchorError(f"the anchor {spec!r} takes a path only, with no `::`")
+        return Anchor(kind, clean_path(path), aletheia_seal=seal)
+    if not target:
+        form = "symbol:PATH::Qualified.Name" if kind == "symbol" else "contains:PATH::REGEX"
+        raise AnchorError(f"the anchor {spec!r} must have the form {form}")
+    return Anchor(kind, clean_path(path), _clean_name(target) if kind == "symbol" else target, seal)
+
+
+def clean_path(spelling: str) -> str:
+    path = unicodedata.normalize("NFC", spelling.strip().replace("\\", "/"))
+    if not path or not path.isprintable():
+        raise AnchorError(f"{spelling!r} is not a path")
+    if path.startswith("/") or re.match(r"[A-Za-z]:", path):
+        raise AnchorError(f"the path {spelling!r} must be relative to the project's root")
+    path = posixpath.normpath(path)
+    if path.split("/")[0] in (".", ".."):
+        raise AnchorError(
+            f"the path {spelling!r} is outside the project: it must lie below the root"
+        )
+    return path
+
+
+def _clean_name(name: str) -> str:
+    try:
+        return join_name(split_name(name.strip().removesuffix("()")))
+    except ValueError:
+        raise AnchorError(f"{name!r} is not a qualified name such as Cart.total") from None

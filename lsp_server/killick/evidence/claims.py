@@ -1,0 +1,159 @@
+"""Reading a claim: the names, numbers and quoted strings in it, and how each is used."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal
+
+from killick.code import literals
+from killick.evidence import english
+
+_LEXEME = re.compile(
+    r"""(?P<tick>`+)
+    | (?<![\w])(?P<quote>["'])(?P<string>.*?)(?P=quote)(?!\w)
+    | [“‘](?P<curly>[^”’]*)[”’]
+    | (?<![\w.])(?<![^\W\d]-)(?P<number>
+        (?:(?<![\d-])-)?(?:0[xob][\da-f_]+|(?:\d{1,3}(?:,\d{3})+(?!\d)|\d[\d_]*)(?:\.\d+)?(?:e[+-]?\d+)?)
+      )(?!\.?\d)
+    | (?P<name>[@#$]?[^\W\d][\w$]*(?:(?:\.|::|->|\#)\#?[^\W\d][\w$]*)*(?:'[a-z]{1,2}\b)?)
+    | (?P<version>\d(?:[\w.]*\w)?)
+    | (?P<mark>[^\w\s])
+    """,  # noqa: RUF001
+    re.VERBOSE | re.IGNORECASE,
+)
+_LOOKS_LIKE_CODE = re.compile(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d")
+_PATH_CHARACTERS = re.compile(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
+
+
+@dataclass(frozen=True)
+class Mention:
+    kind: Literal["name", "number", "string", "mark"]
+    text: str
+    start: int
+    end: int
+    """With `start`, the place of `text` in the claim, inside any quotes."""
+    is_ticked: bool = False
+    is_code: bool = False
+    """Backticked, or spelled as no English word is."""
+    before: str = ""
+    after: str = ""
+    """The neighbouring words or marks, in lower case."""
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        name = re.sub(r"'\w+$", "", self.text.lstrip("@"))
+        return tuple(re.split(r"\.|::|->|(?<=\w)#", name))
+
+    @property
+    def leaf(self) -> str:
+        return self.parts[-1]
+
+    def overlaps(self, other: "Mention") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Claim:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        lexemes, is_ticked = [], False
+        for match in _LEXEME.finditer(self.text):
+            if match["tick"]:
+                is_ticked = not is_ticked and "`" in self.text[match.end() :]
+            elif match.lastgroup:
+                lexemes.append((match, match.lastgroup, is_ticked))
+        words = ["", *(match[group].lower() for match, group, _ in lexemes), ""]
+        return [
+            self._mention(match, group, is_ticked, words[index], words[index + 2])
+            for index, (match, group, is_ticked) in enumerate(lexemes)
+        ]
+
+    @cached_property
+    def names(self) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.kind == "name"]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(mention.text.lower() for mention in self.names)
+
+    @cached_property
+    def numbers(self) -> list[Mention]:
+        return [each for each in self.mentions if self.amount(each) is not None]
+
+    def paths(self) -> Iterator[Mention]:
+        """Whatever could be the name of a file."""
+        for match in _PATH_CHARACTERS.finditer(self.text):
+            path = match[0].rstrip(".")
+            is_ticked = self.text.count("`", 0, match.start()) % 2 == 1
+            if is_ticked or re.search(r"[./\\]|^[A-Z][a-z]+file$", path):
+                yield Mention("string", path, match.start(), match.start() + len(path), is_ticked)
+
+    def naming(self, parts: Sequence[str]) -> list[Mention]:
+        """The mentions of a qualified name, whole or by its end, the fullest first."""
+        found = [
+            mention
+            for mention in self.names
+            if mention.parts[-len(parts) :] == tuple(parts[-len(mention.parts) :])
+        ]
+        return sorted(found, key=lambda each: (-len(each.parts), not each.is_code))
+
+    def giving(self, value: str) -> list[Mention]:
+        """The mentions of a literal's value, in any spelling."""
+        if (text := literals.unquote(value)) is not None:
+            return self._giving_text(text)
+        if literals.number(value) is not None:
+            return [each for each in self.numbers if self.scale(each, value) is not None]
+        if value.lower() in literals.CONSTANTS:
+            return [m for m in self.names if literals.meaning(m.text) == literals.meaning(value)]
+        return [each for each in self.names if each.is_code and each.text == value]
+
+    def amount(self, mention: Mention) -> Decimal | None:
+        if mention.kind == "number":
+            return literals.number(mention.text.replace(",", ""))
+        spelled_out = english.NUMBERS.get(mention.text.lower()) if mention.kind == "name" else None
+        return None if spelled_out is None or mention.is_code else Decimal(spelled_out)
+
+    def scale(self, mention: Mention, value: str) -> Decimal | None:
+        """What turns the mention into the value: 1, or 1000 from "5 seconds" to 5000."""
+        amount, target = self.amount(mention), literals.number(value)
+        if amount is None or target is None:
+            return None
+        scales = (Decimal(1), *english.UNITS.get(mention.after, ()))
+        return next((scale for scale in scales if amount * scale == target), None)
+
+    def _giving_text(self, text: str) -> list[Mention]:
+        if found := [each for each in self.mentions if each.kind == "string" and each.text == text]:
+            return found
+        if not text.strip() or text not in self.text:
+            return []
+        words = {(each.start, each.end): each for each in self.names}
+        for match in re.finditer(rf"(?<![\w/-]){re.escape(text)}(?![\w/]|[-.]\w)", self.text):
+            start, end = match.span()
+            is_ticked = self.text[start - 1 : start] == "`" == self.text[end : end + 1]
+            if text[0].isalnum() and self.text[start - 1 : start] == ".":
+                continue
+            if is_ticked or any(character.isalnum() for character in text):
+                is_code = is_ticked or not text.replace(" ", "").isalpha()
+                found.append(
+                    words.get((start, end))
+                    or Mention("string", text, start, end, is_ticked, is_code)
+                )
+        return found
+
+    def _mention(
+        self, match: re.Match[str], group: str, is_ticked: bool, before: str, after: str
+    ) -> Mention:
+        text, (start, end) = match[group], match.span(group)
+        if group in ("string", "curly", "version"):
+            return Mention("string", text, start, end, is_ticked, True, before, after)
+        if group == "number":
+            return Mention("number", text, start, end, is_ticked, is_ticked, before, after)
+        if group == "mark":
+            return Mention("mark", text, start, end, is_ticked, False, before, after)
+        is_spelled_so = bool(_LOOKS_LIKE_CODE.search(text)) and text.lower() not in ("e.g", "i.e")
+        is_code = is_ticked or is_spelled_so or self.text[end : end + 1] in ("(", "=")
+        return Mention("name", text, start, end, is_ticked, is_code, before, after)

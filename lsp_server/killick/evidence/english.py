@@ -1,0 +1,80 @@
+"""The little English that reading a claim takes. Code spelling works in any language."""
+
+from decimal import Decimal
+
+from killick.code.languages.table import Role
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words(
+    "a an the this that these those its their his her our your my each every any no another some"
+)
+PREPOSITIONS = _words(
+    "about above after against among around as at before behind below between by during for from "
+    "in inside into like of off on onto out outside over per since than through to under until up "
+    "upon via with within without"
+)
+CONJUNCTIONS = _words(
+    "and because but either if nor once or otherwise so then though unless when whenever where "
+    "whether which while who why how what"
+)
+AUXILIARIES = _words(
+    "am are be been being can cannot could did do does gets had has have is may might must shall "
+    "should was were will would don't doesn't isn't aren't can't won't"
+)
+ADVERBS = _words(
+    "again all also always both even ever first here instead just last never not now only still "
+    "there too very yet"
+)
+PRONOUNS = _words("i it it's itself me one them they us we you")
+FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | ADVERBS | PRONOUNS
+
+NEGATIONS = _words(
+    "no not never without cannot can't don't doesn't isn't aren't won't nothing none neither nor"
+)
+
+ROLE_NOUNS = {
+    Role.RAISE: _words("error exception"),
+    Role.BASE: _words("base class superclass parent interface mixin trait protocol"),
+    Role.DECORATOR: _words("decorator annotation attribute"),
+    Role.PARAMETER: _words(
+        "parameter parameters param argument arguments arg option flag keyword kwarg input"
+    ),
+    Role.CALL: _words("function method helper call"),
+    Role.KEY: _words("key field setting entry variable property"),
+}
+ROLE_VERBS = {
+    Role.RAISE: _words("raise raises raised throw throws thrown fails"),
+    Role.BASE: _words("inherits extends subclass subclasses derives derived implements embeds"),
+    Role.DECORATOR: _words("decorated annotated wrapped"),
+    Role.PARAMETER: _words("accepts accept takes take pass passed passing receives"),
+    Role.CALL: _words("calls called invokes invoked delegates relies"),
+    Role.DEFAULT: _words("default defaults defaulting defaulted"),
+}
+
+NUMBERS = {"twice": 2, "hundred": 100, "thousand": 1000} | {
+    word: value
+    for value, word in enumerate(
+        "zero - two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+    )
+    if word != "-"  # "One" is more often a pronoun.
+}
+
+_SCALES = {
+    "% percent": ("0.01",),
+    "ms milliseconds": ("0.001",),
+    "s sec second seconds": ("1000",),
+    "min minute minutes": ("60", "60000"),
+    "h hour hours": ("60", "3600", "3600000"),
+    "day days": ("24", "86400", "86400000"),
+    "k kb kib": ("1000", "1024"),
+    "mb mib": ("1000000", "1048576"),
+    "gb gib": ("1000000000", "1073741824"),
+}
+UNITS = {
+    unit: tuple(map(Decimal, scales)) for units, scales in _SCALES.items() for unit in units.split()
+}
+"""What code may have multiplied a claim's number by, given the word after it."""

@@ -1,0 +1,72 @@
+"""The anchors that a memory gets without asking for them."""
+
+from collections.abc import Iterator, Sequence
+
+from killick.code.files import is_project_code
+from killick.code.languages import language_of
+from killick.code.source import Symbol
+from killick.code.view import View
+from killick.evidence.anchors import Anchor, AnchorError, clean_path
+from killick.evidence.claims import Claim, Mention
+from killick.evidence.kinds.contains import enclosing_symbol
+
+
+def implied_anchors(view: View, claim: Claim, given: Sequence[Anchor]) -> list[Anchor]:
+    files = list(_named_files(view, claim))
+    symbols = _enclosing_symbols(view, given) if given else _backticked_symbols(view, claim, files)
+    covered = {anchor.path for anchor in given if anchor.kind in ("exists", "file")}
+    found = [Anchor("symbol", symbol.path, symbol.name) for symbol in symbols]
+    found += [Anchor("exists", path) for _, path in files if path not in covered]
+    return [anchor for anchor in dict.fromkeys(found) if anchor not in given]
+
+
+def _enclosing_symbols(view: View, given: Sequence[Anchor]) -> Iterator[Symbol]:
+    for anchor in given:
+        source = view.source(anchor.path) if anchor.kind == "contains" else None
+        if source and (symbol := enclosing_symbol(source, anchor.target)):
+            yield symbol
+
+
+def _backticked_symbols(
+    view: View, claim: Claim, files: Sequence[tuple[Mention, str]]
+) -> Iterator[Symbol]:
+    for mention in claim.names:
+        # In `retry(times=3)` and `make test`, only the first word could be a declaration.
+        is_whole = claim.text[mention.start - 1] == "`" and claim.text[
+            mention.end : mention.end + 1
+        ] in ("`", "(")
+        if not (mention.is_ticked and is_whole) or any(mention.overlaps(file) for file, _ in files):
+            continue
+        parts = mention.parts
+        found = [
+            symbol
+            for source in view.holding(mention.leaf)
+            if language_of(source.path)
+            for symbol in source.symbols.values()
+            if symbol.parts[-len(parts) :] == parts and _is_code_or_named_in_full(symbol, mention)
+        ]
+        if len(found) == 1:
+            yield found[0]
+
+
+def _is_code_or_named_in_full(symbol: Symbol, mention: Mention) -> bool:
+    """A lone word too often equals some heading or some key of a data file."""
+    return symbol.kind not in ("key", "heading") or (
+        len(mention.parts) > 1 and mention.parts == symbol.parts
+    )
+
+
+def _named_files(view: View, claim: Claim) -> Iterator[tuple[Mention, str]]:
+    for mention in claim.paths():
+        try:
+            path = clean_path(mention.text)
+        except AnchorError:
+            continue
+        if view.source(path) and is_project_code(path):
+            yield mention, path
+        elif "." in path:
+            fits = [
+                each for each in view.paths() if each.endswith(f"/{path}") and view.source(each)
+            ]
+            if len(fits) == 1:
+                yield mention, fits[0]

@@ -1,0 +1,140 @@
+"""Checking whole memories against one view of the files."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from killick.code.view import View
+from killick.errors import KillickError
+from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
+from killick.evidence.claims import Claim
+from killick.evidence.kinds import contains, path, symbol
+from killick.evidence.kinds.case import Case
+from killick.evidence.rewording import reword
+from killick.evidence.verdicts import Evidence, ReasonCode, State, Verdict, gravity
+from killick.memory.record import Memory
+from killick.memory.shelf import Shelf
+from killick.memory.times import parse_ttl
+
+UNANCHORED_LIFETIME = timedelta(days=90)
+_DEEPEST_SUPPORT = 50
+_CHECKS: dict[str, Callable[[Case], Evidence]] = {
+    "symbol": symbol.check,
+    "contains": contains.check,
+    "exists": path.check,
+    "file": path.check,
+}
+
+
+class Judge:
+    def __init__(self, view: View, shelf: Shelf, now: datetime) -> None:
+        self.view, self.shelf, self.now = view, shelf, now
+        self._supports: dict[Memory, Verdict] = {}
+        self._judging: list[str] = []
+
+    def verdict(self, memory: Memory) -> Verdict:
+        self._judging.append(memory.id)
+        try:
+            return conclude(memory, self.evidence(memory), self.now)
+        finally:
+            self._judging.pop()
+
+    def evidence(self, memory: Memory) -> tuple[Evidence, ...]:
+        claim, found = Claim(memory.claim), {}
+        symbols: list[tuple[Anchor, Evidence]] = []
+        for spec in sorted(memory.anchors, key=lambda each: not each.startswith("symbol:")):
+            try:
+                anchor = parse_anchor(spec)
+                case = Case(self.view, claim, spec, anchor, memory.seal_of(spec), symbols)
+                evidence = _CHECKS.get(anchor.kind, self._check_support)(case)
+            except AnchorError as error:
+                found[spec] = Evidence(spec, sealed=False).broken("invalid", str(error))
+                continue
+            if memory.is_implied(spec):
+                evidence = replace(evidence, implied=True, proves=bool(evidence.pins))
+            if anchor.kind == "symbol":
+                symbols.append((anchor, evidence))
+            found[spec] = evidence
+        return tuple(found[spec] for spec in memory.anchors)
+
+    def _check_support(self, case: Case) -> Evidence:
+        evidence = replace(case.evidence(), path=None)
+        try:
+            memory = self.shelf.find(case.anchor.target)
+        except KillickError as error:
+            return evidence.broken("support-lost", str(error))
+        if not memory.is_active:
+            return evidence.broken(
+                "support-lost", f"it rests on {memory.id}, which is {memory.status}"
+            )
+        if memory.id in self._judging or len(self._judging) > _DEEPEST_SUPPORT:
+            return evidence.broken("invalid", f"it rests on {memory.id}, which rests on it in turn")
+        if memory not in self._supports:
+            self._supports[memory] = self.verdict(memory)
+        support = self._supports[memory]
+        if support.state == "stale":
+            code: ReasonCode = "unparsed" if support.reason_code == "unparsed" else "support-lost"
+            return evidence.broken(code, f"it rests on {memory.id}, which is stale")
+        proves = support.state != "unanchored"
+        return replace(
+            evidence,
+            followed=f"memory:{memory.id}",
+            proves=proves,
+            edited=support.edited,
+            sealed=evidence.sealed and (support.sealed or not proves),
+            reason_code="edited" if support.edited else None,
+            reason=f"it rests on {memory.id}, whose code was edited" if support.edited else "",
+        )
+
+
+def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verdict:
+    """The verdict that a memory's evidence and age add up to."""
+    is_proven = any(each.proves for each in anchors)
+    worst = max(anchors, key=gravity, default=Evidence(""))
+    state: State = "ok" if is_proven else "unanchored"
+    if worst.state == "stale" or any(each.state == "moved" for each in anchors):
+        state = "stale" if worst.state == "stale" else "moved"
+        worst = worst if state == "stale" else next(e for e in anchors if e.state == "moved")
+    rewordings = [each.rewordings for each in anchors]
+    suggestion = reword(memory.claim, (r for each in rewordings for r in each or ()))
+    verdict = Verdict(
+        memory,
+        state,
+        tuple(anchors),
+        edited=state in ("ok", "moved") and any(each.edited for each in anchors),
+        sealed=is_proven and all(each.sealed for each in anchors),
+        reason_code=worst.reason_code if state != "unanchored" else None,
+        reason=worst.reason if state != "unanchored" else "",
+        suggestion=None if None in rewordings else suggestion,
+    )
+    expires = expiry(memory, is_proven)
+    if state != "stale" and expires and expires <= now:
+        reason = f"it expired on {expires:%Y-%m-%d}"
+        return replace(verdict, state="stale", edited=False, reason_code="expired", reason=reason)
+    return verdict
+
+
+def expiry(memory: Memory, is_proven: bool) -> datetime | None:
+    since = memory.updated or memory.created
+    if memory.expires or since is None:
+        return memory.expires
+    lifetime = parse_ttl(memory.ttl) if memory.ttl else None if is_proven else UNANCHORED_LIFETIME
+    return since + lifetime if lifetime else None
+
+
+def worse_of(disk: Verdict, buffers: Verdict, now: datetime) -> Verdict:
+    """What an agent is told: it reads the disk, but must not trust what an open edit breaks."""
+    anchors = [
+        replace(
+            unsaved,
+            reason=f"{unsaved.reason} (in an unsaved buffer)",
+            path=saved.path,
+            symbol=saved.symbol,
+            span=saved.span,
+        )
+        if gravity(unsaved) > gravity(saved)
+        else saved
+        for saved, unsaved in zip(disk.anchors, buffers.anchors, strict=True)
+    ]
+    verdict = conclude(disk.memory, anchors, now)
+    return replace(verdict, unsaved=True) if gravity(verdict) > gravity(disk) else disk

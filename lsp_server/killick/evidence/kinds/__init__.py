@@ -1,0 +1,1 @@
+"""One module per kind of anchor, each with a `check` and a `seal`."""

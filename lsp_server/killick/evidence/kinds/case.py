@@ -1,0 +1,82 @@
+"""What the check of one anchor has to go on, and the findings that all kinds share."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from killick.code.source import Source
+from killick.code.view import View
+from killick.evidence.anchors import Anchor
+from killick.evidence.claims import Claim
+from killick.evidence.verdicts import Evidence, Place, ReasonCode, Rewording
+from killick.memory.record import AnchorSeal
+
+
+@dataclass(frozen=True)
+class Case:
+    view: View
+    claim: Claim
+    spec: str
+    anchor: Anchor
+    seal: AnchorSeal | None
+    symbols: Sequence[tuple[Anchor, Evidence]] = ()
+    """The same memory's `symbol:` anchors, already checked, for the others to move with."""
+
+    def evidence(self) -> Evidence:
+        """The finding that all is as it was."""
+        anchor = self.anchor
+        return Evidence(
+            self.spec, sealed=self.seal is not None, path=anchor.path, followed=str(anchor)
+        )
+
+    def is_unparsed(self, source: Source | None) -> bool:
+        """Whether syntax errors that came after the seal may be hiding the evidence."""
+        return bool(source and source.errors) and not (self.seal and self.seal.errors)
+
+
+def moved(evidence: Evidence, now: Anchor, move: str, rewordings: Iterable[Rewording]) -> Evidence:
+    return replace(
+        evidence,
+        state="moved",
+        reason_code="moved",
+        reason=f"moved: {move}",
+        path=now.path,
+        move=move,
+        followed=str(now),
+        rewordings=tuple(rewordings),
+    )
+
+
+def unparsed(evidence: Evidence, path: str) -> Evidence:
+    return evidence.broken("unparsed", f"{path} has syntax errors, so this cannot be checked")
+
+
+def no_file(case: Case, code: ReasonCode, candidates: Sequence[str] = ()) -> Evidence:
+    view, path = case.view, case.anchor.path
+    if obstacle := view.obstacle(path):
+        return case.evidence().broken("invalid", f"{path} {obstacle}")
+    return case.evidence().broken(code, f"{path} does not exist{which_of(candidates)}")
+
+
+def top_of(source: Source) -> Place:
+    return Place(source.path, source.text.line_span(0))
+
+
+def which_of(candidates: Sequence[str]) -> str:
+    return f"; it could now be {' or '.join(candidates[:5])}" if candidates else ""
+
+
+def nearest(wanted: str, known: Iterable[str], separator: str) -> str | None:
+    """The known name or path that a mistyped one most likely means."""
+    known = list(known)
+    leaf = wanted.rpartition(separator)[2].lower()
+    same_leaf = [each for each in known if each.rpartition(separator)[2].lower() == leaf]
+    matches = difflib.get_close_matches(
+        wanted, same_leaf or known, n=1, cutoff=0 if same_leaf else 0.6
+    )
+    if not matches:
+        leaves = {each.rpartition(separator)[2].lower(): each for each in known}
+        matches = [
+            leaves[each] for each in difflib.get_close_matches(leaf, leaves, n=1, cutoff=0.7)
+        ]
+    return matches[0] if matches else None

@@ -1,0 +1,159 @@
+"""`contains:` holds while its pattern matches, and matches code if it did so when sealed."""
+
+import difflib
+import re
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from killick.code.source import Source, Symbol
+from killick.code.text import Span
+from killick.evidence import rewording
+from killick.evidence.anchors import AnchorError
+from killick.evidence.kinds import path as path_kind
+from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed
+from killick.evidence.verdicts import Evidence, Place
+from killick.memory.record import AnchorSeal
+
+# An escape, a character class, or a run of spaces that no quantifier follows.
+_PIECE = re.compile(
+    r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|( +)(?![ *+?]|\{\d)"
+)
+_MOST_MATCHES = 200
+
+
+def seal(case: Case) -> AnchorSeal:
+    source = case.view.source(case.anchor.path)
+    assert source is not None
+    identity = path_kind.seal(case)
+    is_comment = not _matches(source, case.anchor.target, must_be_code=True)
+    return replace(identity, comment=is_comment, errors=bool(source.errors))
+
+
+def check(case: Case) -> Evidence:
+    anchor = case.anchor
+    _compile(anchor.target)
+    must_be_code = case.seal is not None and not case.seal.comment
+    homes = [each for old, each in case.symbols if old.path == anchor.path and each.span]
+    for home in homes:
+        source = case.view.source(home.path or "")
+        if (
+            source
+            and home.span
+            and (spans := _spans(source, anchor.target, must_be_code, home.span))
+        ):
+            return _found(case, source, spans[0])
+
+    source, candidates = case.view.source(anchor.path), []
+    if source is None and len(candidates := path_kind.follow(case)) == 1:
+        source = case.view.source(candidates[0])
+    if source and (spans := _spans(source, anchor.target, must_be_code)):
+        return _found(case, source, spans[0])
+    source = next(filter(None, (case.view.source(home.path or "") for home in homes)), source)
+    if source is None:
+        return no_file(case, "path-missing", candidates)
+    return _missing(case, source, homes[0].span if homes else None)
+
+
+def enclosing_symbol(source: Source, pattern: str) -> Symbol | None:
+    """The one declaration in which all of a pattern's matches in code lie."""
+    symbols = {
+        source.symbol_around(*match) for match in _matches(source, pattern, must_be_code=True)
+    }
+    symbol = symbols.pop() if len(symbols) == 1 else None
+    return symbol if symbol and not symbol.is_guessed and symbol.kind != "heading" else None
+
+
+def _found(case: Case, source: Source, span: Span) -> Evidence:
+    old, new = case.anchor.path, source.path
+    evidence = replace(case.evidence(), span=span, blame=Place(new, span))
+    if old == new:
+        return evidence
+    rewordings = rewording.for_new_path(case.claim, old, new)
+    return moved(evidence, replace(case.anchor, path=new), f"{old} → {new}", rewordings)
+
+
+def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
+    pattern = case.anchor.target
+    reason = (
+        f"{source.path} no longer matches {pattern}"
+        if case.seal
+        else f"{source.path} does not match {pattern}"
+    )
+    blame = (
+        Place(source.path, source.text.line_span(within.start.line)) if within else top_of(source)
+    )
+    if comments := _spans(source, pattern, must_be_code=False):
+        reason, blame = (
+            f"only a comment in {source.path} still matches {pattern}",
+            Place(source.path, comments[0]),
+        )
+    elif (line := _closest_line(source, pattern, within)) is not None:
+        reason += f"; the nearest line is `{source.text.line(line).strip()[:120]}`"
+        blame = Place(source.path, source.text.line_span(line))
+    evidence = replace(case.evidence(), path=source.path, blame=blame)
+    if case.seal and case.is_unparsed(source):
+        return unparsed(evidence, source.path)
+    return evidence.broken("pattern-missing", reason)
+
+
+def _closest_line(source: Source, pattern: str, within: Span | None) -> int | None:
+    wanted = re.sub(r"\\[A-Za-z]|[\\^$*+?]", "", pattern)
+    words = [word for word in re.findall(r"\w+", wanted) if len(word) > 1]
+    numbers = (
+        range(within.start.line, within.end.line + 1) if within else range(source.text.line_count)
+    )
+    related = (n for n in numbers if any(word in source.text.line(n) for word in words))
+
+    def share(number: int) -> float:
+        blocks = difflib.SequenceMatcher(
+            None, wanted, source.text.line(number)[:300]
+        ).get_matching_blocks()
+        return sum(block.size for block in blocks if block.size > 1) / len(wanted)
+
+    best = max(islice(related, _MOST_MATCHES), key=share, default=None)
+    return best if best is not None and share(best) >= 0.6 else None
+
+
+def _spans(
+    source: Source, pattern: str, must_be_code: bool, within: Span | None = None
+) -> list[Span]:
+    text = source.text
+    start, end = (
+        (text.offset(within.start), text.offset(within.end)) if within else (0, len(text.data))
+    )
+    start = text.data.rfind(b"\n", 0, start) + 1
+    matches = _matches(source, pattern, must_be_code, start)
+    return [text.span(first, last) for first, last in matches if first <= end]
+
+
+def _matches(
+    source: Source, pattern: str, must_be_code: bool, start: int = 0
+) -> list[tuple[int, int]]:
+    data = source.text.data
+    found = (match.span() for match in _compile(pattern).finditer(data, start))
+    # A pattern that takes in the line's end still points at that line alone.
+    trimmed = ((first, first + len(data[first:last].rstrip(b"\n"))) for first, last in found)
+    wanted = (span for span in trimmed if not (must_be_code and source.is_comment(*span)))
+    return list(islice(wanted, _MOST_MATCHES))
+
+
+@lru_cache(maxsize=1024)
+def _compile(pattern: str) -> Any:
+    import re2  # Linear in the text, whatever the pattern, which Python's `re` is not.
+
+    options = re2.Options()
+    options.log_errors = False
+    relaxed = _PIECE.sub(lambda piece: r"[ \t]+" if piece[1] else piece[0], pattern)
+    try:
+        return re2.compile(f"(?m){relaxed}".encode(), options)
+    except re2.error as error:
+        cause = (
+            error.args[0].decode(errors="replace")
+            if isinstance(error.args[0], bytes)
+            else error.args[0]
+        )
+        raise AnchorError(
+            f"the pattern {pattern!r} is not valid RE2: {cause.replace('(?m)', '')}"
+        ) from None

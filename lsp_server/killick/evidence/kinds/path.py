@@ -1,0 +1,109 @@
+"""`exists:` holds while a path exists, and `file:` while its content is as sealed."""
+
+import hashlib
+import posixpath
+from dataclasses import replace
+
+from killick.code.source import Source
+from killick.code.view import View
+from killick.evidence import rewording
+from killick.evidence.kinds.case import Case, moved, no_file, top_of
+from killick.evidence.sketch import Sketch
+from killick.evidence.twins import record_twins, successors
+from killick.evidence.verdicts import Evidence
+from killick.memory.record import AnchorSeal
+
+# The share of its lines that an edited file must have kept, under its own name and under another.
+_SAME_NAME, _NEW_NAME, _TWIN_MARGIN = 0.4, 0.6, 0.1
+_DISTINCTIVE_BYTES = 20
+
+
+def seal(case: Case) -> AnchorSeal:
+    view, path = case.view, case.anchor.path
+    source = view.source(path)
+    sealed = AnchorSeal(
+        case.spec,
+        shape=source.digest if source else "",
+        sketch=str(_sketch(view, path, is_folder=source is None)),
+    )
+    twins, crowded = record_twins(path, _fits(view, path, sealed, _TWIN_MARGIN))
+    return replace(sealed, twins=twins, crowded=crowded)
+
+
+def check(case: Case) -> Evidence:
+    view, anchor = case.view, case.anchor
+    evidence, path = case.evidence(), anchor.path
+    if not (view.exists(path) if anchor.kind == "exists" else view.source(path)):
+        if len(candidates := follow(case) or _with_its_symbols(case)) != 1:
+            return no_file(case, "path-missing", candidates)
+        path = candidates[0]
+        rewordings = rewording.for_new_path(case.claim, anchor.path, path)
+        evidence = moved(
+            evidence, replace(anchor, path=path), f"{anchor.path} → {path}", rewordings
+        )
+    source = view.source(path)
+    evidence = replace(evidence, blame=top_of(source) if source else None)
+    if anchor.kind == "file" and source and _has_changed(case, source):
+        return evidence.broken("file-changed", f"{path} has changed since it was sealed")
+    return evidence
+
+
+def follow(case: Case) -> list[str]:
+    """What a missing file or folder has become. More than one means that it cannot be told."""
+    view, path, sealed = case.view, case.anchor.path, case.seal
+    if sealed is None or not sealed.sketch or view.obstacle(path):
+        return []
+    present = list(filter(view.exists, sealed.twins))
+    return successors(path, sealed, _fits(view, path, sealed, margin=0), present)
+
+
+def _with_its_symbols(case: Case) -> list[str]:
+    """A file that the claim names as the home of a declaration goes where the declaration went."""
+    if not (case.seal and case.seal.implied):
+        return []
+    moves = (each for old, each in case.symbols if old.path == case.anchor.path and each.move)
+    return sorted({each.path for each in moves if each.path})
+
+
+def _has_changed(case: Case, source: Source) -> bool:
+    if case.seal:
+        return source.digest != case.seal.shape
+    if not case.anchor.aletheia_seal:
+        return False
+    # Aletheia hashed the bytes as they were saved.
+    text = str(source.text)
+    saved = [source.text.data, text.encode("utf-8-sig"), text.encode("cp1252", errors="replace")]
+    return all(hashlib.sha256(each).hexdigest() != case.anchor.aletheia_seal for each in saved)
+
+
+def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[str, float]:
+    """Every path that could be the sealed one, with its rank: lower is surer."""
+    is_folder, sketch = not sealed.shape, Sketch.parse(sealed.sketch)
+    folder, name = posixpath.split(origin)
+    suffix = posixpath.splitext(origin)[1]
+    ranks: dict[str, float] = {}
+    for path in view.folders() if is_folder else view.paths():
+        has_name, is_neighbour = posixpath.basename(path) == name, posixpath.dirname(path) == folder
+        if path in (origin, "") or not (
+            is_folder or is_neighbour or path.endswith(suffix or f"/{name}")
+        ):
+            continue
+        source = None if is_folder else view.source(path)
+        is_distinctive = source is None or len(source.text.data) >= _DISTINCTIVE_BYTES
+        if source and source.digest == sealed.shape and (has_name or is_distinctive):
+            ranks[path] = 0 if has_name else 1
+        elif (has_name or is_neighbour) and is_distinctive and (is_folder or source):
+            likeness = sketch.similarity(_sketch(view, path, is_folder)) + margin
+            if likeness >= (_SAME_NAME if has_name else _NEW_NAME):
+                ranks[path] = 2 if has_name else 3
+    return ranks
+
+
+def _sketch(view: View, path: str, is_folder: bool) -> Sketch:
+    if is_folder:
+        inside = [
+            each for each in view.paths() if each.startswith(f"{path}/") and view.exists(each)
+        ]
+        return Sketch.of(each.removeprefix(path) for each in inside)
+    source = view.source(path)
+    return Sketch.of(filter(None, map(str.strip, str(source.text).split("\n"))) if source else ())

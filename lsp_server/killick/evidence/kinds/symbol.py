@@ -1,0 +1,160 @@
+"""`symbol:` holds while the declaration exists, there or where it went, and its pins hold."""
+
+import re
+from dataclasses import replace
+
+from killick.code.names import join_name, split_name
+from killick.code.source import Source, Symbol
+from killick.evidence import rewording
+from killick.evidence.anchors import Anchor
+from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
+from killick.evidence.losses import find_loss
+from killick.evidence.moves import follow, seal_identity, symbol_at
+from killick.evidence.pins import choose_pins, describe
+from killick.evidence.reach import Reach
+from killick.evidence.sketch import Sketch
+from killick.evidence.verdicts import Evidence, Place
+from killick.memory.record import AnchorSeal
+
+
+def seal(case: Case) -> AnchorSeal:
+    symbol = symbol_at(case.view, f"{case.anchor.path}::{case.anchor.target}")
+    blank = AnchorSeal(case.spec)
+    if symbol is None or symbol.is_guessed:
+        return blank
+    pins = choose_pins(case.claim, Reach(case.view, symbol))
+    return replace(
+        seal_identity(case.view, symbol, blank), pins=pins, errors=bool(symbol.source.errors)
+    )
+
+
+def check(case: Case) -> Evidence:
+    anchor = case.anchor
+    source = case.view.source(anchor.path)
+    if source and (symbol := _declared(source, anchor.target, is_lenient=case.seal is None)):
+        return _compare(case, symbol, _found(case, symbol))
+    # With the name still in the file, syntax errors are a likelier cause than a move.
+    is_hidden = source and case.is_unparsed(source) and _mentions(source, anchor.target)
+    can_follow = case.seal and case.seal.shape and not is_hidden
+    candidates = (
+        follow(case.view, anchor.path, anchor.target, case.seal) if case.seal and can_follow else []
+    )
+    if len(candidates) == 1 and not (candidates[0].source is source and case.is_unparsed(source)):
+        return _compare(case, candidates[0], _followed(case, candidates[0]))
+    addresses = [each.address for each in candidates]
+    if source is None:
+        return replace(no_file(case, "symbol-missing", addresses), symbol=anchor.target)
+    evidence = replace(case.evidence(), symbol=anchor.target, blame=_gap(source, anchor.target))
+    if is_hidden or (case.seal and case.is_unparsed(source)):
+        return unparsed(evidence, source.path)
+    reason = f"{anchor.target} is not declared in {anchor.path}{which_of(addresses)}"
+    return evidence.broken("symbol-missing", reason)
+
+
+def is_exact(source: Source, name: str) -> bool:
+    """Whether a name is one symbol's full name, but for namespaces."""
+    if name in source.symbols or source.language is None:
+        return True
+    fits = _ending_in(source, name)
+    left_out = fits[0].parts[: -len(split_name(name))] if fits else ()
+    owners = (source.symbols.get(join_name(left_out[: i + 1])) for i in range(len(left_out)))
+    return len(fits) == 1 and all(owner is None or owner.kind == "module" for owner in owners)
+
+
+def _declared(source: Source, name: str, is_lenient: bool) -> Symbol | None:
+    """Aletheia's anchors, and so all unsealed ones, may leave out the owner."""
+    if symbol := source.symbols.get(name):
+        return symbol
+    if source.language is None:
+        return source.symbols.get(join_name(split_name(name)[-1:]))
+    return next(iter(_ending_in(source, name)), None) if is_lenient else None
+
+
+def _ending_in(source: Source, name: str) -> list[Symbol]:
+    parts = split_name(name)
+    return [each for each in source.symbols.values() if each.parts[-len(parts) :] == parts]
+
+
+def _found(case: Case, symbol: Symbol) -> Evidence:
+    return replace(
+        case.evidence(),
+        path=symbol.path,
+        symbol=symbol.name,
+        span=symbol.span,
+        followed=str(Anchor("symbol", symbol.path, symbol.name)),
+        blame=Place(symbol.path, symbol.name_spans[0]),
+    )
+
+
+def _followed(case: Case, symbol: Symbol) -> Evidence:
+    path, name = case.anchor.path, case.anchor.target
+    if name == symbol.name:
+        move = f"{path} → {symbol.path}"
+    else:
+        move = (
+            f"{name} → {symbol.name}"
+            if path == symbol.path
+            else f"{path}::{name} → {symbol.address}"
+        )
+    rewordings = [
+        *rewording.for_rename(case.claim, split_name(name), symbol.parts),
+        *rewording.for_new_path(case.claim, path, symbol.path),
+    ]
+    return moved(_found(case, symbol), Anchor("symbol", symbol.path, symbol.name), move, rewordings)
+
+
+def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
+    """Hold a declaration against its seal."""
+    sealed = case.seal
+    if sealed is None or not sealed.shape or symbol.is_guessed:
+        return replace(evidence, sealed=False)
+    is_edited = symbol.shape != sealed.shape
+    # A pin can only have been lost from code that changed.
+    suspects = [
+        pin
+        for pin in sealed.pins
+        if is_edited
+        or (pin.via and getattr(symbol_at(case.view, pin.via), "shape", "") != pin.via_shape)
+    ]
+    reach, words = Reach(case.view, symbol), Sketch.parse(sealed.sketch)
+    losses = list(filter(None, (find_loss(pin, reach, words) for pin in suspects)))
+    is_edited |= any(
+        pin.via_shape not in _constant_shapes(reach) for pin in suspects if not is_edited
+    )
+    evidence = replace(evidence, pins=tuple(map(describe, sealed.pins)))
+    if not losses:
+        if is_edited and evidence.state == "ok":
+            evidence = replace(
+                evidence,
+                reason_code="edited",
+                reason=f"{symbol.name} was edited since it was sealed",
+            )
+        return replace(evidence, edited=is_edited)
+
+    homes = [case.view.source(loss.pin.via.partition("::")[0]) for loss in losses if loss.pin.via]
+    if damaged := next(filter(case.is_unparsed, [symbol.source, *homes]), None):
+        return unparsed(evidence, damaged.path)
+    fixes = [rewording.for_loss(case.claim, loss) for loss in losses]
+    all_fixes = (*(evidence.rewordings or ()), *(each for fix in fixes for each in fix))
+    return replace(
+        evidence.broken("pin-lost", "; ".join(dict.fromkeys(loss.reason for loss in losses))),
+        blame=next((loss.successor.place for loss in losses if loss.successor), evidence.blame),
+        rewordings=all_fixes if all(fixes) else None,
+    )
+
+
+def _constant_shapes(reach: Reach) -> set[str]:
+    return {held.holder.shape for held in reach.constants}
+
+
+def _mentions(source: Source, name: str) -> bool:
+    leaf = re.escape(split_name(name)[-1]).encode()
+    return re.search(rb"(?<!\w)" + leaf + rb"(?!\w)", source.text.data) is not None
+
+
+def _gap(source: Source, name: str) -> Place:
+    """Where to say that a declaration is gone: on its nearest owner that is left."""
+    parts = split_name(name)
+    owners = (source.symbols.get(join_name(parts[:size])) for size in range(len(parts) - 1, 0, -1))
+    owner = next(filter(None, owners), None)
+    return Place(source.path, owner.name_spans[0]) if owner else top_of(source)

@@ -1,0 +1,176 @@
+"""Checking pins against a declaration that has changed, and finding what took their place."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from killick.code import literals
+from killick.code.languages.table import Role
+from killick.code.names import fold, last_part
+from killick.evidence.pins import holds_text, site_of
+from killick.evidence.reach import Held, Reach
+from killick.evidence.sketch import Sketch
+from killick.memory.record import Pin
+
+_GONE = {
+    Role.CALL: "no longer calls {}",
+    Role.RAISE: "no longer raises {}",
+    Role.BASE: "no longer inherits from {}",
+    Role.DECORATOR: "is no longer decorated with {}",
+    Role.PARAMETER: "no longer takes {}",
+}
+
+
+class Loss(NamedTuple):
+    pin: Pin
+    reason: str
+    successor: Held | None = None
+    """The one thing that clearly stands in the pin's place."""
+
+
+def find_loss(pin: Pin, reach: Reach, sealed_words: Sketch) -> Loss | None:
+    if pin.role not in tuple(Role):  # Written by a later release, and unknown to this one.
+        return None
+    check = _Check(pin, reach, sealed_words)
+    if not pin.value:
+        return check.name()
+    return check.loose_value() if pin.role == Role.LITERAL else check.bound_value()
+
+
+def same_value(old: str, new: str) -> bool:
+    return (
+        literals.meaning(old) == literals.meaning(new)
+        or _as_octal(old) == literals.number(new)
+        or _as_octal(new) == literals.number(old)
+    )
+
+
+def _as_octal(value: str) -> int | str:
+    """`0644` may be a file mode, which `0o644` spells too."""
+    return int(value, 8) if value.startswith("0") and set(value) <= set("01234567") else value
+
+
+class _Check:
+    def __init__(self, pin: Pin, reach: Reach, sealed_words: Sketch) -> None:
+        self._pin, self._role, self._reach, self._sealed_words = (
+            pin,
+            Role(pin.role),
+            reach,
+            sealed_words,
+        )
+
+    def bound_value(self) -> Loss | None:
+        pin, reach = self._pin, self._reach
+        if any(map(self._has_value, filter(self._is_binding, reach.own))):
+            return None
+        # A constant's value goes first: `timeout=LIMIT` is best reported as the number it now is.
+        supplied = list(filter(self._is_binding, reach.constants))
+        if any(map(self._has_value, supplied)):
+            return None
+        bindings = supplied or list(filter(self._is_binding, reach.own))
+        subject = {Role.VALUE: reach.symbol.leaf, Role.DEFAULT: f"the default of {pin.name}"}.get(
+            self._role, pin.name
+        )
+        if successor := _single(bindings, lambda held: held.fact.value):
+            return Loss(pin, f"{subject} was {pin.value}, now {successor.spelling}", successor)
+        if self._role is Role.KEY and not bindings and self._is_restructured():
+            return None
+        return Loss(pin, f"{subject} is no longer {pin.value}")
+
+    def loose_value(self) -> Loss | None:
+        pin, reach = self._pin, self._reach
+        if not pin.via and sum(map(self._has_value, reach.own)) >= pin.count:
+            return None
+        values = [
+            held for held in (*reach.own, *reach.constants) if literals.is_literal(held.fact.value)
+        ]
+        kept = list(filter(self._has_value, values))
+        if len(kept) >= pin.count:
+            return None
+        others = [held for held in values if not self._has_value(held) and self._is_same_sort(held)]
+        vacated = set(pin.sites) - {site_of(held.fact) for held in kept}
+        replacements = [held for held in others if site_of(held.fact) in vacated]
+        if not replacements and (kept or self._in_new_callee(self._has_value)):
+            return None
+        replacements = replacements or [
+            held
+            for held in others
+            if held.holder.address == (pin.via or reach.symbol.address)
+            and (bool(pin.via) or self._sealed_words.lacks(held.fact.value))
+        ]
+        successor = _single(replacements, lambda held: held.fact.value)
+        if successor is None:
+            return Loss(pin, f"{reach.symbol.leaf} no longer holds {pin.value}")
+        subject = "" if successor.holder is reach.symbol else f"{successor.holder.name} "
+        return Loss(pin, f"{subject}was {pin.value}, now {successor.spelling}", successor)
+
+    def name(self) -> Loss | None:
+        pin, role, reach = self._pin, self._role, self._reach
+        if any(map(self._has_name, reach.own)) or self._holds_one_hop_away():
+            return None
+        peers = [held for held in reach.own if held.fact.role is role and not held.fact.value]
+        fresh = [held for held in peers if self._sealed_words.lacks(last_part(held.fact.name))]
+        in_place = [held for held in peers if site_of(held.fact) in pin.sites]
+        is_rare_role = role in (Role.RAISE, Role.BASE, Role.DECORATOR)
+        candidates = (
+            [held for held in peers if fold(last_part(held.fact.name)) == fold(pin.name)]
+            or [held for held in in_place if held in fresh or role is Role.BASE]
+            or (fresh if is_rare_role else [])
+        )
+        successor = _single(candidates, lambda held: held.fact.name)
+        reason = f"{reach.symbol.leaf} {_GONE.get(role, 'no longer mentions {}').format(pin.name)}"
+        if successor:
+            reason += f": was {pin.name}, now {last_part(successor.fact.name)}"
+        return Loss(pin, reason, successor)
+
+    def _has_name(self, held: Held) -> bool:
+        fact, role = held.fact, self._role
+        if role in (Role.NAME, Role.KEY):
+            return holds_text(fact, self._pin.name)
+        # A function may now be passed on, and an error built first and raised later.
+        accepted = {Role.CALL: (Role.NAME,), Role.RAISE: (Role.CALL,)}.get(role, ())
+        return fact.role in (role, *accepted) and last_part(fact.name) == self._pin.name
+
+    def _holds_one_hop_away(self) -> bool:
+        reach = self._reach
+        if self._role is Role.BASE:
+            return any(map(self._has_name, reach.inherited()))
+        if self._role in (Role.PARAMETER, Role.DECORATOR):
+            return False
+        return any(map(self._has_name, reach.constants)) or self._in_new_callee(self._has_name)
+
+    def _in_new_callee(self, matches: Callable[[Held], bool]) -> bool:
+        """Whether it went into a helper that was split off."""
+        return any(
+            matches(Held(fact, callee))
+            for name, callee in self._reach.callees()
+            if callee.kind in ("function", "method") and self._sealed_words.lacks(last_part(name))
+            for fact in callee.facts
+        )
+
+    def _is_restructured(self) -> bool:
+        """Whether the key and its value are both still there, if no longer side by side."""
+        own = self._reach.own
+        is_kept = any(map(self._has_name, own)) and any(map(self._has_value, own))
+        return is_kept or self._in_new_callee(lambda h: self._is_binding(h) and self._has_value(h))
+
+    def _is_binding(self, held: Held) -> bool:
+        fact = held.fact
+        return (
+            fact.role is self._role
+            and bool(fact.value)
+            and last_part(fact.name) == last_part(self._pin.name)
+        )
+
+    def _has_value(self, held: Held) -> bool:
+        return bool(held.fact.value) and same_value(self._pin.value, held.fact.value)
+
+    def _is_same_sort(self, held: Held) -> bool:
+        value = held.fact.value
+        return value.lower() not in literals.CONSTANTS and value.startswith(
+            '"'
+        ) == self._pin.value.startswith('"')
+
+
+def _single(candidates: Iterable[Held], key: Callable[[Held], str]) -> Held | None:
+    distinct = {key(held): held for held in reversed(list(candidates))}
+    return distinct.popitem()[1] if len(distinct) == 1 else None

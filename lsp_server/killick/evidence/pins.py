@@ -1,0 +1,209 @@
+"""Choosing pins: what a claim mentions and its declaration holds, each with its role."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from killick.code import literals
+from killick.code.facts import Fact
+from killick.code.languages.table import Role
+from killick.code.names import last_part, split_words
+from killick.code.resolve import RECEIVERS
+from killick.evidence import english
+from killick.evidence.claims import Claim, Mention
+from killick.evidence.reach import Held, Reach
+from killick.memory.record import Pin
+
+# Of the roles that one name plays, a claim most likely means the first.
+_NAME_ROLES = (
+    Role.RAISE,
+    Role.BASE,
+    Role.DECORATOR,
+    Role.PARAMETER,
+    Role.CALL,
+    Role.KEY,
+    Role.NAME,
+)
+_WEAK_ROLES = (Role.KEY, Role.NAME)
+_MOST_SITES = 3
+_LONGEST_VALUE = 200
+
+
+def choose_pins(claim: Claim, reach: Reach) -> tuple[Pin, ...]:
+    return _Pinning(claim, reach).pins()
+
+
+def site_of(fact: Fact) -> str:
+    return f"{zlib.crc32(fact.site.encode()) & 0xFFFF:04x}"
+
+
+def holds_text(fact: Fact, text: str) -> bool:
+    """Whether a fact is this name, or a string with this text in it."""
+    string = literals.unquote(fact.value)
+    if string is not None and text in string:
+        return bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", string))
+    return bool(fact.name) and last_part(fact.name) == last_part(text)
+
+
+def describe(pin: Pin) -> str:
+    """`default timeout=30`, `call round`, `literal 30 (MAX_DISCOUNT)`."""
+    via = f" ({pin.via.partition('::')[2]})" if pin.via else ""
+    return f"{pin.role} {'='.join(filter(None, (pin.name, pin.value)))}{via}"
+
+
+class _Pinning:
+    def __init__(self, claim: Claim, reach: Reach) -> None:
+        self._claim, self._reach = claim, reach
+        # The mention that names the declaration says nothing about what is in it.
+        self._spent: list[Mention] = claim.naming(reach.symbol.parts)[:1]
+        values = (held for held in (*reach.own, *reach.constants) if held.fact.value)
+        self._values = [held for held in values if len(held.fact.value) <= _LONGEST_VALUE]
+
+    def pins(self) -> tuple[Pin, ...]:
+        # Each step spends the mentions that it explains, so the most exact goes first.
+        return tuple(dict.fromkeys([*self._bound_values(), *self._loose_values(), *self._names()]))
+
+    def _bound_values(self) -> list[Pin]:
+        """Values that the claim gives together with what they are the value of."""
+        pins, explained = [], []
+        for held in self._values:
+            fact = held.fact
+            if fact.role is Role.LITERAL or not (
+                values := self._fresh(self._claim.giving(fact.value))
+            ):
+                continue
+            names = [
+                name
+                for name in self._fresh(self._naming(fact.name))
+                if (fact.role is Role.DEFAULT or name.is_code) and values != [name]
+            ]
+            if names or fact.role is Role.VALUE:
+                pins.append(self._pin(fact.role, fact.name, fact.value, [held]))
+                explained += [*names, *values]
+        self._spent += explained
+        return pins
+
+    def _loose_values(self) -> Iterator[Pin]:
+        groups = defaultdict(list)
+        for held in self._values:
+            value = held.fact.value
+            if literals.is_literal(value) and value.lower() not in literals.CONSTANTS:
+                groups[literals.meaning(value)].append(held)
+        for group in groups.values():
+            value = group[0].fact.value
+            mentions = [m for m in self._fresh(self._claim.giving(value)) if self._is_a_value(m)]
+            if mentions:
+                self._spent += mentions
+                yield self._pin(Role.LITERAL, "", value, self._likeliest(group), len(group))
+
+    def _names(self) -> Iterator[Pin]:
+        for mention in self._fresh(self._claim.mentions):
+            if mention.kind not in ("name", "string") or _is_denied(mention):
+                continue
+            name = mention.leaf if mention.kind == "name" else mention.text
+            if not name.strip() or name in RECEIVERS or name.lower() in literals.CONSTANTS:
+                continue
+            matches = [
+                h for h in self._reach.own if not h.fact.value and last_part(h.fact.name) == name
+            ]
+            role = self._role_meant(mention, {held.fact.role for held in matches})
+            if role is Role.PARAMETER and (default := self._default_meant(name)):
+                yield self._pin(Role.DEFAULT, name, default.fact.value, [default])
+            elif role is not None:
+                yield self._pin(
+                    role, name, "", [held for held in matches if held.fact.role is role]
+                )
+            elif mention.is_code and not matches and len(name) > 2:
+                text = ".".join(mention.parts) if mention.kind == "name" else name
+                if any(holds_text(held.fact, text) for held in self._reach.own):
+                    yield Pin(Role.NAME, text)
+
+    def _role_meant(self, mention: Mention, roles: set[Role]) -> Role | None:
+        candidates = [role for role in _NAME_ROLES if role in roles]
+        if mention.leaf in self._reach.symbol.parts:
+            candidates = [role for role in candidates if role not in _WEAK_ROLES]
+        labelled = [role for role in candidates if _is_labelled(mention, role)]
+        if not (mention.is_code or _is_proper(mention)):
+            strong = [role for role in candidates if role not in _WEAK_ROLES]
+            candidates = labelled or (strong if _stands_as_a_name(mention) else [])
+        cued = [
+            r for r in candidates if not self._claim.words.isdisjoint(english.ROLE_VERBS.get(r, ()))
+        ]
+        return next(iter(labelled or cued or candidates), None)
+
+    def _default_meant(self, name: str) -> Held | None:
+        """ "`verify` is on by default" is about the default, though it spells no value."""
+        pattern = rf"{re.escape(name)}\W+(?:\w+\W+){{0,2}}(?:by default|defaults|defaulting)\b"
+        defaults = (h for h in self._values if h.fact.role is Role.DEFAULT and h.fact.name == name)
+        literal = (held for held in defaults if literals.is_literal(held.fact.value))
+        return next(literal, None) if re.search(pattern, self._claim.text) else None
+
+    def _likeliest(self, group: list[Held]) -> list[Held]:
+        """Of the places that hold one value, those whose surroundings the claim talks about."""
+        said = {word for mention in self._claim.names for word in split_words(mention.text)}
+        scores = [
+            len(said.intersection(split_words(f"{h.fact.site} {h.holder.leaf}"))) for h in group
+        ]
+        best = [held for held, score in zip(group, scores, strict=True) if score == max(scores)]
+        return best if len(best) <= _MOST_SITES else []
+
+    def _pin(self, role: Role, name: str, value: str, places: list[Held], count: int = 1) -> Pin:
+        is_tied = role in (Role.VALUE, Role.DEFAULT) or (role is Role.KEY and value)
+        sites = () if is_tied else tuple(dict.fromkeys(site_of(held.fact) for held in places))
+        via = next((held.holder for held in places if held.holder is not self._reach.symbol), None)
+        address, shape = (via.address, via.shape) if via else ("", "")
+        return Pin(role.value, name, value, sites[:_MOST_SITES], count, address, shape)
+
+    def _naming(self, name: str) -> list[Mention]:
+        if not name:
+            return []
+        named = [mention for mention in self._claim.names if mention.leaf == last_part(name)]
+        return named or self._claim.giving(literals.quote(name))
+
+    def _is_a_value(self, mention: Mention) -> bool:
+        if _is_denied(mention):
+            return False
+        is_amount = self._claim.amount(mention) is not None
+        return mention.is_code or is_amount or _is_proper(mention) or _stands_as_a_name(mention)
+
+    def _fresh(self, mentions: Iterable[Mention]) -> list[Mention]:
+        return [each for each in mentions if not any(map(each.overlaps, self._spent))]
+
+
+def _is_denied(mention: Mention) -> bool:
+    """ "30, not 50" is no less true when the code loses its 50."""
+    return mention.before == "not"
+
+
+def _is_proper(mention: Mention) -> bool:
+    """A capital letter that the start of a sentence does not account for."""
+    is_first = mention.before in ("", ".", "!", "?", ":")
+    return len(mention.text) > 1 and (
+        mention.text.isupper() or (mention.text[0].isupper() and not is_first)
+    )
+
+
+def _is_labelled(mention: Mention, role: Role) -> bool:
+    """ "the timeout argument", "the argument timeout"."""
+    nouns = english.ROLE_NOUNS.get(role, frozenset())
+    is_word = (
+        mention.text.lower() not in english.FUNCTION_WORDS or mention.before in english.DETERMINERS
+    )
+    return (is_word and mention.after in nouns) or (
+        mention.before in nouns and _stands_as_a_name(mention)
+    )
+
+
+def _stands_as_a_name(mention: Mention) -> bool:
+    """Whether an ordinary word is used as English uses a name: alone, with no article.
+
+    "It relies on fetch" names something; "the fetch is slow" and "to fetch the page" do not.
+    """
+    before, after = mention.before, mention.after
+    if mention.text.lower() in english.DETERMINERS | english.CONJUNCTIONS | english.AUXILIARIES:
+        return not after[:1].isalnum() and before not in english.FUNCTION_WORDS
+    if before in english.DETERMINERS or before.endswith("'s") or "-" in (before, after):
+        return False
+    ends_phrase = after in english.FUNCTION_WORDS - english.DETERMINERS - english.PRONOUNS
+    return ends_phrase or not after[:1].isalnum() or after.endswith(("s", "ed", "ly"))

@@ -1,0 +1,84 @@
+"""The facts within a declaration's reach: its own, and those one hop away."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from killick.code import literals
+from killick.code.facts import Fact
+from killick.code.languages.table import Role
+from killick.code.resolve import ancestors, resolve
+from killick.code.source import Symbol
+from killick.code.view import View
+from killick.evidence.verdicts import Place
+
+_CONSTANT_KINDS = ("constant", "field")
+
+
+class Held(NamedTuple):
+    """A fact, with the symbol in whose text it stands."""
+
+    fact: Fact
+    holder: Symbol
+
+    @property
+    def place(self) -> Place:
+        return Place(self.holder.path, self.holder.source.text.span(self.fact.start, self.fact.end))
+
+    @property
+    def spelling(self) -> str:
+        """The value as a claim would give it."""
+        text = self.holder.source.text.slice(self.fact.start, self.fact.end)
+        is_number = literals.number(text) is not None
+        return text if is_number else self.fact.value
+
+
+class Reach:
+    def __init__(self, view: View, symbol: Symbol) -> None:
+        self._view, self.symbol = view, symbol
+        self._resolved: dict[str, Symbol | None] = {}
+
+    @cached_property
+    def own(self) -> list[Held]:
+        return [Held(fact, self.symbol) for fact in self.symbol.facts]
+
+    @cached_property
+    def constants(self) -> list[Held]:
+        """The values of the constants that it uses, each in the role of the name that it uses."""
+        return [held for reference in self.symbol.references for held in self._supplied(reference)]
+
+    def callees(self) -> Iterator[tuple[str, Symbol]]:
+        for name in dict.fromkeys(f.name for f in self.symbol.facts if f.role is Role.CALL):
+            if (callee := self._resolve(name)) and callee is not self.symbol:
+                yield name, callee
+
+    def inherited(self) -> list[Held]:
+        return [
+            Held(fact, ancestor)
+            for ancestor in ancestors(self._view, self.symbol)
+            for fact in ancestor.facts
+            if fact.role is Role.BASE
+        ]
+
+    def _supplied(self, reference: Fact) -> Iterator[Held]:
+        constant = self._resolve(reference.value)
+        if constant is None or constant.kind not in _CONSTANT_KINDS or self._is_inside(constant):
+            return
+        for fact in constant.facts:
+            if not literals.is_literal(fact.value):
+                continue
+            if fact.role is Role.VALUE:
+                yield Held(
+                    reference._replace(value=fact.value, start=fact.start, end=fact.end), constant
+                )
+            else:
+                yield Held(fact, constant)
+
+    def _is_inside(self, other: Symbol) -> bool:
+        symbol = self.symbol
+        return other.path == symbol.path and other.parts[: len(symbol.parts)] == symbol.parts
+
+    def _resolve(self, dotted: str) -> Symbol | None:
+        if dotted not in self._resolved:
+            self._resolved[dotted] = resolve(self._view, self.symbol.source, dotted, self.symbol)
+        return self._resolved[dotted]

@@ -1,0 +1,132 @@
+"""Sealing a memory's anchors: when it is saved, and when somebody vouches for it again."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from killick.errors import KillickError
+from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
+from killick.evidence.claims import Claim
+from killick.evidence.implied import implied_anchors
+from killick.evidence.judge import Judge
+from killick.evidence.kinds import contains, path, symbol
+from killick.evidence.kinds.case import Case, nearest
+from killick.evidence.verdicts import Evidence, Verdict
+from killick.memory.record import AnchorSeal, Memory, Seal, claim_hash
+
+_SEALS: dict[str, Callable[[Case], AnchorSeal]] = {
+    "symbol": symbol.seal,
+    "contains": contains.seal,
+    "exists": path.seal,
+    "file": path.seal,
+    "memory": lambda case: AnchorSeal(case.spec),
+}
+_ONLY_NEEDS_A_LOOK = (None, "moved", "edited", "file-changed")
+
+
+def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ()) -> Memory:
+    """Refuses an anchor that does not hold."""
+    bare = replace(memory, seal=None)
+    given = [_vetted(judge, evidence) for evidence in judge.evidence(bare)]
+    # Without anchors of its own, a claim is most likely about the same code as the one it replaces.
+    inherited = (
+        [] if given else [a for old in predecessors for a in surviving_anchors(old, implied=True)]
+    )
+    implied = [*inherited, *implied_anchors(judge.view, Claim(memory.claim), given)]
+    mended = {spec: count for old in predecessors for spec, count in _mendings(old).items()}
+    return _sealed(judge, memory, given, implied, mended)
+
+
+def seal_again(judge: Judge, verdict: Verdict, force: bool = False) -> Memory:
+    """Records moves and takes new fingerprints and pins."""
+    if refusal := reseal_refusal(verdict, force):
+        raise KillickError(refusal)
+    given = [parse_anchor(each.followed) for each in verdict.anchors if not each.implied]
+    implied = [parse_anchor(each.followed) for each in verdict.anchors if each.implied]
+    implied += (
+        implied_anchors(judge.view, Claim(verdict.claim), given) if given or not implied else ()
+    )
+    return _sealed(judge, verdict.memory, given, implied, _mendings(verdict))
+
+
+def reseal_refusal(verdict: Verdict, force: bool = False) -> str | None:
+    """Why a reseal would be refused, if it would."""
+    if not verdict.memory.is_active:
+        return f"{verdict.id} is {verdict.memory.status}; restore it first"
+    failing = [each for each in verdict.anchors if each.reason_code not in _ONLY_NEEDS_A_LOOK]
+    if missing := [each for each in failing if each.reason_code != "pin-lost"]:
+        return f"cannot reseal {verdict.id}: {missing[0].reason}"
+    if failing and not force:
+        return (
+            f"cannot reseal {verdict.id}: {failing[0].reason}; supersede it with a claim that holds"
+        )
+    return None
+
+
+def is_plain_move(verdict: Verdict) -> bool:
+    """Moved, with nothing for a person to judge: no edit, and no old name left in the claim."""
+    is_sealed = all(verdict.memory.seal_of(anchor) for anchor in verdict.memory.anchors)
+    return verdict.state == "moved" and is_sealed and not (verdict.edited or verdict.suggestion)
+
+
+def surviving_anchors(verdict: Verdict, implied: bool) -> list[Anchor]:
+    """The anchors that a successor can take over, where their evidence is now.
+
+    Of the implied ones only declarations pass on: a file was implied by the old words.
+    """
+    return [
+        parse_anchor(each.followed)
+        for each in verdict.anchors
+        if each.reason_code in (*_ONLY_NEEDS_A_LOOK, "pin-lost")
+        and (not each.implied or (implied and each.symbol))
+    ]
+
+
+def _sealed(
+    judge: Judge,
+    memory: Memory,
+    given: Sequence[Anchor],
+    implied: Sequence[Anchor],
+    mended: Mapping[str, int],
+) -> Memory:
+    claim = Claim(memory.claim)
+    seals = tuple(
+        replace(
+            _SEALS[anchor.kind](Case(judge.view, claim, str(anchor), anchor, seal=None)),
+            implied=anchor not in given,
+            mended=mended.get(str(anchor), 0),
+        )
+        for anchor in dict.fromkeys([*given, *implied])
+    )
+    seal = Seal(claim_hash(memory.claim), seals) if seals else None
+    return replace(memory, anchors=tuple(each.anchor for each in seals), seal=seal)
+
+
+def _mendings(verdict: Verdict) -> dict[str, int]:
+    counts = {}
+    for evidence in verdict.anchors:
+        sealed = verdict.memory.seal_of(evidence.spec)
+        had_changed = evidence.state == "stale" or evidence.edited
+        counts[evidence.followed] = (sealed.mended if sealed else 0) + had_changed
+    return counts
+
+
+def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
+    """The anchor as it will be stored, or a refusal that suggests the nearest name."""
+    if evidence.reason_code == "invalid":
+        raise AnchorError(evidence.reason)
+    view, anchor = judge.view, parse_anchor(evidence.spec)
+    source = view.source(anchor.path) if anchor.path else None
+    is_exact = evidence.state != "stale"
+    if is_exact and source and anchor.kind == "symbol":
+        is_exact = symbol.is_exact(source, anchor.target)
+    if is_exact:
+        return parse_anchor(evidence.followed)
+    reason, hint = evidence.reason, None
+    if source and anchor.kind == "symbol":
+        reason = reason or f"{anchor.target} is not declared in {anchor.path}"
+        hint = nearest(anchor.target, source.symbols, ".")
+    elif anchor.path and source is None:
+        hint = nearest(anchor.path, filter(view.exists, view.paths()), "/")
+    raise AnchorError(
+        f"{evidence.spec} does not hold: {reason}" + (f"; did you mean {hint}?" if hint else "")
+    )

@@ -1,0 +1,50 @@
+"""A set of words in 43 characters: enough to tell how alike two sets are, and what is new."""
+
+import base64
+import heapq
+import math
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+_BITS = 256
+# A larger set is represented by the words with the lowest hashes, so the bits never fill up.
+_MOST_WORDS = 128
+
+
+class Sketch(NamedTuple):
+    bits: int
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> Self:
+        sample = heapq.nsmallest(_MOST_WORDS, set(map(_hash, words)))
+        return cls(sum({1 << (each % _BITS) for each in sample}))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            return cls(int.from_bytes(base64.urlsafe_b64decode(text + "=")[: _BITS // 8]))
+        except ValueError:
+            return cls(0)
+
+    def __str__(self) -> str:
+        return base64.urlsafe_b64encode(self.bits.to_bytes(_BITS // 8)).decode().rstrip("=")
+
+    def similarity(self, other: "Sketch") -> float:
+        """An estimate of the shared words, as a share of all the words of both."""
+        union = _estimate(self.bits | other.bits)
+        return max(_estimate(self.bits) + _estimate(other.bits) - union, 0) / union if union else 0
+
+    def lacks(self, word: str) -> bool:
+        """True only when the word was certainly not in the set."""
+        is_whole = _estimate(self.bits) < 0.85 * _MOST_WORDS
+        return is_whole and not self.bits >> (_hash(word) % _BITS) & 1
+
+
+def _hash(word: str) -> int:
+    # CRC32 is linear, so the multiplication keeps similar words from falling on similar bits.
+    return zlib.crc32(word.encode()) * 0x9E3779B1 % 2**64 >> 16 & 0xFFFFFFFF
+
+
+def _estimate(bits: int) -> float:
+    return -_BITS * math.log(1 - min(bits.bit_count(), _BITS - 1) / _BITS)

@@ -1,0 +1,116 @@
+"""What a check found, for one anchor and for a whole memory."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from killick.code.text import Span
+from killick.memory.record import Memory
+
+State = Literal["ok", "moved", "stale", "unanchored"]
+ReasonCode = Literal[
+    "symbol-missing",
+    "pin-lost",
+    "pattern-missing",
+    "path-missing",
+    "file-changed",
+    "support-lost",
+    "expired",
+    "unparsed",
+    "moved",
+    "edited",
+    "invalid",
+]
+
+
+class Place(NamedTuple):
+    path: str
+    span: Span
+
+
+class Rewording(NamedTuple):
+    """Text to put in place of a stretch of the claim."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What became of one anchor. `path`, `symbol` and `span` say where its evidence is now."""
+
+    spec: str
+    state: State = "ok"
+    edited: bool = False
+    sealed: bool = True
+    reason_code: ReasonCode | None = None
+    reason: str = ""
+    path: str | None = None
+    symbol: str | None = None
+    span: Span | None = None
+    move: str = ""
+    """`old → new`, when the evidence was followed."""
+    followed: str = ""
+    """The anchor as it would be written today."""
+    pins: tuple[str, ...] = ()
+    implied: bool = False
+    proves: bool = True
+    """False when it can make its memory stale, but not verified."""
+    blame: Place | None = None
+    """The code that a warning belongs on."""
+    rewordings: tuple[Rewording, ...] | None = ()
+    """What would bring the claim up to date. None when that is not known."""
+
+    @property
+    def start_line(self) -> int | None:
+        return self.span.start.line + 1 if self.span else None
+
+    @property
+    def end_line(self) -> int | None:
+        return self.span.end.line + 1 if self.span else None
+
+    def broken(self, code: ReasonCode, reason: str) -> "Evidence":
+        return replace(self, state="stale", reason_code=code, reason=reason, rewordings=None)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A memory, checked against the code."""
+
+    memory: Memory
+    state: State
+    anchors: tuple[Evidence, ...] = ()
+    edited: bool = False
+    sealed: bool = False
+    reason_code: ReasonCode | None = None
+    reason: str = ""
+    suggestion: str | None = None
+    """The claim, reworded to fit the code. It is never applied unasked."""
+    unsaved: bool = False
+    """An unsaved buffer made it worse than the files on disk do."""
+    warnings: tuple[str, ...] = ()
+    """How well it can be checked. Only `remember` and `get` work these out."""
+
+    @property
+    def id(self) -> str:
+        return self.memory.id
+
+    @property
+    def claim(self) -> str:
+        return self.memory.claim
+
+    @property
+    def is_verified(self) -> bool:
+        return self.state == "ok" and self.sealed and not self.edited
+
+    @property
+    def is_broken(self) -> bool:
+        """Stale through its evidence, not through age alone."""
+        return self.state == "stale" and self.reason_code != "expired"
+
+
+def gravity(finding: Evidence | Verdict) -> tuple[bool, bool, bool, bool]:
+    """Orders findings from sound to broken."""
+    is_stale = finding.state == "stale"
+    is_certain = is_stale and finding.reason_code != "unparsed"
+    return is_stale, is_certain, finding.edited, finding.state == "moved"

@@ -1,0 +1,92 @@
+"""What the author of a memory should know about how well it can be checked."""
+
+from collections.abc import Iterator
+
+from killick.code import literals
+from killick.code.languages.table import Role
+from killick.code.names import last_part
+from killick.code.view import View
+from killick.evidence.claims import Claim, Mention
+from killick.evidence.moves import symbol_at
+from killick.evidence.reach import Held, Reach
+from killick.evidence.verdicts import Verdict
+
+_MOST_VALUES_NAMED = 3
+
+
+def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
+    memory, warnings = verdict.memory, []
+    reaches = []
+    for evidence in verdict.anchors:
+        seal = memory.seal_of(evidence.spec)
+        symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
+        if seal and seal.comment:
+            warnings.append(f"{evidence.spec} matches only comments, which can outlive the code")
+        if symbol and symbol.is_guessed:
+            warnings.append(
+                f"{symbol.name} was found by keyword, as there is no grammar for {symbol.path}, "
+                "so the memory is unsealed; a contains: anchor can be verified"
+            )
+        elif symbol and seal and evidence.state != "stale":
+            reaches.append(Reach(view, symbol))
+    if len(reaches) == len([each for each in verdict.anchors if each.symbol]):
+        warnings += _contradictions(Claim(memory.claim), reaches)
+    if reaches and not any(e.pins or e.spec.startswith("contains:") for e in verdict.anchors):
+        names = ", ".join(reach.symbol.name for reach in reaches)
+        warnings.append(
+            f"nothing in the claim could be pinned in {names}, so an edit there can only flag it "
+            "as edited; name a value, call, parameter or error to have it checked"
+        )
+    return tuple(warnings)
+
+
+def _contradictions(claim: Claim, reaches: list[Reach]) -> Iterator[str]:
+    """A value in the claim that the code has nowhere, in a place where the code has another."""
+    held = [h for r in reaches for h in (*r.own, *r.constants) if literals.is_literal(h.fact.value)]
+    bindings = [each for each in held if _is_about(claim, each)]
+    for mention in claim.mentions:
+        if not (sort := _sort_of_mention(mention)) or mention.before == "not":
+            continue
+        rivals = [each for each in bindings if _sort_of(each.fact.value) == sort]
+        # A number can be told wrong even when the claim does not say what it is the value of.
+        rivals = rivals or [h for h in held if sort == "number" == _sort_of(h.fact.value)]
+        is_given = any(
+            mention in claim.giving(each.fact.value)
+            for each in held
+            if sort != "constant" or each in rivals
+        )
+        is_quoted_from = any(mention.text in (literals.unquote(h.fact.value) or "") for h in held)
+        if rivals and not is_given and not is_quoted_from and not _is_given(claim, rivals):
+            values = list(dict.fromkeys(map(_spell, rivals)))[:_MOST_VALUES_NAMED]
+            yield f"the claim says {mention.text}, but the code has {', '.join(values)}"
+
+
+def _is_given(claim: Claim, rivals: list[Held]) -> bool:
+    return all(claim.giving(each.fact.value) for each in rivals)
+
+
+def _is_about(claim: Claim, held: Held) -> bool:
+    fact = held.fact
+    return fact.role is Role.VALUE or any(
+        mention.leaf == last_part(fact.name) and (mention.is_code or fact.role is Role.DEFAULT)
+        for mention in claim.names
+    )
+
+
+def _spell(held: Held) -> str:
+    name = held.fact.name or (
+        held.holder.leaf if held.holder.kind in ("constant", "field", "key") else ""
+    )
+    return f"{name} = {held.spelling}" if name else held.spelling
+
+
+def _sort_of_mention(mention: Mention) -> str | None:
+    if mention.kind in ("number", "string"):
+        return mention.kind
+    return "constant" if mention.text in ("True", "False", "true", "false") else None
+
+
+def _sort_of(value: str) -> str:
+    if value.lower() in literals.CONSTANTS:
+        return "constant"
+    return "string" if value.startswith('"') else "number"
