@@ -1,0 +1,3 @@
+from killick.cli.main import main
+
+raise SystemExit(main())

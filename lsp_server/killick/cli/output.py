@@ -1,0 +1,43 @@
+"""Standard input and output, in UTF-8 whatever the locale."""
+
+import io
+import json
+import sys
+from argparse import Namespace
+from enum import IntEnum
+
+from killick.errors import ConflictError, KillickError
+
+
+class Exit(IntEnum):
+    FINE = 0
+    FAILED = 1
+    CONFLICT = 3
+
+
+def use_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def show(options: Namespace, payload: object, text: str) -> None:
+    print(json.dumps(payload) if options.json else text)
+
+
+def read_input() -> str:
+    raw = sys.stdin.buffer.read()
+    try:
+        # Windows PowerShell redirects in UTF-16.
+        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw[: error.start].count(b"\n") + 1
+        raise KillickError(f"line {line} of the input is not UTF-8") from error
+
+
+def exit_for(*refusals: KillickError) -> Exit:
+    if not refusals:
+        return Exit.FINE
+    return (
+        Exit.CONFLICT if all(isinstance(each, ConflictError) for each in refusals) else Exit.FAILED
+    )

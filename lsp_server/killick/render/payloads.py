@@ -1,0 +1,85 @@
+"""The JSON of the public contract."""
+
+from datetime import datetime
+from typing import Any
+
+from killick.errors import ConflictError, KillickError
+from killick.evidence.verdicts import Evidence, Verdict
+from killick.memory.times import format_time
+from killick.results import Recall, Report
+
+Payload = dict[str, Any]
+
+
+def memory(verdict: Verdict) -> Payload:
+    record = verdict.memory
+    return {
+        "id": record.id,
+        "claim": record.claim,
+        "body": record.body,
+        "status": record.status,
+        "state": verdict.state,
+        "edited": verdict.edited,
+        "sealed": verdict.sealed,
+        "reason_code": verdict.reason_code,
+        "reason": verdict.reason or None,
+        "suggestion": verdict.suggestion,
+        "unsaved": verdict.unsaved,
+        "warnings": list(verdict.warnings),
+        "tags": list(record.tags),
+        "confidence": record.confidence,
+        "source": record.source,
+        "author": record.author,
+        "created": _time(record.created),
+        "updated": _time(record.updated),
+        "expires": _time(record.expires),
+        "supersedes": list(record.supersedes),
+        "superseded_by": record.superseded_by or None,
+        "retracted_because": record.retracted_because or None,
+        "file": record.file,
+        "anchors": [anchor(each) for each in verdict.anchors],
+    }
+
+
+def anchor(evidence: Evidence) -> Payload:
+    return {
+        "spec": evidence.spec,
+        "state": evidence.state,
+        "edited": evidence.edited,
+        "reason_code": evidence.reason_code,
+        "reason": evidence.reason or None,
+        "path": evidence.path,
+        "symbol": evidence.symbol,
+        "start_line": evidence.start_line,
+        "end_line": evidence.end_line,
+        "pins": list(evidence.pins),
+        "implied": evidence.implied,
+    }
+
+
+def receipt(outcome: Verdict | KillickError) -> Payload:
+    if isinstance(outcome, KillickError):
+        conflicts = outcome.conflicts if isinstance(outcome, ConflictError) else ()
+        return {"error": str(outcome), "conflicts": list(conflicts)}
+    pins = [pin for evidence in outcome.anchors for pin in evidence.pins]
+    return {"id": outcome.id, "warnings": list(outcome.warnings), "pins": pins}
+
+
+def report(result: Report) -> Payload:
+    return {
+        "memories": [memory(each) for each in result.memories],
+        "problems": [vars(each) for each in result.problems],
+        "resealed": list(result.resealed),
+    }
+
+
+def recall(result: Recall) -> Payload:
+    return {
+        "memories": [memory(each) for each in result.memories],
+        "hidden": result.hidden,
+        "more": result.more,
+    }
+
+
+def _time(moment: datetime | None) -> str | None:
+    return format_time(moment) if moment else None

@@ -1,0 +1,53 @@
+"""Whole answers as text."""
+
+from killick.render import text
+from killick.results import Recall, Report, Stats
+
+
+def recall(result: Recall, with_bodies: bool = False) -> str:
+    lines = [text.entry(each, with_bodies) for each in result.memories]
+    if not (lines or result.hidden or result.more):
+        lines.append("nothing new to recall" if result.repeated else "no memory bears on this")
+    if result.hidden:
+        cause = ", broken in an unsaved buffer" if result.hidden_by_buffers == result.hidden else ""
+        if 0 < result.hidden_by_buffers < result.hidden:
+            cause = f", {result.hidden_by_buffers} broken in an unsaved buffer"
+        lines.append(f"({text.memories(result.hidden, 'stale')} hidden{cause})")
+    if result.more:
+        lines.append(f"({result.more} more did not fit)")
+    if result.unreadable:
+        lines.append(
+            f"({text.counted(result.unreadable, 'memory file')} unreadable; verify says why)"
+        )
+    return "\n".join(lines)
+
+
+def report(result: Report) -> str:
+    """What needs attention, then the totals. A single memory is always shown."""
+    is_single = len(result.memories) == 1
+    lines = [
+        f"resealed {text.line(each)}" if each.id in result.resealed else text.entry(each)
+        for each in result.memories
+        if is_single
+        or each.id in result.resealed
+        or not (each.is_verified or each.state == "unanchored")
+    ]
+    lines += [text.one_line(str(problem)) for problem in result.problems]
+    return "\n".join([*lines, totals(Stats.of(result.memories, result.problems))])
+
+
+def totals(stats: Stats) -> str:
+    counts = {
+        "verified": stats.verified,
+        "edited": stats.edited,
+        "unsealed": stats.unsealed,
+        "moved": stats.moved,
+        "stale": stats.stale,
+        "unanchored": stats.unanchored,
+        "superseded": stats.superseded,
+        "retracted": stats.retracted,
+        "archived": stats.archived,
+        "unreadable": stats.problems,
+    }
+    parts = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    return text.memories(stats.total) + (f": {parts}" if parts else "")

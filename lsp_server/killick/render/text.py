@@ -1,0 +1,125 @@
+"""The compact text that terminals and agents get."""
+
+import re
+from collections.abc import Iterator
+
+from killick.errors import KillickError
+from killick.evidence.verdicts import Evidence, Verdict
+from killick.memory.record import Memory
+
+# Control characters, and those that make text display in another order than it is read.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text from a repository, with nothing left that a terminal would act on."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count} {singular if count == 1 else plural or singular + 's'}"
+
+
+def memories(count: int, quality: str = "") -> str:
+    return counted(count, f"{quality} memory".strip(), f"{quality} memories".strip())
+
+
+def flags(verdict: Verdict) -> str:
+    """`ok` only for a verified claim; otherwise all that a reader should know."""
+    if not verdict.memory.is_active:
+        return verdict.memory.status
+    if verdict.state in ("stale", "unanchored"):
+        return "stale" if verdict.state == "stale" else "?"
+    moves = dict.fromkeys(each.move for each in verdict.anchors if each.move)
+    parts = [f"moved: {'; '.join(moves)}"] if moves else []
+    parts += ["edited"] * verdict.edited + ["unsealed"] * (not verdict.sealed)
+    return ", ".join(parts) or "ok"
+
+
+def pointer(evidence: Evidence) -> str:
+    first, last = evidence.start_line, evidence.end_line
+    lines = "" if first is None else f":{first}" if first == last else f":{first}-{last}"
+    return f"{evidence.path}{lines}" if evidence.path else ""
+
+
+def line(verdict: Verdict) -> str:
+    """`5c20be [ok] claim (shop/cart.py:15-21)`"""
+    with_lines = {each.path for each in verdict.anchors if each.span}
+    shown = (
+        e for e in verdict.anchors if e.span or (e.path not in with_lines and e.state != "stale")
+    )
+    pointers = ", ".join(dict.fromkeys(filter(None, map(pointer, shown))))
+    text = f"{verdict.id} [{flags(verdict)}] {verdict.claim}" + (
+        f" ({pointers})" if pointers else ""
+    )
+    if verdict.state == "stale" and verdict.memory.is_active:
+        text += f" — {verdict.reason}"
+    elif verdict.unsaved:
+        text += " — in an unsaved buffer; the lines are those on disk"
+    return one_line(text)
+
+
+def entry(verdict: Verdict, with_body: bool = False) -> str:
+    """A memory's line, with its suggested successor and perhaps its body below."""
+    return "\n".join([line(verdict), *_suggestion(verdict), *(_body(verdict) if with_body else ())])
+
+
+def details(verdict: Verdict) -> str:
+    memory = verdict.memory
+    facts = [f"{each.spec}: {_finding(each)}" for each in verdict.anchors]
+    facts += [f"warning: {warning}" for warning in verdict.warnings]
+    facts += [f"tags: {', '.join(memory.tags)}"] if memory.tags else []
+    facts += [f"supersedes {', '.join(memory.supersedes)}"] if memory.supersedes else []
+    facts += [f"superseded by {memory.superseded_by}"] if memory.superseded_by else []
+    facts += [f"retracted: {memory.retracted_because}"] if memory.retracted_because else []
+    facts += [f"{provenance(memory)}, confidence {memory.confidence:g}, in {memory.file}"]
+    return "\n".join(
+        [line(verdict), *_suggestion(verdict), *map(_indented, facts), *_body(verdict)]
+    )
+
+
+def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
+    """What `remember` answers. A brief one is a single line."""
+    if isinstance(verdict, KillickError):
+        return one_line(f"refused: {verdict}")
+    pins = dict.fromkeys(pin for evidence in verdict.anchors for pin in evidence.pins)
+    facts = [f"pinned: {', '.join(pins)}"] if pins else []
+    facts += [f"also anchored to {each.spec}" for each in verdict.anchors if each.implied]
+    facts += [f"supersedes {old}" for old in verdict.memory.supersedes]
+    facts += [f"warning: {warning}" for warning in verdict.warnings]
+    head = f"saved {line(verdict)}"
+    return (
+        "; ".join([head, *map(one_line, facts)])
+        if is_brief
+        else "\n".join([head, *map(_indented, facts)])
+    )
+
+
+def provenance(memory: Memory) -> str:
+    author = f" by {memory.author}" if memory.author else ""
+    source = f" via {memory.source}" if memory.source else ""
+    date = f" on {memory.created:%Y-%m-%d}" if memory.created else ""
+    return f"saved{author}{source}{date}" if author or source or date else "written by hand"
+
+
+def _finding(evidence: Evidence) -> str:
+    state = evidence.reason or ("holds" if evidence.sealed else "holds, unsealed")
+    return state + (f"; pinned: {', '.join(evidence.pins)}" if evidence.pins else "")
+
+
+def _suggestion(verdict: Verdict) -> Iterator[str]:
+    if verdict.suggestion and verdict.memory.is_active:
+        yield _indented(f"suggested: {verdict.suggestion}")
+
+
+def _body(verdict: Verdict) -> Iterator[str]:
+    # The bar keeps a body's lines from passing for lines of killick's own.
+    return (f"  | {printable(each)}".rstrip() for each in verdict.memory.body.splitlines())
+
+
+def _indented(text: str) -> str:
+    return f"  {one_line(text)}"

@@ -1,0 +1,80 @@
+"""What the project answers with, beyond single verdicts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from killick.evidence.verdicts import Verdict
+from killick.memory.shelf import Problem
+
+
+@dataclass(frozen=True)
+class Report:
+    memories: tuple[Verdict, ...]
+    problems: tuple[Problem, ...] = ()
+    resealed: tuple[str, ...] = ()
+
+    @classmethod
+    def of_reseal(cls, verdict: Verdict) -> Self:
+        return cls((verdict,), resealed=(verdict.id,))
+
+    @property
+    def is_sound(self) -> bool:
+        """Nothing is unreadable, and nothing is stale but through age."""
+        active = (each for each in self.memories if each.memory.is_active)
+        return not self.problems and not any(each.is_broken for each in active)
+
+
+@dataclass(frozen=True)
+class Recall:
+    memories: tuple[Verdict, ...]
+    """Best first."""
+    hidden: int = 0
+    """Stale memories that bear on the query and were withheld."""
+    hidden_by_buffers: int = 0
+    more: int = 0
+    """Memories left out by the limit or the budget."""
+    repeated: int = 0
+    """Memories left out because the session has had them."""
+    unreadable: int = 0
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The states and flags count active memories only."""
+
+    total: int
+    active: int
+    superseded: int
+    retracted: int
+    archived: int
+    ok: int
+    moved: int
+    stale: int
+    unanchored: int
+    verified: int
+    edited: int
+    unsealed: int
+    problems: int
+
+    @classmethod
+    def of(cls, verdicts: Sequence[Verdict], problems: Sequence[Problem]) -> Self:
+        active = [each for each in verdicts if each.memory.is_active]
+        statuses = Counter(each.memory.status for each in verdicts)
+        states = Counter(each.state for each in active)
+        return cls(
+            total=len(verdicts),
+            active=len(active),
+            superseded=statuses["superseded"],
+            retracted=statuses["retracted"],
+            archived=statuses["archived"],
+            ok=states["ok"],
+            moved=states["moved"],
+            stale=states["stale"],
+            unanchored=states["unanchored"],
+            verified=sum(each.is_verified for each in active),
+            edited=sum(each.edited for each in active),
+            unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in active),
+            problems=len(problems),
+        )

@@ -1,0 +1,1 @@
+"""How memories bear on one another."""
