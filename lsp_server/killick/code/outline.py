@@ -1,103 +1,193 @@
 """The declarations of a syntax tree, found by a walk that never enters a function's body."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from killick.code.languages.table import Declaration, Declares, Kind, Language, Role, pick, text_of
+from killick.code import literals
+from killick.code.languages.picks import pick, text_of
+from killick.code.languages.table import Declaration, Declares, Kind, Language, Role
+from killick.code.parsing import Syntax
+from killick.code.values import literal_of
 
-MOST_NESTING = 40
+MOST_NESTING = 120
 _AS_MEMBER: dict[Kind, Kind] = {"function": "method", "constant": "field"}
+_HIDDEN_WORDS = re.compile(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*)+)\Z")
+_LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 
 
-def outline(root: Node, language: Language) -> list[Declaration]:
-    walk = _Walk(language)
-    walk.scope(root, (), is_member=False, depth=0)
-    declared = {declaration.parts for declaration in walk.found}
-    implied = {each.parts: each for each in reversed(walk.implied) if each.parts not in declared}
-    return sorted([*walk.found, *implied.values()], key=lambda each: each.start)
+def outline(syntax: Syntax, data: bytes, language: Language) -> list[Declaration]:
+    root = syntax.tree.root_node
+    if language.outline:
+        return list(language.outline(root))
+    found = _Walk(syntax, data, language).run(root, ())
+    if syntax.pieces:
+        # A namespace can run over many pieces, so only the whole tree shows it.
+        modules = [each for each in found if each.kind == "module"]
+        found = list(modules)
+        for piece in syntax.pieces:
+            around = [each for each in modules if each.start < piece.start_byte < each.end]
+            found += _Walk(syntax, data, language).run(piece, around[-1].parts if around else ())
+    unique = {(each.name_start, each.parts): each for each in reversed(found)}
+    return sorted(unique.values(), key=lambda each: (each.start, len(each.parts), each.name_start))
+
+
+class _Place(NamedTuple):
+    owner: tuple[str, ...]
+    is_member: bool = False
+    depth: int = 0
+    extent: tuple[Node, ...] = ()
+    """The syntax that a declaration here would have for its own."""
+    shared: tuple[Node, ...] = ()
+    lead: tuple[Node, ...] = ()
+    """What the wrappers around it hold before it."""
 
 
 class _Walk:
-    def __init__(self, language: Language) -> None:
-        self.language = language
+    def __init__(self, syntax: Syntax, data: bytes, language: Language) -> None:
+        self.repaired, self.data, self.language = syntax.data, data, language
         self.found: list[Declaration] = []
         self.implied: list[Declaration] = []
 
-    def scope(self, scope: Node, owner: tuple[str, ...], is_member: bool, depth: int) -> None:
+    def run(self, root: Node, owner: tuple[str, ...]) -> list[Declaration]:
+        self._scope(root, _Place(owner))
+        declared = {declaration.parts for declaration in self.found}
+        implied = {each.parts: each for each in reversed(self.implied)}
+        return self.found + [each for each in implied.values() if each.parts not in declared]
+
+    def _scope(self, scope: Node, outer: _Place) -> None:
         language = self.language
-        for node in scope.named_children if depth < MOST_NESTING else ():
-            if rule := language.declarations.get(node.type):
-                self._declare(node, rule, owner, is_member, depth)
+        children = scope.named_children if outer.depth < MOST_NESTING else []
+        counts = Counter(child.type for child in children) if outer.extent else None
+        leads: dict[str, tuple[Node, ...]] = {}
+        for index, node in enumerate(children):
+            kind = node.type
+            rules = language.declarations.get(kind, [])
+            place = _Place(outer.owner, outer.is_member, outer.depth + 1)
+            if rules or kind in language.wrappers:
+                if counts is None:
+                    place = place._replace(extent=self._with_neighbours(children, index))
+                else:
+                    if kind not in leads:
+                        before = (c for c in scope.children if c.end_byte <= node.start_byte)
+                        leads[kind] = (*outer.lead, *before)
+                    place = place._replace(extent=outer.extent, lead=leads[kind])
+                    if counts[kind] > 1:
+                        place = place._replace(extent=(node,), shared=leads[kind])
+            for rule in [rules] if isinstance(rules, Declares) else rules:
+                self._declare(node, rule, place)
             # What the grammar could not place may still hold whole declarations.
-            elif (
-                node.type in language.containers or node.type in language.wrappers or node.is_error
-            ):
-                self.scope(node, owner, is_member, depth + 1)
+            if kind in language.containers or kind in language.wrappers or node.is_error:
+                self._scope(node, place)
+            if rules and place.is_member:
+                self._imply_fields(node, place.owner)
 
-    def _declare(
-        self, node: Node, rule: Declares, owner: tuple[str, ...], is_member: bool, depth: int
-    ) -> None:
-        names, values = pick(node, rule.name), pick(node, rule.value)
+    def _declare(self, node: Node, rule: Declares, place: _Place) -> None:
         qualifiers = pick(node, rule.owner)
-        owner += tuple(part for each in qualifiers for part in self._parts(each))
-        extent = self._extent(node)
-        for index, name in enumerate(names):
-            parts = (*owner, *self._parts(name))
-            value = values[index] if len(values) == len(names) else None
-            if rule.kind and not name.is_missing:
-                kind = "function" if value and self._is_function(value) else rule.kind
-                kind = _AS_MEMBER.get(kind, kind) if is_member or qualifiers else kind
-                self.found.append(_declaration(parts, kind, extent, (name, *qualifiers), value))
-            for members in pick(node, rule.members):
-                self.scope(members, parts, rule.kind != "module", depth + 1)
-        if is_member and self.language.implied_fields:
-            for name, statement, value in self.language.implied_fields(node):
-                parts = (*owner, text_of(name))
-                self.implied.append(_declaration(parts, "field", (statement,), (name,), value))
+        owner = (*place.owner, *(part for each in qualifiers for part in self._parts(each)))
+        for item in pick(node, rule.each):
+            if rule.name is None:
+                for members in pick(item, rule.members):
+                    self._scope(members, _Place(owner, place.is_member, place.depth))
+            names, values = pick(item, rule.name), pick(item, rule.value)
+            for index, name in enumerate(names):
+                if name.is_missing or not (own := self._parts(name)):
+                    continue
+                parts = (*owner, *own[:-1], rule.prefix + own[-1])
+                first_member = len(self.found)
+                for members in pick(item, rule.members):
+                    self._scope(members, _Place(parts, rule.kind != "module", place.depth))
+                if rule.kind:
+                    value = values[index] if len(values) == len(names) else None
+                    is_member = place.is_member or len(parts) > len(place.owner) + 1
+                    kind = self._kind(rule.kind, value, is_member)
+                    repeats = self._constructor_names(parts, self.found[first_member:])
+                    name_nodes = (name, *qualifiers, *repeats)
+                    self.found.append(self._declaration(parts, kind, place, name_nodes, value))
+                    if self.language.implies_owners:
+                        self._imply_owners(name, parts, kind, place)
 
-    def _parts(self, name: Node) -> Iterator[str]:
-        if name.type in self.language.paths:
-            for part in pick(name, "*"):
-                yield from self._parts(part)
-        elif name.type in self.language.strings:
-            yield text_of(name)[1:-1]
-        else:
-            yield text_of(name)
+    def _kind(self, kind: Kind, value: Node | None, is_member: bool) -> Kind:
+        if value and self.language.gives(self.language.bare(value), Role.PARAMETER):
+            kind = "function"
+        return _AS_MEMBER.get(kind, kind) if is_member else kind
 
-    def _is_function(self, node: Node) -> bool:
-        return any(marks.role is Role.PARAMETER for marks in self.language.roles.get(node.type, ()))
+    def _imply_fields(self, method: Node, owner: tuple[str, ...]) -> None:
+        find = self.language.implied_fields
+        for name, statement, value in find(method) if find else ():
+            parts, place = (*owner, text_of(name)), _Place(owner, extent=(statement,))
+            self.implied.append(self._declaration(parts, "field", place, (name,), value))
 
-    def _extent(self, node: Node) -> tuple[Node, ...]:
-        language = self.language
-        while (parent := node.parent) and parent.type in language.wrappers:
-            if sum(sibling.type == node.type for sibling in parent.named_children) > 1:
+    def _imply_owners(self, name: Node, parts: tuple[str, ...], kind: Kind, place: _Place) -> None:
+        steps = self.language.path_parts(name)
+        for dropped in range(1, len(steps)):
+            name_nodes = tuple(reversed(steps[:-dropped]))
+            self.found.append(self._declaration(parts[:-dropped], kind, place, name_nodes, None))
+
+    def _constructor_names(self, parts: tuple[str, ...], members: list[Declaration]) -> list[Node]:
+        """Where a class repeats its name, which a rename changes too."""
+        repeats = ((*parts, parts[-1]), (*parts, f"~{parts[-1]}"))
+        return [m.name_nodes[0] for m in members if m.kind == "method" and m.parts in repeats]
+
+    def _parts(self, name: Node) -> list[str]:
+        parts = [self._part(node) for node in self.language.path_parts(name)]
+        separator = self.language.name_separator
+        return separator.join(parts).split(separator) if separator else parts
+
+    def _part(self, node: Node) -> str:
+        quoted = literals.unquote(literal_of(node, self.data, self.language) or "")
+        if quoted is not None:
+            return quoted
+        return " ".join(_LOOSE_SPACE.sub("", text_of(node)).strip("`").split())
+
+    def _with_neighbours(self, siblings: Sequence[Node], index: int) -> tuple[Node, ...]:
+        language, first, last = self.language, index, index
+        for position in range(index - 1, -1, -1) if language.prefixes else ():
+            if siblings[position].type in language.prefixes:
+                first = position
+            elif siblings[position].type not in language.comments:
                 break
-            node = parent
-        nodes = [node]
-        sibling = node.prev_named_sibling if language.prefixes else None
-        while sibling and (sibling.type in language.prefixes or sibling.is_extra):
-            if not sibling.is_extra:
-                nodes.insert(0, sibling)
-            sibling = sibling.prev_named_sibling
-        return tuple(nodes)
+        for position in range(index + 1, len(siblings)) if language.trailers else ():
+            if siblings[position].type in language.trailers:
+                last = position
+            elif siblings[position].type not in language.comments:
+                break
+        return tuple(siblings[first : last + 1])
 
+    def _declaration(
+        self,
+        parts: tuple[str, ...],
+        kind: Kind,
+        place: _Place,
+        names: tuple[Node, ...],
+        value: Node | None,
+    ) -> Declaration:
+        nodes = place.extent
+        extent = self._start_of_code(nodes[0]), self._end_of_code(nodes[-1])
+        return Declaration(
+            parts, kind, *extent, *names[0].byte_range, nodes, names, value, place.shared
+        )
 
-def _declaration(
-    parts: tuple[str, ...],
-    kind: Kind,
-    nodes: tuple[Node, ...],
-    names: tuple[Node, ...],
-    value: Node | None,
-) -> Declaration:
-    start, end, name = nodes[0].start_byte, _end_of_code(nodes[-1]), names[0]
-    return Declaration(parts, kind, start, end, name.start_byte, name.end_byte, nodes, names, value)
+    def _start_of_code(self, node: Node) -> int:
+        """Where a node starts, with any words before it that a repair hid, such as `EXPORT`."""
+        start = node.start_byte
+        if not self.language.repair:
+            return start
+        near = max(start - 200, 0)
+        blanks = near + len(self.repaired[near:start].rstrip(b" \t\n"))
+        hidden = _HIDDEN_WORDS.search(self.data, blanks, start)
+        return hidden.start(1) if hidden else start
 
-
-def _end_of_code(node: Node) -> int:
-    """Where a node ends, without the comments and line ends that a grammar tucks into it."""
-    while code := [c for c in node.children if not c.is_extra and (c.text or b"").strip()]:
-        if code[-1].end_byte < node.end_byte and code[-1] == node.children[-1]:
-            break
-        node = code[-1]
-    return node.end_byte
+    def _end_of_code(self, node: Node) -> int:
+        """Where a node ends, without the comments and line ends that a grammar tucks into it."""
+        while node.child_count and node.type not in self.language.readers:
+            children = node.children
+            code = (c for c in reversed(children) if c.type not in self.language.comments)
+            last = next((c for c in code if c.end_byte > c.start_byte and c.type != "\n"), None)
+            if last is None or self.repaired[children[-1].end_byte : node.end_byte].strip():
+                break
+            node = last
+        return node.start_byte + len(self.data[node.start_byte : node.end_byte].rstrip())

@@ -6,17 +6,15 @@ import hashlib
 from collections import defaultdict
 from functools import cached_property
 
-from tree_sitter import Tree
-
 from killick.code.facts import Fact, FactReader
 from killick.code.keywords import guess_outline
 from killick.code.languages import language_of
-from killick.code.languages.table import Declaration, Import, Kind
+from killick.code.languages.table import Declaration, Import, Kind, Sort, Token
 from killick.code.names import join_name
 from killick.code.outline import outline
-from killick.code.parsing import parse, syntax_errors
+from killick.code.parsing import Syntax, parse, syntax_errors
 from killick.code.text import Span, Text
-from killick.code.tokens import Sort, Token, fingerprint, tokenize
+from killick.code.tokens import fingerprint, tokenize
 
 LARGEST_PARSED_FILE = 4 * 2**20
 
@@ -25,24 +23,24 @@ class Source:
     def __init__(self, path: str, text: Text) -> None:
         self.path, self.text = path, text
         self.is_parsable = len(text.data) <= LARGEST_PARSED_FILE and not text.is_binary
-        self.language = language_of(path) if self.is_parsable else None
+        self.language = language_of(path, text.data) if self.is_parsable else None
 
     @cached_property
-    def tree(self) -> Tree | None:
+    def syntax(self) -> Syntax | None:
         return parse(self.text.data, self.language) if self.language else None
 
     @cached_property
     def errors(self) -> list[str]:
         """Marks of its syntax errors. A grammar can report some in valid code."""
-        if not (self.tree and self.language):
+        if not (self.syntax and self.language):
             return []
-        return syntax_errors(self.tree.root_node, self.language)
+        return syntax_errors(self.syntax, self.language)
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """By qualified name, in the order of the file."""
-        if self.tree and self.language:
-            declarations = outline(self.tree.root_node, self.language)
+        if self.syntax and self.language:
+            declarations = outline(self.syntax, self.text.data, self.language)
         else:
             declarations = guess_outline(self.text) if self.is_parsable else []
         groups = defaultdict(list)
@@ -52,9 +50,10 @@ class Source:
 
     @cached_property
     def imports(self) -> list[Import]:
-        if not (self.tree and self.language and self.language.imports):
+        if not (self.syntax and self.language and self.language.imports):
             return []
-        return list(self.language.imports(self.tree.root_node))
+        roots = self.syntax.pieces or [self.syntax.tree.root_node]
+        return [each for root in roots for each in self.language.imports(root)]
 
     @cached_property
     def digest(self) -> str:
@@ -73,17 +72,21 @@ class Source:
     def is_comment(self, start: int, end: int) -> bool:
         """Whether these offsets lie within comments or docstrings."""
         data = self.text.data
-        start += len(data[start:end]) - len(data[start:end].lstrip())
-        if not (self.tree and self.language):
+        start = _after_blanks(data, start, end)
+        if not (self.syntax and self.language):
             line = data[data.rfind(b"\n", 0, start) + 1 : start + 2]
             return line.lstrip().startswith((b"#", b"//", b"-- ", b";;", b"/*", b"<!"))
-        node = self.tree.root_node.descendant_for_byte_range(start, start + 1)
-        while node:
-            respelling = self.language.respellings.get(node.type)
-            if node.type in self.language.comments or (respelling and respelling(node) == ()):
-                return not data[node.end_byte : end].strip() or self.is_comment(node.end_byte, end)
-            node = node.parent
-        return False
+        root = self.syntax.tree.root_node
+        while True:
+            node = root.descendant_for_byte_range(start, start + 1)
+            while node and not self.language.is_comment(node):
+                node = node.parent
+            if node is None or (start := _after_blanks(data, node.end_byte, end)) >= end:
+                return node is not None
+
+
+def _after_blanks(data: bytes, start: int, end: int) -> int:
+    return max(start, end - len(data[start:end].lstrip()))
 
 
 class Symbol:
@@ -150,7 +153,7 @@ class Symbol:
     @cached_property
     def words(self) -> frozenset[str]:
         """Its identifiers and literals."""
-        sorts = (Sort.WORD, Sort.LITERAL)
+        sorts = (Sort.WORD, Sort.PROSE, Sort.LITERAL)
         return frozenset(t.text for tokens in self._tokens for t in tokens if t.sort in sorts)
 
     @cached_property

@@ -2,119 +2,119 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from killick.code import literals
-from killick.code.languages.table import Declaration, Language
+from killick.code.languages.spellings import lex
+from killick.code.languages.table import Declaration, Language, Sort, Token
+from killick.code.values import is_string, literal_of, string_pieces, string_sort
 
-# The nesting of the nodes already says all that these do.
-_PUNCTUATION = frozenset(("(", ")", ",", ";", "\\", ""))
 _IDENTIFIER = re.compile(r"[#@$]*[^\W\d][\w$]*[?!]?$")
-
-
-class Sort(Enum):
-    STRUCTURE = auto()
-    OPERATOR = auto()
-    """Keywords too."""
-    WORD = auto()
-    LITERAL = auto()
-
-
-class Token(NamedTuple):
-    sort: Sort
-    text: str
-    start: int = 0
-    end: int = 0
-
-
 _CLOSE = Token(Sort.STRUCTURE, ")")
+_HOLE = Token(Sort.STRUCTURE, "hole")
 
 
 def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[Token]:
     """The tokens of a declaration, without its own name."""
+    speller = _Speller(data, language)
     own_name = {node.id for node in declaration.name_nodes}
+    lead = speller.gap(declaration.start, declaration.nodes[0].start_byte)
+    pending = [*declaration.shared, *lead, *declaration.nodes][::-1]
     tokens = []
-    pending: list[Node | Token] = list(reversed(declaration.nodes))
     while pending:
         item = pending.pop()
         if isinstance(item, Token):
             tokens.append(item)
-        elif item.id not in own_name and item.type not in language.comments:
-            pending += reversed(_expand(item, data, language))
+        elif item.id not in own_name and not language.is_comment(item):
+            pending += reversed(speller.expand(item))
     return tokens
 
 
 def fingerprint(tokens: Iterable[Token]) -> str:
     stream = "\x1f".join(token.text for token in tokens)
-    return hashlib.sha256(stream.encode()).hexdigest()[:12]
+    return hashlib.sha256(stream.encode(errors="replace")).hexdigest()[:12]
 
 
-def literal_of(node: Node, data: bytes, language: Language) -> str | None:
-    """The value of a node that is one number, plain string or constant such as `None`."""
-    if node.type in language.strings or node.type in language.concatenations:
-        first, *rest = literals.string_pieces(node, data, language)
-        return literals.quote(first) if isinstance(first, str) and not rest else None
-    spelling = _slice(data, node.start_byte, min(node.end_byte, node.start_byte + 200))
-    if node.type in language.numbers:
-        return literals.normal_number(spelling)
-    if spelling.startswith("-") and literals.number(spelling.replace(" ", "")) is not None:
-        return literals.normal_number(spelling.replace(" ", ""))
-    is_constant = spelling.lower() in literals.CONSTANTS and "identifier" not in node.type
-    return spelling if is_constant else None
+class _Speller:
+    def __init__(self, data: bytes, language: Language) -> None:
+        self.data, self.language = data, language
+
+    def expand(self, node: Node) -> list[Node | Token]:
+        """What a node stands for, one level down."""
+        language, kind = self.language, node.type
+        if not (node.is_named or node.child_count):
+            return self._leaf(node)
+        if (respell := language.respellings.get(kind)) and (items := respell(node)) is not None:
+            return [Token(Sort.STRUCTURE, i) if isinstance(i, str) else i for i in items]
+        if is_string(node, language):
+            return list(self._string(node))
+        if (literal := literal_of(node, self.data, language)) is not None:
+            return [_token(Sort.LITERAL, literal, node)]
+        if kind in language.verbatim:
+            return [_token(Sort.OPERATOR, repr(self._text(node)), node)]
+        if node.child_count == 0:
+            return self._leaf(node)
+        if kind in language.transparent:
+            return self._children(node)
+        opening = Token(Sort.STRUCTURE, f"({language.synonyms.get(kind, kind)}")
+        return [opening, *self._children(node), _CLOSE]
+
+    def gap(self, start: int, end: int) -> list[Node | Token]:
+        """Text that the grammar gave no node, or that a repair hid from it."""
+        if start >= end or (text := self.data[start:end]).isspace():
+            return []
+        tokens = list(lex(text, start))
+        is_empty = all(token.text in self.language.punctuation for token in tokens)
+        return [] if is_empty else [*tokens]
+
+    def _children(self, node: Node) -> list[Node | Token]:
+        is_punctuated = node.is_error or node.type in self.language.punctuated
+        items: list[Node | Token] = []
+        position, previous = node.start_byte, ""
+        for child in node.children:
+            kind = child.type
+            items += self.gap(position, child.start_byte)
+            position = child.end_byte
+            if kind in self.language.comments:
+                continue
+            if is_punctuated and previous == "," and kind not in (")", "]", "}"):
+                items.append(Token(Sort.STRUCTURE, "comma"))
+            if kind == "," and previous in (",", "[", "("):
+                items.append(_HOLE)
+            elif is_punctuated and kind in ("(", ")", ";"):
+                items.append(_token(Sort.OPERATOR, f"'{kind}'", child))
+            else:
+                items.append(child)
+            previous = kind
+        return items + self.gap(position, node.end_byte)
+
+    def _leaf(self, node: Node) -> list[Node | Token]:
+        text = self._text(node).strip()
+        if not node.is_named:
+            is_silent = not text or text in self.language.punctuation
+            return [] if is_silent else [_token(Sort.OPERATOR, " ".join(text.split()), node)]
+        is_word = node.type in self.language.names or _IDENTIFIER.match(text)
+        return [_token(Sort.WORD if is_word else Sort.OPERATOR, text, node)] if text else []
+
+    def _string(self, node: Node) -> Iterator[Node | Token]:
+        if sort := string_sort(node, self.data, self.language):
+            yield Token(Sort.STRUCTURE, sort)
+        pieces = string_pieces(node, self.data, self.language)
+        if len(pieces) > 1:
+            yield Token(Sort.STRUCTURE, "(template")
+        for piece in pieces:
+            if not isinstance(piece, str):
+                yield piece
+            elif piece or len(pieces) == 1:
+                yield _token(Sort.LITERAL, literals.quote(piece), node)
+        if len(pieces) > 1:
+            yield _CLOSE
+
+    def _text(self, node: Node) -> str:
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
 
 
-def _expand(node: Node, data: bytes, language: Language) -> Sequence[Node | Token]:
-    kind = node.type
-    respelling = language.respellings.get(kind)
-    if respelling and (respelled := respelling(node)) is not None:
-        return [
-            Token(Sort.STRUCTURE, each) if isinstance(each, str) else each for each in respelled
-        ]
-    if kind in language.strings or kind in language.concatenations:
-        return list(_string(node, data, language))
-    if node.is_named and (literal := literal_of(node, data, language)) is not None:
-        return [Token(Sort.LITERAL, literal, node.start_byte, node.end_byte)]
-    if node.child_count == 0:
-        return _leaf(data, node.start_byte, node.end_byte, node.is_named)
-    children = _children(node, data)
-    if kind in language.transparent:
-        return children
-    return [Token(Sort.STRUCTURE, f"({language.synonyms.get(kind, kind)}"), *children, _CLOSE]
-
-
-def _children(node: Node, data: bytes) -> list[Node | Token]:
-    """The children, and any text between them that the grammar gave no node, such as `.2f`."""
-    items: list[Node | Token] = []
-    position = node.start_byte
-    for child in node.children:
-        if child.start_byte > position:
-            items += _leaf(data, position, child.start_byte, is_named=False)
-        items.append(child)
-        position = child.end_byte
-    return items + _leaf(data, position, node.end_byte, is_named=False)
-
-
-def _leaf(data: bytes, start: int, end: int, is_named: bool) -> list[Node | Token]:
-    text = _slice(data, start, end).strip()
-    if text in _PUNCTUATION:
-        return []
-    sort = Sort.WORD if is_named and _IDENTIFIER.match(text) else Sort.OPERATOR
-    return [Token(sort, text, start, end)]
-
-
-def _string(node: Node, data: bytes, language: Language) -> Iterator[Node | Token]:
-    if "b" in literals.string_prefix(node, data):
-        yield Token(Sort.STRUCTURE, "bytes")
-    for piece in literals.string_pieces(node, data, language):
-        if isinstance(piece, str):
-            yield Token(Sort.LITERAL, literals.quote(piece), node.start_byte, node.end_byte)
-        else:
-            yield piece
-
-
-def _slice(data: bytes, start: int, end: int) -> str:
-    return data[start:end].decode(errors="replace")
+def _token(sort: Sort, text: str, node: Node) -> Token:
+    return Token(sort, text, node.start_byte, node.end_byte)

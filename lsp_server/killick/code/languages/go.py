@@ -2,40 +2,86 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless
+from killick.code.languages.spellings import group, nothing
 from killick.code.languages.table import (
     Declares,
     Import,
     Language,
     Marks,
     Role,
-    pick,
-    text_of,
+    Spelling,
+    for_types,
     types,
 )
 
-_FUNCTIONS = types("function_declaration method_declaration method_elem func_literal function_type")
+_FUNCTIONS = "function_declaration method_declaration method_elem func_literal function_type"
 
 
-def _receiver(method: Node) -> Sequence[Node]:
-    """`Store` in `(s *Store[T])`."""
-    found = pick(method, "receiver/*/type")
-    while found and found[0].type != "type_identifier":
-        found = pick(found[0], "*")
-    return found[:1]
-
-
-def _embedded(spec: Node) -> list[Node]:
+def _embedded_fields(spec: Node) -> list[Node]:
     fields = pick(spec, ":struct_type/*/:field_declaration")
-    embedded = [kind for field in fields if not pick(field, "name") for kind in pick(field, "type")]
-    return [*embedded, *pick(spec, ":interface_type/:type_elem/*")]
+    return [kind for field in fields for kind in pick(field, unless("name", "type"))]
 
 
 def _imports(root: Node) -> Iterator[Import]:
     for declaration in pick(root, ":import_declaration"):
         for spec in pick(declaration, ":import_spec|*/:import_spec"):
-            module = text_of(spec.child_by_field_name("path"))[1:-1]
-            local = text_of(spec.child_by_field_name("name")) or module.rpartition("/")[2]
+            module = pick_text(spec, "path")[1:-1]
+            local = pick_text(spec, "name") or module.rpartition("/")[2]
             yield Import("*", module, "*") if local == "." else Import(local, module)
+
+
+def _squeezed(node: Node) -> str:
+    return "".join(text_of(node).split())
+
+
+def _element(element: Node) -> Spelling | None:
+    """`[]T{T{}}` and `[]*T{&T{}}` say no more than `[]T{{}}` does."""
+    for literal in pick(element, ":composite_literal|:unary_expression/:composite_literal"):
+        written = ("*" if pick(element, "*/:&") else "") + _squeezed(pick(literal, "type|.")[0])
+        if [written] == [_squeezed(each) for each in _element_type(element)]:
+            return pick(literal, "body")
+    return None
+
+
+def _element_type(element: Node) -> Sequence[Node]:
+    """The type that the literals around an element give it, if they spell one out."""
+    steps = []
+    for node in chain(element, ".."):
+        if node.type == "literal_element":
+            steps.append("key" if node in pick(node, "../key") else "element|value")
+        elif node.type not in ("keyed_element", "literal_value"):
+            break
+    found = pick(node, "type")
+    for step in reversed(steps):
+        found = [inner for outer in found for inner in pick(outer, step)]
+    return found
+
+
+def _slice(node: Node) -> Spelling | None:
+    """`s[a:len(s)]` is `s[a:]`."""
+    ends = [] if pick(node, "capacity") else pick(node, "end")
+    if not ends or _squeezed(ends[0]) != f"len({_squeezed(node.children[0])})":
+        return None
+    return group(node.type, [child for child in node.children if child != ends[0]])
+
+
+def _range(clause: Node) -> Spelling:
+    """`for i, _ = range` is `for i = range`, and `for _ = range` is `for range`."""
+    names = list(pick(clause, "left/*"))
+    while names and text_of(names[-1]) == "_":
+        names.pop()
+    signs = pick(clause, ":=|::=") if names else ()
+    return group(clause.type, [*names, *signs, *pick(clause, every(":range", "right"))])
+
+
+def _result(parameters: Node) -> Spelling | None:
+    """`func() (int)` is `func() int`."""
+    items = pick(parameters, "*")
+    is_lone = len(items) == 1 and not pick(items[0], "name")
+    return (
+        pick(items[0], "type") if is_lone and parameters in pick(parameters, "../result") else None
+    )
 
 
 GO = Language(
@@ -44,27 +90,38 @@ GO = Language(
     grammar="tree_sitter_go:language",
     declarations={
         "function_declaration": Declares("function"),
-        "method_declaration": Declares("method", owner=_receiver),
+        "method_declaration": Declares("method", owner="receiver/*/type"),
         "method_elem": Declares("method"),
         "type_spec": Declares("type", members=":struct_type/*|:interface_type"),
         "type_alias": Declares("type"),
-        "const_spec": Declares("constant", value="value/*"),
-        "var_spec": Declares("constant", value="value/*"),
-        "field_declaration": Declares("field"),
+        **for_types("const_spec var_spec", Declares("constant", value="value/*")),
+        "field_declaration": Declares("field", members=":struct_type/*"),
     },
     containers=types("type_declaration const_declaration var_declaration var_spec_list"),
     strings=types("interpreted_string_literal raw_string_literal rune_literal"),
     raw_strings=types("raw_string_literal"),
+    distinct_strings=types("rune_literal"),
     numbers=types("int_literal float_literal imaginary_literal"),
-    transparent=types("parenthesized_expression parenthesized_type literal_element"),
+    constants=types("true false nil"),
+    transparent=types("parenthesized_expression parenthesized_type literal_element statement_list"),
+    punctuated=types("for_clause"),
+    respellings={
+        "literal_element": _element,
+        "slice_expression": _slice,
+        "range_clause": _range,
+        "parameter_list": _result,
+        "empty_statement": nothing,
+    },
     roles={
-        **{name: [Marks(Role.PARAMETER, "parameters/*/name")] for name in _FUNCTIONS},
-        "type_spec": [Marks(Role.BASE, _embedded)],
+        **for_types(_FUNCTIONS, [Marks(Role.PARAMETER, "parameters/*/name")]),
+        "type_spec": [Marks(Role.BASE, every(_embedded_fields, ":interface_type/:type_elem/*"))],
         "call_expression": [Marks(Role.CALL, "function")],
         "type_conversion_expression": [Marks(Role.CALL, "type")],
         "keyed_element": [Marks(Role.KEY, "key", "value")],
-        "short_var_declaration": [Marks(Role.KEY, "left/*", "right/*")],
-        "assignment_statement": [Marks(Role.KEY, "left/*", "right/*")],
+        **for_types("const_spec var_spec", [Marks(Role.KEY, "name", "value/*")]),
+        **for_types(
+            "short_var_declaration assignment_statement", [Marks(Role.KEY, "left/*", "right/*")]
+        ),
     },
     paths=types("selector_expression qualified_type"),
     heads={"generic_type": "type", "index_expression": "operand", "pointer_type": "*"},

@@ -5,69 +5,82 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from killick.code.languages.table import (
-    Declares,
-    Import,
-    Language,
-    Marks,
-    Role,
-    pick,
-    text_of,
-    types,
-)
+from killick.code.languages import javascript_spellings, typescript_repairs
+from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless, when
+from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
 
-_FUNCTIONS = types(
+_FUNCTIONS = (
     "function_declaration generator_function_declaration function_signature function_expression "
     "generator_function arrow_function method_definition method_signature function_type "
     "abstract_method_signature constructor_type call_signature construct_signature"
 )
-_CLASSES = types("class class_declaration abstract_class_declaration")
+_CLASSES = "class class_declaration abstract_class_declaration"
+_FIELDS = "field_definition public_field_definition property_signature enum_assignment"
+_CASTS = "as_expression satisfies_expression non_null_expression parenthesized_expression"
+
+_frozen = when("function", "arguments/0", reads="Object.freeze")
+_required = when("value/function", "value/arguments/:string", reads="require")
 
 
-def _variable_name(declarator: Node) -> Sequence[Node]:
-    is_import = text_of(next(iter(pick(declarator, "value/function")), None)) == "require"
-    return () if is_import else [n for n in pick(declarator, "name") if n.type == "identifier"]
+def _members(value: Node) -> Sequence[Node]:
+    """The body of a value that is an object or a class."""
+    *_, bare = chain(value, lambda n: pick(n, "0" if n.type in _CASTS.split() else _frozen))
+    return [bare] if bare.type == "object" else pick(bare, ":class_body")
 
 
-def _object_members(node: Node) -> Sequence[Node]:
-    return pick(node, ":object|:class/body|:as_expression/:object|:satisfies_expression/:object")
+def _value_members(node: Node) -> list[Node]:
+    return [body for value in pick(node, "value|right") for body in _members(value)]
+
+
+def _bound_names(declarator: Node) -> list[Node]:
+    """`a` in `a = 1`, and `a` and `b` in `{a, x: [b]} = f()`. An import declares nothing."""
+    names, pending = [], [] if pick(declarator, _required) else [*pick(declarator, "name")]
+    for node in pending:
+        if node.type in ("identifier", "shorthand_property_identifier_pattern"):
+            names.append(node)
+        pending += pick(node, "value|left|*") if node.type.endswith("pattern") else ()
+    return names
+
+
+def _plain_value(declarator: Node) -> Sequence[Node]:
+    return pick(declarator, unless("name/*", "value"))
+
+
+def _default_export(statement: Node) -> Sequence[Node]:
+    """The keyword stands for the name that `export default function () {}` lacks."""
+    is_named = any(value.type == "identifier" for value in pick(statement, "value"))
+    return pick(statement, ":default") if pick(statement, "value") and not is_named else ()
 
 
 def _assigned_name(assignment: Node) -> Sequence[Node]:
     """`exports.total = ...` and `Cart.prototype.total = ...`, unless they only pass on a name."""
-    target = text_of(assignment.child_by_field_name("left")).rpartition(".")[0]
+    target = pick_text(assignment, "left/object")
     declares = target in ("exports", "module.exports") or target.endswith(".prototype")
-    return (
-        pick(assignment, "left/property")
-        if declares and not pick(assignment, ":identifier")
-        else ()
-    )
-
-
-def _prototype_owner(assignment: Node) -> Sequence[Node]:
-    is_method = ".prototype." in text_of(assignment.child_by_field_name("left"))
-    return pick(assignment, "left/object/object") if is_method else ()
+    return pick(assignment, unless(":identifier", "left/property")) if declares else ()
 
 
 def _parameters(function: Node) -> list[Node]:
     """The parameters, with `{retries = 3}` taken apart."""
-    found = []
+    found: list[Node] = []
     for parameter in pick(function, "parameters/*|parameter"):
         patterns = [p for p in pick(parameter, "pattern|left|.") if p.type == "object_pattern"]
         found += pick(patterns[0], "*") if patterns else [parameter]
     return found
 
 
+def _default(parameter: Node) -> Sequence[Node]:
+    return pick(parameter, "value/right" if parameter.type == "pair_pattern" else "value|right")
+
+
 def _constructor_fields(method: Node) -> Iterator[tuple[Node, Node, Node | None]]:
-    if text_of(method.child_by_field_name("name")) != "constructor":
+    if pick_text(method, "name") != "constructor":
         return
     for parameter in pick(method, "parameters/*"):
         if pick(parameter, ":accessibility_modifier|:readonly"):
             yield pick(parameter, "pattern|.")[0], parameter, parameter.child_by_field_name("value")
     for assignment in pick(method, "body/:expression_statement/:assignment_expression"):
-        for target in pick(assignment, "left"):
-            if pick(target, ":this") and (name := target.child_by_field_name("property")):
-                yield name, assignment, assignment.child_by_field_name("right")
+        for name in pick(assignment, when("left/:this", "left/property")):
+            yield name, assignment, assignment.child_by_field_name("right")
 
 
 def _imports(root: Node) -> Iterator[Import]:
@@ -75,55 +88,53 @@ def _imports(root: Node) -> Iterator[Import]:
         for source in pick(statement, "source"):
             module = text_of(source)[1:-1]
             for item in pick(statement, "*/:named_imports/*|:export_clause/*"):
-                local, name = pick(item, "alias|name|.")[0], pick(item, "name|.")[0]
-                yield Import(text_of(local), module, text_of(name))
+                yield Import(pick_text(item, "alias|name"), module, pick_text(item, "name"))
             for default in pick(statement, ":import_clause/:identifier"):
                 yield Import(text_of(default), module, text_of(default))
-            for namespace in pick(statement, "*/:namespace_import/:identifier"):
+                yield Import(text_of(default), module, "default")
+            for namespace in pick(statement, "*/:namespace_import/0|:namespace_export/0"):
                 yield Import(text_of(namespace), module)
             if pick(statement, ":*"):
                 yield Import("*", module, "*")
         for declarator in pick(statement, ":variable_declarator"):
-            yield from _required(declarator)
+            for source in pick(declarator, _required):
+                module = text_of(source)[1:-1]
+                yield from (Import(text_of(n), module) for n in pick(declarator, ":identifier"))
+                for item in pick(declarator, ":object_pattern/*"):
+                    yield Import(pick_text(item, "value|."), module, pick_text(item, "key|."))
 
-
-def _required(declarator: Node) -> Iterator[Import]:
-    if [text_of(callee) for callee in pick(declarator, "value/function")] != ["require"]:
-        return
-    for source in pick(declarator, "value/arguments/:string"):
-        module = text_of(source)[1:-1]
-        yield from (Import(text_of(name), module) for name in pick(declarator, ":identifier"))
-        for item in pick(declarator, ":object_pattern/*"):
-            yield Import(text_of(pick(item, "value|.")[0]), module, text_of(pick(item, "key|.")[0]))
-
-
-_FIELD = Declares("field", name="name|property", value="value")
-_BASES = (
-    ":class_heritage/:extends_clause/value|:class_heritage/:implements_clause/*|:class_heritage/*"
-)
 
 JAVASCRIPT = Language(
     name="javascript",
     suffixes=(".js", ".jsx", ".mjs", ".cjs"),
     grammar="tree_sitter_javascript:language",
     family="javascript",
+    interpreters=("node",),
     declarations={
-        **dict.fromkeys(_FUNCTIONS, Declares("function")),
-        **dict.fromkeys(_CLASSES, Declares("class", members="body")),
-        "interface_declaration": Declares("type", members="body"),
-        "enum_declaration": Declares("type", members="body"),
+        **for_types(_FUNCTIONS, Declares("function")),
+        **for_types(_CLASSES, Declares("class", members="body")),
+        **for_types(_FIELDS, Declares("field", "name|property", _value_members, "value")),
+        **for_types("interface_declaration enum_declaration", Declares("type", members="body")),
         "type_alias_declaration": Declares("type", members=":object_type"),
-        "internal_module": Declares("module", members="body"),
-        "variable_declarator": Declares("constant", _variable_name, _object_members, "value"),
-        "assignment_expression": Declares(
-            "constant", _assigned_name, None, "right", _prototype_owner
-        ),
-        "pair": Declares("field", "key", _object_members, "value"),
-        "field_definition": _FIELD,
-        "public_field_definition": _FIELD,
-        "property_signature": _FIELD,
-        "enum_assignment": _FIELD,
-        "property_identifier": Declares("field", name="."),
+        **for_types("internal_module module", Declares("module", members="body")),
+        "ambient_declaration": Declares("module", ":global", ":statement_block"),
+        "variable_declarator": Declares("constant", _bound_names, _value_members, _plain_value),
+        "export_statement": Declares("constant", _default_export, _value_members, "value"),
+        "assignment_expression": [
+            Declares(
+                "constant",
+                _assigned_name,
+                _value_members,
+                "right",
+                when("left/object/property", "left/object/object", reads="prototype"),
+            ),
+            Declares(None, None, when("left", _value_members, reads="module.exports")),
+            Declares(
+                "function", when("left", "right/name", reads="module.exports"), "right/:class_body"
+            ),
+        ],
+        "pair": Declares("constant", "key", _value_members, "value"),
+        "property_identifier": Declares("field", "."),
     },
     wrappers=types(
         "export_statement lexical_declaration variable_declaration ambient_declaration "
@@ -131,48 +142,57 @@ JAVASCRIPT = Language(
     ),
     prefixes=types("decorator"),
     implied_fields=_constructor_fields,
-    strings=types("string template_string"),
-    interpolations=types("template_substitution"),
+    strings=types("string template_string template_literal_type"),
+    interpolations=types("template_substitution template_type"),
     numbers=types("number"),
-    transparent=types("parenthesized_expression parenthesized_type"),
+    constants=types("true false null undefined"),
+    readers={"number": javascript_spellings.number, "string": javascript_spellings.jsx_string},
+    transparent=types("parenthesized_expression parenthesized_type extends_clause"),
+    punctuated=types("for_statement"),
+    verbatim=types("regex_pattern"),
+    synonyms={
+        "public_field_definition": "field_definition",
+        "required_parameter": "assignment_pattern",
+    },
+    respellings=javascript_spellings.RESPELLINGS,
     roles={
-        **{
-            name: [
-                Marks(Role.PARAMETER, "pattern|left|key|.", "value/right|value|right", _parameters)
-            ]
-            for name in _FUNCTIONS
-        },
-        **{
-            name: [Marks(Role.BASE, _BASES), Marks(Role.BASE, "*/:implements_clause/*")]
-            for name in _CLASSES
-        },
+        **for_types(
+            _FUNCTIONS, [Marks(Role.PARAMETER, "pattern|left|key|.", _default, _parameters)]
+        ),
+        **for_types(
+            _CLASSES,
+            [
+                Marks(
+                    Role.BASE,
+                    every(":extends_clause/value|0", ":implements_clause/*"),
+                    each=":class_heritage",
+                )
+            ],
+        ),
         "interface_declaration": [Marks(Role.BASE, ":extends_type_clause/type")],
         "decorator": [Marks(Role.DECORATOR, "*")],
         "call_expression": [Marks(Role.CALL, "function")],
         "new_expression": [Marks(Role.CALL, "constructor")],
         "throw_statement": [Marks(Role.RAISE, "*")],
         "pair": [Marks(Role.KEY, "key", "value")],
-        "object_assignment_pattern": [Marks(Role.KEY, "left", "right")],
-        "assignment_expression": [Marks(Role.KEY, "left", "right")],
-        **{
-            name: [Marks(Role.KEY, "name|property", "value")]
-            for name in types(
-                "variable_declarator field_definition public_field_definition enum_assignment"
-            )
-        },
+        "jsx_attribute": [Marks(Role.KEY, "0", "1")],
+        **for_types(
+            "object_assignment_pattern assignment_expression", [Marks(Role.KEY, "left", "right")]
+        ),
+        **for_types(
+            "variable_declarator field_definition public_field_definition enum_assignment",
+            [Marks(Role.KEY, "name|property", "value")],
+        ),
     },
+    names=types("identifier shorthand_property_identifier"),
     paths=types("member_expression nested_identifier nested_type_identifier"),
     heads={
         "call_expression": "function",
         "new_expression": "constructor",
         "generic_type": "name",
-        "instantiation_expression": "*",
-        "rest_pattern": "*",
+        **for_types("instantiation_expression rest_pattern", "0"),
     },
-    casts={
-        **dict.fromkeys(types("as_expression satisfies_expression non_null_expression"), "*"),
-        "type_assertion": lambda node: pick(node, "*")[-1:],
-    },
+    casts={**for_types(f"{_CASTS} jsx_expression", "0"), "type_assertion": "-1"},
     imports=_imports,
     index_files=("index",),
 )
@@ -181,7 +201,13 @@ TYPESCRIPT = replace(
     name="typescript",
     suffixes=(".ts", ".mts", ".cts"),
     grammar="tree_sitter_typescript:language_typescript",
+    interpreters=("deno", "bun", "tsx"),
+    repair=typescript_repairs.repair,
 )
 TSX = replace(
-    JAVASCRIPT, name="tsx", suffixes=(".tsx",), grammar="tree_sitter_typescript:language_tsx"
+    TYPESCRIPT,
+    name="tsx",
+    suffixes=(".tsx",),
+    grammar="tree_sitter_typescript:language_tsx",
+    interpreters=(),
 )

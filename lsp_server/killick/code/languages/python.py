@@ -2,81 +2,96 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from killick.code.languages.picks import chain, pick, pick_text, text_of
+from killick.code.languages.spellings import flattened, group, single_with_comma
 from killick.code.languages.table import (
     Declares,
     Import,
     Language,
     Marks,
     Role,
-    pick,
-    text_of,
+    Spelling,
+    for_types,
     types,
 )
 
 _BRANCHES = types(
     "block if_statement elif_clause else_clause try_statement except_clause finally_clause "
-    "with_statement for_statement while_statement"
+    "with_statement for_statement while_statement match_statement case_clause"
 )
+_DEFINITIONS = types("function_definition class_definition decorated_definition")
 _TUPLES = types("pattern_list tuple_pattern expression_list tuple")
+
+
+def _under(root: Node, through: frozenset[str]) -> Iterator[Node]:
+    """The root and the nodes below it, entering only those of some types."""
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        if node == root or node.type in through:
+            pending += reversed(node.named_children)
 
 
 def _unpacked(nodes: Sequence[Node]) -> list[Node]:
     return [item for node in nodes for item in pick(node, "*" if node.type in _TUPLES else ".")]
 
 
+def _links(assignment: Node) -> list[Node]:
+    """One assignment per target of `a = b = 1`."""
+    return list(chain(assignment, ":assignment"))
+
+
 def _targets(assignment: Node) -> list[Node]:
-    """The plain names in `a = b = 1` and `a, b = 1, 2`."""
-    targets = _unpacked(pick(assignment, "left"))
-    chained = [name for inner in pick(assignment, ":assignment") for name in _targets(inner)]
-    return [target for target in targets if target.type == "identifier"] + chained
+    return [each for each in _unpacked(pick(assignment, "left")) if each.type == "identifier"]
 
 
 def _values(assignment: Node) -> Sequence[Node]:
-    if chained := pick(assignment, ":assignment"):
-        return list(_values(chained[0])) * 2 if len(_targets(chained[0])) == 1 else ()
-    values = pick(assignment, "right")
-    return _unpacked(values) if len(_targets(assignment)) > 1 else values
+    values = pick(_links(assignment)[-1], "right")
+    if len(_unpacked(pick(assignment, "left"))) > 1 or pick(assignment, "left/:,"):
+        return _unpacked(values) if values and values[0].type in _TUPLES else ()
+    return values
 
 
 def _instance_fields(method: Node) -> Iterator[tuple[Node, Node, Node | None]]:
-    if text_of(method.child_by_field_name("name")) != "__init__":
+    if pick_text(method, "name") not in ("__init__", "__post_init__"):
         return
-    for assignment in pick(method, "body/:expression_statement/:assignment"):
-        for target in pick(assignment, "left"):
-            if target.type == "attribute" and text_of(target.named_children[0]) == "self":
-                yield target.named_children[-1], assignment, assignment.child_by_field_name("right")
+    for statement in _under(method, _BRANCHES):
+        for assignment in pick(statement, ":assignment"):
+            for target in pick(assignment, "left"):
+                if target.type == "attribute" and pick_text(target, "object") == "self":
+                    value = next(iter(_values(assignment)), None)
+                    yield target.named_children[-1], assignment, value
 
 
-def _bad_indentation(block: Node) -> Iterator[Node]:
+def _bad_indentation(root: Node, data: bytes) -> Iterator[Node]:
     """The grammar accepts a stray indent and an empty body, which half-typed code is full of."""
-    statements = pick(block, "*")
-    if not statements and block.parent:
-        yield block
-    previous = None
-    for statement in statements:
-        opens_line = not previous or statement.start_point.row > previous.end_point.row
-        if opens_line and statement.start_point.column != statements[0].start_point.column:
-            yield statement
-        previous = statement
-        for body in pick(statement, "definition/body|body|consequence"):
-            if statement.type != "match_statement" and not _holds_only_locals(body):
-                yield from _bad_indentation(body)
+    for block in _under(root, _BRANCHES | _DEFINITIONS):
+        if block.type not in ("block", "module"):
+            continue
+        statements = pick(block, "*")
+        if not statements and block != root:
+            yield block
+        indents = [(each, indent) for each in statements if (indent := _indent(each, data)) >= 0]
+        expected = indents[0][1] if indents and block != root else 0
+        yield from (statement for statement, indent in indents if indent != expected)
 
 
-def _holds_only_locals(body: Node) -> bool:
-    is_function = body.parent is not None and body.parent.type == "function_definition"
-    return is_function and body.named_child_count > 0 and not pick(body, ":function_definition")
+def _indent(statement: Node, data: bytes) -> int:
+    """Negative for a statement that does not open a logical line."""
+    line = data.rfind(b"\n", 0, statement.start_byte) + 1
+    before = data[line : statement.start_byte]
+    if before.strip() or data.endswith(b"\\\n", 0, line):
+        return -1
+    return len(before.rpartition(b"\f")[2].expandtabs())
 
 
-def _imports(node: Node) -> Iterator[Import]:
-    for statement in node.named_children:
-        if statement.type in _BRANCHES:
-            yield from _imports(statement)
-        elif statement.type == "import_statement":
+def _imports(root: Node) -> Iterator[Import]:
+    for statement in _under(root, _BRANCHES):
+        if statement.type == "import_statement":
             for local, name in _imported_names(statement):
                 yield Import(local, name.replace(".", "/"))
         elif statement.type == "import_from_statement":
-            dotted = text_of(statement.child_by_field_name("module_name"))
+            dotted = pick_text(statement, "module_name")
             dots = len(dotted) - len(dotted.lstrip("."))
             module = ("./" if dots else "") + "../" * (dots - 1) + dotted[dots:].replace(".", "/")
             names = _imported_names(statement) or [("*", "*")]
@@ -84,54 +99,125 @@ def _imports(node: Node) -> Iterator[Import]:
 
 
 def _imported_names(statement: Node) -> list[tuple[str, str]]:
-    return [
-        (text_of(pick(item, "alias|.")[0]), text_of(pick(item, "name|.")[0]))
-        for item in pick(statement, "name")
-    ]
+    items = pick(statement, "name")
+    return [(pick_text(item, "alias|."), pick_text(item, "name|.")) for item in items]
 
 
-def _without_docstring(statement: Node) -> Sequence[Node] | None:
+def _is_docstring(statement: Node) -> bool:
     parts = pick(statement, "*")
     is_text = len(parts) == 1 and parts[0].type in ("string", "concatenated_string")
-    return () if is_text and not pick(parts[0], ":interpolation|*/:interpolation") else None
+    return is_text and not pick(parts[0], ":interpolation|*/:interpolation")
 
 
-def _subscript(node: Node) -> Sequence[Node | str] | None:
-    """`x[1,]` indexes with a tuple, so its trailing comma counts."""
-    is_tuple = len(pick(node, "subscript")) == 1 and pick(node, ":,")
-    return [*node.children, "tuple"] if is_tuple else None
+def _bare_tuple(statement: Node) -> Spelling | None:
+    """`a, b` as a statement has no node for the tuple that `(a, b)` has."""
+    is_tuple = pick(statement, ":,")
+    return group(statement.type, group("tuple", statement.children)) if is_tuple else None
+
+
+def _grouping(pattern: Node) -> Spelling | None:
+    """`(a)` as a target or a pattern is parsed as the tuple that it is not."""
+    return pattern.children if len(pick(pattern, "*")) == 1 and not pick(pattern, ":,") else None
+
+
+def _arguments(arguments: Node) -> Spelling | None:
+    items = pick(arguments, "*")
+    if len(items) == 1 and items[0].type == "generator_expression":
+        return items
+    is_empty_bases = not items and pick(arguments, "../:class")
+    return () if is_empty_bases else None
+
+
+def _caught(clause: Node) -> Spelling | None:
+    """`except A, B:` is `except (A, B):`."""
+    if len(errors := pick(clause, "value")) < 2:
+        return None
+    rest = [child for child in clause.children if child.start_byte >= errors[-1].end_byte]
+    keywords = [child for child in clause.children if child.end_byte <= errors[0].start_byte]
+    return group(clause.type, [*keywords, *group("tuple", errors), *rest])
+
+
+def _is_union(node: Node) -> bool:
+    operator = node.child_by_field_name("operator")
+    return node.type == "union_type" or (operator is not None and operator.type == "|")
+
+
+def _union(node: Node) -> Spelling | None:
+    """An annotation is parsed by other rules once a formatter puts it in parentheses."""
+    return flattened(node, "|", _is_union) if _is_union(node) else None
+
+
+def _type_arguments(node: Node) -> Spelling:
+    is_tuple = len(pick(node, "*")) == 1 and pick(node, ":,") and not pick(node, "../name")
+    return [*node.children, "tuple"] if is_tuple else node.children
+
+
+def _echoed(field: Node) -> Spelling | None:
+    """`f"{x = }"` prints its own text, spaces and all."""
+    return [*field.children, text_of(field)] if pick(field, ":=") else None
+
+
+def _format_specifier(node: Node) -> Spelling:
+    text, items, position = node.text or b"", list[Node | str](), 0
+    for nested in pick(node, "*"):
+        items += [repr(text[position : nested.start_byte - node.start_byte]), nested]
+        position = nested.end_byte - node.start_byte
+    return [*items, repr(text[position:])]
 
 
 PYTHON = Language(
     name="python",
-    suffixes=(".py", ".pyi"),
+    suffixes=(".py", ".pyi", ".pyw"),
     grammar="tree_sitter_python:language",
+    interpreters=("python", "pypy"),
+    overlooked_errors=_bad_indentation,
     declarations={
         "function_definition": Declares("function"),
         "class_definition": Declares("class", members="body"),
-        "assignment": Declares("constant", name=_targets, value=_values),
-        "augmented_assignment": Declares("constant", name=_targets),
-        "type_alias_statement": Declares("type", name="left/:identifier|left/*/:identifier"),
+        "assignment": Declares("constant", _targets, value=_values, each=_links),
+        "augmented_assignment": Declares("constant", _targets),
+        "type_alias_statement": Declares("type", "left/:identifier|left/:generic_type/0"),
     },
     containers=_BRANCHES,
     wrappers=types("decorated_definition expression_statement"),
     implied_fields=_instance_fields,
-    overlooked_errors=_bad_indentation,
-    comments=types("comment line_continuation"),
+    plain_prefixes="rfu",
+    keeps_unknown_escapes=True,
     concatenations=types("concatenated_string"),
     interpolations=types("interpolation"),
     numbers=types("integer float"),
-    synonyms={"expression_list": "tuple", "pattern_list": "tuple", "tuple_pattern": "tuple"},
-    respellings={"expression_statement": _without_docstring, "subscript": _subscript},
+    constants=types("true false none"),
+    comments=types("comment line_continuation"),
+    documentation={"expression_statement": _is_docstring},
+    transparent=types("parenthesized_expression type case_pattern"),
+    synonyms={
+        **for_types("expression_list pattern_list tuple_pattern", "tuple"),
+        "generic_type": "subscript",
+        "member_type": "attribute",
+        "splat_type": "list_splat",
+    },
+    respellings={
+        "expression_statement": _bare_tuple,
+        "tuple_pattern": _grouping,
+        "argument_list": _arguments,
+        "except_clause": _caught,
+        "subscript": single_with_comma("subscript"),
+        "case_clause": single_with_comma(":case_pattern"),
+        "match_statement": single_with_comma("subject"),
+        "type_parameter": _type_arguments,
+        **for_types("binary_operator union_type", _union),
+        "interpolation": _echoed,
+        "format_specifier": _format_specifier,
+    },
     roles={
-        "function_definition": [
-            Marks(Role.PARAMETER, "name|:identifier|*|.", "value", "parameters/*")
-        ],
-        "lambda": [Marks(Role.PARAMETER, "name|.", "value", "parameters/*")],
+        **for_types(
+            "function_definition lambda",
+            [Marks(Role.PARAMETER, "name|0|.", "value", "parameters/*")],
+        ),
         "class_definition": [Marks(Role.BASE, "superclasses/*")],
         "decorator": [Marks(Role.DECORATOR, "*")],
         "call": [Marks(Role.CALL, "function")],
-        "raise_statement": [Marks(Role.RAISE, lambda node: pick(node, "*")[:1])],
+        "raise_statement": [Marks(Role.RAISE, "0")],
         "keyword_argument": [Marks(Role.KEY, "name", "value")],
         "pair": [Marks(Role.KEY, "key", "value")],
         "assignment": [Marks(Role.KEY, "left", "right")],
@@ -140,8 +226,7 @@ PYTHON = Language(
     heads={
         "call": "function",
         "subscript": "value",
-        "list_splat_pattern": "*",
-        "dictionary_splat_pattern": "*",
+        **for_types("list_splat_pattern dictionary_splat_pattern", "*"),
     },
     imports=_imports,
     index_files=("__init__",),

@@ -2,22 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
-from functools import cache
-from typing import Literal, NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import Literal, NamedTuple, TypeVar
 
 from tree_sitter import Node
+
+from killick.code.languages.picks import Pick, pick
 
 Kind = Literal[
     "function", "method", "class", "type", "constant", "field", "module", "key", "heading"
 ]
-
-Pick = str | Callable[[Node], Sequence[Node]]
-"""Leads from a node to others: a function, or a path such as `parameters/*/name|:identifier`.
-
-A step is a field, `:type` for the children of one type, `*` for all named children or `.` for the
-node itself. `/` chains steps, and `|` tries whole paths in turn until one finds something.
-"""
+_Entry = TypeVar("_Entry")
 
 
 class Role(StrEnum):
@@ -36,26 +31,32 @@ class Role(StrEnum):
 
 
 class Declares(NamedTuple):
-    """How a node declares names."""
+    """How a node declares names. `name`, `members` and `value` start from every `each`."""
 
     kind: Kind | None
     """None for a node that only gives its members an owner, such as Rust's `impl`."""
-    name: Pick = "name"
+    name: Pick | None = "name"
+    """None for a node whose members belong to the scope around it."""
     members: Pick | None = None
     """Nodes whose children are declarations of their own."""
     value: Pick | None = None
     """What each name is set to."""
     owner: Pick | None = None
     """Name parts that come first, such as a Go method's receiver."""
+    each: Pick = "."
+    prefix: str = ""
+    """Put before the name, as in `operator+`."""
 
 
 class Marks(NamedTuple):
-    """How a node gives a role to names in it. `name` and `value` start from every `each`."""
+    """How a node gives a role to names in it. The other picks start from every `each`."""
 
     role: Role
     name: Pick = "name"
     value: Pick | None = None
     each: Pick = "."
+    owner: Pick | None = None
+    """`a` in `a.b()`, where the grammar has no node for `a.b`."""
 
 
 class Import(NamedTuple):
@@ -65,6 +66,7 @@ class Import(NamedTuple):
     module: str
     """With `/` between its parts. It starts with `./` or `../` when it is relative."""
     name: str = ""
+    """`Owner.*` opens the members of one type, as Java's `import static` does."""
 
 
 class Declaration(NamedTuple):
@@ -79,14 +81,48 @@ class Declaration(NamedTuple):
     name_nodes: tuple[Node, ...] = ()
     """Left out of the fingerprint, so that a rename can be recognised."""
     value: Node | None = None
+    shared: tuple[Node, ...] = ()
+    """What it has in common with its neighbours: `const int` in `const int a, b`."""
 
 
-Respelling = Callable[[Node], Sequence[Node | str] | None]
-"""What to fingerprint in place of a node: other nodes and plain tokens. None keeps the node."""
+class Sort(Enum):
+    STRUCTURE = auto()
+    OPERATOR = auto()
+    """Keywords too."""
+    WORD = auto()
+    PROSE = auto()
+    """A word that names nothing."""
+    LITERAL = auto()
+
+
+class Token(NamedTuple):
+    sort: Sort
+    text: str
+    start: int = 0
+    end: int = 0
+
+
+class StringBody(NamedTuple):
+    """The text of a string, without its quotes."""
+
+    start: int
+    end: int
+    is_raw: bool = False
+    margin: int = 0
+    """How much of each line's indentation is layout."""
+
+
+Spelling = Sequence[Node | Token | str]
+Respelling = Callable[[Node], Spelling | None]
+"""What to fingerprint in place of a node: other nodes, tokens and marks. None keeps the node."""
 
 
 def types(names: str) -> frozenset[str]:
     return frozenset(names.split())
+
+
+def for_types(names: str, entry: _Entry) -> dict[str, _Entry]:
+    return dict.fromkeys(names.split(), entry)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,32 +133,77 @@ class Language:
     """`module:function`, loaded on first use."""
     family: str = ""
     """Code can move between the languages of one family."""
+    file_names: tuple[str, ...] = ()
+    interpreters: tuple[str, ...] = ()
+    """As a `#!` line names them, without a version."""
 
-    declarations: Mapping[str, Declares] = field(default_factory=dict)
+    # Parsing
+    repair: Callable[[bytes], bytes] | None = None
+    """Rewrites valid code that the grammar misreads, keeping every offset."""
+    parses_in_pieces: bool = True
+    """Whether a top-level declaration can be parsed without the text before it."""
+    overlooked_errors: Callable[[Node, bytes], Iterable[Node]] | None = None
+    """Syntax errors under the root that the grammar accepts."""
+
+    # Outline
+    declarations: Mapping[str, Declares | list[Declares]] = field(default_factory=dict)
     containers: frozenset[str] = frozenset()
     """Searched for declarations, without adding to their names."""
     wrappers: frozenset[str] = frozenset()
     """Containers that count as part of a declaration which is alone in them."""
     prefixes: frozenset[str] = frozenset()
     """Siblings that belong to the declaration after them."""
+    trailers: frozenset[str] = frozenset()
+    """Siblings that belong to the declaration before them."""
     implied_fields: Callable[[Node], Iterable[tuple[Node, Node, Node | None]]] | None = None
     """Name, extent and value of the fields that a method declares, as a constructor does."""
-    overlooked_errors: Callable[[Node], Iterable[Node]] | None = None
-    """Syntax errors under the root that the grammar accepts."""
+    implies_owners: bool = False
+    """Whether declaring `a.b` also declares `a`."""
+    name_separator: str | None = None
+    """Divides a name that the grammar leaves whole."""
+    outline: Callable[[Node], Iterable[Declaration]] | None = None
+    """Replaces all of the above, where the tree does not nest as the names do."""
 
-    comments: frozenset[str] = types("comment")
+    # Literals
     strings: frozenset[str] = types("string")
     raw_strings: frozenset[str] = frozenset()
+    distinct_strings: frozenset[str] = frozenset()
+    """Characters, symbols and others that do not mean the same as a string of their text."""
+    string_bodies: Mapping[str, Callable[[Node, bytes], StringBody | None]] = field(
+        default_factory=dict
+    )
+    """For strings that are more than a prefix and a pair of quotes."""
+    plain_prefixes: str = "r@$#"
+    """Letters before a quote that change how a string is written, not what it is."""
+    keeps_unknown_escapes: bool = False
+    """Whether `"\\d"` is the same as `"\\\\d"`."""
     concatenations: frozenset[str] = frozenset()
     interpolations: frozenset[str] = frozenset()
     numbers: frozenset[str] = frozenset()
+    constants: frozenset[str] = types("true false null")
+    readers: Mapping[str, Callable[[Node], str | None]] = field(default_factory=dict)
+    """The value of a literal with rules of its own. None leaves the node to the fields above."""
+
+    # Fingerprint
+    comments: frozenset[str] = types("comment")
+    documentation: Mapping[str, Callable[[Node], bool]] = field(default_factory=dict)
+    """Tells which nodes of a type are comments in all but syntax, as docstrings are."""
     transparent: frozenset[str] = types("parenthesized_expression")
     """Nodes that group and mean nothing themselves."""
+    punctuation: frozenset[str] = types("( ) , ; \\")
+    """Tokens that say no more than the nesting of the nodes does."""
+    punctuated: frozenset[str] = frozenset()
+    """Nodes in which they do say more, as in `for (;a;)`."""
+    verbatim: frozenset[str] = frozenset()
+    """Nodes in which every character counts."""
     synonyms: Mapping[str, str] = field(default_factory=dict)
     """Node types that differ from another only in spelling."""
     respellings: Mapping[str, Respelling] = field(default_factory=dict)
 
+    # Facts
     roles: Mapping[str, Sequence[Marks]] = field(default_factory=dict)
+    names: frozenset[str] = types("identifier")
+    """Leaves that may stand for a constant."""
     paths: frozenset[str] = frozenset()
     """Nodes such as `a.b` and `a::b`."""
     heads: Mapping[str, Pick] = field(default_factory=dict)
@@ -130,6 +211,7 @@ class Language:
     casts: Mapping[str, Pick] = field(default_factory=dict)
     """Where the value is in `30 as const` and the like."""
 
+    # Other files
     imports: Callable[[Node], Iterable[Import]] | None = None
     """The imports under the root."""
     index_files: tuple[str, ...] = ()
@@ -137,35 +219,36 @@ class Language:
     shares_folder: bool = False
     """Whether the files of one folder see each other's names without an import."""
 
+    def is_comment(self, node: Node) -> bool:
+        is_documentation = self.documentation.get(node.type)
+        return is_documentation(node) if is_documentation else node.type in self.comments
 
-def pick(node: Node, path: Pick | None) -> Sequence[Node]:
-    if path is None:
-        return ()
-    if not isinstance(path, str):
-        return path(node)
-    for steps in _alternatives(path):
-        found = [node]
-        for step in steps:
-            found = [child for parent in found for child in _step(parent, step)]
-        if found:
-            return found
-    return ()
+    def gives(self, node: Node, role: Role) -> bool:
+        return any(marks.role is role for marks in self.roles.get(node.type, ()))
+
+    def bare(self, node: Node) -> Node:
+        """A node without the parentheses and casts around it."""
+        while True:
+            is_group = node.type in self.transparent
+            inner = pick(node, self.casts.get(node.type, "*" if is_group else None))
+            if not inner or (len(inner) > 1 and node.type not in self.casts):
+                return node
+            node = inner[0]
+
+    def path_parts(self, node: Node) -> list[Node]:
+        """`a`, `b` and `c` of `a<T>::b.c`. A part that is not a name, such as a call, is kept."""
+        parts, pending = [], [node]
+        while pending:
+            node = self.bare(pending.pop())
+            if node.type in self.paths:
+                pending += (n for n in reversed(pick(node, "*")) if n.type not in _PATH_FILLERS)
+            elif (head := pick(node, self.heads.get(node.type))) and not self.gives(
+                node, Role.CALL
+            ):
+                pending.append(head[0])
+            else:
+                parts.append(node)
+        return parts
 
 
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-@cache
-def _alternatives(path: str) -> list[list[str]]:
-    return [alternative.split("/") for alternative in path.split("|")]
-
-
-def _step(node: Node, step: str) -> list[Node]:
-    if step == ".":
-        return [node]
-    if step == "*":
-        return [child for child in node.named_children if not child.is_extra]
-    if step.startswith(":"):
-        return [child for child in node.children if child.type == step[1:]]
-    return [child for child in node.children_by_field_name(step) if child.is_named]
+_PATH_FILLERS = types("optional_chain type_arguments ?")

@@ -1,0 +1,91 @@
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from killick.code.languages.picks import every, pick, pick_text, when
+from killick.code.languages.spellings import text_block
+from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
+
+_CLASSES = "class_declaration struct_declaration record_declaration"
+_TYPES = "interface_declaration enum_declaration"
+_METHODS = "method_declaration constructor_declaration local_function_statement"
+_CALLABLES = (
+    f"{_METHODS} operator_declaration conversion_operator_declaration indexer_declaration "
+    "delegate_declaration lambda_expression"
+)
+_PARAMETERS = every("parameters/:parameter", "parameters/name")
+
+
+def _imports(root: Node) -> Iterator[Import]:
+    """A namespace is looked for in the folder of its name, which is only a convention."""
+    for directive in pick(root, every(":using_directive", "*/body/:using_directive")):
+        parts = pick_text(directive, "-1").split(".")
+        if pick(directive, ":static"):
+            yield Import("*", "/".join(parts), f"{parts[-1]}.*")
+        elif alias := pick_text(directive, "name"):
+            yield Import(alias, "/".join(parts), parts[-1])
+        else:
+            yield Import("*", "/".join(parts), "*")
+
+
+CSHARP = Language(
+    name="csharp",
+    suffixes=(".cs", ".csx"),
+    grammar="tree_sitter_c_sharp:language",
+    declarations={
+        "namespace_declaration": Declares("module", members="body"),
+        **for_types(
+            _CLASSES, Declares("class", members=every("body", when(":record", ":parameter_list")))
+        ),
+        **for_types(_TYPES, Declares("type", members="body")),
+        "delegate_declaration": Declares("type"),
+        **for_types(_METHODS, Declares("function")),
+        "destructor_declaration": Declares("method", prefix="~"),
+        "operator_declaration": Declares("method", "operator!", prefix="operator"),
+        "conversion_operator_declaration": Declares("method", ":operator"),
+        "indexer_declaration": Declares("method", ":this"),
+        **for_types(
+            "property_declaration event_declaration enum_member_declaration",
+            Declares("field", value="value"),
+        ),
+        **for_types("variable_declarator parameter", Declares("field", value="=")),
+    },
+    containers=types("file_scoped_namespace_declaration global_statement"),
+    wrappers=types("field_declaration event_field_declaration variable_declaration"),
+    strings=types(
+        "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression "
+        "character_literal"
+    ),
+    raw_strings=types("raw_string_literal"),
+    distinct_strings=types("character_literal"),
+    string_bodies=for_types("raw_string_literal interpolated_string_expression", text_block),
+    interpolations=types("interpolation"),
+    numbers=types("integer_literal real_literal"),
+    constants=types("boolean_literal null_literal"),
+    comments=types("comment documentation_comment preproc_region preproc_endregion"),
+    punctuated=types("for_statement"),
+    verbatim=types("interpolation_format_clause"),
+    roles={
+        **for_types(_CALLABLES, [Marks(Role.PARAMETER, "name|.", "=", _PARAMETERS)]),
+        **for_types(f"{_CLASSES} {_TYPES}", [Marks(Role.BASE, ":base_list/*")]),
+        "parameter_list": [Marks(Role.PARAMETER, "name", "=", ":parameter")],
+        "attribute": [Marks(Role.DECORATOR)],
+        "invocation_expression": [Marks(Role.CALL, "function")],
+        "object_creation_expression": [Marks(Role.CALL, "type")],
+        **for_types("throw_statement throw_expression", [Marks(Role.RAISE, "*")]),
+        **for_types("argument attribute_argument", [Marks(Role.KEY, "name", "-1")]),
+        "variable_declarator": [Marks(Role.KEY, "name", "=")],
+        **for_types(
+            "property_declaration enum_member_declaration", [Marks(Role.KEY, "name", "value")]
+        ),
+        "assignment_expression": [Marks(Role.KEY, "left", "right")],
+    },
+    paths=types("member_access_expression qualified_name"),
+    heads={
+        **for_types("object_creation_expression primary_constructor_base_type", "type"),
+        **for_types("generic_name member_binding_expression", "0"),
+    },
+    casts={"cast_expression": "value", "arrow_expression_clause": "0"},
+    imports=_imports,
+    shares_folder=True,
+)

@@ -1,0 +1,109 @@
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from killick.code.languages.picks import every, pick, pick_text, text_of, unless, when
+from killick.code.languages.spellings import constant_named, group
+from killick.code.languages.table import (
+    Declares,
+    Import,
+    Language,
+    Marks,
+    Role,
+    Spelling,
+    for_types,
+    types,
+)
+
+
+def _imports(root: Node) -> Iterator[Import]:
+    yield from (Import("crate", ""), Import("super", "./"))
+    for name in (n for item in pick(root, ":mod_item") for n in pick(item, unless("body", "name"))):
+        yield Import(text_of(name), f"./{text_of(name)}")
+    pending = [([], tree) for tree in pick(root, ":use_declaration/argument")]
+    for prefix, tree in pending:
+        path = [*prefix, *filter(None, pick_text(tree, _used_path).split("::"))]
+        if branches := pick(tree, "list/*" if tree.type != "use_list" else "*"):
+            pending += ((path, branch) for branch in branches)
+        elif path := path[:-1] if path[-1:] == ["self"] else path:
+            for module in _modules(path[:-1]):
+                yield Import(pick_text(tree, "alias") or path[-1], module, path[-1])
+
+
+def _used_path(tree: Node) -> list[Node]:
+    return list(pick(tree, "path" if "use_list" in tree.type or pick(tree, "alias") else "."))
+
+
+def _modules(path: list[str]) -> list[str]:
+    """`super` is the file's own folder, or the one above for a `mod.rs`."""
+    rest = "/".join(part for part in path if part not in ("crate", "self", "super"))
+    steps = "../" * (path.count("super") - 1)
+    return [f"./{steps}{rest}", f"./../{steps}{rest}"] if "super" in path else [rest]
+
+
+def _grouping(pattern: Node) -> Spelling | None:
+    """`(a)` is parsed as the tuple that only `(a,)` is."""
+    is_group = len(pick(pattern, "*")) == 1 and not pick(pattern, ":,")
+    return group("parentheses", pattern.children) if is_group else None
+
+
+RUST = Language(
+    name="rust",
+    suffixes=(".rs",),
+    grammar="tree_sitter_rust:language",
+    declarations={
+        **for_types("function_item function_signature_item macro_definition", Declares("function")),
+        **for_types(
+            "struct_item enum_item union_item trait_item", Declares("type", members="body")
+        ),
+        **for_types("type_item associated_type", Declares("type")),
+        **for_types("const_item static_item", Declares("constant", value="value")),
+        "field_declaration": Declares("field"),
+        "enum_variant": Declares("field", members="body", value="value"),
+        "impl_item": Declares(None, "type", "body"),
+        "mod_item": Declares("module", when("body", "name"), "body"),
+        "foreign_mod_item": Declares(None, None, "body"),
+    },
+    prefixes=types("attribute_item"),
+    strings=types("string_literal raw_string_literal char_literal"),
+    distinct_strings=types("char_literal"),
+    numbers=types("integer_literal float_literal"),
+    constants=types("boolean_literal"),
+    readers={"identifier": constant_named("None")},
+    comments=types("line_comment block_comment"),
+    punctuated=types(
+        "token_tree token_tree_pattern token_repetition token_repetition_pattern array_expression"
+    ),
+    respellings=for_types("tuple_pattern tuple_type", _grouping),
+    roles={
+        **for_types(
+            "function_item function_signature_item closure_expression",
+            [Marks(Role.PARAMETER, "pattern|.", each="parameters/*")],
+        ),
+        "trait_item": [Marks(Role.BASE, "bounds/*")],
+        "attribute": [
+            Marks(Role.DECORATOR, every("0", when("0", "arguments/*", reads="derive"))),
+        ],
+        "call_expression": [
+            Marks(Role.CALL, "function"),
+            Marks(Role.RAISE, when("function", "arguments/0", reads="Err")),
+        ],
+        "macro_invocation": [Marks(Role.CALL, "macro")],
+        "field_initializer": [Marks(Role.KEY, "field", "value")],
+        **for_types(
+            "let_declaration const_item static_item enum_variant",
+            [Marks(Role.KEY, "pattern|name", "value")],
+        ),
+        "assignment_expression": [Marks(Role.KEY, "left", "right")],
+    },
+    paths=types("scoped_identifier scoped_type_identifier field_expression"),
+    heads={
+        **for_types("call_expression generic_function", "function"),
+        **for_types("generic_type reference_type pointer_type", "type"),
+        "dynamic_type": "trait",
+        "struct_expression": "name",
+    },
+    casts={"type_cast_expression": "value"},
+    imports=_imports,
+    index_files=("mod", "lib", "main"),
+)

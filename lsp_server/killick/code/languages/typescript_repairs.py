@@ -1,0 +1,49 @@
+"""Valid TypeScript that its grammar does not know."""
+
+import re
+from collections.abc import Iterator
+
+from killick.code.languages.repairs import after_brackets, blank, code_only, overwrite
+
+_LINE_OPENING_TYPE_PARAMETERS = re.compile(rb"\n[ \t]+<(?=\s*[A-Za-z_])")
+_GENERIC_TYPE = re.compile(rb"\b(?:interface|class|type)\b(?:\s+[\w$]+)?\s*<")
+_VARIANCE = re.compile(rb"[<,]\s*((?:(?:in|out)\s+)+)(?!extends\b)[\w$]")
+_TYPE_REEXPORT = re.compile(rb"\nexport (type) \*")
+_BLANKS = re.compile(rb"\s*")
+
+
+def repair(data: bytes) -> bytes:
+    if not any(
+        each.search(data) for each in (_LINE_OPENING_TYPE_PARAMETERS, _VARIANCE, _TYPE_REEXPORT)
+    ):
+        return data
+    code = code_only(data)
+    reexports = ((match.start(1), blank(match[1])) for match in _TYPE_REEXPORT.finditer(code))
+    return overwrite(data, [*_call_signatures(code), *_variances(code), *reexports])
+
+
+def _call_signatures(code: bytes) -> Iterator[tuple[int, bytes]]:
+    """A line `<T>(x: T): T` needs a semicolon before it, or it continues the type above."""
+    for match in _LINE_OPENING_TYPE_PARAMETERS.finditer(code):
+        start = match.end() - 1
+        parameters = _skip_blanks(code, after_brackets(code, start))
+        result = _skip_blanks(code, after_brackets(code, parameters))
+        if code.startswith(b"(", parameters) and code.startswith(b":", result):
+            before = match.start()
+            while before and code[before : before + 1].isspace():
+                before -= 1
+            if code[before] not in b"{;,?:=(":
+                yield start - 1, b";"
+
+
+def _variances(code: bytes) -> Iterator[tuple[int, bytes]]:
+    """`in` and `out` before a type parameter."""
+    for generic in _GENERIC_TYPE.finditer(code):
+        start = generic.end() - 1
+        for match in _VARIANCE.finditer(code, start, after_brackets(code, start)):
+            yield match.start(1), blank(match[1])
+
+
+def _skip_blanks(code: bytes, start: int) -> int:
+    blanks = _BLANKS.match(code, start)
+    return blanks.end() if blanks else start
