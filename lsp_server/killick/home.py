@@ -7,8 +7,11 @@ from pathlib import Path
 
 def cache_folder(root: Path) -> Path:
     """Where the disposable files of the project at `root` go."""
-    key = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
-    return cache_home() / key
+    return cache_home() / project_key(root)
+
+
+def project_key(root: Path) -> str:
+    return hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
 
 
 def cache_home() -> Path:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +28,7 @@ from killick.workspace import Clock, Workspace, find_store, named_root
 
 PathLike = str | os.PathLike[str]
 _SOURCE = "python"
+_BY_AGE = attrgetter("age_order")
 
 
 class Project:
@@ -111,7 +113,7 @@ class Project:
         wishes = Wishes(budget, limit, full, stale)
         with self._workspace.turn:
             judge, index = self._judge(), self._workspace.index
-            memories = sorted(judge.shelf.active(), key=_age, reverse=True)
+            memories = sorted(judge.shelf.active(), key=_BY_AGE, reverse=True)
             index.sync(memories)
             scores = index.search(query) if query.strip() else {each.id: 1.0 for each in memories}
             tagged = (m for m in memories if not tag or tag.lower() in map(str.lower, m.tags))
@@ -194,7 +196,7 @@ class Project:
         return self._workspace.store.write(memory)
 
     def _report(self, judge: Judge) -> Report:
-        verdicts = map(self._checker(judge), sorted(judge.shelf.active(), key=_age))
+        verdicts = map(self._checker(judge), sorted(judge.shelf.active(), key=_BY_AGE))
         return Report(tuple(verdicts), tuple(judge.shelf.problems))
 
     def _revise(self, change: Callable[[Revision], Memory]) -> Verdict:
@@ -211,7 +213,3 @@ class Project:
 
 def _explained(judge: Judge, verdict: Verdict) -> Verdict:
     return replace(verdict, warnings=warnings_for(judge.view, verdict))
-
-
-def _age(memory: Memory) -> float:
-    return memory.created.timestamp() if memory.created else 0

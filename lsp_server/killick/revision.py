@@ -58,7 +58,9 @@ class Revision:
         """Reseal whatever needs nobody's judgement. Nobody has looked, so nothing gets younger."""
         verdicts = [self.judge.verdict(memory) for memory in self._shelf.active()]
         chosen = [v for v in verdicts if is_plain_move(v) or (with_unsealed and _awaits_seal(v))]
-        return [self.save(seal_again(self.judge, verdict)) for verdict in chosen]
+        half_typed = self.judge.view.half_typed
+        ready = (v for v in chosen if half_typed.isdisjoint(each.path for each in v.anchors))
+        return [self.save(seal_again(self.judge, verdict)) for verdict in ready]
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
         return self.save(self._renewed(self._shelf.find(reference), ttl))

@@ -13,7 +13,7 @@ class Buffers:
         self._last_saved: dict[str, bytes | None] = {}
 
     def put(self, path: str, text: Text) -> None:
-        saved = self._saved(path)
+        saved = self.saved(path)
         is_saved = saved is not None and saved.text.data == text.data
         if is_saved or path not in self.open:
             self._last_saved[path] = saved.text.data if saved else None
@@ -27,11 +27,11 @@ class Buffers:
         """The buffers that were edited since they last matched the disk."""
         for path, source in self.open.items():
             is_edited = source.text.data != self._last_saved[path]
-            if is_edited and (saved := self._saved(path)) and saved.text.data == source.text.data:
+            if is_edited and (saved := self.saved(path)) and saved.text.data == source.text.data:
                 self._last_saved[path] = source.text.data
         return {p: s for p, s in self.open.items() if s.text.data != self._last_saved[p]}
 
-    def _saved(self, path: str) -> Source | None:
+    def saved(self, path: str) -> Source | None:
         try:
             return self._disk.read(path)
         except UnreadableError:

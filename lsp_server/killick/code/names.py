@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # A `#` that opens a part belongs to it, as in JavaScript's `Cart.#items`.
 _PART = re.compile(r'"((?:[^"\\]|\\.)*)"|(#?(?:(?!::)[^.#"])+)')
@@ -35,6 +35,12 @@ def join_name(parts: Iterable[str]) -> str:
 
 def last_part(dotted: str) -> str:
     return dotted.rpartition(".")[2]
+
+
+def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    """How many items two sequences begin with in common."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((i for i, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def fold(name: str) -> str:

@@ -70,6 +70,11 @@ class Text:
     def lines(self, span: Span) -> list[str]:
         return [self.line(number) for number in range(span.start.line, span.end.line + 1)]
 
+    def dedented_lines(self, span: Span) -> list[str]:
+        lines = self.lines(span)
+        indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
+        return [line.removeprefix(indent) for line in lines]
+
     def point(self, offset: int) -> Point:
         line = bisect_right(self._line_starts, min(offset, len(self.data))) - 1
         return Point(line, min(offset, len(self.data)) - self._line_starts[line])

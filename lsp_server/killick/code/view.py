@@ -1,5 +1,6 @@
 """One consistent look at the files: what it has read once, it gives the same again."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -23,9 +24,16 @@ class Footprint:
 
 
 class View:
-    def __init__(self, disk: Disk, buffers: Mapping[str, Source] | None = None) -> None:
+    def __init__(
+        self,
+        disk: Disk,
+        buffers: Mapping[str, Source] | None = None,
+        half_typed: frozenset[str] = frozenset(),
+    ) -> None:
         self.disk, self.root = disk, disk.root
         self.buffers = dict(buffers or {})
+        self.half_typed = half_typed
+        """Files of which this view has an earlier version than the user has."""
         self._sources: dict[str, Source | None] = {}
         self._obstacles: dict[str, str] = {}
         self._holders: dict[tuple[str, bytes], list[Source]] = {}
@@ -94,7 +102,8 @@ class View:
 
     @cached_property
     def _paths(self) -> list[str]:
-        return sorted({*self.disk.list_files(), *self.buffers})
+        never_saved = (path for path in self.buffers if not os.path.lexists(self.root / path))
+        return sorted({*self.disk.list_files(), *never_saved})
 
     @cached_property
     def _by_family(self) -> dict[str, list[str]]:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from killick.code import git
-from killick.code.files import UnreadableError
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
@@ -79,11 +78,7 @@ class History:
         return lines if len(lines) <= _MOST_DIFF_LINES else [*lines[:_MOST_DIFF_LINES], "…"]
 
     def _earlier(self, view: View, path: str) -> Iterator[Source]:
-        try:
-            saved = view.disk.read(path)
-        except UnreadableError:
-            return
-        yield from filter(None, [saved])
+        yield from filter(None, [View(view.disk).source(path)])
         yield from self.versions(path)
 
 
@@ -93,11 +88,7 @@ def _look(source: Source | None, address: str) -> tuple[str, list[str]]:
     if source and not name:
         return source.digest, [] if source.text.is_binary else str(source.text).split("\n")
     symbol = source.symbols.get(name) if source else None
-    if symbol is None:
-        return "", []
-    lines = symbol.source.text.lines(symbol.span)
-    indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
-    return symbol.shape, [line.removeprefix(indent) for line in lines]
+    return (symbol.shape, symbol.source.text.dedented_lines(symbol.span)) if symbol else ("", [])
 
 
 @lru_cache(maxsize=64)

@@ -47,8 +47,8 @@ def holds_text(fact: Fact, text: str) -> bool:
 
 
 def describe(pin: Pin) -> str:
-    """`default timeout=30`, `call round`, `literal 30 (MAX_DISCOUNT)`."""
-    via = f" ({pin.via.partition('::')[2]})" if pin.via else ""
+    """`default timeout=30`, `call round`, `literal 30 from MAX_DISCOUNT`."""
+    via = f" from {pin.via.partition('::')[2]}" if pin.via else ""
     return f"{pin.role} {'='.join(filter(None, (pin.name, pin.value)))}{via}"
 
 

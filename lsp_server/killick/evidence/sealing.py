@@ -88,6 +88,8 @@ def _sealed(
     implied: Sequence[Anchor],
     mended: Mapping[str, int],
 ) -> Memory:
+    if unfinished := judge.view.half_typed.intersection(a.path for a in (*given, *implied)):
+        raise KillickError(f"{min(unfinished)} has syntax errors; finish the edit first")
     claim = Claim(memory.claim)
     seals = tuple(
         replace(

@@ -3,9 +3,9 @@
 Places are addresses: `path::Name`, or a path alone.
 """
 
-import posixpath
 from collections.abc import Collection, Iterable, Mapping
 
+from killick.code.names import shared_start
 from killick.memory.record import AnchorSeal
 
 _MOST_TWINS = 8
@@ -40,7 +40,7 @@ def successors(
 
 
 def _nearness(origin: str, place: str) -> int:
-    return len(posixpath.commonprefix([_folders(origin), _folders(place)]))
+    return shared_start(_folders(origin), _folders(place))
 
 
 def _likeness(origin: str, place: str) -> tuple[int, int]:
@@ -48,7 +48,7 @@ def _likeness(origin: str, place: str) -> tuple[int, int]:
         [*_folders(each), *each.partition("::")[2].split(".")] for each in (origin, place)
     )
     shared = len(set(ours) & set(theirs))
-    return shared, len(posixpath.commonprefix([ours[::-1], theirs[::-1]]))
+    return shared, shared_start(ours[::-1], theirs[::-1])
 
 
 def _folders(place: str) -> list[str]:

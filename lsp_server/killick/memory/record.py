@@ -93,6 +93,11 @@ class Memory:
     def is_active(self) -> bool:
         return self.status == "active"
 
+    @property
+    def age_order(self) -> float:
+        """Sorts the oldest first."""
+        return self.created.timestamp() if self.created else 0
+
     def seal_of(self, anchor: str) -> AnchorSeal | None:
         """An anchor's seal, unless the claim has been reworded since it was made."""
         is_current = self.seal is not None and self.seal.claim == claim_hash(self.claim)

@@ -68,6 +68,15 @@ class Shelf:
             seen.add(memory.id)
         return memory if memory.is_active and len(seen) > 1 else None
 
+    def predecessors_of(self, memory: Memory) -> list[Memory]:
+        """The superseded memories that one stands in for, nearest first."""
+        found = {memory.id: memory}
+        for current in (queue := [memory]):
+            for older in filter(None, map(self.memories.get, current.supersedes)):
+                if older.status == "superseded" and older.id not in found:
+                    queue.append(found.setdefault(older.id, older))
+        return queue[1:]
+
     def _add(self, memory: Memory) -> None:
         rival = self.memories.setdefault(memory.id, memory)
         if rival is memory:

@@ -1,0 +1,93 @@
+"""Memories in the making, for editors that cannot ask for a line of text.
+
+A draft is a memory file in the user's cache, outside the store and outside git. It names its
+project, so that whichever server opens it can finish it.
+"""
+
+import re
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from killick.code.source import Source
+from killick.code.text import Span
+from killick.errors import KillickError
+from killick.evidence.anchors import Anchor
+from killick.evidence.sealing import surviving_anchors
+from killick.evidence.verdicts import Verdict
+from killick.home import cache_home
+from killick.live.lookup import declaration_at
+from killick.live.project import SOURCE
+from killick.memory.file_format import parse_memory
+from killick.memory.front_matter import quoted, read_document
+from killick.memory.note import Note
+
+_GUIDE = """\
+# A draft: write the claim below, then run this file's "{action}" code action.
+# Saving alone does nothing. To give up, close the file."""
+
+
+def anchor_at(source: Source, span: Span) -> Anchor | None:
+    """What a memory about a place would rest on: its declaration, or else the selected line."""
+    if (symbol := declaration_at(source, span)) and not symbol.is_guessed:
+        return Anchor("symbol", source.path, symbol.name)
+    line = source.text.line(span.start.line).strip()
+    if line and (symbol or span.start != span.end):
+        return Anchor(
+            "contains", source.path, re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", line[:200])
+        )
+    return None
+
+
+def start_draft(root: Path, anchor: Anchor) -> Path:
+    return _write(root, "Remember", claim="", lists={"anchors": [str(anchor)]}, body="")
+
+
+def start_successor(root: Path, verdict: Verdict) -> Path:
+    memory = verdict.memory
+    anchors = [str(each) for each in surviving_anchors(verdict, implied=False)]
+    lists = {"anchors": anchors, "tags": memory.tags, "supersedes": [memory.id]}
+    return _write(root, "Supersede", verdict.suggestion or memory.claim, lists, memory.body)
+
+
+def is_draft(file: Path) -> bool:
+    return file.parent == _folder()
+
+
+def root_of(draft: str) -> Path:
+    for entry in read_document(draft, frozenset(("claim", "anchors"))).entries:
+        if entry.key == "project" and isinstance(entry.value.value, str):
+            return Path(entry.value.value)
+    raise KillickError("the draft no longer names its project")
+
+
+def note_of(draft: str) -> Note:
+    memory = parse_memory(draft, "draft.md")
+    return Note(
+        memory.claim,
+        memory.anchors,
+        memory.body,
+        memory.tags,
+        memory.ttl,
+        memory.confidence,
+        memory.supersedes,
+        SOURCE,
+    )
+
+
+def _write(root: Path, action: str, claim: str, lists: dict[str, Sequence[str]], body: str) -> Path:
+    lines = ["---", _GUIDE.format(action=action), f"claim: {quoted(claim) if claim else ''}"]
+    for key, items in lists.items():
+        lines += [f"{key}:", *(f"  - {quoted(item)}" for item in items)] if items else []
+    lines += [f"project: {quoted(str(root))}", "---", body]
+    file = _folder() / f"draft-{secrets.token_hex(4)}.md"
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n".join(lines).rstrip("\n") + "\n", encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise KillickError(f"cannot write a draft to {file.parent}: {error.strerror}") from error
+    return file
+
+
+def _folder() -> Path:
+    return cache_home() / "drafts"

@@ -1,0 +1,94 @@
+"""What to underline, and what to say there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from killick.code.text import Point, Span
+from killick.evidence.verdicts import Evidence, Place, ReasonCode, Verdict
+from killick.live.board import Board
+from killick.render.text import one_line
+
+Level = Literal["problem", "stale", "moved", "edited"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    place: Place
+    level: Level
+    code: ReasonCode
+    message: str
+    memory_id: str | None = None
+    related: tuple[tuple[Place, str], ...] = ()
+
+
+def marks_for(board: Board, key: str) -> list[Mark]:
+    """The marks of one memory, by its id, or of one unreadable file, by its path."""
+    if problem := board.problem_in(key):
+        place = line_of(board, problem.path, problem.line - 1)
+        return [Mark(place, "problem", "invalid", one_line(problem.message))]
+    verdict = board.verdict(key)
+    if verdict is None or verdict.reason_code in (None, "unparsed"):
+        return []
+    # Two anchors that break on one line are one piece of news.
+    marks = {
+        (m.place.path, m.place.span.start.line): m for m in reversed(list(_marks(board, verdict)))
+    }
+    return list(reversed(marks.values()))
+
+
+def line_of(board: Board, path: str, line: int) -> Place:
+    source = board.project.shown(path)
+    return Place(
+        path, source.text.line_span(line) if source else Span(Point(line, 0), Point(line, 0))
+    )
+
+
+def home_of(board: Board, verdict: Verdict, key: str = "claim") -> Place:
+    """The line of a key, or of an anchor, in the memory's file."""
+    memory = verdict.memory
+    return line_of(board, memory.file, memory.lines.get(key, memory.lines.get("claim", 0)))
+
+
+def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
+    claim = verdict.claim
+    if verdict.reason_code == "expired":
+        message = one_line(f"Stale memory, {verdict.reason}: {claim}")
+        home = home_of(board, verdict, "expires")
+        yield Mark(
+            home,
+            "stale",
+            "expired",
+            message,
+            verdict.id,
+            ((home_of(board, verdict), "the memory"),),
+        )
+        return
+    for evidence in verdict.anchors:
+        if not (level := _level(board, verdict, evidence)) or not evidence.reason_code:
+            continue
+        message = {
+            "stale": f"Stale memory: {claim} — {evidence.reason}",
+            "moved": f"Memory [moved: {evidence.move}]: {claim}",
+            "edited": f"Edited since it was sealed; is this still true? {claim}",
+        }[level]
+        home, code = home_of(board, verdict, evidence.spec), evidence.reason_code
+        to_home = ((home, "the memory"),)
+        if evidence.blame:
+            yield Mark(evidence.blame, level, code, one_line(message), verdict.id, to_home)
+        to_code = ((evidence.blame, "the code"),) if evidence.blame else ()
+        to_claim = ((home_of(board, verdict), "the claim"),)
+        yield Mark(home, level, code, one_line(message), verdict.id, to_claim + to_code)
+
+
+def _level(board: Board, verdict: Verdict, evidence: Evidence) -> Level | None:
+    if verdict.state == "stale":
+        return "stale" if evidence.state == "stale" and evidence.reason_code != "unparsed" else None
+    if evidence.state == "moved":
+        return "moved"
+    # Once the edit is committed, whoever could judge it has moved on, and a hint would only nag.
+    return (
+        "edited"
+        if evidence.edited and not board.history.is_committed(board.view, evidence)
+        else None
+    )

@@ -1,0 +1,134 @@
+"""What can be done about memories. Nothing is offered that would be refused."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from killick.code.text import Span
+from killick.evidence.sealing import is_plain_move, reseal_refusal
+from killick.evidence.verdicts import Verdict
+from killick.live import lookup
+from killick.live.board import Board
+from killick.render import text
+
+Action = Literal["reseal", "supersede", "retract", "restore", "remember"]
+_LONGEST_QUOTE = 70
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: str
+    action: Action
+    arguments: dict[str, object] = field(default_factory=dict)
+    mends: tuple[str, ...] = ()
+    """The memories whose marks it clears. Without any, it is nothing to draw attention to."""
+    is_preferred: bool = False
+
+    def with_arguments(self, arguments: dict[str, object]) -> "Offer":
+        return replace(self, arguments=arguments)
+
+    @property
+    def is_last_resort(self) -> bool:
+        return bool(self.arguments.get("force"))
+
+
+def offers_at(board: Board, path: str, span: Span) -> list[Offer]:
+    if board.project.is_memory_file(path):
+        memory = board.memory_in(path)
+        return offers_for(board, board.verdict_of(memory)) if memory else []
+    verdicts = lookup.around(board, path, span)
+    offers = [offer for verdict in verdicts for offer in offers_for(board, verdict)]
+    offers = [*_reseal_together(board, verdicts), *offers, *_record_moves(board, verdicts)]
+    return offers + list(_restore_retracted(board, path, span))
+
+
+def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
+    memory, quote = verdict.memory, _quote(verdict.claim)
+    target: dict[str, object] = {"id": memory.id}
+    if not memory.is_active:
+        return [Offer(f"Restore {quote}", "restore", target)]
+    mends = (memory.id,) if verdict.reason_code not in (None, "unparsed") else ()
+    offers = list(_restore_predecessors(board, verdict))
+    if _can_seal(board, verdict):
+        if verdict.suggestion and not board.conflicts.with_(
+            replace(memory, claim=verdict.suggestion, supersedes=(memory.id,))
+        ):
+            arguments = {**target, "claim": verdict.suggestion}
+            title = f"Supersede with {_quote(verdict.suggestion, 2 * _LONGEST_QUOTE)}"
+            offers.append(Offer(title, "supersede", arguments, mends, is_preferred=not offers))
+        if reseal_refusal(verdict) is None and (why := _reason_to_reseal(verdict)):
+            is_obvious = not offers and is_plain_move(verdict)
+            offers.append(
+                Offer(f"Reseal, {why}: {quote}", "reseal", target, (memory.id,), is_obvious)
+            )
+        offers.append(Offer(f"Supersede in your own words: {quote}", "supersede", target, mends))
+    offers.append(Offer(f"Retract {quote}", "retract", target, mends))
+    if (
+        _can_seal(board, verdict)
+        and reseal_refusal(verdict)
+        and not reseal_refusal(verdict, force=True)
+    ):
+        offers.append(Offer(f"Reseal anyway: {quote}", "reseal", {**target, "force": True}, mends))
+    return offers
+
+
+def _can_seal(board: Board, verdict: Verdict) -> bool:
+    return not board.is_held(verdict) and verdict.reason_code != "unparsed"
+
+
+def _reason_to_reseal(verdict: Verdict) -> str | None:
+    own_edit = any(each.edited and each.path for each in verdict.anchors)
+    if verdict.state == "stale" or own_edit:
+        return "still true"
+    if verdict.state == "moved":
+        return "record the move"
+    is_unsealed = any(verdict.memory.seal_of(each) is None for each in verdict.memory.anchors)
+    return "seal its evidence" if is_unsealed else None
+
+
+def _reseal_together(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:
+    edited: dict[str, list[str]] = {}
+    for verdict in verdicts:
+        if verdict.edited and _can_seal(board, verdict) and reseal_refusal(verdict) is None:
+            for symbol in {each.symbol for each in verdict.anchors if each.edited and each.symbol}:
+                edited.setdefault(symbol, []).append(verdict.id)
+    for symbol, ids in edited.items():
+        if len(ids) > 1:
+            title = text.one_line(f"Reseal all {len(ids)} edited memories of {symbol}")
+            yield Offer(title, "reseal", {"ids": ids}, tuple(ids))
+
+
+def _record_moves(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:
+    if any(map(is_plain_move, verdicts)):
+        ids = [v.id for v in board.verdicts() if is_plain_move(v) and _can_seal(board, v)]
+        if len(ids) > 1:
+            yield Offer(
+                f"Reseal all {len(ids)} plain moves in the project", "reseal", {}, tuple(ids)
+            )
+
+
+def _restore_predecessors(board: Board, verdict: Verdict) -> Iterator[Offer]:
+    """When the code goes back to fit an older claim."""
+    if not verdict.is_broken or verdict.reason_code == "unparsed":
+        return
+    for older in board.shelf.predecessors_of(verdict.memory):
+        if board.verdict_of(older).state in ("ok", "moved"):
+            yield Offer(
+                f"Restore {_quote(older.claim)}", "restore", {"id": older.id}, (verdict.id,), True
+            )
+            return
+
+
+def _restore_retracted(board: Board, path: str, span: Span) -> Iterator[Offer]:
+    for memory in board.shelf.memories.values():
+        if memory.status == "retracted" and any(f":{path}" in each for each in memory.anchors):
+            verdict = board.verdict_of(memory)
+            spans = (each.span for each in verdict.anchors if each.span and each.path == path)
+            is_here = any(each.touches_lines(span.start.line, span.end.line) for each in spans)
+            if is_here and verdict.is_verified:
+                yield from offers_for(board, verdict)
+
+
+def _quote(claim: str, longest: int = _LONGEST_QUOTE) -> str:
+    claim = text.one_line(claim)
+    return f"“{claim if len(claim) <= longest else claim[: longest - 1].rstrip() + '…'}”"

@@ -1,0 +1,118 @@
+"""A project as its editor sees it: open buffers count, whether they are saved or not."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from killick.code.source import Source
+from killick.code.text import Text
+from killick.code.view import View
+from killick.evidence.judge import Judge
+from killick.evidence.renaming import with_renamed_paths
+from killick.evidence.verdicts import Verdict
+from killick.live.half_typed import is_half_typed, is_settled_by_saving
+from killick.memory.file_format import format_memory, parse_memory
+from killick.memory.note import Note
+from killick.memory.record import Memory
+from killick.memory.shelf import Shelf
+from killick.project import Project
+from killick.revision import Revision
+
+SOURCE = "editor"
+
+
+class LiveProject(Project):
+    def __init__(self, root: Path) -> None:
+        self.for_agents = Project(root)
+        """The same project with the same caches, as agents see it."""
+        self._workspace = self.for_agents._workspace
+        self._workspace.disk.is_watched = True
+        self._last_good: dict[str, Source] = {}
+        self._buffer_edits: dict[str, str] = {}
+
+    def edit(self, path: str, text: Text) -> None:
+        """Take the text of a buffer that was opened or typed in."""
+        buffers = self._workspace.buffers
+        good = self._last_good.get(path) or buffers.saved(path)
+        buffers.put(path, text)
+        now = buffers.open[path]
+        if not self.is_memory_file(path):
+            self._last_good[path] = good if good and is_half_typed(good, now) else now
+
+    def save(self, path: str) -> None:
+        buffers = self._workspace.buffers
+        if path in self._last_good and is_settled_by_saving(
+            self._last_good[path], buffers.open[path]
+        ):
+            self._last_good[path] = buffers.open[path]
+
+    def close(self, path: str) -> None:
+        self._workspace.buffers.close(path)
+        self._last_good.pop(path, None)
+
+    def forget_listing(self) -> None:
+        self._workspace.disk.forget_listing()
+
+    def is_memory_file(self, path: str) -> bool:
+        return self._workspace.store.is_memory_file(path)
+
+    def is_half_typed(self, path: str | None) -> bool:
+        return (
+            path in self._last_good
+            and self._last_good[path] is not self._workspace.buffers.open[path]
+        )
+
+    def shown(self, path: str) -> Source | None:
+        """What the user sees of a file, half-typed or not."""
+        buffers = self._workspace.buffers
+        return buffers.open.get(path) or buffers.saved(path)
+
+    def view(self) -> View:
+        """The files, with each buffer as it last stood while it could be judged."""
+        half_typed = frozenset(filter(self.is_half_typed, self._last_good))
+        return View(self._workspace.disk, self._last_good, half_typed)
+
+    def shelf(self) -> Shelf:
+        return self._workspace.store.load(self._unsaved_memories())
+
+    def judge(self, view: View, shelf: Shelf) -> Judge:
+        return Judge(view, shelf, self._workspace.clock())
+
+    def rehearse(self, note: Note) -> None:
+        """Raise whatever saving this note would raise, and save nothing."""
+        Revision(self._workspace.store, self._judge(), lambda memory: memory).remember(note)
+
+    def remember_note(self, note: Note) -> Verdict:
+        return self._revise(lambda revision: revision.remember(note))
+
+    def reseal_each(self, ids: Iterable[str], force: bool) -> list[Verdict]:
+        with self._revision() as revision:
+            return [revision.judge.verdict(revision.reseal(each, force, ttl="")) for each in ids]
+
+    def record_renames(self, renames: Sequence[tuple[str, str]]) -> None:
+        """Point anchors at files and folders that the user renamed. Seals stay as they are."""
+        if any(with_renamed_paths(each, renames) != each for each in self.shelf().active()):
+            with self._revision() as revision:
+                for memory in revision.judge.shelf.active():
+                    if (renamed := with_renamed_paths(memory, renames)) != memory:
+                        revision.save(renamed)
+
+    def take_buffer_edits(self) -> dict[str, str]:
+        """New text for memory files with unsaved edits, which the editor has to put in place."""
+        edits, self._buffer_edits = self._buffer_edits, {}
+        return edits
+
+    def _judge(self) -> Judge:
+        return self.judge(self.view(), self.shelf())
+
+    def _checker(self, judge: Judge) -> Callable[[Memory], Verdict]:
+        return judge.verdict
+
+    def _write(self, memory: Memory) -> Memory:
+        if memory.file not in self._unsaved_memories():
+            return super()._write(memory)
+        text = self._buffer_edits[memory.file] = format_memory(memory)
+        return parse_memory(text, memory.file)
+
+    def _unsaved_memories(self) -> dict[str, str]:
+        unsaved = self._workspace.buffers.unsaved()
+        return {path: str(unsaved[path].text) for path in filter(self.is_memory_file, unsaved)}

@@ -1,0 +1,103 @@
+"""Code actions. Each carries a command that the server runs, so they work in any client."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lsprotocol import types
+
+from killick.code.source import Source
+from killick.errors import KillickError
+from killick.live import drafts
+from killick.live.offers import Offer, offers_at
+from killick.lsp.editor import Editor
+from killick.lsp.uris import file_of, path_in
+from killick.render.text import one_line
+
+KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Refactor]
+
+
+def code_actions(editor: Editor, params: types.CodeActionParams) -> list[types.CodeAction]:
+    if (file := file_of(params.text_document.uri)) is None:
+        return []
+    context = params.context
+    offers = (
+        _draft_offers(editor, file, params)
+        if drafts.is_draft(file)
+        else _offers(editor, file, params)
+    )
+    # A light bulb on every declaration would be noise, so one that is not asked for needs a cause.
+    if context.trigger_kind == types.CodeActionTriggerKind.Automatic and not drafts.is_draft(file):
+        offers = (offer for offer in offers if offer.mends)
+    actions = [
+        _action(offer, context) for offer in sorted(offers, key=lambda each: each.is_last_resort)
+    ]
+    return [each for each in actions if not context.only or each.kind in context.only]
+
+
+def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Iterator[Offer]:
+    text, projects = editor.text_of(file), editor.projects.containing(file)
+    span = editor.positions.span(text, params.range)
+    for board, path in projects:
+        for offer in offers_at(board, path, span):
+            yield offer.with_arguments(editor.target(board, offer.arguments))
+    if any(b.project.is_half_typed(path) or b.project.is_memory_file(path) for b, path in projects):
+        return
+    source = projects[0][0].project.shown(projects[0][1]) if projects else None
+    source = source or Source(path_in(editor.projects.root_for(file), file) or file.name, text)
+    if anchor := drafts.anchor_at(source, span):
+        subject = anchor.target if anchor.kind == "symbol" else "this line"
+        yield Offer(one_line(f"Remember something about {subject}"), "remember", _here(params))
+
+
+def _draft_offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Iterator[Offer]:
+    try:
+        draft = str(editor.text_of(file))
+        board, note = editor.projects.at(drafts.root_of(draft)), drafts.note_of(draft)
+        board.project.rehearse(note)
+    except KillickError:
+        return
+    verb = "Supersede with" if note.supersedes else "Remember"
+    yield Offer(f"{verb} this draft", "remember", _here(params), is_preferred=True)
+
+
+def _here(params: types.CodeActionParams) -> dict[str, object]:
+    return {"uri": params.text_document.uri, "range": params.range}
+
+
+def _action(offer: Offer, context: types.CodeActionContext) -> types.CodeAction:
+    # The context holds other servers' diagnostics too.
+    ours = (
+        each
+        for each in context.diagnostics
+        if each.source == "killick" and isinstance(each.data, dict)
+    )
+    mended = [each for each in ours if each.data and each.data.get("id") in offer.mends]
+    return types.CodeAction(
+        title=offer.title,
+        kind=KINDS[0] if offer.mends or offer.is_preferred else KINDS[1],
+        diagnostics=mended or None,
+        is_preferred=offer.is_preferred or None,
+        command=types.Command(
+            title=offer.title, command=f"killick.{offer.action}", arguments=[offer.arguments]
+        ),
+    )
+
+
+def draft_diagnostics(editor: Editor, file: Path) -> list[types.Diagnostic]:
+    """Why a draft cannot be saved yet, since its action is not offered until it can."""
+    text = editor.text_of(file)
+    if file not in editor.projects.texts or not file.exists():
+        return []
+    claim_line = next((n for n in range(text.line_count) if text.line(n).startswith("claim:")), 0)
+    try:
+        editor.projects.at(drafts.root_of(str(text))).project.rehearse(drafts.note_of(str(text)))
+    except KillickError as refusal:
+        line = getattr(refusal, "line", claim_line)
+        diagnostic = types.Diagnostic(
+            range=editor.positions.range(text, text.line_span(line)),
+            message=one_line(f"Not ready yet: {refusal}"),
+            severity=types.DiagnosticSeverity.Information,
+            source="killick",
+        )
+        return [diagnostic]
+    return []

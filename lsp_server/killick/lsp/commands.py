@@ -1,0 +1,174 @@
+"""The commands. Each runs on the worker, and says what the client should be shown afterwards."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import converters, types
+
+from killick.errors import KillickError, NoStoreError, NotFoundError
+from killick.evidence.anchors import Anchor
+from killick.evidence.verdicts import Verdict
+from killick.live import drafts
+from killick.live.board import Board
+from killick.live.project import SOURCE
+from killick.lsp.editor import Editor
+from killick.lsp.uris import file_of, path_in
+from killick.project import Project
+from killick.render import payloads, text
+
+Arguments = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: object = None
+    message: str = ""
+    show: types.ShowDocumentParams | None = None
+
+
+def reseal(editor: Editor, arguments: Arguments) -> Outcome:
+    if "id" in arguments or "ids" in arguments:
+        ids = _ids(arguments)
+        project = _board(editor, arguments, ids[0]).project
+        verdicts = project.reseal_each(ids, force=arguments.get("force") is True)
+        return (
+            _done(verdicts[0])
+            if "id" in arguments
+            else Outcome({"resealed": [v.id for v in verdicts]})
+        )
+    boards = _boards(editor, arguments)
+    return Outcome(
+        {"resealed": [each for b in boards for each in b.project.reseal_moves().resealed]}
+    )
+
+
+def supersede(editor: Editor, arguments: Arguments) -> Outcome:
+    memory_id = _text(arguments, "id")
+    board = _board(editor, arguments, memory_id)
+    if arguments.get("claim") is not None:
+        return _done(board.project.supersede(memory_id, _text(arguments, "claim"), source=SOURCE))
+    return _opened(editor, drafts.start_successor(board.project.root, board.project.get(memory_id)))
+
+
+def retract(editor: Editor, arguments: Arguments) -> Outcome:
+    memory_id, reason = _text(arguments, "id"), _text(arguments, "reason", default="")
+    return _done(_board(editor, arguments, memory_id).project.retract(memory_id, reason=reason))
+
+
+def restore(editor: Editor, arguments: Arguments) -> Outcome:
+    memory_id = _text(arguments, "id")
+    return _done(_board(editor, arguments, memory_id).project.restore(memory_id))
+
+
+def remember(editor: Editor, arguments: Arguments) -> Outcome:
+    if (file := file_of(_text(arguments, "uri"))) is None:
+        raise KillickError("only a file on disk can be remembered; save it first")
+    if drafts.is_draft(file):
+        return _finish_draft(editor, file)
+    range_, root = _range(arguments), editor.projects.root_for(file)
+    if not (file.is_file() or file in editor.projects.texts):
+        raise KillickError(f"{file} is not a file")
+    project = editor.projects.at(Project.init(root).root).project
+    if (source := project.shown(path_in(root, file) or "")) is None:
+        raise KillickError(f"{file} cannot be read")
+    anchor = drafts.anchor_at(source, editor.positions.span(source.text, range_))
+    anchor = anchor or Anchor("exists", source.path)
+    if arguments.get("claim") is None:
+        return _opened(editor, drafts.start_draft(root, anchor))
+    verdict = project.remember(_text(arguments, "claim"), anchors=[str(anchor)], source=SOURCE)
+    return Outcome(payloads.memory(verdict), _announcement(verdict))
+
+
+def open_memory(editor: Editor, arguments: Arguments) -> Outcome:
+    """What a code lens does: open the memory that most needs attention."""
+    ids = _ids(arguments)
+    board = _board(editor, arguments, ids[0])
+    verdicts = [board.verdict_of(board.shelf.find(each)) for each in ids]
+    worst = min(verdicts, key=lambda each: (each.state != "stale", each.is_verified))
+    return Outcome(
+        show=types.ShowDocumentParams(uri=editor.uri(board, worst.memory.file), take_focus=True)
+    )
+
+
+COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
+    "killick.reseal": reseal,
+    "killick.supersede": supersede,
+    "killick.retract": retract,
+    "killick.restore": restore,
+    "killick.remember": remember,
+    "killick.open": open_memory,
+}
+
+
+def _finish_draft(editor: Editor, file: Path) -> Outcome:
+    draft = str(editor.projects.texts.get(file) or file.read_text("utf-8-sig"))
+    project = editor.projects.at(drafts.root_of(draft)).project
+    verdict = project.remember_note(drafts.note_of(draft))
+    file.unlink(missing_ok=True)
+    return Outcome(payloads.memory(verdict), f"{_announcement(verdict)} The draft can be closed.")
+
+
+def _opened(editor: Editor, draft: Path) -> Outcome:
+    uri, lines = editor.spellings.uri(draft), draft.read_text("utf-8").split("\n")
+    line = next(number for number, each in enumerate(lines) if each.startswith("claim:"))
+    cursor = types.Position(line=line, character=len("claim: "))
+    show = types.ShowDocumentParams(
+        uri=uri, take_focus=True, selection=types.Range(start=cursor, end=cursor)
+    )
+    return Outcome({"draft": uri}, show=show)
+
+
+def _done(verdict: Verdict) -> Outcome:
+    return Outcome(payloads.memory(verdict))
+
+
+def _announcement(verdict: Verdict) -> str:
+    pins = ", ".join(pin for each in verdict.anchors for pin in each.pins)
+    notes = [
+        f"Saved memory {verdict.id}",
+        *([f"pinned: {pins}"] if pins else []),
+        *verdict.warnings,
+    ]
+    return text.one_line("; ".join(notes)) + "."
+
+
+def _boards(editor: Editor, arguments: Arguments) -> list[Board]:
+    if arguments.get("root") and (root := file_of(_text(arguments, "root"))):
+        return [editor.projects.at(root)]
+    if not editor.projects.boards:
+        raise NoStoreError("this workspace has no memory store; Remember makes one")
+    return list(editor.projects.boards.values())
+
+
+def _board(editor: Editor, arguments: Arguments, memory_id: str) -> Board:
+    *others, last = _boards(editor, arguments)
+    for board in others:
+        try:
+            board.project.shelf().find(memory_id)
+        except NotFoundError:
+            continue
+        return board
+    return last
+
+
+def _text(arguments: Arguments, key: str, default: str | None = None) -> str:
+    value = default if arguments.get(key) is None else arguments[key]
+    if not isinstance(value, str):
+        raise KillickError(f"the command needs `{key}`, as a string")
+    return value
+
+
+def _ids(arguments: Arguments) -> list[str]:
+    ids = arguments.get("ids") or [_text(arguments, "id")]
+    if not (isinstance(ids, list) and all(isinstance(each, str) for each in ids)):
+        raise KillickError("`ids` must be a list of strings")
+    return ids
+
+
+def _range(arguments: Arguments) -> types.Range:
+    try:
+        return converters.get_converter().structure(arguments["range"], types.Range)
+    except Exception as error:  # cattrs raises a group of whatever went wrong.
+        raise KillickError("the command needs `range`, as an LSP range") from error

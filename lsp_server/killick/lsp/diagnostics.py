@@ -1,0 +1,131 @@
+"""Marks as diagnostics: only what changed, and no new warning under the user's fingers."""
+
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from killick.code.text import Text
+from killick.live.board import Board
+from killick.live.marks import Mark, marks_for
+from killick.live.shift import Shift
+from killick.lsp.editor import Editor
+
+PATIENCE_SECONDS = 1.0
+
+_Key = tuple[Path, str]
+"""A project's root, and a memory's id or an unreadable file's path."""
+
+
+class _Typing(NamedTuple):
+    lines: range
+    until: float
+
+
+class Diagnostics:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._marks: dict[_Key, list[Mark]] = {}
+        self._by_file: dict[Path, dict[_Key, list[types.Diagnostic]]] = defaultdict(dict)
+        self._published: dict[Path, tuple[str, list[types.Diagnostic]]] = {}
+        self._typing: dict[Path, _Typing] = {}
+        self._waiting: set[_Key] = set()
+        self._touched: set[Path] = set()
+
+    def typed(self, file: Path, old: Text, new: Text, when: float) -> None:
+        _, lines = Shift(old, new).changed_lines
+        self._typing[file] = _Typing(lines, when + PATIENCE_SECONDS)
+
+    def opened(self, file: Path) -> None:
+        """Some editors forget a file's diagnostics when it is closed."""
+        if file in self._published:
+            self._published[file] = self._published[file][0], []
+            self._touched.add(file)
+
+    def redo(self) -> None:
+        self._waiting.update(self._marks)
+
+    @property
+    def next_due(self) -> float | None:
+        """When a warning that is being held back may be shown."""
+        return (
+            max((each.until for each in self._typing.values()), default=0)
+            if self._waiting
+            else None
+        )
+
+    def of(self, file: Path) -> list[types.Diagnostic]:
+        found = [each for group in self._by_file.get(file, {}).values() for each in group]
+        return sorted(found, key=lambda each: (each.range.start.line, each.message))
+
+    def update(self, changed: set[_Key]) -> list[types.PublishDiagnosticsParams]:
+        boards = self._editor.projects.boards
+        keys, self._waiting = changed | self._waiting, set()
+        for key in keys | {key for key in self._marks if key[0] not in boards}:
+            board = boards.get(key[0])
+            marks = marks_for(board, key[1]) if board else []
+            if self._is_premature(key, marks):
+                self._waiting.add(key)
+                marks = []
+            self._replace(key, board, marks)
+        touched, self._touched = self._touched, set()
+        return [params for file in sorted(touched) for params in self._publications(file)]
+
+    def _is_premature(self, key: _Key, marks: list[Mark]) -> bool:
+        shown = {mark.level for mark in self._marks.get(key, ())}
+        for mark in marks:
+            typing = self._typing.get(key[0] / mark.place.path)
+            if mark.level in (*shown, "edited") or not typing or typing.until <= time.monotonic():
+                continue
+            # A line that was deleted has no place, and an error in YAML no reliable one.
+            is_unplaced = mark.level == "problem" or mark.code == "symbol-missing"
+            if is_unplaced or mark.place.span.touches_lines(
+                typing.lines.start, typing.lines.stop - 1
+            ):
+                return True
+        return False
+
+    def _replace(self, key: _Key, board: Board | None, marks: list[Mark]) -> None:
+        for mark in self._marks.pop(key, ()):
+            self._by_file[key[0] / mark.place.path].pop(key, None)
+            self._touched.add(key[0] / mark.place.path)
+        for mark in marks if board else ():
+            self._marks[key] = marks
+            if board and (diagnostic := self._diagnostic(board, mark)):
+                self._by_file[key[0] / mark.place.path].setdefault(key, []).append(diagnostic)
+                self._touched.add(key[0] / mark.place.path)
+
+    def _diagnostic(self, board: Board, mark: Mark) -> types.Diagnostic | None:
+        editor = self._editor
+        if (severity := editor.settings.severities[mark.level]) is None:
+            return None
+        related = [
+            types.DiagnosticRelatedInformation(
+                location=editor.location(board, place), message=label
+            )
+            for place, label in mark.related
+        ]
+        return types.Diagnostic(
+            range=editor.location(board, mark.place).range,
+            message=mark.message,
+            severity=severity,
+            code=mark.code,
+            source="killick",
+            related_information=related or None,
+            data={"id": mark.memory_id},
+        )
+
+    def _publications(self, file: Path) -> list[types.PublishDiagnosticsParams]:
+        uri, diagnostics = self._editor.spellings.uri(file), self.of(file)
+        old_uri, old = self._published.pop(file, (uri, []))
+        if diagnostics:
+            self._published[file] = uri, diagnostics
+        else:
+            self._by_file.pop(file, None)
+        updates = {} if (old_uri, old) == (uri, diagnostics) else {old_uri: [], uri: diagnostics}
+        return [
+            types.PublishDiagnosticsParams(uri=key, diagnostics=value)
+            for key, value in updates.items()
+        ]

@@ -1,0 +1,228 @@
+"""The requests that only read. Each runs on the worker, and takes the editor and its parameters."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from killick.code.text import Point
+from killick.errors import KillickError
+from killick.evidence.verdicts import Place, Verdict
+from killick.live import authoring, cards, drafts, lookup
+from killick.live.board import Board
+from killick.live.marks import home_of
+from killick.live.offers import offers_for
+from killick.lsp.editor import Editor
+from killick.lsp.uris import file_of
+from killick.render import payloads, text
+from killick.render.markup import Markdown
+
+_MOST_SYMBOLS = 500
+_COMPLETION_KINDS = {
+    "keyword": types.CompletionItemKind.Keyword,
+    "file": types.CompletionItemKind.File,
+    "symbol": types.CompletionItemKind.Function,
+    "tag": types.CompletionItemKind.Value,
+    "id": types.CompletionItemKind.Reference,
+}
+
+
+def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:
+    file = file_of(params.text_document.uri)
+    point = editor.positions.point(editor.text_of(file), params.position)
+    if memory_file := _memory_file(editor, file):
+        parts = [_hover_in_memory_file(editor, *memory_file, file, point)]
+    else:
+        parts = [
+            _cards(editor, b, lookup.hovered(b, path, point)) for b, path in _projects(editor, file)
+        ]
+    value = editor.markup.rule.join(filter(None, parts))
+    kind = (
+        types.MarkupKind.Markdown
+        if isinstance(editor.markup, Markdown)
+        else types.MarkupKind.PlainText
+    )
+    return types.Hover(contents=types.MarkupContent(kind=kind, value=value)) if value else None
+
+
+def code_lenses(editor: Editor, params: types.CodeLensParams) -> list[types.CodeLens]:
+    return [
+        types.CodeLens(
+            range=editor.positions.range(
+                editor.text_of(file), editor.text_of(file).line_span(line)
+            ),
+            command=types.Command(
+                title=cards.summary(verdicts),
+                command="killick.open",
+                arguments=[editor.target(board, {"ids": [each.id for each in verdicts]})],
+            ),
+        )
+        for file, board, line, verdicts in _lines(editor, params.text_document.uri)
+        if editor.settings.code_lens
+    ]
+
+
+def inlay_hints(editor: Editor, params: types.InlayHintParams) -> list[types.InlayHint]:
+    return [
+        types.InlayHint(
+            position=editor.positions.position(
+                editor.text_of(file), editor.text_of(file).line_span(line).end
+            ),
+            label=cards.summary(verdicts),
+            tooltip="\n".join(
+                text.one_line(f"[{text.flags(each)}] {each.claim}") for each in verdicts
+            ),
+            padding_left=True,
+        )
+        for file, _, line, verdicts in _lines(editor, params.text_document.uri)
+        if editor.settings.inlay_hints and params.range.start.line <= line <= params.range.end.line
+    ]
+
+
+def workspace_symbols(
+    editor: Editor, params: types.WorkspaceSymbolParams
+) -> list[types.SymbolInformation]:
+    words = params.query.lower().split()
+    found = [
+        (board, verdict)
+        for board in editor.projects.boards.values()
+        for verdict in board.verdicts()
+        if all(
+            word in f"{verdict.id} {verdict.claim} {verdict.memory.tags}".lower() for word in words
+        )
+    ]
+    return [
+        types.SymbolInformation(
+            name=text.one_line(verdict.claim),
+            kind=types.SymbolKind.String,
+            location=editor.location(board, _best_place(board, verdict)),
+            container_name=text.one_line(f"memory {verdict.id} [{text.flags(verdict)}]"),
+        )
+        for board, verdict in found[:_MOST_SYMBOLS]
+    ]
+
+
+def completion(editor: Editor, params: types.CompletionParams) -> types.CompletionList | None:
+    file, end = file_of(params.text_document.uri), params.position
+    if not (memory_file := _memory_file(editor, file)):
+        return None
+    content = editor.text_of(file)
+    items = []
+    for each in authoring.completions(
+        memory_file[0], content, editor.positions.point(content, end)
+    ):
+        start = types.Position(
+            line=end.line, character=end.character - editor.positions.units(each.replaces)
+        )
+        items.append(
+            types.CompletionItem(
+                label=each.text,
+                kind=_COMPLETION_KINDS[each.kind],
+                detail=each.detail or None,
+                text_edit=types.TextEdit(
+                    range=types.Range(start=start, end=end), new_text=each.text
+                ),
+            )
+        )
+    return types.CompletionList(is_incomplete=True, items=items)
+
+
+def definition(editor: Editor, params: types.DefinitionParams) -> types.Location | None:
+    file = file_of(params.text_document.uri)
+    if not (memory_file := _memory_file(editor, file)):
+        return None
+    place = authoring.definition_at(*memory_file, editor.text_of(file), params.position.line)
+    return editor.location(memory_file[0], place) if place else None
+
+
+def memories(editor: Editor, params: Any) -> dict[str, object]:
+    """`killick/memories`: all the active ones, those of one file, or those that a query finds."""
+    uri, query = getattr(params, "uri", None), getattr(params, "query", None)
+    boards = editor.projects.boards.values()
+    if isinstance(query, str) and query.strip():
+        recalled = ((b, b.project.recall(query, limit=50, stale=True).memories) for b in boards)
+        found = [
+            (board, board.verdict_of(v.memory)) for board, verdicts in recalled for v in verdicts
+        ]
+    elif uri is None:
+        found = [(board, verdict) for board in boards for verdict in board.verdicts()]
+    else:
+        projects = _projects(editor, file_of(str(uri)))
+        found = [(board, verdict) for board, path in projects for verdict in _about(board, path)]
+    return {"memories": [describe(editor, board, verdict) for board, verdict in found]}
+
+
+def describe(editor: Editor, board: Board, verdict: Verdict) -> payloads.Payload:
+    """A memory's JSON, with what a view needs to show it and act on it."""
+    payload = payloads.memory(verdict)
+    for anchor, evidence in zip(payload["anchors"], verdict.anchors, strict=True):
+        place = (
+            Place(evidence.path, evidence.span)
+            if evidence.path and evidence.span
+            else evidence.blame
+        )
+        anchor["location"] = editor.location(board, place) if place else None
+    actions = [
+        types.Command(
+            title=each.title,
+            command=f"killick.{each.action}",
+            arguments=[editor.target(board, each.arguments)],
+        )
+        for each in offers_for(board, verdict)
+    ]
+    root = editor.spellings.uri(board.project.root)
+    return {
+        **payload,
+        "uri": editor.uri(board, verdict.memory.file),
+        "root": root,
+        "actions": actions,
+    }
+
+
+def _about(board: Board, path: str) -> list[Verdict]:
+    memory = board.memory_in(path) if board.project.is_memory_file(path) else None
+    return [board.verdict_of(memory)] if memory else board.verdicts_in(path)
+
+
+def _projects(editor: Editor, file: Path | None) -> list[tuple[Board, str]]:
+    return editor.projects.containing(file) if file else []
+
+
+def _memory_file(editor: Editor, file: Path | None) -> tuple[Board, str] | None:
+    if file and drafts.is_draft(file):
+        try:
+            return editor.projects.at(drafts.root_of(str(editor.text_of(file)))), ""
+        except KillickError:
+            return None
+    return next(
+        (pair for pair in _projects(editor, file) if pair[0].project.is_memory_file(pair[1])), None
+    )
+
+
+def _hover_in_memory_file(
+    editor: Editor, board: Board, path: str, file: Path | None, point: Point
+) -> str:
+    content, own = editor.text_of(file), board.memory_in(path)
+    is_on_claim = own is not None and own.lines.get("claim") == point.line
+    if memory := own if is_on_claim else authoring.memory_at(board, content, point.line):
+        return _cards(editor, board, [board.verdict_of(memory)])
+    evidence = authoring.evidence_at(board, path, content, point.line)
+    return cards.code_card(board, evidence, editor.markup) if evidence else ""
+
+
+def _cards(editor: Editor, board: Board, verdicts: list[Verdict]) -> str:
+    return cards.cards(board, verdicts, editor.markup, partial(editor.uri, board))
+
+
+def _lines(editor: Editor, uri: str) -> Iterator[tuple[Path | None, Board, int, list[Verdict]]]:
+    file = file_of(uri)
+    for board, path in _projects(editor, file):
+        for line, verdicts in lookup.by_line(board, path).items():
+            yield file, board, line, verdicts
+
+
+def _best_place(board: Board, verdict: Verdict) -> Place:
+    places = (Place(each.path, each.span) for each in verdict.anchors if each.path and each.span)
+    return next(places, None) or home_of(board, verdict)

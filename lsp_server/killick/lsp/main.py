@@ -1,0 +1,61 @@
+"""The process: standard streams, signals, and leaving nothing behind."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import BinaryIO, NoReturn
+
+from pygls.io_ import StdoutWriter, run_async
+
+from killick.lsp.server import Server
+from killick.workspace import named_root
+
+_CHUNK_BYTES = 2**16
+_LAST_WRITE_SECONDS = 2
+
+
+def run_language_server(root: str | None) -> NoReturn:
+    # The protocol gets a copy of standard output, and whatever else prints goes to standard error.
+    wire = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    logging.basicConfig(level=logging.WARNING, format="killick: %(name)s: %(message)s")
+    # pygls logs every refusal with a traceback, though the client has been told.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    asyncio.run(_serve(root, wire))
+
+
+async def _serve(root: str | None, wire: BinaryIO) -> NoReturn:
+    loop, server = asyncio.get_running_loop(), Server(named_root(root))
+    server.protocol.set_writer(StdoutWriter(wire))
+    for number in filter(
+        None, (getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP"))
+    ):
+        signal.signal(
+            number, lambda number, _: loop.call_soon_threadsafe(server.stop, 128 + number)
+        )
+    reader = asyncio.StreamReader(limit=2**20)
+    threading.Thread(target=_pump, args=(loop, reader), name="stdin", daemon=True).start()
+    listening = asyncio.create_task(
+        run_async(
+            threading.Event(), reader, server.protocol, error_handler=server.report_server_error
+        )
+    )
+    listening.add_done_callback(lambda _: server.stop(1))
+    exit_code = await server.exit_code
+    server.clean_up()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(server.finish_writing(), _LAST_WRITE_SECONDS)
+    # An orderly exit would wait for threads that are blocked on input or importing the MCP SDK.
+    os._exit(exit_code)
+
+
+def _pump(loop: asyncio.AbstractEventLoop, reader: asyncio.StreamReader) -> None:
+    """Only a thread can read standard input on every platform."""
+    with suppress(OSError):
+        while chunk := os.read(sys.stdin.fileno(), _CHUNK_BYTES):
+            loop.call_soon_threadsafe(reader.feed_data, chunk)
+    loop.call_soon_threadsafe(reader.feed_eof)

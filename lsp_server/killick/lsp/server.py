@@ -1,0 +1,219 @@
+"""Which method does what."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from killick.errors import KillickError
+from killick.lsp import actions, features
+from killick.lsp.commands import COMMANDS, Outcome
+from killick.lsp.editor import Editor
+from killick.lsp.positions import Positions
+from killick.lsp.protocol import Protocol
+from killick.lsp.session import Session
+from killick.lsp.uris import file_of, path_in
+from killick.render.markup import Plain
+from killick.render.text import one_line
+from killick.version import VERSION
+
+_CLIENT_PATIENCE_SECONDS = 5
+_ANY_FILE = types.FileOperationFilter(scheme="file", pattern=types.FileOperationPattern(glob="**"))
+_READS: list[tuple[str, Callable[[Editor, Any], object], object]] = [
+    (types.TEXT_DOCUMENT_HOVER, features.hover, None),
+    (
+        types.TEXT_DOCUMENT_CODE_ACTION,
+        actions.code_actions,
+        types.CodeActionOptions(code_action_kinds=actions.KINDS),
+    ),
+    (types.TEXT_DOCUMENT_CODE_LENS, features.code_lenses, None),
+    (types.TEXT_DOCUMENT_INLAY_HINT, features.inlay_hints, None),
+    (
+        types.TEXT_DOCUMENT_COMPLETION,
+        features.completion,
+        types.CompletionOptions(trigger_characters=[":", "/"]),
+    ),
+    (types.TEXT_DOCUMENT_DEFINITION, features.definition, None),
+    (types.WORKSPACE_SYMBOL, features.workspace_symbols, None),
+    ("killick/memories", features.memories, None),
+]
+_log = logging.getLogger(__name__)
+
+
+class Server(LanguageServer):
+    def __init__(self, root: Path | None) -> None:
+        super().__init__("killick", VERSION, protocol_cls=Protocol)
+        self._session = session = Session(self)
+        self._editor = session.editor
+        self._named_root = root
+        self._folders: list[Path] = []
+        self.exit_code: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+
+        handlers: dict[str, Callable[[Any], object]] = {
+            types.INITIALIZE: self._initialize,
+            types.INITIALIZED: self._initialized,
+            types.SHUTDOWN: lambda _: self.clean_up(),
+            types.EXIT: self.stop,
+            types.TEXT_DOCUMENT_DID_OPEN: session.did_open,
+            types.TEXT_DOCUMENT_DID_CHANGE: session.did_change,
+            types.TEXT_DOCUMENT_DID_SAVE: session.did_save,
+            types.TEXT_DOCUMENT_DID_CLOSE: session.did_close,
+            types.WORKSPACE_DID_CHANGE_CONFIGURATION: self._did_change_configuration,
+            types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: self._did_change_folders,
+            "killick/endpoint": self._endpoint,
+        }
+        # pygls sets attributes on a handler, which a bound method does not allow.
+        for method, handler in handlers.items():
+            self.feature(method)(partial(handler))
+        renames = types.FileOperationRegistrationOptions(filters=[_ANY_FILE])
+        self.feature(types.WORKSPACE_DID_RENAME_FILES, renames)(partial(self._did_rename))
+        for method, read, options in _READS:
+            self.feature(method, options)(partial(self._read, read))
+        for name in COMMANDS:
+            self.command(name)(self._command_handler(name))
+
+    def stop(self, exit_code: int) -> None:
+        if not self.exit_code.done():
+            self.exit_code.set_result(exit_code)
+
+    def clean_up(self) -> None:
+        self._session.agents.close()
+
+    async def finish_writing(self) -> None:
+        await self._session.worker.run(lambda: None)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """To the log only: a client's bad message is nothing to bother its user with."""
+        if getattr(error, "code", None) != types.LSPErrorCodes.RequestFailed:
+            _log.warning("%s %s", error, getattr(error, "data", None) or "")
+
+    def _initialize(self, params: types.InitializeParams) -> None:
+        editor = self._editor
+        encoding = self.workspace.position_encoding or "utf-16"
+        editor.positions = Positions(getattr(encoding, "value", encoding))
+        editor.settings = editor.settings.updated(params.initialization_options)
+        formats = self._session.supports("text_document.hover.content_format") or ()
+        if types.MarkupKind.Markdown not in formats:
+            editor.markup = Plain()
+        uris = [folder.uri for folder in params.workspace_folders or ()] or [
+            self.workspace.root_uri or ""
+        ]
+        self._folders = list(filter(None, [self._named_root, *map(editor.spellings.learn, uris)]))
+
+    def _initialized(self, _params: object) -> None:
+        session = self._session
+        session.tell(partial(self._editor.projects.set_folders, self._folders))
+        session.spawn(session.keep_up())
+        session.spawn(session.agents.endpoint())
+        session.spawn(self._ask_for_settings())
+
+    def _did_change_folders(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
+        removed = [file_of(folder.uri) for folder in params.event.removed]
+        added = filter(
+            None, (self._editor.spellings.learn(folder.uri) for folder in params.event.added)
+        )
+        self._folders = [*(folder for folder in self._folders if folder not in removed), *added]
+        self._session.tell(partial(self._editor.projects.set_folders, self._folders))
+
+    def _did_change_configuration(self, params: types.DidChangeConfigurationParams) -> None:
+        if params.settings:
+            self._apply_settings(params.settings)
+        else:
+            self._session.spawn(self._ask_for_settings())
+
+    async def _ask_for_settings(self) -> None:
+        if self._session.supports("workspace.configuration"):
+            params = types.ConfigurationParams(items=[types.ConfigurationItem(section="killick")])
+            with suppress(JsonRpcException):
+                for section in await self.workspace_configuration_async(params) or ():
+                    self._apply_settings(section)
+
+    def _apply_settings(self, values: object) -> None:
+        if (settings := self._editor.settings.updated(values)) != self._editor.settings:
+            self._editor.settings = settings
+            self._session.tell(self._session.diagnostics.redo)
+            self._session.refresh_lenses()
+
+    async def _endpoint(self, params: object) -> dict[str, object]:
+        file = file_of(str(getattr(params, "uri", "")))
+        root = await self._session.worker.run(
+            lambda: self._editor.projects.root_for(file) if file else None
+        )
+        return (await self._session.agents.endpoint(root))._asdict()
+
+    async def _read(self, read: Callable[[Editor, Any], object], params: object) -> object:
+        try:
+            return await self._session.worker.run(partial(read, self._editor, params))
+        except KillickError as refusal:
+            raise _failure(refusal) from None
+
+    async def _did_rename(self, params: types.RenameFilesParams) -> None:
+        pairs = [(file_of(each.old_uri), file_of(each.new_uri)) for each in params.files]
+
+        def record() -> Outcome:
+            files = [(old, new) for old, new in pairs if old and new]
+            self._editor.projects.disk_changed([file for pair in files for file in pair], True)
+            for root, board in self._editor.projects.boards.items():
+                paths = ((path_in(root, old), path_in(root, new)) for old, new in files)
+                board.project.record_renames([(old, new) for old, new in paths if old and new])
+            return Outcome()
+
+        await self._write(record)
+
+    def _command_handler(self, name: str) -> Callable[..., object]:
+        async def handle(*arguments: Any) -> object:
+            if len(arguments) > 1 or not all(isinstance(each, dict) for each in arguments):
+                raise _failure(KillickError(f"{name} takes one object"))
+            return await self._write(
+                partial(COMMANDS[name], self._editor, next(iter(arguments), {}))
+            )
+
+        return handle
+
+    async def _write(self, job: Callable[[], Outcome]) -> object:
+        try:
+            outcome, edits = await self._session.change(partial(self._session.write, job))
+        except (KillickError, OSError) as refusal:
+            raise _failure(refusal) from None
+        if edits:
+            params = types.ApplyWorkspaceEditParams(
+                edit=types.WorkspaceEdit(changes=edits), label="killick"
+            )
+            if not (await self.workspace_apply_edit_async(params)).applied:
+                raise _failure(
+                    KillickError("the memory's file has unsaved edits; save it and try again")
+                )
+        if outcome.show:
+            self._session.spawn(self._show(outcome.show))
+        if outcome.message:
+            self._say(outcome.message)
+        return outcome.result
+
+    async def _show(self, params: types.ShowDocumentParams) -> None:
+        """Helix does this without declaring it, and an older Eglot never answers."""
+        with suppress(JsonRpcException, TimeoutError):
+            answer = self.window_show_document_async(params)
+            if (await asyncio.wait_for(answer, _CLIENT_PATIENCE_SECONDS)).success:
+                return
+        self._say(f"Open {file_of(params.uri)}")
+
+    def _say(self, message: str) -> None:
+        self.window_show_message(
+            types.ShowMessageParams(type=types.MessageType.Info, message=_inert(message))
+        )
+
+
+def _failure(refusal: Exception) -> JsonRpcException:
+    return JsonRpcException(_inert(str(refusal)), types.LSPErrorCodes.RequestFailed.value)
+
+
+def _inert(message: str) -> str:
+    """VS Code turns `[text](command:...)` into a link even in a plain message."""
+    return one_line(message).replace("](", "] (")

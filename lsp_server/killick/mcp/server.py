@@ -1,0 +1,77 @@
+"""The tools on the official SDK, for any transport."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+import jsonschema
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+
+from killick.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Arguments
+from killick.render.text import one_line
+from killick.version import VERSION
+
+Context = ServerRequestContext[Any, Any]
+_UNNAMED_CLIENT = "mcp"
+
+
+class Call(NamedTuple):
+    tool: str
+    arguments: Arguments
+    client: str
+    """The name that its memories get as their `source`."""
+    project: str | None
+    """The key of one of the editor's projects."""
+
+
+def build_server(respond: Callable[[Call], Awaitable[Answer]]) -> Server[Any]:
+    async def list_tools(_context: Context, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_describe(name) for name in TOOLS])
+
+    async def call_tool(
+        context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        arguments = {
+            key: value for key, value in (params.arguments or {}).items() if value is not None
+        }
+        if fault := _fault(params.name, arguments):
+            result = Answer(one_line(fault), is_error=True)
+        else:
+            result = await respond(_call(context, params.name, arguments))
+        content = types.TextContent(type="text", text=result.text)
+        return types.CallToolResult(content=[content], is_error=result.is_error)
+
+    return Server(
+        "killick",
+        version=VERSION,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _describe(name: str) -> types.Tool:
+    tool = TOOLS[name]
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.is_read_only, destructive_hint=False, open_world_hint=False
+    )
+    return types.Tool(
+        name=name, description=tool.description, input_schema=tool.schema, annotations=hints
+    )
+
+
+def _fault(name: str, arguments: Arguments) -> str | None:
+    if name not in TOOLS:
+        return f"there is no tool {name!r}; the tools are {', '.join(TOOLS)}"
+    errors = jsonschema.Draft202012Validator(TOOLS[name].schema).iter_errors(dict(arguments))
+    if (error := next(errors, None)) is None:
+        return None
+    return f"{'.'.join(map(str, [name, *error.path]))}: {error.message[:300]}"
+
+
+def _call(context: Context, tool: str, arguments: Arguments) -> Call:
+    query = getattr(context.request, "query_params", {})
+    greeting = context.session.client_params
+    client = query.get("client") or (greeting.client_info.name if greeting else _UNNAMED_CLIENT)
+    return Call(tool, arguments, client[:100], query.get("project"))
