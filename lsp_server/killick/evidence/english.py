@@ -36,6 +36,11 @@ NEGATIONS = _words(
     "no not never without cannot can't don't doesn't isn't aren't won't nothing none neither nor"
 )
 
+ALL_PURPOSE_VERBS = _words(
+    "add append call extend format get insert item join key make map push put run set use value"
+)
+"""Methods that code has too many other ways to do without."""
+
 ROLE_NOUNS = {
     Role.RAISE: _words("error exception"),
     Role.BASE: _words("base class superclass parent interface mixin trait protocol"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import fold, last_part
-from killick.evidence.pins import holds_text, site_of
+from killick.evidence.pins import ACTION, holds_text, site_of
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import Sketch
 from killick.memory.record import Pin
@@ -28,12 +28,23 @@ class Loss(NamedTuple):
 
 
 def find_loss(pin: Pin, reach: Reach, sealed_words: Sketch) -> Loss | None:
+    if pin.role == ACTION:
+        return _lost_action(pin, reach)
     if pin.role not in tuple(Role):  # Written by a later release, and unknown to this one.
         return None
     check = _Check(pin, reach, sealed_words)
     if not pin.value:
         return check.name()
     return check.loose_value() if pin.role == Role.LITERAL else check.bound_value()
+
+
+def _lost_action(pin: Pin, reach: Reach) -> Loss | None:
+    """Any trace of the verb will do: `warn` may have become `logger.warning`."""
+    symbols = [reach.symbol, *(callee for _, callee in reach.callees())]
+    stem = pin.name.removesuffix("e").lower()
+    if any(stem in word.lower() for symbol in symbols for word in symbol.words):
+        return None
+    return Loss(pin, f"{reach.symbol.leaf} no longer calls {pin.name}")
 
 
 def same_value(old: str, new: str) -> bool:
@@ -139,11 +150,14 @@ class _Check:
         return any(map(self._has_name, reach.constants)) or self._in_new_callee(self._has_name)
 
     def _in_new_callee(self, matches: Callable[[Held], bool]) -> bool:
-        """Whether it went into a helper that was split off."""
+        """Whether it went into a helper that was split off, or the method that this extends."""
         return any(
             matches(Held(fact, callee))
             for name, callee in self._reach.callees()
-            if callee.kind in ("function", "method") and self._sealed_words.lacks(last_part(name))
+            if callee.kind in ("function", "method")
+            and (
+                callee.leaf == self._reach.symbol.leaf or self._sealed_words.lacks(last_part(name))
+            )
             for fact in callee.facts
         )
 

@@ -6,14 +6,15 @@ the declaration itself is still in place then.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import IntEnum, auto
 from functools import cached_property
 
 from killick.code.names import fold, join_name, split_name
 from killick.code.resolve import members, resolve
-from killick.code.source import Source, Symbol
+from killick.code.source import Symbol
 from killick.code.view import View
-from killick.evidence.sketch import Sketch
-from killick.evidence.twins import record_twins, successors
+from killick.evidence.sketch import Sketch, short_hash
+from killick.evidence.twins import Fit, record_twins, successors
 from killick.memory.record import AnchorSeal
 
 # Below this many tokens, unrelated declarations are often the same but for their names.
@@ -22,6 +23,21 @@ _DISTINCTIVE_SIZE = 12
 _SAME_NAME, _SAME_LEAF, _NEW_NAME = 0.35, 0.5, 0.7
 # A look-alike is recorded a little early, since it can grow more alike.
 _TWIN_MARGIN = 0.1
+_MOST_CALLERS = 8
+
+
+class _Move(IntEnum):
+    """The ways in which a declaration can be recognised, the surest first."""
+
+    INHERITED_OR_IMPORTED = auto()
+    TO_ANOTHER_FILE = auto()
+    TO_ANOTHER_OWNER = auto()
+    RENAMED = auto()
+    EDITED_IN_ANOTHER_FILE = auto()
+    REWRITTEN_BUT_INHERITED_OR_IMPORTED = auto()
+    EDITED_UNDER_ANOTHER_OWNER = auto()
+    REWORKED_UNDER_ANOTHER_OWNER = auto()
+    EDITED_AND_RENAMED = auto()
 
 
 def seal_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:
@@ -33,18 +49,17 @@ def seal_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:
         sketch=str(Sketch.of(symbol.words)),
         probe=_probe(view, symbol),
     )
-    lookalikes = _Search(view, symbol.path, symbol.name, seal, _TWIN_MARGIN).fits()
-    twins, crowded = record_twins(symbol.address, (each.address for each in lookalikes))
-    return replace(seal, twins=twins, crowded=crowded)
+    search = _Search(view, symbol.path, symbol.name, seal, _TWIN_MARGIN)
+    twins, crowded = record_twins(symbol.address, search.fits())
+    return replace(seal, twins=twins, crowded=crowded, callers=search.callers())
 
 
 def follow(view: View, path: str, name: str, seal: AnchorSeal) -> list[Symbol]:
     """What a missing symbol has become. More than one means that it cannot be told."""
-    fits = _Search(view, path, name, seal, margin=0).fits()
-    by_address = {symbol.address: symbol for symbol in fits}
-    ranks = {symbol.address: rank for symbol, rank in fits.items()}
-    present = [twin for twin in seal.twins if symbol_at(view, twin)]
-    return [by_address[each] for each in successors(f"{path}::{name}", seal, ranks, present)]
+    search = _Search(view, path, name, seal, margin=0)
+    present = [twin.place for twin in seal.twins if symbol_at(view, twin.place)]
+    places = successors(f"{path}::{name}", seal, search.fits(), present)
+    return [search.candidates[place] for place in places]
 
 
 def symbol_at(view: View, address: str) -> Symbol | None:
@@ -66,79 +81,119 @@ class _Search:
         self._view, self._path, self._name = view, path, name
         self._seal, self._margin = seal, margin
         self._origin, self._parts = f"{path}::{name}", split_name(name)
-        self._sketch = Sketch.parse(seal.sketch)
+        self._leaf, self._sketch = fold(self._parts[-1]), Sketch.parse(seal.sketch)
         self._home = view.source(path)
 
-    def fits(self) -> dict[Symbol, float]:
-        """Every declaration that could be the sealed one, with its rank: lower is surer."""
-        candidates = dict.fromkeys(self._candidates())
-        ranked = {each: self._rank(each) for each in candidates if each.address != self._origin}
-        return {symbol: rank for symbol, rank in ranked.items() if rank is not None}
+    @cached_property
+    def candidates(self) -> dict[str, Symbol]:
+        return {each.address: each for each in self._gather() if each.address != self._origin}
 
-    def _candidates(self) -> Iterator[Symbol]:
-        leaf, probe = self._parts[-1], self._seal.probe
+    def fits(self) -> dict[str, Fit]:
+        return {
+            address: Fit(move, symbol.shape == self._seal.shape, symbol is self._still_reached)
+            for address, symbol in self.candidates.items()
+            if (move := self._recognise(symbol))
+        }
+
+    def callers(self) -> tuple[str, ...]:
+        """Those that could pass for it under a new name, were it inlined into them."""
+        leaf = self._parts[-1]
+        found = {
+            short_hash(each.name)
+            for each in self.candidates.values()
+            if (self._is_sibling(each) or self._has_leaf(each))
+            and each.kind in ("function", "method")
+            and each.leaf != leaf
+            and each.holds(leaf.encode())
+            and leaf in each.words
+        }
+        return tuple(sorted(found)[: _MOST_CALLERS + 1]) if self._seal.probe else ()
+
+    def _gather(self) -> Iterator[Symbol]:
+        """Only files that hold the name or the probe are parsed, which is most of the cost."""
+        probe = self._seal.probe
         owners = [part.encode() for part in self._parts[:-1]]
         if self._still_reached:
             yield self._still_reached
-        if self._home:
-            for symbol in self._home.symbols.values():
-                if symbol.parts[:-1] == self._parts[:-1] or self._has_leaf(symbol):
-                    yield symbol
-        for source in self._view.holding(leaf, like=self._path):
+        for symbol in self._home.symbols.values() if self._home else ():
+            if self._is_sibling(symbol) or self._has_leaf(symbol):
+                yield symbol
+        for source in self._view.holding(self._parts[-1], like=self._path):
             if all(owner in source.text.data for owner in owners):
-                yield from self._namesakes(source)
+                yield from filter(self._has_leaf, source.symbols.values())
         for source in self._view.holding(probe, like=self._path) if probe else ():
             for symbol in source.symbols.values():
-                if symbol.holds(probe.encode()) or self._has_leaf(symbol):
+                if self._has_leaf(symbol) or symbol.holds(probe.encode()):
                     yield symbol
 
-    def _rank(self, symbol: Symbol) -> float | None:
-        is_unchanged = symbol.shape == self._seal.shape
-        is_distinctive = self._seal.size >= _DISTINCTIVE_SIZE
-        is_at_home = symbol.path == self._path
-        likeness = self._sketch.similarity(Sketch.of(symbol.words)) + self._margin
-        has_name, has_leaf = symbol.name == self._name, self._has_leaf(symbol)
-        if symbol is self._still_reached:
-            return 0 if is_unchanged or likeness >= _SAME_NAME else 4
-        if is_unchanged and has_name:
-            return 1
-        if is_unchanged and (
-            is_distinctive or (has_leaf and is_at_home and self._may_be_renamed(symbol))
+    def _recognise(self, symbol: Symbol) -> _Move | None:
+        if symbol.shape == self._seal.shape:
+            return self._recognise_copy(symbol)
+        if not (
+            self._has_leaf(symbol) or self._is_sibling(symbol) or symbol is self._still_reached
         ):
-            return 2 if has_leaf else 2.5
-        if has_name and likeness >= _SAME_NAME:
-            return 3
-        if not is_distinctive:
             return None
-        if has_leaf and likeness >= (
-            _SAME_NAME if is_at_home and self._may_be_renamed(symbol) else _SAME_LEAF
+        likeness = self._sketch.similarity(Sketch.of(symbol.words)) + self._margin
+        if symbol is self._still_reached:
+            is_alike = likeness >= _SAME_NAME
+            return (
+                _Move.INHERITED_OR_IMPORTED
+                if is_alike
+                else _Move.REWRITTEN_BUT_INHERITED_OR_IMPORTED
+            )
+        if symbol.name == self._name:
+            return _Move.EDITED_IN_ANOTHER_FILE if likeness >= _SAME_NAME else None
+        if self._seal.size < _DISTINCTIVE_SIZE or (
+            symbol.leaf != self._parts[-1] and self._was_caller(symbol)
         ):
-            return 5 if likeness >= _NEW_NAME else 5.5
-        is_sibling = is_at_home and symbol.parts[:-1] == self._parts[:-1]
-        is_rich = self._seal.size >= 2 * _DISTINCTIVE_SIZE
-        return 6 if is_sibling and is_rich and likeness >= _NEW_NAME else None
+            return None
+        if not self._has_leaf(symbol):
+            is_rich = self._seal.size >= 2 * _DISTINCTIVE_SIZE
+            return _Move.EDITED_AND_RENAMED if is_rich and likeness >= _NEW_NAME else None
+        if likeness >= _NEW_NAME:
+            return _Move.EDITED_UNDER_ANOTHER_OWNER
+        enough = _SAME_NAME if self._has_lost_its_owner(symbol) else _SAME_LEAF
+        return _Move.REWORKED_UNDER_ANOTHER_OWNER if likeness >= enough else None
+
+    def _recognise_copy(self, symbol: Symbol) -> _Move | None:
+        if symbol is self._still_reached:
+            return _Move.INHERITED_OR_IMPORTED
+        if symbol.name == self._name:
+            return _Move.TO_ANOTHER_FILE
+        is_distinctive = self._seal.size >= _DISTINCTIVE_SIZE
+        if self._has_leaf(symbol) and (is_distinctive or self._has_lost_its_owner(symbol)):
+            return _Move.TO_ANOTHER_OWNER
+        return _Move.RENAMED if is_distinctive else None
 
     @cached_property
     def _still_reached(self) -> Symbol | None:
         """What the old name leads to now: an inherited member, or a name that is imported back."""
-        if self._home is None:
-            return None
         *owner, leaf = self._parts
-        if not owner:
-            return resolve(self._view, self._home, leaf)
-        if declared := resolve(self._view, self._home, ".".join(owner)):
-            found = members(self._view, declared.source, declared.parts, [leaf])
-            return next((each for each in found if each.address != self._origin), None)
-        return None
+        declared = (
+            resolve(self._view, self._home, ".".join(owner or [leaf])) if self._home else None
+        )
+        found = (
+            members(self._view, declared.source, declared.parts, [leaf])
+            if declared and owner
+            else [declared]
+        )
+        return next((each for each in found if each and each.address != self._origin), None)
 
     def _has_leaf(self, symbol: Symbol) -> bool:
-        return fold(symbol.leaf) == fold(self._parts[-1])
+        return fold(symbol.leaf) == self._leaf
 
-    def _may_be_renamed(self, symbol: Symbol) -> bool:
-        """Whether its owner is the old one, or the old one is gone. Sealing must assume so."""
-        owner = join_name(self._parts[:-1])
-        is_gone = not (self._home and owner in self._home.symbols)
-        return bool(self._margin) or is_gone or symbol.parts[:-1] == self._parts[:-1]
+    def _is_sibling(self, symbol: Symbol) -> bool:
+        return symbol.path == self._path and symbol.parts[:-1] == self._parts[:-1]
 
-    def _namesakes(self, source: Source) -> list[Symbol]:
-        return [symbol for symbol in source.symbols.values() if self._has_leaf(symbol)]
+    def _was_caller(self, symbol: Symbol) -> bool:
+        callers = self._seal.callers
+        return short_hash(symbol.name) in callers or (
+            len(callers) > _MOST_CALLERS and not self._has_leaf(symbol)
+        )
+
+    def _has_lost_its_owner(self, symbol: Symbol) -> bool:
+        """Whether its file is the old one, and the old owner is gone. Sealing must assume so."""
+        if symbol.source is not self._home:
+            return False
+        is_gone = join_name(self._parts[:-1]) not in symbol.source.symbols
+        return bool(self._margin) or is_gone or self._is_sibling(symbol)

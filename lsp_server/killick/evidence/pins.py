@@ -1,7 +1,6 @@
 """Choosing pins: what a claim mentions and its declaration holds, each with its role."""
 
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -13,19 +12,14 @@ from killick.code.resolve import RECEIVERS
 from killick.evidence import english
 from killick.evidence.claims import Claim, Mention
 from killick.evidence.reach import Held, Reach
+from killick.evidence.sketch import short_hash
 from killick.memory.record import Pin
 
 # Of the roles that one name plays, a claim most likely means the first.
-_NAME_ROLES = (
-    Role.RAISE,
-    Role.BASE,
-    Role.DECORATOR,
-    Role.PARAMETER,
-    Role.CALL,
-    Role.KEY,
-    Role.NAME,
-)
+_STRONG_ROLES = (Role.RAISE, Role.BASE, Role.DECORATOR, Role.PARAMETER, Role.CALL)
 _WEAK_ROLES = (Role.KEY, Role.NAME)
+ACTION = "action"
+"""The role of a verb that the claim uses and the code calls."""
 _MOST_SITES = 3
 _LONGEST_VALUE = 200
 
@@ -35,7 +29,7 @@ def choose_pins(claim: Claim, reach: Reach) -> tuple[Pin, ...]:
 
 
 def site_of(fact: Fact) -> str:
-    return f"{zlib.crc32(fact.site.encode()) & 0xFFFF:04x}"
+    return short_hash(fact.site)
 
 
 def holds_text(fact: Fact, text: str) -> bool:
@@ -114,13 +108,15 @@ class _Pinning:
                 yield self._pin(
                     role, name, "", [held for held in matches if held.fact.role is role]
                 )
+            elif action := self._action_meant(mention):
+                yield Pin(ACTION, action)
             elif mention.is_code and not matches and len(name) > 2:
                 text = ".".join(mention.parts) if mention.kind == "name" else name
                 if any(holds_text(held.fact, text) for held in self._reach.own):
                     yield Pin(Role.NAME, text)
 
     def _role_meant(self, mention: Mention, roles: set[Role]) -> Role | None:
-        candidates = [role for role in _NAME_ROLES if role in roles]
+        candidates = [role for role in (*_STRONG_ROLES, *_WEAK_ROLES) if role in roles]
         if mention.leaf in self._reach.symbol.parts:
             candidates = [role for role in candidates if role not in _WEAK_ROLES]
         labelled = [role for role in candidates if _is_labelled(mention, role)]
@@ -131,6 +127,17 @@ class _Pinning:
             r for r in candidates if not self._claim.words.isdisjoint(english.ROLE_VERBS.get(r, ()))
         ]
         return next(iter(labelled or cued or candidates), None)
+
+    def _action_meant(self, mention: Mention) -> str | None:
+        """ "It only warns" is about `warnings.warn`. A bare `sum` or `round` is a mere means."""
+        if mention.is_code or mention.before in english.DETERMINERS | english.PREPOSITIONS:
+            return None
+        stems = {mention.text.removesuffix("s"), mention.text.removesuffix("es")} - {mention.text}
+        calls = (h.fact.name for h in self._reach.own if h.fact.role is Role.CALL)
+        methods = {last_part(name) for name in calls if "." in name}
+        return min(
+            stems & methods - english.ALL_PURPOSE_VERBS - {self._reach.symbol.leaf}, default=None
+        )
 
     def _default_meant(self, name: str) -> Held | None:
         """ "`verify` is on by default" is about the default, though it spells no value."""
@@ -164,8 +171,23 @@ class _Pinning:
     def _is_a_value(self, mention: Mention) -> bool:
         if _is_denied(mention):
             return False
-        is_amount = self._claim.amount(mention) is not None
-        return mention.is_code or is_amount or _is_proper(mention) or _stands_as_a_name(mention)
+        if self._claim.amount(mention) is not None:
+            return True
+        if mention.kind != "name":
+            return mention.is_code
+        # A class may be named in a string too, but the claim means the class.
+        if any(
+            h.fact.name == mention.leaf and h.fact.role in _STRONG_ROLES for h in self._reach.own
+        ):
+            return False
+        follows_a_noun = mention.before.isalpha() and not (
+            mention.before in english.FUNCTION_WORDS or mention.before.endswith("s")
+        )
+        return (
+            mention.is_code
+            or _is_proper(mention)
+            or (_stands_as_a_name(mention) and not follows_a_noun)
+        )
 
     def _fresh(self, mentions: Iterable[Mention]) -> list[Mention]:
         return [each for each in mentions if not any(map(each.overlaps, self._spent))]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from killick.code import literals
 from killick.code.facts import Fact
 from killick.code.languages.table import Role
-from killick.code.resolve import ancestors, resolve
+from killick.code.resolve import ancestors, members, resolve
 from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence.verdicts import Place
@@ -51,6 +51,10 @@ class Reach:
         for name in dict.fromkeys(f.name for f in self.symbol.facts if f.role is Role.CALL):
             if (callee := self._resolve(name)) and callee is not self.symbol:
                 yield name, callee
+        symbol = self.symbol
+        if symbol.owner and any(symbol.holds(word) for word in (b"super", b"base.", b"parent::")):
+            overridden = members(self._view, symbol.source, symbol.parts[:-1], symbol.parts[-1:])
+            yield from ((each.leaf, each) for each in overridden if each is not symbol)
 
     def inherited(self) -> list[Held]:
         return [

@@ -41,6 +41,10 @@ class Sketch(NamedTuple):
         return is_whole and not self.bits >> (_hash(word) % _BITS) & 1
 
 
+def short_hash(text: str) -> str:
+    return f"{zlib.crc32(text.encode()) & 0xFFFF:04x}"
+
+
 def _hash(word: str) -> int:
     # CRC32 is linear, so the multiplication keeps similar words from falling on similar bits.
     return zlib.crc32(word.encode()) * 0x9E3779B1 % 2**64 >> 16 & 0xFFFFFFFF

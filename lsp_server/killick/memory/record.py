@@ -28,6 +28,14 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Twin:
+    """A look-alike that was there already, and so is never taken for a move."""
+
+    place: str
+    is_copy: bool = False
+
+
+@dataclass(frozen=True)
 class AnchorSeal:
     """What one anchor's evidence looked like when somebody last vouched for the claim."""
 
@@ -47,8 +55,9 @@ class AnchorSeal:
     """There were more look-alikes than `twins` lists."""
     mended: int = 0
     """How often it had to be resealed or superseded."""
-    twins: tuple[str, ...] = ()
-    """Look-alikes that were there already, and so are never taken for a move."""
+    callers: tuple[str, ...] = ()
+    """Hashes of the names of nearby callers: being inlined into one is no rename."""
+    twins: tuple[Twin, ...] = ()
     pins: tuple[Pin, ...] = ()
 
 

@@ -10,9 +10,9 @@ from typing import Any
 import yaml
 
 from killick.memory.front_matter import quoted
-from killick.memory.record import SCHEME, AnchorSeal, Pin, Seal
+from killick.memory.record import SCHEME, AnchorSeal, Pin, Seal, Twin
 
-_FILE_KEYS = {"role": "pin"}
+_FILE_KEYS = {"role": "pin", "place": "twin", "is_copy": "copy"}
 _OWN_LINES = ("twins", "pins")
 
 
@@ -22,7 +22,7 @@ def write_seal(seal: Seal) -> Iterator[str]:
     for anchor in seal.anchors:
         yield _line(anchor)
         yield from map(_line, anchor.pins)
-        yield from (f"  - {{twin: {quoted(twin)}}}" for twin in anchor.twins)
+        yield from map(_line, anchor.twins)
 
 
 def read_seal(node: yaml.Node) -> Seal | None:
@@ -36,7 +36,8 @@ def read_seal(node: yaml.Node) -> Seal | None:
             if "anchor" in row:
                 anchors.append(AnchorSeal(**_values(AnchorSeal, row)))
             elif "twin" in row:
-                anchors[-1] = replace(anchors[-1], twins=(*anchors[-1].twins, row["twin"]))
+                twin = Twin(**_values(Twin, row))
+                anchors[-1] = replace(anchors[-1], twins=(*anchors[-1].twins, twin))
             else:
                 pin = Pin(**_values(Pin, row))
                 anchors[-1] = replace(anchors[-1], pins=(*anchors[-1].pins, pin))
@@ -45,7 +46,7 @@ def read_seal(node: yaml.Node) -> Seal | None:
         return None
 
 
-def _line(record: AnchorSeal | Pin) -> str:
+def _line(record: AnchorSeal | Pin | Twin) -> str:
     pairs = []
     for field in fields(record):
         value = getattr(record, field.name)
@@ -61,7 +62,7 @@ def _row(node: yaml.Node) -> dict[str, str]:
     return {key.value: value.value for key, value in node.value if isinstance(value.value, str)}
 
 
-def _values(kind: type[AnchorSeal | Pin], row: dict[str, str]) -> dict[str, Any]:
+def _values(kind: type[AnchorSeal | Pin | Twin], row: dict[str, str]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for field in fields(kind):
         text = row.get(_FILE_KEYS.get(field.name, field.name))

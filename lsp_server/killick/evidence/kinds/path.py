@@ -9,7 +9,7 @@ from killick.code.view import View
 from killick.evidence import rewording
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
 from killick.evidence.sketch import Sketch
-from killick.evidence.twins import record_twins, successors
+from killick.evidence.twins import Fit, record_twins, successors
 from killick.evidence.verdicts import Evidence
 from killick.memory.record import AnchorSeal
 
@@ -53,7 +53,7 @@ def follow(case: Case) -> list[str]:
     view, path, sealed = case.view, case.anchor.path, case.seal
     if sealed is None or not sealed.sketch or view.obstacle(path):
         return []
-    present = list(filter(view.exists, sealed.twins))
+    present = [twin.place for twin in sealed.twins if view.exists(twin.place)]
     return successors(path, sealed, _fits(view, path, sealed, margin=0), present)
 
 
@@ -76,12 +76,12 @@ def _has_changed(case: Case, source: Source) -> bool:
     return all(hashlib.sha256(each).hexdigest() != case.anchor.aletheia_seal for each in saved)
 
 
-def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[str, float]:
-    """Every path that could be the sealed one, with its rank: lower is surer."""
+def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[str, Fit]:
+    """Every path that could be the sealed one."""
     is_folder, sketch = not sealed.shape, Sketch.parse(sealed.sketch)
     folder, name = posixpath.split(origin)
     suffix = posixpath.splitext(origin)[1]
-    ranks: dict[str, float] = {}
+    fits: dict[str, Fit] = {}
     for path in view.folders() if is_folder else view.paths():
         has_name, is_neighbour = posixpath.basename(path) == name, posixpath.dirname(path) == folder
         if path in (origin, "") or not (
@@ -91,12 +91,12 @@ def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[st
         source = None if is_folder else view.source(path)
         is_distinctive = source is None or len(source.text.data) >= _DISTINCTIVE_BYTES
         if source and source.digest == sealed.shape and (has_name or is_distinctive):
-            ranks[path] = 0 if has_name else 1
+            fits[path] = Fit(0 if has_name else 1, is_copy=True)
         elif (has_name or is_neighbour) and is_distinctive and (is_folder or source):
             likeness = sketch.similarity(_sketch(view, path, is_folder)) + margin
             if likeness >= (_SAME_NAME if has_name else _NEW_NAME):
-                ranks[path] = 2 if has_name else 3
-    return ranks
+                fits[path] = Fit(2 if has_name else 3, is_copy=False)
+    return fits
 
 
 def _sketch(view: View, path: str, is_folder: bool) -> Sketch:
