@@ -12,7 +12,8 @@ _KEYWORDS = (
 )
 _DECLARATION = re.compile(
     (
-        rf"^[ \t(]*(?:\w+[ \t]+)*?(?:(?i:{_KEYWORDS})[ \t]+)+(?P<name>[A-Za-z_][\w.:-]*[\w?!]|\w)"
+        rf"^[ \t(]*(?:\w+[ \t]+)*?(?:(?i:{_KEYWORDS})[ \t]+)+(?i:if not exists )?"
+        r"(?P<name>[A-Za-z_][\w.:-]*[\w?!]|\w)"
         r"|^(?:export[ \t]+)?(?P<bare>[A-Za-z_][\w.-]*)[ \t]*(?:[:?+]?=|<-|:|\(\))"
     ).encode(),
     re.MULTILINE,

@@ -16,6 +16,8 @@ from killick.code.values import literal_of
 MOST_NESTING = 120
 _AS_MEMBER: dict[Kind, Kind] = {"function": "method", "constant": "field"}
 _HIDDEN_WORDS = re.compile(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*)+)\Z")
+_HIDDEN_ASIDE = re.compile(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
+"""A comment, or the continued lines of a directive."""
 _LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 
 
@@ -26,7 +28,9 @@ def outline(syntax: Syntax, data: bytes, language: Language) -> list[Declaration
     found = _Walk(syntax, data, language).run(root, ())
     if syntax.pieces:
         # A namespace can run over many pieces, so only the whole tree shows it.
+        cuts = [piece.start_byte for piece in syntax.pieces]
         modules = [each for each in found if each.kind == "module"]
+        modules = [each for each in modules if any(each.start < cut < each.end for cut in cuts)]
         found = list(modules)
         for piece in syntax.pieces:
             around = [each for each in modules if each.start < piece.start_byte < each.end]
@@ -178,6 +182,8 @@ class _Walk:
             return start
         near = max(start - 200, 0)
         blanks = near + len(self.repaired[near:start].rstrip(b" \t\n"))
+        for aside in _HIDDEN_ASIDE.finditer(self.data, blanks, start):
+            blanks = aside.end()
         hidden = _HIDDEN_WORDS.search(self.data, blanks, start)
         return hidden.start(1) if hidden else start
 

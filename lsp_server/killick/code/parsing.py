@@ -16,12 +16,15 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Node, Range, Tree
 
+from killick.code.languages.repairs import blank, overwrite
 from killick.code.languages.table import Language
 
 # After a blank line and any comments: a word at the margin, unless it is a label.
 _PIECE_START = re.compile(
     rb"\n[ \t]*\n(?=(?:(?://|/\*| \*|#[ \n])[^\n]*\n){0,200}(?!\w+:\s)(?:[A-Za-z_@]|#?\[))"
 )
+_CHUNK = 1024
+_MOST_IDLE_STEPS = 500
 _thread = threading.local()
 
 
@@ -37,13 +40,16 @@ def parse(data: bytes, language: Language) -> Syntax:
     # Some grammars take a missing last line end for an error.
     plain = data if data.endswith(b"\n") else data + b"\n"
     data = language.repair(plain) if language.repair else plain
-    tree = _parser(language).parse(data)
+    tree = _tree(data, language)
+    if tree.root_node.has_error and language.trips_over_comments:
+        data = overwrite(data, _blanked_comments(tree.root_node, language))
+        tree = _tree(data, language)
     if not tree.root_node.has_error or not language.parses_in_pieces:
         return Syntax(tree, data, [])
-    if data != plain and not (unrepaired := _parser(language).parse(plain)).root_node.has_error:
+    if data != plain and not (unrepaired := _tree(plain, language)).root_node.has_error:
         return Syntax(unrepaired, plain, [])
-    ranges = list(_piece_ranges(tree.root_node, data))
-    pieces = [_parser(language, each).parse(data).root_node for each in ranges if len(ranges) > 1]
+    ranges = list(_piece_ranges(tree.root_node, plain))
+    pieces = [_tree(data, language, each).root_node for each in ranges if len(ranges) > 1]
     return Syntax(tree, data, pieces)
 
 
@@ -84,7 +90,34 @@ def _piece_ranges(root: Node, data: bytes) -> Iterator[Range]:
         row += rows
 
 
-def _parser(language: Language, only: Range | None = None) -> tree_sitter.Parser:
+def _blanked_comments(root: Node, language: Language) -> Iterator[tuple[int, bytes]]:
+    pending = [root]
+    for node in pending:
+        if node.type in language.comments:
+            yield node.start_byte, blank(node.text or b"")
+        pending += node.named_children
+
+
+def _tree(data: bytes, language: Language, only: Range | None = None) -> Tree:
+    """Some half-typed code sends a grammar in circles. The text then ends there, in an error."""
+    furthest, idle = 0, 0
+
+    def is_stuck(offset: int, _has_error: bool) -> bool:
+        nonlocal furthest, idle
+        furthest, idle = max(furthest, offset), 0 if offset > furthest else idle + 1
+        return idle > _MOST_IDLE_STEPS + len(data) // 20
+
+    parser = _parser(language, only)
+    try:
+        # Progress is reported only for text that is read through a function.
+        return parser.parse(lambda at, _: data[at : at + _CHUNK], progress_callback=is_stuck)
+    except ValueError:
+        parser.reset()
+        line = data.rfind(b"\n", 0, min(furthest, len(data) - 3))
+        return _tree(data[: max(line, 0)] + b"\1\n", language, only)
+
+
+def _parser(language: Language, only: Range | None) -> tree_sitter.Parser:
     # A parser releases the GIL, so no two threads may share one.
     parsers: dict[str, tree_sitter.Parser] = vars(_thread).setdefault("parsers", {})
     if language.grammar not in parsers:

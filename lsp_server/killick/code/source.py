@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 from killick.code.facts import Fact, FactReader
@@ -76,13 +77,24 @@ class Source:
         if not (self.syntax and self.language):
             line = data[data.rfind(b"\n", 0, start) + 1 : start + 2]
             return line.lstrip().startswith((b"#", b"//", b"-- ", b";;", b"/*", b"<!"))
-        root = self.syntax.tree.root_node
+        root = self._unrepaired.tree.root_node if self._unrepaired else self.syntax.tree.root_node
         while True:
             node = root.descendant_for_byte_range(start, start + 1)
             while node and not self.language.is_comment(node):
                 node = node.parent
             if node is None or (start := _after_blanks(data, node.end_byte, end)) >= end:
                 return node is not None
+
+    @cached_property
+    def _unrepaired(self) -> Syntax | None:
+        """Another tree to find comments in, where a repair may have hidden some."""
+        data, language = self.text.data, self.language
+        # Settings and Markdown keep their comments, and their repairs guard the parser.
+        if not (self.syntax and language and language.parses_in_pieces):
+            return None
+        if self.syntax.data.startswith(data):
+            return None
+        return parse(data, replace(language, repair=None, trips_over_comments=False))
 
 
 def _after_blanks(data: bytes, start: int, end: int) -> int:

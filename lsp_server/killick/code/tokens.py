@@ -65,7 +65,7 @@ class _Speller:
         """Text that the grammar gave no node, or that a repair hid from it."""
         if start >= end or (text := self.data[start:end]).isspace():
             return []
-        tokens = list(lex(text, start))
+        tokens = [token for token in lex(text, start) if token.text != ","]
         is_empty = all(token.text in self.language.punctuation for token in tokens)
         return [] if is_empty else [*tokens]
 
@@ -94,7 +94,7 @@ class _Speller:
         text = self._text(node).strip()
         if not node.is_named:
             is_silent = not text or text in self.language.punctuation
-            return [] if is_silent else [_token(Sort.OPERATOR, " ".join(text.split()), node)]
+            return [] if is_silent else [_token(Sort.OPERATOR, "".join(text.split()), node)]
         is_word = node.type in self.language.names or _IDENTIFIER.match(text)
         return [_token(Sort.WORD if is_word else Sort.OPERATOR, text, node)] if text else []
 

@@ -12,6 +12,12 @@ _TERM = rb"(~?[A-Za-z_](?:\w|::~?|<[^;{}()=]{0,200}>)*+)(\s*" + _ARGUMENTS + rb"
 # Terms side by side at the start of a statement, as in `API const char *name(void) PURE;`.
 _HEAD = rb"(?:\A|(?<=[;{}:>]))\s*+((?:" + _TERM + rb"[\s*&]*+){3,40}+)(?=([;{=,:\[]))"
 _MACRO = rb"[A-Z][A-Z0-9_]{2,}|_[_A-Z]\w+"
+# Macros that stand for whole members or cases, such as `Q_OBJECT`. `{ ONE }` is a list.
+_MEMBERS = (
+    rb"(?:(?<=[;}])|(?<=\{)(?!\s*\w+\s*(?:" + _ARGUMENTS + rb")?\s*\}))\s*+"
+    rb"((?:(?:" + _MACRO + rb")\b(?:\s*" + _ARGUMENTS + rb")?\s++){1,200}+)"
+    rb"(?=\}|(?:public|protected|private|case|default)\b)"
+)
 _QUALIFIERS = types(
     "static extern inline const volatile constexpr consteval constinit virtual explicit friend "
     "typedef mutable register restrict thread_local override final noexcept typename throw "
@@ -26,12 +32,21 @@ _TAGS = types("class struct union enum")
 
 
 def repair(data: bytes) -> bytes:
-    code = code_only(data)
+    # A macro goes on past a line end with a backslash, even one within a comment.
+    code = overwrite(
+        code_only(data), ((each.start(), b"\\") for each in re.finditer(rb"\\\n", data))
+    )
     directives = list(re.finditer(_DIRECTIVE, code))
     patches = [*_comments_in_macros(data, directives)]
     hidden = [*_conditionals(code, directives)]
     code = overwrite(code, _blanked(code, [*hidden, *(each.span() for each in directives)]))
-    return overwrite(data, [*patches, *_blanked(data, [*hidden, *_annotations(code)])])
+    hidden += [*_annotations(code), *(each.span(1) for each in re.finditer(_MEMBERS, code))]
+    return overwrite(data, [*patches, *_blanked(data, hidden)])
+
+
+def _written(directive: re.Match[bytes]) -> bytes:
+    """A directive without the comment that may end it."""
+    return directive[0].rstrip(b" \t\n\\")
 
 
 def _blanked(text: bytes, spans: list[tuple[int, int]]) -> list[tuple[int, bytes]]:
@@ -44,7 +59,7 @@ def _comments_in_macros(
     """The grammar ends a macro's body at its first comment."""
     for directive in directives:
         if directive[1] == b"define":
-            body = directive[0].rstrip()
+            body = _written(directive)
             written = data[directive.start() : directive.start() + len(body)]
             pairs = zip(written, body, strict=True)
             if b"/*" in written:
@@ -61,7 +76,7 @@ def _conditionals(code: bytes, directives: list[re.Match[bytes]]) -> Iterator[tu
         elif not (branches and word.startswith((b"el", b"endif"))):
             continue
         branches[-1].append(directive)
-        yield directive.start(), directive.start() + len(directive[0].rstrip())
+        yield directive.start(), directive.start() + len(_written(directive))
         if word == b"endif":
             opening, second, *rest = branches.pop()
             first = code[opening.end() : second.start()]

@@ -63,6 +63,7 @@ CSHARP = Language(
     numbers=types("integer_literal real_literal"),
     constants=types("boolean_literal null_literal"),
     comments=types("comment documentation_comment preproc_region preproc_endregion"),
+    punctuation=types("( ) , ; #"),
     punctuated=types("for_statement"),
     verbatim=types("interpolation_format_clause"),
     roles={

@@ -59,6 +59,13 @@ def _assigned_name(assignment: Node) -> Sequence[Node]:
     return pick(assignment, unless(":identifier", "left/property")) if declares else ()
 
 
+def _module_export(assignment: Node) -> Sequence[Node]:
+    """What holds the declarations in `module.exports = ...`: an object, or else the assignment."""
+    if pick_text(assignment, "left") != "module.exports":
+        return ()
+    return [assignment] if pick(assignment, "right/name") else _value_members(assignment)
+
+
 def _parameters(function: Node) -> list[Node]:
     """The parameters, with `{retries = 3}` taken apart."""
     found: list[Node] = []
@@ -128,10 +135,7 @@ JAVASCRIPT = Language(
                 "right",
                 when("left/object/property", "left/object/object", reads="prototype"),
             ),
-            Declares(None, None, when("left", _value_members, reads="module.exports")),
-            Declares(
-                "function", when("left", "right/name", reads="module.exports"), "right/:class_body"
-            ),
+            Declares(None, None, _module_export),
         ],
         "pair": Declares("constant", "key", _value_members, "value"),
         "property_identifier": Declares("field", "."),
@@ -190,6 +194,7 @@ JAVASCRIPT = Language(
         "call_expression": "function",
         "new_expression": "constructor",
         "generic_type": "name",
+        "computed_property_name": ":string",
         **for_types("instantiation_expression rest_pattern", "0"),
     },
     casts={**for_types(f"{_CASTS} jsx_expression", "0"), "type_assertion": "-1"},

@@ -11,12 +11,16 @@ from killick.code.languages.table import Declares, Import, Language, Marks, Role
 _CLASSES = "class_declaration object_declaration"
 _BODY = ":class_body|:enum_class_body"
 _LATE_CONSTRUCTOR = rb"\bclass \w+(?:<[^\n{}]*>)?((?:\s+@?[\w.]+(?:\([^()]*\))?)*?\s+)constructor\b"
+_ANNOTATION_LINE = rb"@(?!file:)[\w.:]+\((?:[^()]|\([^()]*+\))*+\)([ \t]*\n\s*)"
 
 
 def _repair(data: bytes) -> bytes:
-    """The grammar ends a class at a line break before its primary constructor."""
-    found = re.finditer(_LATE_CONSTRUCTOR, code_only(data)) if b"constructor" in data else ()
-    return overwrite(data, ((each.start(1), each[1].replace(b"\n", b" ")) for each in found))
+    """The grammar ends a statement at a line break before `constructor` or after `@Name(...)`."""
+    code = code_only(data)
+    breaks = [each.span(1) for each in re.finditer(_LATE_CONSTRUCTOR, code)]
+    breaks += [each.span(1) for each in re.finditer(_ANNOTATION_LINE, code)]
+    joined = ((start, code[start:end].replace(b"\n", b" ")) for start, end in breaks)
+    return overwrite(data, joined)
 
 
 def _receiver(declaration: Node) -> Sequence[Node]:
@@ -40,6 +44,7 @@ KOTLIN = Language(
     suffixes=(".kt", ".kts"),
     grammar="tree_sitter_kotlin:language",
     repair=_repair,
+    trips_over_comments=True,
     declarations={
         **for_types(_CLASSES, Declares("class", members=every(_BODY, ":primary_constructor/*"))),
         "companion_object": Declares(None, None, _BODY),

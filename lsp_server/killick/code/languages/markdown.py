@@ -8,18 +8,19 @@ from tree_sitter import Node
 from killick.code import literals
 from killick.code.languages.picks import pick, pick_text, text_of
 from killick.code.languages.repairs import overwrite
-from killick.code.languages.spellings import group, nothing
+from killick.code.languages.spellings import group, margin_of, nothing
 from killick.code.languages.table import Declaration, Language, Sort, Spelling, Token, for_types
 
 _PROSE = (
-    rb"(?s)(?P<comment><!--.*?-->)"
+    rb"(?s)(?P<ignored><!--.*?-->|(?<=\]\()<|>(?=\)))"
     rb"|(?<!`)(?P<ticks>`++)(?P<code>.{1,500}?)(?<!`)(?P=ticks)(?!`)"
     rb"|(?P<number>(?:(?<![\w-])-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)*(?![\da-zA-Z]))"
     rb"|(?P<word>[a-zA-Z\d\x80-\xff]+(?:\\?_+[a-zA-Z\d\x80-\xff]+)*)"
     rb"|\\?(?P<sign>\S)"
 )
 _CODE = rb"(?P<word>[A-Za-z_]\w*)|(?P<number>\d+(?:\.\d+)*)"
-_LINK = r"!?\[([^][]*)\](?:\([^()]*\)|\[[^][]*\])"
+_MARKUP = r"[`*]|\s#+$|\{#[^}]*\}$|\\(?=[\W_])|</?(?:a|img|br|span|sup|sub|code)\b[^<>]*>"
+_LINK = r"\[([^][]*)\](?:\([^()]*\)|\[[^][]*\])"
 
 
 def _sections(root: Node) -> Iterator[Declaration]:
@@ -57,8 +58,10 @@ def _level(block: Node) -> int:
 
 
 def _title(heading: Node) -> str:
-    text = re.sub(_LINK, r"\1", pick_text(heading, "heading_content").strip())
-    return " ".join(re.sub(r"`|\*|\s#+$|\s*\{#[^}]*\}$|\\(?=[\W_])", "", text).split())
+    """As a reader sees it, without images, link targets, tags and emphasis."""
+    text = re.sub(f"!{_LINK}", "", pick_text(heading, "heading_content").strip())
+    text = re.sub(_MARKUP, "", re.sub(_LINK, r"\1", text))
+    return " ".join(text.replace("&nbsp;", " ").split())
 
 
 def _heading(heading: Node) -> Spelling:
@@ -97,7 +100,10 @@ def _prose(node: Node) -> Spelling:
 
 def _code_block(node: Node) -> Spelling:
     text = _own_text(node, b"\0")
-    return [repr(text.replace(b"\0", b"").rstrip()), *_names_and_numbers(text, node.start_byte)]
+    lines = text.replace(b"\0", b"").rstrip()
+    margin = margin_of(lines)
+    code = [repr(line[margin:].rstrip()) for line in lines.split(b"\n")]
+    return [*code, *_names_and_numbers(text, node.start_byte)]
 
 
 def _names_and_numbers(code: bytes, offset: int) -> Iterator[Token]:

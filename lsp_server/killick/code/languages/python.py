@@ -106,7 +106,7 @@ def _imported_names(statement: Node) -> list[tuple[str, str]]:
 def _is_docstring(statement: Node) -> bool:
     parts = pick(statement, "*")
     is_text = len(parts) == 1 and parts[0].type in ("string", "concatenated_string")
-    return is_text and not pick(parts[0], ":interpolation|*/:interpolation")
+    return is_text and not pick(statement, ":,|0/:interpolation|0/*/:interpolation")
 
 
 def _bare_tuple(statement: Node) -> Spelling | None:
@@ -147,9 +147,21 @@ def _union(node: Node) -> Spelling | None:
     return flattened(node, "|", _is_union) if _is_union(node) else None
 
 
+def _index(items: Sequence[Node], is_tuple: bool) -> Spelling:
+    """`x[a, b]` is `x[(a, b)]`, and `x[a,]` is not `x[a]`."""
+    return group("tuple", items) if is_tuple else items
+
+
+def _subscript(node: Node) -> Spelling:
+    index = _index(pick(node, "subscript"), bool(pick(node, ":,")))
+    return group(node.type, [*pick(node, "value"), *pick(node, ":["), *index, *pick(node, ":]")])
+
+
 def _type_arguments(node: Node) -> Spelling:
-    is_tuple = len(pick(node, "*")) == 1 and pick(node, ":,") and not pick(node, "../name")
-    return [*node.children, "tuple"] if is_tuple else node.children
+    """As a subscript has them, but `class A[T,]` is `class A[T]`."""
+    items = pick(node, "*")
+    is_tuple = len(items) > 1 or bool(pick(node, ":,") and not pick(node, "../name"))
+    return [*pick(node, ":["), *_index(items, is_tuple), *pick(node, ":]")]
 
 
 def _echoed(field: Node) -> Spelling | None:
@@ -201,7 +213,7 @@ PYTHON = Language(
         "tuple_pattern": _grouping,
         "argument_list": _arguments,
         "except_clause": _caught,
-        "subscript": single_with_comma("subscript"),
+        "subscript": _subscript,
         "case_clause": single_with_comma(":case_pattern"),
         "match_statement": single_with_comma("subject"),
         "type_parameter": _type_arguments,

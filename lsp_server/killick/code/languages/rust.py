@@ -47,6 +47,21 @@ def _grouping(pattern: Node) -> Spelling | None:
     return group("parentheses", pattern.children) if is_group else None
 
 
+def _jump(statement: Node) -> Spelling | None:
+    """rustfmt ends `return x` with a semicolon once it has a line to itself."""
+    return pick(statement, ":return_expression|:break_expression|:continue_expression") or None
+
+
+def _lone_expression(block: Node) -> Spelling | None:
+    """rustfmt puts braces around the body of a match arm or a closure that it wraps."""
+    items = pick(block, "*")
+    if len(items) != 1 or pick(block, "..")[0].type not in ("match_arm", "closure_expression"):
+        return None
+    if items[0].type != "expression_statement":
+        return items
+    return _jump(items[0]) or (None if pick(items[0], ":;") else pick(items[0], "*"))
+
+
 RUST = Language(
     name="rust",
     suffixes=(".rs",),
@@ -74,7 +89,11 @@ RUST = Language(
     punctuated=types(
         "token_tree token_tree_pattern token_repetition token_repetition_pattern array_expression"
     ),
-    respellings=for_types("tuple_pattern tuple_type", _grouping),
+    respellings={
+        **for_types("tuple_pattern tuple_type", _grouping),
+        "expression_statement": _jump,
+        "block": _lone_expression,
+    },
     roles={
         **for_types(
             "function_item function_signature_item closure_expression",

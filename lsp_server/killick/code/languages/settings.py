@@ -35,6 +35,11 @@ def _as_string(node: Node) -> str:
     return literals.quote(text_of(node))
 
 
+def _without_deep_nesting(data: bytes) -> bytes:
+    """The YAML grammar's scanner overruns its buffer at about 250 levels."""
+    return re.sub(rb"(?m)^[ ?:-](?=[ ?:-]{240})", b"#", data)
+
+
 def _yaml_string(scalar: Node) -> str:
     text = text_of(scalar)
     is_quoted = scalar.type.endswith("quote_scalar")
@@ -86,6 +91,7 @@ YAML = Language(
     suffixes=(".yaml", ".yml"),
     grammar="tree_sitter_yaml:language",
     file_names=(".clang-format", "CITATION.cff"),
+    repair=_without_deep_nesting,
     parses_in_pieces=False,
     declarations=for_types(
         "block_mapping_pair flow_pair", Declares("key", "key", "value", "value")

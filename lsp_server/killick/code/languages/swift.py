@@ -37,6 +37,7 @@ SWIFT = Language(
     name="swift",
     suffixes=(".swift",),
     grammar="tree_sitter_swift:language",
+    trips_over_comments=True,
     declarations={
         "class_declaration": [
             Declares("class", unless(":extension", "name!"), "body"),

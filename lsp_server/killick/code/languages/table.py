@@ -140,6 +140,8 @@ class Language:
     # Parsing
     repair: Callable[[bytes], bytes] | None = None
     """Rewrites valid code that the grammar misreads, keeping every offset."""
+    trips_over_comments: bool = False
+    """Whether a file with errors is worth another try without its comments."""
     parses_in_pieces: bool = True
     """Whether a top-level declaration can be parsed without the text before it."""
     overlooked_errors: Callable[[Node, bytes], Iterable[Node]] | None = None

@@ -9,17 +9,28 @@ _LINE_OPENING_TYPE_PARAMETERS = re.compile(rb"\n[ \t]+<(?=\s*[A-Za-z_])")
 _GENERIC_TYPE = re.compile(rb"\b(?:interface|class|type)\b(?:\s+[\w$]+)?\s*<")
 _VARIANCE = re.compile(rb"[<,]\s*((?:(?:in|out)\s+)+)(?!extends\b)[\w$]")
 _TYPE_REEXPORT = re.compile(rb"\nexport (type) \*")
+_GENERIC_ARGUMENT = re.compile(rb"<\s*<(?=\s*[A-Za-z_])")
+_UNFINISHED = (b"{", b";", b",", b"?", b":", b"=", b"(", b"=>")
 _BLANKS = re.compile(rb"\s*")
 
 
 def repair(data: bytes) -> bytes:
-    if not any(
-        each.search(data) for each in (_LINE_OPENING_TYPE_PARAMETERS, _VARIANCE, _TYPE_REEXPORT)
-    ):
+    signs = _LINE_OPENING_TYPE_PARAMETERS, _VARIANCE, _TYPE_REEXPORT, _GENERIC_ARGUMENT
+    if not any(each.search(data) for each in signs):
         return data
     code = code_only(data)
     reexports = ((match.start(1), blank(match[1])) for match in _TYPE_REEXPORT.finditer(code))
-    return overwrite(data, [*_call_signatures(code), *_variances(code), *reexports])
+    patches = [*_call_signatures(code), *_variances(code), *_generic_arguments(code), *reexports]
+    return overwrite(data, patches)
+
+
+def _generic_arguments(code: bytes) -> Iterator[tuple[int, bytes]]:
+    """`f<<T>(x: T) => T>()` starts like a shift. `f< <T>` must give the same tree."""
+    for match in _GENERIC_ARGUMENT.finditer(code):
+        start = match.end() - 1
+        end = after_brackets(code, start)
+        if end > start and code.startswith(b"(", _skip_blanks(code, end)):
+            yield start, blank(code[start:end])
 
 
 def _call_signatures(code: bytes) -> Iterator[tuple[int, bytes]]:
@@ -32,7 +43,7 @@ def _call_signatures(code: bytes) -> Iterator[tuple[int, bytes]]:
             before = match.start()
             while before and code[before : before + 1].isspace():
                 before -= 1
-            if code[before] not in b"{;,?:=(":
+            if not code.endswith(_UNFINISHED, 0, before + 1):
                 yield start - 1, b";"
 
 
