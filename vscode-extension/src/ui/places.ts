@@ -1,0 +1,31 @@
+/** Where a memory is, in the editor's terms. */
+
+import { Range, Uri, type Command } from "vscode";
+import { type Location } from "vscode-languageclient";
+import { type Anchor, type Memory } from "../protocol";
+
+/** The anchor that best stands for a memory: a broken one, else one that its author chose. */
+export function mainAnchor(memory: Memory): Anchor | undefined {
+  const anchors = memory.anchors.filter((anchor) => anchor.path !== null);
+  return (
+    anchors.find((anchor) => anchor.state === "stale") ??
+    anchors.find((anchor) => !anchor.implied) ??
+    anchors[0]
+  );
+}
+
+export function isIn(location: Location, file: Uri): boolean {
+  return Uri.parse(location.uri).toString() === file.toString();
+}
+
+/** Goes to the evidence, or to the memory's own file when none is left. */
+export function revealCommand(memory: Memory): Required<Omit<Command, "tooltip">> {
+  const location = mainAnchor(memory)?.location;
+  const { line, character } = location?.range.start ?? { line: 0, character: 0 };
+  const selection = new Range(line, character, line, character);
+  return {
+    title: "Go to Evidence",
+    command: "vscode.open",
+    arguments: [Uri.parse(location?.uri ?? memory.uri), { selection }],
+  };
+}
