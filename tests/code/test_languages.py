@@ -6,7 +6,7 @@ import sys
 import pytest
 from tests.code.samples import FIXTURES, facts, fixture, read, written
 
-from killick.code.languages import LANGUAGES, family_of, language_of
+from killick.code.languages import TABLES, family_of, language_of, load
 
 OUTLINES = {
     "cart.py": {
@@ -235,7 +235,7 @@ RENAMES = {
 
 
 def test_every_language_has_a_fixture():
-    assert {language_of(name) for name in FIXTURES} == set(LANGUAGES)
+    assert {language_of(name) for name in FIXTURES} == set(map(load, TABLES))
     assert set(FIXTURES) == set(OUTLINES) == set(RENAMES)
 
 

@@ -47,6 +47,8 @@ def test_macros_around_c_declarations():
           int size GUARDED_BY(lock) = 4;
         };
         enum { ONLY };
+        namespace shop VISIBLE(default) { int open; }
+        END_DECLARATIONS
         """,
     )
     assert source.errors == []
@@ -58,6 +60,8 @@ def test_macros_around_c_declarations():
         "Cart.total": (14, 14),
         "Cart.size": (15, 15),
         "ONLY": (17, 17),
+        "shop": (18, 18),
+        "shop.open": (18, 18),
     }
 
 

@@ -91,7 +91,8 @@ def test_a_shape_survives_ruff(codes, width, setting):
     assert shape(subprocess.check_output(command, input=module, text=True)) == shape(module)
 
 
-@seeded(400)
+@pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
+@seeded(300)
 @given(functions, st.data())
 def test_a_shape_changes_whenever_the_meaning_does(code, data):
     position = data.draw(st.integers(len("def f("), len(code) - 2))

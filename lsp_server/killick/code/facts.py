@@ -131,8 +131,8 @@ class FactReader:
             self._references.append(self._fact(Role.LITERAL, "", ".".join(words), *node.byte_range))
             return []
         # In `f().LIMIT` the last name is a member of something unknown.
-        first, *rest = node.named_children or [None]
-        return [first, *(each for each in rest if each.child_count)] if first else []
+        children = node.named_children
+        return [*children[:1], *(each for each in children[1:] if each.child_count)]
 
     def _name(self, node: Node) -> str:
         """`a.b.c` as far as it is made of plain names, or the text of a string that is a key."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -16,6 +16,7 @@ from killick.code.values import literal_of
 MOST_NESTING = 120
 _AS_MEMBER: dict[Kind, Kind] = {"function": "method", "constant": "field"}
 _HIDDEN_WORDS = re.compile(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*)+)\Z")
+"""The lines of words that end at a node, in text that a repair has blanked."""
 _HIDDEN_ASIDE = re.compile(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
 """A comment, or the continued lines of a directive."""
 _LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
@@ -44,7 +45,7 @@ class _Place(NamedTuple):
     is_member: bool = False
     depth: int = 0
     extent: tuple[Node, ...] = ()
-    """The syntax that a declaration here would have for its own."""
+    """The syntax that a declaration here would have for its own. Empty in a plain scope."""
     shared: tuple[Node, ...] = ()
     lead: tuple[Node, ...] = ()
     """What the wrappers around it hold before it."""
@@ -64,30 +65,35 @@ class _Walk:
 
     def _scope(self, scope: Node, outer: _Place) -> None:
         language = self.language
-        children = scope.named_children if outer.depth < MOST_NESTING else []
-        counts = Counter(child.type for child in children) if outer.extent else None
-        leads: dict[str, tuple[Node, ...]] = {}
-        for index, node in enumerate(children):
-            kind = node.type
-            rules = language.declarations.get(kind, [])
-            place = _Place(outer.owner, outer.is_member, outer.depth + 1)
-            if rules or kind in language.wrappers:
-                if counts is None:
-                    place = place._replace(extent=self._with_neighbours(children, index))
-                else:
-                    if kind not in leads:
-                        before = (c for c in scope.children if c.end_byte <= node.start_byte)
-                        leads[kind] = (*outer.lead, *before)
-                    place = place._replace(extent=outer.extent, lead=leads[kind])
-                    if counts[kind] > 1:
-                        place = place._replace(extent=(node,), shared=leads[kind])
+        for node, place in self._places(scope, outer) if outer.depth < MOST_NESTING else ():
+            rules = language.declarations.get(node.type, [])
             for rule in [rules] if isinstance(rules, Declares) else rules:
                 self._declare(node, rule, place)
-            # What the grammar could not place may still hold whole declarations.
-            if kind in language.containers or kind in language.wrappers or node.is_error:
-                self._scope(node, place)
             if rules and place.is_member:
                 self._imply_fields(node, place.owner)
+            # What the grammar could not place may still hold whole declarations.
+            if node.type in language.containers or node.type in language.wrappers or node.is_error:
+                self._scope(node, place)
+
+    def _places(self, scope: Node, outer: _Place) -> Iterator[tuple[Node, _Place]]:
+        """Each child of a scope, with the extent that it would have as a declaration."""
+        language, children = self.language, scope.named_children
+        inner = _Place(outer.owner, outer.is_member, outer.depth + 1)
+        counts = Counter(child.type for child in children if outer.extent)
+        leads: dict[str, tuple[Node, ...]] = {}
+        for index, node in enumerate(children):
+            if node.type not in language.declarations and node.type not in language.wrappers:
+                yield node, inner
+            elif not outer.extent:
+                yield node, inner._replace(extent=self._with_neighbours(children, index))
+            else:
+                if node.type not in leads:
+                    before = (each for each in scope.children if each.end_byte <= node.start_byte)
+                    leads[node.type] = (*outer.lead, *before)
+                if counts[node.type] == 1:
+                    yield node, inner._replace(extent=outer.extent, lead=leads[node.type])
+                else:
+                    yield node, inner._replace(extent=(node,), shared=leads[node.type])
 
     def _declare(self, node: Node, rule: Declares, place: _Place) -> None:
         qualifiers = pick(node, rule.owner)

@@ -1,50 +1,37 @@
-"""The languages that have a grammar, by file name."""
+"""Which language a file is in. A table is imported when its first file is met."""
 
+import importlib
 import posixpath
 import re
+from functools import cache
 
-from killick.code.languages import (
-    bash,
-    c,
-    csharp,
-    go,
-    java,
-    javascript,
-    kotlin,
-    markdown,
-    php,
-    python,
-    ruby,
-    rust,
-    settings,
-    swift,
-)
 from killick.code.languages.table import Language
 
-LANGUAGES = (
-    bash.BASH,
-    c.C,
-    c.CPP,
-    csharp.CSHARP,
-    go.GO,
-    java.JAVA,
-    javascript.JAVASCRIPT,
-    javascript.TYPESCRIPT,
-    javascript.TSX,
-    kotlin.KOTLIN,
-    markdown.MARKDOWN,
-    php.PHP,
-    python.PYTHON,
-    ruby.RUBY,
-    rust.RUST,
-    settings.JSON,
-    settings.TOML,
-    settings.YAML,
-    swift.SWIFT,
-)
-_BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in each.suffixes}
-_BY_FILE_NAME = {name: each for each in LANGUAGES for name in each.file_names}
-_BY_INTERPRETER = {name.encode(): each for each in LANGUAGES for name in each.interpreters}
+# By suffix, by whole name, or by the program that a `#!` line names.
+TABLES = {
+    "bash:BASH": "*.sh *.bash .bashrc .bash_profile .profile .envrc PKGBUILD #!bash "
+    "#!sh #!dash #!ksh",
+    "c:C": "*.c",
+    "c:CPP": "*.h *.cc *.cpp *.cxx *.c++ *.hh *.hpp *.hxx *.h++ *.ipp *.inl",
+    "csharp:CSHARP": "*.cs *.csx",
+    "go:GO": "*.go",
+    "java:JAVA": "*.java",
+    "javascript:JAVASCRIPT": "*.js *.jsx *.mjs *.cjs #!node",
+    "javascript:TYPESCRIPT": "*.ts *.mts *.cts #!deno #!bun #!tsx",
+    "javascript:TSX": "*.tsx",
+    "kotlin:KOTLIN": "*.kt *.kts",
+    "markdown:MARKDOWN": "*.md *.markdown *.mdx *.mdc",
+    "php:PHP": "*.php #!php",
+    "python:PYTHON": "*.py *.pyi *.pyw #!python #!pypy",
+    "ruby:RUBY": "*.rb *.rake *.gemspec *.ru Gemfile Rakefile Guardfile Podfile "
+    "Vagrantfile Brewfile #!ruby",
+    "rust:RUST": "*.rs",
+    "settings:JSON": "*.json *.jsonc .babelrc .swcrc composer.lock",
+    "settings:TOML": "*.toml Pipfile Cargo.lock poetry.lock uv.lock",
+    "settings:YAML": "*.yaml *.yml .clang-format CITATION.cff",
+    "swift:SWIFT": "*.swift",
+}
+_BY_SIGN = {sign: table for table, signs in TABLES.items() for sign in signs.split()}
 _SHEBANG = re.compile(rb"#![ \t]*\S*/(?:env(?:[ \t]+-\S+)*[ \t]+)?([a-z]+)[\d.]*(?!\S)")
 
 
@@ -53,11 +40,20 @@ def language_of(path: str, data: bytes = b"") -> Language | None:
     name = posixpath.basename(path)
     suffix = posixpath.splitext(name)[1].lower()
     if not suffix and (shebang := _SHEBANG.match(data)):
-        return _BY_INTERPRETER.get(shebang[1])
-    return _BY_FILE_NAME.get(name) or _BY_SUFFIX.get(suffix)
+        table = _BY_SIGN.get(f"#!{shebang[1].decode()}")
+    else:
+        table = _BY_SIGN.get(name) or _BY_SIGN.get(f"*{suffix}")
+    return load(table) if table else None
 
 
 def family_of(path: str) -> str:
     """Equal for two files when code could move from one to the other."""
     language = language_of(path)
     return (language.family or language.name) if language else posixpath.splitext(path)[1]
+
+
+@cache
+def load(table: str) -> Language:
+    module, _, name = table.partition(":")
+    language: Language = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    return language

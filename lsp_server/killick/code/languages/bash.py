@@ -43,10 +43,7 @@ def _sourced(root: Node) -> Iterator[Import]:
 
 BASH = Language(
     name="bash",
-    suffixes=(".sh", ".bash"),
     grammar="tree_sitter_bash:language",
-    file_names=(".bashrc", ".bash_profile", ".profile", ".envrc", "PKGBUILD"),
-    interpreters=("bash", "sh", "dash", "ksh"),
     declarations={
         "function_definition": Declares("function"),
         "variable_assignment": Declares("constant", ":variable_name", value="value"),

@@ -124,7 +124,6 @@ _PARAMETER_MARKS = Marks(Role.PARAMETER, _parameter_name, "default_value", _para
 
 C = Language(
     name="c",
-    suffixes=(".c",),
     grammar="tree_sitter_c:language",
     family="c",
     repair=c_repairs.repair,
@@ -204,6 +203,5 @@ C = Language(
 CPP = replace(
     C,
     name="cpp",
-    suffixes=(".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl"),
     grammar="tree_sitter_cpp:language",
 )

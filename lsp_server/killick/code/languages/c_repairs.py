@@ -16,7 +16,10 @@ _MACRO = rb"[A-Z][A-Z0-9_]{2,}|_[_A-Z]\w+"
 _MEMBERS = (
     rb"(?:(?<=[;}])|(?<=\{)(?!\s*\w+\s*(?:" + _ARGUMENTS + rb")?\s*\}))\s*+"
     rb"((?:(?:" + _MACRO + rb")\b(?:\s*" + _ARGUMENTS + rb")?\s++){1,200}+)"
-    rb"(?=\}|(?:public|protected|private|case|default)\b)"
+    rb"(?=\}|\Z|(?:public|protected|private|case|default|namespace|typedef|template)\b)"
+)
+_NAMESPACE_ANNOTATION = (
+    rb"\bnamespace\s+[\w:]+\s+((?:" + _MACRO + rb")(?:\s*" + _ARGUMENTS + rb")?)"
 )
 _QUALIFIERS = types(
     "static extern inline const volatile constexpr consteval constinit virtual explicit friend "
@@ -40,7 +43,9 @@ def repair(data: bytes) -> bytes:
     patches = [*_comments_in_macros(data, directives)]
     hidden = [*_conditionals(code, directives)]
     code = overwrite(code, _blanked(code, [*hidden, *(each.span() for each in directives)]))
-    hidden += [*_annotations(code), *(each.span(1) for each in re.finditer(_MEMBERS, code))]
+    hidden += _annotations(code)
+    for pattern in (_MEMBERS, _NAMESPACE_ANNOTATION):
+        hidden += (each.span(1) for each in re.finditer(pattern, code))
     return overwrite(data, [*patches, *_blanked(data, hidden)])
 
 

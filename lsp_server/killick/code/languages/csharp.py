@@ -30,7 +30,6 @@ def _imports(root: Node) -> Iterator[Import]:
 
 CSHARP = Language(
     name="csharp",
-    suffixes=(".cs", ".csx"),
     grammar="tree_sitter_c_sharp:language",
     declarations={
         "namespace_declaration": Declares("module", members="body"),

@@ -86,7 +86,6 @@ def _result(parameters: Node) -> Spelling | None:
 
 GO = Language(
     name="go",
-    suffixes=(".go",),
     grammar="tree_sitter_go:language",
     declarations={
         "function_declaration": Declares("function"),

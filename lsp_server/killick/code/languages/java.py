@@ -24,7 +24,6 @@ def _imports(root: Node) -> Iterator[Import]:
 
 JAVA = Language(
     name="java",
-    suffixes=(".java",),
     grammar="tree_sitter_java:language",
     declarations={
         **for_types(_CLASSES, Declares("class", members=every("body", "parameters"))),

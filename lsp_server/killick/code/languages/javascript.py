@@ -113,10 +113,8 @@ def _imports(root: Node) -> Iterator[Import]:
 
 JAVASCRIPT = Language(
     name="javascript",
-    suffixes=(".js", ".jsx", ".mjs", ".cjs"),
     grammar="tree_sitter_javascript:language",
     family="javascript",
-    interpreters=("node",),
     declarations={
         **for_types(_FUNCTIONS, Declares("function")),
         **for_types(_CLASSES, Declares("class", members="body")),
@@ -204,15 +202,11 @@ JAVASCRIPT = Language(
 TYPESCRIPT = replace(
     JAVASCRIPT,
     name="typescript",
-    suffixes=(".ts", ".mts", ".cts"),
     grammar="tree_sitter_typescript:language_typescript",
-    interpreters=("deno", "bun", "tsx"),
     repair=typescript_repairs.repair,
 )
 TSX = replace(
     TYPESCRIPT,
     name="tsx",
-    suffixes=(".tsx",),
     grammar="tree_sitter_typescript:language_tsx",
-    interpreters=(),
 )

@@ -41,7 +41,6 @@ def _imports(root: Node) -> Iterator[Import]:
 
 KOTLIN = Language(
     name="kotlin",
-    suffixes=(".kt", ".kts"),
     grammar="tree_sitter_kotlin:language",
     repair=_repair,
     trips_over_comments=True,

@@ -126,7 +126,6 @@ def _without_deep_nesting(data: bytes) -> bytes:
 
 MARKDOWN = Language(
     name="markdown",
-    suffixes=(".md", ".markdown", ".mdx", ".mdc"),
     grammar="tree_sitter_markdown:language",
     repair=_without_deep_nesting,
     parses_in_pieces=False,

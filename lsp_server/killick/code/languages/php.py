@@ -30,9 +30,7 @@ def _imports(root: Node) -> Iterator[Import]:
 
 PHP = Language(
     name="php",
-    suffixes=(".php",),
     grammar="tree_sitter_php:language_php",
-    interpreters=("php",),
     parses_in_pieces=False,
     declarations={
         "namespace_definition": Declares(None, None, "body"),

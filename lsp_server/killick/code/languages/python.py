@@ -179,9 +179,7 @@ def _format_specifier(node: Node) -> Spelling:
 
 PYTHON = Language(
     name="python",
-    suffixes=(".py", ".pyi", ".pyw"),
     grammar="tree_sitter_python:language",
-    interpreters=("python", "pypy"),
     overlooked_errors=_bad_indentation,
     declarations={
         "function_definition": Declares("function"),

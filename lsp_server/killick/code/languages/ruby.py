@@ -61,10 +61,7 @@ def _requires(root: Node) -> Iterator[Import]:
 
 RUBY = Language(
     name="ruby",
-    suffixes=(".rb", ".rake", ".gemspec", ".ru"),
     grammar="tree_sitter_ruby:language",
-    file_names=("Gemfile", "Rakefile", "Guardfile", "Podfile", "Vagrantfile", "Brewfile"),
-    interpreters=("ruby",),
     declarations={
         "module": Declares("module", members="body"),
         "class": Declares("class", members="body"),

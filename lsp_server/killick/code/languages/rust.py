@@ -20,7 +20,7 @@ def _imports(root: Node) -> Iterator[Import]:
     yield from (Import("crate", ""), Import("super", "./"))
     for name in (n for item in pick(root, ":mod_item") for n in pick(item, unless("body", "name"))):
         yield Import(text_of(name), f"./{text_of(name)}")
-    pending = [([], tree) for tree in pick(root, ":use_declaration/argument")]
+    pending = [(list[str](), tree) for tree in pick(root, ":use_declaration/argument")]
     for prefix, tree in pending:
         path = [*prefix, *filter(None, pick_text(tree, _used_path).split("::"))]
         if branches := pick(tree, "list/*" if tree.type != "use_list" else "*"):
@@ -64,7 +64,6 @@ def _lone_expression(block: Node) -> Spelling | None:
 
 RUST = Language(
     name="rust",
-    suffixes=(".rs",),
     grammar="tree_sitter_rust:language",
     declarations={
         **for_types("function_item function_signature_item macro_definition", Declares("function")),

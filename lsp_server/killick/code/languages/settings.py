@@ -55,9 +55,7 @@ def _yaml_string(scalar: Node) -> str:
 
 JSON = Language(
     name="json",
-    suffixes=(".json", ".jsonc"),
     grammar="tree_sitter_json:language",
-    file_names=(".babelrc", ".swcrc", "composer.lock"),
     repair=_without_trailing_commas,
     parses_in_pieces=False,
     declarations={"pair": Declares("key", "key", "value", "value")},
@@ -67,9 +65,7 @@ JSON = Language(
 )
 TOML = Language(
     name="toml",
-    suffixes=(".toml",),
     grammar="tree_sitter_toml:language",
-    file_names=("Pipfile", "Cargo.lock", "poetry.lock", "uv.lock"),
     parses_in_pieces=False,
     declarations={
         **for_types("table table_array_element", Declares("key", "0", ".")),
@@ -88,9 +84,7 @@ TOML = Language(
 )
 YAML = Language(
     name="yaml",
-    suffixes=(".yaml", ".yml"),
     grammar="tree_sitter_yaml:language",
-    file_names=(".clang-format", "CITATION.cff"),
     repair=_without_deep_nesting,
     parses_in_pieces=False,
     declarations=for_types(

@@ -35,7 +35,6 @@ def _lone_item(parentheses: Node) -> Sequence[Node]:
 
 SWIFT = Language(
     name="swift",
-    suffixes=(".swift",),
     grammar="tree_sitter_swift:language",
     trips_over_comments=True,
     declarations={

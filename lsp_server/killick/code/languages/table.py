@@ -128,14 +128,10 @@ def for_types(names: str, entry: _Entry) -> dict[str, _Entry]:
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
-    suffixes: tuple[str, ...]
     grammar: str
     """`module:function`, loaded on first use."""
     family: str = ""
     """Code can move between the languages of one family."""
-    file_names: tuple[str, ...] = ()
-    interpreters: tuple[str, ...] = ()
-    """As a `#!` line names them, without a version."""
 
     # Parsing
     repair: Callable[[bytes], bytes] | None = None
