@@ -30,7 +30,9 @@ def _read_line(number: int, line: str) -> object:
 
 
 def _loads(text: str) -> object:
-    r"""A shell turns a pattern's `\\.` into `\.`, and its `\\b` into JSON's backspace."""
-    return json.loads(
-        _ESCAPE.sub(lambda m: m[0] if m[1] in '"\\/nrt' or len(m[1]) > 1 else "\\" + m[0], text)
-    )
+    r"""A shell turns a pattern's `\\.` into `\.`, which is no JSON but can mean only one thing."""
+    return json.loads(_ESCAPE.sub(_kept_or_doubled, text))
+
+
+def _kept_or_doubled(escape: re.Match[str]) -> str:
+    return escape[0] if len(escape[1]) > 1 or escape[1] in '"\\/bfnrt' else "\\" + escape[0]

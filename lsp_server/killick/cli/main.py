@@ -1,4 +1,4 @@
-"""The `killick` command. Imports are late, so that each command pays only for what it uses."""
+"""The `killick` command."""
 
 import json
 import os
@@ -6,19 +6,18 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from killick.cli.arguments import build_parser
-from killick.cli.output import Exit, exit_for, show, use_utf8
+from killick.cli.output import Exit, exit_for, use_utf8
+from killick.cli.parsers import parse
 from killick.errors import KillickError
-from killick.version import VERSION
 
 _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     use_utf8()
-    options = build_parser().parse_args(arguments)
+    options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
-        code = _run(options)
+        code: int = options.run(options)
         sys.stdout.flush()
     except KillickError as refusal:
         return _refuse(options, refusal)
@@ -30,24 +29,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _refuse(options, KillickError(str(error)))
     except KeyboardInterrupt:
         return _INTERRUPTED
-    return code
-
-
-def _run(options: Namespace) -> int:
-    if options.command == "version":
-        show(options, {"version": VERSION}, f"killick {VERSION}")
-        return Exit.FINE
-    if options.command == "lsp":
-        from killick.lsp.main import run_language_server
-
-        return run_language_server(options.dir)
-    if options.command == "serve":
-        from killick.mcp.stdio import serve_stdio
-
-        return serve_stdio(options.dir)
-    from killick.cli import commands
-
-    code: int = getattr(commands, options.command)(options)
     return code
 
 

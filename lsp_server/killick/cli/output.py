@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from enum import IntEnum
 
 from killick.errors import ConflictError, KillickError
@@ -33,6 +33,12 @@ def read_input() -> str:
     except UnicodeDecodeError as error:
         line = raw[: error.start].count(b"\n") + 1
         raise KillickError(f"line {line} of the input is not UTF-8") from error
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
 
 
 def exit_for(*refusals: KillickError) -> Exit:

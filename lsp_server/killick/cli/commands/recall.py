@@ -1,0 +1,30 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.output import Exit, positive, show
+from killick.project import Project
+from killick.render import payloads, reports
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("query", nargs="*", metavar="QUERY", help="default: the newest memories")
+    add("--budget", type=positive, metavar="TOKENS", help="default: 1000, unless --limit is given")
+    add("--limit", type=positive, metavar="N", help="at most this many")
+    add("--full", action="store_true", help="with their bodies")
+    add("--stale", action="store_true", help="with the stale ones")
+    add("--tag", help="only those with this tag")
+    add("--session", metavar="ID", help="leave out what this session has had")
+
+
+def run(options: Namespace) -> Exit:
+    result = Project(options.dir).recall(
+        " ".join(options.query),
+        tag=options.tag,
+        limit=options.limit,
+        budget=options.budget,
+        full=options.full,
+        stale=options.stale,
+        session=options.session,
+    )
+    show(options, payloads.recall(result), reports.recall(result, options.full))
+    return Exit.FINE

@@ -1,0 +1,47 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.batch import read_batch
+from killick.cli.output import Exit, exit_for, read_input, show
+from killick.errors import KillickError
+from killick.project import Project
+from killick.render import payloads, text
+
+_ANCHORS = """anchors:
+  symbol:PATH::Qualified.Name  the declaration exists, and holds what the claim says of it
+  contains:PATH::REGEX         the RE2 pattern matches
+  exists:PATH                  the path exists
+  file:PATH                    the content is unchanged
+  memory:ID                    that memory is active and not stale"""
+_NOTE_KEYS = ("anchors", "body", "tags", "ttl", "confidence", "supersedes")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _ANCHORS
+    add = parser.add_argument
+    add("claim", metavar="CLAIM", help="one fact, or - to read JSON Lines")
+    add("--anchor", dest="anchors", action="append", metavar="SPEC", help="evidence; repeatable")
+    add("--body", metavar="TEXT", help="details, or - to read them")
+    add("--tag", dest="tags", action="append", metavar="TAG", help="repeatable")
+    add("--ttl", help="expire after this long, such as 30d, or never")
+    add("--confidence", type=float, help="from 0 to 1 (default: 0.8)")
+    add("--supersedes", action="append", metavar="ID", help="retire this memory; repeatable")
+    add("--source", default="cli", metavar="NAME", help="the tool that saves it")
+    add("--force", action="store_true", help="save it despite a conflict")
+
+
+def run(options: Namespace) -> Exit:
+    note = {key: value for key in _NOTE_KEYS if (value := getattr(options, key)) is not None}
+    is_batch = options.claim == "-"
+    if is_batch and note:
+        options.usage_error("with -, only --source and --force apply; put the rest in the lines")
+    project = Project(options.dir)
+    if options.body == "-":
+        note["body"] = read_input()
+    notes = read_batch(read_input()) if is_batch else [{"claim": options.claim, **note}]
+    outcomes = project.remember_many(notes, source=options.source, force=options.force)
+    refusals = [each for each in outcomes if isinstance(each, KillickError)]
+    if refusals and not is_batch:
+        raise refusals[0]
+    for outcome in outcomes:
+        show(options, payloads.receipt(outcome), text.receipt(outcome, is_brief=is_batch))
+    return exit_for(*refusals)

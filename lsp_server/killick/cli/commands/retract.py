@@ -1,0 +1,16 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.output import Exit, show
+from killick.project import Project
+from killick.render import payloads, text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID")
+    parser.add_argument("--reason", default="", metavar="TEXT", help="kept in the memory's file")
+
+
+def run(options: Namespace) -> Exit:
+    verdict = Project(options.dir).retract(options.id, reason=options.reason)
+    show(options, payloads.memory(verdict), text.line(verdict))
+    return Exit.FINE
