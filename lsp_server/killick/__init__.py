@@ -7,6 +7,7 @@ from killick.errors import ConflictError, KillickError, NoStoreError, NotFoundEr
 from killick.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from killick.evidence.sturdiness import FragileAnchor
     from killick.evidence.verdicts import Evidence, Verdict
     from killick.memory.record import Memory
     from killick.memory.shelf import Problem
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ConflictError",
     "Evidence",
+    "FragileAnchor",
     "KillickError",
     "Memory",
     "NoStoreError",
@@ -32,6 +34,7 @@ __all__ = [
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
     "Evidence": "evidence.verdicts",
+    "FragileAnchor": "evidence.sturdiness",
     "Memory": "memory.record",
     "Problem": "memory.shelf",
     "Project": "project",

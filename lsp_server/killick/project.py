@@ -12,8 +12,10 @@ from typing import Self
 
 from killick.code.view import View
 from killick.errors import KillickError, NoStoreError
+from killick.evidence.history import History
 from killick.evidence.judge import Judge, worse_of
 from killick.evidence.sealing import surviving_anchors
+from killick.evidence.sturdiness import FragileAnchor, fragile_anchors
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import warnings_for
 from killick.memory import times
@@ -180,6 +182,13 @@ class Project:
                 for memory in judge.shelf.memories.values()
             ]
             return Stats.of(verdicts, judge.shelf.problems)
+
+    def fragile_anchors(self) -> list[FragileAnchor]:
+        """The anchors that keep going stale, each with sturdier ones."""
+        with self._workspace.turn:
+            judge, history = self._judge(), History(self.root)
+            verdicts = map(judge.verdict, sorted(judge.shelf.active(), key=_BY_AGE))
+            return [each for v in verdicts for each in fragile_anchors(judge.view, history, v)]
 
     def _judge(self) -> Judge:
         workspace = self._workspace

@@ -59,7 +59,10 @@ def parse_anchor(spec: str) -> Anchor:
     if not target:
         form = "symbol:PATH::Qualified.Name" if kind == "symbol" else "contains:PATH::REGEX"
         raise AnchorError(f"the anchor {spec!r} must have the form {form}")
-    return Anchor(kind, clean_path(path), _clean_name(target) if kind == "symbol" else target, seal)
+    if kind == "symbol":
+        return Anchor(kind, clean_path(path), _clean_name(target), seal)
+    # A backspace is what JSON makes of a word boundary whose backslash was not doubled.
+    return Anchor(kind, clean_path(path), target.replace("\b", r"\b"))
 
 
 def clean_path(spelling: str) -> str:

@@ -26,13 +26,11 @@ class History:
         self.head = git.head(root)
         self._commits: dict[str, list[str]] = {}
 
-    def versions(self, path: str) -> Iterator[Source]:
-        """The committed versions of a file, newest first."""
-        if self.head and path not in self._commits:
-            self._commits[path] = git.commits(self._root, path, _MOST_COMMITS)
-        return filter(
-            None, (_version(self._root, each, path) for each in self._commits.get(path, ()))
-        )
+    def commits(self, path: str) -> list[str]:
+        """The last few that changed a file, newest first."""
+        if path not in self._commits:
+            self._commits[path] = git.commits(self._root, path, _MOST_COMMITS) if self.head else []
+        return self._commits[path]
 
     def is_committed(self, view: View, evidence: Evidence) -> bool:
         """Whether the declaration stands in HEAD as it stands now."""
@@ -79,7 +77,7 @@ class History:
 
     def _earlier(self, view: View, path: str) -> Iterator[Source]:
         yield from filter(None, [View(view.disk).source(path)])
-        yield from self.versions(path)
+        yield from filter(None, (_version(self._root, each, path) for each in self.commits(path)))
 
 
 def _look(source: Source | None, address: str) -> tuple[str, list[str]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import fold, last_part
-from killick.evidence.pins import ACTION, holds_text, site_of
+from killick.evidence.pins import ACTION, count_names, holds_text, site_of
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import Sketch
 from killick.memory.record import Pin
@@ -100,7 +100,9 @@ class _Check:
         others = [held for held in values if not self._has_value(held) and self._is_same_sort(held)]
         vacated = set(pin.sites) - {site_of(held.fact) for held in kept}
         replacements = [held for held in others if site_of(held.fact) in vacated]
-        if not replacements and (kept or self._in_new_callee(self._has_value)):
+        if not replacements and (
+            kept or self._became_a_name() or self._in_new_callee(self._has_value)
+        ):
             return None
         replacements = replacements or [
             held
@@ -121,10 +123,12 @@ class _Check:
         peers = [held for held in reach.own if held.fact.role is role and not held.fact.value]
         fresh = [held for held in peers if self._sealed_words.lacks(last_part(held.fact.name))]
         in_place = [held for held in peers if site_of(held.fact) in pin.sites]
+        # When a name is deleted, the next one slides into its place without succeeding it.
+        has_shrunk = count_names(reach, role) < pin.count
         is_rare_role = role in (Role.RAISE, Role.BASE, Role.DECORATOR)
         candidates = (
             [held for held in peers if fold(last_part(held.fact.name)) == fold(pin.name)]
-            or [held for held in in_place if held in fresh or role is Role.BASE]
+            or [held for held in in_place if held in fresh or not has_shrunk]
             or (fresh if is_rare_role else [])
         )
         successor = _single(candidates, lambda held: held.fact.name)
@@ -160,6 +164,10 @@ class _Check:
             )
             for fact in callee.facts
         )
+
+    def _became_a_name(self) -> bool:
+        """As when `getattr(self, "strict")` becomes `self.strict`."""
+        return literals.unquote(self._pin.value) in self._reach.symbol.words
 
     def _is_restructured(self) -> bool:
         """Whether the key and its value are both still there, if no longer side by side."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 from enum import IntEnum, auto
 from functools import cached_property
 
-from killick.code.names import fold, join_name, split_name
+from killick.code.names import fold, join_name, split_name, split_words
 from killick.code.resolve import members, resolve
 from killick.code.source import Symbol
 from killick.code.view import View
@@ -83,6 +83,7 @@ class _Search:
         self._origin, self._parts = f"{path}::{name}", split_name(name)
         self._leaf, self._sketch = fold(self._parts[-1]), Sketch.parse(seal.sketch)
         self._home = view.source(path)
+        self._owner_noun = _noun(self._parts[:-1])
 
     @cached_property
     def candidates(self) -> dict[str, Symbol]:
@@ -112,14 +113,13 @@ class _Search:
     def _gather(self) -> Iterator[Symbol]:
         """Only files that hold the name or the probe are parsed, which is most of the cost."""
         probe = self._seal.probe
-        owners = [part.encode() for part in self._parts[:-1]]
         if self._still_reached:
             yield self._still_reached
         for symbol in self._home.symbols.values() if self._home else ():
             if self._is_sibling(symbol) or self._has_leaf(symbol):
                 yield symbol
         for source in self._view.holding(self._parts[-1], like=self._path):
-            if all(owner in source.text.data for owner in owners):
+            if self._owner_noun.encode() in source.text.data.lower():
                 yield from filter(self._has_leaf, source.symbols.values())
         for source in self._view.holding(probe, like=self._path) if probe else ():
             for symbol in source.symbols.values():
@@ -133,7 +133,8 @@ class _Search:
             self._has_leaf(symbol) or self._is_sibling(symbol) or symbol is self._still_reached
         ):
             return None
-        likeness = self._sketch.similarity(Sketch.of(symbol.words)) + self._margin
+        words = Sketch.of(symbol.words)
+        likeness = self._sketch.similarity(words) + self._margin
         if symbol is self._still_reached:
             is_alike = likeness >= _SAME_NAME
             return (
@@ -149,7 +150,10 @@ class _Search:
             return None
         if not self._has_leaf(symbol):
             is_rich = self._seal.size >= 2 * _DISTINCTIVE_SIZE
-            return _Move.EDITED_AND_RENAMED if is_rich and likeness >= _NEW_NAME else None
+            # Type annotations add many words and take none away.
+            has_kept_most = self._sketch.share_kept(words) + self._margin >= _NEW_NAME
+            is_alike = has_kept_most and likeness >= _SAME_LEAF
+            return _Move.EDITED_AND_RENAMED if is_rich and is_alike else None
         if likeness >= _NEW_NAME:
             return _Move.EDITED_UNDER_ANOTHER_OWNER
         enough = _SAME_NAME if self._has_lost_its_owner(symbol) else _SAME_LEAF
@@ -192,8 +196,14 @@ class _Search:
         )
 
     def _has_lost_its_owner(self, symbol: Symbol) -> bool:
-        """Whether its file is the old one, and the old owner is gone. Sealing must assume so."""
-        if symbol.source is not self._home:
+        """Whether its owner could be the old one, renamed. Sealing must assume so."""
+        is_kin = bool(self._owner_noun) and _noun(symbol.parts[:-1]) == self._owner_noun
+        if symbol.source is not self._home and not is_kin:
             return False
-        is_gone = join_name(self._parts[:-1]) not in symbol.source.symbols
+        is_gone = not (self._home and join_name(self._parts[:-1]) in self._home.symbols)
         return bool(self._margin) or is_gone or self._is_sibling(symbol)
+
+
+def _noun(owner: tuple[str, ...]) -> str:
+    """The last word of an owner's name, which renames tend to keep: `BaseRequest`, `Request`."""
+    return "".join(split_words(owner[-1])[-1:]) if owner else ""

@@ -32,6 +32,10 @@ def site_of(fact: Fact) -> str:
     return short_hash(fact.site)
 
 
+def count_names(reach: Reach, role: Role) -> int:
+    return len({h.fact.name for h in reach.own if h.fact.role is role and not h.fact.value})
+
+
 def holds_text(fact: Fact, text: str) -> bool:
     """Whether a fact is this name, or a string with this text in it."""
     string = literals.unquote(fact.value)
@@ -98,6 +102,7 @@ class _Pinning:
             name = mention.leaf if mention.kind == "name" else mention.text
             if not name.strip() or name in RECEIVERS or name.lower() in literals.CONSTANTS:
                 continue
+            name = self._as_spelled_in_code(mention) or name
             matches = [
                 h for h in self._reach.own if not h.fact.value and last_part(h.fact.name) == name
             ]
@@ -105,15 +110,21 @@ class _Pinning:
             if role is Role.PARAMETER and (default := self._default_meant(name)):
                 yield self._pin(Role.DEFAULT, name, default.fact.value, [default])
             elif role is not None:
-                yield self._pin(
-                    role, name, "", [held for held in matches if held.fact.role is role]
-                )
+                places = [held for held in matches if held.fact.role is role]
+                yield self._pin(role, name, "", places, count_names(self._reach, role))
             elif action := self._action_meant(mention):
                 yield Pin(ACTION, action)
             elif mention.is_code and not matches and len(name) > 2:
                 text = ".".join(mention.parts) if mention.kind == "name" else name
                 if any(holds_text(held.fact, text) for held in self._reach.own):
                     yield Pin(Role.NAME, text)
+
+    def _as_spelled_in_code(self, mention: Mention) -> str | None:
+        """Prose writes MD5 and SHA-1 where code calls `md5` and `sha1`."""
+        version = re.match(r"(?:-\d+)?", self._claim.text[mention.end :])
+        name = (mention.text + (version[0][1:] if version else "")).lower()
+        is_algorithm = mention.text.isupper() and name[-1:].isdigit()
+        return name if is_algorithm and name in self._reach.symbol.words else None
 
     def _role_meant(self, mention: Mention, roles: set[Role]) -> Role | None:
         candidates = [role for role in (*_STRONG_ROLES, *_WEAK_ROLES) if role in roles]
@@ -175,6 +186,8 @@ class _Pinning:
             return True
         if mention.kind != "name":
             return mention.is_code
+        if mention.leaf in self._reach.symbol.parts[:-1]:
+            return False
         # A class may be named in a string too, but the claim means the class.
         if any(
             h.fact.name == mention.leaf and h.fact.role in _STRONG_ROLES for h in self._reach.own

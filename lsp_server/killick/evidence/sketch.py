@@ -35,6 +35,11 @@ class Sketch(NamedTuple):
         union = _estimate(self.bits | other.bits)
         return max(_estimate(self.bits) + _estimate(other.bits) - union, 0) / union if union else 0
 
+    def share_kept(self, later: "Sketch") -> float:
+        """An estimate of how many of these words a later set still has."""
+        shared = self.similarity(later) * _estimate(self.bits | later.bits)
+        return shared / _estimate(self.bits) if self.bits else 0
+
     def lacks(self, word: str) -> bool:
         """True only when the word was certainly not in the set."""
         is_whole = _estimate(self.bits) < 0.85 * _MOST_WORDS

@@ -28,7 +28,7 @@ class Completion(NamedTuple):
     detail: str = ""
 
 
-def completions(board: Board, text: Text, point: Point) -> list[Completion]:
+def completions(board: Board, path: str, text: Text, point: Point) -> list[Completion]:
     typed = text.slice(text.offset(Point(point.line, 0)), text.offset(point))
     key = _key_of(text, point.line)
     if key is None:
@@ -36,7 +36,8 @@ def completions(board: Board, text: Text, point: Point) -> list[Completion]:
     if not (value := _VALUE.match(typed)):
         is_key = re.fullmatch(r"\w*", typed)
         return [Completion(f"{each}: ", "keyword", typed) for each in _KEYS] if is_key else []
-    found = list(_values(board, key, typed[value.end() :]))
+    others = [memory for memory in board.shelf.active() if memory.file != path]
+    found = list(_values(board, others, key, typed[value.end() :]))
     if value["quote"] == '"':
         found = [each._replace(text=each.text.replace('"', '\\"')) for each in found]
     return found[:_MOST_COMPLETIONS]
@@ -93,8 +94,7 @@ def _value_on(line: str) -> str:
     return line[match.end() :].rstrip().removesuffix(match["quote"])
 
 
-def _values(board: Board, key: str, typed: str) -> Iterator[Completion]:
-    memories = board.shelf.active()
+def _values(board: Board, memories: list[Memory], key: str, typed: str) -> Iterator[Completion]:
     kind, has_kind, rest = typed.partition(":")
     path, has_path, name = rest.partition("::")
     if key == "tags":

@@ -19,6 +19,8 @@ from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
 from killick.trust.conflicts import Conflicts
 
+_FEW = 50
+
 
 @dataclass(frozen=True)
 class _Entry:
@@ -120,6 +122,9 @@ class Board:
     def verdicts_in(self, path: str) -> list[Verdict]:
         """The memories that have evidence, or a warning, in a file."""
         self._refresh_shelf()
+        # Until a memory is checked, nothing says that it has moved here. A long scan cannot wait.
+        while 0 < len(self.pending) <= _FEW:
+            self._check(self.pending.pop())
         searching = {
             each
             for each in self.pending

@@ -4,7 +4,6 @@ A draft is a memory file in the user's cache, outside the store and outside git.
 project, so that whichever server opens it can finish it.
 """
 
-import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from killick.code.source import Source
 from killick.code.text import Span
 from killick.errors import KillickError
 from killick.evidence.anchors import Anchor
+from killick.evidence.kinds.contains import line_pattern
 from killick.evidence.sealing import surviving_anchors
 from killick.evidence.verdicts import Verdict
 from killick.home import cache_home
@@ -33,9 +33,7 @@ def anchor_at(source: Source, span: Span) -> Anchor | None:
         return Anchor("symbol", source.path, symbol.name)
     line = source.text.line(span.start.line).strip()
     if line and (symbol or span.start != span.end):
-        return Anchor(
-            "contains", source.path, re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", line[:200])
-        )
+        return Anchor("contains", source.path, line_pattern(line))
     return None
 
 

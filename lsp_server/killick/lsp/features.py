@@ -110,9 +110,7 @@ def completion(editor: Editor, params: types.CompletionParams) -> types.Completi
         return None
     content = editor.text_of(file)
     items = []
-    for each in authoring.completions(
-        memory_file[0], content, editor.positions.point(content, end)
-    ):
+    for each in authoring.completions(*memory_file, content, editor.positions.point(content, end)):
         start = types.Position(
             line=end.line, character=end.character - editor.positions.units(each.replaces)
         )

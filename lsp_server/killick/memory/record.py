@@ -22,6 +22,7 @@ class Pin:
     sites: tuple[str, ...] = ()
     """Hashes of the tokens before it, by which a successor is found."""
     count: int = 1
+    """How often the value occurred, or how many names had this role."""
     via: str = ""
     """The constant that supplied the value, as `path::Name`."""
     via_shape: str = ""

@@ -1,5 +1,8 @@
 """Whole answers as text."""
 
+from collections.abc import Sequence
+
+from killick.evidence.sturdiness import FragileAnchor
 from killick.render import text
 from killick.results import Recall, Report, Stats
 
@@ -34,6 +37,14 @@ def report(result: Report) -> str:
     ]
     lines += [text.one_line(str(problem)) for problem in result.problems]
     return "\n".join([*lines, totals(Stats.of(result.memories, result.problems))])
+
+
+def fragile(anchors: Sequence[FragileAnchor]) -> str:
+    lines = []
+    for each in anchors:
+        lines += [f"{each.id} {each.spec}: {each.why}", f"  {each.advice}"]
+        lines += [f"  try {spec}" for spec in each.suggestions]
+    return "\n".join(map(text.printable, lines)) or "no anchor keeps going stale"
 
 
 def totals(stats: Stats) -> str:

@@ -65,6 +65,11 @@ def enclosing_symbol(source: Source, pattern: str) -> Symbol | None:
     return symbol if symbol and not symbol.is_guessed and symbol.kind != "heading" else None
 
 
+def line_pattern(line: str) -> str:
+    """A pattern for a line's text. It leaves spaces unescaped, so that they stay elastic."""
+    return re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", line.strip()[:200])
+
+
 def _found(case: Case, source: Source, span: Span) -> Evidence:
     old, new = case.anchor.path, source.path
     evidence = replace(case.evidence(), span=span, blame=Place(new, span))
