@@ -191,6 +191,7 @@ class Editor:
         results = {
             "workspace/applyEdit": {"applied": True},
             "window/showDocument": {"success": True},
+            "workspace/configuration": [None],
         }
         if "id" in message:
             self._send({"id": message["id"], "result": results.get(message["method"])})

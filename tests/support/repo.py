@@ -62,7 +62,7 @@ class Repo:
         return {file: file.read_bytes() for file in self.root.rglob("*") if file.is_file()}
 
     def git(self, *arguments):
-        subprocess.run(["git", *arguments], cwd=self.root, check=True, capture_output=True)
+        return subprocess.check_output(["git", *arguments], cwd=self.root, encoding="utf-8")
 
     def commit(self):
         if not (self.root / ".git").exists():
