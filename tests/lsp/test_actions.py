@@ -43,6 +43,13 @@ def test_no_reseal_is_offered_where_it_would_be_refused(shop, cap, start_editor)
         editor.command("killick.reseal", {"id": cap.id, "force": True})
 
 
+def test_helix_is_told_of_a_refusal_in_a_message(shop, start_editor):
+    editor = start_editor("helix")
+    with pytest.raises(RefusedError):
+        editor.command("killick.retract", {"id": "nothing"})
+    assert "no memory has" in editor.sent("window/showMessage")[0]["message"]
+
+
 def test_a_sound_memory_lights_no_bulb_and_other_servers_diagnostics_are_ignored(
     shop, cap, start_editor
 ):

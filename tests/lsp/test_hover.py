@@ -12,7 +12,7 @@ def test_the_card_has_the_claim_its_state_why_who_when_and_a_link(shop, start_ed
     memory = shop.remember(CLAIM, TOTAL, source="cli").memory
     editor = start_editor()
     assert editor.hover(CART, "total(").split("\n\n") == [
-        f"**✓ ok** {CLAIM}",
+        f"**✓ ok:** {CLAIM}",
         "Why: its evidence is as it was sealed (pinned: literal 30)",
         f"Memory [{memory.id}]({editor.uri(memory.file)}), "
         f"saved by Test Author via cli on {memory.created:%Y-%m-%d}",
@@ -29,7 +29,7 @@ def test_there_is_no_hover_where_there_is_no_memory(shop, cap, start_editor):
 def test_a_plain_text_client_gets_plain_text(shop, cap, start_editor):
     contents = start_editor("emacs").at("textDocument/hover", CART, "total(")["contents"]
     assert contents["kind"] == "plaintext"
-    assert contents["value"].startswith(f"✓ ok {CLAIM}\n")
+    assert contents["value"].startswith(f"✓ ok: {CLAIM}\n")
     assert "](" not in contents["value"]
 
 

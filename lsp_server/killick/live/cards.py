@@ -52,9 +52,14 @@ def summary(verdicts: Sequence[Verdict]) -> str:
 
 def _card(board: Board, verdict: Verdict, markup: Plain, uri: str) -> Iterator[str]:
     memory = verdict.memory
-    yield f"{markup.strong(_badge(verdict))} {markup.text(memory.claim)}"
-    if memory.is_active:
-        yield markup.text(f"Why: {'; '.join(_reasons(board, verdict))}")
+    headline = f"{markup.strong(f'{_badge(verdict)}:')} {markup.text(memory.claim)}"
+    why = "; ".join(_reasons(board, verdict)) if memory.is_active else ""
+    # Eglot, which asks for plain text, shows only the first line until asked for more.
+    if why and markup.is_plain and verdict.state == "stale":
+        yield f"{headline} — {markup.text(why)}"
+    else:
+        yield headline
+        yield from [markup.text(f"Why: {why}")] if why else []
     changed = (each for each in verdict.anchors if each.edited or each.state == "stale")
     diffs = (board.history.diff(board.view, memory, each) for each in changed)
     if diff := min(filter(None, diffs), key=len, default=None):

@@ -113,7 +113,9 @@ def _finish_draft(editor: Editor, file: Path) -> Outcome:
 def _opened(editor: Editor, draft: Path) -> Outcome:
     uri, lines = editor.spellings.uri(draft), draft.read_text("utf-8").split("\n")
     line = next(number for number, each in enumerate(lines) if each.startswith("claim:"))
-    cursor = types.Position(line=line, character=len("claim: "))
+    cursor = types.Position(
+        line=line, character=editor.positions.units(lines[line].removesuffix('"'))
+    )
     show = types.ShowDocumentParams(
         uri=uri, take_focus=True, selection=types.Range(start=cursor, end=cursor)
     )

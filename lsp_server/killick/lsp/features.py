@@ -17,7 +17,6 @@ from killick.live.offers import offers_for
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of
 from killick.render import payloads, text
-from killick.render.markup import Markdown
 
 _MOST_SYMBOLS = 500
 _COMPLETION_KINDS = {
@@ -39,11 +38,7 @@ def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:
             _cards(editor, b, lookup.hovered(b, path, point)) for b, path in _projects(editor, file)
         ]
     value = editor.markup.rule.join(filter(None, parts))
-    kind = (
-        types.MarkupKind.Markdown
-        if isinstance(editor.markup, Markdown)
-        else types.MarkupKind.PlainText
-    )
+    kind = types.MarkupKind.PlainText if editor.markup.is_plain else types.MarkupKind.Markdown
     return types.Hover(contents=types.MarkupContent(kind=kind, value=value)) if value else None
 
 

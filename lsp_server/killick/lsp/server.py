@@ -54,6 +54,7 @@ class Server(LanguageServer):
         self._editor = session.editor
         self._named_root = root
         self._folders: list[Path] = []
+        self._hides_errors = False
         self.exit_code: asyncio.Future[int] = asyncio.get_running_loop().create_future()
 
         handlers: dict[str, Callable[[Any], object]] = {
@@ -96,6 +97,8 @@ class Server(LanguageServer):
 
     def _initialize(self, params: types.InitializeParams) -> None:
         editor = self._editor
+        # Helix writes a failed command to its log, and shows nothing.
+        self._hides_errors = getattr(params.client_info, "name", "") == "helix"
         encoding = self.workspace.position_encoding or "utf-16"
         editor.positions = Positions(getattr(encoding, "value", encoding))
         editor.settings = editor.settings.updated(params.initialization_options)
@@ -181,6 +184,8 @@ class Server(LanguageServer):
         try:
             outcome, edits = await self._session.change(partial(self._session.write, job))
         except (KillickError, OSError) as refusal:
+            if self._hides_errors:
+                self._say(str(refusal), types.MessageType.Warning)
             raise _failure(refusal) from None
         if edits:
             params = types.ApplyWorkspaceEditParams(
@@ -204,10 +209,8 @@ class Server(LanguageServer):
                 return
         self._say(f"Open {file_of(params.uri)}")
 
-    def _say(self, message: str) -> None:
-        self.window_show_message(
-            types.ShowMessageParams(type=types.MessageType.Info, message=_inert(message))
-        )
+    def _say(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(type=level, message=_inert(message)))
 
 
 def _failure(refusal: Exception) -> JsonRpcException:

@@ -15,6 +15,7 @@ _TAG = re.compile(r"<(?=[\w/!?])")
 
 
 class Plain:
+    is_plain = True
     paragraph_break = "\n"
     rule = "\n\n"
 
@@ -32,6 +33,7 @@ class Plain:
 
 
 class Markdown(Plain):
+    is_plain = False
     paragraph_break = "\n\n"
     rule = "\n\n---\n\n"
 
