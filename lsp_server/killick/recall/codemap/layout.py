@@ -1,0 +1,97 @@
+"""From ranked files to a map that fits its budget."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from killick.code.source import Symbol
+from killick.code.view import View
+from killick.recall.codemap.catalog import Purpose, catalog, read
+from killick.recall.codemap.overview import build_files, central_files
+from killick.recall.codemap.relevance import relevant_files, symbols_about
+from killick.recall.codemap.symbols import Choice
+from killick.recall.codemap.topic import Topic
+from killick.render.text import one_line, tokens
+
+_BUDGET_BY_SOURCE_FILES = {250: 600, 25: 300}
+_MOST_SYMBOLS = 5
+
+
+@dataclass(frozen=True)
+class MappedSymbol:
+    name: str
+    start_line: int
+    end_line: int
+
+    def __str__(self) -> str:
+        end = f"-{self.end_line}" if self.end_line > self.start_line else ""
+        return f"{self.name} {self.start_line}{end}"
+
+
+@dataclass(frozen=True)
+class MappedFile:
+    path: str
+    symbols: tuple[MappedSymbol, ...] = ()
+
+    def __str__(self) -> str:
+        """`shop/cart.py: Cart 6-19, Cart.total 15-19`"""
+        symbols = ", ".join(map(str, self.symbols))
+        return one_line(f"{self.path}: {symbols}" if symbols else self.path)
+
+
+@dataclass(frozen=True)
+class CodeMap:
+    files: tuple[MappedFile, ...] = ()
+    """Best first."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(str, self.files))
+
+
+def build_map(view: View, topic: str, budget: int) -> CodeMap:
+    """The files that `topic` is about, or an overview without one, in `budget` tokens at most."""
+    files: dict[str, MappedFile] = {}
+    for choice in _choices(view, Topic(topic)) if budget > 0 else ():
+        if choice.path in files:
+            continue
+        if not (file := _fitted(choice, budget)):
+            break
+        files[file.path] = file
+        budget -= _cost(file)
+    return CodeMap(tuple(files.values()))
+
+
+def automatic_budget(view: View) -> int:
+    """What a map that nobody asked for may cost. A small project is quicker to list."""
+    count = sum(purpose is Purpose.SOURCE for purpose in catalog(view).values())
+    return next((budget for least, budget in _BUDGET_BY_SOURCE_FILES.items() if count >= least), 0)
+
+
+def _choices(view: View, topic: Topic) -> Iterator[Choice]:
+    files = catalog(view)
+    for source in read(view, topic.files_among(files)):
+        yield Choice(source.path, symbols_about(source, topic, dict.fromkeys(topic.terms, 1)))
+    if topic.is_about_building or topic.is_about_everything:
+        yield from build_files(view, files)
+    if topic.is_about_everything:
+        yield from central_files(view, files)
+    else:
+        yield from relevant_files(view, files, topic)
+
+
+def _fitted(choice: Choice, budget: int) -> MappedFile | None:
+    """The file with as many of its best symbols as there is room for, in the order of the file."""
+    symbols = list(map(_mapped, choice.symbols[:_MOST_SYMBOLS]))
+    for count in range(len(symbols), -1, -1):
+        in_order = sorted(symbols[:count], key=lambda symbol: symbol.start_line)
+        if _cost(file := MappedFile(choice.path, tuple(in_order))) <= budget:
+            return file
+    return None
+
+
+def _mapped(symbol: Symbol) -> MappedSymbol:
+    return MappedSymbol(symbol.name, symbol.span.start.line + 1, symbol.span.end.line + 1)
+
+
+def _cost(file: MappedFile) -> int:
+    return tokens(f"{file}\n")
