@@ -189,7 +189,7 @@ def formatters(registry: str) -> dict[str, Rewrite]:
         }
     gofmt = fetch.go_root(oracle.GO_TOOLCHAIN).parent / "bin" / "gofmt"
     return {
-        "gofmt": command(gofmt, "-w"),
+        "gofmt parentheses": command(gofmt, "-w", "-r", "(a) -> a"),
         "gofmt -s": lambda files: command(gofmt, "-w", "-s")(relaid(files)),
         "gofmt -s undone": command(gofmt, "-w", "-r", "a[b:] -> a[b:len(a)]"),
         "go relaid": relaid,
@@ -234,7 +234,7 @@ def formats_alike(registry: str, path: str, original: bytes, mutant: bytes) -> b
     """Two of the oracles take redundant parentheses for a change, so a formatter is asked too."""
     if registry == "pypi":
         return False
-    rewrite = formatters(registry)["prettier" if registry == "npm" else "gofmt"]
+    rewrite = formatters(registry)["prettier" if registry == "npm" else "gofmt parentheses"]
     return len(set(rewrite({f"a/{path}": original, f"b/{path}": mutant}).values())) == 1
 
 

@@ -48,6 +48,7 @@ def test_macros_around_c_declarations():
         };
         enum { ONLY };
         namespace shop VISIBLE(default) { int open; }
+        struct handle { HANDLE_FIELDS };
         END_DECLARATIONS
         """,
     )
@@ -62,6 +63,7 @@ def test_macros_around_c_declarations():
         "ONLY": (17, 17),
         "shop": (18, 18),
         "shop.open": (18, 18),
+        "handle": (19, 19),
     }
 
 

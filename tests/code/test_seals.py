@@ -1,7 +1,7 @@
 """Pairs of spellings that must share a shape, and pairs that must not."""
 
 import pytest
-from tests.code.samples import read
+from tests.code.samples import read, shapes
 
 # Each snippet takes the place of `…` in the declaration `f`.
 FRAMES = {
@@ -43,7 +43,9 @@ ALIKE = [
     ("js", ";[a] = b;;", "[a] = b"),
     ("js", "a && (b && c)", "a && b && c"),
     ("js", "g(5., .5, 1E3, /a/ig)", "g(5, 0.5, 1e3, /a/gi)"),
+    ("js", "css`a { b: ${c}; }`", "css`\n  a {\n    b: ${c};\n  }\n`"),
     ("js", "(a?.b)?.c", "a?.b?.c"),
+    ("ts", "type A = {\n  out: B\n  in: C\n}", "type A = { out: B; in: C }"),
     ("ts", "type A = | B | C", "type A = (B | C)"),
     ("ts", "type A = { a: 1, b: 2 }", "type A = { a: 1; b: 2; }"),
     ("ts", "type A = {\n  a(): B\n  <T>(b: T): T\n}", "type A = { a(): B; <T>(b: T): T }"),
@@ -68,6 +70,7 @@ ALIKE = [
     ("php", "g(array('a',),);", 'g(["a"]);'),
     ("kt", "class f @A constructor(a: B,)", "class f\n// So.\n@A\nconstructor(a: B)"),
     ("swift", "let a /* so */ = [1,]", "let a = [1]"),
+    ("swift", "func g<S>() where S: A,\n  B == S {}", "func g<S>() where S: A, B == S {}"),
     ("sh", "a b; c", "a \\\n  b\nc # So."),
     ("toml", "['a', 1_000,]", '[\n  "a", # So.\n  1000\n]'),
     ("yaml", "{a: [b, 'c'], d: ~}", '\n  a:\n    - "b"\n    - c\n  d: null'),
@@ -98,6 +101,8 @@ DIFFERENT = [
     ("py", "return a - (b - c)", "return a - b - c"),
     ("py", "async with a: pass", "with a: pass"),
     ("js", "return\nx", "return x"),
+    ("js", "return\n`x`", "return `x`"),
+    ("js", "return\n(x)", "return (\nx)"),
     ("js", "g([a, , b])", "g([a, b])"),
     ("js", "g([,])", "g([])"),
     ("js", "(a?.b).c", "a?.b.c"),
@@ -105,6 +110,8 @@ DIFFERENT = [
     ("js", "for (a; ; ) {}", "for (; ; a) {}"),
     ("js", "if (a); b", "if (a) b"),
     ("js", 'g("\\d")', 'g("\\\\d")'),
+    ("js", "text`a b`", "text`a  b`"),
+    ("js", "css`a :b {}`", "css`a:b {}`"),
     ("js", "g(/ a/)", "g(/a/)"),
     ("js", "a && (b || c)", "a && b || c"),
     ("js", "new (a())", "new a()"),
@@ -176,6 +183,11 @@ def test_spellings_of_one_meaning_share_a_shape(suffix, one, other):
 @pytest.mark.parametrize(("suffix", "one", "other"), DIFFERENT)
 def test_a_change_of_meaning_changes_the_shape(suffix, one, other):
     assert shape(suffix, one) != shape(suffix, other)
+
+
+def test_quotes_around_its_own_name_leave_a_shape_alone():
+    code = "class A { 'constructor'() { this.c = 1 } 'b' = 2 }"
+    assert shapes(read("a.js", code)) == shapes(read("a.js", code.replace("'", "")))
 
 
 @pytest.mark.parametrize(

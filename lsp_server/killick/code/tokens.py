@@ -20,13 +20,15 @@ def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[
     """The tokens of a declaration, without its own name."""
     speller = _Speller(data, language)
     own_name = {node.id for node in declaration.name_nodes}
+    respelled_name = (Sort.WORD, declaration.name_start, declaration.name_end)
     lead = speller.gap(declaration.start, declaration.nodes[0].start_byte)
     pending = [*declaration.shared, *lead, *declaration.nodes][::-1]
     tokens = []
     while pending:
         item = pending.pop()
         if isinstance(item, Token):
-            tokens.append(item)
+            if (item.sort, item.start, item.end) != respelled_name:
+                tokens.append(item)
         elif item.id not in own_name and not language.is_comment(item):
             pending += reversed(speller.expand(item))
     return tokens

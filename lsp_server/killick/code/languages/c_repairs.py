@@ -21,6 +21,7 @@ _MEMBERS = (
 _NAMESPACE_ANNOTATION = (
     rb"\bnamespace\s+[\w:]+\s+((?:" + _MACRO + rb")(?:\s*" + _ARGUMENTS + rb")?)"
 )
+_ONLY_MEMBER = rb"\b(?:struct|class|union)(?:\s+\w+)?\s*\{\s*(" + _MACRO + rb")\s*\}"
 _QUALIFIERS = types(
     "static extern inline const volatile constexpr consteval constinit virtual explicit friend "
     "typedef mutable register restrict thread_local override final noexcept typename throw "
@@ -44,7 +45,7 @@ def repair(data: bytes) -> bytes:
     hidden = [*_conditionals(code, directives)]
     code = overwrite(code, _blanked(code, [*hidden, *(each.span() for each in directives)]))
     hidden += _annotations(code)
-    for pattern in (_MEMBERS, _NAMESPACE_ANNOTATION):
+    for pattern in (_MEMBERS, _ONLY_MEMBER, _NAMESPACE_ANNOTATION):
         hidden += (each.span(1) for each in re.finditer(pattern, code))
     return overwrite(data, [*patches, *_blanked(data, hidden)])
 

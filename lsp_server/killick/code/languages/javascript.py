@@ -80,7 +80,7 @@ def _default(parameter: Node) -> Sequence[Node]:
 
 
 def _constructor_fields(method: Node) -> Iterator[tuple[Node, Node, Node | None]]:
-    if pick_text(method, "name") != "constructor":
+    if pick_text(method, "name/:string_fragment|name") != "constructor":
         return
     for parameter in pick(method, "parameters/*"):
         if pick(parameter, ":accessibility_modifier|:readonly"):

@@ -12,6 +12,7 @@ from killick.code.languages.table import Respelling, Sort, Spelling, Token, for_
 _PLAIN_KEY = re.compile(r"(?!\d)[\w$]+|0|[1-9]\d{0,14}")
 _CHAINS = types("member_expression subscript_expression call_expression non_null_expression")
 _JSX_LINE_BREAK = re.compile(r"[ \t]*\n[ \t\n]*")
+_EMBEDDING_TAG = re.compile(r"(css|keyframes|createGlobalStyle|gql|graphql|html)$|styled[.(]")
 _JSX_TEXT = types("jsx_text html_character_reference")
 
 
@@ -56,6 +57,12 @@ def _empty_statement(node: Node) -> Spelling | None:
     return None if pick(node, "../:for") else ()
 
 
+def _cut_short(node: Node) -> Spelling | None:
+    """A line break ends `return`, which the grammar misses if a bracket or a backtick follows."""
+    is_cut = any(value.start_point[0] > node.start_point[0] for value in pick(node, "0"))
+    return group(node.type, [*node.children, "cut"]) if is_cut else None
+
+
 def _is_optional(node: Node) -> bool:
     return bool(pick(node, ":optional_chain|:?."))
 
@@ -86,6 +93,19 @@ def _logical(node: Node) -> Spelling | None:
 
 def _same_type_list(node: Node) -> Spelling:
     return flattened(node, node.type, lambda link: link.type == node.type)
+
+
+def _embedded_code(template: Node) -> Spelling | None:
+    """prettier indents and wraps the text of css`...` and the like."""
+    if not _EMBEDDING_TAG.match(pick_text(template, "../function")):
+        return None
+    items: list[Node | Token] = []
+    for part in pick(template, "*"):
+        if part.type != "string_fragment":
+            items.append(part)
+        elif words := " ".join(text_of(part).split()):
+            items.append(Token(Sort.LITERAL, literals.quote(words), *part.byte_range))
+    return group("embedded", items)
 
 
 def _jsx_element(element: Node) -> Spelling:
@@ -129,9 +149,11 @@ RESPELLINGS: dict[str, Respelling] = {
     "required_parameter": _parameter,
     "new_expression": _construction,
     "empty_statement": _empty_statement,
+    **for_types("return_statement yield_expression", _cut_short),
     "parenthesized_expression": _parentheses,
     "binary_expression": _logical,
     **for_types("union_type intersection_type sequence_expression", _same_type_list),
     "regex_flags": lambda flags: sorted(text_of(flags)),
+    "template_string": _embedded_code,
     "jsx_element": _jsx_element,
 }

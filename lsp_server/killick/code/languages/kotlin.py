@@ -1,10 +1,9 @@
-import re
 from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
 from killick.code.languages.picks import assigned_beside, every, pick, pick_text, when
-from killick.code.languages.repairs import code_only, overwrite
+from killick.code.languages.repairs import join_lines
 from killick.code.languages.spellings import constant_named
 from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
 
@@ -16,11 +15,7 @@ _ANNOTATION_LINE = rb"@(?!file:)[\w.:]+\((?:[^()]|\([^()]*+\))*+\)([ \t]*\n\s*)"
 
 def _repair(data: bytes) -> bytes:
     """The grammar ends a statement at a line break before `constructor` or after `@Name(...)`."""
-    code = code_only(data)
-    breaks = [each.span(1) for each in re.finditer(_LATE_CONSTRUCTOR, code)]
-    breaks += [each.span(1) for each in re.finditer(_ANNOTATION_LINE, code)]
-    joined = ((start, code[start:end].replace(b"\n", b" ")) for start, end in breaks)
-    return overwrite(data, joined)
+    return join_lines(data, _LATE_CONSTRUCTOR, _ANNOTATION_LINE)
 
 
 def _receiver(declaration: Node) -> Sequence[Node]:

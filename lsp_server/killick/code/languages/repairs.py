@@ -33,6 +33,13 @@ def overwrite(data: bytes, patches: Iterable[tuple[int, bytes]]) -> bytes:
     return bytes(repaired)
 
 
+def join_lines(data: bytes, *patterns: bytes) -> bytes:
+    """Turns the line breaks and comments in each pattern's first group into blanks."""
+    code = code_only(data)
+    matches = (match for pattern in patterns for match in re.finditer(pattern, code))
+    return overwrite(data, ((each.start(1), each[1].replace(b"\n", b" ")) for each in matches))
+
+
 def after_brackets(code: bytes, start: int) -> int:
     """The offset after the bracket that closes the one at `start`, or `start` if none does."""
     depth = 0

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from killick.code.languages.picks import assigned_beside, chain, pick, unless, when
+from killick.code.languages.repairs import join_lines
 from killick.code.languages.spellings import text_block
 from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
 
@@ -13,6 +14,11 @@ _OPERATIONS = types(
     "conjunction_expression disjunction_expression nil_coalescing_expression prefix_expression "
     "try_expression await_expression"
 )
+
+
+def _repair(data: bytes) -> bytes:
+    """The grammar ends a `where` clause at a line break after a comma."""
+    return join_lines(data, rb'\bwhere(\s+(?:[^{}\n",]*,\s*)+)')
 
 
 def _callee(call: Node) -> Sequence[Node]:
@@ -36,6 +42,7 @@ def _lone_item(parentheses: Node) -> Sequence[Node]:
 SWIFT = Language(
     name="swift",
     grammar="tree_sitter_swift:language",
+    repair=_repair,
     trips_over_comments=True,
     declarations={
         "class_declaration": [

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from killick.code.languages.repairs import after_brackets, blank, code_only, overwrite
 
 _LINE_OPENING_TYPE_PARAMETERS = re.compile(rb"\n[ \t]+<(?=\s*[A-Za-z_])")
+_OPERATOR_KEY = re.compile(rb"\n[ \t]+(?=(?:in|instanceof)\??:)")
 _GENERIC_TYPE = re.compile(rb"\b(?:interface|class|type)\b(?:\s+[\w$]+)?\s*<")
 _VARIANCE = re.compile(rb"[<,]\s*((?:(?:in|out)\s+)+)(?!extends\b)[\w$]")
 _TYPE_REEXPORT = re.compile(rb"\nexport (type) \*")
@@ -15,13 +16,19 @@ _BLANKS = re.compile(rb"\s*")
 
 
 def repair(data: bytes) -> bytes:
-    signs = _LINE_OPENING_TYPE_PARAMETERS, _VARIANCE, _TYPE_REEXPORT, _GENERIC_ARGUMENT
-    if not any(each.search(data) for each in signs):
-        return data
-    code = code_only(data)
-    reexports = ((match.start(1), blank(match[1])) for match in _TYPE_REEXPORT.finditer(code))
-    patches = [*_call_signatures(code), *_variances(code), *_generic_arguments(code), *reexports]
-    return overwrite(data, patches)
+    needed = [patches for sign, patches in _REPAIRS if sign.search(data)]
+    code = code_only(data) if needed else b""
+    return overwrite(data, [patch for patches in needed for patch in patches(code)])
+
+
+def _type_reexports(code: bytes) -> Iterator[tuple[int, bytes]]:
+    return ((match.start(1), blank(match[1])) for match in _TYPE_REEXPORT.finditer(code))
+
+
+def _operator_keys(code: bytes) -> Iterator[tuple[int, bytes]]:
+    """A line `in: T` needs a semicolon before it, or its key is read as the operator."""
+    for match in _OPERATOR_KEY.finditer(code):
+        yield from _semicolon_before(code, match.end())
 
 
 def _generic_arguments(code: bytes) -> Iterator[tuple[int, bytes]]:
@@ -40,11 +47,16 @@ def _call_signatures(code: bytes) -> Iterator[tuple[int, bytes]]:
         parameters = _skip_blanks(code, after_brackets(code, start))
         result = _skip_blanks(code, after_brackets(code, parameters))
         if code.startswith(b"(", parameters) and code.startswith(b":", result):
-            before = match.start()
-            while before and code[before : before + 1].isspace():
-                before -= 1
-            if not code.endswith(_UNFINISHED, 0, before + 1):
-                yield start - 1, b";"
+            yield from _semicolon_before(code, start)
+
+
+def _semicolon_before(code: bytes, start: int) -> Iterator[tuple[int, bytes]]:
+    """In the place of a line's last blank of indentation, if the line above can end there."""
+    end = start
+    while end and code[end - 1 : end].isspace():
+        end -= 1
+    if not code.endswith(_UNFINISHED, 0, end):
+        yield start - 1, b";"
 
 
 def _variances(code: bytes) -> Iterator[tuple[int, bytes]]:
@@ -58,3 +70,12 @@ def _variances(code: bytes) -> Iterator[tuple[int, bytes]]:
 def _skip_blanks(code: bytes, start: int) -> int:
     blanks = _BLANKS.match(code, start)
     return blanks.end() if blanks else start
+
+
+_REPAIRS = (
+    (_LINE_OPENING_TYPE_PARAMETERS, _call_signatures),
+    (_OPERATOR_KEY, _operator_keys),
+    (_GENERIC_ARGUMENT, _generic_arguments),
+    (_VARIANCE, _variances),
+    (_TYPE_REEXPORT, _type_reexports),
+)
