@@ -90,7 +90,10 @@ export class Locator {
     if (path.isAbsolute(file)) return { command: file, args: [] };
     if (path.basename(file) === file) return this.onPath(file);
     // Even the user's own relative path would let the workspace supply the file.
-    const folder = workspace.isTrusted ? workspace.workspaceFolders?.[0] : undefined;
+    if (!workspace.isTrusted) {
+      throw new Error(`${PATH_SETTING} is relative. Make it absolute, or trust this workspace.`);
+    }
+    const folder = workspace.workspaceFolders?.[0];
     return folder && { command: path.join(folder.uri.fsPath, file), args: [] };
   }
 

@@ -19,7 +19,7 @@ export function registerStatusBar(server: Server, catalog: Catalog): Disposable 
       item.show();
     } else if (memories.length > 0) {
       const [total, stale] = [countOfMemories(memories.length), countStale(memories)];
-      item.text = stale ? `$(warning) ${total}, ${stale} stale` : `$(bookmark) ${total}`;
+      item.text = `$(bookmark) ${stale ? `${total}, ${stale} stale` : total}`;
       item.tooltip = byCondition(memories)
         .map(([condition, group]) => `${group.length} ${condition.name.toLowerCase()}`)
         .join(", ");

@@ -1,7 +1,15 @@
 /** The Memories view: by condition, then by file. */
 
 import * as path from "node:path";
-import { Disposable, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, window } from "vscode";
+import {
+  Disposable,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
 import { type Catalog } from "../catalog";
 import { argumentsOf, type Memory } from "../protocol";
 import { inert } from "../text";
@@ -75,12 +83,14 @@ function conditionGroup(condition: Condition, memories: Memory[]): Group {
 }
 
 function fileGroup(condition: Condition, file: Uri, rows: MemoryRow[]): Group {
-  const name = inert(path.posix.basename(file.path));
-  const group = new Group(`${condition.name} ${file.toString()}`, name, rows);
-  group.resourceUri = file;
+  const shown = inert(workspace.asRelativePath(file));
+  const { dir, base } = path.parse(shown);
+  const group = new Group(`${condition.name} ${file.toString()}`, base, rows);
+  group.description = dir;
+  group.tooltip = shown;
+  // The file's icon, without the colours and counts of its problems, which say nothing of a memory.
+  group.resourceUri = file.with({ scheme: "killick" });
   group.iconPath = ThemeIcon.File;
-  // VS Code then shows the file's folder.
-  group.description = true;
   return group;
 }
 

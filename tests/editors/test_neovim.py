@@ -1,0 +1,63 @@
+"""The same story in headless Neovim, set up by the very lines that the manual gives."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from tests.editors import needs
+from tests.support.repo import CART, CLAIM, TOTAL
+
+STORY = Path(__file__).with_name("story.lua")
+
+
+@pytest.fixture
+def play(repo, tmp_path):
+    nvim, config = needs.program("nvim"), tmp_path / "init.lua"
+    config.write_text(needs.documented("lua"))
+    environment = needs.scratch_environment(tmp_path, [needs.SCRIPTS, *os.get_exec_path()])
+    environment |= {"STORY": str(STORY), "PATIENCE_SECONDS": str(needs.PATIENCE_SECONDS)}
+
+    def play(scene, claim=""):
+        start = "lua vim.schedule(function() dofile(vim.env.STORY) end)"
+        result = subprocess.run(
+            [nvim, "--headless", "-n", "-u", config, CART, "-c", start],
+            cwd=repo.root,
+            env=environment | {"SCENE": scene, "CLAIM": claim},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=10 * needs.PATIENCE_SECONDS,
+            check=False,
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        return json.loads(result.stdout)
+
+    return play
+
+
+def test_warning_hover_quick_fix_cleared(play, shop, cap):
+    seen = play("quick_fix")
+    assert "min(discount, 50)" in seen["warning"]["line"]
+    assert CLAIM in seen["warning"]["message"]
+    assert "stale" in seen["hover"]
+    assert "was 30, now 50" in seen["hover"]
+    [successor] = shop.project.verify().memories
+    assert successor.claim == CLAIM.replace("30", "50")
+
+
+def test_remember_makes_a_store_from_a_draft(play, repo):
+    repo.add_shop().commit()
+    seen = play("remember", CLAIM)
+    assert seen["cursor_line"].startswith("claim:")
+    [memory] = repo.project.verify().memories
+    assert (memory.claim, memory.anchors[0].spec, memory.is_verified) == (CLAIM, TOTAL, True)
+
+
+def test_a_draft_goes_to_the_server_that_knows_the_unsaved_edit(play, shop, cap):
+    seen = play("supersede", "Discounts stop at 50 percent")
+    assert seen["servers"] == 1
+    shop.edit(CART, "discount, 30", "discount, 50")
+    [successor] = shop.project.verify().memories
+    assert (successor.claim, successor.is_verified) == ("Discounts stop at 50 percent", True)
