@@ -1,16 +1,44 @@
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from killick.cli.output import Exit, show
 from killick.project import Project
 from killick.render import text
+from killick.workspace import named_root
+
+if TYPE_CHECKING:
+    from killick.hosts.setup.plan import Plan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", metavar="DIR", help="default: the current folder")
+    add = parser.add_argument
+    add("folder", nargs="?", metavar="DIR", help="default: the current folder")
+    add("--agents", action="store_true", help="add usage notes to AGENTS.md and CLAUDE.md")
+    add("--claude-hooks", action="store_true", help="add the hooks to .claude/settings.json")
 
 
 def run(options: Namespace) -> Exit:
-    project = Project.init(options.folder or options.dir)
-    payload = {"root": str(project.root), "store": str(project.store)}
-    show(options, payload, text.printable(f"memories are kept in {project.store}"))
+    root = named_root(options.folder or options.dir) or Path.cwd().resolve()
+    # Planned first, so that a malformed file leaves not even a store behind.
+    plan = _plan(root, options) if options.agents or options.claude_hooks else None
+    project = Project.init(root)
+    payload: dict[str, object] = {"root": str(project.root), "store": str(project.store)}
+    lines = [text.printable(f"memories are kept in {project.store}")]
+    if plan:
+        from killick.hosts.setup import report
+
+        plan.apply()
+        payload |= report.payload(plan)
+        lines += report.lines(plan)
+    show(options, payload, "\n".join(lines))
     return Exit.FINE
+
+
+def _plan(root: Path, options: Namespace) -> "Plan":
+    from killick.hosts.setup.plan import Plan, host_in
+
+    plan, claude = Plan(root), host_in(root, "claude")
+    plan.add([host_in(root, "codex").notes, claude.notes] if options.agents else [])
+    plan.add([claude.hooks] if options.claude_hooks else [])
+    return plan

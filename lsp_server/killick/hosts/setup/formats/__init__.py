@@ -1,0 +1,1 @@
+"""Edits to JSON, TOML and Markdown that leave every other character as it was."""
