@@ -3,15 +3,22 @@
 import getpass
 import os
 import subprocess
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _TIMEOUT_SECONDS = 20
+_OPTIONS = [
+    *("--no-optional-locks", "-c", "core.fsmonitor=false"),
+    # A partial clone would otherwise download what it lacks.
+    *("-c", "protocol.allow=never"),
+]
+_PLAIN_DIFF = ["--relative", "--no-color", "--no-ext-diff", "--no-textconv"]
+_LOG = ["-c", "log.showSignature=false", "-c", "log.follow=false", "log", *_PLAIN_DIFF]
 
 
 def list_files(root: Path) -> list[str]:
     """Tracked and untracked files that are not ignored. Some may have been deleted."""
-    listing = _git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return [os.fsdecode(name) for name in (listing or b"").split(b"\0") if name]
+    return _names(_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
 
 def user_name(root: Path) -> str:
@@ -38,8 +45,87 @@ def show(root: Path, commit: str, path: str) -> bytes | None:
     return _git(root, "cat-file", "blob", f"{commit}:./{path}")
 
 
-def _git(root: Path, *arguments: str) -> bytes | None:
-    options = ["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]
+def top_level(folder: Path) -> Path | None:
+    top = (_git(folder, "rev-parse", "--show-toplevel") or b"").rstrip(b"\r\n")
+    return Path(os.fsdecode(top)).resolve() if top else None
+
+
+def prefix(root: Path) -> str:
+    """The way from the top of the repository to `root`: empty, or ending in `/`."""
+    return os.fsdecode((_git(root, "rev-parse", "--show-prefix") or b"").rstrip(b"\r\n"))
+
+
+def is_shallow(root: Path) -> bool:
+    return (_git(root, "rev-parse", "--is-shallow-repository") or b"").strip() == b"true"
+
+
+def is_ignored(root: Path, paths: Iterable[str]) -> bool:
+    """Whether git would ignore any of these paths, which need not exist."""
+    spelled = (f"./{path}" for path in paths)
+    return bool(_git(root, "check-ignore", "--no-index", "--", *spelled, literal=False))
+
+
+def uncommitted(root: Path) -> list[str]:
+    """The files of the last commit that have changed or gone since."""
+    options = ["--name-only", "-z", "--no-renames", "--diff-filter=DM"]
+    return _names(_git(root, "diff", *_PLAIN_DIFF, *options, "HEAD", "--"))
+
+
+def has_path(root: Path, commit: str, path: str) -> bool:
+    return bool(_git(root, "ls-tree", commit, "--", path))
+
+
+def removals(root: Path) -> dict[str, str] | None:
+    """The commit that last removed or renamed each file, newest first. None if git cannot say."""
+    options = ["--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=/%H"]
+    if (log := _git(root, *_LOG, *options, "HEAD", "--")) is None:
+        return None
+    commit, found = "", dict[str, str]()
+    for name in _names(log):
+        if name.startswith("/"):
+            commit = name[1:]
+        else:
+            found.setdefault(name.removeprefix("\n"), commit)
+    return found
+
+
+def renames(root: Path, commit: str | None) -> dict[str, tuple[str, int]]:
+    """What a commit, or else the index, renamed each file to, and how alike they are in percent."""
+    command = [*_LOG, "-1", "--format=", commit] if commit else ["diff", *_PLAIN_DIFF, "HEAD"]
+    fields = _names(_git(root, *command, "-M", "--diff-filter=R", "--name-status", "-z", "--"))
+    records = zip(fields[::3], fields[1::3], fields[2::3], strict=False)
+    return {old: (new, int(status.strip()[1:])) for status, old, new in records}
+
+
+def added_lines(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each line that was ever added to these files, after its commit. Newest first."""
+    log = _git(root, *_LOG, "--patch", "--unified=0", "--format=/%H", "HEAD", "--", *paths)
+    commit = ""
+    for line in (log or b"").decode(errors="replace").split("\n"):
+        if line.startswith("/"):
+            commit = line[1:]
+        elif line.startswith("+") and not line.startswith("+++ "):
+            yield commit, line[1:]
+
+
+def files_with_word(root: Path, commit: str, word: str) -> list[str]:
+    options = ["-l", "-z", "-I", "-w", "-F", "--no-color", "--no-full-name"]
+    found = _git(root, "grep", *options, "-e", word, commit, "--")
+    return [name.removeprefix(f"{commit}:") for name in _names(found)]
+
+
+def commits_changing(root: Path, text: str, paths: Iterable[str], most: int) -> list[str]:
+    """The commits that changed how often these files hold some text, newest first."""
+    options = [f"--max-count={most}", "--format=%H", "--no-patch", f"-S{text}"]
+    return (_git(root, *_LOG, *options, "HEAD", "--", *paths) or b"").decode().split()
+
+
+def _names(output: bytes | None) -> list[str]:
+    return [os.fsdecode(name) for name in (output or b"").split(b"\0") if name]
+
+
+def _git(root: Path, *arguments: str, literal: bool = True) -> bytes | None:
+    options = [*_OPTIONS, "--literal-pathspecs"] if literal else _OPTIONS
     try:
         result = subprocess.run(
             ["git", *options, *arguments],
@@ -49,6 +135,6 @@ def _git(root: Path, *arguments: str) -> bytes | None:
             timeout=_TIMEOUT_SECONDS,
             check=False,
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
     return result.stdout if result.returncode == 0 else None

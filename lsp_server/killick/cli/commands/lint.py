@@ -1,0 +1,68 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from killick.cli.output import Exit, show
+from killick.code import git
+from killick.code.files import Disk
+from killick.code.view import View
+from killick.errors import KillickError
+from killick.lint import instruction_files
+from killick.lint.report import as_annotations, as_json, as_text, lint
+from killick.memory.store import Store
+from killick.render import ci
+from killick.render.text import one_line
+from killick.workspace import named_root
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="any Markdown (default: the instruction files)")
+    add("--unresolved", action="store_true", help="also list what is absent but not provably dead")
+    add("--fix", action="store_true", help="write the renames that are certain into the files")
+    add("--format", choices=ci.FORMATS, help="print for a CI system")
+    parser.epilog = "<!-- killick-ignore --> silences its line or, standing alone, the next one."
+
+
+def run(options: Namespace) -> Exit:
+    if options.json and options.format:
+        options.usage_error("choose either --json or --format")
+    view = View(Disk(_root(options.dir)))
+    named = [path for name in options.files for path in _files_meant(view, name)]
+    files = list(dict.fromkeys(named)) if options.files else instruction_files(view)
+    report = lint(view, files, fix=options.fix)
+    shown = report.findings if options.unresolved else report.dead
+    if options.format is None:
+        show(options, as_json(report, shown), as_text(report, shown))
+    elif output := ci.FORMATS[options.format](as_annotations(shown, git.prefix(view.root))):
+        print(output)
+    for note in report.notes:
+        print(f"killick: {one_line(note)}", file=sys.stderr)
+    return Exit.FAILED if report.dead else Exit.FINE
+
+
+def _root(named: str | None) -> Path:
+    if root := named_root(named):
+        if not root.is_dir():
+            raise KillickError(f"{root} is not a folder")
+        return root
+    here = Path.cwd().resolve()
+    store = Store.above(here)
+    roots = filter(None, (store.root if store else None, git.top_level(here)))
+    return max(roots, key=lambda root: len(root.parts), default=here)
+
+
+def _files_meant(view: View, name: str) -> list[str]:
+    """A file, or the instruction files in a folder. From here, or else from the root."""
+    places = [place.resolve() for place in (Path(name), view.root / name) if place.exists()]
+    if not places:
+        raise KillickError(f"{name} does not exist")
+    if not (inside := [place for place in places if place.is_relative_to(view.root)]):
+        raise KillickError(f"{name} is outside {view.root}; name its project with --dir")
+    if inside[0].is_dir():
+        files = instruction_files(view)
+        return [path for path in files if (view.root / path).is_relative_to(inside[0])]
+    path = inside[0].relative_to(view.root).as_posix()
+    if not (source := view.source(path)) or not source.is_parsable:
+        raise KillickError(f"{name} {view.obstacle(path) or 'is binary or too large'}")
+    return [path]

@@ -1,0 +1,27 @@
+"""Checking what instruction files name. It needs no store, and reads through a `View`.
+
+`instruction_files(view)` lists the files, `references_in(source)` reads one, and
+`Resolver(view).resolve(reference)` finds what a reference means now. `Checker(view).check(path)`
+adds git's history, to tell a dead reference from one that never meant a part of the project.
+"""
+
+from killick.lint.checker import Checker
+from killick.lint.files import instruction_files, is_instruction_file, is_markdown
+from killick.lint.findings import Finding
+from killick.lint.markdown import references_in
+from killick.lint.past import Past
+from killick.lint.references import Reference
+from killick.lint.resolver import Resolver, Target
+
+__all__ = [
+    "Checker",
+    "Finding",
+    "Past",
+    "Reference",
+    "Resolver",
+    "Target",
+    "instruction_files",
+    "is_instruction_file",
+    "is_markdown",
+    "references_in",
+]

@@ -1,0 +1,42 @@
+"""Which files tell coding agents about a project."""
+
+import posixpath
+import re
+
+from killick.code.view import View
+
+_NAMES = frozenset(
+    ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".cursorrules")
+)
+_TOOL_FOLDER = re.compile(
+    r"(?:^|/)(?:\.github/(?:instructions/|copilot-instructions\.md$)"
+    r"|\.(?:cursor|claude)/rules/|\.serena/memories/)"
+)
+_MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(_MARKDOWN)
+
+
+def is_instruction_file(path: str) -> bool:
+    return posixpath.basename(path) in _NAMES or (
+        is_markdown(path) and _TOOL_FOLDER.search(path) is not None
+    )
+
+
+def instruction_files(view: View) -> list[str]:
+    """At any depth. One that is a link to another, as CLAUDE.md often is, is left out."""
+    # Personal notes are often ignored by git, and agents read them all the same.
+    paths = {*filter(is_instruction_file, view.paths()), *_NAMES}
+    by_place: dict[object, str] = {}
+    for path in sorted(paths, key=lambda path: ((view.root / path).is_symlink(), path)):
+        if view.source(path):
+            by_place.setdefault(view.disk.locate(path) or path, path)
+    return sorted(by_place.values())
+
+
+def home_of(path: str) -> str:
+    """The folder that a file speaks of: `web` for `web/AGENTS.md` and `web/.cursor/rules/a.mdc`."""
+    tool_folder = _TOOL_FOLDER.search(path)
+    return path[: tool_folder.start()] if tool_folder else posixpath.dirname(path)

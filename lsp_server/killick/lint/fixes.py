@@ -1,0 +1,63 @@
+"""Writing renames into a file, and changing no other byte."""
+
+import codecs
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from killick.code.text import Text
+from killick.code.view import View
+from killick.errors import KillickError
+from killick.lint.findings import Finding
+
+_AFTER_LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
+
+
+def apply_fixes(view: View, path: str, findings: Sequence[Finding]) -> None:
+    """Put the suggestions of these findings, which `view` gave, into the file on disk."""
+    file, source = view.disk.locate(path), view.source(path)
+    raw = file.read_bytes() if file else b""
+    if file is None or source is None or Text.decode(raw).data != source.text.data:
+        raise KillickError(f"{path} changed while it was being checked")
+    if not os.access(file, os.W_OK):
+        raise KillickError(f"{path} is read-only")
+    encoding = _encoding_of(raw)
+    try:
+        fixed = _with_fixes(raw.decode(encoding), findings).encode(encoding)
+    except UnicodeError as error:
+        raise KillickError(f"{path} cannot be rewritten in its encoding, {encoding}") from error
+    _replace(file, fixed)
+
+
+def _encoding_of(raw: bytes) -> str:
+    """One that keeps a byte order mark as a character."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16-le" if raw.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
+    return "utf-8" if raw.decode(errors="ignore").encode() == raw else "cp1252"
+
+
+def _with_fixes(content: str, findings: Sequence[Finding]) -> str:
+    mark = "\ufeff" if content.startswith("\ufeff") else ""
+    lines = _AFTER_LINE_END.split(content.removeprefix(mark))
+    for finding in sorted(findings, key=lambda each: each.reference.span.start, reverse=True):
+        span, new = finding.reference.span, finding.suggestion or finding.reference.text
+        old = lines[span.start.line].encode()
+        line = old[: span.start.column] + new.encode() + old[span.end.column :]
+        lines[span.start.line] = line.decode()
+    return mark + "".join(lines)
+
+
+def _replace(file: Path, data: bytes) -> None:
+    """In one step, so that a full disk cannot leave half a file."""
+    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
+    scratch = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.write(data)
+        shutil.copymode(file, scratch)
+        scratch.replace(file)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,51 @@
+"""What the checks of one run share: the files now, their past, and the words around a reference."""
+
+from functools import cached_property
+
+from killick.code import git
+from killick.code.view import View
+from killick.lint.files import instruction_files
+from killick.lint.findings import Finding
+from killick.lint.past import Past, Writing
+from killick.lint.references import Reference
+from killick.lint.resolver import Resolver
+from killick.lint.wording import Wording
+
+
+class Inquiry:
+    def __init__(self, view: View, past: Past) -> None:
+        self.view, self.past, self.resolver = view, past, Resolver(view)
+
+    @cached_property
+    def uncommitted(self) -> list[str]:
+        """The files that may differ from the last commit."""
+        changed = git.uncommitted(self.view.root) if self.past.head else []
+        return sorted({*changed, *self.view.buffers})
+
+    def writing(self, reference: Reference) -> Writing:
+        files = self._files if reference.file in self._files else (*self._files, reference.file)
+        return self.past.writing(files, self._line(reference), reference.text)
+
+    def witnesses(self, reference: Reference) -> list[str]:
+        """The commits that show what a reference meant, if it meant anything."""
+        if self.past.head is None:
+            return []
+        line, first = self.writing(reference)
+        # Whoever writes "`x` was removed" knows, so only what went after those words counts.
+        others = [] if self.wording(reference).allows_absence else [first, self.past.head]
+        return list(dict.fromkeys(filter(None, [line, *others])))
+
+    def wording(self, reference: Reference) -> Wording:
+        return Wording(self._line(reference), reference)
+
+    def unresolved(self, reference: Reference) -> Finding:
+        doubt = f", and {gap}" if (gap := self.past.gap) else ""
+        return Finding(reference, "unresolved", f"was not found in the project{doubt}")
+
+    def _line(self, reference: Reference) -> str:
+        source = self.view.source(reference.file)
+        return source.text.line(reference.line) if source else ""
+
+    @cached_property
+    def _files(self) -> tuple[str, ...]:
+        return tuple(instruction_files(self.view))

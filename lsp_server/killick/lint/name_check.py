@@ -1,0 +1,189 @@
+"""Whether a name or a task is dead, and what it is called now."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from killick.code.resolve import ancestors, base_names
+from killick.code.source import Source, Symbol
+from killick.lint.findings import Finding, in_commit
+from killick.lint.inquiry import Inquiry
+from killick.lint.references import Reference, is_spelled_as_code
+from killick.lint.resolver import declared_in, is_code
+from killick.lint.tasks import find_task, runner_of
+
+_MOST_FILES = 12
+_SMALLEST_RECOGNISABLE = 8
+"""In tokens. Shorter declarations look alike by chance."""
+
+Holds = Callable[[Source], object]
+
+
+class _Loss(NamedTuple):
+    commit: str | None
+    before: Source
+    after: Source | None
+
+
+class NameCheck:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
+
+    def check_task(self, reference: Reference) -> Finding | None:
+        if any(self.resolver.tasks(reference.meaning)):
+            return None
+        # `pnpm vitest` also runs the program of a package.
+        if reference.meaning.startswith("npm ") and any(
+            f'"{reference.text}":'.encode() in source.text.data
+            for path in self.resolver.index.ending_in("package.json")
+            if (source := self.inquiry.view.source(path))
+        ):
+            return None
+        found = self._lost(
+            reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
+        )
+        return found or self.inquiry.unresolved(reference)
+
+    def check_name(self, reference: Reference) -> Finding | None:
+        parts, leaf = reference.parts, reference.parts[-1]
+        if reference.is_bare_word or self.resolver.modules(parts):
+            return None
+        if self.inquiry.wording(reference).rejects:  # It holds all the better once that is gone.
+            return None
+
+        def declares(source: Source) -> list[Symbol]:
+            return declared_in(source, parts)
+
+        if found := self._just_lost(reference, declares):
+            return found
+        if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
+            if self._has_member(owners, leaf):
+                return None
+            may_inherit = any(map(self._has_foreign_base, owners)) and self.resolver.is_used(leaf)
+            found = None if may_inherit else self._lost(reference, leaf, declares)
+            return found or self.inquiry.unresolved(reference)
+        if not (unknown := [each for each in parts if not self._is_known(each)]):
+            return None
+        telling = [each for each in unknown if is_spelled_as_code(each)]
+        found = self._lost_word(reference, telling[0]) if telling else None
+        return found or self._lost(reference, leaf, declares) or self.inquiry.unresolved(reference)
+
+    def _lost_word(self, reference: Reference, word: str) -> Finding | None:
+        """A part of a name that was declared or, like a variable of the environment, just used."""
+        own = reference.parts[: reference.parts.index(word) + 1]
+        declared = self._lost(reference, word, lambda old: declared_in(old, own))
+        return declared or self._lost(reference, word, lambda old: _uses(old, word))
+
+    def _is_known(self, word: str) -> bool:
+        index = self.resolver.index
+        named = filter(self.resolver.exists, [*index.ending_in(word), *index.modules(word)])
+        return any(named) or self.resolver.is_used(word)
+
+    def _has_member(self, owners: list[Symbol], leaf: str) -> bool:
+        return any(declared_in(each.source, (each.leaf, leaf)) for each in owners) or bool(
+            self.resolver.declarations((owners[0].leaf, leaf))
+        )
+
+    def _has_foreign_base(self, owner: Symbol) -> bool:
+        family = [owner, *ancestors(self.inquiry.view, owner)]
+        return sum(len(base_names(each)) for each in family) >= len(family)
+
+    def _just_lost(self, reference: Reference, declares: Holds) -> Finding | None:
+        """A declaration that an uncommitted edit took away is gone, though its callers remain."""
+        needle, head = reference.parts[-1].encode(), self.past.head
+        for path in filter(is_code, self.inquiry.uncommitted if head else ()):
+            before, after = self.past.source(head, path), self.inquiry.view.source(path)
+            if not (before and needle in before.text.data and declares(before)):
+                continue
+            if after and (declares(after) or len(after.errors) > len(before.errors)):
+                return None
+            if self.resolver.declarations(reference.parts) or (after and _imports(after, needle)):
+                return None
+            if self.inquiry.witnesses(reference):
+                return self._gone(reference, _Loss(None, before, after))
+        return None
+
+    def _lost(
+        self,
+        reference: Reference,
+        word: str,
+        holds: Holds,
+        is_relevant: Callable[[str], object] = is_code,
+    ) -> Finding | None:
+        """A finding, if some file held the name when the reference was written."""
+        for commit in self.inquiry.witnesses(reference):
+            paths = filter(is_relevant, self.past.files_with_word(commit, word))
+            for path in self._likeliest(paths, commit, reference):
+                if not ((old := self.past.source(commit, path)) and holds(old)):
+                    continue
+                now = self.inquiry.view.source(path)
+                if now and word.encode() in now.text.data and len(now.errors) > len(old.errors):
+                    return None
+                if loss := next(self._losses(path, word, holds), None):
+                    return self._gone(reference, loss)
+                return Finding(reference, "dead", f"is gone: `{path}` had it in {commit[:7]}")
+        return None
+
+    def _likeliest(self, paths: Iterable[str], commit: str, reference: Reference) -> list[str]:
+        """A few of the files that held a word: first those that also held its owner."""
+        owner = reference.parts[-2:-1]
+        with_owner = set(self.past.files_with_word(commit, *owner) if owner else ())
+        named = "".join(owner).lower() or "/"
+        ranked = sorted(
+            paths, key=lambda p: (p not in with_owner, "test" in p.lower(), named not in p.lower())
+        )
+        return ranked[:_MOST_FILES]
+
+    def _losses(self, path: str, word: str, holds: Holds) -> Iterator[_Loss]:
+        """The changes after which a file, under any of its names, no longer held the name."""
+        paths = (path, *(later for _, later, _ in self.past.later_paths(path)))
+
+        def version(commit: str) -> Source | None:
+            return next(filter(None, (self.past.source(commit, p) for p in reversed(paths))), None)
+
+        if (latest := version(self.past.head or "HEAD")) and holds(latest):
+            yield _Loss(None, latest, self.inquiry.view.source(latest.path))
+        for commit in self.past.commits_changing(word, paths):
+            before, after = version(f"{commit}^"), version(commit)
+            if before and holds(before) and not (after and holds(after)):
+                yield _Loss(commit, before, after)
+
+    def _gone(self, reference: Reference, loss: _Loss) -> Finding:
+        when = in_commit(loss.commit)
+        old = declared_in(loss.before, reference.parts) if reference.kind == "name" else []
+        new = successor(old[0], loss.after) if len(old) == 1 and loss.after else None
+        if new is None or not self.resolver.declarations(new.parts):
+            return Finding(reference, "dead", f"was removed from `{loss.before.path}` {when}")
+        suggestion = renamed(reference, old[0], new)
+        return Finding(reference, "dead", f"was renamed to `{suggestion}` {when}", suggestion, True)
+
+
+def successor(old: Symbol, after: Source) -> Symbol | None:
+    """The same declaration under a new name, or under its own in a renamed owner."""
+    if old.owner and old.owner.name not in after.symbols:
+        owner = successor(old.owner, after)
+        return next(iter(declared_in(after, (*owner.parts, old.leaf))), None) if owner else None
+    fresh = [
+        symbol
+        for name, symbol in after.symbols.items()
+        if name not in old.source.symbols and symbol.parts[:-1] == old.parts[:-1]
+    ]
+    if old.is_guessed or old.size < _SMALLEST_RECOGNISABLE:
+        return None
+    same = [symbol for symbol in fresh if symbol.shape == old.shape]
+    return same[0] if len(same) == 1 else None
+
+
+def renamed(reference: Reference, old: Symbol, new: Symbol) -> str:
+    """The reference's text with the one part changed that was renamed."""
+    was, now = next(pair for pair in zip(old.parts, new.parts, strict=True) if pair[0] != pair[1])
+    before, _, after = reference.text.rpartition(was)
+    return before + now + after
+
+
+def _uses(source: Source, word: str) -> bool:
+    start = source.text.data.find(word.encode())
+    return start >= 0 and not source.is_comment(start, start + len(word.encode()))
+
+
+def _imports(source: Source, name: bytes) -> bool:
+    return any(each.local.encode() == name for each in source.imports)

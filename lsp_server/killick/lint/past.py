@@ -1,0 +1,89 @@
+"""What git remembers. All of it follows from one commit, so it can be kept until HEAD moves."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from killick.code import git
+from killick.code.source import Source
+from killick.code.text import Text
+from killick.lint.files import is_instruction_file
+from killick.lint.paths import PathIndex
+
+_MOST_COMMITS = 6
+
+
+class Writing(NamedTuple):
+    """When a reference was written. Each is None until it is committed."""
+
+    line: str | None
+    """The commit that gave its line the present words."""
+    first: str | None
+    """The commit in which any instruction file first had it."""
+
+
+class Past:
+    def __init__(self, root: Path) -> None:
+        self.root, self.head = root, git.head(root)
+        self.has_path: Callable[[str, str], bool] = cache(partial(git.has_path, root))
+        self.renames = cache(partial(git.renames, root))
+        self.files_with_word = cache(partial(git.files_with_word, root))
+        self.source = cache(self._source)
+        self.commits_changing = cache(self._commits_changing)
+        self._added_lines = cache(lambda paths: list(git.added_lines(root, paths)))
+
+    def refreshed(self) -> "Past":
+        return self if git.head(self.root) == self.head else Past(self.root)
+
+    @property
+    def gap(self) -> str | None:
+        """Why history may not show what once existed."""
+        if self.head is None:
+            return "there is no git history"
+        if self._is_shallow:
+            return "this clone is shallow"
+        # Only a log that was needed can have been missed.
+        return "git did not list its history" if vars(self).get("_log", {}) is None else None
+
+    @property
+    def removals(self) -> dict[str, str]:
+        return self._log or {}
+
+    @cached_property
+    def removed(self) -> PathIndex:
+        return PathIndex(self.removals)
+
+    def writing(self, files: tuple[str, ...], line: str, text: str) -> Writing:
+        """When a `line` of one of `files` came to be, and when they first named `text`."""
+        # Words often move from one tool's file to another's.
+        earlier = tuple(filter(is_instruction_file, self.removals))
+        added = [(c, each) for c, each in self._added_lines(files + earlier) if text in each]
+        same = [commit for commit, each in added if each.strip() == line.strip()]
+        return Writing(same[-1] if same else None, added[-1][0] if added else None)
+
+    def later_paths(self, path: str) -> Iterator[tuple[str, str, int]]:
+        """Each rename of a file in turn: the commit, the new path and their likeness."""
+        seen = set()
+        while path in self.removals and path not in seen:
+            seen.add(path)
+            commit = self.removals[path]
+            if not (renamed := self.renames(commit).get(path)):
+                return
+            path, likeness = renamed
+            yield commit, path, likeness
+
+    @cached_property
+    def _log(self) -> dict[str, str] | None:
+        return git.removals(self.root) if self.head else None
+
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return git.is_shallow(self.root)
+
+    def _source(self, commit: str, path: str) -> Source | None:
+        raw = git.show(self.root, commit, path)
+        return None if raw is None else Source(path, Text.decode(raw))
+
+    def _commits_changing(self, text: str, paths: tuple[str, ...]) -> list[str]:
+        return git.commits_changing(self.root, text, paths, _MOST_COMMITS)

@@ -1,0 +1,65 @@
+"""What a written path can mean, among the files of today or of the past."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+
+from killick.lint.files import home_of
+from killick.lint.references import Reference
+from killick.lint.spellings import is_file_name
+
+
+class PathIndex:
+    """Files and the folders above them, to be found by how their paths end."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._paths: set[str] = set()
+        for file in files:
+            path = file
+            while path and path not in self._paths:
+                self._paths.add(path)
+                self._by_name[posixpath.basename(path)].append(path)
+                path = posixpath.dirname(path)
+            self._by_name[posixpath.splitext(posixpath.basename(file))[0] + ".*"].append(file)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._paths
+
+    def ending_in(self, end: str) -> list[str]:
+        named = self._by_name.get(posixpath.basename(end), [])
+        return [path for path in named if f"/{path}".endswith(f"/{end}")]
+
+    def modules(self, end: str) -> list[str]:
+        """The files that an import of `end` could mean, whatever their suffix."""
+        named = self._by_name.get(posixpath.basename(end) + ".*", [])
+        return [path for path in named if f"/{posixpath.splitext(path)[0]}".endswith(f"/{end}")]
+
+    def loosely(self, reference: Reference) -> list[str]:
+        """What a path means when it starts in some folder that goes without saying."""
+        end = posixpath.normpath(reference.meaning)
+        while end.startswith("../"):
+            end = end.removeprefix("../")
+        found = self.ending_in(end)
+        if not (found or is_file_name(end) or reference.meaning.endswith("/")):
+            found = self.modules(end)
+        home = home_of(reference.file)
+        return sorted(found, key=lambda path: not path.startswith(f"{home}/"))
+
+
+def readings(reference: Reference) -> list[str]:
+    """The project paths that a reference spells out in full, the likeliest first."""
+    folder, written = posixpath.dirname(reference.file), reference.meaning
+    bases = [home_of(reference.file), ""]
+    if reference.setting == "link" or written.startswith("../"):
+        bases.insert(0, folder)
+    spellings = [written]
+    # The top of a diagram often stands for the project, under whatever name.
+    if reference.setting == "tree" and written != reference.text:
+        spellings.append(written.partition("/")[2])
+    paths = (
+        posixpath.normpath(posixpath.join(base, each).lstrip("/"))
+        for each in spellings
+        for base in bases
+    )
+    return [path for path in dict.fromkeys(paths) if path.split("/")[0] != ".."]

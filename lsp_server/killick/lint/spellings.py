@@ -1,0 +1,123 @@
+"""Telling paths, names and tasks from other text, by their spelling alone."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from killick.lint.references import Setting, Sighting
+
+_FILE = re.compile(
+    r"""(?:^|/)(?:\.[a-z][\w.-]*|[A-Z][a-z]+file|justfile|LICENSE)$
+    | [\w\])]\.(?:pyi?|ipynb|[cm]?[jt]sx?|vue|svelte|astro|go|mod|rs|rb|erb|rake|php|java|kts?|scala
+      |gradle|swift|c|h|[ch]pp|cc|cs|csproj|sln|fs|dart|exs?|lua|zig|nix|hs|sh|bash|zsh|ps1|bat|sql
+      |proto|graphql|prisma|tf|json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|plist|properties|lock|pkl|csv
+      |md[cx]?|rst|txt|html?|s?css|less|svg|png|jpe?g|gif|pdf|tm?pl|j2|jinja2?|example|cmake|mk)$
+    """,
+    re.VERBOSE,
+)
+_SEGMENT = re.compile(r"[\w.@+-]+|\(\w[\w-]*\)")
+_PLACEHOLDER = re.compile(
+    r"\.\.\.|(?<![^\W_])(?:foo|bar|baz|xxx+|yyy+|nnn+|your|my)(?![^\W_])"
+    r"|(?-i:(?<![A-Za-z])(?:My|Your|Foo|Xxx|my|your)[A-Z])|path/to\b",
+    re.IGNORECASE,
+)
+_HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|sh|land|in)/")
+_PLACE_IN_FILE = re.compile(r"(?::\d[\d:,-]*|#L\d[\w-]*|(?:::?|#)(?P<name>.+))$")
+_NAME = re.compile(
+    r"(?:@|new |await )?(?P<name>[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*)"
+    r"(?:<[^()]*>)?(?P<call>!?\(.*\))?;?"
+)
+_SEPARATOR = re.compile(r"::|#|->")
+_TASK = re.compile(
+    r"(?:^|(?<=[;&|] )|(?<=\$ ))\s*"
+    r"(?:(?P<runner>make|just)|(?:npm|pnpm|yarn|bun) run|pnpm|yarn) +"
+    r"(?!(?:run|install|add|remove|exec|dlx|update|publish)\b(?![:-]))(?P<task>[a-z][\w:-]*\w)(?!\S)"
+)
+_ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")
+_OUTPUT_FOLLOWS = re.compile(r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?))[ =]*$")
+_SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
+_IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w)(?=[.,:;)]*(?:\s|$))", re.ASCII)
+_SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+
+
+def is_file_name(text: str) -> bool:
+    return _FILE.search(text) is not None
+
+
+def is_plain_path(text: str) -> bool:
+    segments = text.removesuffix("/").split("/")
+    return all(map(_SEGMENT.fullmatch, segments)) and not _PLACEHOLDER.search(text)
+
+
+def in_code_span(text: str) -> Iterator[Sighting]:
+    if paths := list(_path(text, "code")):
+        yield from paths
+    elif name := _name(text):
+        yield name
+    elif " " in text:
+        yield from in_command(text)
+
+
+def in_command(line: str) -> Iterator[Sighting]:
+    command = _SHELL_COMMENT.sub("", line)
+    for match in _TASK.finditer(command):
+        meaning = f"{match['runner'] or 'npm'} {match['task']}"
+        yield Sighting("task", "command", match.start("task"), match["task"], meaning)
+    for word in _ARGUMENT.finditer(command):
+        if not _OUTPUT_FOLLOWS.search(command[max(0, word.start() - 30) : word.start()]):
+            yield from (each.shifted(word.start()) for each in _path(word[0], "command"))
+
+
+def in_prose(text: str) -> Iterator[Sighting]:
+    """Unmarked paths, where a folder or an `@` shows them to be more than "Node.js"."""
+    for match in _IN_PROSE.finditer(text):
+        if ("/" in match[1] or match[0].startswith("@")) and is_file_name(match[1]):
+            yield from (each.shifted(match.start(1)) for each in _path(match[1], "prose"))
+
+
+def in_link(destination: str) -> Iterator[Sighting]:
+    # Cursor writes its links as `mdc:PATH`.
+    address = destination.removeprefix("mdc:")
+    path = re.split("[#?]", address)[0]
+    meaning = unquote(path)
+    is_path = is_file_name(meaning) or ("/" in meaning and not meaning.startswith("/"))
+    is_pattern = _PLACEHOLDER.search(meaning) or re.search(r"[{<*$~\\\x00]", meaning)
+    if is_path and not is_pattern and not _SCHEME.match(address):
+        yield Sighting("path", "link", len(destination) - len(address), path, meaning)
+
+
+def _path(text: str, setting: Setting) -> Iterator[Sighting]:
+    place = _PLACE_IN_FILE.search(text)
+    path = text[: place.start()] if place else text
+    if path.startswith(("-", "/", "~")) or _HOST.match(path) or re.search(r"\s", path):
+        return
+    if path.startswith("@"):  # An import in CLAUDE.md, unless it is a package.
+        if is_file_name(path) and not path.startswith("@/"):
+            yield from (each.shifted(1) for each in _path(text[1:], setting))
+        return
+    path = _fixed_start(path)
+    meaning = path.replace("\\", "/")
+    if not ("/" in meaning or is_file_name(meaning)) or not meaning.strip("./"):
+        return
+    is_suffix = meaning.startswith(".") and "/" not in meaning and is_file_name(f"a{meaning}")
+    if is_suffix or (place and not is_file_name(meaning)):
+        return
+    yield Sighting("path", setting, 0, path, meaning)
+    if place and place["name"] and "#" not in place[0] and (name := _name(place["name"])):
+        yield name.shifted(place.start("name"))
+
+
+def _fixed_start(path: str) -> str:
+    """A path up to its first placeholder: `src/tools/` of `src/tools/<name>.py`."""
+    segments = re.findall(r"[^/\\]*[/\\]|[^/\\]+", path)
+    is_fixed = [is_plain_path(each.replace("\\", "/")) for each in segments]
+    if "path/to/" in path or ("\\" in path and not is_file_name(path)):
+        return ""
+    return "".join(segments[: [*is_fixed, False].index(False)])
+
+
+def _name(text: str) -> Sighting | None:
+    if not (match := _NAME.fullmatch(text)) or _PLACEHOLDER.search(match["name"]):
+        return None
+    meaning = _SEPARATOR.sub(".", match["name"])
+    return Sighting("name", "code", match.start(1), match["name"], meaning, bool(match["call"]))

@@ -1,0 +1,35 @@
+"""The tasks that a project defines: package.json's scripts, and make's and just's targets."""
+
+import posixpath
+import re
+
+from killick.code.names import join_name
+from killick.code.source import Source
+from killick.code.text import Span
+
+_RUNNERS = {
+    "package.json": "npm",
+    **dict.fromkeys(("makefile", "gnumakefile", ".mk"), "make"),
+    **dict.fromkeys(("justfile", ".justfile", ".just"), "just"),
+}
+_RULES = {
+    "make": r"(?m)^(?:[\w%./-]+[ \t]+)*({})(?:[ \t]+[\w%./-]+)*[ \t]*:(?!=)",
+    "just": r"(?m)^(?:@|alias |mod\?? )?({})(?![\w-])",
+}
+
+
+def runner_of(path: str) -> str | None:
+    name = posixpath.basename(path).lower()
+    return _RUNNERS.get(name) or _RUNNERS.get(posixpath.splitext(name)[1])
+
+
+def find_task(source: Source, meaning: str) -> Span | None:
+    """Where a file defines a task such as `make test`."""
+    runner, _, task = meaning.partition(" ")
+    if runner_of(source.path) != runner or task.encode() not in source.text.data:
+        return None
+    if runner == "npm":
+        script = source.symbols.get(join_name(("scripts", task)))
+        return script.name_spans[0] if script else None
+    rule = re.search(_RULES[runner].format(re.escape(task)).encode(), source.text.data)
+    return source.text.span(*rule.span(1)) if rule else None

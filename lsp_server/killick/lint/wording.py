@@ -1,0 +1,43 @@
+"""What the words around a reference say about it. English only."""
+
+import re
+
+from killick.lint.references import Reference
+
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;] |。")
+_OF_ABSENCE = re.compile(
+    r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
+    r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
+    r"|generated|gitignored|not exist)\b|❌",
+    re.IGNORECASE,
+)
+_OF_REJECTION = re.compile(
+    r"\b(?:instead of|rather than|no|not|never|don.t|avoid)\b", re.IGNORECASE
+)
+_OF_SUPPOSITION = re.compile(
+    r"\b(?:if|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g)\b", re.IGNORECASE
+)
+
+
+class Wording:
+    """The sentence in which a reference stands, without its code."""
+
+    def __init__(self, line: str, reference: Reference) -> None:
+        data, span = line.encode(), reference.span
+        before, after = data[: span.start.column].decode(), data[span.end.column :].decode()
+        if before.count("`") % 2:
+            before, after = before.rpartition("`")[0], after.partition("`")[2]
+        self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))[-1]
+        self._after = _SENTENCE_END.split(_CODE_SPAN.sub("", after))[0]
+
+    @property
+    def rejects(self) -> bool:
+        """As in "use `a` instead of `b`"."""
+        return _OF_REJECTION.search(self._before) is not None
+
+    @property
+    def allows_absence(self) -> bool:
+        """Whether it may speak of something that is gone, unwanted or yet to be made."""
+        is_supposed = _OF_SUPPOSITION.search(self._before)
+        return self.rejects or bool(is_supposed or _OF_ABSENCE.search(self._before + self._after))
