@@ -137,8 +137,7 @@ def test_silent_without_a_store_until_remember(start_vscode, repo):
     repo.add_shop()
     code = start_vscode()
     eventually(lambda: "No memory store" in code.server.logged())
-    for part in (code.view_icon, code.status, code.notifications):
-        expect(part).to_have_count(0)
+    expect(code.signs_of_killick).to_have_count(0)
     assert not STARTED.search(code.server.logged())
 
     code.word("30", line=CAP).click()
@@ -149,6 +148,14 @@ def test_silent_without_a_store_until_remember(start_vscode, repo):
     expect(code.status).to_have_text("1 memory")
     expect(code.view_icon).to_be_visible()
     assert claims(repo) == [CLAIM]
+
+
+def test_an_instruction_file_starts_the_server_out_of_sight(start_vscode, repo):
+    repo.add_shop().write("AGENTS.md", "Prices are worked out in `shop/cart.py`.\n")
+    code = start_vscode()
+    code.word("round", line="return round").click()
+    code.offer("Remember something about Cart.total")
+    expect(code.signs_of_killick).to_have_count(0)
 
 
 def test_settings_apply_at_the_start_and_when_changed(start_vscode, shop, cap):

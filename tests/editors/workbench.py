@@ -30,6 +30,7 @@ class Workbench:
         self.input = self.box.locator(".quick-input-box input")
         self.choices = self.box.locator(".quick-input-list .monaco-list-row")
         self.notifications = page.locator(".notification-toast")
+        self.signs_of_killick = self.view_icon.or_(self.status).or_(self.notification("killick"))
 
     def run(self, title):
         """A command, from the palette. That lists only what was there when it opened."""

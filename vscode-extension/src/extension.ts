@@ -1,4 +1,4 @@
-/** The wiring. Nothing starts or shows until there is a store, or the user asks. */
+/** The wiring. Nothing shows until there is a store, or the user asks. */
 
 import { commands, Uri, window, workspace, type Disposable, type ExtensionContext } from "vscode";
 import { Actions } from "./actions";
@@ -8,7 +8,7 @@ import { ServerCommand } from "./protocol";
 import { Locator, PATH_SETTING } from "./server/locator";
 import { Programs } from "./server/programs";
 import { Server } from "./server/server";
-import { isInProject, onDidChangeStores, projectRoots } from "./stores";
+import { hasInstructionFiles, isInProject, onDidChangeStores, projectRoots } from "./stores";
 import { registerGutter } from "./ui/gutter";
 import { registerStatusBar } from "./ui/statusBar";
 import { registerView, type MemoryRow } from "./ui/view";
@@ -23,6 +23,15 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const catalog = new Catalog(server, log);
   const actions = new Actions(server, catalog);
   stopServer = () => server.stop();
+
+  let hasStore = false;
+  async function lookForStore(): Promise<boolean> {
+    const hasProjectFileOpen = workspace.textDocuments.some(({ uri }) => isInProject(uri));
+    hasStore = hasProjectFileOpen || (await projectRoots()).length > 0;
+    await commands.executeCommand("setContext", "killick.hasStore", hasStore);
+    if (hasStore) server.wake();
+    return hasStore;
+  }
 
   // The language client registers the server's own commands, such as `killick.reseal`.
   const handlers = {
@@ -50,22 +59,23 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerStatusBar(server, catalog),
     registerMcpServers(server),
     ...followSettings(server),
-    onDidChangeStores(() => void wakeIfNeeded(server)),
+    onDidChangeStores(() => void lookForStore()),
+    // Remember can make a store where nothing is watching, beside a file in no folder.
+    catalog.onDidChange(() => {
+      if (!hasStore && catalog.memories.length > 0) void lookForStore();
+    }),
     workspace.onDidOpenTextDocument(({ uri }) => {
-      if (server.status === "idle" && isInProject(uri)) server.wake();
+      if (!hasStore && isInProject(uri)) void lookForStore();
     }),
   );
-  await wakeIfNeeded(server);
-  if (server.status === "idle") log.info("No memory store here, so the server is not started");
+
+  if (await lookForStore()) return;
+  if (hasInstructionFiles()) await server.wakeIfInstalled();
+  log.info("No memory store here");
 }
 
 export async function deactivate(): Promise<void> {
   await stopServer?.();
-}
-
-async function wakeIfNeeded(server: Server): Promise<void> {
-  const hasOpenProjectFile = workspace.textDocuments.some(({ uri }) => isInProject(uri));
-  if (hasOpenProjectFile || (await projectRoots()).length > 0) server.wake();
 }
 
 /** Trust is among them, since it has a say in which executable runs. */

@@ -6,6 +6,7 @@ import { Disposable, RelativePattern, Uri, workspace, type WorkspaceFolder } fro
 
 const STORE_NAMES = [".killick", ".aletheia"];
 const ANY_STORE = `**/{${STORE_NAMES.join(",")}}`;
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"];
 const MOST_FILES_SEARCHED = 1000;
 
 /** For each workspace folder, the project that holds it, or else the projects inside it. */
@@ -16,6 +17,13 @@ export async function projectRoots(): Promise<Uri[]> {
 
 export function isInProject(file: Uri): boolean {
   return file.scheme === "file" && rootAbove(file.fsPath) !== undefined;
+}
+
+/** The server checks what these refer to, even with no store. */
+export function hasInstructionFiles(): boolean {
+  return (workspace.workspaceFolders ?? []).some(({ uri }) =>
+    INSTRUCTION_FILES.some((file) => existsSync(path.join(uri.fsPath, file))),
+  );
 }
 
 export function onDidChangeStores(listener: () => void): Disposable {

@@ -17,7 +17,7 @@ import { messageOf } from "../text";
 import { openPathSetting, type Locator } from "./locator";
 import { type Program, type Programs } from "./programs";
 
-/** `idle` until there is a store, or the user asks for something. */
+/** `idle` until there is something to check, or the user asks. */
 export type Status = "idle" | "starting" | "running" | "unavailable";
 
 const STATUSES: Record<State, Status> = {
@@ -48,6 +48,11 @@ export class Server {
   /** Start, if that was never tried. */
   wake(): void {
     if (this.status === "idle") void this.restart(false);
+  }
+
+  /** As `wake`, but without a word when there is no server to start. */
+  async wakeIfInstalled(): Promise<void> {
+    if (await this.locator.find().catch(() => undefined)) this.wake();
   }
 
   /** Whether the server runs, after doing what it takes. */
