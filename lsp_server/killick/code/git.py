@@ -114,9 +114,9 @@ def files_with_word(root: Path, commit: str, word: str) -> list[str]:
     return [name.removeprefix(f"{commit}:") for name in _names(found)]
 
 
-def commits_changing(root: Path, text: str, paths: Iterable[str], most: int) -> list[str]:
-    """The commits that changed how often these files hold some text, newest first."""
-    options = [f"--max-count={most}", "--format=%H", "--no-patch", f"-S{text}"]
+def commits_changing(root: Path, word: str, paths: Iterable[str], most: int) -> list[str]:
+    """The commits that added or removed a line with a word of letters, digits and `_:-`."""
+    options = [f"--max-count={most}", "--format=%H", "--no-patch", f"-G{word}"]
     return (_git(root, *_LOG, *options, "HEAD", "--", *paths) or b"").decode().split()
 
 

@@ -65,7 +65,8 @@ class NameCheck:
             return None
         telling = [each for each in unknown if is_spelled_as_code(each)]
         found = self._lost_word(reference, telling[0]) if telling else None
-        return found or self._lost(reference, leaf, declares) or self.inquiry.unresolved(reference)
+        found = found or self._lost(reference, unknown[-1], declares)
+        return found or self.inquiry.unresolved(reference)
 
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
         """A part of a name that was declared or, like a variable of the environment, just used."""

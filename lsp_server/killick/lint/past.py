@@ -85,5 +85,5 @@ class Past:
         raw = git.show(self.root, commit, path)
         return None if raw is None else Source(path, Text.decode(raw))
 
-    def _commits_changing(self, text: str, paths: tuple[str, ...]) -> list[str]:
-        return git.commits_changing(self.root, text, paths, _MOST_COMMITS)
+    def _commits_changing(self, word: str, paths: tuple[str, ...]) -> list[str]:
+        return git.commits_changing(self.root, word, paths, _MOST_COMMITS)

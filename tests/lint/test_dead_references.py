@@ -1,0 +1,146 @@
+"""Which references are dead, and what history says became of them."""
+
+import shutil
+
+
+def test_a_removed_file_is_dead_before_and_after_the_commit(noted, messages):
+    repo = noted("Rates are in `shop/tax.py`, totals in `shop/cart.py`.")
+    assert messages() == []
+    repo.delete("shop/tax.py")
+    assert messages() == ["`shop/tax.py` was removed since the last commit"]
+    repo.commit()
+    assert messages() == ["`shop/tax.py` was removed in HEAD"]
+
+
+def test_renames_are_followed_to_the_end_and_spelled_as_the_reference_was(noted, findings):
+    repo = noted("`shop/tax.py`, `tax.py`, `./shop/tax.py`")
+    repo.write("docs/AGENTS.md", "[rates](../shop/tax.py#L3)")
+    repo.commit()
+    repo.move("shop/tax.py", "shop/levy.py")
+    repo.commit()
+    repo.move("shop/levy.py", "shop/vat.py")
+    found = findings() + findings("docs/AGENTS.md")
+    assert [each.suggestion for each in found if each.is_certain] == [
+        "shop/vat.py",
+        "vat.py",
+        "./shop/vat.py",
+        "../shop/vat.py",
+    ]
+
+
+def test_a_folder_follows_its_files(noted, messages):
+    repo = noted("The code is in `shop/`.")
+    repo.move("shop", "store")
+    repo.commit()
+    assert messages() == ["`shop/` was renamed to `store` in HEAD"]
+
+
+def test_a_move_is_seen_though_the_new_path_ends_like_the_old(noted, findings):
+    repo = noted("Rates are in `shop/tax.py`.")
+    repo.move("shop", "src/shop")
+    repo.commit()
+    assert [each.suggestion for each in findings()] == ["src/shop/tax.py"]
+
+
+def test_a_dead_folder_in_a_diagram_stands_for_its_entries(noted, messages):
+    repo = noted("```\nproject/\n└── shop/\n    ├── cart.py\n    └── tax.py\n```")
+    shutil.rmtree(repo.root / "shop")
+    repo.commit()
+    assert messages() == ["`shop/` was removed in HEAD"]
+
+
+def test_links_and_true_diagrams_need_no_history(noted, messages):
+    noted("""
+        Read [the guide](docs/guide.md).
+        ```
+        shop/
+        ├── cart.py
+        ├── tax.py
+        └── invoice.py
+        ```
+        A plugin looks like this:
+        ```
+        plugin/
+        ├── hooks.py
+        └── plugin.toml
+        ```
+    """)
+    assert messages() == ["`docs/guide.md` does not exist", "`invoice.py` does not exist"]
+
+
+def test_what_never_was_in_the_project_is_only_unresolved(noted, findings):
+    noted("Create `shop/refunds.py`, branch from `origin/main`, and call `useEffect`.")
+    assert findings() == []
+    assert len(findings(level="unresolved")) == 3
+
+
+def test_a_line_that_knows_of_the_removal_is_left_alone(noted, findings):
+    repo = noted("Rates are in `shop/tax.py`.")
+    repo.delete("shop/tax.py")
+    repo.write("AGENTS.md", "`shop/tax.py` was removed: rates come from the database.")
+    assert findings() == []
+    repo.commit()
+    assert findings() == []
+
+
+def test_a_file_that_is_now_generated_is_not_dead(noted, findings):
+    repo = noted("Rates are in `shop/tax.py`.")
+    repo.delete("shop/tax.py")
+    repo.write(".gitignore", "shop/tax.py")
+    repo.commit()
+    assert findings() == findings(level="unresolved") == []
+
+
+def test_a_removed_function_and_a_dropped_variable_are_dead(noted, messages):
+    repo = noted("Call `apply_coupon`, and set `SHOP_TAX_RATE`.")
+    repo.write("shop/cart.py", "# apply_coupon used to live here\n")
+    repo.write("shop/tax.py", "RATE = 0.2\n")
+    repo.commit()
+    assert messages() == [
+        "`apply_coupon` was removed from `shop/cart.py` in HEAD",
+        "`SHOP_TAX_RATE` was removed from `shop/tax.py` in HEAD",
+    ]
+
+
+def test_a_member_is_checked_against_its_owner_and_a_bare_word_not_at_all(noted, messages):
+    repo = noted("`Cart.total()` caps the discount, so `total` is never negative.")
+    repo.edit("shop/cart.py", "def total", "def amount")
+    repo.write("shop/order.py", "class Order:\n    def total(self): ...\n")
+    assert messages() == ["`Cart.total` was renamed to `Cart.amount` since the last commit"]
+    repo.commit()
+    assert messages() == ["`Cart.total` was renamed to `Cart.amount` in HEAD"]
+
+
+def test_a_member_follows_its_renamed_owner(noted, findings):
+    repo = noted("`Cart.total` caps the discount.")
+    repo.edit("shop/cart.py", "class Cart", "class Basket")
+    repo.commit()
+    assert [each.suggestion for each in findings()] == ["Basket.total"]
+
+
+def test_moved_and_inherited_declarations_live_on(noted, findings):
+    repo = noted("Use `Cart.total` and `apply_coupon`.")
+    repo.write("shop/base.py", repo.read("shop/cart.py").replace("class Cart", "class Priced"))
+    repo.write("shop/cart.py", "from shop.base import Priced\n\nclass Cart(Priced): ...\n")
+    assert findings() == []
+    repo.commit()
+    assert findings() == findings(level="unresolved") == []
+
+
+def test_a_syntax_error_kills_nothing(noted, findings):
+    repo = noted("Use `Cart.total` and `apply_coupon`.")
+    repo.edit("shop/cart.py", "class Cart:", "x = (\nclass Cart")
+    assert findings() == []
+
+
+def test_dropped_tasks_are_dead(repo, noted, messages):
+    repo.write("package.json", '{"scripts": {"build": "tsc", "e2e": "playwright test"}}')
+    repo.write("Makefile", "check:\n\tpytest\ndocs:\n\tmkdocs build\n")
+    noted("```sh\nnpm run build\nnpm run e2e\nmake check\nmake docs\n```")
+    repo.write("package.json", '{"scripts": {"build": "tsc"}}')
+    repo.write("Makefile", "check:\n\tpytest\n")
+    repo.commit()
+    assert messages() == [
+        "`e2e` was removed from `package.json` in HEAD",
+        "`docs` was removed from `Makefile` in HEAD",
+    ]
