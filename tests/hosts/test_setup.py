@@ -130,6 +130,19 @@ def test_any_other_aletheia_hook_stays_and_is_named(repo, killick, store, comman
     assert commands(repo, "UserPromptSubmit") == [command, "killick hook"]
 
 
+@pytest.mark.parametrize(
+    ("host", "path", "content", "is_ignored"),
+    [
+        ("claude", SETTINGS, b"{} // a remark", True),
+        ("codex", ".codex/hooks.json", b"\xef\xbb\xbf{}", True),
+        ("copilot", ".vscode/mcp.json", b"{} // a remark", False),
+    ],
+)
+def test_setup_warns_of_json_that_the_host_ignores(shop, killick, host, path, content, is_ignored):
+    shop.write(path, content)
+    assert ("ignores this file" in killick("setup", host)) == is_ignored
+
+
 def test_notes_that_two_hosts_share_stay_until_both_are_gone(shop, killick):
     shop.write("CLAUDE.md", "@AGENTS.md\n")
     before = tree(shop)

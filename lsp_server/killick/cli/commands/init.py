@@ -36,7 +36,8 @@ def run(options: Namespace) -> Exit:
 
 
 def _plan(root: Path, options: Namespace) -> "Plan":
-    from killick.hosts.setup.plan import Plan, host_in
+    from killick.hosts.setup.plan import Plan
+    from killick.hosts.setup.survey import host_in
 
     plan, claude = Plan(root), host_in(root, "claude")
     plan.add([host_in(root, "codex").notes, claude.notes] if options.agents else [])

@@ -5,7 +5,8 @@ from killick.cli.output import Exit, show
 from killick.errors import NoStoreError
 from killick.hosts.setup import report
 from killick.hosts.setup.catalog import HOSTS
-from killick.hosts.setup.plan import Plan, host_in
+from killick.hosts.setup.plan import Plan
+from killick.hosts.setup.survey import host_in
 from killick.project import Project
 from killick.workspace import named_root
 

@@ -18,6 +18,8 @@ class Host:
     next_step: str
     personal_settings: tuple[str, ...] = ()
     """Files outside git that may hold hooks as well."""
+    takes_comments: bool = True
+    takes_byte_order_mark: bool = True
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -59,7 +61,8 @@ HOSTS = {
         ),
         Notes("CLAUDE.md"),
         "start Claude Code here, and approve the killick server when it asks",
-        (".claude/settings.local.json",),
+        personal_settings=(".claude/settings.local.json",),
+        takes_comments=False,
     ),
     "codex": Host(
         "Codex",
@@ -68,6 +71,8 @@ HOSTS = {
         Hooks(".codex/hooks.json", _groups(before="Bash|apply_patch", after="Bash|apply_patch")),
         Notes("AGENTS.md"),
         "start Codex here, trust the project, then trust the hooks with /hooks",
+        takes_comments=False,
+        takes_byte_order_mark=False,
     ),
     "cursor": Host(
         "Cursor",

@@ -46,7 +46,7 @@ class File:
 
     @property
     def text(self) -> str:
-        mark = self._byte_order_mark
+        mark = self.byte_order_mark
         with suppress(UnicodeDecodeError):
             if "\0" not in (text := (self.data or b"")[len(mark) :].decode(*_ENCODINGS[mark])):
                 return text
@@ -56,7 +56,7 @@ class File:
         """In the same encoding. With no text left, there is no file."""
         if text == self.text:
             return self
-        mark = self._byte_order_mark
+        mark = self.byte_order_mark
         return File(self.root, self.path, mark + text.encode(*_ENCODINGS[mark]) if text else None)
 
     @contextmanager
@@ -78,7 +78,7 @@ class File:
             _replace(target, self.data)
 
     @property
-    def _byte_order_mark(self) -> bytes:
+    def byte_order_mark(self) -> bytes:
         return next(mark for mark in _ENCODINGS if (self.data or b"").startswith(mark))
 
     def _remove_empty_folders(self) -> None:

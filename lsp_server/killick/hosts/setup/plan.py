@@ -1,22 +1,16 @@
 """Which files would change, and how. Nothing is written until every file has been understood."""
 
 import difflib
-import re
 import shutil
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from killick.errors import KillickError
-from killick.hosts.setup import originals
-from killick.hosts.setup.catalog import HOSTS, Host
+from killick.hosts.setup import originals, survey
+from killick.hosts.setup.catalog import Host
 from killick.hosts.setup.files import File, save_all
-from killick.hosts.setup.formats.lines import MalformedError
 from killick.hosts.setup.parts import Part
-from killick.hosts.setup.parts.hooks import Hooks
-
-_IMPORTS_AGENTS_FILE = re.compile(r"^@(?:\./)?AGENTS\.md\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +49,10 @@ class Plan:
 
     def connect(self, host: Host) -> None:
         self.add(host.parts)
-        self.remarks += personal_remarks(self.root, host)
+        for part in host.parts:
+            if objection := survey.objection(host, part, file := self._read(part.path)):
+                self._remark(file, objection)
+        self.remarks += survey.personal_remarks(self.root, host)
         if not shutil.which("killick"):
             self.remarks.append(f"killick is not on PATH, where {host.title} will look for it")
 
@@ -63,7 +60,8 @@ class Plan:
         for part in host.parts:
             old = self._read(part.path)
             with old.named_in_errors():
-                if part is host.notes and part.is_in(old.text) and (sharer := _sharer(old, host)):
+                is_notes = part is host.notes and part.is_in(old.text)
+                if is_notes and (sharer := survey.sharer_of(old, host)):
                     self._remark(old, f"the notes stay, since {sharer.title} reads them too")
                     continue
                 original = originals.original_of(old)
@@ -92,40 +90,3 @@ class Plan:
     def _remark(self, file: File, *remarks: str) -> None:
         lines = (f"{file.path}: {each}" for each in remarks)
         self.remarks += [each for each in lines if each not in self.remarks]
-
-
-def host_in(root: Path, name: str) -> Host:
-    """A host's parts, fitted to what the project already has."""
-    host = HOSTS[name]
-    # Beside a `.killick` store, Aletheia's hook serves memories that killick does not read.
-    if (root / ".aletheia").is_dir() and not (root / ".killick").is_dir():
-        host = replace(host, hooks=replace(host.hooks, replaces_aletheia=True))
-    # A file that cannot be read is reported by whoever needs it.
-    with suppress(KillickError, MalformedError):
-        text = File.read(root, host.notes.path).text
-        if name == "claude" and _IMPORTS_AGENTS_FILE.search(text) and not host.notes.is_in(text):
-            return replace(host, notes=HOSTS["codex"].notes)
-    return host
-
-
-def personal_remarks(root: Path, host: Host) -> list[str]:
-    """About the settings that setup reads and never edits."""
-    remarks = []
-    for path in host.personal_settings:
-        with suppress(KillickError, MalformedError):
-            text = File.read(root, path).text
-            remarks += [f"{path}: {each}" for each in Hooks(path, {}).remarks(text)]
-    return remarks
-
-
-def _sharer(notes: File, leaving: Host) -> Host | None:
-    """Another host that is set up, and gets its notes from the same file."""
-    for host in (host_in(notes.root, name) for name in HOSTS):
-        with suppress(KillickError, MalformedError):
-            if (
-                host.title != leaving.title
-                and File.read(notes.root, host.notes.path).path == notes.path
-                and host.server.is_in(File.read(notes.root, host.server.path).text)
-            ):
-                return host
-    return None

@@ -40,6 +40,11 @@ class JsonDocument:
         self._load(text + in_line_ends_of(text, "\n{}\n" if text else "{}\n") if is_blank else text)
         self.members()
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether there is no comment and no trailing comma."""
+        return self._strict == self.text
+
     def members(self, *keys: str | int) -> dict[str, Any]:
         """The object at `keys`, empty if there is none."""
         return dict(self._expect(keys, dict, "an object"))
