@@ -1,12 +1,10 @@
 from argparse import Namespace
-from dataclasses import asdict
 
 from killick.cli.output import Exit, show
-from killick.project import Project
-from killick.render import reports
+from killick.hosts.doctor import diagnose, report
 
 
 def run(options: Namespace) -> Exit:
-    fragile = Project(options.dir).fragile_anchors()
-    show(options, {"anchors": [asdict(each) for each in fragile]}, reports.fragile(fragile))
-    return Exit.FINE
+    diagnosis = diagnose(options.dir)
+    show(options, report.payload(diagnosis), report.text(diagnosis))
+    return Exit.FAILED if diagnosis.faults else Exit.FINE

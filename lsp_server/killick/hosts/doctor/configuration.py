@@ -1,0 +1,70 @@
+"""Whether each host's files register the server and the hooks. No command in them is run."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from killick.errors import KillickError
+from killick.hosts.doctor.findings import Finding, advice, fault, ok
+from killick.hosts.setup.catalog import HOSTS, Host
+from killick.hosts.setup.files import File
+from killick.hosts.setup.parts import Part
+from killick.hosts.setup.parts.hooks import Hooks
+from killick.hosts.setup.survey import objection, personal_remarks
+
+
+def check(root: Path) -> Iterator[Finding]:
+    connected = {name: host for name, host in HOSTS.items() if _names_killick(root, host)}
+    if not connected:
+        mend = f"run `killick setup {'|'.join(HOSTS)}`, unless you use the plugin"
+        yield advice("hosts", "no coding agent is set up in this project", mend)
+    for name, host in connected.items():
+        for part in (host.server, host.hooks):
+            try:
+                file = File.read(root, part.path)
+                with file.named_in_errors():
+                    yield from _check_part(name, part, file)
+                    if cause := objection(host, part, file):
+                        yield fault(name, f"{part.path}: {cause}", "save it as plain JSON in UTF-8")
+            except KillickError as error:
+                yield fault(name, str(error), f"correct it, then run `killick setup {name}`")
+        yield from (advice(name, remark) for remark in personal_remarks(root, host))
+
+
+def _names_killick(root: Path, host: Host) -> bool:
+    """A malformed file counts by its words, so that it is reported and not passed over."""
+    for part in (host.server, host.hooks):
+        text = ""
+        try:
+            file = File.read(root, part.path)
+            with file.named_in_errors():
+                if part.is_in(text := file.text):
+                    return True
+        except KillickError:
+            if "killick" in text:
+                return True
+    return False
+
+
+def _check_part(name: str, part: Part, file: File) -> Iterator[Finding]:
+    again = f"run `killick setup {name}`"
+    if not part.is_in(file.text):
+        yield advice(name, f"{part.path} lacks {part.title}", again)
+    elif isinstance(part, Hooks) and (events := part.missing_events(file.text)):
+        yield fault(name, f"{part.path} has no hook for {', '.join(events)}", again)
+    else:
+        yield ok(name, f"{part.path} has {part.title}")
+    for program in dict.fromkeys(part.programs(file.text)):
+        if _is_missing(file.root, program):
+            mend = (
+                "put it on PATH" if program == "killick" else "install it, or correct the command"
+            )
+            yield fault(name, f"{part.path} runs {program}, which cannot be found", mend)
+    yield from (advice(name, f"{part.path}: {each}") for each in part.remarks(file.text))
+
+
+def _is_missing(root: Path, program: str) -> bool:
+    """What a variable stands for is the host's business."""
+    if any(sign in program for sign in "$%=~"):
+        return False
+    return not shutil.which(program if Path(program).name == program else str(root / program))
