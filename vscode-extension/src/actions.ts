@@ -36,8 +36,7 @@ export class Actions {
   }
 
   async rememberHere(): Promise<void> {
-    // The walkthrough's button takes the focus from the code beside it.
-    const editor = window.activeTextEditor ?? window.visibleTextEditors[0];
+    const editor = window.activeTextEditor;
     if (editor?.document.uri.scheme !== "file") {
       void window.showInformationMessage(
         "Put the cursor in a saved file, on the code to remember.",
