@@ -12,7 +12,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KILLICK_HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    for name in ("KILLICK_DIR", "ALETHEIA_DIR", "CLAUDE_PROJECT_DIR"):
+    for name in ("KILLICK_DIR", "ALETHEIA_DIR", "KILLICK_SEMANTIC", "CLAUDE_PROJECT_DIR"):
         monkeypatch.delenv(name, raising=False)
     return folder
 

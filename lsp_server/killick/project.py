@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from killick import activity
 from killick.code.view import View
 from killick.errors import KillickError, NoStoreError
 from killick.evidence.history import History
@@ -21,12 +22,18 @@ from killick.evidence.warnings import warnings_for
 from killick.memory import times
 from killick.memory.note import Note
 from killick.memory.record import DEFAULT_CONFIDENCE, Memory
+from killick.memory.shelf import Shelf
 from killick.memory.store import Store
+from killick.recall.library import Scores
 from killick.recall.selection import Wishes, select
 from killick.recall.sessions import Session
+from killick.render import reports
 from killick.results import Recall, Report, Stats
 from killick.revision import Revision
 from killick.workspace import Clock, Workspace, find_store, named_root
+
+if TYPE_CHECKING:
+    from killick.recall.codemap import CodeMap
 
 PathLike = str | os.PathLike[str]
 _SOURCE = "python"
@@ -40,9 +47,14 @@ class Project:
     `KillickError`. One instance may be shared between threads.
     """
 
-    def __init__(self, root: PathLike | None = None, *, clock: Clock = times.now) -> None:
-        """Open the store in `root`, else in `$KILLICK_DIR`, else the nearest one upward."""
-        self._workspace = Workspace(find_store(root), clock)
+    def __init__(
+        self, root: PathLike | None = None, *, clock: Clock = times.now, resident: bool = False
+    ) -> None:
+        """Open the store in `root`, else in `$KILLICK_DIR`, else the nearest one upward.
+
+        A `resident` project is kept long enough to be worth loading the semantic model for.
+        """
+        self._workspace = Workspace(find_store(root), clock, resident)
 
     @classmethod
     def init(cls, root: PathLike | None = None, *, clock: Clock = times.now) -> Self:
@@ -77,20 +89,30 @@ class Project:
         supersedes: Sequence[str] = (),
         source: str = _SOURCE,
         force: bool = False,
+        personal: bool = False,
     ) -> Verdict:
-        """Save a claim. Its anchors must hold, and without `force` it must conflict with none."""
+        """Save a claim. Its anchors must hold, and without `force` it must conflict with none.
+
+        A `personal` one is the user's own, in every project, and never enters a repository.
+        """
         note = Note(claim, anchors, body, tags, ttl, confidence, supersedes, source, force)
-        return self._revise(lambda revision: revision.remember(note))
+        store = self._workspace.personal if personal else None
+        return self._revise(lambda revision: revision.remember(note), store)
 
     def remember_many(
-        self, notes: Iterable[object], *, source: str = _SOURCE, force: bool = False
+        self,
+        notes: Iterable[object],
+        *,
+        source: str = _SOURCE,
+        force: bool = False,
+        personal: bool = False,
     ) -> list[Verdict | KillickError]:
         """Save each note on its own: a mapping with `claim` and any of `remember`'s keywords.
 
         The answer has a verdict or a refusal for each, in order.
         """
         outcomes: list[Verdict | KillickError] = []
-        with self._revision() as revision:
+        with self._revision(self._workspace.personal if personal else None) as revision:
             check = self._checker(revision.judge)
             for value in notes:
                 try:
@@ -112,50 +134,60 @@ class Project:
         session: str | None = None,
     ) -> Recall:
         """The memories that bear on `query`, or the newest. Stale ones only if `stale` asks."""
-        wishes = Wishes(budget, limit, full, stale)
+        wishes, library = Wishes(budget, limit, full, stale), self._workspace.library
         with self._workspace.turn:
-            judge, index = self._judge(), self._workspace.index
-            memories = sorted(judge.shelf.active(), key=_BY_AGE, reverse=True)
-            index.sync(memories)
-            scores = index.search(query) if query.strip() else {each.id: 1.0 for each in memories}
-            tagged = (m for m in memories if not tag or tag.lower() in map(str.lower, m.tags))
-            scored = [(memory, scores[memory.id]) for memory in tagged if memory.id in scores]
-            scored.sort(key=lambda pair: -pair[1])
-            result = select(scored, self._checker(judge), wishes, Session(self.root, session))
-            return replace(result, unreadable=len(judge.shelf.problems))
+            result = self._select(library.search(query, tag), wishes, Session(self.root, session))
+        activity.record(self.root, "recall", query, reports.recall(result))
+        return result
+
+    def map(self, topic: str = "", *, budget: int = 600) -> CodeMap:
+        """The files that a topic is about, with their key declarations, within `budget` tokens."""
+        from killick.recall.codemap import build_map
+
+        with self._workspace.turn:
+            return build_map(View(self._workspace.disk), topic, budget)
 
     def get(self, id: str) -> Verdict:
         """One memory, whatever its status."""
         with self._workspace.turn:
-            judge = self._judge()
-            return _explained(judge, self._checker(judge)(judge.shelf.find(id)))
+            shelf = self._shelf()
+            own = self._own_store_with(id) if shelf.lacks(id) else None
+            judge = self._judge(shelf.find)
+            return _explained(judge, self._checker(judge)((own.load() if own else shelf).find(id)))
+
+    def memories(self, *, personal: bool = False) -> list[Memory]:
+        """Every stored memory, whatever its status, oldest first and unchecked."""
+        with self._workspace.turn:
+            shelf = self._workspace.personal.load() if personal else self._shelf()
+            return sorted(shelf.memories.values(), key=_BY_AGE)
 
     def verify(self, id: str | None = None) -> Report:
         """Check every active memory, or just one."""
         if id is not None:
             return Report((self.get(id),))
         with self._workspace.turn:
-            return self._report(self._judge())
+            shelf = self._shelf()
+            return self._report(self._judge(shelf.find), shelf)
 
     def reseal(self, id: str, *, force: bool = False, ttl: str = "") -> Verdict:
         """Vouch that a claim is still true. Only `force` overrules a lost pin."""
-        return self._revise(lambda revision: revision.reseal(id, force, ttl))
+        return self._revise(lambda revision: revision.reseal(id, force, ttl), self._store_of(id))
 
     def reseal_moves(self, *, unsealed: bool = False) -> Report:
         """Record every move of unedited code, and with `unsealed` seal what has no seal."""
         with self._revision() as revision:
             resealed = tuple(memory.id for memory in revision.record_moves(unsealed))
-            return replace(self._report(revision.judge), resealed=resealed)
+            return replace(self._report(revision.judge, revision.shelf), resealed=resealed)
 
     def set_ttl(self, id: str, ttl: str) -> Verdict:
         """Give a memory a new lifetime, counted from now."""
-        return self._revise(lambda revision: revision.set_ttl(id, ttl))
+        return self._revise(lambda revision: revision.set_ttl(id, ttl), self._store_of(id))
 
     def supersede(self, id: str, claim: str, *, source: str = _SOURCE) -> Verdict:
         """Replace a memory by a new claim about the same evidence, and return the new one."""
 
         def change(revision: Revision) -> Memory:
-            old = revision.judge.shelf.find(id)
+            old = revision.shelf.find(id)
             anchors = [
                 str(each) for each in surviving_anchors(revision.judge.verdict(old), implied=False)
             ]
@@ -164,60 +196,105 @@ class Project:
             )
             return revision.remember(note)
 
-        return self._revise(change)
+        return self._revise(change, self._store_of(id))
 
     def retract(self, id: str, *, reason: str = "") -> Verdict:
-        return self._revise(lambda revision: revision.retract(id, reason))
+        return self._revise(lambda revision: revision.retract(id, reason), self._store_of(id))
 
     def restore(self, id: str) -> Verdict:
         """Undo a retraction or a supersession."""
-        return self._revise(lambda revision: revision.restore(id))
+        return self._revise(lambda revision: revision.restore(id), self._store_of(id))
+
+    def promote(self, id: str) -> Verdict:
+        """Turn one of the user's own map memories into a memory of the project."""
+        tasks = self._workspace.tasks
+        if not (task := tasks.load().find(id)).is_active:
+            raise KillickError(f"{task.id} is already {task.status}")
+        verdict = self.remember(task.claim, tags=task.tags, source=task.source)
+        self._revise(lambda revision: revision.retract(id, f"promoted as {verdict.id}"), tasks)
+        return verdict
 
     def stats(self) -> Stats:
         with self._workspace.turn:
-            judge = self._judge()
-            check = self._checker(judge)
+            shelf = self._shelf()
+            check = self._checker(self._judge(shelf.find))
             verdicts = [
                 check(memory) if memory.is_active else Verdict(memory, "unanchored")
-                for memory in judge.shelf.memories.values()
+                for memory in shelf.memories.values()
             ]
-            return Stats.of(verdicts, judge.shelf.problems)
+            return Stats.of(verdicts, shelf.problems)
 
     def fragile_anchors(self) -> list[FragileAnchor]:
         """The anchors that keep going stale, each with sturdier ones."""
         with self._workspace.turn:
-            judge, history = self._judge(), History(self.root)
-            verdicts = map(judge.verdict, sorted(judge.shelf.active(), key=_BY_AGE))
-            return [each for v in verdicts for each in fragile_anchors(judge.view, history, v)]
+            view, history = self._view(), History(self.root)
+            return [
+                each for v in self.verify().memories for each in fragile_anchors(view, history, v)
+            ]
 
-    def _judge(self) -> Judge:
-        workspace = self._workspace
-        return Judge(View(workspace.disk), workspace.store.load(), workspace.clock())
+    def _plain(self) -> Project:
+        """A `Project` without a subclass's point of view, on the same caches."""
+        plain = Project(self.root)
+        plain._workspace = self._workspace
+        return plain
+
+    # A subclass changes its point of view through `_shelf`, `_view`, `_checker` and `_write`.
+
+    def _shelf(self) -> Shelf:
+        return self._workspace.store.load()
+
+    def _view(self) -> View:
+        return View(self._workspace.disk)
+
+    def _judge(self, find: Callable[[str], Memory]) -> Judge:
+        return Judge(self._view(), find, self._workspace.clock())
 
     def _checker(self, judge: Judge) -> Callable[[Memory], Verdict]:
         """Verdicts from disk, made worse by whatever an editor's unsaved buffers break."""
         if not (unsaved := self._workspace.buffers.unsaved()):
             return judge.verdict
-        second = Judge(View(self._workspace.disk, unsaved), judge.shelf, judge.now)
+        second = Judge(View(self._workspace.disk, unsaved), judge.find, judge.now)
         return lambda memory: worse_of(judge.verdict(memory), second.verdict(memory), judge.now)
 
     def _write(self, memory: Memory) -> Memory:
         return self._workspace.store.write(memory)
 
-    def _report(self, judge: Judge) -> Report:
-        verdicts = map(self._checker(judge), sorted(judge.shelf.active(), key=_BY_AGE))
-        return Report(tuple(verdicts), tuple(judge.shelf.problems))
+    def _store_of(self, id: str) -> Store | None:
+        """The user's own store that holds a memory. None stands for the project's."""
+        own = self._own_store_with(id)
+        return own if own and self._shelf().lacks(id) else None
 
-    def _revise(self, change: Callable[[Revision], Memory]) -> Verdict:
-        with self._revision() as revision:
+    def _own_store_with(self, id: str) -> Store | None:
+        stores = (self._workspace.tasks, self._workspace.personal)
+        return next((store for store in stores if not store.load().lacks(id)), None)
+
+    def _select(
+        self, scores: Scores, wishes: Wishes, session: Session, with_own: bool = True
+    ) -> Recall:
+        library = self._workspace.library
+        check = self._checker(self._judge(library.find))
+        result = select(library.read(scores, with_own), len(scores), check, wishes, session)
+        return replace(result, unreadable=library.unreadable())
+
+    def _report(self, judge: Judge, shelf: Shelf) -> Report:
+        verdicts = map(self._checker(judge), sorted(shelf.active(), key=_BY_AGE))
+        return Report(tuple(verdicts), tuple(shelf.problems))
+
+    def _revise(self, change: Callable[[Revision], Memory], own: Store | None = None) -> Verdict:
+        with self._revision(own) as revision:
             memory = change(revision)
             return _explained(revision.judge, self._checker(revision.judge)(memory))
 
     @contextmanager
-    def _revision(self) -> Iterator[Revision]:
+    def _revision(self, own: Store | None = None) -> Iterator[Revision]:
         workspace = self._workspace
-        with workspace.turn, workspace.store.locked():
-            yield Revision(workspace.store, self._judge(), self._write)
+        store = own or workspace.store
+        with workspace.turn, store.locked():
+            shelf = own.load() if own else self._shelf()
+            write = own.write if own else self._write
+            yield (revision := Revision(store, shelf, self._judge(shelf.find), write))
+        for verb, memory in revision.log:
+            activity.record(self.root, verb, memory.id, memory.claim)
 
 
 def _explained(judge: Judge, verdict: Verdict) -> Verdict:

@@ -30,14 +30,18 @@ class Report:
 class Recall:
     memories: tuple[Verdict, ...]
     """Best first."""
-    hidden: int = 0
-    """Stale memories that bear on the query and were withheld."""
+    withheld: tuple[str, ...] = ()
+    """The ids of the stale memories that bear on the query."""
     hidden_by_buffers: int = 0
     more: int = 0
     """Memories left out by the limit or the budget."""
     repeated: int = 0
     """Memories left out because the session has had them."""
     unreadable: int = 0
+
+    @property
+    def hidden(self) -> int:
+        return len(self.withheld)
 
 
 @dataclass(frozen=True)

@@ -3,25 +3,34 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 
 from killick.code import git
 from killick.errors import ConflictError, KillickError
+from killick.evidence.anchors import made_relative
 from killick.evidence.judge import Judge
 from killick.evidence.sealing import is_plain_move, reseal_refusal, seal_again, seal_new
 from killick.evidence.verdicts import Verdict
-from killick.memory.note import Note
+from killick.evidence.warnings import is_contradicted
+from killick.memory.note import Note, require_text
 from killick.memory.record import Memory
-from killick.memory.store import Store
-from killick.memory.times import parse_ttl
+from killick.memory.shelf import Shelf
+from killick.memory.store import PERSONAL, Store
+from killick.memory.times import parse_time, parse_ttl
 from killick.render.text import one_line
 from killick.trust.conflicts import Conflicts
 
 
 class Revision:
-    def __init__(self, store: Store, judge: Judge, write: Callable[[Memory], Memory]) -> None:
+    def __init__(
+        self, store: Store, shelf: Shelf, judge: Judge, write: Callable[[Memory], Memory]
+    ) -> None:
         self._store, self.judge, self._write = store, judge, write
-        self._shelf, self._now = judge.shelf, judge.now
+        self.shelf, self._now = shelf, judge.now
+        self._conflicts: Conflicts | None = None
+        self.log: list[tuple[str, Memory]] = []
+        """What was written, each with a word for the change."""
 
     def remember(self, note: Note) -> Memory:
         predecessors = list({m.id: m for m in map(self._replaceable, note.supersedes)}.values())
@@ -34,14 +43,19 @@ class Revision:
             confidence=float(note.confidence),
             source=note.source,
             author=self._author,
-            created=self._now,
+            origin=note.origin,
+            created=parse_time(note.created) or self._now,
             tags=tuple(dict.fromkeys(filter(None, tags))),
-            anchors=tuple(note.anchors),
+            anchors=tuple(made_relative(each, self.judge.view.root) for each in note.anchors),
             supersedes=tuple(old.id for old in predecessors),
             file=self._store.file_for(memory_id),
         )
         verdicts = [self.judge.verdict(old) for old in predecessors]
-        memory = seal_new(self.judge, self._renewed(memory, note.ttl), verdicts)
+        memory = self._renewed(memory, note.ttl)
+        if self._store.name != PERSONAL:
+            memory = seal_new(self.judge, memory, verdicts)
+        elif note.anchors:
+            raise KillickError("a personal memory applies to every project, so it has no anchors")
         if not note.force:
             self._refuse_conflicts(memory)
         # The successor goes first: a crash between the two writes then loses nothing.
@@ -51,34 +65,37 @@ class Revision:
         return memory
 
     def reseal(self, reference: str, force: bool, ttl: str) -> Memory:
-        verdict = self.judge.verdict(self._shelf.find(reference))
+        verdict = self.judge.verdict(self.shelf.find(reference))
         return self.save(self._renewed(seal_again(self.judge, verdict, force), ttl))
 
     def record_moves(self, with_unsealed: bool) -> list[Memory]:
         """Reseal whatever needs nobody's judgement. Nobody has looked, so nothing gets younger."""
-        verdicts = [self.judge.verdict(memory) for memory in self._shelf.active()]
-        chosen = [v for v in verdicts if is_plain_move(v) or (with_unsealed and _awaits_seal(v))]
+        verdicts = [self.judge.verdict(memory) for memory in self.shelf.active()]
+        chosen = [
+            v
+            for v in verdicts
+            if is_plain_move(v) or (with_unsealed and _awaits_seal(self.judge, v))
+        ]
         half_typed = self.judge.view.half_typed
         ready = (v for v in chosen if half_typed.isdisjoint(each.path for each in v.anchors))
         return [self.save(seal_again(self.judge, verdict)) for verdict in ready]
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
-        return self.save(self._renewed(self._shelf.find(reference), ttl))
+        return self.save(self._renewed(self._active(reference), ttl))
 
     def retract(self, reference: str, reason: str) -> Memory:
-        memory = self._shelf.find(reference)
-        if not memory.is_active:
-            raise KillickError(f"{memory.id} is already {memory.status}")
+        require_text("reason", reason)
+        memory = self._active(reference)
         return self.save(
             replace(memory, status="retracted", retracted_because=reason, updated=self._now)
         )
 
     def restore(self, reference: str) -> Memory:
         """Bring a memory back, and retire whichever one stands in its place by now."""
-        memory = self._shelf.find(reference)
+        memory = self.shelf.find(reference)
         if memory.is_active:
             raise KillickError(f"{memory.id} is already active")
-        heir = self._shelf.heir_of(memory)
+        heir = self.shelf.heir_of(memory)
         supersedes = (*memory.supersedes, heir.id) if heir else memory.supersedes
         restored = replace(
             memory,
@@ -104,21 +121,27 @@ class Revision:
 
     def save(self, memory: Memory) -> Memory:
         written = self._write(memory)
-        if "_conflicts" in vars(self):
+        self.log.append((_verb(self.shelf.memories.get(memory.id), written), written))
+        if self._conflicts:
             self._conflicts.update(written)
-        self._shelf.memories[written.id] = written
+        self.shelf.memories[written.id] = written
         return written
 
-    def _replaceable(self, reference: str) -> Memory:
-        memory = self._shelf.find(reference)
-        if heir := self._shelf.heir_of(memory):
-            message = f"{memory.id} was already superseded by {heir.id}: {one_line(heir.claim)}"
-            raise ConflictError(message, [heir.id])
+    def _active(self, reference: str) -> Memory:
+        memory = self.shelf.find(reference)
         if not memory.is_active:
-            raise KillickError(f"{memory.id} is {memory.status}, so there is nothing to supersede")
+            raise KillickError(f"{memory.id} is already {memory.status}")
         return memory
 
+    def _replaceable(self, reference: str) -> Memory:
+        memory = self.shelf.find(reference)
+        if heir := self.shelf.heir_of(memory):
+            message = f"{memory.id} was already superseded by {heir.id}: {one_line(heir.claim)}"
+            raise ConflictError(message, [heir.id])
+        return self._active(reference)
+
     def _refuse_conflicts(self, memory: Memory) -> None:
+        self._conflicts = self._conflicts or Conflicts(self.shelf.active())
         if conflicts := self._conflicts.with_(memory):
             other, relation = conflicts[0]
             message = (
@@ -129,15 +152,7 @@ class Revision:
 
     def _renewed(self, memory: Memory, ttl: str) -> Memory:
         ttl = ttl or memory.ttl
-        if ttl:
-            lifetime = parse_ttl(ttl)
-        else:  # Aletheia stores the end of a lifetime, but not its length.
-            since = memory.updated or memory.created
-            lifetime = (
-                memory.expires - since
-                if memory.expires and since and memory.expires > since
-                else None
-            )
+        lifetime = parse_ttl(ttl) if ttl else _lifetime_so_far(memory)
         expires = self._now + lifetime if lifetime else None
         return replace(memory, updated=self._now, ttl=ttl, expires=expires)
 
@@ -145,18 +160,27 @@ class Revision:
         while True:
             memory_id = secrets.token_hex(4)
             is_taken = (self._store.root / self._store.file_for(memory_id)).exists()
-            if not is_taken and memory_id not in self._shelf.memories:
+            if not is_taken and memory_id not in self.shelf.memories:
                 return memory_id
 
     @cached_property
     def _author(self) -> str:
-        return git.user_name(self._store.root)
-
-    @cached_property
-    def _conflicts(self) -> Conflicts:
-        return Conflicts(self._shelf.active())
+        return git.user_name(self.judge.view.root)
 
 
-def _awaits_seal(verdict: Verdict) -> bool:
+def _lifetime_so_far(memory: Memory) -> timedelta | None:
+    """Aletheia stores the end of a lifetime, but not its length."""
+    since, until = memory.updated or memory.created, memory.expires
+    return until - since if since and until and until > since else None
+
+
+def _verb(old: Memory | None, new: Memory) -> str:
+    if old is None or old.status == new.status:
+        return "resealed" if old else "saved"
+    return "restored" if new.is_active else new.status
+
+
+def _awaits_seal(judge: Judge, verdict: Verdict) -> bool:
     is_unsealed = any(verdict.memory.seal_of(anchor) is None for anchor in verdict.memory.anchors)
-    return is_unsealed and not verdict.edited and reseal_refusal(verdict) is None
+    is_plain = not verdict.edited and reseal_refusal(verdict) is None
+    return is_unsealed and is_plain and not is_contradicted(judge.view, verdict)

@@ -10,24 +10,34 @@ from pathlib import Path
 from killick.code.buffers import Buffers
 from killick.code.files import Disk
 from killick.errors import NoStoreError
-from killick.memory.store import STORE_NAMES, Store
-from killick.recall.index import Index
+from killick.home import data_folder, data_home
+from killick.memory.store import PERSONAL, STORE_NAMES, TASKS, Store
+from killick.recall.library import Library
 
 Clock = Callable[[], datetime]
 ROOT_VARIABLES = ("KILLICK_DIR", "ALETHEIA_DIR")
 
 
 class Workspace:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self.store, self.clock = store, clock
+    def __init__(self, store: Store, clock: Clock, is_resident: bool) -> None:
+        self.store, self.clock, self.is_resident = store, clock, is_resident
         self.disk = Disk(store.root)
         self.buffers = Buffers(self.disk)
         self.turn = threading.RLock()
         """Held for each answer, since the caches are not made for several threads."""
 
     @cached_property
-    def index(self) -> Index:
-        return Index()
+    def tasks(self) -> Store:
+        """The user's own map memories: which files each of their tasks changed."""
+        return Store(data_folder(self.store.root), TASKS)
+
+    @cached_property
+    def personal(self) -> Store:
+        return Store(data_home(), PERSONAL)
+
+    @cached_property
+    def library(self) -> Library:
+        return Library((self.store, self.tasks, self.personal), self.is_resident)
 
 
 def named_root(root: str | os.PathLike[str] | None) -> Path | None:

@@ -88,8 +88,10 @@ def test_a_batch_with_any_other_failure_exits_1_and_saves_the_rest(shop):
     assert "line 2 is not JSON" in result.stdout
 
 
-def test_a_batch_may_be_one_json_array(shop):
-    stdin = json.dumps([{"claim": "One thing"}, {"claim": "Another"}], indent=2)
+@pytest.mark.parametrize(
+    "stdin", ['[{"claim": "A"},\n{"claim": "B"}]', '{\n"claim": "A"\n}\r{"claim": "B"}']
+)
+def test_a_batch_may_be_one_array_or_objects_over_several_lines(shop, stdin):
     assert shop.run("remember", "-", stdin=stdin).stdout.count("saved") == 2
 
 

@@ -38,6 +38,7 @@ def test_anchors_are_stored_in_one_spelling(spelling, canonical):
         (f"contains:{CART}::(unclosed", "not valid RE2"),
         (f"contains:{CART}::(?<=a)b", "not valid RE2"),
         (f"contains:{CART}::nowhere", "does not match"),
+        (f"contains:{CART}::nowhere|", "matches any file"),
         ("file:shop", "is a folder"),
         ("memory:ffffffff", "no memory has"),
         (f"symbol:{CART}::Cart.totl", r"did you mean Cart\.total\?"),
@@ -50,6 +51,23 @@ def test_an_anchor_that_does_not_hold_is_refused_in_one_sentence(shop, anchor, c
         shop.remember("A claim", anchor)
     assert "\n" not in str(raised.value)
     assert shop.project.stats().total == 0
+
+
+def test_an_absolute_path_inside_the_project_is_made_relative(shop):
+    assert shop.remember(CLAIM, f"symbol:{shop.root / CART}::Cart.total").memory.anchors == (TOTAL,)
+
+
+def test_a_clear_successor_is_reported_despite_errors_elsewhere_in_the_file(shop, cap):
+    shop.write(CART, shop.read(CART).replace("30", "50") + "\n\n$ not python\n")
+    assert shop.check(cap).reason == "was 30, now 50"
+
+
+@pytest.mark.parametrize("line", ["; timeout = 30", "timeout = 5  # timeout = 30"])
+def test_a_comment_keeps_no_pattern_alive_in_a_file_without_a_grammar(repo, line):
+    repo.write("a.ini", "timeout = 30\n")
+    memory = repo.remember("It waits half a minute", "contains:a.ini::timeout = 30")
+    repo.write("a.ini", line)
+    assert repo.check(memory).state == "stale"
 
 
 def test_a_bad_anchor_in_a_file_makes_that_memory_stale(shop):

@@ -32,6 +32,9 @@ def test_only_the_claim_is_required_and_the_id_is_the_files_stem():
         "1e3",
         "@cache is on",
         "50% off",
+        "#1 rule",
+        '"fast" is the default',
+        "[WIP] do not use",
     ],
 )
 def test_a_claim_needs_no_quotes(claim):
@@ -51,6 +54,7 @@ def test_a_claim_needs_no_quotes(claim):
         ("confidence: 90%", "confidence", 0.9),
         ("anchors: exists:a.py", "anchors", ("exists:a.py",)),
         ("anchors:\n- contains:a.py::x: 1 #2", "anchors", ("contains:a.py::x: 1 #2",)),
+        ("anchor: symbol:a.py::Cart # the class", "anchors", ("symbol:a.py::Cart",)),
         ("created: 2026-12-01", "created", datetime(2026, 12, 1, tzinfo=UTC)),
         ("created: 1 Dec 2026", "created", datetime(2026, 12, 1, tzinfo=UTC)),
         ("created: 2026-12-01 12:00:00+02:00", "created", datetime(2026, 12, 1, 10, tzinfo=UTC)),

@@ -49,6 +49,25 @@ def test_reseal_without_an_id_records_only_moves_of_unedited_code(shop, cap):
     assert shop.check(add).state == "moved"
 
 
+def test_touching_a_stale_claims_words_does_not_get_it_sealed_in_bulk(shop, cap):
+    shop.edit(CART, "30", "50")
+    shop.edit(cap.memory.file, "30 percent", "30 percent.")
+    assert shop.project.reseal_moves(unsealed=True).resealed == ()
+
+
+def test_short_claims_on_different_declarations_are_no_duplicates(shop):
+    for name in ("add", "total"):
+        assert shop.remember("Is slow", f"symbol:{CART}::Cart.{name}").state == "ok"
+
+
+def test_a_supersession_counts_even_if_its_second_write_is_lost(shop, cap):
+    before = shop.read(cap.memory.file)
+    successor = shop.project.supersede(cap.id, "`total` is capped")
+    shop.write(cap.memory.file, before)
+    assert shop.check(cap).memory.superseded_by == successor.id
+    assert [each.id for each in shop.project.recall("total").memories] == [successor.id]
+
+
 def test_supersede_links_both_ways_and_keeps_the_evidence_and_tags(shop):
     old = shop.remember(CLAIM, TOTAL, tags=["pricing"])
     shop.edit(CART, "30", "50")
@@ -121,6 +140,8 @@ def test_a_conflicting_claim_is_refused_and_the_memory_named(shop, cap, claim, r
 @pytest.mark.parametrize(
     ("first", "second"),
     [
+        ("The gateway uses http", "The gateway uses https"),
+        ("`foo` is deprecated", "`Foo` is deprecated"),
         ("Worker 1 is slow", "Worker 2 is slow"),
         ("The queue for 1 shard holds 100", "The queue for 2 shards holds 200"),
         ("`Cart.add` is tested", "`Cart.total` is tested"),

@@ -124,10 +124,15 @@ def test_being_inlined_into_a_caller_is_no_rename(repo):
     assert repo.check(memory).state == "stale"
 
 
+def test_a_build_folders_copy_is_not_where_the_code_went(shop, cap):
+    shop.move(CART, "build/lib/cart.py")
+    assert shop.check(cap).state == "stale"
+
+
 def test_ignored_files_are_not_searched(shop, cap):
-    shop.write(".gitignore", "build/\n")
+    shop.write(".gitignore", "out/\n")
     shop.commit()
-    shop.move(CART, "build/cart.py")
+    shop.move(CART, "out/cart.py")
     assert shop.check(cap).state == "stale"
 
 

@@ -43,6 +43,7 @@ def client(repo):
             "fetch(verify=False) is the default",
         ),
         ("It asks for 'text/plain'", "text/plain", "text/html", "It asks for 'text/html'"),
+        ("每次读取1000字节", "1_000", "2500", "每次读取2500字节"),
         ("It waits 2 seconds", "2000", "5000", "It waits 5 seconds"),
         ("It takes a 25% share", "0.25", "0.5", "It takes a 50% share"),
         ("It tries three times", "RETRIES = 3", "RETRIES = 5", "It tries 5 times"),
@@ -126,6 +127,42 @@ def test_a_change_to_an_imported_constant_is_blamed_on_the_constant(client):
     verdict = client.check(memory)
     assert verdict.reason == "MAX_BYTES was 4096, now 8192"
     assert verdict.anchors[0].blame.path == "limits.py"
+
+
+def test_a_constant_that_is_rebound_is_looked_up_again(client):
+    memory = client.remember("`fetch` reads 4096 bytes at most", FETCH)
+    client.edit("client.py", "RETRIES = 3", "RETRIES = 3\nMAX_BYTES = 512")
+    assert client.check(memory).reason == "MAX_BYTES was 4096, now 512"
+
+
+def test_a_constant_behind_a_number_that_cannot_be_pinned_marks_an_edit(client):
+    client.write("limits.py", "MAX_BYTES = 4 * 1024\n")
+    memory = client.remember("`fetch` reads 4096 bytes at most", FETCH)
+    client.write("limits.py", "MAX_BYTES = 8 * 1024\n")
+    assert client.check(memory).edited
+
+
+@pytest.mark.parametrize(("anchor", "constant"), [("a.c::f", "MAX"), ("a.py::f", "L.MAX")])
+def test_a_header_and_an_enum_supply_constants(repo, anchor, constant):
+    repo.write("a.h", "#define MAX 30\n")
+    repo.write("a.c", '#include "a.h"\nint f(int x) { return min(x, MAX); }\n')
+    repo.write("a.py", "class L(Enum):\n    MAX = 30\ndef f(x):\n    return min(x, L.MAX.value)\n")
+    (evidence,) = repo.remember("`f` caps at 30", f"symbol:{anchor}").anchors
+    assert evidence.pins == (f"literal 30 from {constant}",)
+
+
+def test_a_version_is_pinned_as_exactly_as_the_claim_gives_it(repo):
+    repo.write("pyproject.toml", '[project]\nrequires-python = ">=3.11.2"\n')
+    anchor = "symbol:pyproject.toml::project.requires-python"
+    memory = repo.remember("We need Python 3.11 or later", anchor)
+    repo.edit("pyproject.toml", "3.11.2", "3.11.9")
+    assert repo.check(memory).state == "ok"
+    repo.edit("pyproject.toml", "3.11.9", "3.12.1")
+    verdict = repo.check(memory)
+    assert (verdict.reason, verdict.suggestion) == (
+        "was 3.11, now 3.12",
+        "We need Python 3.12 or later",
+    )
 
 
 def test_a_constant_that_changes_around_the_value_is_an_edit(client):

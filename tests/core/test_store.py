@@ -135,6 +135,12 @@ def test_no_link_leads_a_read_or_a_write_out_of_the_project(shop, tmp_path):
 
 
 @needs_posix
+def test_an_anchor_through_a_link_is_stored_by_its_real_path(shop):
+    (shop.root / "lib").symlink_to("shop")
+    assert shop.remember("A cart", "symbol:lib/cart.py::Cart").anchors[0].path == CART
+
+
+@needs_posix
 def test_a_pipe_hangs_nothing(shop):
     os.mkfifo(shop.root / "pipe.py")
     os.mkfifo(shop.root / ".killick/memories/pipe.md")

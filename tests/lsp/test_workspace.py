@@ -53,6 +53,16 @@ def test_a_store_that_appears_later_is_picked_up(repo, start_editor):
     editor.expect(CART, "pin-lost")
 
 
+def test_a_store_that_appears_below_the_folder_is_found_by_the_next_edit(repo, start_editor):
+    inner, path = Repo(repo.root / "pkg").add_shop(), f"pkg/{CART}"
+    editor = start_editor()
+    editor.open(path)
+    assert editor.memories() == []
+    inner.remember(CLAIM, TOTAL)
+    editor.replace(path, "30", "50")
+    editor.expect(path, "pin-lost")
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_the_clients_spelling_of_a_file_is_kept(start_editor, tmp_path):
     repo, _ = broken_shop(tmp_path / "my café")

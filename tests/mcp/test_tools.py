@@ -39,11 +39,21 @@ def test_an_agent_mends_what_it_broke_and_cannot_force_a_reseal(shop, start_agen
 def test_bad_calls_are_refused_and_the_server_goes_on(shop, cap, start_agent):
     agent = start_agent()
     assert "no tool" in agent.refusal("forget")
-    assert "not of type 'string'" in agent.refusal("get", id=5)
+    assert "not of type 'string'" in agent.refusal("get", id=[5])
     assert "there is no claim" in agent.refusal("remember")
     assert cap.id in agent.refusal("remember", claim=CLAIM)
     mixed = agent.call("remember", memories=[{"claim": "Fresh news"}, {"claim": CLAIM}])
     assert [line.split()[0] for line in mixed.splitlines()] == ["saved", "refused:"]
+
+
+def test_a_batch_shares_its_top_level_keys_and_recall_can_add_the_map(shop, start_agent):
+    agent = start_agent()
+    agent.call(
+        "remember", tags="pricing", memories=[{"claim": "Carts are net", "source": "editor"}]
+    )
+    (saved,) = shop.project.verify().memories
+    assert (saved.memory.tags, saved.memory.source) == (("pricing",), "test-agent")
+    assert f"Code map:\n{CART}: Cart" in agent.call("recall", query="cart", map=True)
 
 
 def test_a_project_without_a_store_gets_advice_and_works_once_it_has_one(repo, start_agent):

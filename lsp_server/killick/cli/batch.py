@@ -2,25 +2,36 @@
 
 import json
 import re
+from collections.abc import Iterator
 
 from killick.errors import KillickError
 
+_CONTENT = re.compile(r"\S")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 
 
 def read_batch(text: str) -> list[object]:
     """One JSON value for each memory, or the KillickError that says why there is none."""
+    repaired = _ESCAPE.sub(_kept_or_doubled, text)
     try:
-        whole = _loads(text)
+        values = list(_values_in_a_row(repaired))
     except (ValueError, RecursionError):
-        lines = enumerate(text.split("\n"), start=1)
+        lines = enumerate(re.split(r"\r\n?|\n", repaired), start=1)
         return [_read_line(number, line) for number, line in lines if line.strip()]
-    return whole if isinstance(whole, list) else [whole]
+    return values[0] if len(values) == 1 and isinstance(values[0], list) else values
+
+
+def _values_in_a_row(text: str) -> Iterator[object]:
+    """Each on a line or spread over several, as `jq` prints them."""
+    decoder, position = json.JSONDecoder(), 0
+    while start := _CONTENT.search(text, position):
+        value, position = decoder.raw_decode(text, start.start())
+        yield value
 
 
 def _read_line(number: int, line: str) -> object:
     try:
-        return _loads(line)
+        return json.loads(line)
     except json.JSONDecodeError as error:
         return KillickError(f"line {number} is not JSON: {error.msg} at column {error.colno}")
     except (ValueError, RecursionError):
@@ -29,10 +40,6 @@ def _read_line(number: int, line: str) -> object:
         )
 
 
-def _loads(text: str) -> object:
-    r"""A shell turns a pattern's `\\.` into `\.`, which is no JSON but can mean only one thing."""
-    return json.loads(_ESCAPE.sub(_kept_or_doubled, text))
-
-
 def _kept_or_doubled(escape: re.Match[str]) -> str:
+    r"""A shell turns a pattern's `\\.` into `\.`, which is no JSON but can mean only one thing."""
     return escape[0] if len(escape[1]) > 1 or escape[1] in '"\\/bfnrt' else "\\" + escape[0]

@@ -15,7 +15,20 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     use_utf8()
-    options = parse(sys.argv[1:] if arguments is None else arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if list(arguments[:1]) != ["hook"]:
+        return _run(parse(arguments))
+    # Hosts take exit code 2 for "block this prompt", and show the user any other failure.
+    try:
+        _run(parse(arguments))
+    except SystemExit:
+        pass
+    except Exception as error:
+        print(f"killick: the hook failed: {error!r}", file=sys.stderr)
+    return Exit.FINE
+
+
+def _run(options: Namespace) -> int:
     try:
         code: int = options.run(options)
         sys.stdout.flush()

@@ -105,8 +105,8 @@ def _declared(view: View, source: Source, parts: tuple[str, ...]) -> Symbol | No
 def _readings(imported: Import, parts: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each module in which this import could put the name, with what the name is there."""
     local = tuple(imported.local.split("."))
-    if imported.name == "*":
-        yield imported.module, parts
+    if imported.name.endswith("*"):
+        yield imported.module, (*imported.name.split(".")[:-1], *parts)
     elif parts[: len(local)] == local:
         rest = parts[len(local) :]
         if imported.name:
@@ -131,6 +131,8 @@ def _module_sources(view: View, importer: Source, module: str) -> list[Source]:
             for path in view.folder(posixpath.dirname(each))
             if posixpath.splitext(path)[0] == each and family_of(path) == family_of(importer.path)
         ]
+        # `#include "caps.h"` names its file in full.
+        files.sort(key=lambda path: path != stem)
         if sources := list(filter(None, map(view.source, files)))[:1]:
             return sources
         if language.shares_folder and (sources := _sources_in(view, stem, like=importer)):

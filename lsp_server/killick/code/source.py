@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from killick.code.text import Span, Text
 from killick.code.tokens import fingerprint, tokenize
 
 LARGEST_PARSED_FILE = 4 * 2**20
+_LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
 
 
 class Source:
@@ -76,7 +78,7 @@ class Source:
         start = _after_blanks(data, start, end)
         if not (self.syntax and self.language):
             line = data[data.rfind(b"\n", 0, start) + 1 : start + 2]
-            return line.lstrip().startswith((b"#", b"//", b"-- ", b";;", b"/*", b"<!"))
+            return _LINE_COMMENT.search(line) is not None
         root = self._unrepaired.tree.root_node if self._unrepaired else self.syntax.tree.root_node
         while True:
             node = root.descendant_for_byte_range(start, start + 1)
@@ -148,6 +150,10 @@ class Symbol:
             is_close = bool(runs) and span.start.line - runs[-1].end.line <= 4
             runs.append(Span(runs.pop().start, span.end) if is_close else span)
         return max(runs, key=lambda run: run.end.line - run.start.line)
+
+    @property
+    def has_errors(self) -> bool:
+        return any(node.has_error for each in self.declarations for node in each.nodes)
 
     def holds(self, needle: bytes) -> bool:
         data = self.source.text.data

@@ -1,10 +1,12 @@
 """The syntax of anchors."""
 
+import os
 import posixpath
 import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal, cast, get_args
 
 from killick.code.names import join_name, split_name
@@ -63,6 +65,17 @@ def parse_anchor(spec: str) -> Anchor:
         return Anchor(kind, clean_path(path), _clean_name(target), seal)
     # A backspace is what JSON makes of a word boundary whose backslash was not doubled.
     return Anchor(kind, clean_path(path), target.replace("\b", r"\b"))
+
+
+def made_relative(spec: str, root: Path) -> str:
+    """Agents know files by their absolute paths."""
+    kind, _, rest = spec.partition(":")
+    path, separator, target = rest.partition("::")
+    if not (path.isprintable() and Path(path).is_absolute()):
+        return spec
+    file = Path(os.path.realpath(path))
+    is_inside = file.is_relative_to(root)
+    return f"{kind}:{file.relative_to(root).as_posix()}{separator}{target}" if is_inside else spec
 
 
 def clean_path(spelling: str) -> str:

@@ -10,6 +10,7 @@ from typing import Literal
 from killick.code import literals
 from killick.evidence import english
 
+UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _LEXEME = re.compile(
     r"""(?P<tick>`+)
     | (?<![\w])(?P<quote>["'])(?P<string>.*?)(?P=quote)(?!\w)
@@ -57,16 +58,22 @@ class Mention:
 class Claim:
     def __init__(self, text: str) -> None:
         self.text = text
+        # Chinese and Japanese put no space around a name or a number, so each character is a mark.
+        self._spaced = text if text.isascii() else re.sub(f"[{UNSPACED}]", "§", text)
 
     @cached_property
     def mentions(self) -> list[Mention]:
         lexemes, is_ticked = [], False
-        for match in _LEXEME.finditer(self.text):
+        for match in _LEXEME.finditer(self._spaced):
             if match["tick"]:
                 is_ticked = not is_ticked and "`" in self.text[match.end() :]
             elif match.lastgroup:
                 lexemes.append((match, match.lastgroup, is_ticked))
-        words = ["", *(match[group].lower() for match, group, _ in lexemes), ""]
+        words = [
+            "",
+            *(self.text[slice(*match.span(group))].lower() for match, group, _ in lexemes),
+            "",
+        ]
         return [
             self._mention(match, group, is_ticked, words[index], words[index + 2])
             for index, (match, group, is_ticked) in enumerate(lexemes)
@@ -86,7 +93,7 @@ class Claim:
 
     def paths(self) -> Iterator[Mention]:
         """Whatever could be the name of a file."""
-        for match in _PATH_CHARACTERS.finditer(self.text):
+        for match in _PATH_CHARACTERS.finditer(self._spaced):
             path = match[0].rstrip(".")
             is_ticked = self.text.count("`", 0, match.start()) % 2 == 1
             if is_ticked or re.search(r"[./\\]|^[A-Z][a-z]+file$", path):
@@ -147,7 +154,8 @@ class Claim:
     def _mention(
         self, match: re.Match[str], group: str, is_ticked: bool, before: str, after: str
     ) -> Mention:
-        text, (start, end) = match[group], match.span(group)
+        start, end = match.span(group)
+        text = self.text[start:end]
         if group in ("string", "curly", "version"):
             return Mention("string", text, start, end, is_ticked, True, before, after)
         if group == "number":

@@ -5,59 +5,59 @@ from decimal import Decimal
 from killick.code.languages.table import Role
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = _words(
+DETERMINERS = words(
     "a an the this that these those its their his her our your my each every any no another some"
 )
-PREPOSITIONS = _words(
+PREPOSITIONS = words(
     "about above after against among around as at before behind below between by during for from "
     "in inside into like of off on onto out outside over per since than through to under until up "
     "upon via with within without"
 )
-CONJUNCTIONS = _words(
+CONJUNCTIONS = words(
     "and because but either if nor once or otherwise so then though unless when whenever where "
     "whether which while who why how what"
 )
-AUXILIARIES = _words(
+AUXILIARIES = words(
     "am are be been being can cannot could did do does gets had has have is may might must shall "
     "should was were will would don't doesn't isn't aren't can't won't"
 )
-ADVERBS = _words(
+ADVERBS = words(
     "again all also always both even ever first here instead just last never not now only still "
     "there too very yet"
 )
-PRONOUNS = _words("i it it's itself me one them they us we you")
+PRONOUNS = words("i it it's itself me one them they us we you")
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | ADVERBS | PRONOUNS
 
-NEGATIONS = _words(
+NEGATIONS = words(
     "no not never without cannot can't don't doesn't isn't aren't won't nothing none neither nor"
 )
 
-ALL_PURPOSE_VERBS = _words(
+ALL_PURPOSE_VERBS = words(
     "add append call extend format get insert item join key make map push put run set use value"
 )
 """Methods that code has too many other ways to do without."""
 
 ROLE_NOUNS = {
-    Role.RAISE: _words("error exception"),
-    Role.BASE: _words("base class superclass parent interface mixin trait protocol"),
-    Role.DECORATOR: _words("decorator annotation attribute"),
-    Role.PARAMETER: _words(
+    Role.RAISE: words("error exception"),
+    Role.BASE: words("base class superclass parent interface mixin trait protocol"),
+    Role.DECORATOR: words("decorator annotation attribute"),
+    Role.PARAMETER: words(
         "parameter parameters param argument arguments arg option flag keyword kwarg input"
     ),
-    Role.CALL: _words("function method helper call"),
-    Role.KEY: _words("key field setting entry variable property"),
+    Role.CALL: words("function method helper call"),
+    Role.KEY: words("key field setting entry variable property"),
 }
 ROLE_VERBS = {
-    Role.RAISE: _words("raise raises raised throw throws thrown fails"),
-    Role.BASE: _words("inherits extends subclass subclasses derives derived implements embeds"),
-    Role.DECORATOR: _words("decorated annotated wrapped"),
-    Role.PARAMETER: _words("accepts accept takes take pass passed passing receives"),
-    Role.CALL: _words("calls called invokes invoked delegates relies"),
-    Role.DEFAULT: _words("default defaults defaulting defaulted"),
+    Role.RAISE: words("raise raises raised throw throws thrown fails"),
+    Role.BASE: words("inherits extends subclass subclasses derives derived implements embeds"),
+    Role.DECORATOR: words("decorated annotated wrapped"),
+    Role.PARAMETER: words("accepts accept takes take pass passed passing receives"),
+    Role.CALL: words("calls called invokes invoked delegates relies"),
+    Role.DEFAULT: words("default defaults defaulting defaulted"),
 }
 
 NUMBERS = {"twice": 2, "hundred": 100, "thousand": 1000} | {

@@ -71,7 +71,7 @@ class History:
             return []
         lines = [
             "…" if line.startswith("@@") else line
-            for line in difflib.unified_diff(sealed, now, n=1, lineterm="")
+            for line in difflib.unified_diff(sealed, now, n=0, lineterm="")
         ][3:]
         return lines if len(lines) <= _MOST_DIFF_LINES else [*lines[:_MOST_DIFF_LINES], "…"]
 

@@ -13,7 +13,6 @@ from killick.evidence.kinds.case import Case
 from killick.evidence.rewording import reword
 from killick.evidence.verdicts import Evidence, ReasonCode, State, Verdict, gravity
 from killick.memory.record import Memory
-from killick.memory.shelf import Shelf
 from killick.memory.times import parse_ttl
 
 UNANCHORED_LIFETIME = timedelta(days=90)
@@ -27,8 +26,9 @@ _CHECKS: dict[str, Callable[[Case], Evidence]] = {
 
 
 class Judge:
-    def __init__(self, view: View, shelf: Shelf, now: datetime) -> None:
-        self.view, self.shelf, self.now = view, shelf, now
+    def __init__(self, view: View, find: Callable[[str], Memory], now: datetime) -> None:
+        """`find` gives the memory that a `memory:` anchor names."""
+        self.view, self.find, self.now = view, find, now
         self._supports: dict[Memory, Verdict] = {}
         self._judging: list[str] = []
 
@@ -60,7 +60,7 @@ class Judge:
     def _check_support(self, case: Case) -> Evidence:
         evidence = replace(case.evidence(), path=None)
         try:
-            memory = self.shelf.find(case.anchor.target)
+            memory = self.find(case.anchor.target)
         except KillickError as error:
             return evidence.broken("support-lost", str(error))
         if not memory.is_active:
@@ -90,11 +90,8 @@ class Judge:
 def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verdict:
     """The verdict that a memory's evidence and age add up to."""
     is_proven = any(each.proves for each in anchors)
-    worst = max(anchors, key=gravity, default=Evidence(""))
-    state: State = "ok" if is_proven else "unanchored"
-    if worst.state == "stale" or any(each.state == "moved" for each in anchors):
-        state = "stale" if worst.state == "stale" else "moved"
-        worst = worst if state == "stale" else next(e for e in anchors if e.state == "moved")
+    worst = max(anchors, key=_newsworthiness, default=Evidence(""))
+    state: State = "unanchored" if worst.state == "ok" and not is_proven else worst.state
     rewordings = [each.rewordings for each in anchors]
     suggestion = reword(memory.claim, (r for each in rewordings for r in each or ()))
     verdict = Verdict(
@@ -112,6 +109,10 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
         reason = f"it expired on {expires:%Y-%m-%d}"
         return replace(verdict, state="stale", edited=False, reason_code="expired", reason=reason)
     return verdict
+
+
+def _newsworthiness(evidence: Evidence) -> tuple[bool, ...]:
+    return evidence.state == "stale", evidence.state == "moved", *gravity(evidence)
 
 
 def expiry(memory: Memory, is_proven: bool) -> datetime | None:

@@ -1,12 +1,21 @@
 """Checking pins against a declaration that has changed, and finding what took their place."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import fold, last_part
-from killick.evidence.pins import ACTION, count_names, holds_text, site_of
+from killick.evidence.pins import (
+    ACTION,
+    VERSION,
+    count_names,
+    has_version,
+    holds_text,
+    site_of,
+    version_in,
+)
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import Sketch
 from killick.memory.record import Pin
@@ -30,7 +39,9 @@ class Loss(NamedTuple):
 def find_loss(pin: Pin, reach: Reach, sealed_words: Sketch) -> Loss | None:
     if pin.role == ACTION:
         return _lost_action(pin, reach)
-    if pin.role not in tuple(Role):  # Written by a later release, and unknown to this one.
+    if pin.role == VERSION:
+        return _lost_version(pin, reach)
+    if pin.role not in tuple(Role):  # It cannot be lost, or is unknown to this release.
         return None
     check = _Check(pin, reach, sealed_words)
     if not pin.value:
@@ -45,6 +56,20 @@ def _lost_action(pin: Pin, reach: Reach) -> Loss | None:
     if any(stem in word.lower() for symbol in symbols for word in symbol.words):
         return None
     return Loss(pin, f"{reach.symbol.leaf} no longer calls {pin.name}")
+
+
+def _lost_version(pin: Pin, reach: Reach) -> Loss | None:
+    versions = [held for held in (*reach.own, *reach.constants) if version_in(held.fact)]
+    if any(has_version(held.fact, pin.value) for held in versions):
+        return None
+    in_place = [held for held in versions if site_of(held.fact) in pin.sites]
+    if (found := _single(in_place or versions, lambda held: held.fact.value)) is None:
+        return Loss(pin, f"{reach.symbol.leaf} no longer holds {pin.value}")
+    now = ".".join((version_in(found.fact) or "").split(".")[: pin.value.count(".") + 1])
+    successor = Held(found.fact._replace(value=literals.quote(now)), found.holder)
+    return Loss(
+        replace(pin, value=literals.quote(pin.value)), f"was {pin.value}, now {now}", successor
+    )
 
 
 def same_value(old: str, new: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from killick.code import literals
 from killick.code.facts import Fact
@@ -20,7 +21,11 @@ _STRONG_ROLES = (Role.RAISE, Role.BASE, Role.DECORATOR, Role.PARAMETER, Role.CAL
 _WEAK_ROLES = (Role.KEY, Role.NAME)
 ACTION = "action"
 """The role of a verb that the claim uses and the code calls."""
-_MOST_SITES = 3
+VERSION = "version"
+"""The role of a number that is part of a version, as 3.11 is of ">=3.11"."""
+USES = "uses"
+"""A constant that may be behind a number, as `5 * 60` is behind 300. It only marks an edit."""
+_MOST_SITES = _MOST_CONSTANTS = 3
 _LONGEST_VALUE = 200
 
 
@@ -44,6 +49,15 @@ def holds_text(fact: Fact, text: str) -> bool:
     return bool(fact.name) and last_part(fact.name) == last_part(text)
 
 
+def version_in(fact: Fact) -> str | None:
+    match = re.match(r"[\w-]*?[\s^~<>=v@:]*(\d+(?:\.\d+)+)\S*$", literals.unquote(fact.value) or "")
+    return match[1] if match else None
+
+
+def has_version(fact: Fact, version: str) -> bool:
+    return f"{version_in(fact) or ''}.".startswith(f"{version}.") and version[:1].isdigit()
+
+
 def describe(pin: Pin) -> str:
     """`default timeout=30`, `call round`, `literal 30 from MAX_DISCOUNT`."""
     via = f" from {pin.via.partition('::')[2]}" if pin.via else ""
@@ -60,7 +74,8 @@ class _Pinning:
 
     def pins(self) -> tuple[Pin, ...]:
         # Each step spends the mentions that it explains, so the most exact goes first.
-        return tuple(dict.fromkeys([*self._bound_values(), *self._loose_values(), *self._names()]))
+        steps = (self._bound_values, self._loose_values, self._versions, self._names, self._sources)
+        return tuple(dict.fromkeys(pin for step in steps for pin in step()))
 
     def _bound_values(self) -> list[Pin]:
         """Values that the claim gives together with what they are the value of."""
@@ -94,6 +109,20 @@ class _Pinning:
             if mentions:
                 self._spent += mentions
                 yield self._pin(Role.LITERAL, "", value, self._likeliest(group), len(group))
+
+    def _versions(self) -> Iterator[Pin]:
+        for mention in self._fresh(self._claim.mentions):
+            fitting = [h for h in self._values if has_version(h.fact, mention.text)]
+            if fitting and not _is_denied(mention):
+                self._spent.append(mention)
+                pin = self._pin(Role.LITERAL, "", mention.text, fitting)
+                yield replace(pin, role=VERSION)
+
+    def _sources(self) -> Iterator[Pin]:
+        if self._fresh(each for each in self._claim.numbers if not _is_denied(each)):
+            numeric = (h.holder for h in self._reach.constants if literals.number(h.fact.value))
+            for constant in list(dict.fromkeys(numeric))[:_MOST_CONSTANTS]:
+                yield Pin(USES, via=constant.address, via_shape=constant.shape)
 
     def _names(self) -> Iterator[Pin]:
         for mention in self._fresh(self._claim.mentions):

@@ -47,6 +47,10 @@ class Reach:
         """The values of the constants that it uses, each in the role of the name that it uses."""
         return [held for reference in self.symbol.references for held in self._supplied(reference)]
 
+    @cached_property
+    def constant_shapes(self) -> set[str]:
+        return {held.holder.shape for held in self.constants}
+
     def callees(self) -> Iterator[tuple[str, Symbol]]:
         for name in dict.fromkeys(f.name for f in self.symbol.facts if f.role is Role.CALL):
             if (callee := self._resolve(name)) and callee is not self.symbol:
@@ -65,7 +69,9 @@ class Reach:
         ]
 
     def _supplied(self, reference: Fact) -> Iterator[Held]:
-        constant = self._resolve(reference.value)
+        constant = self._resolve(reference.value) or self._resolve(
+            reference.value.removesuffix(".value")
+        )
         if constant is None or constant.kind not in _CONSTANT_KINDS or self._is_inside(constant):
             return
         for fact in constant.facts:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from killick.code.view import View
 from killick.errors import KillickError
-from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
+from killick.evidence.anchors import Anchor, AnchorError, clean_path, parse_anchor
 from killick.evidence.claims import Claim
 from killick.evidence.implied import implied_anchors
 from killick.evidence.judge import Judge
@@ -112,6 +113,14 @@ def _mendings(verdict: Verdict) -> dict[str, int]:
     return counts
 
 
+def _without_links(view: View, anchor: Anchor) -> Anchor:
+    """An editor knows a buffer by its real path."""
+    real = view.disk.locate(anchor.path) if anchor.path and anchor.kind != "exists" else None
+    return (
+        replace(anchor, path=clean_path(real.relative_to(view.root).as_posix())) if real else anchor
+    )
+
+
 def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
     """The anchor as it will be stored, or a refusal that suggests the nearest name."""
     if evidence.reason_code == "invalid":
@@ -122,7 +131,7 @@ def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
     if is_exact and source and anchor.kind == "symbol":
         is_exact = symbol.is_exact(source, anchor.target)
     if is_exact:
-        return parse_anchor(evidence.followed)
+        return _without_links(view, parse_anchor(evidence.followed))
     reason, hint = evidence.reason, None
     if source and anchor.kind == "symbol":
         reason = reason or f"{anchor.target} is not declared in {anchor.path}"

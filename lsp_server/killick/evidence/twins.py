@@ -11,6 +11,7 @@ from killick.code.names import shared_start, split_words
 from killick.memory.record import AnchorSeal, Twin
 
 _MOST_TWINS = 6
+_SIDE_ROOMS = {"build", "dist", "vendor", "third_party", "fixtures", "testdata"}
 
 
 class Fit(NamedTuple):
@@ -42,7 +43,7 @@ def successors(
     def is_twin(place: str, fit: Fit) -> bool:
         # What has become the sealed code exactly is no longer the look-alike that it was.
         rivals = [twin.place for twin in seal.twins if twin.is_copy or not fit.is_copy]
-        if place in rivals:
+        if place in rivals or _side_rooms(place) - _side_rooms(origin):
             return True
         # Past the last twin on record, anything may be one that was not recorded.
         if seal.crowded and seal.twins:
@@ -69,6 +70,11 @@ def _likeness(one: str, other: str) -> tuple[bool, int, int]:
     """How readily one address turns into another."""
     ours, theirs = (split_words(each) for each in (one, other))
     return _name(one) == _name(other), len(set(ours) & set(theirs)), -len(set(ours) ^ set(theirs))
+
+
+def _side_rooms(place: str) -> set[str]:
+    """The folders on the way that hold copies of code rather than the code itself."""
+    return set(_folders(place)[:-1]) & _SIDE_ROOMS
 
 
 def _name(place: str) -> str:

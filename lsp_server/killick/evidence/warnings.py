@@ -31,6 +31,8 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
             reaches.append(Reach(view, symbol))
     if len(reaches) == len([each for each in verdict.anchors if each.symbol]):
         warnings += _contradictions(Claim(memory.claim), reaches)
+    if memory.supersedes and verdict.state == "unanchored":
+        warnings.append("no evidence backs this claim; give it an anchor to have it checked")
     if reaches and not any(e.pins or e.spec.startswith("contains:") for e in verdict.anchors):
         names = ", ".join(reach.symbol.name for reach in reaches)
         warnings.append(
@@ -38,6 +40,11 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
             "as edited; name a value, call, parameter or error to have it checked"
         )
     return tuple(warnings)
+
+
+def is_contradicted(view: View, verdict: Verdict) -> bool:
+    symbols = (symbol_at(view, f"{each.path}::{each.symbol}") for each in verdict.anchors)
+    return any(_contradictions(Claim(verdict.claim), [Reach(view, s) for s in symbols if s]))
 
 
 def _contradictions(claim: Claim, reaches: list[Reach]) -> Iterator[str]:

@@ -4,8 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import cached_property
 
 from killick.code.source import Source
 from killick.code.text import Span, Text
@@ -41,6 +39,8 @@ class Board:
         self._seen: dict[str, Source | None] = {}
         self._shifts: dict[str, tuple[Text, Text, Shift]] = {}
         self._view: View | None = None
+        self._history: History | None = None
+        self._conflicts: Conflicts | None = None
         self._is_shelf_outdated = True
         self.pending: set[str] = set()
         self._changed: set[str] = set()
@@ -74,7 +74,7 @@ class Board:
         self._is_shelf_outdated = True
 
     def head_changed(self) -> None:
-        vars(self).pop("history", None)
+        self._history = None
         self._changed.update(key for key, each in self._entries.items() if each.verdict.edited)
 
     # Keeping up
@@ -98,19 +98,21 @@ class Board:
             self._view = self.project.view()
         return self._view
 
-    @cached_property
+    @property
     def history(self) -> History:
-        return History(self.project.root)
+        self._history = self._history or History(self.project.root)
+        return self._history
 
-    @cached_property
+    @property
     def conflicts(self) -> Conflicts:
-        return Conflicts(self.shelf.active())
+        self._conflicts = self._conflicts or Conflicts(self.shelf.active())
+        return self._conflicts
 
     def verdict(self, memory_id: str) -> Verdict | None:
         """An active memory's verdict, with its spans in the text that the user sees."""
         self._refresh_shelf()
-        if memory_id in self.pending:
-            self.pending.remove(memory_id)
+        if memory_id in self.pending or self._has_expired(memory_id):
+            self.pending.discard(memory_id)
             self._check(memory_id)
         entry = self._entries.get(memory_id)
         return self._as_shown(entry) if entry else None
@@ -180,19 +182,22 @@ class Board:
             return
         old, self.shelf = self.shelf, self.project.shelf()
         self._is_shelf_outdated = False
-        vars(self).pop("conflicts", None)
+        self._conflicts = None
         self._changed.update(each.path for each in (*old.problems, *self.shelf.problems))
-        now = self.project.judge(self.view, self.shelf).now
         for key in old.memories.keys() | self.shelf.memories.keys():
             memory = self.shelf.memories.get(key)
             if memory is None or not memory.is_active:
                 self._drop(key)
-            elif memory is not old.memories.get(key) or _may_change_by_itself(
-                memory, self._entries.get(key), now
-            ):
+            elif memory is not old.memories.get(key) or _rests_on_others(memory):
                 self.pending.add(key)
                 for anchor in memory.anchors:
                     self._by_path[anchor.partition(":")[2].partition("::")[0]].add(key)
+
+    def _has_expired(self, key: str) -> bool:
+        if (entry := self._entries.get(key)) is None or entry.verdict.state == "stale":
+            return False
+        expires = expiry(entry.verdict.memory, is_proven=entry.verdict.state != "unanchored")
+        return expires is not None and expires <= self.project.now()
 
     def _drop(self, key: str) -> None:
         self.pending.discard(key)
@@ -255,14 +260,8 @@ def _paths_shown(verdict: Verdict) -> set[str]:
     return paths | {each.blame.path for each in verdict.anchors if each.blame}
 
 
-def _may_change_by_itself(memory: Memory, entry: _Entry | None, now: datetime) -> bool:
-    """It rests on other memories, or has grown too old since it was checked."""
-    if any(anchor.startswith("memory:") for anchor in memory.anchors):
-        return True
-    if entry is None or entry.verdict.state == "stale":
-        return False
-    expires = expiry(memory, is_proven=entry.verdict.state != "unanchored")
-    return expires is not None and expires <= now
+def _rests_on_others(memory: Memory) -> bool:
+    return any(anchor.startswith("memory:") for anchor in memory.anchors)
 
 
 def _with_gaps(entry: _Entry, old: _Entry) -> _Entry:

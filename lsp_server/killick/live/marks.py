@@ -73,7 +73,7 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
             "edited": f"Edited since it was sealed; is this still true? {claim}",
         }[level]
         home, code = home_of(board, verdict, evidence.spec), evidence.reason_code
-        to_home = ((home, "the memory"),)
+        to_home = ((home, "the memory's anchor"),)
         if evidence.blame:
             yield Mark(evidence.blame, level, code, one_line(message), verdict.id, to_home)
         to_code = ((evidence.blame, "the code"),) if evidence.blame else ()

@@ -1,6 +1,7 @@
 """A project as its editor sees it: open buffers count, whether they are saved or not."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from killick.code.source import Source
@@ -22,9 +23,9 @@ SOURCE = "editor"
 
 class LiveProject(Project):
     def __init__(self, root: Path) -> None:
-        self.for_agents = Project(root)
+        super().__init__(root, resident=True)
+        self.for_agents = self._plain()
         """The same project with the same caches, as agents see it."""
-        self._workspace = self.for_agents._workspace
         self._workspace.disk.is_watched = True
         self._last_good: dict[str, Source] = {}
         self._buffer_edits: dict[str, str] = {}
@@ -37,6 +38,8 @@ class LiveProject(Project):
         now = buffers.open[path]
         if not self.is_memory_file(path):
             self._last_good[path] = good if good and is_half_typed(good, now) else now
+            if now is buffers.saved(path):  # The editor has reloaded the file.
+                self.save(path)
 
     def save(self, path: str) -> None:
         buffers = self._workspace.buffers
@@ -74,12 +77,18 @@ class LiveProject(Project):
     def shelf(self) -> Shelf:
         return self._workspace.store.load(self._unsaved_memories())
 
+    def now(self) -> datetime:
+        return self._workspace.clock()
+
     def judge(self, view: View, shelf: Shelf) -> Judge:
-        return Judge(view, shelf, self._workspace.clock())
+        return Judge(view, shelf.find, self.now())
 
     def rehearse(self, note: Note) -> None:
         """Raise whatever saving this note would raise, and save nothing."""
-        Revision(self._workspace.store, self._judge(), lambda memory: memory).remember(note)
+        shelf = self.shelf()
+        Revision(
+            self._workspace.store, shelf, self._judge(shelf.find), lambda memory: memory
+        ).remember(note)
 
     def remember_note(self, note: Note) -> Verdict:
         return self._revise(lambda revision: revision.remember(note))
@@ -92,7 +101,7 @@ class LiveProject(Project):
         """Point anchors at files and folders that the user renamed. Seals stay as they are."""
         if any(with_renamed_paths(each, renames) != each for each in self.shelf().active()):
             with self._revision() as revision:
-                for memory in revision.judge.shelf.active():
+                for memory in revision.shelf.active():
                     if (renamed := with_renamed_paths(memory, renames)) != memory:
                         revision.save(renamed)
 
@@ -101,8 +110,11 @@ class LiveProject(Project):
         edits, self._buffer_edits = self._buffer_edits, {}
         return edits
 
-    def _judge(self) -> Judge:
-        return self.judge(self.view(), self.shelf())
+    def _shelf(self) -> Shelf:
+        return self.shelf()
+
+    def _view(self) -> View:
+        return self.view()
 
     def _checker(self, judge: Judge) -> Callable[[Memory], Verdict]:
         return judge.verdict

@@ -42,6 +42,10 @@ def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Itera
             yield offer.with_arguments(editor.target(board, offer.arguments))
     if any(b.project.is_half_typed(path) or b.project.is_memory_file(path) for b, path in projects):
         return
+    # A library that the user has wandered into is no place to start a store.
+    folders = editor.projects.folders
+    if folders and not projects and not any(map(file.is_relative_to, folders)):
+        return
     source = projects[0][0].project.shown(projects[0][1]) if projects else None
     source = source or Source(path_in(editor.projects.root_for(file), file) or file.name, text)
     if anchor := drafts.anchor_at(source, span):

@@ -15,6 +15,7 @@ from killick.live.board import Board
 from killick.live.project import SOURCE
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
+from killick.memory.note import Note
 from killick.project import Project
 from killick.render import payloads, text
 
@@ -70,6 +71,8 @@ def remember(editor: Editor, arguments: Arguments) -> Outcome:
     range_, root = _range(arguments), editor.projects.root_for(file)
     if not (file.is_file() or file in editor.projects.texts):
         raise KillickError(f"{file} is not a file")
+    if arguments.get("claim") is not None:
+        Note(_text(arguments, "claim"))  # A refused claim must leave no new store behind.
     project = editor.projects.at(Project.init(root).root).project
     if (source := project.shown(path_in(root, file) or "")) is None:
         raise KillickError(f"{file} cannot be read")

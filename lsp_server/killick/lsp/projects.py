@@ -64,7 +64,7 @@ class Projects:
         return next((source.text for source in sources if source), None)
 
     def edit(self, file: Path, text: Text) -> None:
-        if file not in self.texts:
+        if file not in self.texts or not self.containing(file):
             self._adopt(_roots_above(file.parent))
         self.texts[file] = text
         for board, path in self.containing(file):

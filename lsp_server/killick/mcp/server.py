@@ -35,6 +35,7 @@ def build_server(respond: Callable[[Call], Awaitable[Answer]]) -> Server[Any]:
         arguments = {
             key: value for key, value in (params.arguments or {}).items() if value is not None
         }
+        arguments = _as_meant(params.name, arguments)
         if fault := _fault(params.name, arguments):
             result = Answer(one_line(fault), is_error=True)
         else:
@@ -59,6 +60,18 @@ def _describe(name: str) -> types.Tool:
     return types.Tool(
         name=name, description=tool.description, input_schema=tool.schema, annotations=hints
     )
+
+
+def _as_meant(name: str, arguments: Arguments) -> dict[str, Any]:
+    """Models send one string for a list of them, and an id of digits as a number."""
+    properties = TOOLS[name].properties if name in TOOLS else {}
+    meant = dict(arguments)
+    for key, value in arguments.items():
+        if isinstance(value, str) and properties.get(key, {}).get("items") == {"type": "string"}:
+            meant[key] = [value]
+        elif key == "id" and type(value) is int:
+            meant[key] = str(value)
+    return meant
 
 
 def _fault(name: str, arguments: Arguments) -> str | None:

@@ -56,7 +56,9 @@ class _Relay:
         if self._project is None or not self._project.store.is_dir():
             # Claude Code does not promise to start its servers in the project.
             start = None if named_root(self._root) else os.environ.get("CLAUDE_PROJECT_DIR")
-            self._project = Project.find(start) if start else Project(self._root)
+            self._project = Project(
+                Project.find(start).root if start else self._root, resident=True
+            )
         return self._project
 
 

@@ -53,12 +53,20 @@ def answer(
 
 
 def _recall(project: Project, arguments: Arguments, _client: str) -> Answer:
-    return Answer(reports.recall(project.recall(**arguments), arguments.get("full", False)))
+    wishes = {key: value for key, value in arguments.items() if key != "map"}
+    parts = [reports.recall(project.recall(**wishes), wishes.get("full", False))]
+    if arguments.get("map") and (found := project.map(wishes.get("query", "")).text):
+        parts += ["Code map:", found]
+    return Answer("\n".join(parts))
 
 
 def _remember(project: Project, arguments: Arguments, client: str) -> Answer:
     single = {key: value for key, value in arguments.items() if key not in ("memories", "force")}
-    notes = [single] * bool(single or not arguments.get("memories")) + arguments.get("memories", [])
+    several = arguments.get("memories", [])
+    # Without a claim of its own, the top level holds what the several have in common.
+    is_own = "claim" in single or not several
+    notes = [single, *several] if is_own else [single | each for each in several]
+    notes = [note | {"source": client} for note in notes]
     outcomes = project.remember_many(notes, source=client, force=arguments.get("force", False))
     receipts = (text.receipt(outcome, is_brief=len(outcomes) > 1) for outcome in outcomes)
     return Answer("\n".join(receipts), all(isinstance(each, KillickError) for each in outcomes))
@@ -101,6 +109,7 @@ TOOLS = {
             "tag": _of("string"),
             "full": _of("boolean", "Include bodies"),
             "stale": _of("boolean", "Include stale memories, to mend them"),
+            "map": _of("boolean", "Add a map of the relevant files and declarations"),
             "budget": _of("integer", "Tokens, default 1000"),
             "session": _of("string", "Any id for this conversation, to skip what it has had"),
         },

@@ -18,7 +18,7 @@ LONGEST_CLAIM = 2_000
 LARGEST_FILE = 256 * 2**10
 ID = re.compile(r"\w[\w.-]{0,99}")
 
-_PROSE_KEYS = frozenset(("claim", "anchors", "author", "retracted_because"))
+_PROSE_KEYS = frozenset(("claim", "anchor", "anchors", "author", "retracted_because"))
 
 
 def parse_memory(text: str, file: str) -> Memory:
@@ -29,6 +29,7 @@ def parse_memory(text: str, file: str) -> Memory:
     foreign = document.comments
     for entry in document.entries:
         key = entry.key.lower().replace("-", "_")
+        key = f"{key}s" if key in ("anchor", "tag") else key
         if key in lines:
             raise FormatError(f"`{key}` is given twice", entry.line)
         if key == "seal" and (seal := read_seal(entry.value)):
@@ -152,6 +153,7 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "status": _status,
     "source": _text,
     "author": _text,
+    "origin": _text,
     "created": _time,
     "updated": _time,
     "ttl": _ttl,

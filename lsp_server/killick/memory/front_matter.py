@@ -17,6 +17,9 @@ _MOST_NESTING = 20
 _CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
 _TOP_KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(?:[ \t]+(.*?))?[ \t]*$")
 _ITEM = re.compile(r"([ \t]*-[ \t]+)(.*?)[ \t]*$")
+_YAML = re.compile(r"[\"'\[{|>&*]|#(?: |$)|(?:~|null)$")
+# `"fast" is the default` and `[WIP] do not use` go on after YAML would have them end.
+_OPENS_LIKE_YAML = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\[[^\]"']*\]) +[^\s#]""")
 # Control characters, and what YAML 1.1 would take for a line end.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -72,9 +75,9 @@ def _escape_unsafe(text: str) -> str:
 
 
 def _fences(lines: list[str]) -> tuple[int, int]:
-    for number, line in enumerate(lines):
-        if _CONFLICT_MARKER.match(line):
-            raise FormatError("the file holds an unresolved merge conflict", number)
+    markers = [(line[0], n) for n, line in enumerate(lines) if _CONFLICT_MARKER.match(line)]
+    if {sign for sign, _ in markers} == {"<", ">"}:
+        raise FormatError("the text holds an unresolved merge conflict", markers[0][1])
     first = next((number for number, line in enumerate(lines) if line.strip()), 0)
     if lines[first].rstrip() != "---":
         raise FormatError("a memory file starts with a line of three dashes (---)", first)
@@ -96,8 +99,10 @@ def _quote_prose(lines: list[str], prose_keys: frozenset[str]) -> list[str]:
                 head, value = f"{key[1]}: ", key[2]
         elif is_in_prose_list and (item := _ITEM.match(line)):
             head, value = item[1].replace("\t", " "), item[2]
-        is_plain = value and value[0] not in "\"'[{|>&*#" and value not in ("~", "null")
-        result.append(head + quoted(value) if is_plain else line)
+        # In a claim or a pattern ` #` is text, but after a path or a name it opens a comment.
+        value = re.sub(r"^((?:symbol|exists|file|memory):.*?)\s+#.*", r"\1", value)
+        is_bare = _OPENS_LIKE_YAML.match(value) or not _YAML.match(value)
+        result.append(head + quoted(value) if value and is_bare else line)
     return result
 
 

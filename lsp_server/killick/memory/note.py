@@ -5,9 +5,10 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from killick.errors import KillickError
+from killick.memory.credentials import find_credential
 from killick.memory.file_format import LONGEST_CLAIM
 from killick.memory.record import DEFAULT_CONFIDENCE
-from killick.memory.times import parse_ttl
+from killick.memory.times import parse_time, parse_ttl
 
 MOST_ANCHORS = 50
 _LISTS = ("anchors", "tags", "supersedes")
@@ -25,16 +26,19 @@ class Note:
     source: str = ""
     force: bool = False
     """Save it even if it duplicates or contradicts a memory."""
+    origin: str = ""
+    created: str = ""
+    """For an imported note: where it comes from, and when it was first written."""
 
     def __post_init__(self) -> None:
-        for key in ("claim", "body", "ttl", "source"):
-            _require_text(key, getattr(self, key))
+        for key in ("claim", "body", "ttl", "source", "origin", "created"):
+            require_text(key, getattr(self, key))
         for key in _LISTS:
             items = getattr(self, key)
             if isinstance(items, str) or not isinstance(items, Sequence):
                 raise KillickError(f"`{key}` must be a list of strings")
             for item in items:
-                _require_text(f"each of {key}", item)
+                require_text(f"each of {key}", item)
         if not self.claim.strip():
             raise KillickError("the claim is empty")
         if len(self.claim) > LONGEST_CLAIM:
@@ -47,6 +51,12 @@ class Note:
             raise KillickError(f"the confidence {self.confidence!r} is not a number from 0 to 1")
         if not isinstance(self.force, bool):
             raise KillickError("`force` must be true or false")
+        if kind := find_credential("\n".join([self.claim, self.body, *self.anchors, *self.tags])):
+            raise KillickError(
+                f"this looks like it holds {kind}; say where the secret is kept, not what it is"
+            )
+        if self.created and parse_time(self.created) is None:
+            raise KillickError(f"`created` is {self.created!r}, not a date such as 2026-12-01")
         if self.ttl:
             parse_ttl(self.ttl)
 
@@ -70,7 +80,7 @@ class Note:
         return cls(**{"source": source, **values, "force": force or values.get("force", False)})
 
 
-def _require_text(what: str, value: object) -> None:
+def require_text(what: str, value: object) -> None:
     if not isinstance(value, str):
         raise KillickError(f"`{what}` must be a string")
     try:

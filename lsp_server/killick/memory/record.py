@@ -81,6 +81,8 @@ class Memory:
     confidence: float = DEFAULT_CONFIDENCE
     source: str = ""
     author: str = ""
+    origin: str = ""
+    """Where it was imported from."""
     created: datetime | None = None
     updated: datetime | None = None
     ttl: str = ""

@@ -1,7 +1,7 @@
 """All the memories of a store, as they stood at one moment."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from killick.errors import NotFoundError
@@ -32,6 +32,8 @@ class Shelf:
                 self.problems.append(entry)
             else:
                 self._add(entry)
+        for heir in [each for each in self.active() if each.supersedes]:
+            self._retire_predecessors(heir)
 
     def active(self) -> list[Memory]:
         return [memory for memory in self.memories.values() if memory.is_active]
@@ -58,6 +60,9 @@ class Shelf:
                 raise NotFoundError(f"that memory cannot be read: {problem}")
         raise NotFoundError(f"no memory has the id {reference!r}")
 
+    def lacks(self, reference: str) -> bool:
+        return not any(each.lower().startswith(reference.strip().lower()) for each in self.memories)
+
     def heir_of(self, memory: Memory) -> Memory | None:
         """The active memory that stands in a superseded one's place, after any number of steps."""
         seen = {memory.id}
@@ -76,6 +81,14 @@ class Shelf:
                 if older.status == "superseded" and older.id not in found:
                     queue.append(found.setdefault(older.id, older))
         return queue[1:]
+
+    def _retire_predecessors(self, heir: Memory) -> None:
+        """A supersession writes two files, and counts from the first even if the second is lost."""
+        for old in filter(None, map(self.memories.get, heir.supersedes)):
+            is_mutual = heir.id in old.supersedes
+            is_later = bool(heir.updated and old.updated and heir.updated > old.updated)
+            if old.is_active and (is_later or not is_mutual):
+                self.memories[old.id] = replace(old, status="superseded", superseded_by=heir.id)
 
     def _add(self, memory: Memory) -> None:
         rival = self.memories.setdefault(memory.id, memory)

@@ -17,6 +17,8 @@ from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
 
 STORE_NAMES = (".killick", ".aletheia")
+TASKS, PERSONAL = "tasks", "personal"
+"""The user's own stores: map memories of one project, and memories that apply to all."""
 _LOCK_TIMEOUT_SECONDS = 120
 
 
@@ -59,16 +61,24 @@ class Store:
     def load(self, unsaved: Mapping[str, str] | None = None) -> Shelf:
         """Every memory, with the text of `unsaved` files laid over the disk."""
         loaded = {}
-        # Aletheia archives a memory by moving its file.
-        for folder in ("memories", "archive"):
-            for item in self._scan(folder):
-                file = f"{self.name}/{folder}/{item.name}"
-                with suppress(FileNotFoundError):
-                    loaded[file] = self._load_file(file, item)
+        for file, status in self._statuses().items():
+            with suppress(FileNotFoundError):
+                loaded[file] = self._load_file(file, status)
         self._loaded = loaded
         entries = {file: each.entry for file, each in loaded.items()}
         entries |= {file: read_entry(text, file) for file, text in (unsaved or {}).items()}
         return Shelf(entries.values())
+
+    def stamps(self) -> dict[str, Stamp | None]:
+        return {file: stamp_of(status) for file, status in self._statuses().items()}
+
+    def read(self, file: str) -> Memory | Problem | None:
+        """One of the files that `stamps` lists. None if it has gone."""
+        try:
+            self._loaded[file] = self._load_file(file, (self.root / file).lstat())
+        except FileNotFoundError:
+            return None
+        return self._loaded[file].entry
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -76,7 +86,7 @@ class Store:
         import filelock
 
         with _explained(f"cannot write to {self.root / self.name}"):
-            self._folder(".state").mkdir(exist_ok=True)
+            self._folder(".state").mkdir(parents=True, exist_ok=True)
             _create(self._folder(".state", ".gitignore"), "*\n")
             lock = filelock.FileLock(self._folder(".state", "lock"))
             try:
@@ -120,22 +130,32 @@ class Store:
             raise KillickError(f"{path} is a link that leads out of the project")
         return path
 
-    def _scan(self, folder: str) -> list[os.DirEntry[str]]:
-        with (
-            _explained(f"cannot read {self.name}/{folder}"),
-            suppress(FileNotFoundError),
-            os.scandir(self._folder(folder)) as items,
-        ):
-            return sorted((i for i in items if _is_memory_name(i.name)), key=lambda i: i.name)
-        return []
+    def _statuses(self) -> dict[str, os.stat_result]:
+        found = {}
+        # Aletheia archives a memory by moving its file.
+        for folder in ("memories", "archive"):
+            with _explained(f"cannot read {self.name}/{folder}"):
+                for item in sorted(self._scan(folder), key=lambda each: each.name):
+                    with suppress(FileNotFoundError):
+                        found[f"{self.name}/{folder}/{item.name}"] = item.stat(
+                            follow_symlinks=False
+                        )
+        return found
 
-    def _load_file(self, file: str, item: os.DirEntry[str]) -> _Loaded:
-        status, known = item.stat(follow_symlinks=False), self._loaded.get(file)
+    def _scan(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(self._folder(folder)) as items:
+                return [item for item in items if _is_memory_name(item.name)]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    def _load_file(self, file: str, status: os.stat_result) -> _Loaded:
+        known = self._loaded.get(file)
         stamp = stamp_of(status)
         if known and stamp and stamp == known.stamp:
             return known
         try:
-            content = _read(Path(item.path), status)
+            content = _read(self.root / file, status)
         except FormatError as error:
             return _Loaded(None, "", Problem(file, error.line + 1, str(error)))
         if known and content and content == known.content:

@@ -1,48 +1,175 @@
-"""A BM25 index of memories."""
+"""A disposable index of the stores, so that a command reads only the memories that it shows."""
 
+import math
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple, TypeVar
 
 from killick.memory.record import Memory
+from killick.memory.store import Store
+from killick.recall.keys import keys_of
 from killick.recall.terms import terms
 
+Answer = TypeVar("Answer")
 _WEIGHTS = {"claim": 1.0, "tags": 1.0, "anchors": 0.7, "body": 0.4}
-_MOST_QUERY_TERMS = 200
+_SCHEMA = f"""
+    CREATE TABLE IF NOT EXISTS files (
+        row INTEGER PRIMARY KEY AUTOINCREMENT, store INTEGER, file TEXT, stamp TEXT,
+        id TEXT, is_named_for_id INTEGER, is_active INTEGER, age REAL, UNIQUE (store, file));
+    CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
+    CREATE TABLE IF NOT EXISTS keys (key TEXT, row INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS keys_by_row ON keys (row);
+    CREATE TABLE IF NOT EXISTS vectors (row INTEGER PRIMARY KEY, vector BLOB);
+    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
+        {", ".join(_WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
+"""
+FILE_NAME = "index-1.sqlite"
+"""A change to the schema, the terms or the keys needs a new name."""
+
+
+class Listing(NamedTuple):
+    store: int
+    """Its place among the stores that were indexed."""
+    file: str
 
 
 class Index:
-    def __init__(self) -> None:
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._database.execute(
-            f"CREATE VIRTUAL TABLE memories USING fts5(id UNINDEXED, {', '.join(_WEIGHTS)}, "
-            "tokenize='porter unicode61 remove_diacritics 2')"
+    """Memories are known by their row, and only active ones have words and keys."""
+
+    def __init__(self, file: Path, stores: Sequence[Store]) -> None:
+        self._file, self._stores = file, stores
+        self._database: sqlite3.Connection | None = None
+
+    def consult(self, question: Callable[[], Answer]) -> Answer:
+        """Bring the index up to date and ask it. If it is damaged or cannot be kept, make do."""
+        for attempt in ("as it is", "rebuilt"):
+            try:
+                if attempt == "rebuilt":
+                    self._file.unlink(missing_ok=True)
+                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                return self._ask(self._file, question)
+            except (sqlite3.Error, OSError) as error:
+                self._close()
+                if "locked" in str(error):  # Another process is building it.
+                    break
+        return self._ask(":memory:", question)
+
+    def size(self) -> int:
+        return int(self._select("SELECT count(*) FROM files WHERE is_active")[0][0])
+
+    def unreadable(self) -> int:
+        """Files that are no memory, or a copy of one."""
+        return int(
+            self._select("SELECT count(*) - count(DISTINCT id) FROM files WHERE store = 0")[0][0]
         )
-        self._rows: dict[str, tuple[Memory, int | None]] = {}
 
-    def sync(self, memories: Iterable[Memory]) -> None:
-        wanted = {memory.id: memory for memory in memories}
-        for memory_id, (memory, row) in list(self._rows.items()):
-            if wanted.get(memory_id) is not memory:
-                self._database.execute("DELETE FROM memories WHERE rowid = ?", [row])
-                del self._rows[memory_id]
-        for memory in wanted.values():
-            if memory.id not in self._rows:
-                anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
-                texts = (memory.claim, " ".join(memory.tags), anchors, memory.body)
-                row_values = [memory.id, *(" ".join(terms(text)) for text in texts)]
-                cursor = self._database.execute(
-                    "INSERT INTO memories VALUES (?, ?, ?, ?, ?)", row_values
-                )
-                self._rows[memory.id] = memory, cursor.lastrowid
+    def newest(self) -> list[int]:
+        query = "SELECT row FROM files WHERE is_active AND store = 0 ORDER BY age DESC, id"
+        return [row for (row,) in self._select(query)]
 
-    def search(self, query: str) -> dict[str, float]:
-        """Scores by id, higher being better."""
-        wanted = list(dict.fromkeys(terms(query)))[:_MOST_QUERY_TERMS]
-        if not wanted:
-            return {}
+    def with_key(self, key: str) -> set[int]:
+        return {row for (row,) in self._select("SELECT row FROM keys WHERE key = ?", key)}
+
+    def with_term(self, term: str, is_prefix: bool = False) -> dict[int, float]:
+        """BM25's weight for a term in each memory, without the part that its rarity makes up."""
         weights = ", ".join(map(str, _WEIGHTS.values()))
-        rows = self._database.execute(
-            f"SELECT id, -bm25(memories, 0, {weights}) FROM memories WHERE memories MATCH ?",
-            [" OR ".join(f'"{term}"' for term in wanted)],
+        query = f"SELECT rowid, -bm25(words, {weights}) FROM words WHERE words MATCH ?"
+        rows = self._select(query, f'"{term}"' + "*" * is_prefix)
+        rarity = max(math.log((self.size() - len(rows) + 0.5) / (len(rows) + 0.5)), 0) or 1e-6
+        return {row: score / rarity for row, score in rows}
+
+    def listing(self, row: int) -> Listing | None:
+        found = self._select("SELECT store, file FROM files WHERE row = ?", row)
+        return Listing(*found[0]) if found else None
+
+    def file_of(self, memory_id: str) -> str | None:
+        """Where one of the project's own memories is. A copy keeps its id but not its name."""
+        query = (
+            "SELECT file FROM files WHERE id = ? AND store = 0 ORDER BY is_named_for_id DESC, file"
         )
-        return dict(rows)
+        return next((file for (file,) in self._select(query, memory_id)), None)
+
+    def vectors(self) -> Mapping[int, bytes | None]:
+        query = "SELECT row, vector FROM files LEFT JOIN vectors USING (row) WHERE is_active"
+        return dict(self._select(query))
+
+    def keep_vectors(self, vectors: Iterable[tuple[int, bytes]]) -> None:
+        assert self._database is not None
+        with self._database:
+            self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", vectors)
+
+    def _ask(self, location: Path | str, question: Callable[[], Answer]) -> Answer:
+        if self._database is None:
+            self._database = sqlite3.connect(location, timeout=3, check_same_thread=False)
+            self._database.executescript("PRAGMA synchronous = OFF;" + _SCHEMA)
+        self._sync(self._database)
+        return question()
+
+    def _close(self) -> None:
+        with suppress(sqlite3.Error):
+            if self._database:
+                self._database.close()
+        self._database = None
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        assert self._database is not None
+        return self._database.execute(query, values).fetchall()
+
+    def _sync(self, database: sqlite3.Connection) -> None:
+        now = {
+            (number, file): str(stamp) if stamp else None
+            for number, store in enumerate(self._stores)
+            for file, stamp in store.stamps().items()
+        }
+        known = {
+            (s, f): stamp for s, f, stamp in self._select("SELECT store, file, stamp FROM files")
+        }
+        # A file too young for a stamp is read again every time.
+        outdated = [
+            key for key in {**known, **now} if not now.get(key) or now[key] != known.get(key)
+        ]
+        if not outdated:
+            return
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            for key in outdated:
+                row = self._remove(database, key)
+                if key in now and (entry := self._stores[key[0]].read(key[1])):
+                    self._add(
+                        database,
+                        (row, *key, now[key]),
+                        entry if isinstance(entry, Memory) else None,
+                    )
+
+    def _remove(self, database: sqlite3.Connection, key: tuple[int, str]) -> int | None:
+        """Returns the file's row, which it keeps: another process may be holding on to it."""
+        for (row,) in self._select("SELECT row FROM files WHERE store = ? AND file = ?", *key):
+            for table in ("files", "keys", "vectors"):
+                database.execute(f"DELETE FROM {table} WHERE row = ?", [row])
+            database.execute("DELETE FROM words WHERE rowid = ?", [row])
+            return int(row)
+        return None
+
+    def _add(
+        self, database: sqlite3.Connection, file: tuple[object, ...], memory: Memory | None
+    ) -> None:
+        facts: tuple[object, ...] = (None, False, False, 0.0)
+        if memory:
+            is_named_for_id = PurePosixPath(memory.file).stem == memory.id
+            facts = (memory.id, is_named_for_id, memory.is_active, memory.age_order)
+        row = database.execute(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*file, *facts)
+        ).lastrowid
+        if memory and memory.is_active:
+            anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
+            texts = (memory.claim, " ".join(memory.tags), anchors, memory.body)
+            words = (" ".join(terms(text)) for text in texts)
+            database.execute(
+                f"INSERT INTO words (rowid, {', '.join(_WEIGHTS)}) VALUES (?, ?, ?, ?, ?)",
+                (row, *words),
+            )
+            database.executemany(
+                "INSERT INTO keys VALUES (?, ?)", ((each, row) for each in keys_of(memory))
+            )

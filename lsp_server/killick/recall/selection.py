@@ -1,18 +1,18 @@
 """From scores to an answer: check the best candidates, withhold the stale, keep to the budget."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from killick.errors import KillickError
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
-from killick.recall.sessions import Session
+from killick.recall.sessions import Session, news_of
 from killick.render import text
 from killick.results import Recall
 
 DEFAULT_BUDGET = 1_000
-_CHECKED_PER_PLACE = 3
-_TOKENS_PER_SHORT_LINE = 15
+_SPARE_CANDIDATES = 5
+_TOKENS_PER_LINE = 10
 _FOOTER_TOKENS = 16
 
 
@@ -30,41 +30,37 @@ class Wishes:
 
 
 def select(
-    scored: Sequence[tuple[Memory, float]],
+    scored: Iterable[tuple[Memory, float]],
+    total: int,
     check: Callable[[Memory], Verdict],
     wishes: Wishes,
     session: Session,
 ) -> Recall:
     """`scored` is best first. Checking is the costly part, so only the likely ones are checked."""
     budget = wishes.budget or (None if wishes.limit else DEFAULT_BUDGET)
-    places = min(wishes.limit or len(scored), (budget or 10**9) // _TOKENS_PER_SHORT_LINE + 1)
+    places = min(wishes.limit or total, (budget or 10**9) // _TOKENS_PER_LINE + 1)
     usable: list[tuple[float, Verdict]] = []
-    hidden, repeated, checked = [], 0, 0
-    for memory, score in scored:
-        if len(usable) >= places * _CHECKED_PER_PLACE:
-            break
-        verdict, checked = check(memory), checked + 1
+    hidden, repeated, unchecked = [], 0, 0
+    for checked, (memory, score) in enumerate(scored, start=1):
+        verdict = check(memory)
         if verdict.state == "stale" and not wishes.stale:
             hidden.append(verdict)
-        elif session.has_had(verdict):
+        elif session.knows(news_of(verdict)):
             repeated += 1
         else:
             usable.append((score * _weight(verdict), verdict))
+        if len(usable) >= places + _SPARE_CANDIDATES:
+            unchecked = total - checked
+            break
     ranked = [verdict for _, verdict in sorted(usable, key=lambda pair: -pair[0])]
-    chosen = _within(budget, ranked[: wishes.limit], wishes.full)
-    session.give(chosen)
+    fitting = _within(budget, ranked[: wishes.limit], wishes.full)
     return Recall(
-        tuple(chosen),
-        hidden=len(hidden),
+        tuple(verdict for verdict in fitting if session.tell(news_of(verdict))),
+        withheld=tuple(each.id for each in hidden),
         hidden_by_buffers=sum(each.unsaved for each in hidden),
-        more=len(scored) - checked + len(ranked) - len(chosen),
+        more=unchecked + len(ranked) - len(fitting),
         repeated=repeated,
     )
-
-
-def tokens(content: str) -> int:
-    """A cautious estimate: four bytes to the token in English, and one character in Chinese."""
-    return -(-(len(content) + 3 * sum(not each.isascii() for each in content)) // 4)
 
 
 def _within(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Verdict]:
@@ -72,7 +68,7 @@ def _within(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Ver
         return verdicts
     chosen, left = [], budget - _FOOTER_TOKENS
     for verdict in verdicts:
-        if (cost := tokens(text.entry(verdict, full) + "\n")) <= left:
+        if (cost := text.tokens(text.entry(verdict, full) + "\n")) <= left:
             chosen.append(verdict)
             left -= cost
     return chosen

@@ -1,7 +1,12 @@
-"""What one conversation has been given already. Losing this only makes recall repeat itself."""
+"""What one conversation has been told. Losing this only makes killick repeat itself.
+
+Each fact is an empty file, so that of two hooks running at once exactly one gets to tell it.
+"""
 
 import hashlib
-from collections.abc import Iterable
+import os
+import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,30 +14,43 @@ from killick.evidence.verdicts import Verdict
 from killick.home import cache_folder
 from killick.render import text
 
+_LIFETIME_SECONDS = 14 * 86_400
+
 
 class Session:
-    def __init__(self, root: Path, name: str | None) -> None:
-        self._file = cache_folder(root) / "sessions" / _digest(name) if name else None
-        self._given: set[str] = set()
-        with suppress(OSError, ValueError):
-            self._given = set(self._file.read_text("ascii").split()) if self._file else set()
+    def __init__(self, root: Path, name: str | None, is_rehearsal: bool = False) -> None:
+        self.folder = cache_folder(root) / "sessions" / _digest(name) if name else None
+        self.is_rehearsal = is_rehearsal
 
-    def has_had(self, verdict: Verdict) -> bool:
-        return _key(verdict) in self._given
+    def knows(self, news: str) -> bool:
+        return self.folder is not None and os.access(self.folder / "told" / _digest(news), os.F_OK)
 
-    def give(self, verdicts: Iterable[Verdict]) -> None:
-        keys = [_key(each) for each in verdicts]
-        self._given.update(keys)
-        if self._file and keys:
-            with suppress(OSError):
-                self._file.parent.mkdir(parents=True, exist_ok=True)
-                with self._file.open("a", encoding="ascii") as stream:
-                    stream.write("".join(f"{key}\n" for key in keys))
+    def tell(self, news: str) -> bool:
+        """Note that the conversation gets some news. False if it has had it."""
+        if self.folder is None or self.is_rehearsal:
+            return not self.knows(news)
+        try:
+            with suppress(FileExistsError):
+                (self.folder / "told").mkdir(parents=True)
+            (self.folder / "told" / _digest(news)).touch(exist_ok=False)
+        except OSError as error:
+            return not isinstance(error, FileExistsError)
+        return True
+
+    def forget(self) -> None:
+        """Start afresh, and sweep away conversations that ended long ago."""
+        if self.folder is None or self.is_rehearsal:
+            return
+        shutil.rmtree(self.folder / "told", ignore_errors=True)
+        with suppress(OSError):
+            for other in self.folder.parent.iterdir():
+                if other.stat().st_mtime < time.time() - _LIFETIME_SECONDS:
+                    shutil.rmtree(other, ignore_errors=True)
 
 
-def _key(verdict: Verdict) -> str:
+def news_of(verdict: Verdict) -> str:
     """A memory is news again when its words or its state change."""
-    return _digest(f"{verdict.id} {text.flags(verdict)} {verdict.claim}")
+    return f"{verdict.id} {text.flags(verdict)} {verdict.claim}"
 
 
 def _digest(content: str) -> str:

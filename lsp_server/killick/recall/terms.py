@@ -4,10 +4,10 @@ import re
 import unicodedata
 
 from killick.code.names import split_words
+from killick.evidence.claims import UNSPACED
 from killick.evidence.english import FUNCTION_WORDS
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+(?:'[a-z]+)?)")
+_RUN = re.compile(rf"([{UNSPACED}]+)|([^\W{UNSPACED}]+(?:'[a-z]+)?)")
 
 
 def terms(text: str) -> list[str]:

@@ -30,6 +30,7 @@ def memory(verdict: Verdict) -> Payload:
         "confidence": record.confidence,
         "source": record.source,
         "author": record.author,
+        "origin": record.origin or None,
         "created": _time(record.created),
         "updated": _time(record.updated),
         "expires": _time(record.expires),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from killick.errors import KillickError
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory
+from killick.memory.times import format_time
 
 # Control characters, and those that make text display in another order than it is read.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -18,6 +19,11 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def tokens(content: str) -> int:
+    """An estimate: four characters to the token in English, and one in Chinese."""
+    return -(-(len(content) + 3 * sum(not each.isascii() for each in content)) // 4)
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
@@ -89,6 +95,7 @@ def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
     pins = dict.fromkeys(pin for evidence in verdict.anchors for pin in evidence.pins)
     facts = [f"pinned: {', '.join(pins)}"] if pins else []
     facts += [f"also anchored to {each.spec}" for each in verdict.anchors if each.implied]
+    facts += [f"expires {format_time(expires)}"] if (expires := verdict.memory.expires) else []
     facts += [f"supersedes {old}" for old in verdict.memory.supersedes]
     facts += [f"warning: {warning}" for warning in verdict.warnings]
     head = f"saved {line(verdict)}"
@@ -99,9 +106,18 @@ def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
     )
 
 
+def breakage(verdict: Verdict) -> str:
+    """What an agent is told after an edit: the editor's squiggle, in words."""
+    advice = f"; suggested: {verdict.suggestion}" if verdict.suggestion else ""
+    return one_line(
+        f"this edit broke {verdict.id}: {verdict.reason}; supersede or retract it{advice}"
+    )
+
+
 def provenance(memory: Memory) -> str:
     author = f" by {memory.author}" if memory.author else ""
     source = f" via {memory.source}" if memory.source else ""
+    source += f" from {memory.origin}" if memory.origin else ""
     date = f" on {memory.created:%Y-%m-%d}" if memory.created else ""
     return f"saved{author}{source}{date}" if author or source or date else "written by hand"
 

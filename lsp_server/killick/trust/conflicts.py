@@ -48,9 +48,11 @@ class Conflicts:
         for other, old in self._by_skeleton[new.skeleton].values():
             if other.id in memory.supersedes:
                 continue
-            if new == old:
+            is_same_subject = _may_share_a_subject(memory, other)
+            # "Returns 30" is about whatever it is anchored to.
+            if new == old and (is_same_subject or len(new.skeleton) > _SHORTEST_SKELETON):
                 found.append(Conflict(other, "duplicates"))
-            elif _differs_in_one_point(new, old) and _may_share_a_subject(memory, other):
+            elif _differs_in_one_point(new, old) and is_same_subject:
                 found.append(Conflict(other, "contradicts"))
         return found
 
@@ -86,9 +88,9 @@ def _read(text: str) -> _Reading:
             amount = claim.amount(mention)
             values.append(mention.text if amount is None else str(amount.normalize()))
         elif mention.is_code:
-            skeleton.append(word)
+            skeleton.append(mention.text)
         elif word not in _FILLERS:
-            skeleton.append(word.removesuffix("s"))
+            skeleton.append(word if word == "https" else word.removesuffix("s"))
     return _Reading(tuple(skeleton), tuple(values), negations % 2 == 1)
 
 

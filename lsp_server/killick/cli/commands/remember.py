@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--confidence", type=float, help="from 0 to 1 (default: 0.8)")
     add("--supersedes", action="append", metavar="ID", help="retire this memory; repeatable")
     add("--source", default="cli", metavar="NAME", help="the tool that saves it")
+    add("--personal", action="store_true", help="keep it for you alone, in every project")
     add("--force", action="store_true", help="save it despite a conflict")
 
 
@@ -33,12 +34,16 @@ def run(options: Namespace) -> Exit:
     note = {key: value for key in _NOTE_KEYS if (value := getattr(options, key)) is not None}
     is_batch = options.claim == "-"
     if is_batch and note:
-        options.usage_error("with -, only --source and --force apply; put the rest in the lines")
+        options.usage_error(
+            "with -, only --source, --personal and --force apply; put the rest in the lines"
+        )
     project = Project(options.dir)
     if options.body == "-":
         note["body"] = read_input()
     notes = read_batch(read_input()) if is_batch else [{"claim": options.claim, **note}]
-    outcomes = project.remember_many(notes, source=options.source, force=options.force)
+    outcomes = project.remember_many(
+        notes, source=options.source, force=options.force, personal=options.personal
+    )
     refusals = [each for each in outcomes if isinstance(each, KillickError)]
     if refusals and not is_batch:
         raise refusals[0]

@@ -33,7 +33,8 @@ def seal(case: Case) -> AnchorSeal:
 
 def check(case: Case) -> Evidence:
     anchor = case.anchor
-    _compile(anchor.target)
+    if all(map(_compile(anchor.target).search, (b"", b"\0"))):
+        raise AnchorError(f"the pattern {anchor.target!r} matches any file, so it proves nothing")
     must_be_code = case.seal is not None and not case.seal.comment
     homes = [each for old, each in case.symbols if old.path == anchor.path and each.span]
     for home in homes:

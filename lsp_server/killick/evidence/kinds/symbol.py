@@ -8,9 +8,9 @@ from killick.code.source import Source, Symbol
 from killick.evidence import rewording
 from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
-from killick.evidence.losses import find_loss
+from killick.evidence.losses import Loss, find_loss
 from killick.evidence.moves import follow, seal_identity, symbol_at
-from killick.evidence.pins import choose_pins, describe
+from killick.evidence.pins import USES, choose_pins, describe
 from killick.evidence.reach import Reach
 from killick.evidence.sketch import Sketch
 from killick.evidence.verdicts import Evidence, Place
@@ -52,13 +52,15 @@ def check(case: Case) -> Evidence:
 
 
 def is_exact(source: Source, name: str) -> bool:
-    """Whether a name is one symbol's full name, but for namespaces."""
+    """Whether a name is one symbol's full name, but for namespaces or outer headings."""
     if name in source.symbols or source.language is None:
         return True
     fits = _ending_in(source, name)
     left_out = fits[0].parts[: -len(split_name(name))] if fits else ()
     owners = (source.symbols.get(join_name(left_out[: i + 1])) for i in range(len(left_out)))
-    return len(fits) == 1 and all(owner is None or owner.kind == "module" for owner in owners)
+    return len(fits) == 1 and all(
+        owner is None or owner.kind in ("module", "heading") for owner in owners
+    )
 
 
 def _declared(source: Source, name: str, is_lenient: bool) -> Symbol | None:
@@ -108,20 +110,15 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     sealed = case.seal
     if sealed is None or not sealed.shape or symbol.is_guessed:
         return replace(evidence, sealed=False)
-    is_edited = symbol.shape != sealed.shape
-    # A pin can only have been lost from code that changed.
-    suspects = [
-        pin
-        for pin in sealed.pins
-        if is_edited
-        or (pin.via and getattr(symbol_at(case.view, pin.via), "shape", "") != pin.via_shape)
-    ]
     reach, words = Reach(case.view, symbol), Sketch.parse(sealed.sketch)
-    losses = list(filter(None, (find_loss(pin, reach, words) for pin in suspects)))
-    is_edited |= any(
-        pin.via_shape not in _constant_shapes(reach) for pin in suspects if not is_edited
+    is_edited = symbol.shape != sealed.shape or any(
+        pin.via_shape not in reach.constant_shapes for pin in sealed.pins if pin.via
     )
-    evidence = replace(evidence, pins=tuple(map(describe, sealed.pins)))
+    # A pin can only have been lost from code that changed.
+    losses = [loss for pin in sealed.pins if is_edited and (loss := find_loss(pin, reach, words))]
+    evidence = replace(
+        evidence, pins=tuple(describe(pin) for pin in sealed.pins if pin.role != USES)
+    )
     if not losses:
         if is_edited and evidence.state == "ok":
             evidence = replace(
@@ -131,8 +128,15 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
             )
         return replace(evidence, edited=is_edited)
 
+    return _with_losses(case, symbol, evidence, losses)
+
+
+def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Loss]) -> Evidence:
+    # A successor in code that parsed is a finding, whatever errors the file has elsewhere.
+    is_certain = any(loss.successor and not loss.successor.holder.has_errors for loss in losses)
     homes = [case.view.source(loss.pin.via.partition("::")[0]) for loss in losses if loss.pin.via]
-    if damaged := next(filter(case.is_unparsed, [symbol.source, *homes]), None):
+    damaged = next(filter(case.is_unparsed, [symbol.source, *homes]), None)
+    if damaged and not is_certain:
         return unparsed(evidence, damaged.path)
     fixes = [rewording.for_loss(case.claim, loss) for loss in losses]
     all_fixes = (*(evidence.rewordings or ()), *(each for fix in fixes for each in fix))
@@ -141,10 +145,6 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
         blame=next((loss.successor.place for loss in losses if loss.successor), evidence.blame),
         rewordings=all_fixes if all(fixes) else None,
     )
-
-
-def _constant_shapes(reach: Reach) -> set[str]:
-    return {held.holder.shape for held in reach.constants}
 
 
 def _mentions(source: Source, name: str) -> bool:

@@ -1,0 +1,132 @@
+"""What one conversation is told without asking, and what is learned from it. Hosts aside."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from killick import activity
+from killick.code.source import Source
+from killick.code.text import Text
+from killick.code.view import View
+from killick.evidence.judge import Judge
+from killick.evidence.verdicts import Verdict
+from killick.memory.note import Note
+from killick.memory.record import Memory
+from killick.project import Project
+from killick.recall.keys import evidence_key, keys_in
+from killick.recall.ranking import is_chatter
+from killick.recall.selection import Wishes
+from killick.recall.sessions import Session
+from killick.recall.task import Task
+from killick.render import reports, text
+from killick.results import Recall
+from killick.revision import Revision
+
+DEFAULT_BUDGET = 400
+_MOST_BREAKS = 6
+_MOST_FILES = 12
+_MAP_TAG = "map"
+
+
+class Briefing(Project):
+    def __init__(
+        self, root: Path, session: str | None, agent: str = "", is_rehearsal: bool = False
+    ) -> None:
+        """A subagent has a context of its own, but works on its parent's task."""
+        super().__init__(root)
+        self._session = Session(self.root, session and session + agent, is_rehearsal)
+        self._current = Task(None if is_rehearsal else Session(self.root, session).folder)
+
+    def start(self) -> None:
+        """The context is new or was compacted, so whatever it was told is gone."""
+        self._session.forget()
+
+    def note_prompt(self, prompt: str) -> None:
+        if not is_chatter(prompt):
+            self._current.begin(activity.shortened(prompt))
+
+    def for_prompt(self, prompt: str, budget: int, map_budget: int | None) -> list[str]:
+        # A rehearsal with no prompt shows the newest memories and an overview.
+        if is_chatter(prompt) and (prompt or not self._session.is_rehearsal):
+            return []
+        scores = self._workspace.library.search(prompt, tag=None)
+        lines = self._lines(self._select(scores, Wishes(budget), self._session))
+        if map_budget != 0 and self._session.tell("the map"):
+            lines += self._map_lines(prompt, map_budget)
+        return lines
+
+    def for_files(self, paths: Collection[str], search: str, budget: int) -> list[str]:
+        """The memories on files about to be read or edited, or on a name that is sought."""
+        keys = [*map(evidence_key, paths), *(each[0] for each in keys_in(search))]
+        scores = self._workspace.library.with_keys(keys) if keys else []
+        if not scores:
+            return []
+        # What is broken before an edit must not be laid at its door.
+        for verdict in self._broken_in(paths):
+            self._session.tell(_break_of(verdict))
+        return self._lines(self._select(scores, Wishes(budget), self._session, with_own=False))
+
+    def note_changes(self, paths: Collection[str]) -> None:
+        self._current.add_files(paths)
+
+    def for_edit(self, paths: Collection[str], before: Mapping[str, str]) -> list[str]:
+        """What an edit broke. `before` has the earlier text of the files, where that is known."""
+        broken = self._broken_in(paths)
+        if broken and before:
+            sources = {path: Source(path, Text.of(content)) for path, content in before.items()}
+            library, disk = self._workspace.library, self._workspace.disk
+            earlier = Judge(View(disk, sources), library.find, self._workspace.clock())
+            broken = [v for v in broken if earlier.verdict(v.memory).reason != v.reason]
+        news = [each for each in broken if self._session.tell(_break_of(each))]
+        lines = [text.breakage(each) for each in news[:_MOST_BREAKS]]
+        more = len(news) - _MOST_BREAKS
+        return lines + [f"and {more} more; verify lists them"] * (more > 0)
+
+    def finish(self, source: str) -> None:
+        """Keep which files the task changed, as a map memory of the user's own."""
+        prompt, paths = self._current.end()
+        paths = list(filter(self._view().source, paths))
+        if prompt and paths:
+            self._revise(
+                lambda revision: _save_map(revision, prompt, paths, source), self._workspace.tasks
+            )
+
+    def _broken_in(self, paths: Collection[str]) -> list[Verdict]:
+        library = self._workspace.library
+        scores = library.with_keys(map(evidence_key, paths)) if paths else []
+        judge = self._judge(library.find)
+        verdicts = (judge.verdict(memory) for memory, _ in library.read(scores, with_own=False))
+        return [each for each in verdicts if each.is_broken and each.reason_code != "unparsed"]
+
+    def _lines(self, result: Recall) -> list[str]:
+        withheld = tuple(
+            each for each in result.withheld if self._session.tell(f"{each} is hidden")
+        )
+        if not (result.memories or withheld):
+            return []
+        return reports.recall(Recall(result.memories, withheld)).split("\n")
+
+    def _map_lines(self, prompt: str, budget: int | None) -> list[str]:
+        from killick.recall.codemap import automatic_budget, build_map
+
+        view = self._view()
+        budget = budget or automatic_budget(view)
+        found = build_map(view, prompt, budget).text if budget else ""
+        return ["Code map:", *found.splitlines()] if found else []
+
+
+def _break_of(verdict: Verdict) -> str:
+    return f"{verdict.id} is broken: {verdict.reason}"
+
+
+def _save_map(revision: Revision, prompt: str, paths: Sequence[str], source: str) -> Memory:
+    # Without backticks, nothing in the prompt is taken for an anchor.
+    opening = f"The task “{prompt.replace('`', '')}” changed "
+    earlier = [each for each in revision.shelf.active() if each.claim.startswith(opening)]
+    known = (anchor.partition(":")[2] for each in earlier for anchor in each.anchors)
+    files = list(dict.fromkeys([*paths, *filter(revision.judge.view.source, known)]))
+    rest = f" and {len(files) - _MOST_FILES} more" if len(files) > _MOST_FILES else ""
+    claim = opening + ", ".join(files[:_MOST_FILES]) + rest
+    ids = [each.id for each in earlier]
+    return revision.remember(
+        Note(claim, tags=[_MAP_TAG], supersedes=ids, source=source, force=True)
+    )

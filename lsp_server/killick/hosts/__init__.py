@@ -1,0 +1,1 @@
+"""Coding agents' hosts: their hooks, their configuration, and checking both."""

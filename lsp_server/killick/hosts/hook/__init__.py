@@ -1,0 +1,1 @@
+"""`killick hook`: one entry for every event of every host."""

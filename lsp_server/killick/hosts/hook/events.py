@@ -1,0 +1,76 @@
+"""Each host's hook input, read into one form. Whatever is missing or odd counts as empty."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from killick.hosts.hook.tools import ToolUse, read_tool_use
+
+Moment = Literal["start", "prompt", "before", "after", "stop"]
+Host = Literal["claude-code", "codex", "cursor", "copilot"]
+
+_MOMENTS: dict[str, Moment] = {
+    "sessionstart": "start",
+    "precompact": "start",
+    "postcompact": "start",
+    "userpromptsubmit": "prompt",
+    "beforesubmitprompt": "prompt",
+    "pretooluse": "before",
+    "posttooluse": "after",
+    "afterfileedit": "after",
+    "stop": "stop",
+}
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    """As the host spells it."""
+    moment: Moment | None
+    host: Host = "claude-code"
+    session: str | None = None
+    agent: str = ""
+    folder: str = ""
+    prompt: str = ""
+    tool: ToolUse | None = None
+    transcript: str = ""
+
+    @property
+    def can_answer(self) -> bool:
+        """Whether the host passes an answer on. If not, nothing may be counted as told."""
+        if self.host == "cursor":
+            return self.name.lower() == "posttooluse"
+        return self.moment in ("before", "after") or (
+            self.moment == "prompt" and self.host != "copilot"
+        )
+
+
+def read_event(payload: object) -> Event:
+    fields = payload if isinstance(payload, Mapping) else {}
+
+    def text(*keys: str) -> str:
+        return next((value for key in keys if isinstance(value := fields.get(key), str)), "")
+
+    # Aletheia's users may send a bare prompt.
+    name = text("hook_event_name", "hookEventName") or "UserPromptSubmit" * ("prompt" in fields)
+    roots = fields.get("workspace_roots")
+    tool = read_tool_use(text("tool_name"), fields.get("tool_input"))
+    return Event(
+        name,
+        _MOMENTS.get(name.lower()),
+        _host_of(fields),
+        session=text("conversation_id", "session_id", "sessionId", "transcript_path") or None,
+        agent=text("agent_id"),
+        folder=text("cwd") or (str(roots[0]) if isinstance(roots, list) and roots else ""),
+        prompt=text("prompt"),
+        tool=read_tool_use("edit", fields) if name == "afterFileEdit" else tool,
+        transcript=text("transcript_path"),
+    )
+
+
+def _host_of(fields: Mapping[str, object]) -> Host:
+    if "cursor_version" in fields or "conversation_id" in fields:
+        return "cursor"
+    if "hookEventName" in fields:
+        return "copilot"
+    return "codex" if "turn_id" in fields else "claude-code"

@@ -1,0 +1,94 @@
+"""From an event to the context that it earns."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from killick import activity
+from killick.briefing import DEFAULT_BUDGET, Briefing
+from killick.code.files import is_project_code
+from killick.hosts.hook.events import Event
+from killick.hosts.hook.replies import frame
+from killick.hosts.hook.tools import ToolUse, edits_in_transcript
+from killick.project import Project
+from killick.workspace import named_root
+
+
+class HookOptions(NamedTuple):
+    root: str | None = None
+    budget: int | None = None
+    map_budget: int | None = None
+    is_rehearsal: bool = False
+
+
+def handle(event: Event, options: HookOptions) -> str:
+    folder = Path(event.folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
+    root = named_root(options.root) or Project.find(folder).root
+    briefing = Briefing(root, event.session, event.agent, options.is_rehearsal)
+    # With a named root, the agent may be working somewhere else altogether.
+    base = folder if event.folder else briefing.root
+    context = frame(_lines(briefing, event, base, options))
+    if context and not options.is_rehearsal:
+        about = event.prompt or " ".join(
+            _paths(briefing, base, event.tool.paths if event.tool else ())
+        )
+        activity.record(briefing.root, event.name, about, "\n".join(context.split("\n")[2:-1]))
+    return context
+
+
+def _lines(briefing: Briefing, event: Event, base: Path, options: HookOptions) -> list[str]:
+    budget = options.budget or DEFAULT_BUDGET
+    if event.moment == "start":
+        briefing.start()
+    elif event.moment == "prompt":
+        briefing.note_prompt(event.prompt)
+        return (
+            briefing.for_prompt(event.prompt, budget, options.map_budget)
+            if event.can_answer
+            else []
+        )
+    elif event.moment == "stop":
+        briefing.note_changes(_paths(briefing, base, edits_in_transcript(event.transcript)))
+        briefing.finish(event.host)
+    elif event.moment and event.tool:
+        return _tool_lines(
+            briefing, event, event.tool, _paths(briefing, base, event.tool.paths), budget
+        )
+    return []
+
+
+def _tool_lines(
+    briefing: Briefing, event: Event, tool: ToolUse, paths: list[str], budget: int
+) -> list[str]:
+    is_after = event.moment == "after"
+    if is_after and tool.kind == "edit":
+        briefing.note_changes(paths)
+    if not event.can_answer:
+        return []
+    if is_after and tool.kind != "look":
+        return briefing.for_edit(paths, _before(briefing.root, tool, paths))
+    # Cursor takes context only after a tool, so a look is answered then too.
+    return briefing.for_files(paths, tool.search, budget)
+
+
+def _before(root: Path, tool: ToolUse, paths: list[str]) -> dict[str, str]:
+    """An edited file's earlier text, where the edit can be undone for certain."""
+    if not (tool.replacement and len(paths) == 1 and (root / paths[0]).is_file()):
+        return {}
+    (old, new), now = tool.replacement, (root / paths[0]).read_text("utf-8", errors="replace")
+    return {paths[0]: now.replace(new, old)} if now.count(new) == 1 else {}
+
+
+def _paths(project: Project, base: Path, given: Iterable[str]) -> list[str]:
+    files = (
+        Path(os.path.realpath(base / each.replace("\\", "/")))
+        for each in given
+        if each.isprintable()
+    )
+    inside = (
+        file.relative_to(project.root).as_posix()
+        for file in files
+        if file.is_relative_to(project.root)
+    )
+    return list(dict.fromkeys(filter(is_project_code, inside)))

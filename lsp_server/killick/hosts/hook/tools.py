@@ -1,0 +1,96 @@
+"""What an agent's tool call reads, seeks or changes."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+_PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
+_EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
+_PATCHED_FILE = re.compile(
+    r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+?)\s*$", re.MULTILINE
+)
+_MOST_WORDS = 200
+_TRANSCRIPT_BYTES = 4 * 2**20
+
+
+@dataclass(frozen=True)
+class ToolUse:
+    kind: Literal["look", "edit", "shell"]
+    paths: tuple[str, ...] = ()
+    """As the agent gave them. For a shell command, any word that could be one."""
+    search: str = ""
+    replacement: tuple[str, str] | None = None
+    """The old and the new text of an edit."""
+
+
+def read_tool_use(name: str, arguments: object) -> ToolUse | None:
+    if not isinstance(arguments, Mapping):
+        return None
+    texts = {key: value for key, value in arguments.items() if isinstance(value, str)}
+    command = arguments.get("command") or arguments.get("input") or ""
+    command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
+    if patched := _PATCHED_FILE.findall(command):
+        return ToolUse("edit", tuple(patched))
+    parts = arguments.get("replacements")
+    several = (
+        [each for each in parts if isinstance(each, Mapping)] if isinstance(parts, list) else []
+    )
+    paths = tuple(
+        str(each[key]) for each in (texts, *several) for key in _PATH_KEYS if each.get(key)
+    )
+    if _EDITING.search(name) and paths:
+        old, new = (
+            texts.get(f"{age}_string") or texts.get(f"{age}String") for age in ("old", "new")
+        )
+        return ToolUse("edit", paths, replacement=(old, new) if old and new else None)
+    if command:
+        words = re.findall(r"[^\s'\"`;|&<>()=]+", command)[:_MOST_WORDS]
+        is_search = re.search(r"\b(?:rg|grep|ag|ack)\b", command)
+        return ToolUse(
+            "shell",
+            tuple(word for word in words if "." in word or "/" in word),
+            command if is_search else "",
+        )
+    pattern = texts.get("pattern") or texts.get("query") or ""
+    # In `\bdef total\(`, the name is what follows the keyword.
+    sought = re.sub(r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b", " ", pattern)
+    return ToolUse("look", paths, sought.replace("\\", "").strip())
+
+
+def edits_in_transcript(file: str) -> list[str]:
+    """The files changed since the last prompt, for set-ups that have no hook after each tool.
+
+    The format is Claude Code's, and unofficial, so whatever does not fit is passed over.
+    """
+    edits: dict[str, tuple[str, ...]] = {}
+    for kind, content in _messages(Path(file)):
+        blocks = (
+            [each for each in content if isinstance(each, dict)]
+            if isinstance(content, list)
+            else []
+        )
+        if kind == "user" and not any(each.get("type") == "tool_result" for each in blocks):
+            edits.clear()
+        for block in blocks:
+            use = read_tool_use(str(block.get("name")), block.get("input"))
+            if use and use.kind == "edit":
+                edits[str(block.get("id"))] = use.paths
+            elif block.get("is_error"):
+                edits.pop(str(block.get("tool_use_id")), None)
+    return [path for paths in edits.values() for path in paths]
+
+
+def _messages(file: Path) -> Iterator[tuple[object, object]]:
+    if not file.is_file():
+        return
+    with file.open("rb") as stream:
+        stream.seek(max(file.stat().st_size - _TRANSCRIPT_BYTES, 0))
+        for line in stream:
+            try:
+                entry = json.loads(line)
+                yield entry["type"], entry["message"]["content"]
+            except (ValueError, KeyError, TypeError):
+                continue

@@ -1,0 +1,203 @@
+"""A project's instruction files, kept checked while they and the code are edited.
+
+It needs no store, and shares no cache with the memories, so that it can have a thread to itself.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from killick.code.buffers import Buffers
+from killick.code.files import Disk
+from killick.code.source import Source
+from killick.code.text import Span, Text
+from killick.code.view import View
+from killick.lint import (
+    Checker,
+    Finding,
+    Past,
+    Reference,
+    instruction_files,
+    is_instruction_file,
+    references_in,
+)
+from killick.lint.edits import new_spelling, place_of, takes_away
+from killick.live.half_typed import is_half_typed
+from killick.live.shift import Shift
+from killick.render.text import one_line
+
+_WORD = re.compile(r"\w+")
+
+
+class Spot(NamedTuple):
+    """A span, with the version of the file that it refers to."""
+
+    source: Source
+    span: Span
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A dead reference, underlined in its own file or in the code that it named."""
+
+    spot: Spot
+    message: str
+    finding: Finding
+    reference: Spot
+
+    @property
+    def is_in_code(self) -> bool:
+        return self.spot.source is not self.reference.source
+
+
+_Answers = dict[tuple[str, str, int, str], tuple[Reference, Finding | None]]
+"""By file, the words of the line, column and meaning: all that stays when lines shift."""
+
+
+class _ThriftyChecker(Checker):
+    def __init__(self, view: View, past: Past, earlier: _Answers) -> None:
+        super().__init__(view, past)
+        self._earlier = earlier
+        self.answers: _Answers = {}
+
+    def judge(self, reference: Reference) -> Finding | None:
+        line = self.inquiry.line_of(reference)
+        key = reference.file, line, reference.span.start.column, reference.meaning
+        self.answers[key] = self._earlier.get(key) or (reference, super().judge(reference))
+        finding = self.answers[key][1]
+        return finding and replace(finding, reference=reference)
+
+
+class Instructions:
+    def __init__(self, root: Path) -> None:
+        self.root, self._disk = root, Disk(root)
+        self._disk.is_watched = True
+        self._buffers, self._past = Buffers(self._disk), Past(root)
+        self._as_opened: dict[str, Source] = {}
+        self._last_good: dict[str, Source] = {}
+        self._answers: _Answers = {}
+        self._notices: list[Notice] | None = None
+        self.files: list[str] = []
+
+    # What happened
+
+    def edit(self, path: str, text: Text) -> None:
+        self._buffers.put(path, text)
+        self._as_opened.setdefault(path, self._buffers.saved(path) or self._buffers.open[path])
+        if self.files or is_instruction_file(path):
+            self._notices = None
+
+    def close(self, path: str) -> None:
+        self._buffers.close(path)
+        self._as_opened.pop(path, None)
+        last, saved = self._last_good.pop(path, None), self._buffers.saved(path)
+        if last and last.text.data != (saved and saved.text.data):
+            self._answers.clear()
+        self._notices = None
+
+    def disk_changed(self, paths: Collection[str], has_listing_changed: bool) -> None:
+        """The paths are hints: a renamed folder stands for everything that was in it."""
+        before = self._disk.list_files()
+        if has_listing_changed:
+            self._disk.forget_listing()
+        listing = self._disk.list_files()
+        # A build writes many files, all of them ignored.
+        folders = tuple(f"{path}/" for path in paths)
+        is_news = "." in paths or any(map(is_instruction_file, paths)) or listing != before
+        if is_news or any(f"{each}/".startswith(folders) for each in listing):
+            self._answers.clear()
+            self._notices = None
+
+    def head_changed(self) -> None:
+        if (past := self._past.refreshed()) is not self._past:
+            self._past, self._notices = past, None
+            self._answers.clear()
+            self._disk.forget_listing()
+            # What a commit or a checkout took away is no longer the user's edit.
+            for path in self._as_opened:
+                self._as_opened[path] = self._buffers.saved(path) or self._as_opened[path]
+
+    # What is known
+
+    def shown(self, path: str) -> Source | None:
+        return self._buffers.open.get(path) or self._buffers.saved(path)
+
+    def view(self) -> View:
+        """The files, with each buffer as it last stood while it could be judged."""
+        unsaved, buffers = self._buffers.unsaved(), {}
+        for path, now in self._buffers.open.items():
+            good = self._settle(path, now)
+            # A buffer that only lags behind the disk gives way to it.
+            if path in unsaved or good is not now or is_instruction_file(path):
+                buffers[path] = good
+        return View(self._disk, buffers)
+
+    def notices(self) -> list[Notice]:
+        if self._notices is None:
+            self.files = instruction_files(View(self._disk, self._buffers.open))
+            self._notices = list(self._survey()) if self.files else []
+        return self._notices
+
+    def _settle(self, path: str, now: Source) -> Source:
+        good = self._last_good.get(path, self._as_opened[path])
+        if good is not now and not is_instruction_file(path):
+            if is_half_typed(good, now):
+                return good
+            self._forget_answers(good.text, now.text)
+        self._last_good[path] = now
+        return now
+
+    def _forget_answers(self, old: Text, new: Text) -> None:
+        """Those about names on the lines that differ."""
+        gone, come = Shift(old, new).changed_lines
+        words = set(_WORD.findall("\n".join([*map(old.line, gone), *map(new.line, come)])))
+        self._answers = {
+            key: (reference, finding)
+            for key, (reference, finding) in self._answers.items()
+            if words.isdisjoint(_WORD.findall(reference.meaning))
+        }
+
+    def _survey(self) -> Iterator[Notice]:
+        view = self.view()
+        checker = _ThriftyChecker(view, self._past, self._answers)
+        edits = list(self._edits(view))
+        for notes in filter(None, map(view.source, self.files)):
+            for finding in checker.check(notes.path):
+                if finding.level == "dead":
+                    spot = Spot(notes, finding.reference.span)
+                    yield Notice(spot, one_line(finding.message), finding, spot)
+            for reference in references_in(notes) if edits else ():
+                if reference.kind != "path" and checker.inquiry.relies_on(reference):
+                    yield from self._in_code(checker, Spot(notes, reference.span), reference, edits)
+        self._answers = checker.answers
+
+    def _edits(self, view: View) -> Iterator[tuple[Source, Source]]:
+        """Open code as it was and is. It counts from opening too, since editors autosave."""
+        for path, opened in self._as_opened.items():
+            if not is_instruction_file(path) and (now := view.source(path)):
+                earlier = filter(None, (self._buffers.saved(path), opened))
+                yield from ((old, now) for old in earlier if old.text.data != now.text.data)
+
+    def _in_code(
+        self, checker: Checker, home: Spot, reference: Reference, edits: list[tuple[Source, Source]]
+    ) -> Iterator[Notice]:
+        resolver = checker.inquiry.resolver
+        for old, now in edits:
+            if (span := place_of(reference, old)) and takes_away(resolver, reference, old, now):
+                new = new_spelling(resolver, reference, old, now)
+                fate = f"renames to `{new}`" if new else "removes"
+                where = f"{reference.file}:{reference.line + 1}"
+                message = one_line(f"{where} names `{reference.text}`, which this edit {fate}")
+                finding = Finding(reference, "dead", "is gone", new, is_certain=bool(new))
+                yield Notice(_gap(old, span, self._buffers.open[now.path]), message, finding, home)
+                return
+
+
+def _gap(old: Source, span: Span, shown: Source) -> Spot:
+    """The nearest line with something on it, to where a declaration stood."""
+    text = shown.text
+    line = Shift(old.text, text).point(span.start).line
+    nearby = (*range(line, text.line_count), *range(line, -1, -1))
+    return Spot(shown, text.line_span(next((n for n in nearby if text.line(n).strip()), 0)))

@@ -1,0 +1,75 @@
+"""The memories that can be recalled, the project's and the user's own, behind one index."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from killick.home import cache_folder
+from killick.memory.record import Memory
+from killick.memory.store import Store
+from killick.recall import semantic
+from killick.recall.index import FILE_NAME, Index
+from killick.recall.keys import heir_key, tag_key
+from killick.recall.ranking import rank
+
+Scores = list[tuple[int, float]]
+"""Rows of the index, best first."""
+
+
+class Library:
+    def __init__(self, stores: Sequence[Store], is_resident: bool) -> None:
+        """The project's store comes first."""
+        self._stores, self._is_resident = stores, is_resident
+        self._index = Index(cache_folder(stores[0].root) / FILE_NAME, stores)
+
+    def search(self, query: str, tag: str | None) -> Scores:
+        return self._index.consult(partial(self._search, query, tag))
+
+    def with_keys(self, keys: Iterable[str]) -> Scores:
+        def rows() -> Scores:
+            return [
+                (row, 1.0) for row in sorted({r for k in keys for r in self._index.with_key(k)})
+            ]
+
+        return self._index.consult(rows)
+
+    def read(self, scores: Scores, with_own: bool = True) -> Iterator[tuple[Memory, float]]:
+        """The memories behind the last search, each read only when it is wanted."""
+        for row, score in scores:
+            listing = self._index.listing(row)
+            memory = self._stores[listing.store].read(listing.file) if listing else None
+            if not (listing and isinstance(memory, Memory) and memory.is_active):
+                continue
+            if with_own if listing.store else self._stands(memory):
+                yield memory, score
+
+    def find(self, reference: str) -> Memory:
+        """One of the project's memories, as of the last search."""
+        project, file = self._stores[0], self._index.file_of(reference)
+        memory = project.read(file) if file else None
+        # Only the whole shelf knows of a prefix, or of a supersession that was left half done.
+        if isinstance(memory, Memory) and not self._index.with_key(heir_key(reference)):
+            return memory
+        return project.load().find(reference)
+
+    def unreadable(self) -> int:
+        return self._index.unreadable()
+
+    def _stands(self, memory: Memory) -> bool:
+        """Whether it is no copy of another file, and has no heir."""
+        if self._index.file_of(memory.id) != memory.file:
+            return False
+        return not self._index.with_key(heir_key(memory.id)) or self.find(memory.id).is_active
+
+    def _search(self, query: str, tag: str | None) -> Scores:
+        index = self._index
+        if query.strip():
+            likeness = semantic.likeness(index, query, self._claims, self._is_resident)
+            scores = sorted(rank(index, query, likeness).items(), key=lambda pair: -pair[1])
+        else:
+            scores = [(row, 1.0) for row in index.newest()]
+        tagged = index.with_key(tag_key(tag)) if tag else None
+        return [pair for pair in scores if tagged is None or pair[0] in tagged]
+
+    def _claims(self, rows: list[int]) -> list[str]:
+        found = (next(self.read([(row, 0)]), None) for row in rows)
+        return [pair[0].claim if pair else "" for pair in found]

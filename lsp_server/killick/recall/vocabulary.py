@@ -1,0 +1,92 @@
+"""What is known of words before any store is seen: which say little, and which say the same."""
+
+from killick.evidence.english import words
+
+CHATTER = words("""
+    actually ahead alright anything awesome bye carry continue cool done else everything explain
+    fine going good great hello hey hi hmm know let look looks maybe mean meant morning much nah
+    nice nope nothing ok okay perfect please proceed really right say see seem seems somebody
+    someone something sorry sounds sure tell thank thanks thing things think today tomorrow tried
+    try want well wrong yeah yep yes yesterday
+""")
+"""Left out of queries."""
+
+_ROUTINE = words("""
+    add app application branch break broken bug build bump call case change check clean code commit
+    create data delete doc edit error fail failure feature file find fix function get give go happen
+    help implement issue job keep left line list main make many merge method module more most move
+    name need new next number old other own package part place problem project push put python read
+    readme rebase refactor remove rename repo repository result return review run same section set
+    show start step stop support switch take test time two type typo undo update use user value
+    version way week work write
+""")
+
+_SYNONYMS = [
+    line.split()
+    for line in """
+    config configuration setting preference
+    option flag switch
+    argument arg parameter param
+    env environment envvar
+    directory folder dir
+    exception error crash raise throw traceback
+    exit quit terminate kill abort
+    interrupt signal cancel ctrl
+    login signin authenticate auth session
+    password credential secret
+    permission authorize forbidden
+    database db sql
+    sort order alphabetical
+    date timestamp datetime
+    timeout deadline hang
+    retry attempt backoff
+    expire lifetime ttl
+    limit cap maximum max bound
+    minimum min
+    delete remove drop wipe erase
+    start launch startup boot
+    shutdown teardown close
+    log logger logging
+    colour color ansi
+    terminal console tty
+    url uri link
+    address host ip
+    listen bind port
+    json payload serialize serialise
+    parse decode deserialize
+    encoding charset unicode
+    validate invalid reject valid
+    concurrent parallel thread
+    async asynchronous coroutine await
+    cache memoize
+    template render
+    route endpoint view
+    hook callback handler listener
+    default fallback
+    empty blank
+    missing absent unset
+    lowercase uppercase
+    glob wildcard
+    prompt ask confirm
+    compress gzip
+    hash digest checksum
+    warn warning deprecated
+    """.strip().splitlines()
+]
+
+
+def is_routine(term: str) -> bool:
+    """Whether any task might use the word."""
+    return term.isdigit() or len(term) < 2 or not _ROUTINE.isdisjoint(_stems(term))
+
+
+def synonyms(term: str) -> list[str]:
+    """Other words that programmers use for the same thing."""
+    stems = _stems(term)
+    groups = (group for group in _SYNONYMS if not stems.isdisjoint(group))
+    return [word for group in groups for word in group if word not in stems]
+
+
+def _stems(term: str) -> set[str]:
+    stems = {term.removesuffix(ending) for ending in ("", "s", "es", "d", "ed", "ing")}
+    return stems | {term[:-3] + "e"} if term.endswith("ing") else stems
