@@ -6,9 +6,9 @@ adds git's history, to tell a dead reference from one that never meant a part of
 """
 
 from killick.lint.checker import Checker
-from killick.lint.files import instruction_files, is_instruction_file, is_markdown
+from killick.lint.files import instruction_files, is_instruction_file
 from killick.lint.findings import Finding
-from killick.lint.markdown import references_in
+from killick.lint.markdown import references_in, statement_at
 from killick.lint.past import Past
 from killick.lint.references import Reference
 from killick.lint.resolver import Resolver, Target
@@ -22,6 +22,6 @@ __all__ = [
     "Target",
     "instruction_files",
     "is_instruction_file",
-    "is_markdown",
     "references_in",
+    "statement_at",
 ]

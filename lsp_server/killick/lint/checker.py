@@ -14,9 +14,12 @@ class Checker:
     def __init__(self, view: View, past: Past | None = None) -> None:
         """Pass the same `past` to several checkers to spare git the same questions."""
         self.view, self.past = view, past or Past(view.root)
-        inquiry = Inquiry(view, self.past)
-        paths, names = PathCheck(inquiry), NameCheck(inquiry)
+        self.inquiry = Inquiry(view, self.past)
+        paths, names = PathCheck(self.inquiry), NameCheck(self.inquiry)
         self._checks = {"path": paths.check, "name": names.check_name, "task": names.check_task}
+
+    def judge(self, reference: Reference) -> Finding | None:
+        return self._checks[reference.kind](reference)
 
     def check(self, path: str) -> list[Finding]:
         """Dead and unresolved references, in the order of the file."""
@@ -25,7 +28,7 @@ class Checker:
         for reference in references_in(source) if source else ():
             if reference.is_silenced or (findings and _lies_in(reference, findings[-1])):
                 continue
-            if finding := self._checks[reference.kind](reference):
+            if finding := self.judge(reference):
                 findings.append(finding)
         return findings
 

@@ -24,7 +24,7 @@ class Inquiry:
 
     def writing(self, reference: Reference) -> Writing:
         files = self._files if reference.file in self._files else (*self._files, reference.file)
-        return self.past.writing(files, self._line(reference), reference.text)
+        return self.past.writing(files, self.line_of(reference), reference.text)
 
     def witnesses(self, reference: Reference) -> list[str]:
         """The commits that show what a reference meant, if it meant anything."""
@@ -36,13 +36,17 @@ class Inquiry:
         return list(dict.fromkeys(filter(None, [line, *others])))
 
     def wording(self, reference: Reference) -> Wording:
-        return Wording(self._line(reference), reference)
+        return Wording(self.line_of(reference), reference)
+
+    def relies_on(self, name: Reference) -> bool:
+        """Whether its line would suffer if it went. "Never call `x`" would hold all the better."""
+        return not (name.is_silenced or name.is_bare_word or self.wording(name).rejects)
 
     def unresolved(self, reference: Reference) -> Finding:
         doubt = f", and {gap}" if (gap := self.past.gap) else ""
         return Finding(reference, "unresolved", f"was not found in the project{doubt}")
 
-    def _line(self, reference: Reference) -> str:
+    def line_of(self, reference: Reference) -> str:
         source = self.view.source(reference.file)
         return source.text.line(reference.line) if source else ""
 

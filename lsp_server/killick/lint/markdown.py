@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from killick.code.source import Source
@@ -29,11 +29,29 @@ Placed = tuple[int, Sighting]
 """A line's number, and what was seen in it."""
 
 
+class Statement(NamedTuple):
+    lines: range
+    text: str
+    """On one line, without a bullet or a number."""
+
+
 def references_in(source: Source) -> list[Reference]:
     """In the order of the file."""
     if source not in _known:
         _known[source] = _Reader(source).read() if source.is_parsable else []
     return _known[source]
+
+
+def statement_at(source: Source, line: int) -> Statement:
+    """The paragraph, list item or table row around a line, or else the line itself."""
+    texts = [
+        (range(*token.map), " ".join(token.content.split()))
+        for token in _Reader(source).tokens
+        if token.type == "inline" and token.map and line in range(*token.map)
+    ]
+    if not texts:
+        return Statement(range(line, line + 1), source.text.line(line).strip())
+    return Statement(texts[0][0], ": ".join(text for _, text in texts if text))
 
 
 @cache
@@ -77,13 +95,16 @@ class _Reader:
             yield from self._in_code_block(token, first + (token.type == "fence"))
 
     def _in_text(self, tokens: list[Token]) -> Iterator[Placed]:
-        destination, is_struck = "", False
+        destination, is_struck, is_bold = "", False, False
         for token in tokens:
             found: list[Placed] = []
             if token.type == "code_inline":
                 found = self._place(token.content, spellings.in_code_span(token.content))
             elif token.type == "text":
-                found = self._place(token.content, spellings.in_prose(token.content))
+                read = spellings.in_bold if is_bold else spellings.in_prose
+                found = self._place(token.content, read(token.content))
+            elif token.type in ("strong_open", "strong_close"):
+                is_bold = token.type == "strong_open"
             elif token.type == "link_open":
                 destination = str(token.attrs["href"])
             elif token.type in ("link_close", "image"):

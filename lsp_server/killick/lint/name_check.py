@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from killick.code.resolve import ancestors, base_names
 from killick.code.source import Source, Symbol
+from killick.lint.edits import new_spelling, takes_away
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
 from killick.lint.references import Reference, is_spelled_as_code
@@ -12,8 +13,6 @@ from killick.lint.resolver import declared_in, is_code
 from killick.lint.tasks import find_task, runner_of
 
 _MOST_FILES = 12
-_SMALLEST_RECOGNISABLE = 8
-"""In tokens. Shorter declarations look alike by chance."""
 
 Holds = Callable[[Source], object]
 
@@ -45,15 +44,13 @@ class NameCheck:
 
     def check_name(self, reference: Reference) -> Finding | None:
         parts, leaf = reference.parts, reference.parts[-1]
-        if reference.is_bare_word or self.resolver.modules(parts):
-            return None
-        if self.inquiry.wording(reference).rejects:  # It holds all the better once that is gone.
+        if not self.inquiry.relies_on(reference) or self.resolver.modules(parts):
             return None
 
         def declares(source: Source) -> list[Symbol]:
             return declared_in(source, parts)
 
-        if found := self._just_lost(reference, declares):
+        if found := self._just_lost(reference):
             return found
         if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
             if self._has_member(owners, leaf):
@@ -88,18 +85,13 @@ class NameCheck:
         family = [owner, *ancestors(self.inquiry.view, owner)]
         return sum(len(base_names(each)) for each in family) >= len(family)
 
-    def _just_lost(self, reference: Reference, declares: Holds) -> Finding | None:
+    def _just_lost(self, reference: Reference) -> Finding | None:
         """A declaration that an uncommitted edit took away is gone, though its callers remain."""
-        needle, head = reference.parts[-1].encode(), self.past.head
+        head = self.past.head or ""
         for path in filter(is_code, self.inquiry.uncommitted if head else ()):
             before, after = self.past.source(head, path), self.inquiry.view.source(path)
-            if not (before and needle in before.text.data and declares(before)):
-                continue
-            if after and (declares(after) or len(after.errors) > len(before.errors)):
-                return None
-            if self.resolver.declarations(reference.parts) or (after and _imports(after, needle)):
-                return None
-            if self.inquiry.witnesses(reference):
+            is_lost = before and takes_away(self.resolver, reference, before, after)
+            if before and is_lost and self.inquiry.witnesses(reference):
                 return self._gone(reference, _Loss(None, before, after))
         return None
 
@@ -150,41 +142,11 @@ class NameCheck:
 
     def _gone(self, reference: Reference, loss: _Loss) -> Finding:
         when = in_commit(loss.commit)
-        old = declared_in(loss.before, reference.parts) if reference.kind == "name" else []
-        new = successor(old[0], loss.after) if len(old) == 1 and loss.after else None
-        if new is None or not self.resolver.declarations(new.parts):
+        if not (suggestion := new_spelling(self.resolver, reference, loss.before, loss.after)):
             return Finding(reference, "dead", f"was removed from `{loss.before.path}` {when}")
-        suggestion = renamed(reference, old[0], new)
         return Finding(reference, "dead", f"was renamed to `{suggestion}` {when}", suggestion, True)
-
-
-def successor(old: Symbol, after: Source) -> Symbol | None:
-    """The same declaration under a new name, or under its own in a renamed owner."""
-    if old.owner and old.owner.name not in after.symbols:
-        owner = successor(old.owner, after)
-        return next(iter(declared_in(after, (*owner.parts, old.leaf))), None) if owner else None
-    fresh = [
-        symbol
-        for name, symbol in after.symbols.items()
-        if name not in old.source.symbols and symbol.parts[:-1] == old.parts[:-1]
-    ]
-    if old.is_guessed or old.size < _SMALLEST_RECOGNISABLE:
-        return None
-    same = [symbol for symbol in fresh if symbol.shape == old.shape]
-    return same[0] if len(same) == 1 else None
-
-
-def renamed(reference: Reference, old: Symbol, new: Symbol) -> str:
-    """The reference's text with the one part changed that was renamed."""
-    was, now = next(pair for pair in zip(old.parts, new.parts, strict=True) if pair[0] != pair[1])
-    before, _, after = reference.text.rpartition(was)
-    return before + now + after
 
 
 def _uses(source: Source, word: str) -> bool:
     start = source.text.data.find(word.encode())
     return start >= 0 and not source.is_comment(start, start + len(word.encode()))
-
-
-def _imports(source: Source, name: bytes) -> bool:
-    return any(each.local.encode() == name for each in source.imports)

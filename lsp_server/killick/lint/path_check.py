@@ -39,15 +39,18 @@ class PathCheck:
             return self._gone(reference, moved[:1]) if moved else None
         if self._is_beyond_git(reference):
             return None
+        wording = self.inquiry.wording(reference)
+        if wording.supposes and "/" not in reference.meaning and reference.setting != "link":
+            return self.inquiry.unresolved(reference)
         ends = [*self._just_removed.loosely(reference), *self.past.removed.loosely(reference)]
         known = self._once_there([*readings(reference), *ends])
         if meant := self._meant(reference, known):
             return self._gone(reference, meant)
-        if self.past.head and not self.inquiry.wording(reference).allows_absence:
-            if known and self._is_specific(reference):
+        if self.past.head and not wording.allows_absence:
+            if known and self._is_specific(reference) and self._has_true_neighbours(reference):
                 return self._gone(reference, known)
             if self._must_exist(reference):
-                return self._missing(reference)
+                return self._with_guess(reference, readings(reference)[0], "does not exist")
         return self.inquiry.unresolved(reference)
 
     def _once_there(self, paths: list[str]) -> list[str]:
@@ -92,26 +95,37 @@ class PathCheck:
 
     def _is_drawn_true(self, entry: Reference) -> bool:
         """Whether most of a diagram fits the project, so that it is no mere example."""
-        source = self.inquiry.view.source(entry.file)
-        everything = references_in(source) if source else []
-        drawn = [each for each in everything if each.block == entry.block]
+        drawn = [each for each in self._paths_in(entry.file) if each.block == entry.block]
         return sum(bool(self.resolver.candidates(each)) for each in drawn) > len(drawn) * 2 / 3
+
+    def _has_true_neighbours(self, reference: Reference) -> bool:
+        """False in a passage about another project, where most paths were never ours."""
+        near = (e for e in self._paths_in(reference.file) if abs(e.line - reference.line) <= 4)
+        indexes = self.resolver.index, self.past.removed
+        is_ours = [
+            any(index.loosely(each) or any(p in index for p in readings(each)) for index in indexes)
+            for each in near
+        ]
+        return sum(is_ours) * 2 >= len(is_ours)
+
+    def _paths_in(self, file: str) -> list[Reference]:
+        source = self.inquiry.view.source(file)
+        return [each for each in references_in(source) if each.kind == "path"] if source else []
 
     def _namesakes(self, reference: Reference) -> list[str]:
         name = posixpath.basename(reference.meaning.rstrip("/"))
         return list(filter(self.resolver.exists, self.resolver.index.ending_in(name)))
 
-    def _missing(self, reference: Reference) -> Finding:
+    def _with_guess(self, reference: Reference, path: str, reason: str) -> Finding:
         if len(namesakes := self._namesakes(reference)) != 1:
-            return Finding(reference, "dead", "does not exist")
-        suggestion = _respelled(reference, readings(reference)[0], namesakes[0])
-        reason = f"does not exist there, but `{namesakes[0]}` does"
-        return Finding(reference, "dead", reason, suggestion)
+            return Finding(reference, "dead", reason)
+        suggestion = _respelled(reference, path, namesakes[0])
+        return Finding(reference, "dead", f"{reason}; is it `{namesakes[0]}`?", suggestion)
 
     def _gone(self, reference: Reference, paths: list[str]) -> Finding:
         commit, successor, is_certain = self._fate(paths[0])
         if successor is None:
-            return Finding(reference, "dead", f"was removed {in_commit(commit)}")
+            return self._with_guess(reference, paths[0], f"was removed {in_commit(commit)}")
         suggestion = _respelled(reference, paths[0], successor)
         is_only = len(paths) == 1 or paths[0] in readings(reference)
         reason = f"was renamed to `{successor}` {in_commit(commit)}"

@@ -50,9 +50,10 @@ class Reference:
 
     @property
     def is_bare_word(self) -> bool:
-        """Whether it could be plain English, like `total` or `Agent`."""
+        """Whether it could be plain English, like `total` or `GET`. `Cart` is taken for a type."""
         is_lone = self.kind == "name" and "." not in self.meaning
-        return is_lone and not self.is_call and not is_spelled_as_code(self.meaning)
+        is_marked = self.is_call or self.meaning.istitle() or is_spelled_as_code(self.meaning)
+        return is_lone and not is_marked
 
 
 def is_spelled_as_code(word: str) -> bool:

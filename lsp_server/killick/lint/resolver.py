@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from killick.code.resolve import members
 from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.code.view import View
+from killick.evidence.kinds.contains import line_pattern
 from killick.lint.files import home_of, is_instruction_file, is_markdown
 from killick.lint.paths import PathIndex, readings
 from killick.lint.references import Reference
@@ -26,13 +28,23 @@ _TYPE_KEYWORDS = rb"(?:class|struct|type|interface|enum|trait|module|object|reco
 class Target:
     path: str
     """A file or a folder."""
-    span: Span | None = None
-    symbol: Symbol | None = None
+    span: Span | None
+    """Of the name, within the file."""
+    anchor: str
+    """The anchor that holds while it is there."""
 
-    @property
-    def anchor(self) -> str:
-        """The anchor that holds while it is there."""
-        return f"symbol:{self.symbol.address}" if self.symbol else f"exists:{self.path}"
+    @classmethod
+    def of_path(cls, path: str) -> Self:
+        return cls(path, None, f"exists:{path}")
+
+    @classmethod
+    def of_symbol(cls, symbol: Symbol) -> Self:
+        return cls(symbol.path, symbol.name_spans[0], f"symbol:{symbol.address}")
+
+    @classmethod
+    def of_task(cls, source: Source, span: Span) -> Self:
+        pattern = line_pattern(source.text.line(span.start.line).strip())
+        return cls(source.path, span, f"contains:{source.path}::{pattern}")
 
 
 class Resolver:
@@ -47,13 +59,12 @@ class Resolver:
     def candidates(self, reference: Reference) -> list[Target]:
         """All that it could mean. What lies in its file's own folder hides the rest."""
         if reference.kind == "path":
-            found = [Target(path) for path in self.exact(reference) or self.loose(reference)]
+            found = list(map(Target.of_path, self.exact(reference) or self.loose(reference)))
         elif reference.kind == "task":
             found = list(self.tasks(reference.meaning))
         else:
-            symbols = self.declarations(reference.parts)
-            found = [Target(each.path, each.name_spans[0], each) for each in symbols]
-            found = found or [Target(path) for path in self.modules(reference.parts)]
+            found = list(map(Target.of_symbol, self.declarations(reference.parts)))
+            found = found or list(map(Target.of_path, self.modules(reference.parts)))
         home = home_of(reference.file)
         return [each for each in found if each.path.startswith(f"{home}/")] or found
 
@@ -74,7 +85,7 @@ class Resolver:
     def tasks(self, meaning: str) -> Iterator[Target]:
         for source in filter(None, map(self.view.source, self._task_files)):
             if span := find_task(source, meaning):
-                yield Target(source.path, span)
+                yield Target.of_task(source, span)
 
     def declarations(self, parts: tuple[str, ...]) -> list[Symbol]:
         """The declarations of a name, or else those that its owner inherits."""

@@ -75,6 +75,12 @@ def in_prose(text: str) -> Iterator[Sighting]:
             yield from (each.shifted(match.start(1)) for each in _path(match[1], "prose"))
 
 
+def in_bold(text: str) -> Iterator[Sighting]:
+    """Lists of folders often have them in bold in place of backticks."""
+    is_folder = text.endswith("/") and is_plain_path(text)
+    return _path(text, "prose") if is_folder else in_prose(text)
+
+
 def in_link(destination: str) -> Iterator[Sighting]:
     # Cursor writes its links as `mdc:PATH`.
     address = destination.removeprefix("mdc:")

@@ -7,7 +7,7 @@ from killick.lint.references import Sighting
 from killick.lint.spellings import in_prose, is_file_name, is_plain_path
 
 _BRANCH = re.compile(r"^[\s│|]*(?:[├└┣┗]|[|+`\\]--)")
-_ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬+`\\*📁📂📄-])*)(?P<name>[^\s,]*)")
+_ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬+`\\📁📂📄-]|\* )*)(?P<name>[^\s,]*)")
 _LONE_FOLDER = re.compile(r"\s*[\w./-]+/(?:\s+#.*|\s\s.*|\s+- .*|\s*)")
 
 

@@ -37,7 +37,11 @@ class Wording:
         return _OF_REJECTION.search(self._before) is not None
 
     @property
+    def supposes(self) -> bool:
+        """As in "create `a.py`" or "a name like `a.py`"."""
+        return _OF_SUPPOSITION.search(self._before) is not None
+
+    @property
     def allows_absence(self) -> bool:
         """Whether it may speak of something that is gone, unwanted or yet to be made."""
-        is_supposed = _OF_SUPPOSITION.search(self._before)
-        return self.rejects or bool(is_supposed or _OF_ABSENCE.search(self._before + self._after))
+        return self.rejects or self.supposes or bool(_OF_ABSENCE.search(self._before + self._after))
