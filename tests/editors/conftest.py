@@ -27,7 +27,7 @@ def extensions(tmp_path_factory):
         program(name)
     folder = tmp_path_factory.mktemp("extensions")
     # Each xdist worker comes here, and only the first finds anything to build.
-    with FileLock(tmp_path_factory.getbasetemp().parent / "vsix.lock"):
+    with FileLock(CHECKOUT / "dist" / "vsix.lock"):
         make = ["make", "--assume-old=.venv/installed", f"BIN={SCRIPTS}", "vsix"]
         subprocess.run(make, cwd=CHECKOUT, check=True)
         package = shutil.copy(CHECKOUT / "dist" / "killick.vsix", folder)

@@ -58,9 +58,9 @@ class Workbench:
         self.input.press("Enter")
 
     def word(self, text, line):
-        """A token of the code, on the line that holds `line`."""
+        """A token on the line that holds `line`. There is none until the code is coloured."""
         lines = self.editor.locator(".view-line")
-        return lines.filter(has_text=line).get_by_text(re.compile(rf"\b{text}\b")).last
+        return lines.filter(has_text=line).get_by_text(re.compile(rf"^\s*{text}\s*$")).last
 
     def replace(self, old, new, line):
         self.word(old, line).dblclick()
