@@ -74,6 +74,21 @@ def test_what_never_was_in_the_project_is_only_unresolved(noted, findings):
     assert len(findings(level="unresolved")) == 3
 
 
+def test_a_staged_rename_is_followed_though_the_file_was_edited(noted, findings):
+    repo = noted("Totals are in `shop/cart.py`.")
+    repo.git("mv", "shop/cart.py", "shop/basket.py")
+    repo.edit("shop/basket.py", "30", "50")
+    assert [each.suggestion for each in findings()] == ["shop/basket.py"]
+
+
+def test_examples_and_rejected_names_are_spared(noted, findings):
+    repo = noted("Name modules like `tax.py`.\n\nNever call `apply_coupon`.")
+    repo.delete("shop/tax.py")
+    repo.write("shop/cart.py", "")
+    repo.commit()
+    assert findings() == []
+
+
 def test_a_line_that_knows_of_the_removal_is_left_alone(noted, findings):
     repo = noted("Rates are in `shop/tax.py`.")
     repo.delete("shop/tax.py")

@@ -34,6 +34,7 @@ def meanings(markdown):
         ("[cart](mdc:shop/cart.py)", ["shop/cart.py"]),
         ("See shop/cart.py, and @README.md, on Node.js.", ["shop/cart.py", "README.md"]),
         ("| a | b |\n|-|-|\n| `a.py` | `a.py` |", ["a.py", "a.py"]),
+        ("- **shop/** holds it, as `@/docs/a.md` says", ["shop/", "docs/a.md"]),
         ("`shop\\cart.py`", ["shop/cart.py"]),
         ("`shop/rules/*.py` and `docs/<name>.md`", ["shop/rules/", "docs/"]),
         ("`npm run build && make check`", ["npm build", "make check"]),
@@ -62,7 +63,7 @@ def test_addresses_placeholders_and_sample_code_are_not(markdown):
 @pytest.mark.parametrize(
     "diagram",
     [
-        "shop/\n├── rules/   # prices\n│   └── tax.py\n├── <area>/\n│   └── a.py\n└── cart.py",
+        "shop/\n├── rules/   # prices\n│   └── tax.py\n├── <area>/\n│   └── a.py\n├── *.test.py\n└── cart.py# totals",
         "shop/\n|-- rules/\n|   `-- tax.py\n`-- cart.py",
         "shop/\n  rules/\n    tax.py - rates\n  cart.py",
     ],

@@ -66,9 +66,10 @@ def is_ignored(root: Path, paths: Iterable[str]) -> bool:
 
 
 def uncommitted(root: Path) -> list[str]:
-    """The files of the last commit that have changed or gone since."""
+    """The files of the last commit that may have changed or gone since."""
+    # Unlike `git diff`, this never writes the index.
     options = ["--name-only", "-z", "--no-renames", "--diff-filter=DM"]
-    return _names(_git(root, "diff", *_PLAIN_DIFF, *options, "HEAD", "--"))
+    return _names(_git(root, "diff-index", *_PLAIN_DIFF, *options, "HEAD", "--"))
 
 
 def has_path(root: Path, commit: str, path: str) -> bool:
@@ -91,7 +92,11 @@ def removals(root: Path) -> dict[str, str] | None:
 
 def renames(root: Path, commit: str | None) -> dict[str, tuple[str, int]]:
     """What a commit, or else the index, renamed each file to, and how alike they are in percent."""
-    command = [*_LOG, "-1", "--format=", commit] if commit else ["diff", *_PLAIN_DIFF, "HEAD"]
+    command = (
+        [*_LOG, "-1", "--format=", commit]
+        if commit
+        else ["diff-index", *_PLAIN_DIFF, "--cached", "HEAD"]
+    )
     fields = _names(_git(root, *command, "-M", "--diff-filter=R", "--name-status", "-z", "--"))
     records = zip(fields[::3], fields[1::3], fields[2::3], strict=False)
     return {old: (new, int(status.strip()[1:])) for status, old, new in records}

@@ -1,17 +1,23 @@
 """Which files tell coding agents about a project."""
 
+import os
 import posixpath
 import re
+from pathlib import Path
 
 from killick.code.view import View
 
 _NAMES = frozenset(
     ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".cursorrules")
 )
-_TOOL_FOLDER = re.compile(
-    r"(?:^|/)(?:\.github/(?:instructions/|copilot-instructions\.md$)"
-    r"|\.(?:cursor|claude)/rules/|\.serena/memories/)"
+_TOOL_PLACES = (
+    ".github/copilot-instructions.md",
+    ".github/instructions/",
+    ".cursor/rules/",
+    ".claude/rules/",
+    ".serena/memories/",
 )
+_TOOL_FOLDER = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, _TOOL_PLACES))})")
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 
@@ -40,3 +46,8 @@ def home_of(path: str) -> str:
     """The folder that a file speaks of: `web` for `web/AGENTS.md` and `web/.cursor/rules/a.mdc`."""
     tool_folder = _TOOL_FOLDER.search(path)
     return path[: tool_folder.start()] if tool_folder else posixpath.dirname(path)
+
+
+def has_own_instructions(folder: Path) -> bool:
+    """A quick look at the top of a folder, for when listing all of it is too dear."""
+    return any(os.path.lexists(folder / each) for each in (*_NAMES, *_TOOL_PLACES))

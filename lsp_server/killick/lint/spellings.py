@@ -98,8 +98,9 @@ def _path(text: str, setting: Setting) -> Iterator[Sighting]:
     if path.startswith(("-", "/", "~")) or _HOST.match(path) or re.search(r"\s", path):
         return
     if path.startswith("@"):  # An import in CLAUDE.md, unless it is a package.
-        if is_file_name(path) and not path.startswith("@/"):
-            yield from (each.shifted(1) for each in _path(text[1:], setting))
+        if is_file_name(path):
+            start = 2 if path.startswith("@/") else 1
+            yield from (each.shifted(start) for each in _path(text[start:], setting))
         return
     path = _fixed_start(path)
     meaning = path.replace("\\", "/")
