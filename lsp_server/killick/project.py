@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -15,6 +16,7 @@ from killick.code.view import View
 from killick.errors import KillickError, NoStoreError
 from killick.evidence.history import History
 from killick.evidence.judge import Judge, worse_of
+from killick.evidence.progress import Progress, tracked
 from killick.evidence.sealing import surviving_anchors
 from killick.evidence.sturdiness import FragileAnchor, fragile_anchors
 from killick.evidence.verdicts import Verdict
@@ -28,15 +30,17 @@ from killick.recall.library import Scores
 from killick.recall.selection import Wishes, select
 from killick.recall.sessions import Session
 from killick.render import reports
-from killick.results import Recall, Report, Stats
+from killick.results import Recall, Report, Stats, Sweep
 from killick.revision import Revision
 from killick.workspace import Clock, Workspace, find_store, named_root
 
 if TYPE_CHECKING:
+    from killick.evidence.baseline import Baseline
     from killick.recall.codemap import CodeMap
 
 PathLike = str | os.PathLike[str]
 _SOURCE = "python"
+_MOST_DAYS = 36_500
 _BY_AGE = attrgetter("age_order")
 
 
@@ -161,13 +165,26 @@ class Project:
             shelf = self._workspace.personal.load() if personal else self._shelf()
             return sorted(shelf.memories.values(), key=_BY_AGE)
 
-    def verify(self, id: str | None = None) -> Report:
-        """Check every active memory, or just one."""
-        if id is not None:
-            return Report((self.get(id),))
+    def verify(
+        self,
+        id: str | None = None,
+        *,
+        since: str | None = None,
+        strict: bool = False,
+        progress: Progress = None,
+    ) -> Report:
+        """Check every active memory, or just one. With `strict`, an edited one is unsound too.
+
+        `since` names a commit: the report then holds only what was broken, edited or moved after
+        HEAD parted from it. `progress` is called with the steps done and the steps in all.
+        """
         with self._workspace.turn:
+            baseline = None if since is None else self._baseline(since)
             shelf = self._shelf()
-            return self._report(self._judge(shelf.find), shelf)
+            judge = self._judge(shelf.find)
+            report = self._report(judge, shelf, progress) if id is None else Report((self.get(id),))
+            report = replace(report, strict=strict)
+            return report.after(baseline, judge.view) if baseline else report
 
     def reseal(self, id: str, *, force: bool = False, ttl: str = "") -> Verdict:
         """Vouch that a claim is still true. Only `force` overrules a lost pin."""
@@ -202,8 +219,27 @@ class Project:
         return self._revise(lambda revision: revision.retract(id, reason), self._store_of(id))
 
     def restore(self, id: str) -> Verdict:
-        """Undo a retraction or a supersession."""
+        """Make a retracted, superseded or archived memory active again."""
         return self._revise(lambda revision: revision.restore(id), self._store_of(id))
+
+    def lethe(self, *, days: int = 30, apply: bool = False, progress: Progress = None) -> Sweep:
+        """Find the superseded memories, and those provably stale for `days`. `apply` archives."""
+        from killick.evidence.neglect import stale_since
+
+        if not 0 <= days <= _MOST_DAYS:
+            raise KillickError(f"the days must be a number from 0 to {_MOST_DAYS}")
+        with self._workspace.turn:
+            shelf, store = self._shelf(), self._workspace.store
+            judge = self._judge(shelf.find)
+            stale = [v for v in self._report(judge, shelf, progress).memories if v.state == "stale"]
+            due = list(stale_since(judge.now - timedelta(days), stale, judge, store, progress))
+            spared = len(stale) - len(due)
+            due += [judge.verdict(m) for m in shelf.memories.values() if m.status == "superseded"]
+        if apply and due:
+            with self._revision() as revision:
+                archived = {each.id for each in revision.archive(v.memory for v in due)}
+            due = [each for each in due if each.id in archived]
+        return Sweep(tuple(sorted(due, key=lambda v: v.memory.age_order)), days, apply, spared)
 
     def promote(self, id: str) -> Verdict:
         """Turn one of the user's own map memories into a memory of the project."""
@@ -276,9 +312,19 @@ class Project:
         result = select(library.read(scores, with_own), len(scores), check, wishes, session)
         return replace(result, unreadable=library.unreadable())
 
-    def _report(self, judge: Judge, shelf: Shelf) -> Report:
-        verdicts = map(self._checker(judge), sorted(shelf.active(), key=_BY_AGE))
-        return Report(tuple(verdicts), tuple(shelf.problems))
+    def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
+        memories = tracked(sorted(shelf.active(), key=_BY_AGE), progress)
+        return Report(tuple(map(self._checker(judge), memories)), tuple(shelf.problems))
+
+    def _baseline(self, reference: str) -> Baseline | None:
+        from killick.code.snapshot import Snapshot
+        from killick.code.timeline import fork_point
+        from killick.evidence.baseline import Baseline
+
+        if (commit := fork_point(self.root, reference)) is None:
+            return None
+        workspace = self._workspace
+        return Baseline(Snapshot(workspace.disk, commit), workspace.store, workspace.clock())
 
     def _revise(self, change: Callable[[Revision], Memory], own: Store | None = None) -> Verdict:
         with self._revision(own) as revision:

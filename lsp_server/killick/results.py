@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 from killick.evidence.verdicts import Verdict
 from killick.memory.shelf import Problem
+
+if TYPE_CHECKING:
+    from killick.code.view import View
+    from killick.evidence.baseline import Baseline
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,12 @@ class Report:
     memories: tuple[Verdict, ...]
     problems: tuple[Problem, ...] = ()
     resealed: tuple[str, ...] = ()
+    strict: bool = False
+    """Whether an edited memory fails too."""
+    since: str | None = None
+    """A commit. The report then holds only what was broken, edited or moved after it."""
+    inherited: int = 0
+    """Left out, for being broken or unreadable at that commit already."""
 
     @classmethod
     def of_reseal(cls, verdict: Verdict) -> Self:
@@ -22,8 +32,34 @@ class Report:
     @property
     def is_sound(self) -> bool:
         """Nothing is unreadable, and nothing is stale but through age."""
-        active = (each for each in self.memories if each.memory.is_active)
-        return not self.problems and not any(each.is_broken for each in active)
+        return not self.problems and not any(map(self.fails, self.memories))
+
+    def fails(self, verdict: Verdict) -> bool:
+        return verdict.memory.is_active and (verdict.is_broken or (self.strict and verdict.edited))
+
+    def after(self, baseline: "Baseline", view: "View") -> Self:
+        """Only what has happened since the baseline."""
+        news = tuple(v for v in self.memories if v.memory.is_active and baseline.is_news(v, view))
+        problems = tuple(each for each in self.problems if not baseline.has(each))
+        recent = replace(self, memories=news, problems=problems, since=baseline.snapshot.commit)
+        return replace(recent, inherited=self._faults - recent._faults)
+
+    @property
+    def _faults(self) -> int:
+        broken = (each.is_broken for each in self.memories if each.memory.is_active)
+        return sum(broken) + len(self.problems)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What `lethe` archived, or would."""
+
+    memories: tuple[Verdict, ...]
+    """As they stood before."""
+    days: int
+    applied: bool
+    spared: int
+    """Stale memories that are not known to have been so for that long."""
 
 
 @dataclass(frozen=True)

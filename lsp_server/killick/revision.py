@@ -1,7 +1,7 @@
 """Every change to the store, made under its lock and against one view of the files."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
@@ -89,6 +89,11 @@ class Revision:
         return self.save(
             replace(memory, status="retracted", retracted_because=reason, updated=self._now)
         )
+
+    def archive(self, memories: Iterable[Memory]) -> list[Memory]:
+        """Leaves alone any that somebody has changed since it was chosen."""
+        unchanged = [each for each in memories if self.shelf.memories.get(each.id) == each]
+        return [self.save(replace(m, status="archived", updated=self._now)) for m in unchanged]
 
     def restore(self, reference: str) -> Memory:
         """Bring a memory back, and retire whichever one stands in its place by now."""

@@ -6,7 +6,7 @@ from typing import Any
 from killick.errors import ConflictError, KillickError
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.times import format_time
-from killick.results import Recall, Report
+from killick.results import Recall, Report, Sweep
 
 Payload = dict[str, Any]
 
@@ -71,7 +71,12 @@ def report(result: Report) -> Payload:
         "memories": [memory(each) for each in result.memories],
         "problems": [vars(each) for each in result.problems],
         "resealed": list(result.resealed),
+        **({"since": result.since, "inherited": result.inherited} if result.since else {}),
     }
+
+
+def sweep(result: Sweep) -> Payload:
+    return {**vars(result), "memories": [memory(each) for each in result.memories]}
 
 
 def recall(result: Recall) -> Payload:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from killick.evidence.sturdiness import FragileAnchor
 from killick.render import text
-from killick.results import Recall, Report, Stats
+from killick.results import Recall, Report, Stats, Sweep
 
 
 def recall(result: Recall, with_bodies: bool = False) -> str:
@@ -36,7 +36,31 @@ def report(result: Report) -> str:
         or not (each.is_verified or each.state == "unanchored")
     ]
     lines += [text.one_line(str(problem)) for problem in result.problems]
-    return "\n".join([*lines, totals(Stats.of(result.memories, result.problems))])
+    return "\n".join([*lines, summary(result)])
+
+
+def summary(result: Report) -> str:
+    counts = totals(Stats.of(result.memories, result.problems))
+    if result.since is None:
+        return counts
+    news = counts if result.memories or result.problems else "no memory was broken, edited or moved"
+    before = f" ({result.inherited} already stale or unreadable)" if result.inherited else ""
+    return f"since {result.since[:7]}, {news}{before}"
+
+
+def sweep(result: Sweep) -> str:
+    lines = [text.line(each) for each in result.memories]
+    count = text.memories(len(lines))
+    if not lines:
+        lines.append("nothing to archive")
+    elif result.applied:
+        lines.append(f"archived {count}; `killick restore ID` brings one back")
+    else:
+        lines.append(f"would archive {count}; add --apply to do it")
+    if result.spared:
+        kept, days = text.memories(result.spared, "stale"), text.counted(result.days, "day")
+        lines.append(f"({kept} kept: not known to have been stale for {days})")
+    return "\n".join(lines)
 
 
 def fragile(anchors: Sequence[FragileAnchor]) -> str:

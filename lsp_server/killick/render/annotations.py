@@ -1,0 +1,43 @@
+"""A report as notes beside the code, for the formats in `ci`."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from killick.evidence.verdicts import Verdict
+from killick.render import text
+from killick.render.ci import Annotation
+from killick.results import Report
+
+
+def annotations(report: Report, prefix: str) -> Iterator[Annotation]:
+    """`prefix` is the way from the top of the repository to the project."""
+    for verdict in report.memories:
+        if verdict.memory.is_active and verdict.reason_code:
+            path, line = _place(verdict)
+            level = _level(report, verdict)
+            rule = "edited" if verdict.edited else verdict.reason_code
+            yield Annotation(prefix + path, line, rule, level, _message(verdict))
+    for problem in report.problems:
+        yield Annotation(prefix + problem.path, problem.line, "invalid", "error", problem.message)
+
+
+def _level(report: Report, verdict: Verdict) -> Literal["error", "warning", "note"]:
+    return "error" if report.fails(verdict) else "warning" if verdict.edited else "note"
+
+
+def _message(verdict: Verdict) -> str:
+    suggestion = f"; suggested: {verdict.suggestion}" if verdict.suggestion else ""
+    return text.line(verdict) + suggestion
+
+
+def _place(verdict: Verdict) -> tuple[str, int]:
+    """The code that is to blame or, when that has gone, the anchor in the memory's file."""
+    memory = verdict.memory
+    for evidence in verdict.anchors:
+        if evidence.reason_code == verdict.reason_code:
+            if evidence.blame:
+                return evidence.blame.path, evidence.blame.span.start.line + 1
+            if evidence.path and evidence.start_line:
+                return evidence.path, evidence.start_line
+            return memory.file, memory.lines.get(evidence.spec, 0) + 1
+    return memory.file, memory.lines.get("claim", 0) + 1
