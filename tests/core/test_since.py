@@ -1,5 +1,7 @@
 """`verify(since=...)` blames a change only for what it did."""
 
+import sys
+
 import pytest
 from tests.support.repo import CART, CLAIM, TOTAL, Repo
 
@@ -134,3 +136,24 @@ def test_without_git_or_history_it_says_what_is_missing(shop, cap, tmp_path):
     shop.git("clone", "--depth=1", shop.root.as_uri(), str(tmp_path / "clone"))
     with pytest.raises(KillickError, match="shallow clone; fetch the history"):
         news(Repo(tmp_path / "clone"), "HEAD~1")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_an_edit_behind_a_link_is_blamed(shop):
+    (shop.root / "current").symlink_to("shop")
+    anchor = r"contains:current/cart.py::min\(discount, 30\)"
+    shop.write(".killick/memories/cap.md", f"---\nclaim: Capped\nanchors: {anchor}\n---\n")
+    shop.commit()
+    shop.edit(CART, CAP, RAISED)
+
+    assert news(shop) == {"cap": "pattern-missing"}
+
+
+def test_an_edit_in_a_submodule_is_blamed(repo):
+    library = Repo(repo.root / "library").add_shop()
+    library.commit()
+    cap = repo.remember(CLAIM, f"symbol:library/{CART}::Cart.total")
+    repo.commit()
+    library.edit(CART, CAP, RAISED)
+
+    assert news(repo) == {cap.id: "pin-lost"}

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from argparse import ArgumentTypeError, Namespace
 from enum import IntEnum
@@ -22,7 +23,24 @@ def use_utf8() -> None:
 
 
 def show(options: Namespace, payload: object, text: str) -> None:
-    print(json.dumps(payload) if options.json else text)
+    if options.json:
+        print(json.dumps(payload))
+    else:
+        say(text)
+
+
+def say(text: str) -> None:
+    if is_colourful():
+        from killick.cli.colours import print_in_colour
+
+        print_in_colour(text)
+    else:
+        print(text)
+
+
+def is_colourful() -> bool:
+    is_unwanted = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not is_unwanted
 
 
 def read_input() -> str:
@@ -38,6 +56,12 @@ def read_input() -> str:
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def whole(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not a whole number")
     return int(text)
 
 

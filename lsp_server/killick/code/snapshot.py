@@ -1,5 +1,6 @@
 """The project's files as a commit had them, with nothing checked out."""
 
+import os
 import unicodedata
 from collections.abc import Iterator
 from functools import partial
@@ -35,15 +36,16 @@ class Snapshot(Disk):
         return all(entry.is_file for entry in entries if entry)
 
     def locate(self, path: str) -> Path | None:
+        path = self._without_links(path)
         if path not in self.changed and path not in self._changed_folders:
             return self._disk.locate(path)
         was_there = path in self.tree or any(each.startswith(f"{path}/") for each in self.tree)
         return self.root / path if was_there else None
 
     def read(self, path: str) -> Source | None:
-        if path not in self.changed:
+        if (real := self._without_links(path)) not in self.changed:
             return self._disk.read(path)
-        if (entry := self.tree.get(path)) is None or not entry.is_file:
+        if (entry := self.tree.get(real)) is None or not entry.is_file:
             return None
         if (path, entry) not in self._sources:
             raw = timeline.content(self.root, self.commit, entry)
@@ -52,6 +54,14 @@ class Snapshot(Disk):
 
     def list_files(self) -> list[str]:
         return list(filter(is_project_code, self.tree))
+
+    def _without_links(self, path: str) -> str:
+        """A link that has not changed may lead to a file that has."""
+        if path in self.tree and self.tree[path].is_file:
+            return path
+        real = Path(os.path.realpath(self.root / path))
+        is_followed = path not in self.changed and real.is_relative_to(self.root)
+        return _composed(real.relative_to(self.root).as_posix()) if is_followed else path
 
 
 def _folders(path: str) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """A report as notes beside the code, for the formats in `ci`."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from killick.evidence.verdicts import Verdict
@@ -9,16 +8,19 @@ from killick.render.ci import Annotation
 from killick.results import Report
 
 
-def annotations(report: Report, prefix: str) -> Iterator[Annotation]:
+def annotations(report: Report, prefix: str) -> list[Annotation]:
     """`prefix` is the way from the top of the repository to the project."""
+    found = []
     for verdict in report.memories:
         if verdict.memory.is_active and verdict.reason_code:
             path, line = _place(verdict)
             level = _level(report, verdict)
             rule = "edited" if verdict.edited else verdict.reason_code
-            yield Annotation(prefix + path, line, rule, level, _message(verdict))
-    for problem in report.problems:
-        yield Annotation(prefix + problem.path, problem.line, "invalid", "error", problem.message)
+            found.append(Annotation(prefix + path, line, rule, level, _message(verdict)))
+    return found + [
+        Annotation(prefix + problem.path, problem.line, "invalid", "error", problem.message)
+        for problem in report.problems
+    ]
 
 
 def _level(report: Report, verdict: Verdict) -> Literal["error", "warning", "note"]:

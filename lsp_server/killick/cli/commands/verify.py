@@ -1,14 +1,22 @@
+import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from killick.cli.output import Exit, show
+from killick.cli.progress import progress_bar
+from killick.code import git
 from killick.project import Project
-from killick.render import payloads, reports
+from killick.render import ci, payloads, reports
+from killick.render.annotations import annotations
 from killick.results import Report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("id", nargs="?", metavar="ID", help="default: all")
+    add("--since", metavar="REF", help="only what has happened since HEAD parted from REF")
+    add("--strict", action="store_true", help="also fail when a memory's code was edited")
+    add("--format", choices=ci.FORMATS, help="print for a CI system")
     add("--reseal", action="store_true", help="vouch for ID; without one, record plain moves")
     add("--force", action="store_true", help="reseal ID despite a lost pin")
     add("--unsealed", action="store_true", help="also seal what has no seal")
@@ -16,20 +24,43 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
+    _check_usage(options)
+    project = Project(options.dir)
+    report = (
+        _revised(project, options) if options.reseal or options.ttl else _read(project, options)
+    )
+    if options.format is None:
+        show(options, payloads.report(report), reports.report(report))
+    else:
+        if output := ci.FORMATS[options.format](annotations(report, git.prefix(project.root))):
+            print(output)
+        print(f"killick: {reports.summary(report)}", file=sys.stderr)
+    return Exit.FINE if report.is_sound else Exit.FAILED
+
+
+def _check_usage(options: Namespace) -> None:
     if (options.force or options.unsealed) and not options.reseal:
         options.usage_error("--force and --unsealed go with --reseal")
     if (options.force or options.ttl) and options.id is None:
         options.usage_error("--force and --ttl need the ID of one memory")
-    report = _report(Project(options.dir), options)
-    show(options, payloads.report(report), reports.report(report))
-    return Exit.FINE if report.is_sound else Exit.FAILED
+    if options.since is not None and (options.reseal or options.ttl):
+        options.usage_error("--since only reads, so it goes with neither --reseal nor --ttl")
+    if options.json and options.format:
+        options.usage_error("choose either --json or --format")
 
 
-def _report(project: Project, options: Namespace) -> Report:
-    if options.id is None and options.reseal:
-        return project.reseal_moves(unsealed=options.unsealed)
-    if options.reseal:
-        return Report.of_reseal(project.reseal(options.id, force=options.force, ttl=options.ttl))
-    if options.ttl:
-        return Report((project.set_ttl(options.id, options.ttl),))
-    return project.verify(options.id)
+def _read(project: Project, options: Namespace) -> Report:
+    with progress_bar("checking") as progress:
+        return project.verify(
+            options.id, since=options.since, strict=options.strict, progress=progress
+        )
+
+
+def _revised(project: Project, options: Namespace) -> Report:
+    if options.id is None:
+        report = project.reseal_moves(unsealed=options.unsealed)
+    elif options.reseal:
+        report = Report.of_reseal(project.reseal(options.id, force=options.force, ttl=options.ttl))
+    else:
+        report = Report((project.set_ttl(options.id, options.ttl),))
+    return replace(report, strict=options.strict)

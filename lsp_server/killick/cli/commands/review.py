@@ -1,0 +1,27 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.keyboard import open_keyboard
+from killick.cli.output import Exit
+from killick.cli.review import KEYS, Review
+from killick.live.project import LiveProject
+from killick.project import Project
+
+_HELP = """keys, each offered only where it applies:
+  r  reseal: the claim is still true
+  s  supersede it, starting from the suggested claim
+  x  retract it
+  b  bring back the older claim that fits the code again
+  f  reseal it despite a lost pin
+  n  skip it
+  q  quit
+
+Keys may be piped in. The line after an s is the new claim; an empty one takes the suggestion."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _HELP
+
+
+def run(options: Namespace) -> Exit:
+    Review(LiveProject(Project(options.dir).root), open_keyboard(KEYS)).walk()
+    return Exit.FINE

@@ -1,0 +1,127 @@
+"""A walk through the memories that need a look, with the same offers as the editor makes."""
+
+from collections.abc import Iterator
+from textwrap import indent
+
+from killick.cli.keyboard import Keyboard
+from killick.cli.output import say
+from killick.cli.progress import progress_bar
+from killick.errors import KillickError
+from killick.evidence.progress import tracked
+from killick.evidence.verdicts import Evidence, Verdict
+from killick.live import cards
+from killick.live.board import Board
+from killick.live.offers import Offer, offers_for
+from killick.live.project import LiveProject
+from killick.render import reports, text
+from killick.render.markup import Plain
+from killick.results import Stats
+
+KEYS = {
+    "r": "reseal",
+    "s": "supersede",
+    "x": "retract",
+    "b": "restore",
+    "f": "reseal anyway",
+    "n": "skip",
+    "q": "quit",
+}
+_KEY_OF = {action: key for key, action in KEYS.items()}
+_ALWAYS = ("n", "q")
+
+
+class Review:
+    def __init__(self, project: LiveProject, keyboard: Keyboard) -> None:
+        self._project, self._keyboard = project, keyboard
+        self._board = Board(project)
+
+    def walk(self) -> None:
+        if not (agenda := self._agenda()):
+            say("nothing to review")
+        for number, memory_id in enumerate(agenda, start=1):
+            if not self._settle(memory_id, f"── {number} of {len(agenda)}"):
+                break
+        self._board.store_changed()
+        say(reports.totals(Stats.of(self._board.verdicts(), self._board.shelf.problems)))
+
+    def _agenda(self) -> list[str]:
+        """Those that rest on other memories come last, since mending those may mend them."""
+        memories = sorted(self._project.shelf().active(), key=lambda each: each.age_order)
+        with progress_bar("checking") as progress:
+            due = [
+                m for m in tracked(memories, progress) if _needs_a_look(self._board.verdict(m.id))
+            ]
+        due.sort(key=lambda memory: any(each.startswith("memory:") for each in memory.anchors))
+        return [memory.id for memory in due]
+
+    def _settle(self, memory_id: str, heading: str) -> bool:
+        """Ask about one memory until it is dealt with. False when the user leaves."""
+        while (verdict := self._current(memory_id)) and _needs_a_look(verdict):
+            offers = self._offers(verdict)
+            say("\n".join([heading, *self._case(verdict, offers), ""]))
+            keys = [key for key in KEYS if key in offers or key in _ALWAYS]
+            key = self._keyboard.key("  ".join(f"[{k}] {KEYS[k]}" for k in keys), keys)
+            if key not in offers:
+                say("")
+                return key == "n"
+            try:
+                say(f"{self._take(offers[key], verdict)}\n")
+                break
+            except KillickError as refusal:
+                if not self._keyboard.can_retry:
+                    raise
+                say(f"{text.receipt(refusal)}\n")
+        return True
+
+    def _current(self, memory_id: str) -> Verdict | None:
+        """Code and memories may have changed while the user was reading."""
+        self._board.store_changed()
+        self._board.disk_changed([], has_listing_changed=True)
+        return self._board.verdict(memory_id)
+
+    def _offers(self, verdict: Verdict) -> dict[str, Offer]:
+        """Where the editor has two ways to supersede, the first carries the suggestion."""
+        offers: dict[str, Offer] = {}
+        for offer in offers_for(self._board, verdict):
+            offers.setdefault("f" if offer.is_last_resort else _KEY_OF[offer.action], offer)
+        return offers
+
+    def _case(self, verdict: Verdict, offers: dict[str, Offer]) -> Iterator[str]:
+        yield text.entry(verdict, with_body=True)
+        changed = [each for each in verdict.anchors if each.reason]
+        unsaid = (e.reason for e in changed if not e.move and e.reason not in text.line(verdict))
+        yield from dict.fromkeys(f"  {text.one_line(reason)}" for reason in unsaid)
+        yield from dict.fromkeys(filter(None, (self._change(verdict, each) for each in changed)))
+        if "b" in offers:
+            older = self._board.shelf.find(str(offers["b"].arguments["id"]))
+            yield text.one_line(f"note: it replaced {older.id}, which fits again: {older.claim}")
+
+    def _change(self, verdict: Verdict, evidence: Evidence) -> str:
+        """The diff from the sealed code or, where that cannot be found, the code as it is."""
+        board = self._board
+        if diff := board.history.diff(board.view, verdict.memory, evidence):
+            return Plain().block(diff, "diff")
+        _, _, code = cards.code_card(board, evidence, Plain()).partition(Plain.paragraph_break)
+        return indent(code, "  ")
+
+    def _take(self, offer: Offer, verdict: Verdict) -> str:
+        """Do what was offered, and say what came of it."""
+        project, memory_id = self._project, str(offer.arguments["id"])
+        if offer.action == "supersede":
+            return self._supersede(verdict, str(offer.arguments.get("claim", verdict.claim)))
+        if offer.action == "reseal":
+            if self._current(memory_id) != verdict:
+                raise KillickError("it has changed meanwhile; look again")
+            return f"resealed {text.line(project.reseal(memory_id, force=offer.is_last_resort))}"
+        change = project.retract if offer.action == "retract" else project.restore
+        return text.line(change(memory_id))
+
+    def _supersede(self, verdict: Verdict, draft: str) -> str:
+        claim = self._keyboard.line("new claim: ", text.one_line(draft)).strip()
+        if claim in ("", text.one_line(verdict.claim)):
+            raise KillickError(f"no new claim was given, so {verdict.id} stays as it is")
+        return text.receipt(self._project.supersede(verdict.id, claim, source="cli"))
+
+
+def _needs_a_look(verdict: Verdict | None) -> bool:
+    return verdict is not None and (verdict.edited or verdict.state in ("stale", "moved"))
