@@ -53,6 +53,7 @@ def client(repo):
         ("Pass `verify` to skip TLS", "verify=", "check=", "Pass `check` to skip TLS"),
         ("verify is on by default", "=True", "=False", None),
         ("`fetch` calls `decode`", "decode(body)", "body", None),
+        ("`fetch` never sleeps", "return", "sleep()\n        return", None),
         ("A slow fetch only warns", 'warnings.warn("slow")', "raise Busy()", None),
         ("It sends the `Accept` header", '{"Accept": "text/plain"}', "{}", None),
     ],
@@ -77,7 +78,9 @@ def test_a_lost_pin_breaks_the_memory_and_its_successor_is_suggested(
         ("It raises Gone, not Busy", "tries", "attempts"),
         ("`fetch` calls `decode`", "decode(body)", "map(decode, body)"),
         ("A slow fetch only warns", "warnings.warn", "log.warning"),
-        ("`fetch` never retries a download", "return", "retry()\n        return"),
+        ("`fetch` never sleeps", "return", "log('will not sleep')\n        return"),
+        ("`fetch` never takes more than 30 seconds", "return", "seconds = 1\n        return"),
+        ("`fetch` makes one attempt", "return", "again()\n        return"),
     ],
 )
 def test_an_edit_elsewhere_in_the_declaration_only_flags_it(client, claim, old, new):
@@ -189,6 +192,12 @@ def test_extracting_a_helper_breaks_nothing(repo):
         "a.py", "def vet(n):\n    raise Empty()\ndef save(name):\n    vet(name)\n    write(name)\n"
     )
     assert repo.check(memory).state == "ok"
+
+
+def test_a_class_that_the_claim_spells_out_is_pinned(repo):
+    repo.write("a.py", "def parse(text):\n    return strict(text) or LegacySpecifier(text)\n")
+    memory = repo.remember("Bad clauses become legacy specifiers", "symbol:a.py::parse")
+    assert memory.anchors[0].pins == ("name LegacySpecifier",)
 
 
 def test_an_algorithm_is_pinned_in_the_codes_spelling(repo):

@@ -36,10 +36,14 @@ NEGATIONS = words(
     "no not never without cannot can't don't doesn't isn't aren't won't nothing none neither nor"
 )
 
-ALL_PURPOSE_VERBS = words(
-    "add append call extend format get insert item join key make map push put run set use value"
+DENIALS = NEGATIONS | words("ignored ignores unsupported")
+
+ALL_PURPOSE_WORDS = words(
+    "add append bool call change code data default dict error extend file format get insert int "
+    "item join key list make map name need new option pass push put read result return run set "
+    "str test type use value way work write"
 )
-"""Methods that code has too many other ways to do without."""
+"""Code gains and loses these without changing what it does."""
 
 ROLE_NOUNS = {
     Role.RAISE: words("error exception"),

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import fold, last_part
+from killick.evidence.denials import arrival
 from killick.evidence.pins import (
+    ABSENT,
     ACTION,
     VERSION,
     count_names,
@@ -34,11 +36,17 @@ class Loss(NamedTuple):
     reason: str
     successor: Held | None = None
     """The one thing that clearly stands in the pin's place."""
+    culprit: Held | None = None
 
 
 def find_loss(pin: Pin, reach: Reach, sealed_words: Sketch) -> Loss | None:
     if pin.role == ACTION:
         return _lost_action(pin, reach)
+    if pin.role == ABSENT and (arrived := arrival(pin.name.split(), reach)):
+        word, held = arrived
+        found = held.fact.value or held.fact.name
+        reason = f'the claim denies "{word}", and {reach.symbol.leaf} now has {found}'
+        return Loss(pin, reason, culprit=held)
     if pin.role == VERSION:
         return _lost_version(pin, reach)
     if pin.role not in tuple(Role):  # It cannot be lost, or is unknown to this release.

@@ -12,6 +12,7 @@ from killick.code.names import last_part, split_words
 from killick.code.resolve import RECEIVERS
 from killick.evidence import english
 from killick.evidence.claims import Claim, Mention
+from killick.evidence.denials import denied_words
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import short_hash
 from killick.memory.record import Pin
@@ -25,6 +26,8 @@ VERSION = "version"
 """The role of a number that is part of a version, as 3.11 is of ">=3.11"."""
 USES = "uses"
 """A constant that may be behind a number, as `5 * 60` is behind 300. It only marks an edit."""
+ABSENT = "absent"
+"""The role of the words that the claim denies and the code lacks."""
 _MOST_SITES = _MOST_CONSTANTS = 3
 _LONGEST_VALUE = 200
 
@@ -58,7 +61,12 @@ def has_version(fact: Fact, version: str) -> bool:
     return f"{version_in(fact) or ''}.".startswith(f"{version}.") and version[:1].isdigit()
 
 
-def describe(pin: Pin) -> str:
+def shown(pins: Iterable[Pin]) -> tuple[str, ...]:
+    """The pins that bear a claim out. The others can only break it, or mark an edit."""
+    return tuple(_describe(pin) for pin in pins if pin.role not in (USES, ABSENT))
+
+
+def _describe(pin: Pin) -> str:
     """`default timeout=30`, `call round`, `literal 30 from MAX_DISCOUNT`."""
     via = f" from {pin.via.partition('::')[2]}" if pin.via else ""
     return f"{pin.role} {'='.join(filter(None, (pin.name, pin.value)))}{via}"
@@ -74,7 +82,15 @@ class _Pinning:
 
     def pins(self) -> tuple[Pin, ...]:
         # Each step spends the mentions that it explains, so the most exact goes first.
-        steps = (self._bound_values, self._loose_values, self._versions, self._names, self._sources)
+        steps = (
+            self._bound_values,
+            self._loose_values,
+            self._versions,
+            self._names,
+            self._spelled_out,
+            self._sources,
+            self._absences,
+        )
         return tuple(dict.fromkeys(pin for step in steps for pin in step()))
 
     def _bound_values(self) -> list[Pin]:
@@ -117,6 +133,20 @@ class _Pinning:
                 self._spent.append(mention)
                 pin = self._pin(Role.LITERAL, "", mention.text, fitting)
                 yield replace(pin, role=VERSION)
+
+    def _spelled_out(self) -> Iterator[Pin]:
+        """ "Legacy specifiers" is about the call of `LegacySpecifier`."""
+        said = " ".join(each.text.lower().removesuffix("s") for each in self._claim.mentions)
+        for held in self._reach.own:
+            name = last_part(held.fact.name)
+            words = [word.removesuffix("s") for word in split_words(name)]
+            is_said = len(words) > 1 and f" {' '.join(words)} " in f" {said} "
+            if held.fact.role in (Role.CALL, Role.RAISE) and is_said and name[0].isupper():
+                yield Pin(Role.NAME.value, name)
+
+    def _absences(self) -> Iterator[Pin]:
+        if words := denied_words(self._claim, self._reach.symbol):
+            yield Pin(ABSENT, " ".join(words))
 
     def _sources(self) -> Iterator[Pin]:
         if self._fresh(each for each in self._claim.numbers if not _is_denied(each)):
@@ -162,7 +192,9 @@ class _Pinning:
         labelled = [role for role in candidates if _is_labelled(mention, role)]
         if not (mention.is_code or _is_proper(mention)):
             strong = [role for role in candidates if role not in _WEAK_ROLES]
-            candidates = labelled or (strong if _stands_as_a_name(mention) else [])
+            # "It is a property": a declaration has too few of these for a chance match.
+            rare: list[Role] = [role for role in strong if role not in (Role.PARAMETER, Role.CALL)]
+            candidates = labelled or (strong if _stands_as_a_name(mention) else rare)
         cued = [
             r for r in candidates if not self._claim.words.isdisjoint(english.ROLE_VERBS.get(r, ()))
         ]
@@ -176,7 +208,7 @@ class _Pinning:
         calls = (h.fact.name for h in self._reach.own if h.fact.role is Role.CALL)
         methods = {last_part(name) for name in calls if "." in name}
         return min(
-            stems & methods - english.ALL_PURPOSE_VERBS - {self._reach.symbol.leaf}, default=None
+            stems & methods - english.ALL_PURPOSE_WORDS - {self._reach.symbol.leaf}, default=None
         )
 
     def _default_meant(self, name: str) -> Held | None:

@@ -10,7 +10,7 @@ from killick.evidence.anchors import Anchor, parse_anchor
 from killick.evidence.claims import Claim
 from killick.evidence.history import History
 from killick.evidence.kinds.contains import enclosing_symbol, line_pattern
-from killick.evidence.pins import choose_pins
+from killick.evidence.pins import choose_pins, shown
 from killick.evidence.reach import Reach
 from killick.evidence.verdicts import Evidence, Verdict
 
@@ -77,7 +77,7 @@ def _symbols_meant(view: View, claim: Claim, source: Source, owner: Symbol | Non
     ]
     said = {mention.leaf for mention in claim.names if mention.is_code}
     named = [each for each in inside if each.leaf in said]
-    pinned = named or [each for each in inside if choose_pins(claim, Reach(view, each))]
+    pinned = named or [each for each in inside if shown(choose_pins(claim, Reach(view, each)))]
     return [_anchor(each) for each in sorted(pinned, key=lambda each: each.size)]
 
 

@@ -11,13 +11,14 @@ from collections.abc import Mapping
 from killick.recall.index import Index
 from killick.recall.keys import keys_in
 from killick.recall.terms import terms
-from killick.recall.vocabulary import CHATTER, is_routine, synonyms
+from killick.recall.vocabulary import CHATTER, is_everyday, is_routine, synonyms
 
 _LONGEST_QUERY = 4_000
 _MOST_TERMS = 60
 _SHORTEST_PREFIX = 4
-# What a word is worth when any task might use it, and when it is only like one of the query's.
-_ROUTINE, _KINDRED = 0.3, 0.5
+# What a word is worth when any task might use it, when anybody might, and when it is only like
+# one of the query's.
+_ROUTINE, _EVERYDAY, _KINDRED = 0.3, 0.6, 0.5
 # A memory must share this many words with the query, or this share of all that the query says.
 _ENOUGH, _ENOUGH_SHARE = 0.95, 0.22
 # A store ten times the size has more chance matches, so both grow by this factor.
@@ -26,7 +27,7 @@ _PER_TENFOLD = 1.3
 _RUNNER_UP = 0.7
 _EXACT = 1_000
 # The cosine that is enough, and what one word in common adds to a cosine.
-_ALIKE, _WORD_WORTH = 0.32, 0.05
+_ALIKE, _WORD_WORTH = 0.3, 0.05
 
 
 def rank(index: Index, query: str, likeness: Mapping[int, float]) -> dict[int, float]:
@@ -57,7 +58,9 @@ def is_chatter(prompt: str) -> bool:
     """Whether a prompt only steers the conversation, as "thanks, now commit it" does."""
     words = terms(prompt[:_LONGEST_QUERY])
     telling = [word for word in words if word not in CHATTER]
-    return not telling or (all(map(is_routine, telling)) and (len(telling) < 2 or telling != words))
+    if any(_worth(word) == 1 for word in telling):
+        return False
+    return len(telling) < 2 or telling != words
 
 
 def _shared_words(index: Index, query: str, size: int) -> tuple[dict[int, float], float]:
@@ -68,8 +71,9 @@ def _shared_words(index: Index, query: str, size: int) -> tuple[dict[int, float]
     telling = [word for word in words if word not in CHATTER][:_MOST_TERMS]
     # Somebody who searches for just "error" or "version" means that word.
     is_keywords = len(query.split()) <= 2 and telling == words
-    for term in telling:
-        is_faint = is_routine(term) and not is_keywords
+    for term in telling if is_keywords or not is_chatter(query) else ():
+        worth = 1 if is_keywords else _worth(term)
+        is_faint = worth == _ROUTINE
         found = _weights(index, term, size)
         rarity = max(found.values(), default=1)
         kin = [] if is_faint else [_weights(index, each, size) for each in synonyms(term)]
@@ -77,9 +81,13 @@ def _shared_words(index: Index, query: str, size: int) -> tuple[dict[int, float]
             kin.append(_weights(index, term, size, is_prefix=True))
         for row in {*found, *(row for each in kin for row in each)}:
             weight = found.get(row) or _KINDRED * max(each.get(row, 0) for each in kin)
-            shared[row] += weight * (_ROUTINE if is_faint else 1)
-        whole += 1 if is_faint else min(rarity, 1)
+            shared[row] += weight * worth
+        whole += 1 if worth < 1 else min(rarity, 1)
     return shared, whole
+
+
+def _worth(term: str) -> float:
+    return _ROUTINE if is_routine(term) else _EVERYDAY if is_everyday(term) else 1
 
 
 def _weights(index: Index, term: str, size: int, is_prefix: bool = False) -> dict[int, float]:

@@ -21,6 +21,21 @@ _ROUTINE = words("""
     version way week work write
 """)
 
+_EVERYDAY = words("""
+    able account action active actual after allow already answer area ask available away back bad
+    base become begin best better big bit bottom bring button care cause choose clear close come
+    common company complete content copy correct count current customer dark day decide different
+    early easy end enough entry example exist expect fact fall far fast feel few field final follow
+    form free front full future group half hand hard head high hold home hour idea image important
+    include index information intend interest kind large late later lead learn leave level life
+    light little live long lose lot low mark matter message mind minute miss mode moment month near
+    night normal note offer often open page pay people person pick plan play point possible pre
+    present pretty quick quite rather reach ready real reason remember report rest rule screen
+    second seen send sense service short side simple site slow small sometimes soon state stay
+    story style system table talk team text top treat turn understand until view wait walk watch
+    whole word world year
+""")
+
 _SYNONYMS = [
     line.split()
     for line in """
@@ -78,6 +93,11 @@ _SYNONYMS = [
 def is_routine(term: str) -> bool:
     """Whether any task might use the word."""
     return term.isdigit() or len(term) < 2 or not _ROUTINE.isdisjoint(_stems(term))
+
+
+def is_everyday(term: str) -> bool:
+    """Whether the word is too common in English to name a subject by itself."""
+    return not _EVERYDAY.isdisjoint(_stems(term))
 
 
 def synonyms(term: str) -> list[str]:

@@ -10,7 +10,7 @@ from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
 from killick.evidence.losses import Loss, find_loss
 from killick.evidence.moves import follow, seal_identity, symbol_at
-from killick.evidence.pins import USES, choose_pins, describe
+from killick.evidence.pins import choose_pins, shown
 from killick.evidence.reach import Reach
 from killick.evidence.sketch import Sketch
 from killick.evidence.verdicts import Evidence, Place
@@ -116,9 +116,7 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     )
     # A pin can only have been lost from code that changed.
     losses = [loss for pin in sealed.pins if is_edited and (loss := find_loss(pin, reach, words))]
-    evidence = replace(
-        evidence, pins=tuple(describe(pin) for pin in sealed.pins if pin.role != USES)
-    )
+    evidence = replace(evidence, pins=shown(sealed.pins))
     if not losses:
         if is_edited and evidence.state == "ok":
             evidence = replace(
@@ -142,7 +140,10 @@ def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Lo
     all_fixes = (*(evidence.rewordings or ()), *(each for fix in fixes for each in fix))
     return replace(
         evidence.broken("pin-lost", "; ".join(dict.fromkeys(loss.reason for loss in losses))),
-        blame=next((loss.successor.place for loss in losses if loss.successor), evidence.blame),
+        blame=next(
+            (held.place for loss in losses if (held := loss.successor or loss.culprit)),
+            evidence.blame,
+        ),
         rewordings=all_fixes if all(fixes) else None,
     )
 
