@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from killick.atomic import replace_file
 from killick.errors import KillickError
 from killick.memory.file_format import LARGEST_FILE, format_memory, parse_memory
 from killick.memory.front_matter import FormatError
@@ -107,22 +108,10 @@ class Store:
         written = parse_memory(text, f"{self.name}/memories/{name}")
         with _explained(f"cannot write {written.file}"):
             self._folder("memories").mkdir(exist_ok=True)
-            self._replace(self._folder("memories") / name, data)
+            replace_file(self._folder("memories") / name, data, self._folder(".state") / "writing")
             if written.file != memory.file:
                 (self._folder("archive") / name).unlink(missing_ok=True)
         return written
-
-    def _replace(self, target: Path, data: bytes) -> None:
-        scratch = self._folder(".state") / "writing"
-        scratch.unlink(missing_ok=True)
-        try:
-            with scratch.open("xb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
 
     def _folder(self, *parts: str) -> Path:
         path = self.root.joinpath(self.name, *parts)

@@ -2,13 +2,13 @@
 
 import codecs
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from killick.atomic import replace_file
 from killick.errors import KillickError
 from killick.hosts.setup.formats.lines import MalformedError
 
@@ -75,7 +75,7 @@ class File:
             self._remove_empty_folders()
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
-            _replace(target, self.data)
+            replace_file(target, self.data)
 
     @property
     def byte_order_mark(self) -> bytes:
@@ -96,18 +96,3 @@ def save_all(versions: Sequence[tuple[File, File]]) -> None:
             for old, _ in versions[:count]:
                 old.save()
             raise KillickError(f"cannot write {new.path}: {error.strerror}") from error
-
-
-def _replace(target: Path, data: bytes) -> None:
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        with scratch.open("xb") as stream:
-            # Before the content, which may hold other servers' tokens.
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, scratch)
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
