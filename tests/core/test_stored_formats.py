@@ -1,0 +1,48 @@
+"""Each folder in fixtures/stores is a project as one format version wrote it. They never change."""
+
+import shutil
+
+import pytest
+from tests.support.repo import CART, FIXTURES
+
+# A memory's id, and an edit that breaks it and no other.
+BREAKS = {
+    "literal": (CART, "discount, 30", "discount, 50"),
+    "default": ("client.py", "timeout=30", "timeout=60"),
+    "raise": ("client.py", "Gone", "Busy"),
+    "call": ("client.py", "decode(", "unpack("),
+    "decorator": ("client.py", "@cached", "@traced"),
+    "keyword": ("client.py", "utf-8", "ascii"),
+    "action": ("client.py", 'warnings.warn("slow")', "pass"),
+    "absence": ("client.py", "return", "retry()\n        return"),
+    "base": ("client.py", "(Base)", "(Session)"),
+    "constant": ("client.py", "limit=MAX_BYTES", "limit=512"),
+    "version": ("settings.toml", "3.11", "3.12"),
+    "pattern": (CART, "from decimal", "from money"),
+    "content": ("limits.py", "\n", "\n# More\n"),
+}
+
+
+@pytest.fixture(params=sorted(each.name for each in (FIXTURES / "stores").iterdir()))
+def stored(request, repo):
+    shutil.copytree(FIXTURES / "stores" / request.param, repo.root, dirs_exist_ok=True)
+    return repo
+
+
+def test_every_memory_is_still_verified(stored):
+    report = stored.project.verify()
+    assert {each.id for each in report.memories if each.is_verified} == {*BREAKS, "path"}
+
+
+@pytest.mark.parametrize("memory_id", BREAKS)
+def test_each_seal_still_catches_its_own_break(stored, memory_id):
+    stored.edit(*BREAKS[memory_id])
+    assert [each.id for each in stored.project.verify().memories if each.is_broken] == [memory_id]
+
+
+def test_each_seal_still_follows_a_move(stored):
+    for path in ("shop", "client.py", "limits.py", "settings.toml"):
+        stored.move(path, f"src/{path}")
+    assert {(each.state, each.edited) for each in stored.project.verify().memories} == {
+        ("moved", False)
+    }
