@@ -63,7 +63,8 @@ def test_addresses_placeholders_and_sample_code_are_not(markdown):
 @pytest.mark.parametrize(
     "diagram",
     [
-        "shop/\n├── rules/   # prices\n│   └── tax.py\n├── <area>/\n│   └── a.py\n├── *.test.py\n└── cart.py# totals",
+        "shop/\n├── rules/   # prices\n│   └── tax.py\n"
+        "├── <area>/\n│   └── a.py\n├── *.test.py\n└── cart.py# totals",
         "shop/\n|-- rules/\n|   `-- tax.py\n`-- cart.py",
         "shop/\n  rules/\n    tax.py - rates\n  cart.py",
     ],

@@ -273,11 +273,8 @@ def _with_gaps(entry: _Entry, old: _Entry) -> _Entry:
         path = now.blame.path
         if before.blame.path != path or path not in old.texts:
             return now
-        text = entry.texts[path]
-        line = Shift(old.texts[path], text).point(before.blame.span.start).line
-        nearby = (*range(line, text.line_count), *range(line, -1, -1))
-        line = next((each for each in nearby if text.line(each).strip()), 0)
-        return replace(now, blame=Place(path, text.line_span(line)))
+        gap = Shift(old.texts[path], entry.texts[path]).gap(before.blame.span)
+        return replace(now, blame=Place(path, gap))
 
     anchors = tuple(map(with_gap, entry.verdict.anchors, old.verdict.anchors))
     return replace(entry, verdict=replace(entry.verdict, anchors=anchors))

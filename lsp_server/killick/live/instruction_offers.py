@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from killick.code.source import Source
 from killick.code.text import Point, Span
+from killick.code.view import View
 from killick.lint import Resolver, references_in, statement_at
 from killick.live.instructions import Instructions, Notice, Spot
 from killick.render.text import one_line
@@ -28,7 +30,6 @@ class Keepsake(NamedTuple):
 
     title: str
     claim: str
-    anchors: list[str]
 
 
 def fixes_at(instructions: Instructions, path: str, span: Span) -> Iterator[Fix]:
@@ -66,13 +67,19 @@ def definitions_at(instructions: Instructions, path: str, point: Point) -> list[
 def keepsake_at(instructions: Instructions, path: str, line: int) -> Keepsake | None:
     """None for a line that names nothing to anchor it to, or something that is dead."""
     view = instructions.view()
-    if (notes := view.source(path)) is None:
+    if (notes := view.source(path)) is None or not anchors_at(view, notes, line):
         return None
     lines, claim = statement_at(notes, line)
-    dead = {notice.finding.reference for notice in instructions.notices()}
-    named = [each for each in references_in(notes) if each.line in lines]
-    targets = filter(None, map(Resolver(view).resolve, named))
-    if not dead.isdisjoint(named) or not (anchors := [each.anchor for each in targets]):
+    dead = (notice.finding.reference for notice in instructions.notices())
+    if any(each.file == path and each.line in lines for each in dead):
         return None
     short = claim if len(claim) <= _LONGEST_TITLE else f"{claim[: _LONGEST_TITLE - 1]}…"
-    return Keepsake(one_line(f"Remember this line: {short}"), claim, list(dict.fromkeys(anchors)))
+    return Keepsake(one_line(f"Remember this line: {short}"), claim)
+
+
+def anchors_at(view: View, notes: Source, line: int) -> list[str]:
+    """One for each thing that the statement around a line names beyond doubt."""
+    lines = statement_at(notes, line).lines
+    named = (each for each in references_in(notes) if each.line in lines)
+    targets = filter(None, map(Resolver(view).resolve, named))
+    return list(dict.fromkeys(target.anchor for target in targets))

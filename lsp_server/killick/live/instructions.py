@@ -84,6 +84,8 @@ class Instructions:
     # What happened
 
     def edit(self, path: str, text: Text) -> None:
+        if is_instruction_file(path) and path not in (*self.files, *self._as_opened):
+            self._disk.forget_listing()  # Until there is one, nobody watches for new files.
         self._buffers.put(path, text)
         self._as_opened.setdefault(path, self._buffers.saved(path) or self._buffers.open[path])
         if self.files or is_instruction_file(path):
@@ -99,14 +101,14 @@ class Instructions:
 
     def disk_changed(self, paths: Collection[str], has_listing_changed: bool) -> None:
         """The paths are hints: a renamed folder stands for everything that was in it."""
-        before = self._disk.list_files()
+        before = self._disk.list_files() if self.files else []
         if has_listing_changed:
             self._disk.forget_listing()
-        listing = self._disk.list_files()
         # A build writes many files, all of them ignored.
-        folders = tuple(f"{path}/" for path in paths)
-        is_news = "." in paths or any(map(is_instruction_file, paths)) or listing != before
-        if is_news or any(f"{each}/".startswith(folders) for each in listing):
+        listed = {*before, *self._disk.list_files()} if self.files else ()
+        hints = tuple(f"{path}/" for path in paths)
+        is_news = "." in paths or any(map(is_instruction_file, paths))
+        if is_news or any(f"{each}/".startswith(hints) for each in listed):
             self._answers.clear()
             self._notices = None
 
@@ -114,15 +116,13 @@ class Instructions:
         if (past := self._past.refreshed()) is not self._past:
             self._past, self._notices = past, None
             self._answers.clear()
+            self._last_good.clear()
             self._disk.forget_listing()
             # What a commit or a checkout took away is no longer the user's edit.
             for path in self._as_opened:
                 self._as_opened[path] = self._buffers.saved(path) or self._as_opened[path]
 
     # What is known
-
-    def shown(self, path: str) -> Source | None:
-        return self._buffers.open.get(path) or self._buffers.saved(path)
 
     def view(self) -> View:
         """The files, with each buffer as it last stood while it could be judged."""
@@ -191,13 +191,7 @@ class Instructions:
                 where = f"{reference.file}:{reference.line + 1}"
                 message = one_line(f"{where} names `{reference.text}`, which this edit {fate}")
                 finding = Finding(reference, "dead", "is gone", new, is_certain=bool(new))
-                yield Notice(_gap(old, span, self._buffers.open[now.path]), message, finding, home)
+                shown = self._buffers.open[now.path]
+                gap = Spot(shown, Shift(old.text, shown.text).gap(span))
+                yield Notice(gap, message, finding, home)
                 return
-
-
-def _gap(old: Source, span: Span, shown: Source) -> Spot:
-    """The nearest line with something on it, to where a declaration stood."""
-    text = shown.text
-    line = Shift(old.text, text).point(span.start).line
-    nearby = (*range(line, text.line_count), *range(line, -1, -1))
-    return Spot(shown, text.line_span(next((n for n in nearby if text.line(n).strip()), 0)))

@@ -17,6 +17,12 @@ class Shift:
         start = self.point(span.start)
         return Span(start, max(start, self.point(span.end)))
 
+    def gap(self, span: Span) -> Span:
+        """The nearest line with something on it, to where something stood that is gone."""
+        text, line = self._new, self.point(span.start).line
+        nearby = (*range(line, text.line_count), *range(line, -1, -1))
+        return text.line_span(next((each for each in nearby if text.line(each).strip()), 0))
+
     def point(self, point: Point) -> Point:
         if self._old.data == self._new.data:
             return point

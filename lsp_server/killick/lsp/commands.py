@@ -12,6 +12,7 @@ from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
 from killick.live import drafts
 from killick.live.board import Board
+from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
@@ -76,12 +77,14 @@ def remember(editor: Editor, arguments: Arguments) -> Outcome:
     project = editor.projects.at(Project.init(root).root).project
     if (source := project.shown(path_in(root, file) or "")) is None:
         raise KillickError(f"{file} cannot be read")
+    if arguments.get("references") is True:
+        anchors = anchors_at(project.view(), source, range_.start.line)
+        return _saved(project.remember(_text(arguments, "claim"), anchors=anchors, source=SOURCE))
     anchor = drafts.anchor_at(source, editor.positions.span(source.text, range_))
     anchor = anchor or Anchor("exists", source.path)
     if arguments.get("claim") is None:
         return _opened(editor, drafts.start_draft(root, anchor))
-    verdict = project.remember(_text(arguments, "claim"), anchors=[str(anchor)], source=SOURCE)
-    return Outcome(payloads.memory(verdict), _announcement(verdict))
+    return _saved(project.remember(_text(arguments, "claim"), anchors=[str(anchor)], source=SOURCE))
 
 
 def open_memory(editor: Editor, arguments: Arguments) -> Outcome:
@@ -127,6 +130,10 @@ def _opened(editor: Editor, draft: Path) -> Outcome:
 
 def _done(verdict: Verdict) -> Outcome:
     return Outcome(payloads.memory(verdict))
+
+
+def _saved(verdict: Verdict) -> Outcome:
+    return Outcome(payloads.memory(verdict), _announcement(verdict))
 
 
 def _announcement(verdict: Verdict) -> str:

@@ -1,5 +1,6 @@
 """Marks as diagnostics: only what changed, and no new warning under the user's fingers."""
 
+import copy
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -29,14 +30,24 @@ class Diagnostics:
         self._editor = editor
         self._marks: dict[_Key, list[Mark]] = {}
         self._by_file: dict[Path, dict[_Key, list[types.Diagnostic]]] = defaultdict(dict)
+        self._dead_references: dict[Path, list[types.Diagnostic]] = {}
         self._published: dict[Path, tuple[str, list[types.Diagnostic]]] = {}
         self._typing: dict[Path, _Typing] = {}
         self._waiting: set[_Key] = set()
         self._touched: set[Path] = set()
 
     def typed(self, file: Path, old: Text, new: Text, when: float) -> None:
-        _, lines = Shift(old, new).changed_lines
-        self._typing[file] = _Typing(lines, when + PATIENCE_SECONDS)
+        shift, positions = Shift(old, new), self._editor.positions
+        self._typing[file] = _Typing(shift.changed_lines[1], when + PATIENCE_SECONDS)
+        # These are renewed only after a pause, and may be sent again with a memory's before that.
+        self._dead_references[file] = [
+            _moved(each, positions.range(new, shift.span(positions.span(old, each.range))))
+            for each in self._dead_references.get(file, ())
+        ]
+
+    def set_dead_references(self, found: dict[Path, list[types.Diagnostic]]) -> None:
+        self._touched.update(self._dead_references, found)
+        self._dead_references = found
 
     def opened(self, file: Path) -> None:
         """Some editors forget a file's diagnostics when it is closed."""
@@ -58,6 +69,7 @@ class Diagnostics:
 
     def of(self, file: Path) -> list[types.Diagnostic]:
         found = [each for group in self._by_file.get(file, {}).values() for each in group]
+        found += self._dead_references.get(file, ())
         return sorted(found, key=lambda each: (each.range.start.line, each.message))
 
     def update(self, changed: set[_Key]) -> list[types.PublishDiagnosticsParams]:
@@ -129,3 +141,9 @@ class Diagnostics:
             types.PublishDiagnosticsParams(uri=key, diagnostics=value)
             for key, value in updates.items()
         ]
+
+
+def _moved(diagnostic: types.Diagnostic, range_: types.Range) -> types.Diagnostic:
+    moved = copy.copy(diagnostic)
+    moved.range = range_
+    return moved

@@ -23,6 +23,7 @@ class Projects:
         self.boards: dict[Path, Board] = {}
         self.texts: dict[Path, Text] = {}
         """Of every open file, in a project or not."""
+        self._also_watched: list[Path] = []
         self._watchers: dict[tuple[Path, bool], Watcher] = {}
 
     def set_folders(self, folders: list[Path]) -> None:
@@ -33,6 +34,11 @@ class Projects:
         self._set_roots(
             [*roots, *(root for file in self.texts for root in _roots_above(file.parent))]
         )
+
+    def also_watch(self, roots: list[Path]) -> None:
+        """Folders whose changes matter whether or not they have a store."""
+        self._also_watched = roots
+        self._watch()
 
     def containing(self, file: Path) -> list[tuple[Board, str]]:
         """Each project that holds a file, innermost first, with its name for the file."""
@@ -103,16 +109,18 @@ class Projects:
         self.boards = {
             root: self.boards.get(root) or self._open(root) for root in dict.fromkeys(roots)
         }
-        # A folder with no store may be huge, and is only watched for getting one.
-        wanted = {
-            (root, True) for root in self.boards if not any(map(self.boards.get, root.parents))
-        }
-        wanted |= {(folder, False) for folder in self.folders if not self.containing(folder)}
+        self._watch()
+        self._on_roots(list(self.boards))
+
+    def _watch(self) -> None:
+        roots = {*self.boards, *self._also_watched}
+        wanted = {(root, True) for root in roots if roots.isdisjoint(root.parents)}
+        # Any other folder may be huge, and is only watched for getting a store or instructions.
+        wanted |= {(f, False) for f in self.folders if roots.isdisjoint((f, *f.parents))}
         for key in self._watchers.keys() - wanted:
             self._watchers.pop(key).stop()
         for key in wanted - self._watchers.keys():
             self._watchers[key] = Watcher(*key, self._on_change)
-        self._on_roots(list(self.boards))
 
     def _open(self, root: Path) -> Board:
         board = Board(LiveProject(root))

@@ -18,7 +18,7 @@ from killick.lsp.commands import COMMANDS, Outcome
 from killick.lsp.editor import Editor
 from killick.lsp.positions import Positions
 from killick.lsp.protocol import Protocol
-from killick.lsp.session import Session
+from killick.lsp.session import Result, Session
 from killick.lsp.uris import file_of, path_in
 from killick.render.markup import Plain
 from killick.render.text import one_line
@@ -28,11 +28,6 @@ _CLIENT_PATIENCE_SECONDS = 5
 _ANY_FILE = types.FileOperationFilter(scheme="file", pattern=types.FileOperationPattern(glob="**"))
 _READS: list[tuple[str, Callable[[Editor, Any], object], object]] = [
     (types.TEXT_DOCUMENT_HOVER, features.hover, None),
-    (
-        types.TEXT_DOCUMENT_CODE_ACTION,
-        actions.code_actions,
-        types.CodeActionOptions(code_action_kinds=actions.KINDS),
-    ),
     (types.TEXT_DOCUMENT_CODE_LENS, features.code_lenses, None),
     (types.TEXT_DOCUMENT_INLAY_HINT, features.inlay_hints, None),
     (
@@ -40,7 +35,6 @@ _READS: list[tuple[str, Callable[[Editor, Any], object], object]] = [
         features.completion,
         types.CompletionOptions(trigger_characters=[":", "/"]),
     ),
-    (types.TEXT_DOCUMENT_DEFINITION, features.definition, None),
     (types.WORKSPACE_SYMBOL, features.workspace_symbols, None),
     ("killick/memories", features.memories, None),
 ]
@@ -68,6 +62,7 @@ class Server(LanguageServer):
             types.TEXT_DOCUMENT_DID_CLOSE: session.did_close,
             types.WORKSPACE_DID_CHANGE_CONFIGURATION: self._did_change_configuration,
             types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: self._did_change_folders,
+            types.TEXT_DOCUMENT_DEFINITION: self._definition,
             "killick/endpoint": self._endpoint,
         }
         # pygls sets attributes on a handler, which a bound method does not allow.
@@ -75,6 +70,8 @@ class Server(LanguageServer):
             self.feature(method)(partial(handler))
         renames = types.FileOperationRegistrationOptions(filters=[_ANY_FILE])
         self.feature(types.WORKSPACE_DID_RENAME_FILES, renames)(partial(self._did_rename))
+        kinds = types.CodeActionOptions(code_action_kinds=actions.KINDS)
+        self.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(partial(self._code_actions))
         for method, read, options in _READS:
             self.feature(method, options)(partial(self._read, read))
         for name in COMMANDS:
@@ -112,8 +109,9 @@ class Server(LanguageServer):
 
     def _initialized(self, _params: object) -> None:
         session = self._session
-        session.tell(partial(self._editor.projects.set_folders, self._folders))
+        session.set_folders(self._folders)
         session.spawn(session.keep_up())
+        session.spawn(session.proofreader.keep_up())
         session.spawn(session.agents.endpoint())
         session.spawn(self._ask_for_settings())
 
@@ -123,7 +121,7 @@ class Server(LanguageServer):
             None, (self._editor.spellings.learn(folder.uri) for folder in params.event.added)
         )
         self._folders = [*(folder for folder in self._folders if folder not in removed), *added]
-        self._session.tell(partial(self._editor.projects.set_folders, self._folders))
+        self._session.set_folders(self._folders)
 
     def _did_change_configuration(self, params: types.DidChangeConfigurationParams) -> None:
         if params.settings:
@@ -142,6 +140,7 @@ class Server(LanguageServer):
         if (settings := self._editor.settings.updated(values)) != self._editor.settings:
             self._editor.settings = settings
             self._session.tell(self._session.diagnostics.redo)
+            self._session.proofreader.redo()
             self._session.refresh_lenses()
 
     async def _endpoint(self, params: object) -> dict[str, object]:
@@ -151,7 +150,15 @@ class Server(LanguageServer):
         )
         return (await self._session.agents.endpoint(root))._asdict()
 
-    async def _read(self, read: Callable[[Editor, Any], object], params: object) -> object:
+    async def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        about_memories = await self._read(actions.code_actions, params)
+        return [*await self._session.proofreader.code_actions(params), *about_memories]
+
+    async def _definition(self, params: types.DefinitionParams) -> object:
+        in_memory_file = await self._read(features.definition, params)
+        return in_memory_file or await self._session.proofreader.definition(params) or None
+
+    async def _read(self, read: Callable[[Editor, Any], Result], params: object) -> Result:
         try:
             return await self._session.worker.run(partial(read, self._editor, params))
         except KillickError as refusal:

@@ -18,8 +18,10 @@ from killick.lsp.agents import Agents
 from killick.lsp.diagnostics import Diagnostics
 from killick.lsp.document import Document
 from killick.lsp.editor import Editor
+from killick.lsp.instructions import ByFile
 from killick.lsp.progress import Progress
 from killick.lsp.projects import Projects
+from killick.lsp.proofreader import Proofreader
 from killick.lsp.worker import Worker
 
 Result = TypeVar("Result")
@@ -42,6 +44,7 @@ class Session:
         self.editor = Editor(Projects(self._on_disk_change, self._on_roots))
         self.agents = Agents(self.editor.projects, self.change)
         self.diagnostics = Diagnostics(self.editor)
+        self.proofreader = Proofreader(self.editor, self._on_proofread)
         self._documents: dict[str, tuple[Path, Document]] = {}
         self._focus: set[Path] = set()
         self._shown: dict[tuple[Path, str], int] = {}
@@ -72,22 +75,27 @@ class Session:
         finally:
             self._wake()
 
+    def set_folders(self, folders: list[Path]) -> None:
+        self.tell(partial(self.editor.projects.set_folders, folders))
+        self.proofreader.set_folders(folders)
+
     def did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         if file := self.editor.spellings.learn(item.uri):
             self._documents[item.uri] = file, Document(item.text, self.editor.positions)
             self.tell(partial(self._take_text, file, item.text, typed_at=None))
+            self.proofreader.edited(file, item.text, is_typed=False)
 
     def did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         if opened := self._documents.get(params.text_document.uri):
             file, document = opened
             for change in params.content_changes:
                 document.apply(change)
+            content = str(document)
             self.tell(
-                partial(self._take_text, file, str(document), time.monotonic()),
-                file,
-                DEBOUNCE_SECONDS,
+                partial(self._take_text, file, content, time.monotonic()), file, DEBOUNCE_SECONDS
             )
+            self.proofreader.edited(file, content, is_typed=True)
 
     def did_save(self, params: types.DidSaveTextDocumentParams) -> None:
         if opened := self._documents.get(params.text_document.uri):
@@ -97,6 +105,7 @@ class Session:
         closed = self._documents.pop(params.text_document.uri, None)
         if closed and all(file != closed[0] for file, _ in self._documents.values()):
             self.tell(partial(self._forget, closed[0]))
+            self.proofreader.closed(closed[0])
 
     async def keep_up(self) -> None:
         progress = Progress(self.server, self.supports("window.work_done_progress"), self.spawn)
@@ -196,6 +205,11 @@ class Session:
     def _on_disk_change(self, files: set[Path], has_listing_changed: bool) -> None:
         update = partial(self.editor.projects.disk_changed, files, has_listing_changed)
         self._loop.call_soon_threadsafe(self.tell, update)
+        self._loop.call_soon_threadsafe(self.proofreader.disk_changed, files, has_listing_changed)
+
+    def _on_proofread(self, found: ByFile, roots: list[Path]) -> None:
+        self.tell(partial(self.editor.projects.also_watch, roots))
+        self.tell(partial(self.diagnostics.set_dead_references, found))
 
     def _on_roots(self, roots: list[Path]) -> None:
         self._loop.call_soon_threadsafe(self.agents.announce, roots)

@@ -10,6 +10,7 @@ _SEVERITIES = {each.name.lower(): each for each in DiagnosticSeverity} | {"off":
 _DEFAULT_SEVERITIES: dict[str, DiagnosticSeverity | None] = {
     "problem": DiagnosticSeverity.Error,
     "stale": DiagnosticSeverity.Warning,
+    "dead": DiagnosticSeverity.Warning,
     "moved": DiagnosticSeverity.Information,
     "edited": DiagnosticSeverity.Hint,
 }
