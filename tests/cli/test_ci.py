@@ -77,6 +77,16 @@ def test_the_pre_commit_hooks_fail_when_code_that_is_spoken_of_goes(shop, cap):
     assert [shop.run(*command).returncode for command in commands] == [1, 1]
 
 
+def test_in_a_git_hook_a_project_in_a_subfolder_keeps_its_past(repo, monkeypatch):
+    inner = Repo(repo.root / "api").add_shop()
+    inner.remember(CLAIM, TOTAL)
+    inner.edit(CART, CAP, RAISED)
+    repo.commit()
+    monkeypatch.setenv("GIT_DIR", str(repo.root / ".git"))
+
+    assert repo.json("verify", "--dir", "api", "--since", "HEAD")["inherited"] == 1
+
+
 def test_lethe_is_a_dry_run_unless_applied(shop, cap):
     shop.project.supersede(cap.id, "`total` caps the discount at 30")
 

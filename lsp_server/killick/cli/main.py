@@ -15,6 +15,9 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     use_utf8()
+    # Git sets this for the hooks of a linked work tree, and then takes any folder for the top.
+    if "GIT_WORK_TREE" not in os.environ:
+        os.environ.pop("GIT_DIR", None)
     arguments = sys.argv[1:] if arguments is None else arguments
     if list(arguments[:1]) != ["hook"]:
         return _run(parse(arguments))
