@@ -18,11 +18,11 @@ _LOG = ["-c", "log.showSignature=false", "-c", "log.follow=false", "log", *_PLAI
 
 def list_files(root: Path) -> list[str]:
     """Tracked and untracked files that are not ignored. Some may have been deleted."""
-    return _names(_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    return names(run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
 
 def user_name(root: Path) -> str:
-    if name := (_git(root, "config", "user.name") or b"").decode(errors="replace").strip():
+    if name := (run(root, "config", "user.name") or b"").decode(errors="replace").strip():
         return name
     try:
         return getpass.getuser()
@@ -31,58 +31,64 @@ def user_name(root: Path) -> str:
 
 
 def head(root: Path) -> str | None:
-    return (_git(root, "rev-parse", "--verify", "--quiet", "HEAD") or b"").decode().strip() or None
+    return (run(root, "rev-parse", "--verify", "--quiet", "HEAD") or b"").decode().strip() or None
 
 
 def commits(root: Path, path: str, most: int) -> list[str]:
     """The commits that changed a file, newest first."""
     return (
-        (_git(root, "rev-list", f"--max-count={most}", "HEAD", "--", path) or b"").decode().split()
+        (run(root, "rev-list", f"--max-count={most}", "HEAD", "--", path) or b"").decode().split()
     )
 
 
 def show(root: Path, commit: str, path: str) -> bytes | None:
-    return _git(root, "cat-file", "blob", f"{commit}:./{path}")
+    return run(root, "cat-file", "blob", f"{commit}:./{path}")
 
 
 def top_level(folder: Path) -> Path | None:
-    top = (_git(folder, "rev-parse", "--show-toplevel") or b"").rstrip(b"\r\n")
+    top = (run(folder, "rev-parse", "--show-toplevel") or b"").rstrip(b"\r\n")
     return Path(os.fsdecode(top)).resolve() if top else None
+
+
+def common_dir(root: Path) -> Path | None:
+    """The git folder that all of a repository's work trees share."""
+    folder = (run(root, "rev-parse", "--git-common-dir") or b"").rstrip(b"\r\n")
+    return (root / os.fsdecode(folder)).resolve() if folder else None
 
 
 def prefix(root: Path) -> str:
     """The way from the top of the repository to `root`: empty, or ending in `/`."""
-    return os.fsdecode((_git(root, "rev-parse", "--show-prefix") or b"").rstrip(b"\r\n"))
+    return os.fsdecode((run(root, "rev-parse", "--show-prefix") or b"").rstrip(b"\r\n"))
 
 
 def is_shallow(root: Path) -> bool:
-    return (_git(root, "rev-parse", "--is-shallow-repository") or b"").strip() == b"true"
+    return (run(root, "rev-parse", "--is-shallow-repository") or b"").strip() == b"true"
 
 
 def is_ignored(root: Path, paths: Iterable[str]) -> bool:
     """Whether git would ignore any of these paths, which need not exist."""
     spelled = (f"./{path}" for path in paths)
-    return bool(_git(root, "check-ignore", "--no-index", "--", *spelled, literal=False))
+    return bool(run(root, "check-ignore", "--no-index", "--", *spelled, literal=False))
 
 
 def uncommitted(root: Path) -> list[str]:
     """The files of the last commit that may have changed or gone since."""
     # Unlike `git diff`, this never writes the index.
     options = ["--name-only", "-z", "--no-renames", "--diff-filter=DM"]
-    return _names(_git(root, "diff-index", *_PLAIN_DIFF, *options, "HEAD", "--"))
+    return names(run(root, "diff-index", *_PLAIN_DIFF, *options, "HEAD", "--"))
 
 
 def has_path(root: Path, commit: str, path: str) -> bool:
-    return bool(_git(root, "ls-tree", commit, "--", path))
+    return bool(run(root, "ls-tree", commit, "--", path))
 
 
 def removals(root: Path) -> dict[str, str] | None:
     """The commit that last removed or renamed each file, newest first. None if git cannot say."""
     options = ["--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=/%H"]
-    if (log := _git(root, *_LOG, *options, "HEAD", "--")) is None:
+    if (log := run(root, *_LOG, *options, "HEAD", "--")) is None:
         return None
     commit, found = "", dict[str, str]()
-    for name in _names(log):
+    for name in names(log):
         if name.startswith("/"):
             commit = name[1:]
         else:
@@ -97,14 +103,14 @@ def renames(root: Path, commit: str | None) -> dict[str, tuple[str, int]]:
         if commit
         else ["diff-index", *_PLAIN_DIFF, "--cached", "HEAD"]
     )
-    fields = _names(_git(root, *command, "-M", "--diff-filter=R", "--name-status", "-z", "--"))
+    fields = names(run(root, *command, "-M", "--diff-filter=R", "--name-status", "-z", "--"))
     records = zip(fields[::3], fields[1::3], fields[2::3], strict=False)
     return {old: (new, int(status.strip()[1:])) for status, old, new in records}
 
 
 def added_lines(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each line that was ever added to these files, after its commit. Newest first."""
-    log = _git(root, *_LOG, "--patch", "--unified=0", "--format=/%H", "HEAD", "--", *paths)
+    log = run(root, *_LOG, "--patch", "--unified=0", "--format=/%H", "HEAD", "--", *paths)
     commit = ""
     for line in (log or b"").decode(errors="replace").split("\n"):
         if line.startswith("/"):
@@ -115,21 +121,23 @@ def added_lines(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 def files_with_word(root: Path, commit: str, word: str) -> list[str]:
     options = ["-l", "-z", "-I", "-w", "-F", "--no-color", "--no-full-name"]
-    found = _git(root, "grep", *options, "-e", word, commit, "--")
-    return [name.removeprefix(f"{commit}:") for name in _names(found)]
+    found = run(root, "grep", *options, "-e", word, commit, "--")
+    return [name.removeprefix(f"{commit}:") for name in names(found)]
 
 
 def commits_changing(root: Path, word: str, paths: Iterable[str], most: int) -> list[str]:
     """The commits that added or removed a line with a word of letters, digits and `_:-`."""
     options = [f"--max-count={most}", "--format=%H", "--no-patch", f"-G{word}"]
-    return (_git(root, *_LOG, *options, "HEAD", "--", *paths) or b"").decode().split()
+    return (run(root, *_LOG, *options, "HEAD", "--", *paths) or b"").decode().split()
 
 
-def _names(output: bytes | None) -> list[str]:
+def names(output: bytes | None) -> list[str]:
+    """The fields of what git prints with `-z`."""
     return [os.fsdecode(name) for name in (output or b"").split(b"\0") if name]
 
 
-def _git(root: Path, *arguments: str, literal: bool = True) -> bytes | None:
+def run(root: Path, *arguments: str, literal: bool = True) -> bytes | None:
+    """What git prints, or None if it fails. With `literal`, a path is never a pattern."""
     options = [*_OPTIONS, "--literal-pathspecs"] if literal else _OPTIONS
     try:
         result = subprocess.run(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from killick.code import git
-from killick.code.git import _git, _names
+from killick.code.git import names, run
 from killick.errors import KillickError
 
 
@@ -27,8 +27,8 @@ def fork_point(root: Path, reference: str) -> str | None:
     if reference == "HEAD" and git.head(root) is None:
         return None
     name = f"{reference}^{{commit}}"
-    commit = _line(_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name))
-    if commit and (shared := _line(_git(root, "merge-base", commit, "HEAD"))):
+    commit = _line(run(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name))
+    if commit and (shared := _line(run(root, "merge-base", commit, "HEAD"))):
         return shared
     fault = f"HEAD shares no commit with {reference}" if commit else f"{reference!r} is no commit"
     if git.is_shallow(root):
@@ -38,7 +38,7 @@ def fork_point(root: Path, reference: str) -> str | None:
 
 def commits_back_to(root: Path, moment: datetime) -> list[str]:
     """What this branch has stood at since `moment`, oldest first. Empty if it is not that old."""
-    log = _git(root, "rev-list", "--first-parent", "--timestamp", "HEAD", "--") or b""
+    log = run(root, "rev-list", "--first-parent", "--timestamp", "HEAD", "--") or b""
     commits = []
     for seconds, commit in map(str.split, log.decode().splitlines()):
         commits.append(commit)
@@ -49,7 +49,7 @@ def commits_back_to(root: Path, moment: datetime) -> list[str]:
 
 def tree(root: Path, commit: str) -> Iterator[tuple[str, TreeEntry]]:
     """Every path below `root` in a commit."""
-    for record in _names(_required(root, commit, "ls-tree", "-r", "-z", commit)):
+    for record in names(_required(root, commit, "ls-tree", "-r", "-z", commit)):
         details, _, path = record.partition("\t")
         mode, _, object_id = details.split()
         yield path, TreeEntry(mode, object_id)
@@ -61,7 +61,7 @@ def changed_since(root: Path, commit: str) -> list[str]:
     options = ["--name-only", "-z", "--relative", "--no-renames"]
     tracked = _required(root, commit, "diff-index", *options, commit, "--")
     untracked = _required(root, commit, "ls-files", "-z", "--others", "--exclude-standard")
-    return _names(tracked) + _names(untracked)
+    return names(tracked) + names(untracked)
 
 
 def content(root: Path, commit: str, entry: TreeEntry) -> bytes:
@@ -69,7 +69,7 @@ def content(root: Path, commit: str, entry: TreeEntry) -> bytes:
 
 
 def _required(root: Path, commit: str, *arguments: str) -> bytes:
-    if (output := _git(root, *arguments)) is None:
+    if (output := run(root, *arguments)) is None:
         raise KillickError(f"git cannot read the files of {commit[:7]}; is this a partial clone?")
     return output
 

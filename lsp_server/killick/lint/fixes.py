@@ -3,11 +3,9 @@
 import codecs
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
+from killick.atomic import replace_file
 from killick.code.text import Text
 from killick.code.view import View
 from killick.errors import KillickError
@@ -29,7 +27,7 @@ def apply_fixes(view: View, path: str, findings: Sequence[Finding]) -> None:
         fixed = _with_fixes(raw.decode(encoding), findings).encode(encoding)
     except UnicodeError as error:
         raise KillickError(f"{path} cannot be rewritten in its encoding, {encoding}") from error
-    _replace(file, fixed)
+    replace_file(file, fixed)
 
 
 def _encoding_of(raw: bytes) -> str:
@@ -48,16 +46,3 @@ def _with_fixes(content: str, findings: Sequence[Finding]) -> str:
         line = old[: span.start.column] + new.encode() + old[span.end.column :]
         lines[span.start.line] = line.decode()
     return mark + "".join(lines)
-
-
-def _replace(file: Path, data: bytes) -> None:
-    """In one step, so that a full disk cannot leave half a file."""
-    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    scratch = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as stream:
-            stream.write(data)
-        shutil.copymode(file, scratch)
-        scratch.replace(file)
-    finally:
-        scratch.unlink(missing_ok=True)

@@ -26,6 +26,7 @@ class Writing(NamedTuple):
 class Past:
     def __init__(self, root: Path) -> None:
         self.root, self.head = root, git.head(root)
+        self._has_missed_log = False
         self.has_path: Callable[[str, str], bool] = cache(partial(git.has_path, root))
         self.renames = cache(partial(git.renames, root))
         self.files_with_word = cache(partial(git.files_with_word, root))
@@ -43,12 +44,14 @@ class Past:
             return "there is no git history"
         if self._is_shallow:
             return "this clone is shallow"
-        # Only a log that was needed can have been missed.
-        return "git did not list its history" if vars(self).get("_log", {}) is None else None
+        return "git did not list its history" if self._has_missed_log else None
 
-    @property
+    @cached_property
     def removals(self) -> dict[str, str]:
-        return self._log or {}
+        """The commit that last removed or renamed each file, newest first."""
+        found = git.removals(self.root) if self.head else {}
+        self._has_missed_log = found is None
+        return found or {}
 
     @cached_property
     def removed(self) -> PathIndex:
@@ -72,10 +75,6 @@ class Past:
                 return
             path, likeness = renamed
             yield commit, path, likeness
-
-    @cached_property
-    def _log(self) -> dict[str, str] | None:
-        return git.removals(self.root) if self.head else None
 
     @cached_property
     def _is_shallow(self) -> bool:

@@ -21,7 +21,7 @@ from killick.lint.tasks import find_task, runner_of
 _PROSE = re.compile(r"\.(?:rst|adoc)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$")
 _RECORDED = re.compile(r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b")
 _LARGEST_WRITTEN_FILE = 2**20
-_TYPE_KEYWORDS = rb"(?:class|struct|type|interface|enum|trait|module|object|record|protocol)"
+_TYPE_KEYWORDS = b"class struct type interface enum trait module object record protocol".split()
 
 
 @dataclass(frozen=True)
@@ -99,10 +99,9 @@ class Resolver:
     def types(self, name: str) -> list[Symbol]:
         """The classes and the like of this name, found without parsing all that uses them."""
         needle = name.encode()
-        opening = re.compile(_TYPE_KEYWORDS + rb" +" + re.escape(needle) + rb"\b")
-        holders = (
-            s for s in self._written if needle in s.text.data and opening.search(s.text.data)
-        )
+        openings = [keyword + b" " + needle for keyword in _TYPE_KEYWORDS]
+        users = (source for source in self._written if needle in source.text.data)
+        holders = (s for s in users if any(each in s.text.data for each in openings))
         found = (symbol for source in holders for symbol in declared_in(source, (name,)))
         return [each for each in found if each.kind in ("class", "type", "module")]
 

@@ -106,7 +106,7 @@ class Instructions:
             self._disk.forget_listing()
         # A build writes many files, all of them ignored.
         listed = {*before, *self._disk.list_files()} if self.files else ()
-        hints = tuple(f"{path}/" for path in paths)
+        hints = tuple(f"{path}/" for path in paths if not self._was_only_saved(path, before))
         is_news = "." in paths or any(map(is_instruction_file, paths))
         if is_news or any(f"{each}/".startswith(hints) for each in listed):
             self._answers.clear()
@@ -139,6 +139,12 @@ class Instructions:
             self.files = instruction_files(View(self._disk, self._buffers.open))
             self._notices = list(self._survey()) if self.files else []
         return self._notices
+
+    def _was_only_saved(self, path: str, listed: list[str]) -> bool:
+        """Whether the disk has merely caught up with a buffer whose edits are known."""
+        shown = self._buffers.open.get(path)
+        saved = self._buffers.saved(path) if shown and path in listed else None
+        return bool(shown and saved and shown.text.data == saved.text.data)
 
     def _settle(self, path: str, now: Source) -> Source:
         good = self._last_good.get(path, self._as_opened[path])
