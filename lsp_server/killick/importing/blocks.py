@@ -1,0 +1,116 @@
+"""A Markdown document as a flat row of blocks, each knowing what it stands under."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from killick.importing.prose import flowed, sentences
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\w[\w-]*:)(.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
+_SETTING = re.compile(r"^(\w[\w-]*):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
+_OUR_OWN_NOTES = re.compile(r"<!-- killick:begin -->.*?<!-- killick:end -->", re.DOTALL)
+_CODE_OR_ASIDE = re.compile(r"((`+).+?\2)|<!--.*?-->|~~.+?~~|^\[!\w+\]", re.DOTALL)
+_CODE_OR_BOLD = re.compile(r"((`+).+?\2)|(?<![\w/*])\*\*(?=[^\s/*])(.+?)(?<=\S)\*\*")
+_LISTS = ("bullet_list", "ordered_list")
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["heading", "text", "lead-in", "code"]
+    text: str
+    """On one line, unless it is code."""
+    lines: range
+    heading: str = ""
+    lead_ins: tuple[str, ...] = ()
+    """What introduces it: "Never do this:", or the list item that it is nested in."""
+    level: int = 0
+    language: str = ""
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.settings: dict[str, str] = {}
+        """The front matter. Cursor's is not always YAML, so values stay as they are written."""
+        if front := _FRONT_MATTER.match(text):
+            pairs = _SETTING.findall(front[1])
+            self.settings = {key.lower(): flowed(value).strip("\"'") for key, value in pairs}
+            text = _blanked(front) + text[front.end() :]
+        tokens = MarkdownIt("commonmark").enable("table").parse(_OUR_OWN_NOTES.sub(_blanked, text))
+        self._heading = ""
+        self.blocks = list(self._read(SyntaxTreeNode(tokens).children, ()))
+
+    def section(self, title: re.Pattern[str]) -> list[Block]:
+        """What stands under the first heading with such a title, subsections included."""
+        level, found = 0, []
+        for block in self.blocks:
+            if level and 0 < block.level <= level:
+                break
+            if level:
+                found.append(block)
+            elif block.level and title.fullmatch(block.text):
+                level = block.level
+        return found
+
+    def text_of(self, blocks: list[Block]) -> str:
+        return "\n".join(self.lines[blocks[0].lines.start : blocks[-1].lines.stop])
+
+    def _read(
+        self, nodes: list[SyntaxTreeNode], lead_ins: tuple[str, ...], is_item: bool = False
+    ) -> Iterator[Block]:
+        introduced = lead_ins
+        for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+            if node.type == "heading":
+                self._heading, introduced = _words(node), lead_ins
+                yield Block("heading", self._heading, _lines(node), level=int(node.tag[1]))
+            elif node.type == "paragraph":
+                text, after = _words(node), following.type if following else ""
+                *before, last = sentences(text) or [""]
+                is_label = text.endswith(":") or (is_item and len(text.split()) < 6)
+                leads = is_label and after in (*_LISTS, "fence", "code_block", "table")
+                if not leads or before:
+                    own = "".join(before).strip() if leads else text
+                    yield Block("text", own, _lines(node), self._heading, lead_ins)
+                if leads:
+                    yield Block("lead-in", last, _lines(node), self._heading, lead_ins)
+                is_parent = leads or (is_item and after in _LISTS and len(text) < 120)
+                introduced = (*lead_ins, last if leads else text) if is_parent else lead_ins
+            else:
+                yield from self._read_container(node, introduced)
+
+    def _read_container(self, node: SyntaxTreeNode, lead_ins: tuple[str, ...]) -> Iterator[Block]:
+        if node.type in _LISTS:
+            for item in node.children:
+                yield from self._read(item.children, lead_ins, is_item=True)
+        elif node.type == "blockquote":
+            yield from self._read(node.children, lead_ins)
+        elif node.type == "table":
+            header, *rows = (row for part in node.children for row in part.children)
+            for row in rows:
+                yield Block("text", _row(header, row), _lines(row), self._heading, lead_ins)
+        elif node.type in ("fence", "code_block"):
+            code, language = node.content.strip("\n"), next(iter(node.info.lower().split()), "")
+            yield Block("code", code, _lines(node), self._heading, lead_ins, language=language)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
+
+
+def _lines(node: SyntaxTreeNode) -> range:
+    return range(*node.map) if node.map else range(0)
+
+
+def _words(node: SyntaxTreeNode) -> str:
+    """Without comments, struck text and the marks of bold type."""
+    text = flowed(_CODE_OR_ASIDE.sub(lambda match: match[1] or "", node.children[0].content))
+    return _CODE_OR_BOLD.sub(lambda match: match[1] or match[3], text)
+
+
+def _row(header: SyntaxTreeNode, row: SyntaxTreeNode) -> str:
+    cells = zip(map(_words, header.children), map(_words, row.children), strict=False)
+    return "; ".join(f"{title}: {cell}" if title else cell for title, cell in cells if cell)

@@ -1,0 +1,78 @@
+"""What a reader finds in a source, before anything is decided about it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from killick.code.text import Text
+from killick.errors import KillickError
+from killick.memory.times import FOREVER, format_time, parse_time
+
+UNCHECKED_CONFIDENCE = 0.6
+
+
+@dataclass(frozen=True)
+class Candidate:
+    claim: str
+    origin: str
+    """Where it stands, such as `AGENTS.md:12`."""
+    body: str = ""
+    tags: tuple[str, ...] = ()
+    created: datetime | None = None
+    confidence: float = UNCHECKED_CONFIDENCE
+    is_lasting: bool = False
+    """A rule, a decision or a preference, which age does not make doubtful."""
+    is_personal: bool = False
+    gist: str = ""
+    """The claim without the headings put before it, which may be renamed."""
+    key: str = ""
+    """How the claim starts, if a later claim that starts so takes its place."""
+    objection: str = ""
+    """Why it should not become a memory."""
+
+    def as_note(self) -> dict[str, object]:
+        return {
+            "claim": self.claim,
+            "origin": self.origin,
+            "body": self.body,
+            "tags": self.tags,
+            "created": format_time(self.created) if self.created else "",
+            "confidence": self.confidence,
+            "ttl": FOREVER if self.is_lasting else "",
+        }
+
+
+class Fault(NamedTuple):
+    """A part of a source that cannot be read."""
+
+    origin: str
+    reason: str
+
+
+Entry = Candidate | Fault
+
+
+class File(NamedTuple):
+    path: Path
+    name: str
+    """Its path in the project or else its last parts, since origins are committed."""
+    is_in_project: bool
+
+    def text(self) -> str:
+        text = Text.decode(self.path.read_bytes())
+        if text.is_binary:
+            raise KillickError("this is not a text file")
+        return str(text)
+
+    def at(self, line: int) -> str:
+        """The origin of a line counted from 0."""
+        return f"{self.name}:{line + 1}"
+
+
+def date_of(key: str, value: object) -> datetime | None:
+    if value is None or value == "":
+        return None
+    if (moment := parse_time(value) if isinstance(value, str) else None) is None:
+        raise KillickError(f"`{key}` is {value!r}, not a date such as 2026-12-01")
+    return moment

@@ -1,0 +1,66 @@
+"""An import from first to last: rehearsed in memory, then saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from killick.code.view import View
+from killick.errors import KillickError
+from killick.evidence.progress import Progress, tracked
+from killick.evidence.verdicts import Verdict
+from killick.importing.candidates import Candidate, Fault
+from killick.importing.caution import CautiousProject
+from killick.importing.outcomes import Outcome
+from killick.importing.rehearsal import Rehearsal
+from killick.importing.sources import read
+from killick.memory.store import Store
+from killick.project import Project
+
+_SOURCE = "import"
+
+
+@dataclass(frozen=True)
+class Importer:
+    view: View
+    dry_run: bool = False
+    """It needs no store."""
+    since: datetime | None = None
+    progress: Progress = None
+
+    def run(self, sources: Sequence[str]) -> list[Outcome]:
+        root = self.view.root
+        project = None if self.dry_run and not Store.at(root) else CautiousProject(root)
+        entries = [entry for name in sources for entry in read(self.view, name)]
+        outcomes = []
+        for is_personal in (False, True):
+            batch = [
+                e for e in entries if isinstance(e, Candidate) and e.is_personal == is_personal
+            ]
+            outcomes += self._import(project, batch, is_personal) if batch else []
+        faults = (each for each in entries if isinstance(each, Fault))
+        return outcomes + [Outcome("failed", each.origin, reason=each.reason) for each in faults]
+
+    def _import(
+        self, project: Project | None, batch: list[Candidate], is_personal: bool
+    ) -> list[Outcome]:
+        memories = project.memories(personal=is_personal) if project else []
+        rehearsal = Rehearsal(self.view, memories, batch, is_personal)
+        outcomes = [
+            Outcome("older", each.origin) if self._is_older(each) else rehearsal.admit(each)
+            for each in tracked(batch, self.progress)
+        ]
+        if self.dry_run or project is None or not rehearsal.notes:
+            return outcomes
+        # The rehearsal has settled the conflicts.
+        notes = tracked(rehearsal.notes, self.progress)
+        saved = iter(project.remember_many(notes, source=_SOURCE, force=True, personal=is_personal))
+        return [_as_saved(each, next(saved)) if each.verdict else each for each in outcomes]
+
+    def _is_older(self, candidate: Candidate) -> bool:
+        return bool(self.since and candidate.created and candidate.created < self.since)
+
+
+def _as_saved(outcome: Outcome, result: Verdict | KillickError) -> Outcome:
+    if isinstance(result, KillickError):
+        return Outcome("failed", outcome.origin, reason=str(result))
+    return outcome._replace(verdict=result)

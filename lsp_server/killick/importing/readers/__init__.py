@@ -1,0 +1,1 @@
+"""One module for each kind of source. Its `read` yields candidates and faults."""

@@ -1,0 +1,93 @@
+"""Deciding the fate of each note, on a copy of the store that is never written."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from killick.code.view import View
+from killick.errors import KillickError
+from killick.evidence.judge import Judge
+from killick.evidence.warnings import is_contradicted, warnings_for
+from killick.importing.candidates import Candidate
+from killick.importing.caution import without_mere_names
+from killick.importing.ledger import Ledger
+from killick.importing.outcomes import Fate, Outcome
+from killick.memory import times
+from killick.memory.note import Note
+from killick.memory.record import Memory
+from killick.memory.shelf import Shelf
+from killick.memory.store import PERSONAL, STORE_NAMES, Store
+from killick.revision import Revision
+from killick.trust.conflicts import Conflicts
+
+
+class Rehearsal:
+    def __init__(
+        self, view: View, memories: Sequence[Memory], batch: Sequence[Candidate], is_personal: bool
+    ) -> None:
+        self.notes: list[dict[str, object]] = []
+        """What is to be saved: one for each "imported" outcome."""
+        self._ledger, self._stored = Ledger(memories), {memory.id for memory in memories}
+        shelf = Shelf(memories)
+        self._judge = Judge(view, shelf.find, times.now())
+        store = Store(view.root, PERSONAL if is_personal else STORE_NAMES[0])
+        self._revision = Revision(store, shelf, self._judge, write=without_mere_names)
+        # A note that lost to another in the first import must lose again after that one is retired.
+        earlier = filter(None, map(self._ledger.memory_of, batch))
+        self._conflicts = Conflicts([*shelf.active(), *(_as_active(each) for each in earlier)])
+        self._claims: set[str] = set()
+
+    def admit(self, candidate: Candidate) -> Outcome:
+        note = candidate.as_note()
+        try:
+            # First of all, so that no other outcome repeats a secret.
+            Note.from_json(note, "", force=True)
+            return self._turned_away(candidate) or self._tried(candidate, note)
+        except KillickError as refusal:
+            return Outcome("failed", candidate.origin, reason=str(refusal))
+
+    def _turned_away(self, candidate: Candidate) -> Outcome | None:
+        known = self._ledger.memory_of(candidate)
+        if reason := candidate.objection:
+            if known and known.is_active and not candidate.key:
+                reason += f"; it is still in memory as {known.id}"
+            return _outcome("left-out", candidate, reason)
+        if known or candidate.claim in self._claims:
+            return _outcome("known", candidate)
+        for holder in self._ledger.holders_of(candidate.key):
+            if candidate.created and holder.created and candidate.created < holder.created:
+                return _outcome("left-out", candidate, f"{holder.id} has a later value")
+        return None
+
+    def _tried(self, candidate: Candidate, note: dict[str, object]) -> Outcome:
+        memory = self._revision.remember(Note.from_json(note, "", force=True))
+        verdict = self._judge.verdict(memory)
+        if is_contradicted(self._judge.view, verdict):
+            return _outcome("left-out", candidate, warnings_for(self._judge.view, verdict)[0])
+        # Keys tell facts apart better than their words can: "user 41", "user 42".
+        if not candidate.key and (conflict := self._conflict(candidate, memory)):
+            return conflict
+        self._conflicts.update(memory)
+        self._claims.add(candidate.claim)
+        replaced = [each.id for each in self._ledger.holders_of(candidate.key)]
+        self.notes.append(note | {"supersedes": replaced})
+        return _outcome("imported", candidate)._replace(verdict=verdict)
+
+    def _conflict(self, candidate: Candidate, memory: Memory) -> Outcome | None:
+        conflicts = self._conflicts.with_(memory)
+        if not conflicts:
+            return None
+        if any(each.relation == "duplicates" for each in conflicts):
+            return _outcome("known", candidate)
+        other = conflicts[0].memory
+        name = other.id if other.id in self._stored else other.origin
+        return _outcome("conflict", candidate, f'it contradicts {name} ("{other.claim}")')
+
+
+def _as_active(memory: Memory) -> Memory:
+    return replace(memory, status="active")
+
+
+def _outcome(fate: Fate, candidate: Candidate, reason: str = "") -> Outcome:
+    return Outcome(
+        fate, candidate.origin, candidate.claim, reason, is_personal=candidate.is_personal
+    )

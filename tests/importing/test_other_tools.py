@@ -1,0 +1,120 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+DATABASE = ".git/aelfrice/memory.db"
+# The columns that are read, as aelfrice 5 has them.
+SCHEMA = """
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE beliefs (
+        id TEXT, content TEXT, alpha REAL DEFAULT 3, beta REAL DEFAULT 1,
+        type TEXT DEFAULT 'factual', lock_level TEXT DEFAULT 'none', origin TEXT, valid_to TEXT,
+        created_at TEXT DEFAULT '2026-05-01T07:31:46.681626+00:00'
+    );
+    CREATE TABLE edges (src TEXT, dst TEXT, type TEXT);
+"""
+
+
+def lines(*facts):
+    return "\n".join(each if isinstance(each, str) else json.dumps(each) for each in facts)
+
+
+def port(value, entity="api", **more):
+    return {"entity": entity, "key": "port", "value": value, **more}
+
+
+@pytest.fixture
+def aelfrice(shop):
+    (shop.root / DATABASE).parent.mkdir(parents=True)
+    with closing(sqlite3.connect(shop.root / DATABASE, isolation_level=None)) as database:
+        database.executescript(SCHEMA)
+        yield database
+
+
+def believe(database, id, content, **more):
+    columns = {"id": id, "content": content, **more}
+    marks = ", ".join("?" * len(columns))
+    database.execute(
+        f"INSERT INTO beliefs ({', '.join(columns)}) VALUES ({marks})", [*columns.values()]
+    )
+
+
+def test_only_the_beliefs_that_aelfrice_still_holds_are_imported(shop, aelfrice, imported):
+    believe(aelfrice, "a", "Staging restarts on Sundays.")
+    believe(aelfrice, "b", "Never push to main.", lock_level="user")
+    believe(aelfrice, "c", "Orders are in files.", valid_to="2026-06-01")
+    believe(aelfrice, "d", "Staging restarts daily.")
+    believe(aelfrice, "e", "Mail may be slow.", origin="speculative")
+    believe(aelfrice, "f", "Refunds are manual.", alpha="many")
+    aelfrice.execute("INSERT INTO edges VALUES ('a', 'd', 'SUPERSEDES')")
+    result = imported(DATABASE)
+    saved = {each.origin: (each.ttl, each.confidence) for each in shop.project.memories()}
+    assert saved == {"aelfrice:a": ("", 0.75), "aelfrice:b": ("never", 0.75)}
+    assert result.reasons("left-out").keys() == {"aelfrice:c", "aelfrice:d", "aelfrice:e"}
+    assert result.reasons("failed").keys() == {"aelfrice:f"}
+
+
+def test_a_database_is_left_exactly_as_it_was(shop, aelfrice, imported):
+    believe(aelfrice, "a", "Staging restarts on Sundays.")
+    aelfrice.close()
+    before = shop.snapshot()
+    assert imported(".git/aelfrice", None, "--dry-run").claims == ["Staging restarts on Sundays."]
+    assert shop.snapshot() == before
+
+
+def test_some_other_database_is_refused(aelfrice, imported):
+    aelfrice.execute("DROP TABLE beliefs")
+    assert "as an aelfrice database" in imported(DATABASE).reasons("failed")[DATABASE]
+
+
+def test_dialeto_notes_keep_their_date_subjects_and_doubts(shop, imported):
+    def write(id, claim, voice="said", stance="asserts", at="2026-05-01T10:00:00Z"):
+        matter = f"id: {id}\nat: {at}\nvoice: {voice}\nstance: {stance}\nsubjects: [orders, no]"
+        shop.write(f"dialeto/notes/{id}.md", f"---\n{matter}\n---\n{claim}\n")
+
+    write("01", "Orders are kept\nfor a year.\n\nThe law asks for it.")
+    write("02", "Refunds are manual.", voice="inferred")
+    write("03", "Orders are in files.", stance="retracted")
+    write("04", "Mail is slow.", at="last week")
+    shop.write("dialeto/README.md", "This folder is Dialeto's own.")
+    result = imported("dialeto")
+    assert result.claims == [
+        "Orders are kept for a year.",
+        "Unconfirmed (inferred): Refunds are manual.",
+    ]
+    assert result.reasons("left-out").keys() == {"dialeto/notes/03.md"}
+    assert result.reasons("failed") == {
+        "dialeto/notes/04.md:3": "`at` is 'last week', not a date such as 2026-12-01"
+    }
+    kept = shop.project.get(result.notes[0]["id"]).memory
+    assert (kept.body, kept.created.month) == ("The law asks for it.", 5)
+    assert kept.tags == ("orders", "no", "voice:said", "stance:asserts")
+
+
+def test_a_bad_line_of_facts_costs_only_itself(imported):
+    version = '{"entity": "api", "key": "python", "value": 3.10}'
+    result = imported("facts.jsonl", lines(port(0), "{oops", {"entity": "api"}, "", version))
+    assert result.claims == ["api: port is 0", "api: python is 3.10"]
+    assert result.reasons("failed").keys() == {"facts.jsonl:2", "facts.jsonl:3"}
+    assert result.exit_code == 1
+
+
+def test_the_latest_value_of_a_key_counts(imported):
+    facts = lines(port(1), port(2), port(4, "db", at="2026-02-01"), port(3, "db", ts=1.7e9))
+    assert imported("facts.jsonl", facts).claims == ["api: port is 2", "db: port is 4"]
+    assert imported("facts.jsonl").claims == []
+    assert imported("old.jsonl", lines(port(5, "db", at="2026-01-01"))).claims == []
+
+
+def test_a_new_value_supersedes_the_imported_one(shop, imported):
+    imported("facts.jsonl", lines(port(80)))
+    imported("facts.jsonl", lines(port(80), port(443)))
+    statuses = {each.claim: each.status for each in shop.project.memories()}
+    assert statuses == {"api: port is 80": "superseded", "api: port is 443": "active"}
+
+
+def test_entities_that_differ_only_in_a_number_do_not_conflict(imported):
+    facts = [port(80, "the web host 41"), port(80, "the web host 42")]
+    assert len(imported("facts.json", json.dumps(facts, indent=2)).claims) == 2
