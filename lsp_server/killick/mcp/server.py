@@ -1,13 +1,14 @@
-"""The tools on the official SDK, for any transport."""
+"""The tools and prompts on the official SDK, for any transport."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 import jsonschema
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
+from killick.mcp.prompts import PROMPTS
 from killick.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Arguments
 from killick.render.text import one_line
 from killick.version import VERSION
@@ -49,7 +50,36 @@ def build_server(respond: Callable[[Call], Awaitable[Answer]]) -> Server[Any]:
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=_get_prompt,
     )
+
+
+async def _list_prompts(_context: Context, _params: object) -> types.ListPromptsResult:
+    prompts = [
+        types.Prompt(
+            name=name,
+            title=prompt.title,
+            description=prompt.description,
+            arguments=[
+                types.PromptArgument(name=key, description=meaning, required=False)
+                for key, meaning in prompt.arguments.items()
+            ],
+        )
+        for name, prompt in PROMPTS.items()
+    ]
+    return types.ListPromptsResult(prompts=prompts)
+
+
+async def _get_prompt(
+    _context: Context, params: types.GetPromptRequestParams
+) -> types.GetPromptResult:
+    if (prompt := PROMPTS.get(params.name)) is None:
+        fault = f"there is no prompt {params.name!r}; the prompts are {', '.join(PROMPTS)}"
+        raise MCPError(types.INVALID_PARAMS, fault)
+    content = types.TextContent(type="text", text=prompt.write(params.arguments or {}))
+    message = types.PromptMessage(role="user", content=content)
+    return types.GetPromptResult(description=prompt.description, messages=[message])
 
 
 def _describe(name: str) -> types.Tool:

@@ -1,0 +1,35 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.commands.lint import _root as working_root
+from killick.cli.output import Exit, exit_for, show
+from killick.code.files import Disk
+from killick.code.view import View
+from killick.errors import KillickError
+from killick.memory.store import Store
+from killick.onboarding import report, survey, unknown
+from killick.onboarding.proposals import SOURCE
+from killick.project import Project
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--apply", action="store_true", help="save the proposals")
+
+
+def run(options: Namespace) -> Exit:
+    root = working_root(options.dir)
+    project = Project(root) if options.apply or Store.at(root) else None
+    found = survey(View(Disk(root)))
+    proposals = list(unknown(project, found)) if project else found
+    receipts: list[report.Receipt] = []
+    if not proposals:
+        text = report.nothing(has_surveyed_any=bool(found))
+    elif project and options.apply:
+        # They are verified, so a memory that disagrees with one is no reason to refuse it.
+        receipts = project.remember_many(
+            (each.as_note() for each in proposals), source=SOURCE, force=True
+        )
+        text = report.saved(receipts)
+    else:
+        text = report.offered(proposals, has_store=project is not None)
+    show(options, report.as_json(proposals, receipts), text)
+    return exit_for(*(each for each in receipts if isinstance(each, KillickError)))

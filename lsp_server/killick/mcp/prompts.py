@@ -1,0 +1,53 @@
+"""The prompts that a user can hand to their agent. Needs no SDK."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from killick.render.text import one_line
+
+_ONBOARD = """\
+Write the first memories about {subject} with killick's tools: what a capable newcomer would \
+otherwise spend an hour finding out. Ten to twenty good ones beat two hundred.
+
+1. Call recall with no query to see what is known, then with map=true and a topic to find the \
+files that matter. Leave out toolchain versions, test commands and entry points, which \
+`killick onboard` proposes without you.
+2. Read the code. Follow one request or command from its entry point to its effect, and look for:
+   - limits, defaults and timeouts that callers depend on
+   - invariants, and the one place that enforces each
+   - where to make the usual changes, and what must change with them
+   - what raises, retries or fails silently
+   - traps: code that does not do what its name suggests
+3. Call remember for each, and only for what you saw in the code yourself, not in a README.
+   - One fact in one sentence, clear without the others. Backtick the symbols.
+   - Name the value, call, parameter or error that makes it true. Those are pinned, so the memory \
+goes stale when they change: "`Cart.total` caps `discount` at 30", not "the cart handles discounts".
+   - Anchor it with symbol:PATH::Qualified.Name, or with contains:PATH::REGEX for one line of \
+configuration. Put the reason in the body, if the code or its history gives one.
+   - Save nothing that a signature tells at a glance, no guess and no secret.
+4. Read each answer. If nothing could be pinned, or the code has another value, look again and \
+save a sharper claim with supersedes.
+5. Call verify, mend what it lists, and tell me what you saved and what you could not confirm."""
+
+
+class Prompt(NamedTuple):
+    title: str
+    description: str
+    arguments: dict[str, str]
+    """Each is optional, and has a description."""
+    write: Callable[[Mapping[str, str]], str]
+
+
+def _onboard(arguments: Mapping[str, str]) -> str:
+    focus = one_line(arguments.get("focus", ""))
+    return _ONBOARD.format(subject=f'"{focus}" in this project' if focus else "this project")
+
+
+PROMPTS = {
+    "onboard": Prompt(
+        "Write the first memories",
+        "Explore the code, and save the facts that a newcomer needs, each with its evidence.",
+        {"focus": "A folder or a topic (default: the whole project)"},
+        _onboard,
+    ),
+}

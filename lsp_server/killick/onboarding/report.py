@@ -1,0 +1,41 @@
+"""Proposals, before and after they are saved, as text and as JSON."""
+
+from collections.abc import Sequence
+
+from killick.errors import KillickError
+from killick.evidence.verdicts import Verdict
+from killick.onboarding.proposals import Proposal
+from killick.render import payloads, text
+
+Receipt = Verdict | KillickError
+
+
+def as_json(proposals: Sequence[Proposal], receipts: Sequence[Receipt]) -> payloads.Payload:
+    return {
+        "proposals": [each.as_note() for each in proposals],
+        "saved": [payloads.receipt(each) for each in receipts],
+    }
+
+
+def offered(proposals: Sequence[Proposal], has_store: bool) -> str:
+    command = "killick onboard --apply" if has_store else "killick init && killick onboard --apply"
+    advice = f"{text.memories(len(proposals), 'verified')} to start with; save with `{command}`"
+    return "\n".join([*map(_offer, proposals), advice])
+
+
+def saved(receipts: Sequence[Receipt]) -> str:
+    lines = [text.line(r) if isinstance(r, Verdict) else text.receipt(r) for r in receipts]
+    count = sum(isinstance(each, Verdict) for each in receipts)
+    return "\n".join([*lines, f"saved {text.memories(count)}"])
+
+
+def nothing(has_surveyed_any: bool) -> str:
+    cause = "nothing new to propose" if has_surveyed_any else "found no manifest to propose from"
+    return f"{cause}; for deeper memories, give your agent killick's `onboard` prompt"
+
+
+def _offer(proposal: Proposal) -> str:
+    paths = dict.fromkeys(each.partition(":")[2].partition("::")[0] for each in proposal.anchors)
+    instead = "".join(f", in place of {each}" for each in proposal.supersedes)
+    line = text.one_line(f"{proposal.claim} ({', '.join(paths)}){instead}")
+    return f"{proposal.topic.tag:<12} {line}"
