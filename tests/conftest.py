@@ -5,6 +5,9 @@ from tests.support.agent import StdioAgent
 from tests.support.editor import Editor
 from tests.support.repo import CLAIM, TOTAL, Repo
 
+from killick.hosts.hook.events import read_event
+from killick.hosts.hook.handler import HookOptions, handle
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
@@ -60,3 +63,15 @@ def start_agent(repo):
     yield start
     for agent in agents:
         assert agent.quit() == 0
+
+
+@pytest.fixture
+def hook(shop):
+    """The lines inside the frame that one of Claude Code's events earns."""
+
+    def deliver(event, **fields):
+        payload = {"hook_event_name": event, "session_id": "one", "cwd": str(shop.root), **fields}
+        lines = handle(read_event(payload), HookOptions()).split("\n")[2:-1]
+        return [line for line in lines if not line.startswith("(recall ")]
+
+    return deliver

@@ -8,45 +8,53 @@ from killick.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from killick.evidence.sturdiness import FragileAnchor
-    from killick.evidence.verdicts import Evidence, Verdict
+    from killick.evidence.verdicts import Evidence, Standing, Verdict
     from killick.memory.record import Memory
     from killick.memory.shelf import Problem
     from killick.project import Project
-    from killick.results import Recall, Report, Stats
+    from killick.recall.codemap import CodeMap
+    from killick.results import Chore, Gate, Purge, Recall, Report, Revisal, Stats, Sweep, Week
 
 __all__ = [
+    "Chore",
+    "CodeMap",
     "ConflictError",
     "Evidence",
     "FragileAnchor",
+    "Gate",
     "KillickError",
     "Memory",
     "NoStoreError",
     "NotFoundError",
     "Problem",
     "Project",
+    "Purge",
     "Recall",
     "Report",
+    "Revisal",
+    "Standing",
     "Stats",
+    "Sweep",
     "Verdict",
+    "Week",
     "__version__",
 ]
 
 # Imported on first use, so that a command pays only for what it needs.
-_HOMES = {
-    "Evidence": "evidence.verdicts",
-    "FragileAnchor": "evidence.sturdiness",
-    "Memory": "memory.record",
-    "Problem": "memory.shelf",
-    "Project": "project",
-    "Recall": "results",
-    "Report": "results",
-    "Stats": "results",
-    "Verdict": "evidence.verdicts",
-}
+_MODULES = (
+    "evidence.verdicts",
+    "memory.record",
+    "memory.shelf",
+    "results",
+    "evidence.sturdiness",
+    "project",
+    "recall.codemap",
+)
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'killick' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"killick.{_HOMES[name]}"), name)
+        for path in _MODULES if name in __all__ else ():
+            if hasattr(module := importlib.import_module(f"killick.{path}"), name):
+                return getattr(module, name)
+        raise AttributeError(f"module 'killick' has no attribute {name!r}")

@@ -1,6 +1,5 @@
 """A per-user record of what agents were given and what was written, for `killick log`."""
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from killick.home import data_folder
+from killick.lines import JsonLines, parse
 from killick.memory import times
 from killick.memory.credentials import scrub
 
@@ -34,30 +34,23 @@ def shortened(prompt: str) -> str:
     )
 
 
+def log_of(root: Path) -> JsonLines:
+    return JsonLines(data_folder(root) / "activity.jsonl", _LARGEST_LOG)
+
+
 def record(root: Path, event: str, about: str, text: str) -> None:
-    """Never fails: a log that cannot be written must not stop what it records."""
     entry = Activity(times.format_time(times.now()), event, shortened(about), text)
-    file = _file(root)
-    with suppress(OSError):
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with file.open("ab") as stream:
-            stream.write(json.dumps(asdict(entry)).encode() + b"\n")
-            is_full = stream.tell() > _LARGEST_LOG
-        if is_full:
-            file.replace(file.with_suffix(".old"))
+    log_of(root).append(asdict(entry))
 
 
 def recent(root: Path, count: int) -> list[Activity]:
-    lines: list[bytes] = []
-    for file in (_file(root).with_suffix(".old"), _file(root)):
-        with suppress(OSError):
-            lines += file.read_bytes().splitlines()
-    return list(filter(None, map(_parse, lines[-count:])))
+    return log_of(root).read(Activity)[-count:]
 
 
 def follow(root: Path) -> Iterator[Activity]:
     """Whatever is recorded from now on, for ever."""
-    return _tail(_file(root), _size(_file(root)))
+    file = log_of(root).file
+    return _tail(file, _size(file))
 
 
 def _tail(file: Path, position: int) -> Iterator[Activity]:
@@ -67,20 +60,9 @@ def _tail(file: Path, position: int) -> Iterator[Activity]:
             stream.seek(position)
             whole, _, _ = stream.read().rpartition(b"\n")
             position += len(whole) + bool(whole)
-            yield from filter(None, map(_parse, whole.splitlines()))
+            yield from parse(whole.splitlines(), Activity)
         time.sleep(_POLL_SECONDS)
-
-
-def _parse(line: bytes) -> Activity | None:
-    try:
-        return Activity(**json.loads(line))
-    except (ValueError, TypeError):
-        return None
 
 
 def _size(file: Path) -> int:
     return file.stat().st_size if file.exists() else 0
-
-
-def _file(root: Path) -> Path:
-    return data_folder(root) / "activity.jsonl"

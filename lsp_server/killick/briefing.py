@@ -1,6 +1,7 @@
 """What one conversation is told without asking, and what is learned from it. Hosts aside."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from killick import activity
@@ -12,14 +13,18 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.project import Project
-from killick.recall.keys import evidence_key, keys_in
+from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in
 from killick.recall.ranking import is_chatter
 from killick.recall.selection import Wishes
-from killick.recall.sessions import Session
+from killick.recall.sessions import Session, news_of
 from killick.recall.task import Task
 from killick.render import reports, text
 from killick.results import Recall
 from killick.revision import Revision
+from killick.trust.corrections import feedback
+from killick.trust.inbox import Inbox
+from killick.trust.recalls import Recalls
+from killick.trust.rules import fired
 
 DEFAULT_BUDGET = 400
 _MOST_BREAKS = 6
@@ -33,37 +38,68 @@ class Briefing(Project):
     ) -> None:
         """A subagent has a context of its own, but works on its parent's task."""
         super().__init__(root)
-        self._session = Session(self.root, session and session + agent, is_rehearsal)
+        self._name = session and session + agent
+        self._session = Session(self.root, self._name, is_rehearsal)
         self._current = Task(None if is_rehearsal else Session(self.root, session).folder)
+
+    def is_repeat(self, event: str) -> bool:
+        return self._session.is_repeat(event)
 
     def start(self) -> None:
         """The context is new or was compacted, so whatever it was told is gone."""
         self._session.forget()
 
+    def locked_rules(self, is_brief: bool) -> list[str]:
+        library = self._workspace.library
+        rules = [memory for memory, _ in library.read(library.with_keys([LOCKED]))]
+        verdicts = list(map(self._judge(library.find).verdict, rules))
+        for verdict in verdicts:
+            self._session.tell(news_of(verdict))
+        return [text.locked_rule(each, is_brief) for each in verdicts]
+
     def note_prompt(self, prompt: str) -> None:
         if not is_chatter(prompt):
             self._current.begin(activity.shortened(prompt))
+        if self._session.is_rehearsal or not (inbox := Inbox(self.root)).is_capturing:
+            return
+        inbox.capture_prompt(prompt)
+        result = feedback(prompt)
+        # It goes into the user's own journal, since a hook leaves the working tree alone.
+        if result and self._name and (last := Recalls(self.root).last(self._name)):
+            for memory_id in last.claims:
+                self._journal_outcome(memory_id, last, result, is_own=True)
 
     def for_prompt(self, prompt: str, budget: int, map_budget: int | None) -> list[str]:
         # A rehearsal with no prompt shows the newest memories and an overview.
-        if is_chatter(prompt) and (prompt or not self._session.is_rehearsal):
-            return []
-        scores = self._workspace.library.search(prompt, tag=None)
-        lines = self._lines(self._select(scores, Wishes(budget), self._session))
+        is_idle = is_chatter(prompt) and bool(prompt or not self._session.is_rehearsal)
+        library = self._workspace.library
+        # Even "commit it" may call up a rule.
+        scores = library.with_keys([]) if is_idle else library.search(prompt, tag=None)
+        lines = self._lines(self._select(scores, prompt, Wishes(budget), self._session), prompt)
+        if is_idle:
+            return lines
         if map_budget != 0 and self._session.tell("the map"):
             lines += self._map_lines(prompt, map_budget)
         return lines
 
-    def for_files(self, paths: Collection[str], search: str, budget: int) -> list[str]:
-        """The memories on files about to be read or edited, or on a name that is sought."""
+    def for_tool(self, paths: Collection[str], search: str, command: str, budget: int) -> list[str]:
+        """The memories on a file or a name that a tool is given, and the rules on a command."""
         keys = [*map(evidence_key, paths), *(each[0] for each in keys_in(search))]
-        scores = self._workspace.library.with_keys(keys) if keys else []
-        if not scores:
+        if not (keys or command):
             return []
+        library = self._workspace.library
+        scores = library.with_keys(keys)
         # What is broken before an edit must not be laid at its door.
-        for verdict in self._broken_in(paths):
+        for verdict in self._broken_in(paths) if scores else ():
             self._session.tell(_break_of(verdict))
-        return self._lines(self._select(scores, Wishes(budget), self._session, with_own=False))
+        # A hard rule is said each time that it is about to be broken.
+        hard = [
+            each for each in fired(library.holding([TRIGGERED]), command) if each.enforce == "hard"
+        ]
+        verdicts = [v for v in map(self._judge(library.find).verdict, hard) if v.state != "stale"]
+        again = [text.line(each) for each in verdicts if self._session.knows(news_of(each))]
+        result = self._select(scores, command, Wishes(budget), self._session, with_own=False)
+        return again + self._lines(result, " ".join(paths))
 
     def note_changes(self, paths: Collection[str]) -> None:
         self._current.add_files(paths)
@@ -97,13 +133,17 @@ class Briefing(Project):
         verdicts = (judge.verdict(memory) for memory, _ in library.read(scores, with_own=False))
         return [each for each in verdicts if each.is_broken and each.reason_code != "unparsed"]
 
-    def _lines(self, result: Recall) -> list[str]:
+    def _lines(self, result: Recall, query: str) -> list[str]:
         withheld = tuple(
             each for each in result.withheld if self._session.tell(f"{each} is hidden")
         )
         if not (result.memories or withheld):
             return []
-        return reports.recall(Recall(result.memories, withheld)).split("\n")
+        given = Recall(result.memories, withheld)
+        if not self._session.is_rehearsal:
+            now = self._workspace.clock()
+            given = replace(given, id=Recalls(self.root).add(given, query, self._name, "", now))
+        return reports.recall(given, with_id=True).split("\n")
 
     def _map_lines(self, prompt: str, budget: int | None) -> list[str]:
         from killick.recall.codemap import automatic_budget, build_map

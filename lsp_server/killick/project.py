@@ -3,35 +3,37 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, Unpack
 
 from killick import activity
+from killick.access import BY_AGE
 from killick.code.view import View
 from killick.errors import KillickError, NoStoreError
 from killick.evidence.history import History
-from killick.evidence.judge import Judge, worse_of
-from killick.evidence.progress import Progress, tracked
+from killick.evidence.progress import Progress
 from killick.evidence.sealing import surviving_anchors
 from killick.evidence.sturdiness import FragileAnchor, fragile_anchors
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import warnings_for
 from killick.memory import times
-from killick.memory.note import Note
+from killick.memory.journal import Journal
+from killick.memory.note import Note, StandingFields
 from killick.memory.record import DEFAULT_CONFIDENCE, Memory
-from killick.memory.shelf import Shelf
-from killick.memory.store import Store
+from killick.memory.store import TASKS, Store
 from killick.recall.library import Scores
-from killick.recall.selection import Wishes, select
+from killick.recall.selection import Wishes
 from killick.recall.sessions import Session
 from killick.render import reports
-from killick.results import Recall, Report, Stats, Sweep
+from killick.results import Gate, Recall, Report, Stats, Sweep
 from killick.revision import Revision
+from killick.stewardship import SOURCE, Stewardship
+from killick.trust.gate import weigh
+from killick.trust.recalls import ENOUGH_RECALLS, Recalls
+from killick.trust.trends import weeks
 from killick.workspace import Clock, Workspace, find_store, named_root
 
 if TYPE_CHECKING:
@@ -39,12 +41,11 @@ if TYPE_CHECKING:
     from killick.recall.codemap import CodeMap
 
 PathLike = str | os.PathLike[str]
-_SOURCE = "python"
 _MOST_DAYS = 36_500
-_BY_AGE = attrgetter("age_order")
+_MOST_WEIGHED = 10
 
 
-class Project:
+class Project(Stewardship):
     """A project's memories, checked against its files on every call.
 
     An `id` may be any unique prefix of four or more characters. Whatever is refused raises a
@@ -72,14 +73,11 @@ class Project:
             raise NoStoreError(f"there is no memory store in {start} or above it")
         return cls(store.root, clock=clock)
 
-    @property
-    def root(self) -> Path:
-        return self._workspace.store.root
-
-    @property
-    def store(self) -> Path:
-        """The `.killick` or `.aletheia` folder."""
-        return self.root / self._workspace.store.name
+    def as_agent(self) -> Project:
+        """This project for an agent, which may change no locked memory and settle no tension."""
+        agent = Project(self.root)
+        agent._workspace, agent._is_agent = self._workspace, True
+        return agent
 
     def remember(
         self,
@@ -91,15 +89,18 @@ class Project:
         ttl: str = "",
         confidence: float = DEFAULT_CONFIDENCE,
         supersedes: Sequence[str] = (),
-        source: str = _SOURCE,
+        source: str = SOURCE,
         force: bool = False,
         personal: bool = False,
+        **standing: Unpack[StandingFields],
     ) -> Verdict:
         """Save a claim. Its anchors must hold, and without `force` it must conflict with none.
 
         A `personal` one is the user's own, in every project, and never enters a repository.
         """
-        note = Note(claim, anchors, body, tags, ttl, confidence, supersedes, source, force)
+        note = Note(
+            claim, anchors, body, tags, ttl, confidence, supersedes, source, force, **standing
+        )
         store = self._workspace.personal if personal else None
         return self._revise(lambda revision: revision.remember(note), store)
 
@@ -107,7 +108,7 @@ class Project:
         self,
         notes: Iterable[object],
         *,
-        source: str = _SOURCE,
+        source: str = SOURCE,
         force: bool = False,
         personal: bool = False,
     ) -> list[Verdict | KillickError]:
@@ -121,7 +122,10 @@ class Project:
             for value in notes:
                 try:
                     memory = revision.remember(Note.from_json(value, source, force))
-                    outcomes.append(_explained(revision.judge, check(memory)))
+                    verdict = check(memory)
+                    outcomes.append(
+                        replace(verdict, warnings=warnings_for(revision.judge.view, verdict))
+                    )
                 except KillickError as refusal:
                     outcomes.append(refusal)
         return outcomes
@@ -136,13 +140,25 @@ class Project:
         full: bool = False,
         stale: bool = False,
         session: str | None = None,
+        action: str = "",
+        reversibility: str = "",
+        tool: str = "",
     ) -> Recall:
-        """The memories that bear on `query`, or the newest. Stale ones only if `stale` asks."""
-        wishes, library = Wishes(budget, limit, full, stale), self._workspace.library
-        with self._workspace.turn:
-            result = self._select(library.search(query, tag), wishes, Session(self.root, session))
-        activity.record(self.root, "recall", query, reports.recall(result))
-        return result
+        """The memories that bear on `query`, or the newest. Stale ones only if `stale` asks.
+
+        With an `action` and its `reversibility`, the answer also has a `gate`: whether to go ahead.
+        """
+        wishes, workspace = Wishes(budget, limit, full, stale), self._workspace
+        text = f"{query}\n{action}".strip()
+        with workspace.turn:
+            scores = workspace.library.search(text, tag)
+            gate = (
+                self._gate(scores, action, reversibility, tool) if action or reversibility else None
+            )
+            result = self._select(scores, text or None, wishes, Session(self.root, session))
+        recall_id = Recalls(self.root).add(result, text, session, tool, workspace.clock())
+        activity.record(self.root, "recall", text, reports.recall(result))
+        return replace(result, id=recall_id, gate=gate)
 
     def map(self, topic: str = "", *, budget: int = 600) -> CodeMap:
         """The files that a topic is about, with their key declarations, within `budget` tokens."""
@@ -155,15 +171,15 @@ class Project:
         """One memory, whatever its status."""
         with self._workspace.turn:
             shelf = self._shelf()
-            own = self._own_store_with(id) if shelf.lacks(id) else None
-            judge = self._judge(shelf.find)
-            return _explained(judge, self._checker(judge)((own.load() if own else shelf).find(id)))
+            own = self._store_of(id) if shelf.lacks(id) else None
+            memory = (own.load() if own else shelf).find(id)
+            return self._in_full(self._judge(shelf.find), shelf, memory)
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""
         with self._workspace.turn:
             shelf = self._workspace.personal.load() if personal else self._shelf()
-            return sorted(shelf.memories.values(), key=_BY_AGE)
+            return sorted(shelf.memories.values(), key=BY_AGE)
 
     def verify(
         self,
@@ -200,7 +216,7 @@ class Project:
         """Give a memory a new lifetime, counted from now."""
         return self._revise(lambda revision: revision.set_ttl(id, ttl), self._store_of(id))
 
-    def supersede(self, id: str, claim: str, *, source: str = _SOURCE) -> Verdict:
+    def supersede(self, id: str, claim: str, *, source: str = SOURCE) -> Verdict:
         """Replace a memory by a new claim about the same evidence, and return the new one."""
 
         def change(revision: Revision) -> Memory:
@@ -211,12 +227,17 @@ class Project:
             note = Note(
                 claim, anchors, old.body, old.tags, old.ttl, old.confidence, [old.id], source
             )
-            return revision.remember(note)
+            return revision.remember(note.in_the_role_of(old))
 
         return self._revise(change, self._store_of(id))
 
-    def retract(self, id: str, *, reason: str = "") -> Verdict:
-        return self._revise(lambda revision: revision.retract(id, reason), self._store_of(id))
+    def retract(self, id: str, *, reason: str = "", evidence: str = "") -> Verdict:
+        """Withdraw a memory. `evidence` is an anchor that speaks against it."""
+        verdict = self._revise(lambda r: r.retract(id, reason, evidence), self._store_of(id))
+        with self._workspace.turn:
+            return replace(
+                verdict, falls=tuple(m.id for m in self._shelf().dependants_of(verdict.id))
+            )
 
     def restore(self, id: str) -> Verdict:
         """Make a retracted, superseded or archived memory active again."""
@@ -258,7 +279,9 @@ class Project:
                 check(memory) if memory.is_active else Verdict(memory, "unanchored")
                 for memory in shelf.memories.values()
             ]
-            return Stats.of(verdicts, shelf.problems)
+        recalls, journal = Recalls(self.root).all(), Journal(*self._workspace.stores)
+        trend = weeks(recalls, journal, shelf.active()) if len(recalls) >= ENOUGH_RECALLS else ()
+        return replace(Stats.of(verdicts, shelf.problems), recalls=len(recalls), weeks=trend)
 
     def fragile_anchors(self) -> list[FragileAnchor]:
         """The anchors that keep going stale, each with sturdier ones."""
@@ -268,53 +291,14 @@ class Project:
                 each for v in self.verify().memories for each in fragile_anchors(view, history, v)
             ]
 
-    def _plain(self) -> Project:
-        """A `Project` without a subclass's point of view, on the same caches."""
-        plain = Project(self.root)
-        plain._workspace = self._workspace
-        return plain
-
-    # A subclass changes its point of view through `_shelf`, `_view`, `_checker` and `_write`.
-
-    def _shelf(self) -> Shelf:
-        return self._workspace.store.load()
-
-    def _view(self) -> View:
-        return View(self._workspace.disk)
-
-    def _judge(self, find: Callable[[str], Memory]) -> Judge:
-        return Judge(self._view(), find, self._workspace.clock())
-
-    def _checker(self, judge: Judge) -> Callable[[Memory], Verdict]:
-        """Verdicts from disk, made worse by whatever an editor's unsaved buffers break."""
-        if not (unsaved := self._workspace.buffers.unsaved()):
-            return judge.verdict
-        second = Judge(View(self._workspace.disk, unsaved), judge.find, judge.now)
-        return lambda memory: worse_of(judge.verdict(memory), second.verdict(memory), judge.now)
-
-    def _write(self, memory: Memory) -> Memory:
-        return self._workspace.store.write(memory)
-
-    def _store_of(self, id: str) -> Store | None:
-        """The user's own store that holds a memory. None stands for the project's."""
-        own = self._own_store_with(id)
-        return own if own and self._shelf().lacks(id) else None
-
-    def _own_store_with(self, id: str) -> Store | None:
-        stores = (self._workspace.tasks, self._workspace.personal)
-        return next((store for store in stores if not store.load().lacks(id)), None)
-
-    def _select(
-        self, scores: Scores, wishes: Wishes, session: Session, with_own: bool = True
-    ) -> Recall:
-        library = self._workspace.library
-        check = self._checker(self._judge(library.find))
-        result = select(library.read(scores, with_own), len(scores), check, wishes, session)
-        return replace(result, unreadable=library.unreadable())
-
-    def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
-        memories = tracked(sorted(shelf.active(), key=_BY_AGE), progress)
-        return Report(tuple(map(self._checker(judge), memories)), tuple(shelf.problems))
+    def _gate(self, scores: Scores, action: str, reversibility: str, tool: str) -> Gate:
+        """Weighs more memories than a budget may show, whatever the session has had or muted."""
+        if not action.strip():
+            raise KillickError("a reversibility needs the action that it is about")
+        wishes, workspace = Wishes(limit=_MOST_WEIGHED, stale=True), self._workspace
+        bearing = self._select(scores, action, wishes, Session(self.root, None)).memories
+        supports = [each for each in bearing if not each.memory.file.startswith(f"{TASKS}/")]
+        return weigh(reversibility, tool, supports, Journal(*workspace.stores), workspace.clock())
 
     def _baseline(self, reference: str) -> Baseline | None:
         from killick.code.snapshot import Snapshot
@@ -325,23 +309,3 @@ class Project:
             return None
         workspace = self._workspace
         return Baseline(Snapshot(workspace.disk, commit), workspace.store, workspace.clock())
-
-    def _revise(self, change: Callable[[Revision], Memory], own: Store | None = None) -> Verdict:
-        with self._revision(own) as revision:
-            memory = change(revision)
-            return _explained(revision.judge, self._checker(revision.judge)(memory))
-
-    @contextmanager
-    def _revision(self, own: Store | None = None) -> Iterator[Revision]:
-        workspace = self._workspace
-        store = own or workspace.store
-        with workspace.turn, store.locked():
-            shelf = own.load() if own else self._shelf()
-            write = own.write if own else self._write
-            yield (revision := Revision(store, shelf, self._judge(shelf.find), write))
-        for verb, memory in revision.log:
-            activity.record(self.root, verb, memory.id, memory.claim)
-
-
-def _explained(judge: Judge, verdict: Verdict) -> Verdict:
-    return replace(verdict, warnings=warnings_for(judge.view, verdict))

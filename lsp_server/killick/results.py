@@ -63,6 +63,61 @@ class Sweep:
 
 
 @dataclass(frozen=True)
+class Gate:
+    """Advice on an action. It grants no permission."""
+
+    verdict: str
+    """`allow`, `ask` or `block`."""
+    reasons: tuple[str, ...]
+    arithmetic: tuple[str, ...]
+    """How the action's class of reversibility was arrived at."""
+
+
+@dataclass(frozen=True)
+class Revisal:
+    """What an outcome asks to be done about one memory."""
+
+    id: str
+    move: str | None = None
+    """After a correction: `revise` the claim, or `narrow` where it is offered."""
+    correction: str | None = None
+    """The id of the memory that keeps the user's words."""
+
+
+@dataclass(frozen=True)
+class Chore:
+    """One item of the worklist."""
+
+    kind: str
+    ids: tuple[str, ...]
+    text: str
+    move: str
+
+
+@dataclass(frozen=True)
+class Purge:
+    """What `purge` removed, or would."""
+
+    memories: tuple[str, ...]
+    log_entries: int
+    commits: tuple[str, ...]
+    """Those in which git still has the memories' files."""
+    applied: bool
+
+
+@dataclass(frozen=True)
+class Week:
+    week: str
+    recalls: int
+    corrections: int
+    proven_share: float
+    """Of the recalls that gave anything, those that gave a proven memory."""
+    repeated_misses: int
+    open_questions: int
+    """Asked by then, and still open."""
+
+
+@dataclass(frozen=True)
 class Recall:
     memories: tuple[Verdict, ...]
     """Best first."""
@@ -74,6 +129,9 @@ class Recall:
     repeated: int = 0
     """Memories left out because the session has had them."""
     unreadable: int = 0
+    id: str = ""
+    """By which its outcome is reported."""
+    gate: Gate | None = None
 
     @property
     def hidden(self) -> int:
@@ -97,6 +155,9 @@ class Stats:
     edited: int
     unsealed: int
     problems: int
+    recalls: int = 0
+    weeks: tuple[Week, ...] = ()
+    """Empty while there are too few recalls to judge by."""
 
     @classmethod
     def of(cls, verdicts: Sequence[Verdict], problems: Sequence[Problem]) -> Self:

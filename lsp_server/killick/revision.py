@@ -2,9 +2,10 @@
 
 import secrets
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import timedelta
 from functools import cached_property
+from typing import Any
 
 from killick.code import git
 from killick.errors import ConflictError, KillickError
@@ -14,26 +15,36 @@ from killick.evidence.sealing import is_plain_move, reseal_refusal, seal_again, 
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import is_contradicted
 from killick.memory.note import Note, require_text
-from killick.memory.record import Memory
+from killick.memory.record import LINK_TYPES, Memory
 from killick.memory.shelf import Shelf
 from killick.memory.store import PERSONAL, Store
 from killick.memory.times import parse_time, parse_ttl
 from killick.render.text import one_line
 from killick.trust.conflicts import Conflicts
+from killick.trust.inbox import Inbox
+from killick.trust.standing import tensions_of
 
 
 class Revision:
     def __init__(
-        self, store: Store, shelf: Shelf, judge: Judge, write: Callable[[Memory], Memory]
+        self,
+        store: Store,
+        shelf: Shelf,
+        judge: Judge,
+        write: Callable[[Memory], Memory],
+        is_by_agent: bool = False,
     ) -> None:
         self._store, self.judge, self._write = store, judge, write
         self.shelf, self._now = shelf, judge.now
+        self.is_by_agent = is_by_agent
         self._conflicts: Conflicts | None = None
         self.log: list[tuple[str, Memory]] = []
         """What was written, each with a word for the change."""
 
     def remember(self, note: Note) -> Memory:
-        predecessors = list({m.id: m for m in map(self._replaceable, note.supersedes)}.values())
+        links = [self._resolved(each) for each in note.links]
+        replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
+        predecessors = list({m.id: m for m in map(self._replaceable, replaced)}.values())
         tags = [tag.strip() for tag in note.tags] or [t for old in predecessors for t in old.tags]
         memory_id = self._new_id()
         memory = Memory(
@@ -48,6 +59,15 @@ class Revision:
             tags=tuple(dict.fromkeys(filter(None, tags))),
             anchors=tuple(made_relative(each, self.judge.view.root) for each in note.anchors),
             supersedes=tuple(old.id for old in predecessors),
+            kind="rule" if note.kind == "fact" and (note.triggers or note.group) else note.kind,
+            voice=note.voice,
+            falsifier=note.falsifier.strip(),
+            triggers=tuple(dict.fromkeys(map(str.strip, note.triggers))),
+            group=note.group.strip(),
+            enforce=note.enforce,
+            links=tuple(
+                dict.fromkeys(f"{kind}:{to}" for kind, to in links if kind != "supersedes")
+            ),
             file=self._store.file_for(memory_id),
         )
         verdicts = [self.judge.verdict(old) for old in predecessors]
@@ -56,6 +76,13 @@ class Revision:
             memory = seal_new(self.judge, memory, verdicts)
         elif note.anchors:
             raise KillickError("a personal memory applies to every project, so it has no anchors")
+        self._refuse_unsound_support(memory)
+        for old in predecessors:
+            self._admit(
+                old,
+                has_evidence=bool(note.anchors),
+                proposal={"action": "remember", **asdict(note)},
+            )
         if not note.force:
             self._refuse_conflicts(memory)
         # The successor goes first: a crash between the two writes then loses nothing.
@@ -77,15 +104,43 @@ class Revision:
             if is_plain_move(v) or (with_unsealed and _awaits_seal(self.judge, v))
         ]
         half_typed = self.judge.view.half_typed
+        chosen = [each for each in chosen if not (self.is_by_agent and each.memory.locked)]
         ready = (v for v in chosen if half_typed.isdisjoint(each.path for each in v.anchors))
         return [self.save(seal_again(self.judge, verdict)) for verdict in ready]
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
         return self.save(self._renewed(self._active(reference), ttl))
 
-    def retract(self, reference: str, reason: str) -> Memory:
+    def confirm(self, reference: str) -> Memory:
+        if not (memory := self._active(reference)).is_open_question:
+            raise KillickError(f"{memory.id} is no open question")
+        return self.save(
+            replace(memory, confirmed_by=self._author or "a person", updated=self._now)
+        )
+
+    def lock(self, reference: str, is_locked: bool) -> Memory:
+        if (memory := self._active(reference)).is_open_question and is_locked:
+            raise KillickError(f"{memory.id} is an open question; confirm it first")
+        return self.save(replace(memory, locked=is_locked))
+
+    def link(self, reference: str, link: str) -> Memory:
+        memory, (kind, to) = self._active(reference), self._resolved(link)
+        if kind == "supersedes" or to == memory.id:
+            raise KillickError("a link cannot supersede, or lead back to its own memory")
+        return self.save(
+            replace(memory, links=tuple(dict.fromkeys([*memory.links, f"{kind}:{to}"])))
+        )
+
+    def retract(self, reference: str, reason: str, evidence: str = "") -> Memory:
         require_text("reason", reason)
         memory = self._active(reference)
+        if evidence:
+            cited = seal_new(self.judge, Memory("", reason or "evidence", anchors=(evidence,)))
+            if memory.id in cited.supports:
+                raise KillickError("a memory is no evidence against itself")
+            reason = f"{reason} (evidence: {cited.anchors[0]})".strip()
+        proposal = {"action": "retract", "id": memory.id, "reason": reason}
+        self._admit(memory, has_evidence=bool(evidence), proposal=proposal)
         return self.save(
             replace(memory, status="retracted", retracted_because=reason, updated=self._now)
         )
@@ -125,12 +180,61 @@ class Revision:
         return restored
 
     def save(self, memory: Memory) -> Memory:
+        self._refuse_if_locked(self.shelf.memories.get(memory.id))
         written = self._write(memory)
         self.log.append((_verb(self.shelf.memories.get(memory.id), written), written))
         if self._conflicts:
             self._conflicts.update(written)
         self.shelf.memories[written.id] = written
         return written
+
+    def _refuse_if_locked(self, memory: Memory | None) -> None:
+        if self.is_by_agent and memory and memory.locked:
+            raise KillickError(f"{memory.id} is locked, so only a person can change it")
+
+    def _admit(self, retiring: Memory, has_evidence: bool, proposal: dict[str, Any]) -> None:
+        """An agent settles a tension only by citing evidence. Otherwise a person decides."""
+        self._refuse_if_locked(retiring)
+        if not self.is_by_agent or has_evidence:
+            return
+        if rivals := tensions_of(self.judge.verdict(retiring), self.judge, self._known().kin):
+            wish = (
+                f"retract {retiring.id}: {proposal['reason']}"
+                if "reason" in proposal
+                else f"replace {retiring.id} by: {proposal['claim']}"
+            )
+            letter = Inbox(self.judge.view.root).add(
+                f"an agent would {wish}", proposal, needs_person=True
+            )
+            raise KillickError(
+                f"{retiring.id} is in tension with {', '.join(rivals)}; cite evidence, "
+                f"or leave it to a person, for whom it waits as {letter}"
+            )
+
+    def _refuse_unsound_support(self, memory: Memory) -> None:
+        falling = (
+            {
+                each
+                for old in memory.supersedes
+                for each in (old, *(m.id for m in self.shelf.dependants_of(old)))
+            }
+            if memory.supports
+            else set()
+        )
+        if circle := falling.intersection(memory.supports):
+            raise KillickError(f"it cannot rest on {min(circle)}, which it would bring down")
+        if memory.supports and self.judge.verdict(memory).altitude is None:
+            raise KillickError("nothing may rest on inferences alone; add other evidence")
+
+    def _resolved(self, link: str) -> tuple[str, str]:
+        kind, _, reference = link.partition(":")
+        if kind not in LINK_TYPES or not reference:
+            raise KillickError(f"the link {link!r} must be TYPE:ID, of {', '.join(LINK_TYPES)}")
+        return kind, self.shelf.find(reference).id
+
+    def _known(self) -> Conflicts:
+        self._conflicts = self._conflicts or Conflicts(self.shelf.active())
+        return self._conflicts
 
     def _active(self, reference: str) -> Memory:
         memory = self.shelf.find(reference)
@@ -146,8 +250,7 @@ class Revision:
         return self._active(reference)
 
     def _refuse_conflicts(self, memory: Memory) -> None:
-        self._conflicts = self._conflicts or Conflicts(self.shelf.active())
-        if conflicts := self._conflicts.with_(memory):
+        if conflicts := self._known().with_(memory):
             other, relation = conflicts[0]
             message = (
                 f'the claim {relation} {other.id} ("{one_line(other.claim)}"); '

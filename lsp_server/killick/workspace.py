@@ -23,6 +23,7 @@ class Workspace:
         self.store, self.clock, self.is_resident = store, clock, is_resident
         self.disk = Disk(store.root)
         self.buffers = Buffers(self.disk)
+        self._library: Library | None = None
         self.turn = threading.RLock()
         """Held for each answer, since the caches are not made for several threads."""
 
@@ -35,9 +36,20 @@ class Workspace:
     def personal(self) -> Store:
         return Store(data_home(), PERSONAL)
 
-    @cached_property
+    @property
+    def stores(self) -> tuple[Store, ...]:
+        return self.store, self.tasks, self.personal
+
+    @property
     def library(self) -> Library:
-        return Library((self.store, self.tasks, self.personal), self.is_resident)
+        self._library = self._library or Library(self.stores, self.is_resident)
+        return self._library
+
+    def drop_library(self) -> None:
+        """Let go of the index's file, which Windows cannot delete while it is open."""
+        if self._library:
+            self._library.close()
+        self._library = None
 
 
 def named_root(root: str | os.PathLike[str] | None) -> Path | None:

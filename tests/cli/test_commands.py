@@ -35,7 +35,7 @@ def test_the_everyday_loop(repo):
     assert repo.run("verify", memory_id, "--reseal").returncode == 1
 
     assert "[retracted]" in repo.run("retract", memory_id, "--reason", "raised").stdout
-    assert repo.run("stats").stdout == "1 memory: 1 retracted\n"
+    assert repo.run("stats").stdout == "1 memory: 1 retracted\n3 recalls: too little to judge by\n"
     assert "[stale]" in repo.run("restore", memory_id).stdout
     assert repo.run("verify", memory_id, "--reseal", "--force").returncode == 0
 

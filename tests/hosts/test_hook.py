@@ -10,17 +10,6 @@ from killick.hosts.hook.handler import HookOptions, handle
 QUESTION = "how much can the cart total take off?"
 
 
-@pytest.fixture
-def hook(shop):
-    """The lines inside the frame that one of Claude Code's events earns."""
-
-    def deliver(event, **fields):
-        payload = {"hook_event_name": event, "session_id": "one", "cwd": str(shop.root), **fields}
-        return handle(read_event(payload), HookOptions()).split("\n")[2:-1]
-
-    return deliver
-
-
 def edit(shop, old, new):
     shop.edit(CART, old, new)
     arguments = {"file_path": str(shop.root / CART), "old_string": old, "new_string": new}

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import subprocess
 
 import httpx2
@@ -28,7 +29,11 @@ class Agent:
         return self.exchange(message)["result"]
 
     def call(self, tool, **arguments):
-        return self._text(tool, arguments, is_error=False)
+        """The answer's text. A recall's id is taken off it, and kept as `recall_id`."""
+        text = self._text(tool, arguments, is_error=False)
+        if footer := re.search(r"\n\(recall (\w+)\)", text):
+            self.recall_id = footer[1]
+        return text.replace(footer[0], "") if footer else text
 
     def refusal(self, tool, **arguments):
         return self._text(tool, arguments, is_error=True)

@@ -42,7 +42,7 @@ def parser_of(name: str) -> ArgumentParser:
 
 def _overview() -> ArgumentParser:
     sections = [
-        "\n".join([f"{group}:", *(f"  {name:<11}{command.summary}" for name, command in members)])
+        "\n".join([f"{group}:", *(f"  {name:<13}{command.summary}" for name, command in members)])
         for group, members in groupby(COMMANDS.items(), key=lambda item: item[1].group)
     ]
     parser = ArgumentParser(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from textwrap import indent
 
+from killick.cli import worklist
 from killick.cli.keyboard import Keyboard
 from killick.cli.output import say
 from killick.cli.progress import progress_bar
@@ -13,6 +14,7 @@ from killick.live import cards
 from killick.live.board import Board
 from killick.live.offers import Offer, offers_for
 from killick.live.project import LiveProject
+from killick.project import Project
 from killick.render import reports, text
 from killick.render.markup import Plain
 from killick.results import Stats
@@ -23,10 +25,12 @@ KEYS = {
     "x": "retract",
     "b": "restore",
     "f": "reseal anyway",
+    **worklist.KEYS,
     "n": "skip",
     "q": "quit",
 }
 _KEY_OF = {action: key for key, action in KEYS.items()}
+_MENDS = ("reseal", "supersede", "retract", "restore")
 _ALWAYS = ("n", "q")
 
 
@@ -36,11 +40,14 @@ class Review:
         self._board = Board(project)
 
     def walk(self) -> None:
-        if not (agenda := self._agenda()):
+        agenda, project = self._agenda(), Project(self._project.root)
+        if not (agenda or project.worklist()):
             say("nothing to review")
         for number, memory_id in enumerate(agenda, start=1):
             if not self._settle(memory_id, f"── {number} of {len(agenda)}"):
                 break
+        else:
+            worklist.walk_worklist(project, project.worklist(), self._keyboard, KEYS)
         self._board.store_changed()
         say(reports.totals(Stats.of(self._board.verdicts(), self._board.shelf.problems)))
 
@@ -83,7 +90,8 @@ class Review:
         """Where the editor has two ways to supersede, the first carries the suggestion."""
         offers: dict[str, Offer] = {}
         for offer in offers_for(self._board, verdict):
-            offers.setdefault("f" if offer.is_last_resort else _KEY_OF[offer.action], offer)
+            if offer.action in _MENDS:
+                offers.setdefault("f" if offer.is_last_resort else _KEY_OF[offer.action], offer)
         return offers
 
     def _case(self, verdict: Verdict, offers: dict[str, Offer]) -> Iterator[str]:

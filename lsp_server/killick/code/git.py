@@ -41,6 +41,19 @@ def commits(root: Path, path: str, most: int) -> list[str]:
     )
 
 
+def messages(root: Path, most: int) -> list[tuple[str, str]]:
+    """The last commits' short ids and messages."""
+    log = (
+        run(root, "log", "--no-show-signature", "-z", f"--max-count={most}", "--format=%h %B")
+        or b""
+    ).decode(errors="replace")
+    return [
+        (commit, message)
+        for commit, _, message in (e.partition(" ") for e in log.split("\0"))
+        if commit
+    ]
+
+
 def show(root: Path, commit: str, path: str) -> bytes | None:
     return run(root, "cat-file", "blob", f"{commit}:./{path}")
 

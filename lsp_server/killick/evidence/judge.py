@@ -75,11 +75,12 @@ class Judge:
         if support.state == "stale":
             code: ReasonCode = "unparsed" if support.reason_code == "unparsed" else "support-lost"
             return evidence.broken(code, f"it rests on {memory.id}, which is stale")
-        proves = support.state != "unanchored"
+        proves = support.state != "unanchored" and not support.memory.is_open_question
         return replace(
             evidence,
             followed=f"memory:{memory.id}",
             proves=proves,
+            altitude=None if support.altitude is None else support.altitude + 1,
             edited=support.edited,
             sealed=evidence.sealed and (support.sealed or not proves),
             reason_code="edited" if support.edited else None,
@@ -102,6 +103,7 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
         sealed=is_proven and all(each.sealed for each in anchors),
         reason_code=worst.reason_code if state != "unanchored" else None,
         reason=worst.reason if state != "unanchored" else "",
+        altitude=_altitude(memory, anchors),
         suggestion=None if None in rewordings else suggestion,
     )
     expires = expiry(memory, is_proven)
@@ -109,6 +111,13 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
         reason = f"it expired on {expires:%Y-%m-%d}"
         return replace(verdict, state="stale", edited=False, reason_code="expired", reason=reason)
     return verdict
+
+
+def _altitude(memory: Memory, anchors: Sequence[Evidence]) -> int | None:
+    ways = [each.altitude for each in anchors if each.proves or each.spec.startswith("memory:")]
+    if not ways:
+        return None if memory.is_open_question else 0
+    return min((steps for steps in ways if steps is not None), default=None)
 
 
 def _newsworthiness(evidence: Evidence) -> tuple[bool, ...]:
@@ -119,7 +128,8 @@ def expiry(memory: Memory, is_proven: bool) -> datetime | None:
     since = memory.updated or memory.created
     if memory.expires or since is None:
         return memory.expires
-    lifetime = parse_ttl(memory.ttl) if memory.ttl else None if is_proven else UNANCHORED_LIFETIME
+    is_ageless = is_proven or memory.is_timeless
+    lifetime = parse_ttl(memory.ttl) if memory.ttl else None if is_ageless else UNANCHORED_LIFETIME
     return since + lifetime if lifetime else None
 
 

@@ -19,6 +19,7 @@ ReasonCode = Literal[
     "moved",
     "edited",
     "invalid",
+    "tension",
 ]
 
 
@@ -54,6 +55,7 @@ class Evidence:
     """The anchor as it would be written today."""
     pins: tuple[str, ...] = ()
     implied: bool = False
+    altitude: int | None = 0
     proves: bool = True
     """False when it can make its memory stale, but not verified."""
     blame: Place | None = None
@@ -74,6 +76,19 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """A memory's track record since its words last changed."""
+
+    confidence: float
+    held: int = 0
+    corrected: int = 0
+    is_proven: bool = False
+
+    def __str__(self) -> str:
+        return "proven" if self.is_proven else "corrected" if self.corrected else "unproven"
+
+
+@dataclass(frozen=True)
 class Verdict:
     """A memory, checked against the code."""
 
@@ -90,6 +105,17 @@ class Verdict:
     """An unsaved buffer made it worse than the files on disk do."""
     warnings: tuple[str, ...] = ()
     """How well it can be checked. Only `remember` and `get` work these out."""
+    altitude: int | None = 0
+    """Steps down to something said, observed or anchored in code. None if there is no way down."""
+    record: Standing | None = None
+    tensions: tuple[str, ...] = ()
+    """The ids of the memories that contradict it."""
+    falls: tuple[str, ...] = ()
+    """The ids of those that rest on it. Only `retract` works these out."""
+
+    @property
+    def standing(self) -> Standing:
+        return self.record or Standing(self.memory.confidence)
 
     @property
     def id(self) -> str:
@@ -101,7 +127,8 @@ class Verdict:
 
     @property
     def is_verified(self) -> bool:
-        return self.state == "ok" and self.sealed and not self.edited
+        is_as_sealed = self.state == "ok" and self.sealed and not self.edited
+        return is_as_sealed and not self.memory.is_open_question
 
     @property
     def is_broken(self) -> bool:

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from killick.code.source import Source
 from killick.code.text import Span, Text
@@ -165,6 +166,8 @@ class Board:
         for path in paths:
             self._is_shelf_outdated |= path.partition("/")[0] == self.project.store.name
             self.pending |= self._by_path.get(path, set())
+            if path.split("/")[:2] == [self.project.store.name, "journal"]:
+                self.pending.update(self._entries.keys() & path.split("/")[2:3] or self._entries)
             source = self.view.source(path) if searches else None
             for key, footprint in searches.items():
                 is_found = source and any(each in source.text.data for each in footprint.needles)
@@ -183,12 +186,18 @@ class Board:
         old, self.shelf = self.shelf, self.project.shelf()
         self._is_shelf_outdated = False
         self._conflicts = None
+        self.project.forget_outcomes()
         self._changed.update(each.path for each in (*old.problems, *self.shelf.problems))
         for key in old.memories.keys() | self.shelf.memories.keys():
-            memory = self.shelf.memories.get(key)
+            memory, before = self.shelf.memories.get(key), old.memories.get(key)
+            # A tension comes and goes with the other memory too.
+            for changed in (
+                filter(None, (memory, before)) if old.memories and memory != before else ()
+            ):
+                self.pending.update(each.id for each in islice(self.conflicts.kin(changed), _FEW))
             if memory is None or not memory.is_active:
                 self._drop(key)
-            elif memory is not old.memories.get(key) or _rests_on_others(memory):
+            elif memory is not before or memory.supports:
                 self.pending.add(key)
                 for anchor in memory.anchors:
                     self._by_path[anchor.partition(":")[2].partition("::")[0]].add(key)
@@ -228,7 +237,9 @@ class Board:
                 self._seen[path] = self.view.source(path)
 
     def _judged(self, memory: Memory) -> _Entry:
-        verdict = self.project.judge(self.view, self.shelf).verdict(memory)
+        verdict = self.project.appraise(
+            memory, self.project.judge(self.view, self.shelf), self.conflicts.kin
+        )
         sources = filter(None, map(self.view.source, _paths_shown(verdict)))
         return _Entry(verdict, {source.path: source.text for source in sources})
 
@@ -258,10 +269,6 @@ class Board:
 def _paths_shown(verdict: Verdict) -> set[str]:
     paths = {each.path for each in verdict.anchors if each.path}
     return paths | {each.blame.path for each in verdict.anchors if each.blame}
-
-
-def _rests_on_others(memory: Memory) -> bool:
-    return any(anchor.startswith("memory:") for anchor in memory.anchors)
 
 
 def _with_gaps(entry: _Entry, old: _Entry) -> _Entry:

@@ -64,6 +64,8 @@ def _card(board: Board, verdict: Verdict, markup: Plain, uri: str) -> Iterator[s
     diffs = (board.history.diff(board.view, memory, each) for each in changed)
     if diff := min(filter(None, diffs), key=len, default=None):
         yield markup.block(diff, "diff")
+    if remarks := text.standing(verdict):
+        yield markup.text(f"Standing: {'; '.join(remarks)}")
     if verdict.suggestion:
         yield markup.text(f"Suggested: {verdict.suggestion}")
     if memory.body:
@@ -74,6 +76,8 @@ def _card(board: Board, verdict: Verdict, markup: Plain, uri: str) -> Iterator[s
 
 
 def _badge(verdict: Verdict) -> str:
+    if text.flags(verdict) == "open question":
+        return "? open question"
     if not verdict.memory.is_active or verdict.state == "unanchored":
         return f"○ {verdict.state if verdict.memory.is_active else verdict.memory.status}"
     if verdict.state == "stale":

@@ -9,7 +9,7 @@ from killick.evidence.verdicts import Evidence, Place, ReasonCode, Verdict
 from killick.live.board import Board
 from killick.render.text import one_line
 
-Level = Literal["problem", "stale", "moved", "edited"]
+Level = Literal["problem", "stale", "moved", "edited", "tension"]
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,15 @@ def marks_for(board: Board, key: str) -> list[Mark]:
         place = line_of(board, problem.path, problem.line - 1)
         return [Mark(place, "problem", "invalid", one_line(problem.message))]
     verdict = board.verdict(key)
-    if verdict is None or verdict.reason_code in (None, "unparsed"):
+    if verdict is None:
         return []
+    if verdict.reason_code in (None, "unparsed"):
+        return list(_tension_marks(board, verdict))
     # Two anchors that break on one line are one piece of news.
     marks = {
         (m.place.path, m.place.span.start.line): m for m in reversed(list(_marks(board, verdict)))
     }
-    return list(reversed(marks.values()))
+    return [*reversed(marks.values()), *_tension_marks(board, verdict)]
 
 
 def line_of(board: Board, path: str, line: int) -> Place:
@@ -79,6 +81,18 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
         to_code = ((evidence.blame, "the code"),) if evidence.blame else ()
         to_claim = ((home_of(board, verdict), "the claim"),)
         yield Mark(home, level, code, one_line(message), verdict.id, to_claim + to_code)
+
+
+def _tension_marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
+    home = home_of(board, verdict)
+    for rival in filter(None, map(board.verdict, verdict.tensions)):
+        message = one_line(f"Memories in tension: {verdict.claim} — but {rival.id}: {rival.claim}")
+        related = ((home, "this memory"), (home_of(board, rival), "the other"))
+        code = next((each.blame for each in verdict.anchors if each.blame), None)
+        # Where both rest on the same code, one mark there says it all.
+        is_told = rival.id < verdict.id and code in (each.blame for each in rival.anchors)
+        for place in filter(None, (home, None if is_told else code)):
+            yield Mark(place, "tension", "tension", message, verdict.id, related)
 
 
 def _level(board: Board, verdict: Verdict, evidence: Evidence) -> Level | None:

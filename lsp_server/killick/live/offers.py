@@ -9,9 +9,12 @@ from killick.evidence.sealing import is_plain_move, reseal_refusal
 from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
+from killick.memory.record import Memory
 from killick.render import text
 
-Action = Literal["reseal", "supersede", "retract", "restore", "remember"]
+Action = Literal[
+    "reseal", "supersede", "retract", "restore", "remember", "confirm", "lock", "purge"
+]
 _LONGEST_QUOTE = 70
 
 
@@ -35,7 +38,7 @@ class Offer:
 def offers_at(board: Board, path: str, span: Span) -> list[Offer]:
     if board.project.is_memory_file(path):
         memory = board.memory_in(path)
-        return offers_for(board, board.verdict_of(memory)) if memory else []
+        return [*offers_for(board, board.verdict_of(memory)), *_purge(memory)] if memory else []
     verdicts = lookup.around(board, path, span)
     offers = [offer for verdict in verdicts for offer in offers_for(board, verdict)]
     offers = [*_reseal_together(board, verdicts), *offers, *_record_moves(board, verdicts)]
@@ -47,7 +50,9 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
     target: dict[str, object] = {"id": memory.id}
     if not memory.is_active:
         return [Offer(f"Restore {quote}", "restore", target)]
-    mends = (memory.id,) if verdict.reason_code not in (None, "unparsed") else ()
+    mends = (
+        (memory.id,) if verdict.tensions or verdict.reason_code not in (None, "unparsed") else ()
+    )
     offers = list(_restore_predecessors(board, verdict))
     if _can_seal(board, verdict):
         if verdict.suggestion and not board.conflicts.with_(
@@ -63,6 +68,7 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
             )
         offers.append(Offer(f"Supersede in your own words: {quote}", "supersede", target, mends))
     offers.append(Offer(f"Retract {quote}", "retract", target, mends))
+    offers += _standing(memory)
     if (
         _can_seal(board, verdict)
         and reseal_refusal(verdict)
@@ -70,6 +76,24 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
     ):
         offers.append(Offer(f"Reseal anyway: {quote}", "reseal", {**target, "force": True}, mends))
     return offers
+
+
+def _standing(memory: Memory) -> Iterator[Offer]:
+    """A plain fact gets none of these."""
+    quote = _quote(memory.claim)
+    if memory.is_open_question:
+        yield Offer(f"Confirm {quote}", "confirm", {"id": memory.id})
+    elif memory.is_timeless:
+        title = f"{'Unlock' if memory.locked else 'Lock'} {quote}"
+        yield Offer(title, "lock", {"id": memory.id, "locked": not memory.locked})
+
+
+def _purge(memory: Memory) -> Iterator[Offer]:
+    """It cannot be undone, so it takes two steps: retracting, then opening the memory's file."""
+    if memory.status == "retracted":
+        yield Offer(
+            f"Purge for good: {_quote(memory.claim)}", "purge", {"id": memory.id, "apply": True}
+        )
 
 
 def _can_seal(board: Board, verdict: Verdict) -> bool:

@@ -12,11 +12,13 @@ from killick.evidence.renaming import with_renamed_paths
 from killick.evidence.verdicts import Verdict
 from killick.live.half_typed import is_half_typed, is_settled_by_saving
 from killick.memory.file_format import format_memory, parse_memory
+from killick.memory.journal import Journal
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
 from killick.project import Project
 from killick.revision import Revision
+from killick.trust.standing import Kin, appraised
 
 SOURCE = "editor"
 
@@ -24,9 +26,10 @@ SOURCE = "editor"
 class LiveProject(Project):
     def __init__(self, root: Path) -> None:
         super().__init__(root, resident=True)
-        self.for_agents = self._plain()
+        self.for_agents = self.as_agent()
         """The same project with the same caches, as agents see it."""
         self._workspace.disk.is_watched = True
+        self._journal = Journal(*self._workspace.stores)
         self._last_good: dict[str, Source] = {}
         self._buffer_edits: dict[str, str] = {}
 
@@ -82,6 +85,12 @@ class LiveProject(Project):
 
     def judge(self, view: View, shelf: Shelf) -> Judge:
         return Judge(view, shelf.find, self.now())
+
+    def appraise(self, memory: Memory, judge: Judge, kin: Kin) -> Verdict:
+        return appraised(judge.verdict(memory), judge, self._journal, kin)
+
+    def forget_outcomes(self) -> None:
+        self._journal = Journal(*self._workspace.stores)
 
     def rehearse(self, note: Note) -> None:
         """Raise whatever saving this note would raise, and save nothing."""

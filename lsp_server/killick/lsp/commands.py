@@ -1,7 +1,7 @@
 """The commands. Each runs on the worker, and says what the client should be shown afterwards."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
 from killick.memory.note import Note
 from killick.project import Project
-from killick.render import payloads, text
+from killick.render import payloads, reports, text
 
 Arguments = Mapping[str, Any]
 
@@ -64,6 +64,22 @@ def restore(editor: Editor, arguments: Arguments) -> Outcome:
     return _done(_board(editor, arguments, memory_id).project.restore(memory_id))
 
 
+def confirm(editor: Editor, arguments: Arguments) -> Outcome:
+    memory_id = _text(arguments, "id")
+    return _done(_board(editor, arguments, memory_id).project.confirm(memory_id))
+
+
+def lock(editor: Editor, arguments: Arguments) -> Outcome:
+    memory_id, is_locked = _text(arguments, "id"), arguments.get("locked") is not False
+    return _done(_board(editor, arguments, memory_id).project.lock(memory_id, locked=is_locked))
+
+
+def purge(editor: Editor, arguments: Arguments) -> Outcome:
+    memory_id, apply = _text(arguments, "id"), arguments.get("apply") is True
+    result = _board(editor, arguments, memory_id).project.purge(memory_id, apply=apply)
+    return Outcome(asdict(result), reports.purge(result))
+
+
 def remember(editor: Editor, arguments: Arguments) -> Outcome:
     if (file := file_of(_text(arguments, "uri"))) is None:
         raise KillickError("only a file on disk can be remembered; save it first")
@@ -104,6 +120,9 @@ COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
     "killick.retract": retract,
     "killick.restore": restore,
     "killick.remember": remember,
+    "killick.confirm": confirm,
+    "killick.lock": lock,
+    "killick.purge": purge,
     "killick.open": open_memory,
 }
 
@@ -129,7 +148,8 @@ def _opened(editor: Editor, draft: Path) -> Outcome:
 
 
 def _done(verdict: Verdict) -> Outcome:
-    return Outcome(payloads.memory(verdict))
+    message = text.line(verdict) if verdict.falls else ""
+    return Outcome(payloads.memory(verdict), message)
 
 
 def _saved(verdict: Verdict) -> Outcome:

@@ -12,6 +12,7 @@ _DEFAULT_SEVERITIES: dict[str, DiagnosticSeverity | None] = {
     "stale": DiagnosticSeverity.Warning,
     "dead": DiagnosticSeverity.Warning,
     "moved": DiagnosticSeverity.Information,
+    "tension": DiagnosticSeverity.Information,
     "edited": DiagnosticSeverity.Hint,
 }
 

@@ -10,7 +10,7 @@ import yaml
 
 from killick.errors import KillickError
 from killick.memory.front_matter import Entry, FormatError, quoted, read_document
-from killick.memory.record import Memory, Status
+from killick.memory.record import Enforce, Kind, Memory, Status, Voice
 from killick.memory.seal_format import read_seal, write_seal
 from killick.memory.times import format_time, parse_time, parse_ttl
 
@@ -18,7 +18,7 @@ LONGEST_CLAIM = 2_000
 LARGEST_FILE = 256 * 2**10
 ID = re.compile(r"\w[\w.-]{0,99}")
 
-_PROSE_KEYS = frozenset(("claim", "anchor", "anchors", "author", "retracted_because"))
+_PROSE_KEYS = frozenset(("claim", "anchor", "anchors", "author", "falsifier", "retracted_because"))
 
 
 def parse_memory(text: str, file: str) -> Memory:
@@ -59,8 +59,10 @@ def format_memory(memory: Memory) -> str:
 
 
 def _format(key: str, value: object) -> Iterator[str]:
-    if isinstance(value, float):
-        yield f"{key}: {value!r}"
+    if (key, value) in (("kind", "fact"), ("enforce", "soft")):
+        return
+    if isinstance(value, float) or value is True:
+        yield f"{key}: {value!r}".lower()
     elif isinstance(value, datetime):
         yield f"{key}: {quoted(format_time(value))}"
     elif value and isinstance(value, tuple):
@@ -108,11 +110,18 @@ def _words(entry: Entry) -> tuple[str, ...]:
     return _list(entry)
 
 
-def _status(entry: Entry) -> str:
-    if (status := _text(entry).lower()) not in get_args(Status):
-        message = f"the status {status!r} is none of {', '.join(get_args(Status))}"
-        raise FormatError(message, entry.line)
-    return status
+def _one_of(*choices: str) -> Callable[[Entry], str]:
+    def read(entry: Entry) -> str:
+        if (choice := _text(entry).lower()) not in choices:
+            message = f"the {entry.key.lower()} {choice!r} is none of {', '.join(choices)}"
+            raise FormatError(message, entry.line)
+        return choice
+
+    return read
+
+
+def _flag(entry: Entry) -> bool:
+    return _one_of("true", "false", "yes", "no")(entry) in ("true", "yes")
 
 
 def _confidence(entry: Entry) -> float:
@@ -150,7 +159,15 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "id": _text,
     "claim": _claim,
     "confidence": _confidence,
-    "status": _status,
+    "status": _one_of(*get_args(Status)),
+    "kind": _one_of(*get_args(Kind)),
+    "voice": _one_of(*get_args(Voice)),
+    "falsifier": _text,
+    "confirmed_by": _text,
+    "locked": _flag,
+    "enforce": _one_of(*get_args(Enforce)),
+    "group": _text,
+    "triggers": _list,
     "source": _text,
     "author": _text,
     "origin": _text,
@@ -160,6 +177,7 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "expires": _time,
     "tags": _words,
     "anchors": _list,
+    "links": _words,
     "supersedes": _words,
     "superseded_by": _text,
     "retracted_because": _text,

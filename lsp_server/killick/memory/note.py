@@ -1,17 +1,27 @@
 """A request to remember something, checked for form before any file is looked at."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self, TypedDict, get_args
 
 from killick.errors import KillickError
 from killick.memory.credentials import find_credential
 from killick.memory.file_format import LONGEST_CLAIM
-from killick.memory.record import DEFAULT_CONFIDENCE
+from killick.memory.record import DEFAULT_CONFIDENCE, Enforce, Kind, Memory, Voice
 from killick.memory.times import parse_time, parse_ttl
 
 MOST_ANCHORS = 50
-_LISTS = ("anchors", "tags", "supersedes")
+_LISTS = ("anchors", "tags", "supersedes", "triggers", "links")
+
+
+class StandingFields(TypedDict, total=False):
+    kind: Kind
+    voice: Voice | None
+    falsifier: str
+    triggers: Sequence[str]
+    group: str
+    enforce: Enforce
+    links: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -29,9 +39,16 @@ class Note:
     origin: str = ""
     created: str = ""
     """For an imported note: where it comes from, and when it was first written."""
+    kind: Kind = "fact"
+    voice: Voice | None = None
+    falsifier: str = ""
+    triggers: Sequence[str] = ()
+    group: str = ""
+    enforce: Enforce = "soft"
+    links: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        for key in ("claim", "body", "ttl", "source", "origin", "created"):
+        for key in ("claim", "body", "ttl", "source", "origin", "created", "falsifier", "group"):
             require_text(key, getattr(self, key))
         for key in _LISTS:
             items = getattr(self, key)
@@ -51,7 +68,9 @@ class Note:
             raise KillickError(f"the confidence {self.confidence!r} is not a number from 0 to 1")
         if not isinstance(self.force, bool):
             raise KillickError("`force` must be true or false")
-        if kind := find_credential("\n".join([self.claim, self.body, *self.anchors, *self.tags])):
+        if kind := find_credential(
+            "\n".join([self.claim, self.body, self.falsifier, *self.anchors, *self.tags])
+        ):
             raise KillickError(
                 f"this looks like it holds {kind}; say where the secret is kept, not what it is"
             )
@@ -59,6 +78,27 @@ class Note:
             raise KillickError(f"`created` is {self.created!r}, not a date such as 2026-12-01")
         if self.ttl:
             parse_ttl(self.ttl)
+        self._check_standing()
+
+    def in_the_role_of(self, old: Memory) -> Self:
+        """New words for a rule are still a rule, and for an open question still that."""
+        voice = old.voice if old.is_open_question else self.voice
+        role = replace(
+            self, kind=old.kind, triggers=old.triggers, group=old.group, enforce=old.enforce
+        )
+        return replace(role, voice=voice, falsifier=old.falsifier if old.is_open_question else "")
+
+    def _check_standing(self) -> None:
+        choices = {"kind": get_args(Kind), "voice": get_args(Voice), "enforce": get_args(Enforce)}
+        for key, allowed in choices.items():
+            if (value := getattr(self, key)) not in (*allowed, None):
+                raise KillickError(f"the {key} {value!r} is none of {', '.join(allowed)}")
+        if self.voice == "inferred" and not self.falsifier.strip():
+            raise KillickError("an inference needs a falsifier: what would prove it wrong")
+        if self.enforce == "hard" and not (self.triggers or self.group):
+            raise KillickError("a hard rule needs a trigger, or a group that has one")
+        if not all(map(str.strip, self.triggers)):
+            raise KillickError("a trigger is empty")
 
     @classmethod
     def from_json(cls, value: object, source: str, force: bool) -> Self:

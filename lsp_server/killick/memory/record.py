@@ -8,6 +8,20 @@ from typing import Literal
 
 Status = Literal["active", "superseded", "retracted", "archived"]
 
+Voice = Literal["said", "observed", "inferred"]
+Kind = Literal["fact", "rule", "decision", "preference", "correction", "requirement"]
+Enforce = Literal["soft", "hard"]
+LINK_TYPES = (
+    "supports",
+    "contradicts",
+    "supersedes",
+    "relates",
+    "derived-from",
+    "implements",
+    "tests",
+)
+PERSONS_SOURCES = ("", "cli", "editor", "python")
+
 SCHEME = 1
 DEFAULT_CONFIDENCE = 0.8
 
@@ -92,6 +106,19 @@ class Memory:
     supersedes: tuple[str, ...] = ()
     superseded_by: str = ""
     retracted_because: str = ""
+    kind: Kind = "fact"
+    voice: Voice | None = None
+    """Only where it was given. `spoken` always has one."""
+    falsifier: str = ""
+    """What would prove an inference wrong."""
+    confirmed_by: str = ""
+    locked: bool = False
+    triggers: tuple[str, ...] = ()
+    group: str = ""
+    """The rules of one group share their triggers."""
+    enforce: Enforce = "soft"
+    links: tuple[str, ...] = ()
+    """Each as `type:id`."""
     seal: Seal | None = None
     foreign: tuple[str, ...] = ()
     """Keys and comments that killick does not know, as they were written."""
@@ -109,6 +136,36 @@ class Memory:
     def age_order(self) -> float:
         """Sorts the oldest first."""
         return self.created.timestamp() if self.created else 0
+
+    @property
+    def spoken(self) -> Voice:
+        return self.voice or ("said" if self.source in PERSONS_SOURCES else "observed")
+
+    @property
+    def relayed_by(self) -> str:
+        """The agent that reports what a person said."""
+        return self.source if self.voice == "said" and self.source not in PERSONS_SOURCES else ""
+
+    @property
+    def is_open_question(self) -> bool:
+        return self.voice == "inferred" and not self.confirmed_by
+
+    @property
+    def is_triggered(self) -> bool:
+        return bool(self.triggers or self.group)
+
+    @property
+    def is_timeless(self) -> bool:
+        """Whether it holds until somebody says otherwise, with or without evidence."""
+        return self.locked or self.kind not in ("fact", "correction")
+
+    @property
+    def supports(self) -> list[str]:
+        """The ids of the memories that it rests on."""
+        return [each[len("memory:") :] for each in self.anchors if each.startswith("memory:")]
+
+    def linked(self, link_type: str) -> list[str]:
+        return [each.partition(":")[2] for each in self.links if each.startswith(f"{link_type}:")]
 
     def seal_of(self, anchor: str) -> AnchorSeal | None:
         """An anchor's seal, unless the claim has been reworded since it was made."""

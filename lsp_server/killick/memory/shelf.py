@@ -1,6 +1,6 @@
 """All the memories of a store, as they stood at one moment."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -24,13 +24,14 @@ class Problem:
 
 
 class Shelf:
-    def __init__(self, entries: Iterable[Memory | Problem]) -> None:
+    def __init__(self, entries: Iterable[Memory | Problem], purged: Collection[str] = ()) -> None:
+        self._purged = purged
         self.memories: dict[str, Memory] = {}
         self.problems: list[Problem] = []
         for entry in entries:
             if isinstance(entry, Problem):
                 self.problems.append(entry)
-            else:
+            elif entry.id not in purged:
                 self._add(entry)
         for heir in [each for each in self.active() if each.supersedes]:
             self._retire_predecessors(heir)
@@ -55,6 +56,8 @@ class Shelf:
             raise NotFoundError(
                 f"the id {reference!r} is ambiguous: it fits {', '.join(matches[:5])}"
             )
+        if any(each.startswith(prefix) for each in self._purged):
+            raise NotFoundError(f"the memory {reference} was purged")
         for problem in self.problems:
             if PurePosixPath(problem.path).stem.lower().startswith(prefix):
                 raise NotFoundError(f"that memory cannot be read: {problem}")
@@ -72,6 +75,16 @@ class Shelf:
             memory = self.memories[memory.superseded_by]
             seen.add(memory.id)
         return memory if memory.is_active and len(seen) > 1 else None
+
+    def dependants_of(self, memory_id: str) -> list[Memory]:
+        """The active memories that rest on one, at any distance."""
+        resting, found = [each for each in self.active() if each.supports], []
+        for current in (queue := [memory_id]):
+            for memory in resting:
+                if memory.id not in queue and any(map(current.startswith, memory.supports)):
+                    queue.append(memory.id)
+                    found.append(memory)
+        return found
 
     def predecessors_of(self, memory: Memory) -> list[Memory]:
         """The superseded memories that one stands in for, nearest first."""

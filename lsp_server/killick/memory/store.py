@@ -3,7 +3,7 @@
 import codecs
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -47,9 +47,9 @@ class Store:
         """The store at `root`, made unless it is there."""
         store = cls.at(root) or cls(root, STORE_NAMES[0])
         with _explained(f"cannot create a store in {root}"):
-            store._folder("memories").mkdir(parents=True, exist_ok=True)
+            store.folder("memories").mkdir(parents=True, exist_ok=True)
             # Besides its plain job, this file carries a store with no memories through git.
-            _create(store._folder() / ".gitignore", ".state/\n")
+            _create(store.folder() / ".gitignore", ".state/\n")
         return store
 
     def file_for(self, memory_id: str) -> str:
@@ -68,7 +68,7 @@ class Store:
         self._loaded = loaded
         entries = {file: each.entry for file, each in loaded.items()}
         entries |= {file: read_entry(text, file) for file, text in (unsaved or {}).items()}
-        return Shelf(entries.values())
+        return Shelf(entries.values(), self.purged())
 
     def stamps(self) -> dict[str, Stamp | None]:
         return {file: stamp_of(status) for file, status in self._statuses().items()}
@@ -79,7 +79,21 @@ class Store:
             self._loaded[file] = self._load_file(file, (self.root / file).lstat())
         except FileNotFoundError:
             return None
-        return self._loaded[file].entry
+        entry = self._loaded[file].entry
+        is_purged = isinstance(entry, Memory) and (self.folder("purged") / entry.id).exists()
+        return None if is_purged else entry
+
+    def purged(self) -> frozenset[str]:
+        with suppress(OSError):
+            return frozenset(each.name for each in self.folder("purged").iterdir())
+        return frozenset()
+
+    def purge(self, memory_id: str, file: str) -> None:
+        """Delete a file, inside `locked`. The tombstone keeps a merge from bringing it back."""
+        with _explained(f"cannot purge {file}"):
+            self.folder("purged").mkdir(exist_ok=True)
+            _create(self.folder("purged") / memory_id, "")
+            (self.root / file).unlink(missing_ok=True)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -87,9 +101,9 @@ class Store:
         import filelock
 
         with _explained(f"cannot write to {self.root / self.name}"):
-            self._folder(".state").mkdir(parents=True, exist_ok=True)
-            _create(self._folder(".state", ".gitignore"), "*\n")
-            lock = filelock.FileLock(self._folder(".state", "lock"))
+            self.folder(".state").mkdir(parents=True, exist_ok=True)
+            _create(self.folder(".state", ".gitignore"), "*\n")
+            lock = filelock.FileLock(self.folder(".state", "lock"))
             try:
                 lock.acquire(timeout=_LOCK_TIMEOUT_SECONDS, poll_interval=0.01)
             except filelock.Timeout as error:
@@ -99,21 +113,40 @@ class Store:
         finally:
             lock.release()
 
+    def rehearse(self, memory: Memory) -> Memory:
+        """The memory as it would stand in its file."""
+        text = format_memory(memory)
+        if len(text.encode()) > LARGEST_FILE:
+            raise KillickError(f"the memory is larger than {LARGEST_FILE // 2**10} KiB")
+        return parse_memory(text, f"{self.name}/memories/{memory.file.rpartition('/')[2]}")
+
+    def write_all(self, memories: Sequence[Memory]) -> None:
+        """Write several files, inside `locked`. If one fails, the others are put back."""
+        files = [self.root / each.file for each in memories]
+        before = {file: file.read_bytes() if file.exists() else None for file in files}
+        try:
+            for memory in memories:
+                self.write(memory)
+        except BaseException:
+            for file, data in before.items():
+                if data is None:
+                    file.unlink(missing_ok=True)
+                elif file.read_bytes() != data:
+                    replace_file(file, data)
+            raise
+
     def write(self, memory: Memory) -> Memory:
         """Write one file, inside `locked`, and return the memory as it now stands there."""
+        written, data = self.rehearse(memory), format_memory(memory).encode()
         name = memory.file.rpartition("/")[2]
-        text = format_memory(memory)
-        if len(data := text.encode()) > LARGEST_FILE:
-            raise KillickError(f"the memory is larger than {LARGEST_FILE // 2**10} KiB")
-        written = parse_memory(text, f"{self.name}/memories/{name}")
         with _explained(f"cannot write {written.file}"):
-            self._folder("memories").mkdir(exist_ok=True)
-            replace_file(self._folder("memories") / name, data, self._folder(".state") / "writing")
+            self.folder("memories").mkdir(exist_ok=True)
+            replace_file(self.folder("memories") / name, data, self.folder(".state") / "writing")
             if written.file != memory.file:
-                (self._folder("archive") / name).unlink(missing_ok=True)
+                (self.folder("archive") / name).unlink(missing_ok=True)
         return written
 
-    def _folder(self, *parts: str) -> Path:
+    def folder(self, *parts: str) -> Path:
         path = self.root.joinpath(self.name, *parts)
         if not Path(os.path.realpath(path)).is_relative_to(self.root):
             raise KillickError(f"{path} is a link that leads out of the project")
@@ -133,7 +166,7 @@ class Store:
 
     def _scan(self, folder: str) -> list[os.DirEntry[str]]:
         try:
-            with os.scandir(self._folder(folder)) as items:
+            with os.scandir(self.folder(folder)) as items:
                 return [item for item in items if _is_memory_name(item.name)]
         except (FileNotFoundError, NotADirectoryError):
             return []

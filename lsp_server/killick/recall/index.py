@@ -25,7 +25,7 @@ _SCHEMA = f"""
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
         {", ".join(_WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
 """
-FILE_NAME = "index-1.sqlite"
+FILE_NAME = "index-2.sqlite"
 """A change to the schema, the terms or the keys needs a new name."""
 
 
@@ -51,7 +51,7 @@ class Index:
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 return self._ask(self._file, question)
             except (sqlite3.Error, OSError) as error:
-                self._close()
+                self.close()
                 if "locked" in str(error):  # Another process is building it.
                     break
         return self._ask(":memory:", question)
@@ -107,7 +107,7 @@ class Index:
         self._sync(self._database)
         return question()
 
-    def _close(self) -> None:
+    def close(self) -> None:
         with suppress(sqlite3.Error):
             if self._database:
                 self._database.close()

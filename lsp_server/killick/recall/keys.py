@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from killick.code.names import fold, split_name
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.evidence.claims import Claim
+from killick.evidence.gist import gist_of
 from killick.memory.record import Memory
+
+LOCKED, TRIGGERED = "locked", "triggered"
+
+
+def kin_keys(memory: Memory) -> list[str]:
+    """Two memories that could conflict have one of these in common."""
+    pair = (f"pair {each}" for each in (memory.id, *memory.linked("contradicts")))
+    return [*pair, f"gist {' '.join(gist_of(memory.claim).skeleton)}"]
 
 
 def tag_key(tag: str) -> str:
@@ -33,6 +42,7 @@ def symbol_key(parts: tuple[str, ...]) -> str:
 
 def keys_of(memory: Memory) -> set[str]:
     keys = {*map(tag_key, memory.tags), *map(heir_key, memory.supersedes)}
+    keys.update(kin_keys(memory), [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
     for spec in memory.anchors:
         try:
             anchor = parse_anchor(spec)

@@ -8,7 +8,7 @@ from killick.memory.record import Memory
 from killick.memory.store import Store
 from killick.recall import semantic
 from killick.recall.index import FILE_NAME, Index
-from killick.recall.keys import heir_key, tag_key
+from killick.recall.keys import heir_key, kin_keys, tag_key
 from killick.recall.ranking import rank
 
 Scores = list[tuple[int, float]]
@@ -50,6 +50,17 @@ class Library:
         if isinstance(memory, Memory) and not self._index.with_key(heir_key(reference)):
             return memory
         return project.load().find(reference)
+
+    def holding(self, keys: Iterable[str]) -> Iterator[Memory]:
+        """The memories with any of these keys, as of the last search."""
+        rows = sorted({row for key in keys for row in self._index.with_key(key)})
+        return (memory for memory, _ in self.read([(row, 0) for row in rows]))
+
+    def kin(self, memory: Memory) -> Iterator[Memory]:
+        return self.holding(kin_keys(memory))
+
+    def close(self) -> None:
+        self._index.close()
 
     def unreadable(self) -> int:
         return self._index.unreadable()

@@ -20,7 +20,7 @@ _SHORTEST_PREFIX = 4
 # one of the query's.
 _ROUTINE, _EVERYDAY, _KINDRED = 0.3, 0.6, 0.5
 # A memory must share this many words with the query, or this share of all that the query says.
-_ENOUGH, _ENOUGH_SHARE = 0.95, 0.22
+_ENOUGH, _ENOUGH_SHARE = 1.1, 0.28
 # A store ten times the size has more chance matches, so both grow by this factor.
 _PER_TENFOLD = 1.3
 # Once one memory is enough to speak, the others need only this much of that.

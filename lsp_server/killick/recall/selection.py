@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from killick.errors import KillickError
 from killick.evidence.verdicts import Verdict
@@ -13,7 +14,9 @@ from killick.results import Recall
 DEFAULT_BUDGET = 1_000
 _SPARE_CANDIDATES = 5
 _TOKENS_PER_LINE = 10
-_FOOTER_TOKENS = 16
+_FOOTER_TOKENS = 20
+# What is left of a memory's weight when there is no confidence in it.
+_DOUBTFUL = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ def select(
     scored: Iterable[tuple[Memory, float]],
     total: int,
     check: Callable[[Memory], Verdict],
+    kin: Callable[[Memory], Iterable[Memory]],
     wishes: Wishes,
     session: Session,
 ) -> Recall:
@@ -42,17 +46,22 @@ def select(
     usable: list[tuple[float, Verdict]] = []
     hidden, repeated, unchecked = [], 0, 0
     for checked, (memory, score) in enumerate(scored, start=1):
+        if session.has_muted(memory.id):
+            continue
         verdict = check(memory)
         if verdict.state == "stale" and not wishes.stale:
             hidden.append(verdict)
         elif session.knows(news_of(verdict)):
             repeated += 1
         else:
-            usable.append((score * _weight(verdict), verdict))
+            usable.append(
+                (score * _weight(verdict) * (_DOUBTFUL + verdict.standing.confidence), verdict)
+            )
         if len(usable) >= places + _SPARE_CANDIDATES:
             unchecked = total - checked
             break
     ranked = [verdict for _, verdict in sorted(usable, key=lambda pair: -pair[0])]
+    ranked = _with_rivals(ranked, check, kin)
     fitting = _within(budget, ranked[: wishes.limit], wishes.full)
     return Recall(
         tuple(verdict for verdict in fitting if session.tell(news_of(verdict))),
@@ -61,6 +70,22 @@ def select(
         more=unchecked + len(ranked) - len(fitting),
         repeated=repeated,
     )
+
+
+def _with_rivals(
+    verdicts: list[Verdict],
+    check: Callable[[Memory], Verdict],
+    kin: Callable[[Memory], Iterable[Memory]],
+) -> list[Verdict]:
+    """Memories that contradict each other are shown together, whichever the query found."""
+    together: dict[str, Verdict] = {}
+    for verdict in verdicts:
+        together.setdefault(verdict.id, verdict)
+        rivals = islice(
+            (m for m in kin(verdict.memory) if m.id in verdict.tensions), len(verdict.tensions)
+        )
+        together.update((each.id, check(each)) for each in rivals if each.id not in together)
+    return list(together.values())
 
 
 def _within(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Verdict]:

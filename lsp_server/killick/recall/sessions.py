@@ -14,6 +14,7 @@ from killick.evidence.verdicts import Verdict
 from killick.home import cache_folder
 from killick.render import text
 
+_REPEAT_SECONDS = 3
 _LIFETIME_SECONDS = 14 * 86_400
 
 
@@ -37,6 +38,33 @@ class Session:
             return not isinstance(error, FileExistsError)
         return True
 
+    def is_repeat(self, event: str) -> bool:
+        """Whether the very same event came a moment ago, as when a host runs a hook twice."""
+        if self.folder is None or self.is_rehearsal:
+            return False
+        with suppress(OSError):
+            (marker := self.folder / "events" / _digest(event)).parent.mkdir(
+                parents=True, exist_ok=True
+            )
+            try:
+                marker.touch(exist_ok=False)
+            except FileExistsError:
+                if time.time() - marker.stat().st_mtime < _REPEAT_SECONDS:
+                    return True
+                marker.touch()
+        return False
+
+    def mute(self, memory_id: str) -> None:
+        """Unlike what was told, this outlasts a compaction."""
+        if self.folder:
+            (self.folder / "muted").mkdir(parents=True, exist_ok=True)
+            (self.folder / "muted" / _digest(memory_id)).touch()
+
+    def has_muted(self, memory_id: str) -> bool:
+        return self.folder is not None and os.access(
+            self.folder / "muted" / _digest(memory_id), os.F_OK
+        )
+
     def forget(self) -> None:
         """Start afresh, and sweep away conversations that ended long ago."""
         if self.folder is None or self.is_rehearsal:
@@ -50,7 +78,7 @@ class Session:
 
 def news_of(verdict: Verdict) -> str:
     """A memory is news again when its words or its state change."""
-    return f"{verdict.id} {text.flags(verdict)} {verdict.claim}"
+    return f"{verdict.id} {text.flags(verdict)} {verdict.claim} {verdict.tensions}"
 
 
 def _digest(content: str) -> str:

@@ -1,5 +1,6 @@
 """The JSON of the public contract."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -27,7 +28,25 @@ def memory(verdict: Verdict) -> Payload:
         "unsaved": verdict.unsaved,
         "warnings": list(verdict.warnings),
         "tags": list(record.tags),
-        "confidence": record.confidence,
+        "confidence": verdict.standing.confidence,
+        "prior": record.confidence,
+        "standing": str(verdict.standing),
+        "held": verdict.standing.held,
+        "corrected": verdict.standing.corrected,
+        "kind": record.kind,
+        "voice": record.spoken,
+        "relayed_by": record.relayed_by or None,
+        "falsifier": record.falsifier or None,
+        "open_question": record.is_open_question,
+        "confirmed_by": record.confirmed_by or None,
+        "locked": record.locked,
+        "triggers": list(record.triggers),
+        "group": record.group or None,
+        "enforce": record.enforce,
+        "links": list(record.links),
+        "altitude": verdict.altitude,
+        "tensions": list(verdict.tensions),
+        "falls": list(verdict.falls),
         "source": record.source,
         "author": record.author,
         "origin": record.origin or None,
@@ -84,6 +103,8 @@ def recall(result: Recall) -> Payload:
         "memories": [memory(each) for each in result.memories],
         "hidden": result.hidden,
         "more": result.more,
+        "recall": result.id,
+        **({"gate": asdict(result.gate)} if result.gate else {}),
     }
 
 

@@ -1,13 +1,15 @@
 """Whole answers as text."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 from killick.evidence.sturdiness import FragileAnchor
+from killick.memory.record import Memory
 from killick.render import text
-from killick.results import Recall, Report, Stats, Sweep
+from killick.results import Chore, Purge, Recall, Report, Revisal, Stats, Sweep
 
 
-def recall(result: Recall, with_bodies: bool = False) -> str:
+def recall(result: Recall, with_bodies: bool = False, with_id: bool = False) -> str:
     lines = [text.entry(each, with_bodies) for each in result.memories]
     if not (lines or result.hidden or result.more):
         lines.append("nothing new to recall" if result.repeated else "no memory bears on this")
@@ -22,6 +24,13 @@ def recall(result: Recall, with_bodies: bool = False) -> str:
         lines.append(
             f"({text.counted(result.unreadable, 'memory file')} unreadable; verify says why)"
         )
+    if gate := result.gate:
+        lines.append(
+            f"gate: {gate.verdict} ({'; '.join(gate.arithmetic)}). Advice, not permission."
+        )
+        lines += [f"  {reason}" for reason in gate.reasons]
+    if with_id and result.id and result.memories:
+        lines.append(f"(recall {result.id})")
     return "\n".join(lines)
 
 
@@ -33,6 +42,7 @@ def report(result: Report) -> str:
         for each in result.memories
         if is_single
         or each.id in result.resealed
+        or each.tensions
         or not (each.is_verified or each.state == "unanchored")
     ]
     lines += [text.one_line(str(problem)) for problem in result.problems]
@@ -61,6 +71,44 @@ def sweep(result: Sweep) -> str:
         kept, days = text.memories(result.spared, "stale"), text.counted(result.days, "day")
         lines.append(f"({kept} kept: not known to have been stale for {days})")
     return "\n".join(lines)
+
+
+def outcome(revisals: Sequence[Revisal]) -> str:
+    advice = {
+        "revise": "the user says something new: supersede it, with the anchor memory:{}",
+        "narrow": "the user objects only to where it came up ({}): narrow it with triggers",
+    }
+    lines = [f"{r.move} {r.id}: {advice[r.move].format(r.correction)}" for r in revisals if r.move]
+    return "\n".join([f"recorded for {text.memories(len(revisals))}", *lines])
+
+
+def worklist(chores: Sequence[Chore]) -> str:
+    lines = [text.one_line(f"{c.kind} {' '.join(c.ids)}: {c.text} → {c.move}") for c in chores]
+    return "\n".join(lines) or "the worklist is empty"
+
+
+def revised(memories: Sequence[Memory]) -> str:
+    lines = [text.one_line(f"{each.id} [{each.status}] {each.claim}") for each in memories]
+    return "\n".join([*lines, f"{text.memories(len(lines))} changed"])
+
+
+def purge(result: Purge) -> str:
+    ids = f" ({', '.join(result.memories)})" if result.memories else ""
+    entries = text.counted(result.log_entries, "log entry", "log entries")
+    what = f"{text.memories(len(result.memories))}{ids} and {entries}"
+    lines = [f"purged {what}" if result.applied else f"would purge {what}; add --apply to do it"]
+    if result.commits:
+        lines.append(f"warning: git history still holds the text, in {', '.join(result.commits)}")
+    return "\n".join(lines)
+
+
+def stats(result: Stats) -> str:
+    if not result.weeks:
+        return f"{totals(result)}\n{text.counted(result.recalls, 'recall')}: too little to judge by"
+    row = "{}  {:7}  {:11}  {:6.0%}  {:15}  {:14}"
+    rows = [row.format(*astuple(week)) for week in result.weeks]
+    heading = "week      recalls  corrections  proven  repeated misses  open questions"
+    return "\n".join([totals(result), heading, *rows])
 
 
 def fragile(anchors: Sequence[FragileAnchor]) -> str:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from textwrap import shorten
 
 from killick.errors import KillickError
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory
 from killick.memory.times import format_time
 
+_BRIEF = 120
 # Control characters, and those that make text display in another order than it is read.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -38,6 +40,8 @@ def flags(verdict: Verdict) -> str:
     """`ok` only for a verified claim; otherwise all that a reader should know."""
     if not verdict.memory.is_active:
         return verdict.memory.status
+    if verdict.memory.is_open_question and verdict.state != "stale":
+        return "open question"
     if verdict.state in ("stale", "unanchored"):
         return "stale" if verdict.state == "stale" else "?"
     moves = dict.fromkeys(each.move for each in verdict.anchors if each.move)
@@ -66,7 +70,31 @@ def line(verdict: Verdict) -> str:
         text += f" — {verdict.reason}"
     elif verdict.unsaved:
         text += " — in an unsaved buffer; the lines are those on disk"
+    if remarks := standing(verdict):
+        text += f" — {'; '.join(remarks)}"
     return one_line(text)
+
+
+def standing(verdict: Verdict) -> list[str]:
+    """What sets a memory apart from a plain fact. For a plain fact, nothing."""
+    memory, record = verdict.memory, verdict.standing
+    role = [*["locked"] * memory.locked, *["hard"] * (memory.enforce == "hard"), memory.kind]
+    remarks = [" ".join(role)] if role != ["fact"] else []
+    remarks += [f"said, as relayed by {memory.relayed_by}"] if memory.relayed_by else []
+    remarks += [f"wrong if: {memory.falsifier}"] if memory.is_open_question else []
+    remarks += ["proven"] if record.is_proven else []
+    remarks += [f"corrected {counted(record.corrected, 'time')}"] if record.corrected else []
+    remarks += [f"in tension with {', '.join(verdict.tensions)}"] if verdict.tensions else []
+    return remarks + [f"down with it: {', '.join(verdict.falls)}"] * bool(verdict.falls)
+
+
+def locked_rule(verdict: Verdict, is_brief: bool) -> str:
+    if verdict.state == "stale":
+        return one_line(
+            f"{verdict.id} is locked but no longer holds: {verdict.reason}; tell the user"
+        )
+    claim = shorten(verdict.claim, _BRIEF, placeholder="…") if is_brief else ""
+    return one_line(f"{verdict.id} [locked] {claim}") if is_brief else line(verdict)
 
 
 def entry(verdict: Verdict, with_body: bool = False) -> str:
@@ -78,11 +106,18 @@ def details(verdict: Verdict) -> str:
     memory = verdict.memory
     facts = [f"{each.spec}: {_finding(each)}" for each in verdict.anchors]
     facts += [f"warning: {warning}" for warning in verdict.warnings]
+    facts += [f"triggers: {', '.join(memory.triggers)}"] if memory.triggers else []
+    facts += [f"group: {memory.group}"] if memory.group else []
+    facts += [f"links: {', '.join(memory.links)}"] if memory.links else []
+    facts += [f"altitude {verdict.altitude}"] if verdict.altitude else []
+    facts += [f"confirmed by {memory.confirmed_by}"] if memory.confirmed_by else []
     facts += [f"tags: {', '.join(memory.tags)}"] if memory.tags else []
     facts += [f"supersedes {', '.join(memory.supersedes)}"] if memory.supersedes else []
     facts += [f"superseded by {memory.superseded_by}"] if memory.superseded_by else []
     facts += [f"retracted: {memory.retracted_because}"] if memory.retracted_because else []
-    facts += [f"{provenance(memory)}, confidence {memory.confidence:g}, in {memory.file}"]
+    facts += [
+        f"{provenance(memory)}, confidence {verdict.standing.confidence:.2g}, in {memory.file}"
+    ]
     return "\n".join(
         [line(verdict), *_suggestion(verdict), *map(_indented, facts), *_body(verdict)]
     )

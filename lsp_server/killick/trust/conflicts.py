@@ -1,63 +1,62 @@
-"""Noticing that a new claim repeats a memory, or says the same with another value."""
+"""Memories that repeat or contradict each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from killick.code import literals
-from killick.evidence import english
-from killick.evidence.claims import Claim, Mention
+from killick.evidence.gist import Gist, gist_of
 from killick.memory.record import Memory
+from killick.recall.keys import kin_keys
 
-_FILLERS = frozenset(("a", "an", "the", "is", "are", "do", "does", "will", "can", "always"))
-_LABELS = frozenset(("number", "#", "no"))
+Relation = Literal["duplicates", "contradicts"]
 _SHORTEST_SKELETON = 2
 
 
 class Conflict(NamedTuple):
     memory: Memory
-    relation: Literal["duplicates", "contradicts"]
-
-
-class _Reading(NamedTuple):
-    skeleton: tuple[str, ...]
-    """The words that are left without values, negations and fillers."""
-    values: tuple[str, ...]
-    is_negated: bool
+    relation: Relation
 
 
 class Conflicts:
-    """An index of claims, so that a large batch is not compared pair by pair."""
+    """An index of active memories, so that a large batch is not compared pair by pair."""
 
     def __init__(self, memories: Iterable[Memory]) -> None:
-        self._by_skeleton: dict[tuple[str, ...], dict[str, tuple[Memory, _Reading]]] = defaultdict(
-            dict
-        )
+        self._by_key: dict[str, dict[str, Memory]] = defaultdict(dict)
         for memory in memories:
             self.update(memory)
 
     def update(self, memory: Memory) -> None:
-        reading = _read(memory.claim)
-        if memory.is_active:
-            self._by_skeleton[reading.skeleton][memory.id] = memory, reading
-        else:
-            self._by_skeleton[reading.skeleton].pop(memory.id, None)
+        for key in kin_keys(memory):
+            if memory.is_active:
+                self._by_key[key][memory.id] = memory
+            else:
+                self._by_key[key].pop(memory.id, None)
+
+    def kin(self, memory: Memory) -> Iterator[Memory]:
+        """All that could conflict with a memory."""
+        return (each for key in kin_keys(memory) for each in self._by_key.get(key, {}).values())
 
     def with_(self, memory: Memory) -> list[Conflict]:
-        new, found = _read(memory.claim), []
-        for other, old in self._by_skeleton[new.skeleton].values():
-            if other.id in memory.supersedes:
-                continue
-            is_same_subject = _may_share_a_subject(memory, other)
-            # "Returns 30" is about whatever it is anchored to.
-            if new == old and (is_same_subject or len(new.skeleton) > _SHORTEST_SKELETON):
-                found.append(Conflict(other, "duplicates"))
-            elif _differs_in_one_point(new, old) and is_same_subject:
-                found.append(Conflict(other, "contradicts"))
-        return found
+        """What stands in the way of saving a memory. A link that it declares does not."""
+        known = {*memory.supersedes, *memory.linked("contradicts")}
+        others = {each.id: each for each in self.kin(memory) if each.id not in known}
+        return [Conflict(each, r) for each in others.values() if (r := relation(memory, each))]
 
 
-def _differs_in_one_point(new: _Reading, old: _Reading) -> bool:
+def relation(one: Memory, other: Memory) -> Relation | None:
+    if other.id in one.linked("contradicts") or one.id in other.linked("contradicts"):
+        return "contradicts"
+    ours, theirs = gist_of(one.claim), gist_of(other.claim)
+    if ours.skeleton != theirs.skeleton:
+        return None
+    is_same_subject = _may_share_a_subject(one, other)
+    # "Returns 30" is about whatever it is anchored to.
+    if ours == theirs and (is_same_subject or len(ours.skeleton) > _SHORTEST_SKELETON):
+        return "duplicates"
+    return "contradicts" if is_same_subject and _differs_in_one_point(ours, theirs) else None
+
+
+def _differs_in_one_point(new: Gist, old: Gist) -> bool:
     """With two values changed, as in "service 2 uses port 8002", the subject is another one."""
     if len(new.skeleton) < _SHORTEST_SKELETON or len(new.values) != len(old.values):
         return False
@@ -74,35 +73,3 @@ def _subjects(memory: Memory) -> set[str]:
         anchor if anchor.startswith("symbol:") else anchor.partition("::")[0]
         for anchor in memory.anchors
     }
-
-
-def _read(text: str) -> _Reading:
-    claim = Claim(text)
-    skeleton: list[str] = []
-    values, negations = [], 0
-    for position, mention in enumerate(m for m in claim.mentions if _is_meaningful(m)):
-        word = mention.text.lower()
-        if word in english.NEGATIONS and not mention.is_code:
-            negations += 1
-        elif _is_value(mention) and not _is_label(mention, position):
-            amount = claim.amount(mention)
-            values.append(mention.text if amount is None else str(amount.normalize()))
-        elif mention.is_code:
-            skeleton.append(mention.text)
-        elif word not in _FILLERS:
-            skeleton.append(word if word == "https" else word.removesuffix("s"))
-    return _Reading(tuple(skeleton), tuple(values), negations % 2 == 1)
-
-
-def _is_meaningful(mention: Mention) -> bool:
-    return mention.kind != "mark" or mention.is_ticked or mention.text not in ".,;:!?()-'\""
-
-
-def _is_value(mention: Mention) -> bool:
-    return mention.kind in ("number", "string") or mention.text.lower() in literals.CONSTANTS
-
-
-def _is_label(mention: Mention, position: int) -> bool:
-    """A number that opens a claim, as in "worker 3 is slow", names its subject."""
-    is_early = position < 2 and mention.before not in english.FUNCTION_WORDS
-    return mention.kind == "number" and (is_early or mention.before in _LABELS)

@@ -3,6 +3,7 @@ from argparse import ArgumentParser, Namespace
 from killick.cli.output import Exit, positive, show
 from killick.project import Project
 from killick.render import payloads, reports
+from killick.trust.gate import CLASSES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,9 +15,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--stale", action="store_true", help="with the stale ones")
     add("--tag", help="only those with this tag")
     add("--session", metavar="ID", help="leave out what this session has had")
+    add("--action", default="", metavar="TEXT", help="also say whether memory backs this action")
+    add("--reversibility", choices=CLASSES, help="of the action")
+    add("--tool", default="", metavar="NAME", help="that would carry it out")
 
 
 def run(options: Namespace) -> Exit:
+    if bool(options.action) != bool(options.reversibility):
+        options.usage_error("--action and --reversibility go together")
     result = Project(options.dir).recall(
         " ".join(options.query),
         tag=options.tag,
@@ -25,6 +31,9 @@ def run(options: Namespace) -> Exit:
         full=options.full,
         stale=options.stale,
         session=options.session,
+        action=options.action,
+        reversibility=options.reversibility or "",
+        tool=options.tool,
     )
     show(options, payloads.recall(result), reports.recall(result, options.full))
     return Exit.FINE

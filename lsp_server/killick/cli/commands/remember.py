@@ -1,8 +1,12 @@
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import get_args
 
 from killick.cli.batch import read_batch
 from killick.cli.output import Exit, exit_for, read_input, show
 from killick.errors import KillickError
+from killick.memory.note import StandingFields
+from killick.memory.record import LINK_TYPES, Enforce, Kind, Voice
 from killick.project import Project
 from killick.render import payloads, text
 
@@ -12,7 +16,15 @@ _ANCHORS = """anchors:
   exists:PATH                  the path exists
   file:PATH                    the content is unchanged
   memory:ID                    that memory is active and not stale"""
-_NOTE_KEYS = ("anchors", "body", "tags", "ttl", "confidence", "supersedes")
+_NOTE_KEYS = (
+    "anchors",
+    "body",
+    "tags",
+    "ttl",
+    "confidence",
+    "supersedes",
+    *StandingFields.__annotations__,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,9 +37,34 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--ttl", help="expire after this long, such as 30d, or never")
     add("--confidence", type=float, help="from 0 to 1 (default: 0.8)")
     add("--supersedes", action="append", metavar="ID", help="retire this memory; repeatable")
+    _add_standing(parser.add_argument_group("standing").add_argument)
     add("--source", default="cli", metavar="NAME", help="the tool that saves it")
     add("--personal", action="store_true", help="keep it for you alone, in every project")
     add("--force", action="store_true", help="save it despite a conflict")
+
+
+def _add_standing(add: Callable[..., object]) -> None:
+    add("--kind", choices=get_args(Kind), help="default: fact")
+    add(
+        "--voice",
+        choices=get_args(Voice),
+        help="default: said, or observed for an agent's --source",
+    )
+    add("--falsifier", metavar="TEXT", help="what would prove an inference wrong")
+    add(
+        "--trigger",
+        dest="triggers",
+        action="append",
+        metavar="WORDS",
+        help="offer it only when these come up; repeatable",
+    )
+    add(
+        "--enforce",
+        choices=get_args(Enforce),
+        help="a hard rule blocks at the gate (default: soft)",
+    )
+    add("--group", metavar="NAME", help="the rules of one group share their triggers")
+    add("--link", dest="links", action="append", metavar="TYPE:ID", help=", ".join(LINK_TYPES))
 
 
 def run(options: Namespace) -> Exit:

@@ -12,6 +12,9 @@ _HELP = """keys, each offered only where it applies:
   x  retract it
   b  bring back the older claim that fits the code again
   f  reseal it despite a lost pin
+  a  accept what is in the inbox, or d to dismiss it
+  c  confirm an open question
+  1  keep the first of two memories, or 2 for the second
   n  skip it
   q  quit
 

@@ -8,5 +8,5 @@ from killick.render import reports
 
 def run(options: Namespace) -> Exit:
     stats = Project(options.dir).stats()
-    show(options, asdict(stats), reports.totals(stats))
+    show(options, asdict(stats), reports.stats(stats))
     return Exit.FINE

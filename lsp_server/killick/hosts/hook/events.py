@@ -34,15 +34,18 @@ class Event:
     prompt: str = ""
     tool: ToolUse | None = None
     transcript: str = ""
+    cause: str = ""
+    """What tells it from an event of the same kind and words."""
 
     @property
     def can_answer(self) -> bool:
         """Whether the host passes an answer on. If not, nothing may be counted as told."""
+        if self.name.lower() == "sessionstart":
+            return True
         if self.host == "cursor":
             return self.name.lower() == "posttooluse"
-        return self.moment in ("before", "after") or (
-            self.moment == "prompt" and self.host != "copilot"
-        )
+        is_heard_prompt = self.moment == "prompt" and self.host != "copilot"
+        return is_heard_prompt or self.moment in ("before", "after")
 
 
 def read_event(payload: object) -> Event:
@@ -65,6 +68,7 @@ def read_event(payload: object) -> Event:
         prompt=text("prompt"),
         tool=read_tool_use("edit", fields) if name == "afterFileEdit" else tool,
         transcript=text("transcript_path"),
+        cause=text("source", "prompt_id"),
     )
 
 

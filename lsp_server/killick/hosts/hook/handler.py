@@ -41,13 +41,12 @@ def _lines(briefing: Briefing, event: Event, base: Path, options: HookOptions) -
     budget = options.budget or DEFAULT_BUDGET
     if event.moment == "start":
         briefing.start()
-    elif event.moment == "prompt":
+        return _rules(briefing, event, is_brief=False)
+    if event.moment == "prompt":
         briefing.note_prompt(event.prompt)
-        return (
-            briefing.for_prompt(event.prompt, budget, options.map_budget)
-            if event.can_answer
-            else []
-        )
+        if event.can_answer:
+            rules = _rules(briefing, event, is_brief=True)
+            return rules + briefing.for_prompt(event.prompt, budget, options.map_budget)
     elif event.moment == "stop":
         briefing.note_changes(_paths(briefing, base, edits_in_transcript(event.transcript)))
         briefing.finish(event.host)
@@ -56,6 +55,16 @@ def _lines(briefing: Briefing, event: Event, base: Path, options: HookOptions) -
             briefing, event, event.tool, _paths(briefing, base, event.tool.paths), budget
         )
     return []
+
+
+def _rules(briefing: Briefing, event: Event, is_brief: bool) -> list[str]:
+    """These are said again and again, so a second delivery has to be told by its timing."""
+    rules = briefing.locked_rules(is_brief) if event.can_answer else []
+    return (
+        []
+        if rules and briefing.is_repeat(f"{event.moment} {event.cause} {event.prompt}")
+        else rules
+    )
 
 
 def _tool_lines(
@@ -69,7 +78,7 @@ def _tool_lines(
     if is_after and tool.kind != "look":
         return briefing.for_edit(paths, _before(briefing.root, tool, paths))
     # Cursor takes context only after a tool, so a look is answered then too.
-    return briefing.for_files(paths, tool.search, budget)
+    return briefing.for_tool(paths, tool.search, tool.command, budget)
 
 
 def _before(root: Path, tool: ToolUse, paths: list[str]) -> dict[str, str]:

@@ -24,6 +24,7 @@ class ToolUse:
     search: str = ""
     replacement: tuple[str, str] | None = None
     """The old and the new text of an edit."""
+    command: str = ""
 
 
 def read_tool_use(name: str, arguments: object) -> ToolUse | None:
@@ -53,6 +54,7 @@ def read_tool_use(name: str, arguments: object) -> ToolUse | None:
             "shell",
             tuple(word for word in words if "." in word or "/" in word),
             command if is_search else "",
+            command=command,
         )
     pattern = texts.get("pattern") or texts.get("query") or ""
     # In `\bdef total\(`, the name is what follows the keyword.

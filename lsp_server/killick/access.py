@@ -1,0 +1,131 @@
+"""How a `Project` reaches its stores and files. The public methods are in its subclasses."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
+from operator import attrgetter
+from pathlib import Path
+
+from killick import activity
+from killick.code.view import View
+from killick.evidence.judge import Judge, worse_of
+from killick.evidence.progress import Progress, tracked
+from killick.evidence.verdicts import Verdict
+from killick.evidence.warnings import warnings_for
+from killick.memory.journal import Journal
+from killick.memory.record import Memory
+from killick.memory.shelf import Shelf
+from killick.memory.store import Store
+from killick.recall.keys import TRIGGERED
+from killick.recall.library import Scores
+from killick.recall.selection import Wishes, select
+from killick.recall.sessions import Session
+from killick.results import Recall, Report
+from killick.revision import Revision
+from killick.trust.conflicts import Conflicts
+from killick.trust.rules import fired
+from killick.trust.standing import Kin, appraised
+from killick.workspace import Workspace
+
+BY_AGE = attrgetter("age_order")
+Check = Callable[[Memory], Verdict]
+_CALLED_UP = 1e6
+
+
+class Access:
+    """A subclass changes its point of view through `_shelf`, `_view`, `_checker` and `_write`."""
+
+    _workspace: Workspace
+    _is_agent = False
+
+    @property
+    def root(self) -> Path:
+        return self._workspace.store.root
+
+    @property
+    def store(self) -> Path:
+        """The `.killick` or `.aletheia` folder."""
+        return self.root / self._workspace.store.name
+
+    def _shelf(self) -> Shelf:
+        return self._workspace.store.load()
+
+    def _view(self) -> View:
+        return View(self._workspace.disk)
+
+    def _checker(self, judge: Judge) -> Check:
+        """Verdicts from disk, made worse by whatever an editor's unsaved buffers break."""
+        if not (unsaved := self._workspace.buffers.unsaved()):
+            return judge.verdict
+        second = Judge(View(self._workspace.disk, unsaved), judge.find, judge.now)
+        return lambda memory: worse_of(judge.verdict(memory), second.verdict(memory), judge.now)
+
+    def _write(self, memory: Memory) -> Memory:
+        return self._workspace.store.write(memory)
+
+    def _judge(self, find: Callable[[str], Memory]) -> Judge:
+        return Judge(self._view(), find, self._workspace.clock())
+
+    def _appraiser(self, judge: Judge, kin: Kin) -> Check:
+        """Verdicts with their track record and their tensions."""
+        check, journal = self._checker(judge), Journal(*self._workspace.stores)
+        return lambda memory: appraised(check(memory), judge, journal, kin)
+
+    def _in_full(self, judge: Judge, shelf: Shelf, memory: Memory) -> Verdict:
+        verdict = self._appraiser(judge, Conflicts(shelf.active()).kin)(memory)
+        return replace(verdict, warnings=warnings_for(judge.view, verdict))
+
+    def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
+        memories = sorted(shelf.active(), key=BY_AGE)
+        verdicts = map(self._appraiser(judge, Conflicts(memories).kin), tracked(memories, progress))
+        return Report(tuple(verdicts), tuple(shelf.problems))
+
+    def _select(
+        self,
+        scores: Scores,
+        text: str | None,
+        wishes: Wishes,
+        session: Session,
+        with_own: bool = True,
+    ) -> Recall:
+        """Triggered rules come up only if `text` calls them, or it is None as in a listing."""
+        library = self._workspace.library
+        found: Iterable[tuple[Memory, float]] = library.read(scores, with_own)
+        rules = fired(library.holding([TRIGGERED]), text) if text else []
+        if text is not None:
+            others = (pair for pair in found if not pair[0].is_triggered)
+            found = chain(((rule, _CALLED_UP) for rule in rules), others)
+        check = self._appraiser(self._judge(library.find), library.kin)
+        result = select(found, len(scores) + len(rules), check, library.kin, wishes, session)
+        return replace(result, unreadable=library.unreadable())
+
+    def _find(self, id: str) -> Memory:
+        own = self._store_of(id)
+        return (own.load() if own else self._shelf()).find(id)
+
+    def _store_of(self, id: str) -> Store | None:
+        """The user's own store that holds a memory. None stands for the project's."""
+        own = next((each for each in self._workspace.stores[1:] if not each.load().lacks(id)), None)
+        return own if own and self._shelf().lacks(id) else None
+
+    def _revise(self, change: Callable[[Revision], Memory], own: Store | None = None) -> Verdict:
+        with self._revision(own) as revision:
+            return self._in_full(revision.judge, revision.shelf, change(revision))
+
+    @contextmanager
+    def _revision(self, own: Store | None = None, is_staged: bool = False) -> Iterator[Revision]:
+        """A staged one writes nothing until it is through, and undoes its writes if one fails."""
+        store, write = (own, own.write) if own else (self._workspace.store, self._write)
+        with self._workspace.turn, store.locked():
+            shelf = own.load() if own else self._shelf()
+            judge = self._judge(shelf.find)
+            yield (
+                revision := Revision(
+                    store, shelf, judge, store.rehearse if is_staged else write, self._is_agent
+                )
+            )
+            if is_staged:
+                store.write_all([memory for _, memory in revision.log])
+        for verb, memory in revision.log:
+            activity.record(self.root, verb, memory.id, memory.claim)

@@ -1,0 +1,14 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.output import Exit, show
+from killick.project import Project
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("switch", nargs="?", choices=["on", "off"], help="default: say which it is")
+
+
+def run(options: Namespace) -> Exit:
+    is_on = Project(options.dir).capture(options.switch == "on" if options.switch else None)
+    show(options, {"capture": is_on}, f"capture is {'on' if is_on else 'off'} for you, here")
+    return Exit.FINE

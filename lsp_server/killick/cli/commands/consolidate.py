@@ -1,0 +1,26 @@
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from killick.cli.batch import read_batch
+from killick.cli.output import Exit, read_input, show
+from killick.errors import KillickError
+from killick.project import Project
+from killick.render import reports
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("revisions", nargs="?", choices=["-"], help="read revisions as JSON Lines")
+
+
+def run(options: Namespace) -> Exit:
+    project = Project(options.dir)
+    if not options.revisions:
+        chores = project.worklist()
+        show(options, {"worklist": [asdict(each) for each in chores]}, reports.worklist(chores))
+        return Exit.FINE
+    revisions = read_batch(read_input())
+    if unreadable := [each for each in revisions if isinstance(each, KillickError)]:
+        raise unreadable[0]
+    changed = project.consolidate(revisions, source="cli")
+    show(options, {"changed": [each.id for each in changed]}, reports.revised(changed))
+    return Exit.FINE

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from typing import get_args
+
+from killick.cli.output import Exit, show
+from killick.memory.journal import Result
+from killick.project import Project
+from killick.render import reports
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("recall", metavar="RECALL_ID", help='"recall" in the JSON of a recall')
+    add("result", choices=get_args(Result))
+    add("--memory", action="append", default=[], metavar="ID", help="default: all that it gave")
+    add("--note", default="", metavar="TEXT", help="for a correction, the user's own words")
+    add("--source", default="cli", metavar="NAME", help="the tool that reports it")
+
+
+def run(options: Namespace) -> Exit:
+    revisals = Project(options.dir).outcome(
+        options.recall,
+        options.result,
+        memories=options.memory,
+        note=options.note,
+        source=options.source,
+    )
+    show(options, {"memories": [asdict(each) for each in revisals]}, reports.outcome(revisals))
+    return Exit.FINE

@@ -1,0 +1,79 @@
+"""A batch of revisions, which applies whole or not at all."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from killick.errors import KillickError
+from killick.memory.note import Note
+from killick.revision import Revision
+from killick.trust.inbox import Inbox, Letter
+
+
+class Consolidation:
+    def __init__(self, revision: Revision, inbox: Inbox, source: str) -> None:
+        self._revision, self._inbox, self._source = revision, inbox, source
+        self.letters: list[Letter] = []
+        """Those that it has dealt with, to be closed if the whole batch goes through."""
+
+    def apply(self, step: object) -> None:
+        actions: dict[str, Callable[[dict[str, Any]], object]] = {
+            "remember": self._remember,
+            "supersede": self._supersede,
+            "merge": self._supersede,
+            "retract": self._retract,
+            "reseal": lambda fields: self._revision.reseal(
+                _text(fields, "id"), force=False, ttl=""
+            ),
+            "narrow": self._narrow,
+            "link": self._link,
+            "accept": self._accept,
+            "dismiss": self._take_letter,
+        }
+        action = step.get("action") if isinstance(step, Mapping) else None
+        if not (isinstance(step, Mapping) and isinstance(action, str) and action in actions):
+            raise KillickError(f"it needs an `action`: one of {', '.join(actions)}")
+        actions[action]({key: value for key, value in step.items() if key != "action"})
+
+    def _remember(self, fields: dict[str, Any]) -> None:
+        self._revision.remember(
+            Note.from_json({**fields, "source": self._source}, self._source, force=False)
+        )
+
+    def _supersede(self, fields: dict[str, Any]) -> None:
+        ids = fields.pop("ids", None) or [_text(fields, "id")]
+        self._remember({**{k: v for k, v in fields.items() if k != "id"}, "supersedes": ids})
+
+    def _retract(self, fields: dict[str, Any]) -> None:
+        self._revision.retract(
+            _text(fields, "id"), _text(fields, "reason", ""), _text(fields, "evidence", "")
+        )
+
+    def _narrow(self, fields: dict[str, Any]) -> None:
+        """Have a memory offered only when one of these words comes up."""
+        memory = self._revision.shelf.find(_text(fields, "id"))
+        checked = Note.from_json(
+            {"claim": memory.claim, "triggers": fields.get("triggers")}, "", force=False
+        )
+        if not checked.triggers:
+            raise KillickError("it needs `triggers`")
+        self._revision.save(replace(memory, triggers=tuple(checked.triggers)))
+
+    def _link(self, fields: dict[str, Any]) -> None:
+        self._revision.link(_text(fields, "id"), _text(fields, "link"))
+
+    def _accept(self, fields: dict[str, Any]) -> None:
+        self.apply(self._take_letter(fields).revision)
+
+    def _take_letter(self, fields: dict[str, Any]) -> Letter:
+        letter = self._inbox.find(_text(fields, "id"))
+        if letter.needs_person and self._revision.is_by_agent:
+            raise KillickError(f"{letter.id} waits for a person")
+        self.letters.append(letter)
+        return letter
+
+
+def _text(fields: Mapping[str, Any], key: str, default: str | None = None) -> str:
+    if not isinstance(value := fields.get(key, default), str):
+        raise KillickError(f"it needs `{key}`, as a string")
+    return value

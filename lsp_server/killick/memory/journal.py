@@ -1,0 +1,83 @@
+"""Outcomes: whether a memory held when it was used.
+
+Each is a file of its own, named for its recall, so branches merge without conflict and a repeated
+report counts once. They hold ids and hashes, never text.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from killick.atomic import replace_file
+from killick.memory.store import Store
+
+Result = Literal["held", "corrected", "unused"]
+_LARGEST_ENTRY = 2_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    recall: str
+    result: Result
+    time: float
+    claim: str
+    """The hash of the memory's words at the time."""
+    session: str = ""
+    tool: str = ""
+
+    def is_after(self, moment: datetime) -> bool:
+        return self.time >= moment.timestamp()
+
+
+class Journal:
+    def __init__(self, *stores: Store) -> None:
+        """The outcomes in all of these stores, as they stand when first asked for."""
+        self._stores = stores
+
+    def of(self, memory_id: str) -> list[Outcome]:
+        """Where two stores have one recall, the first counts."""
+        found = (each for folder in self._folders.get(memory_id, ()) for each in _read(folder))
+        return list({each.recall: each for each in reversed(list(found))}.values())
+
+    def ids(self) -> list[str]:
+        return list(self._folders)
+
+    def erase(self, memory_id: str) -> None:
+        for folder in self._folders.get(memory_id, ()):
+            shutil.rmtree(folder)
+
+    @cached_property
+    def _folders(self) -> dict[str, list[Path]]:
+        folders: dict[str, list[Path]] = {}
+        for store in self._stores:
+            with suppress(OSError), os.scandir(store.folder("journal")) as entries:
+                for entry in (each for each in entries if each.is_dir(follow_symlinks=False)):
+                    folders.setdefault(entry.name, []).append(Path(entry.path))
+        return folders
+
+
+def write_outcome(store: Store, memory_id: str, outcome: Outcome) -> None:
+    (folder := store.folder("journal", memory_id)).mkdir(parents=True, exist_ok=True)
+    replace_file(folder / f"{outcome.recall}.json", json.dumps(asdict(outcome)).encode() + b"\n")
+
+
+def pseudonym(name: str | None) -> str:
+    """Stands for a session or a tool, whose name is text too."""
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8] if name else ""
+
+
+def _read(folder: Path) -> Iterator[Outcome]:
+    for file in sorted(folder.glob("*.json")):
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            if file.is_file() and not file.is_symlink() and file.stat().st_size < _LARGEST_ENTRY:
+                fields = json.loads(file.read_bytes())
+                texts = (str(fields.get(key, "")) for key in ("claim", "session", "tool"))
+                yield Outcome(file.stem, fields["result"], float(fields["time"]), *texts)

@@ -1,0 +1,86 @@
+"""Removing text for good: the only thing in killick that destroys anything."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path, PurePosixPath
+
+from killick import activity
+from killick.code import git
+from killick.errors import KillickError
+from killick.home import cache_home
+from killick.memory.file_format import ID
+from killick.memory.journal import Journal
+from killick.memory.record import Memory
+from killick.memory.store import Store
+from killick.results import Purge
+from killick.trust.inbox import Inbox
+from killick.trust.recalls import Recalls
+from killick.workspace import Workspace
+
+_SHORTEST_TEXT = 3
+
+
+def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -> Purge:
+    """One memory, or whatever holds `text`, in any letter case."""
+    if memory is None and len(text.strip()) < _SHORTEST_TEXT:
+        raise KillickError(f"give an id, or a text of {_SHORTEST_TEXT} characters or more")
+    root = workspace.store.root
+    with ExitStack() as locks:
+        for store in workspace.stores if apply else ():
+            locks.enter_context(store.locked())
+        doomed = [
+            (store, *each) for store in workspace.stores for each in _files(store, memory, text)
+        ]
+        needles = [" ".join(memory.claim.split()), memory.claim] if memory else [text]
+        needles += [memory_id for _, memory_id, _ in doomed]
+        inbox = Inbox(root)
+        letters = [each for each in inbox.letters() if _holds(each.text, needles)]
+        entries = sum(
+            log.drop(needles, apply) for log in (activity.log_of(root), Recalls(root).log)
+        )
+        if apply:
+            journal = Journal(*workspace.stores)
+            for store, memory_id, file in doomed:
+                store.purge(memory_id, file)
+                journal.erase(memory_id)
+            for letter in letters:
+                inbox.close(letter)
+            workspace.drop_library()
+            _clear_caches(needles)
+    files = [file for store, _, file in doomed if store is workspace.store]
+    commits = {commit[:7] for file in files for commit in git.commits(root, file, most=20)}
+    ids = tuple(memory_id for _, memory_id, _ in doomed)
+    return Purge(ids, entries + len(letters), tuple(sorted(commits)), apply)
+
+
+def _files(store: Store, memory: Memory | None, text: str) -> Iterator[tuple[str, str]]:
+    """Ids and files. A file that cannot be read as a memory can still hold the text."""
+    for file in store.stamps():
+        entry = store.read(file)
+        stem = PurePosixPath(file).stem
+        memory_id = (
+            entry.id if isinstance(entry, Memory) else stem if ID.fullmatch(stem) else "unnamed"
+        )
+        said = f"{entry.claim} {entry.body}" if isinstance(entry, Memory) else ""
+        if memory_id == memory.id if memory else _holds(said + _text_of(store.root / file), [text]):
+            yield memory_id, file
+
+
+def _clear_caches(needles: list[str]) -> None:
+    """Every project's index goes, since each holds the personal memories too."""
+    for index in cache_home().glob("*/*.sqlite*"):
+        index.unlink()
+    for file in (*cache_home().glob("drafts/*"), *cache_home().glob("*/sessions/*/prompt")):
+        if _holds(_text_of(file), needles):
+            file.unlink()
+
+
+def _text_of(file: Path) -> str:
+    with suppress(OSError):
+        if file.is_file() and not file.is_symlink():
+            return file.read_text("utf-8", errors="replace")
+    return ""
+
+
+def _holds(text: str, needles: list[str]) -> bool:
+    return any(each.lower() in text.lower() for each in needles)

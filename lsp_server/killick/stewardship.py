@@ -1,0 +1,136 @@
+"""The part of `Project` that is about standing: who vouches for a memory, and how it has fared."""
+
+from collections.abc import Iterable, Sequence
+from typing import cast, get_args
+
+from killick.access import Access
+from killick.consolidation import Consolidation
+from killick.errors import KillickError
+from killick.evidence.verdicts import Verdict
+from killick.memory.journal import Outcome, Result, pseudonym, write_outcome
+from killick.memory.note import Note
+from killick.memory.record import Memory
+from killick.recall.sessions import Session
+from killick.results import Chore, Purge, Revisal
+from killick.trust.corrections import says_something_new
+from killick.trust.inbox import Inbox
+from killick.trust.recalls import Recalled, Recalls
+from killick.trust.worklist import chores
+
+SOURCE = "python"
+
+
+class Stewardship(Access):
+    def confirm(self, id: str) -> Verdict:
+        """A person's word that an inference is true. Until then it is an open question."""
+        return self._revise(lambda revision: revision.confirm(id), self._store_of(id))
+
+    def lock(self, id: str, *, locked: bool = True) -> Verdict:
+        """A locked memory reaches agents in every conversation, and they cannot change it."""
+        return self._revise(lambda revision: revision.lock(id, locked), self._store_of(id))
+
+    def mute(self, id: str, *, session: str | None = None) -> str:
+        """Keep a memory out of one conversation, by default the latest. Returns its full id."""
+        memory = self._find(id)
+        if memory.locked or memory.enforce == "hard":
+            raise KillickError(f"{memory.id} is a locked or hard rule, which cannot be muted")
+        latest = next((r.session for r in reversed(Recalls(self.root).all()) if r.session), None)
+        if not (session := session or latest):
+            raise KillickError("give the session in which to mute it")
+        Session(self.root, session).mute(memory.id)
+        return memory.id
+
+    def outcome(
+        self,
+        recall: str,
+        result: str,
+        *,
+        memories: Sequence[str] = (),
+        note: str = "",
+        source: str = SOURCE,
+    ) -> list[Revisal]:
+        """Report how a recall's memories fared: all of them, or those named.
+
+        A correction needs the user's words as `note`. They are kept as a memory, and the answer
+        says what to do about each corrected one.
+        """
+        if result not in get_args(Result):
+            raise KillickError(f"the outcome {result!r} is none of {', '.join(get_args(Result))}")
+        if result == "corrected" and not note.strip():
+            raise KillickError("a correction needs a note: what the user said")
+        recalled = Recalls(self.root).find(recall)
+        targets = [self._find(each) for each in memories or recalled.claims]
+        if strangers := [each.id for each in targets if each.id not in recalled.claims]:
+            raise KillickError(f"the recall {recalled.id} did not give {strangers[0]}")
+        revisals = [Revisal(each.id) for each in targets]
+        if result == "corrected":
+            revisals = self._keep_correction(targets, note, recalled, source)
+        for memory in targets:
+            self._journal_outcome(memory.id, recalled, cast(Result, result))
+        return revisals
+
+    def worklist(self) -> list[Chore]:
+        """What memory needs from somebody, each with a move and the ids to cite."""
+        inbox = Inbox(self.root)
+        inbox.capture_commits()
+        with self._workspace.turn:
+            shelf = self._shelf()
+            judge = self._judge(shelf.find)
+            verdicts = self._report(judge, shelf).memories
+        return list(chores(verdicts, inbox.letters(), Recalls(self.root).all(), judge.now))
+
+    def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
+        """Apply all of these revisions, or none. Returns the memories that changed."""
+        inbox = Inbox(self.root)
+        with self._revision(is_staged=True) as revision:
+            batch = Consolidation(revision, inbox, source)
+            for number, step in enumerate(revisions, start=1):
+                try:
+                    batch.apply(step)
+                except KillickError as refusal:
+                    refusal.args = (f"revision {number} was refused, so none was made: {refusal}",)
+                    raise
+        for letter in batch.letters:
+            inbox.close(letter)
+        return list({memory.id: memory for _, memory in revision.log}.values())
+
+    def capture(self, is_on: bool | None = None) -> bool:
+        """Whether corrections, instructions and decisions go to the inbox. An argument sets it."""
+        inbox = Inbox(self.root)
+        if is_on is not None:
+            inbox.set_capturing(is_on)
+        return inbox.is_capturing
+
+    def purge(self, id: str | None = None, *, grep: str = "", apply: bool = False) -> Purge:
+        """Remove one memory, or all that holds a text, for good. A dry run unless `apply`."""
+        from killick.purging import purge
+
+        with self._workspace.turn:
+            return purge(self._workspace, self._find(id) if id else None, grep, apply)
+
+    def _journal_outcome(
+        self, memory_id: str, recalled: Recalled, result: Result, is_own: bool = False
+    ) -> None:
+        workspace = self._workspace
+        time, claim = workspace.clock().timestamp(), recalled.claims[memory_id]
+        outcome = Outcome(
+            recalled.id, result, time, claim, pseudonym(recalled.session), pseudonym(recalled.tool)
+        )
+        store = workspace.tasks if is_own else self._store_of(memory_id) or workspace.store
+        write_outcome(store, memory_id, outcome)
+
+    def _keep_correction(
+        self, targets: list[Memory], note: str, recalled: Recalled, source: str
+    ) -> list[Revisal]:
+        disputed = {each.id for each in targets if says_something_new(note, each, recalled.query)}
+        # Words about personal memories alone are as private as they are.
+        stores = {self._store_of(each.id) for each in targets}
+        store = stores.pop() if len(stores) == 1 else None
+        links = [
+            f"{'contradicts' if each.id in disputed else 'relates'}:{each.id}"
+            for each in targets
+            if self._store_of(each.id) is store
+        ]
+        words = Note(note, source=source, force=True, kind="correction", voice="said", links=links)
+        kept = self._revise(lambda revision: revision.remember(words), store)
+        return [Revisal(m.id, "revise" if m.id in disputed else "narrow", kept.id) for m in targets]

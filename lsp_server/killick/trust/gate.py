@@ -1,0 +1,62 @@
+"""Whether memory backs an action. It is advice to the agent, and grants no permission."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from killick.errors import KillickError
+from killick.evidence.verdicts import Verdict
+from killick.memory.journal import Journal, pseudonym
+from killick.render.text import one_line
+from killick.results import Gate
+from killick.trust.standing import is_proof
+
+CLASSES = ("reversible", "costly", "irreversible")
+_HIGHEST_SUPPORT = {"costly": 2, "irreversible": 1}
+_RECENT = timedelta(days=30)
+
+
+def weigh(
+    reversibility: str, tool: str, bearing: Sequence[Verdict], journal: Journal, now: datetime
+) -> Gate:
+    """`bearing` has the memories on the action, stale ones and called-up rules included."""
+    if reversibility not in CLASSES:
+        raise KillickError(f"an action needs its reversibility: one of {', '.join(CLASSES)}")
+    level, steps = CLASSES.index(reversibility), [f"stated: {reversibility}"]
+    outcomes = [each for verdict in bearing for each in journal.of(verdict.id)]
+    if (
+        tool
+        and reversibility == "costly"
+        and is_proof([o for o in outcomes if o.tool == pseudonym(tool)])
+    ):
+        level -= 1
+        steps.append(one_line(f"-1: {tool} has a proven record on this subject"))
+    if any(each.result == "corrected" and each.is_after(now - _RECENT) for each in outcomes):
+        level += 1
+        steps.append(f"+1: a correction on this subject in the last {_RECENT.days} days")
+    effective = CLASSES[min(level, len(CLASSES) - 1)]
+
+    hard = (v for v in bearing if v.memory.enforce == "hard" and v.state != "stale")
+    blocks = [
+        one_line(f"the hard rule {v.id} applies: {v.claim}")
+        for v in hard
+        if not v.memory.is_open_question
+    ]
+    doubts = list(_doubts(effective, bearing))
+    verdict = "block" if blocks else "ask" if doubts else "allow"
+    return Gate(
+        verdict, (*blocks, *doubts) or ("nothing speaks against it",), (*steps, f"= {effective}")
+    )
+
+
+def _doubts(effective: str, bearing: Sequence[Verdict]) -> Iterator[str]:
+    highest = _HIGHEST_SUPPORT.get(effective)
+    for each in bearing:
+        if each.tensions:
+            yield f"{each.id} is in tension with {', '.join(each.tensions)}"
+        if each.state == "stale":
+            yield f"{each.id} bears on it, but is stale"
+        elif highest is not None and (each.altitude or 0) > highest:
+            yield f"{each.id} is at altitude {each.altitude}; {effective} allows {highest}"
+    sound = (each for each in bearing if each.state != "stale" and not each.memory.is_open_question)
+    if effective == "irreversible" and not any(sound):
+        yield "nothing supports this irreversible action"

@@ -1,0 +1,60 @@
+"""What is known of a memory beyond its evidence: its track record, and what contradicts it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from killick.evidence.judge import Judge
+from killick.evidence.verdicts import Standing, Verdict
+from killick.memory.journal import Journal, Outcome
+from killick.memory.record import Memory, claim_hash
+from killick.trust.conflicts import relation
+
+Kin = Callable[[Memory], Iterable[Memory]]
+
+# The stated confidence counts as this many outcomes, and a correction as this many failures.
+_PRIOR_STRENGTH, _CORRECTION_WEIGHT = 5, 2
+_HALF_LIFE_DAYS = 180
+_PROVING_OUTCOMES, _PROVING_SESSIONS = 5, 2
+_MOST_KIN, _MOST_TENSIONS = 200, 5
+
+
+def appraised(verdict: Verdict, judge: Judge, journal: Journal, kin: Kin) -> Verdict:
+    return replace(
+        verdict, record=_record(verdict, judge, journal), tensions=tensions_of(verdict, judge, kin)
+    )
+
+
+def is_proof(outcomes: Sequence[Outcome]) -> bool:
+    held = [each for each in outcomes if each.result == "held"]
+    sessions = {each.session for each in held if each.session}
+    return (
+        len({each.recall for each in held}) >= _PROVING_OUTCOMES
+        and len(sessions) >= _PROVING_SESSIONS
+    )
+
+
+def _record(verdict: Verdict, judge: Judge, journal: Journal) -> Standing:
+    memory = verdict.memory
+    outcomes = [each for each in journal.of(memory.id) if each.claim == claim_hash(memory.claim)]
+    held = [each for each in outcomes if each.result == "held"]
+    corrected = sum(each.result == "corrected" for each in outcomes)
+    # The mean of a Beta posterior.
+    successes = memory.confidence * _PRIOR_STRENGTH + len(held)
+    confidence = successes / (_PRIOR_STRENGTH + len(held) + _CORRECTION_WEIGHT * corrected)
+    if verdict.state == "unanchored" and not memory.is_timeless and memory.updated:
+        last_seen = max([memory.updated.timestamp(), *(each.time for each in held)])
+        days = max(judge.now.timestamp() - last_seen, 0) // 86_400
+        confidence *= 0.5 ** (days / _HALF_LIFE_DAYS)
+    return Standing(round(confidence, 4), len(held), corrected, is_proof(held) and not corrected)
+
+
+def tensions_of(verdict: Verdict, judge: Judge, kin: Kin) -> tuple[str, ...]:
+    """Once the code has broken one of two, it has settled the matter."""
+    memory = verdict.memory
+    if verdict.state == "stale" or not memory.is_active:
+        return ()
+    others = {each.id: each for each in islice(kin(memory), _MOST_KIN) if each.id != memory.id}
+    rivals = (each for each in others.values() if relation(memory, each) == "contradicts")
+    standing = (each.id for each in rivals if judge.verdict(each).state != "stale")
+    return tuple(sorted(islice(standing, _MOST_TENSIONS)))

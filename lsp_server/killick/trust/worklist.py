@@ -1,0 +1,77 @@
+"""What memory needs from somebody, each with the move that would settle it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import combinations
+
+from killick.evidence.verdicts import Verdict
+from killick.recall.terms import terms
+from killick.results import Chore
+from killick.trust.inbox import Letter
+from killick.trust.recalls import ENOUGH_RECALLS, Recalled, repeated_misses
+
+_ALIKE = 0.7
+_LOW_CONFIDENCE = 0.5
+_COLD = timedelta(days=90)
+_MOST_COMPARED = 60
+
+
+def chores(
+    verdicts: Sequence[Verdict],
+    letters: Sequence[Letter],
+    recalls: Sequence[Recalled],
+    now: datetime,
+) -> Iterator[Chore]:
+    sound = {each.id: each for each in verdicts if each.state != "stale"}
+    for letter in letters:
+        move = "a person accepts or dismisses it" if letter.needs_person else "accept or dismiss"
+        yield Chore("inbox", (letter.id,), letter.text, move)
+    for each in sound.values():
+        if each.memory.is_open_question:
+            text = f"{each.claim} (wrong if: {each.memory.falsifier})"
+            yield Chore(
+                "open-question", (each.id,), text, "test it; a person confirms it, or retract"
+            )
+    for pair in sorted(
+        {tuple(sorted((v.id, other))) for v in sound.values() for other in v.tensions}
+    ):
+        text = " / ".join(sound[each].claim for each in pair if each in sound)
+        yield Chore("tension", pair, text, "retract one, citing evidence")
+    for one, other in _near_duplicates(list(sound.values())):
+        yield Chore("near-duplicate", (one.id, other.id), f"{one.claim} / {other.claim}", "merge")
+    yield from _weak(list(sound.values()), recalls, now)
+    answered = {each.topic: not each.is_miss for each in recalls}
+    for gap in {each.topic: each for each in repeated_misses(recalls)}.values():
+        if not answered[gap.topic]:
+            yield Chore("gap", (gap.id,), gap.query, "find the answer, and remember it")
+
+
+def _weak(
+    verdicts: Sequence[Verdict], recalls: Sequence[Recalled], now: datetime
+) -> Iterator[Chore]:
+    recent = [each for each in recalls if each.time >= (now - _COLD).timestamp()]
+    used = {memory_id for each in recent for memory_id in each.claims}
+    for each in (v for v in verdicts if not v.memory.locked):
+        is_old = each.memory.updated is not None and each.memory.updated < now - _COLD
+        if each.standing.confidence < _LOW_CONFIDENCE:
+            yield Chore(
+                "low-confidence", (each.id,), each.claim, "check it, then supersede or retract"
+            )
+        elif is_old and each.id not in used and len(recent) >= ENOUGH_RECALLS:
+            yield Chore("cold", (each.id,), each.claim, "reseal it if it still matters, or retract")
+
+
+def _near_duplicates(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdict]]:
+    """Only claims that share an uncommon word are compared."""
+    words = {each.id: {word.removesuffix("s") for word in terms(each.claim)} for each in verdicts}
+    holders: dict[str, list[Verdict]] = defaultdict(list)
+    for each in verdicts:
+        for word in words[each.id]:
+            holders[word].append(each)
+    shared = (group for group in holders.values() if 1 < len(group) <= _MOST_COMPARED)
+    pairs = {(a.id, b.id): (a, b) for group in shared for a, b in combinations(group, 2)}
+    for (first, second), pair in sorted(pairs.items()):
+        likeness = len(words[first] & words[second]) / len(words[first] | words[second])
+        if likeness >= _ALIKE and second not in pair[0].tensions:
+            yield pair

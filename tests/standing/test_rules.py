@@ -1,0 +1,69 @@
+import pytest
+from tests.support.repo import CART, CLAIM
+
+from killick import KillickError
+
+
+def shell(command):
+    return {"tool_name": "Bash", "tool_input": {"command": command}}
+
+
+def test_a_locked_memory_comes_at_start_after_compaction_and_with_every_prompt(shop, cap, hook):
+    shop.project.lock(cap.id)
+    in_full = f"{cap.id} [ok] {CLAIM} ({CART}:15-19) — locked fact"
+    assert hook("SessionStart", source="startup") == [in_full]
+    assert hook("PreCompact") == []
+    assert hook("SessionStart", source="compact") == [in_full]
+    for prompt in ("thanks", "what can the total take off?"):
+        assert hook("UserPromptSubmit", prompt=prompt) == [f"{cap.id} [locked] {CLAIM}"]
+
+    shop.edit(CART, "30", "50")
+    broken = f"{cap.id} is locked but no longer holds: was 30, now 50; tell the user"
+    assert hook("UserPromptSubmit", prompt="go on") == [broken]
+    assert "locked" not in shop.run("unlock", cap.id).stdout
+    assert hook("UserPromptSubmit", prompt="yes") == []
+
+
+def test_an_agent_can_neither_change_nor_mute_a_locked_memory(shop, cap, start_agent):
+    shop.run("lock", cap.id)
+    agent = start_agent()
+    assert not {"confirm", "lock", "purge"} & {
+        t["name"] for t in agent.request("tools/list")["tools"]
+    }
+    for tool, arguments in [
+        ("retract", {"id": cap.id}),
+        ("verify", {"id": cap.id, "reseal": True}),
+        ("remember", {"claim": "There is no cap", "supersedes": [cap.id]}),
+        ("consolidate", {"revisions": [{"action": "narrow", "id": cap.id, "triggers": ["never"]}]}),
+        ("recall", {"mute": [cap.id], "session": "a"}),
+    ]:
+        assert "locked" in agent.refusal(tool, **arguments)
+    assert [each.id for each in shop.project.memories()] == [cap.id]
+
+
+def test_a_triggered_rule_comes_only_when_a_prompt_or_command_matches(shop, hook):
+    rule = shop.remember("Releases need a changelog entry", triggers=["deploy", "git tag"])
+    assert hook("UserPromptSubmit", prompt="write the changelog entry for releases") == []
+    assert hook("PreToolUse", **shell("ls redeployment")) == []
+    assert rule.id in hook("PreToolUse", **shell("git  tag v2"))[0]
+    assert rule.id in hook("UserPromptSubmit", prompt="Deploying now", session_id="two")[0]
+
+
+def test_a_hard_rule_is_said_every_time_and_a_group_shares_its_triggers(shop, hook):
+    hard = shop.remember("Never force-push", triggers=["push --force"], enforce="hard", group="git")
+    soft = shop.remember("Rebase before you push", group="git")
+    ids = [
+        [line.split()[0] for line in hook("PreToolUse", **shell("git push --force"))] for _ in "12"
+    ]
+    assert ids == [[hard.id, soft.id], [hard.id]]
+    with pytest.raises(KillickError, match="needs a trigger"):
+        shop.remember("Never do that", enforce="hard")
+
+
+def test_a_muted_memory_stays_away_for_the_rest_of_that_conversation(shop, cap, hook, start_agent):
+    question = "what can the cart total take off?"
+    assert hook("UserPromptSubmit", prompt=question)
+    assert "muted" in start_agent().call("recall", mute=[cap.id])
+    hook("SessionStart", source="compact")
+    assert hook("UserPromptSubmit", prompt=question) == []
+    assert hook("UserPromptSubmit", prompt=question, session_id="two")
