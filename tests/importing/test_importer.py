@@ -21,6 +21,8 @@ def test_a_value_that_the_code_has_verifies_a_note_until_it_changes(shop, import
         "`total` ignores its `discount` parameter",
         "`Cart.add` never raises `ValueError`",
         "`Cart.total` talks to the payment gateway",
+        "`Cart.total` caps the discount at 30. It also sends the invoice.",
+        '`Cart.add` never says "the quantity must be positive"',
         "Taxes are worked out in shop/cart.py",
     ],
 )
@@ -56,6 +58,13 @@ def test_notes_are_recognised_on_other_lines_and_under_other_headings(imported):
     imported("AGENTS.md", f"## Notes\n\n{NOTES}")
     result = imported("AGENTS.md", f"## Facts\n\n- Prices are in cents.\n{NOTES}")
     assert result.claims == ["Facts: Prices are in cents."]
+
+
+def test_the_same_words_under_a_second_heading_are_a_new_note(imported):
+    staging = "## Staging\n\n- Restarts on Sundays.\n"
+    imported("AGENTS.md", staging)
+    result = imported("AGENTS.md", staging + staging.replace("Staging", "Production"))
+    assert result.claims == ["Production: Restarts on Sundays."]
 
 
 def test_a_note_that_lost_to_another_stays_out_when_that_one_is_retracted(shop, imported):

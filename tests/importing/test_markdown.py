@@ -8,6 +8,7 @@ import pytest
             "# AGENTS.md\n\nPrices are\nin cents.\n\n## 2. Style\n\n- **Names**: spell out `**kw`",
             ["Prices are in cents.", "Style: Names: spell out `**kw`"],
         ),
+        ("## 1.2 Setup\n\nInstall it first.", ["Setup: Install it first."]),
         ("Never do these:\n\n- push to main", ["Never do these: push to main"]),
         ("# What never to do\n\n- push to main", ["What never to do: push to main"]),
         ("- Releases\n  - are cut on Mondays", ["Releases: are cut on Mondays"]),

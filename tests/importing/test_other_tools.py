@@ -113,6 +113,11 @@ def test_a_new_value_supersedes_the_imported_one(shop, imported):
     imported("facts.jsonl", lines(port(80), port(443)))
     statuses = {each.claim: each.status for each in shop.project.memories()}
     assert statuses == {"api: port is 80": "superseded", "api: port is 443": "active"}
+    assert imported("facts.jsonl", lines(port(80))).claims == []
+    assert imported("facts.jsonl", lines(port(80), port(443), port(80))).claims == [
+        "api: port is 80"
+    ]
+    assert imported("facts.jsonl").claims == []
 
 
 def test_entities_that_differ_only_in_a_number_do_not_conflict(imported):

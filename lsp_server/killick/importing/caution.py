@@ -1,13 +1,16 @@
 """Sealing a note that nobody has checked.
 
 That "`total` ignores `discount`" names a real parameter does not make it true. So an imported note
-keeps its pins, and is verified by them, only where it states a value that the code has. Otherwise
-its anchors can only make it stale, until somebody looks and reseals it.
+keeps its pins, and is verified by them, only if it is one sentence that states a value which the
+code has. Otherwise its anchors can only make it stale, until somebody looks and reseals it.
 """
 
 from dataclasses import replace
 
-from killick.memory.record import AnchorSeal, Memory
+from killick.code import literals
+from killick.code.languages.table import Role
+from killick.importing.prose import sentences
+from killick.memory.record import Memory, Pin
 from killick.project import Project
 
 
@@ -19,11 +22,15 @@ class CautiousProject(Project):
 def without_mere_names(memory: Memory) -> Memory:
     if memory.seal is None:
         return memory
+    is_one_statement = len(sentences(memory.claim)) == 1
     anchors = tuple(
-        each if _pins_a_value(each) else replace(each, pins=()) for each in memory.seal.anchors
+        each if is_one_statement and any(map(_is_a_value, each.pins)) else replace(each, pins=())
+        for each in memory.seal.anchors
     )
     return replace(memory, seal=replace(memory.seal, anchors=anchors))
 
 
-def _pins_a_value(seal: AnchorSeal) -> bool:
-    return any(pin.value for pin in seal.pins)
+def _is_a_value(pin: Pin) -> bool:
+    """A loose string is not: "run" occurs in the prose and in the code by chance."""
+    is_loose_string = pin.role == Role.LITERAL.value and literals.unquote(pin.value) is not None
+    return bool(pin.value) and not is_loose_string

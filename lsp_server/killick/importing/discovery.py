@@ -58,7 +58,7 @@ def _paths(view: View) -> list[str]:
 
 
 def _other_tools(root: Path) -> Iterator[Find]:
-    shared, named = _git_folder(root), os.environ.get("AELFRICE_DB")
+    shared, named = git.common_dir(root), os.environ.get("AELFRICE_DB")
     databases = [
         *([Path(named).absolute()] if named else []),
         *([shared / "aelfrice" / DATABASE] if shared else []),
@@ -67,16 +67,6 @@ def _other_tools(root: Path) -> Iterator[Find]:
     folders = [*(root / name for name in _DIALETO), Path.home() / _DIALETO[0]]
     yield from (Find(_shown(each, root), "aelfrice") for each in databases if each.is_file())
     yield from (Find(_shown(f, root), "dialeto") for f in folders if (f / "notes").is_dir())
-
-
-def _git_folder(root: Path) -> Path | None:
-    """The one that all of a repository's work trees share."""
-    if (top := git.top_level(root)) is None:
-        return None
-    if (link := top / ".git").is_dir():
-        return link
-    own = (top / os.fsdecode(link.read_bytes()).removeprefix("gitdir:").strip()).resolve()
-    return own.parent.parent if own.parent.name == "worktrees" else own
 
 
 def _shown(path: Path, root: Path) -> str:

@@ -7,43 +7,55 @@ from collections.abc import Sequence
 from killick.importing.candidates import Candidate
 from killick.memory.record import Memory, claim_hash
 
-_CONTEXT_END = re.compile(r"^|: ")
-
 
 class Ledger:
-    def __init__(self, memories: Sequence[Memory]) -> None:
+    def __init__(self, memories: Sequence[Memory], batch: Sequence[Candidate]) -> None:
         self._by_claim: dict[str, Memory] = {}
         self._by_gist: dict[tuple[str, str], Memory] = {}
         self._by_key: dict[str, list[Memory]] = defaultdict(list)
+        claims = {_wording(each.claim) for each in batch}
         # Of several with the same words, the active one is entered last.
         for memory in sorted(memories, key=lambda memory: memory.is_active):
-            self._by_claim[_wording(memory.claim)] = memory
+            claim = _wording(memory.claim)
+            self._by_claim[claim] = memory
             if memory.seal:  # It knows the first words of a claim that was reworded by hand.
                 self._by_claim.setdefault(memory.seal.claim, memory)
-            for start in _CONTEXT_END.finditer(memory.claim):
-                gist = _wording(memory.claim[start.end() :])
-                self._by_gist[_file(memory.origin), gist] = memory
+            if memory.origin and claim not in claims:  # Perhaps its heading was renamed.
+                for context in re.finditer("^|: ", claim):
+                    self._by_gist[_place(memory.origin)[0], claim[context.end() :]] = memory
             if memory.origin and memory.is_active:
-                for end in re.finditer(" is ", memory.claim):
-                    self._by_key[memory.claim[: end.end()]].append(memory)
+                for key in re.finditer(" is ", claim):
+                    self._by_key[claim[: key.end()]].append(memory)
 
     def memory_of(self, candidate: Candidate) -> Memory | None:
-        gist = _wording(candidate.gist)
         return (
             self._by_claim.get(_wording(candidate.claim))
             or self._by_claim.get(claim_hash(candidate.claim))
-            or self._by_gist.get((_file(candidate.origin), gist))
-            or self._by_gist.get(("", gist))
+            or self._by_gist.get((_place(candidate.origin)[0], _wording(candidate.gist)))
         )
 
     def holders_of(self, key: str) -> list[Memory]:
         """The imported memories that give a key its value now."""
         return self._by_key.get(key, [])
 
+    def returns_to_an_old_value(self, fact: Candidate) -> bool:
+        """Whether its words are known only because its key had that value once before."""
+        known, holders = self.memory_of(fact), self.holders_of(fact.key)
+        is_past = known is not None and known.status == "superseded"
+        return is_past and bool(holders) and all(_comes_after(fact, each) for each in holders)
+
+
+def _comes_after(fact: Candidate, memory: Memory) -> bool:
+    if fact.created and memory.created:
+        return fact.created > memory.created
+    (file, line), (other_file, other_line) = _place(fact.origin), _place(memory.origin)
+    return file == other_file and line > other_line
+
 
 def _wording(claim: str) -> str:
     return " ".join(claim.split()).rstrip(".")
 
 
-def _file(origin: str) -> str:
-    return re.sub(r":\d+$", "", origin)
+def _place(origin: str) -> tuple[str, int]:
+    match = re.fullmatch(r"(.*):([0-9]{1,9})", origin)
+    return (match[1], int(match[2])) if match else (origin, 0)

@@ -26,7 +26,8 @@ class Rehearsal:
     ) -> None:
         self.notes: list[dict[str, object]] = []
         """What is to be saved: one for each "imported" outcome."""
-        self._ledger, self._stored = Ledger(memories), {memory.id for memory in memories}
+        self._ledger = Ledger(memories, batch)
+        self._stored = {memory.id for memory in memories}
         shelf = Shelf(memories)
         self._judge = Judge(view, shelf.find, times.now())
         store = Store(view.root, PERSONAL if is_personal else STORE_NAMES[0])
@@ -51,7 +52,8 @@ class Rehearsal:
             if known and known.is_active and not candidate.key:
                 reason += f"; it is still in memory as {known.id}"
             return _outcome("left-out", candidate, reason)
-        if known or candidate.claim in self._claims:
+        is_known = known and not self._ledger.returns_to_an_old_value(candidate)
+        if is_known or candidate.claim in self._claims:
             return _outcome("known", candidate)
         for holder in self._ledger.holders_of(candidate.key):
             if candidate.created and holder.created and candidate.created < holder.created:

@@ -75,9 +75,9 @@ def _conversations(file: File) -> list[Any]:
 
 
 def _said(message: object, origin: str, started: object) -> Iterator[Candidate]:
-    if not isinstance(message, dict) or "sender" not in message:
-        raise KillickError("a message has no `sender`")
-    if message["sender"] != "human":
+    if not isinstance(message, dict) or message.get("sender") not in ("human", "assistant"):
+        raise KillickError('a message\'s `sender` is neither "human" nor "assistant"')
+    if message["sender"] == "assistant":
         return
     created = date_of("created_at", message.get("created_at") or started)
     for sentence in _own_sentences(_text(message)):

@@ -26,7 +26,7 @@ _RULE = re.compile(
     r"|(?:^|: )(?:use|keep|follow|write|add|ensure|make sure)\b",
     re.IGNORECASE,
 )
-_NUMBERING = re.compile(r"^\d+(?:\.\d+)*[.)] +")
+_NUMBERING = re.compile(r"^(?:(?:Step|Phase|Part) \d+\W+|\d+(?:[.)]|(?:\.\d+)+\.?) +)")
 _SEE_BODY = "(see the listing in the body)"
 _SCOPE_KEYS = ("globs", "applyto", "paths")
 _EVERYWHERE = ("", "*", "**", "**/*", "[]")
