@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from datetime import timedelta
 from functools import cached_property
-from typing import Any
 
 from killick.code import git
 from killick.errors import ConflictError, KillickError
@@ -20,9 +19,7 @@ from killick.memory.shelf import Shelf
 from killick.memory.store import PERSONAL, Store
 from killick.memory.times import parse_time, parse_ttl
 from killick.render.text import one_line
-from killick.trust.conflicts import Conflicts
-from killick.trust.inbox import Inbox
-from killick.trust.standing import tensions_of
+from killick.trust.guards import Guards
 
 
 class Revision:
@@ -37,7 +34,7 @@ class Revision:
         self._store, self.judge, self._write = store, judge, write
         self.shelf, self._now = shelf, judge.now
         self.is_by_agent = is_by_agent
-        self._conflicts: Conflicts | None = None
+        self._guards = Guards(shelf, judge, is_by_agent)
         self.log: list[tuple[str, Memory]] = []
         """What was written, each with a word for the change."""
 
@@ -76,15 +73,14 @@ class Revision:
             memory = seal_new(self.judge, memory, verdicts)
         elif note.anchors:
             raise KillickError("a personal memory applies to every project, so it has no anchors")
-        self._refuse_unsound_support(memory)
+        self._guards.refuse_unsound_support(memory)
         for old in predecessors:
-            self._admit(
-                old,
-                has_evidence=bool(note.anchors),
-                proposal={"action": "remember", **asdict(note)},
-            )
+            self._guards.refuse_locked(old)
+            if not note.anchors:
+                proposal = {"action": "remember", **asdict(note)}
+                self._guards.refuse_to_settle(old, f"replace {old.id} by: {note.claim}", proposal)
         if not note.force:
-            self._refuse_conflicts(memory)
+            self._guards.refuse_conflicts(memory)
         # The successor goes first: a crash between the two writes then loses nothing.
         memory = self.save(memory)
         for old in predecessors:
@@ -134,13 +130,15 @@ class Revision:
     def retract(self, reference: str, reason: str, evidence: str = "") -> Memory:
         require_text("reason", reason)
         memory = self._active(reference)
+        self._guards.refuse_locked(memory)
         if evidence:
             cited = seal_new(self.judge, Memory("", reason or "evidence", anchors=(evidence,)))
             if memory.id in cited.supports:
                 raise KillickError("a memory is no evidence against itself")
             reason = f"{reason} (evidence: {cited.anchors[0]})".strip()
-        proposal = {"action": "retract", "id": memory.id, "reason": reason}
-        self._admit(memory, has_evidence=bool(evidence), proposal=proposal)
+        else:
+            proposal = {"action": "retract", "id": memory.id, "reason": reason}
+            self._guards.refuse_to_settle(memory, f"retract {memory.id}: {reason}", proposal)
         return self.save(
             replace(memory, status="retracted", retracted_because=reason, updated=self._now)
         )
@@ -180,61 +178,18 @@ class Revision:
         return restored
 
     def save(self, memory: Memory) -> Memory:
-        self._refuse_if_locked(self.shelf.memories.get(memory.id))
+        self._guards.refuse_locked(self.shelf.memories.get(memory.id))
         written = self._write(memory)
         self.log.append((_verb(self.shelf.memories.get(memory.id), written), written))
-        if self._conflicts:
-            self._conflicts.update(written)
+        self._guards.note(written)
         self.shelf.memories[written.id] = written
         return written
-
-    def _refuse_if_locked(self, memory: Memory | None) -> None:
-        if self.is_by_agent and memory and memory.locked:
-            raise KillickError(f"{memory.id} is locked, so only a person can change it")
-
-    def _admit(self, retiring: Memory, has_evidence: bool, proposal: dict[str, Any]) -> None:
-        """An agent settles a tension only by citing evidence. Otherwise a person decides."""
-        self._refuse_if_locked(retiring)
-        if not self.is_by_agent or has_evidence:
-            return
-        if rivals := tensions_of(self.judge.verdict(retiring), self.judge, self._known().kin):
-            wish = (
-                f"retract {retiring.id}: {proposal['reason']}"
-                if "reason" in proposal
-                else f"replace {retiring.id} by: {proposal['claim']}"
-            )
-            letter = Inbox(self.judge.view.root).add(
-                f"an agent would {wish}", proposal, needs_person=True
-            )
-            raise KillickError(
-                f"{retiring.id} is in tension with {', '.join(rivals)}; cite evidence, "
-                f"or leave it to a person, for whom it waits as {letter}"
-            )
-
-    def _refuse_unsound_support(self, memory: Memory) -> None:
-        falling = (
-            {
-                each
-                for old in memory.supersedes
-                for each in (old, *(m.id for m in self.shelf.dependants_of(old)))
-            }
-            if memory.supports
-            else set()
-        )
-        if circle := falling.intersection(memory.supports):
-            raise KillickError(f"it cannot rest on {min(circle)}, which it would bring down")
-        if memory.supports and self.judge.verdict(memory).altitude is None:
-            raise KillickError("nothing may rest on inferences alone; add other evidence")
 
     def _resolved(self, link: str) -> tuple[str, str]:
         kind, _, reference = link.partition(":")
         if kind not in LINK_TYPES or not reference:
             raise KillickError(f"the link {link!r} must be TYPE:ID, of {', '.join(LINK_TYPES)}")
         return kind, self.shelf.find(reference).id
-
-    def _known(self) -> Conflicts:
-        self._conflicts = self._conflicts or Conflicts(self.shelf.active())
-        return self._conflicts
 
     def _active(self, reference: str) -> Memory:
         memory = self.shelf.find(reference)
@@ -248,15 +203,6 @@ class Revision:
             message = f"{memory.id} was already superseded by {heir.id}: {one_line(heir.claim)}"
             raise ConflictError(message, [heir.id])
         return self._active(reference)
-
-    def _refuse_conflicts(self, memory: Memory) -> None:
-        if conflicts := self._known().with_(memory):
-            other, relation = conflicts[0]
-            message = (
-                f'the claim {relation} {other.id} ("{one_line(other.claim)}"); '
-                "supersede that one, or force this one"
-            )
-            raise ConflictError(message, [conflict.memory.id for conflict in conflicts])
 
     def _renewed(self, memory: Memory, ttl: str) -> Memory:
         ttl = ttl or memory.ttl

@@ -7,9 +7,10 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from killick.code import git
 from killick.code.buffers import Buffers
 from killick.code.files import Disk
-from killick.errors import NoStoreError
+from killick.errors import KillickError, NoStoreError
 from killick.home import data_folder, data_home
 from killick.memory.store import PERSONAL, STORE_NAMES, TASKS, Store
 from killick.recall.library import Library
@@ -72,3 +73,15 @@ def find_store(root: str | os.PathLike[str] | None) -> Store:
             f"there is no memory store in {where}; run `killick init` in the project's root"
         )
     return store
+
+
+def working_root(named: str | None) -> Path:
+    """The root for a command that needs no store: the nearest store's, or the repository's."""
+    if root := named_root(named):
+        if not root.is_dir():
+            raise KillickError(f"{root} is not a folder")
+        return root
+    here = Path.cwd().resolve()
+    store = Store.above(here)
+    roots = filter(None, (store.root if store else None, git.top_level(here)))
+    return max(roots, key=lambda root: len(root.parts), default=here)

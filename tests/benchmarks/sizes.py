@@ -20,13 +20,21 @@ from written import Row, read_rows
 
 from killick import Project
 
-OTHER_PACKAGES = (("django", "5.1"), ("sphinx", "8.1.3"), ("rich", "13.9.4"), ("urllib3", "2.2.3"))
-SENTENCE = re.compile(r'^\s*(?:#|""")?\s*([A-Z][a-z]+(?: [^\s"]+){5,}\.)(?:""")?$', re.MULTILINE)
+OTHER_PACKAGES = {
+    "django": "5.1",
+    "sphinx": "8.1.3",
+    "rich": "13.9.4",
+    "celery": "5.5.3",
+    "scrapy": "2.13.3",
+    "redis": "5.2.1",
+    "pylint": "3.3.7",
+}
+SENTENCE = re.compile(r'^\s*(?:#|""")?\s*([A-Z][a-z]+(?: [^\s"=]+){5,})(?:""")?$', re.MULTILINE)
 
 
 def other_claims() -> Iterator[Row]:
     seen = set()
-    for package, version in OTHER_PACKAGES:
+    for package, version in OTHER_PACKAGES.items():
         root = fetch.release("pypi", package, version)
         for file in sorted(root.rglob("*.py")):
             for sentence in sorted(set(SENTENCE.findall(file.read_text("utf-8"))) - seen):

@@ -190,6 +190,13 @@ def test_a_named_file_can_make_a_memory_stale_but_not_verified(shop):
     assert shop.check(memory).reason_code == "path-missing"
 
 
+def test_an_ignored_file_that_a_claim_names_is_no_anchor(shop):
+    shop.write(".gitignore", "out/\n")
+    shop.write("out/app.js", "")
+    shop.commit()
+    assert shop.remember("The build writes out/app.js").memory.anchors == ()
+
+
 def test_a_backticked_symbol_with_one_declaration_becomes_the_anchor(shop):
     assert shop.remember(CLAIM).is_verified
     assert shop.remember("`total` is hard to test").state == "unanchored"

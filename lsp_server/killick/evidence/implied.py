@@ -1,8 +1,8 @@
 """The anchors that a memory gets without asking for them."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
-from killick.code.files import is_project_code
 from killick.code.languages import language_of
 from killick.code.source import Symbol
 from killick.code.view import View
@@ -62,7 +62,8 @@ def _named_files(view: View, claim: Claim) -> Iterator[tuple[Mention, str]]:
             path = clean_path(mention.text)
         except AnchorError:
             continue
-        if view.source(path) and is_project_code(path):
+        # An ignored file is missing from every fresh clone.
+        if view.source(path) and path in view.folder(posixpath.dirname(path)):
             yield mention, path
         elif "." in path:
             fits = [

@@ -10,7 +10,7 @@ from killick.code.facts import Fact
 from killick.code.languages.table import Role
 from killick.code.names import last_part, split_words
 from killick.code.resolve import RECEIVERS
-from killick.evidence import english
+from killick.evidence import english, usage
 from killick.evidence.claims import Claim, Mention
 from killick.evidence.denials import denied_words
 from killick.evidence.reach import Held, Reach
@@ -129,7 +129,7 @@ class _Pinning:
     def _versions(self) -> Iterator[Pin]:
         for mention in self._fresh(self._claim.mentions):
             fitting = [h for h in self._values if has_version(h.fact, mention.text)]
-            if fitting and not _is_denied(mention):
+            if fitting and not usage.is_denied(mention):
                 self._spent.append(mention)
                 pin = self._pin(Role.LITERAL, "", mention.text, fitting)
                 yield replace(pin, role=VERSION)
@@ -149,14 +149,14 @@ class _Pinning:
             yield Pin(ABSENT, " ".join(words))
 
     def _sources(self) -> Iterator[Pin]:
-        if self._fresh(each for each in self._claim.numbers if not _is_denied(each)):
+        if self._fresh(each for each in self._claim.numbers if not usage.is_denied(each)):
             numeric = (h.holder for h in self._reach.constants if literals.number(h.fact.value))
             for constant in list(dict.fromkeys(numeric))[:_MOST_CONSTANTS]:
                 yield Pin(USES, via=constant.address, via_shape=constant.shape)
 
     def _names(self) -> Iterator[Pin]:
         for mention in self._fresh(self._claim.mentions):
-            if mention.kind not in ("name", "string") or _is_denied(mention):
+            if mention.kind not in ("name", "string") or usage.is_denied(mention):
                 continue
             name = mention.leaf if mention.kind == "name" else mention.text
             if not name.strip() or name in RECEIVERS or name.lower() in literals.CONSTANTS:
@@ -189,12 +189,12 @@ class _Pinning:
         candidates = [role for role in (*_STRONG_ROLES, *_WEAK_ROLES) if role in roles]
         if mention.leaf in self._reach.symbol.parts:
             candidates = [role for role in candidates if role not in _WEAK_ROLES]
-        labelled = [role for role in candidates if _is_labelled(mention, role)]
-        if not (mention.is_code or _is_proper(mention)):
+        labelled = [role for role in candidates if usage.is_labelled(mention, role)]
+        if not (mention.is_code or usage.is_proper(mention)):
             strong = [role for role in candidates if role not in _WEAK_ROLES]
             # "It is a property": a declaration has too few of these for a chance match.
             rare: list[Role] = [role for role in strong if role not in (Role.PARAMETER, Role.CALL)]
-            candidates = labelled or (strong if _stands_as_a_name(mention) else rare)
+            candidates = labelled or (strong if usage.stands_as_a_name(mention) else rare)
         cued = [
             r for r in candidates if not self._claim.words.isdisjoint(english.ROLE_VERBS.get(r, ()))
         ]
@@ -241,7 +241,7 @@ class _Pinning:
         return named or self._claim.giving(literals.quote(name))
 
     def _is_a_value(self, mention: Mention) -> bool:
-        if _is_denied(mention):
+        if usage.is_denied(mention):
             return False
         if self._claim.amount(mention) is not None:
             return True
@@ -259,47 +259,9 @@ class _Pinning:
         )
         return (
             mention.is_code
-            or _is_proper(mention)
-            or (_stands_as_a_name(mention) and not follows_a_noun)
+            or usage.is_proper(mention)
+            or (usage.stands_as_a_name(mention) and not follows_a_noun)
         )
 
     def _fresh(self, mentions: Iterable[Mention]) -> list[Mention]:
         return [each for each in mentions if not any(map(each.overlaps, self._spent))]
-
-
-def _is_denied(mention: Mention) -> bool:
-    """ "30, not 50" is no less true when the code loses its 50."""
-    return mention.before == "not"
-
-
-def _is_proper(mention: Mention) -> bool:
-    """A capital letter that the start of a sentence does not account for."""
-    is_first = mention.before in ("", ".", "!", "?", ":")
-    return len(mention.text) > 1 and (
-        mention.text.isupper() or (mention.text[0].isupper() and not is_first)
-    )
-
-
-def _is_labelled(mention: Mention, role: Role) -> bool:
-    """ "the timeout argument", "the argument timeout"."""
-    nouns = english.ROLE_NOUNS.get(role, frozenset())
-    is_word = (
-        mention.text.lower() not in english.FUNCTION_WORDS or mention.before in english.DETERMINERS
-    )
-    return (is_word and mention.after in nouns) or (
-        mention.before in nouns and _stands_as_a_name(mention)
-    )
-
-
-def _stands_as_a_name(mention: Mention) -> bool:
-    """Whether an ordinary word is used as English uses a name: alone, with no article.
-
-    "It relies on fetch" names something; "the fetch is slow" and "to fetch the page" do not.
-    """
-    before, after = mention.before, mention.after
-    if mention.text.lower() in english.DETERMINERS | english.CONJUNCTIONS | english.AUXILIARIES:
-        return not after[:1].isalnum() and before not in english.FUNCTION_WORDS
-    if before in english.DETERMINERS or before.endswith("'s") or "-" in (before, after):
-        return False
-    ends_phrase = after in english.FUNCTION_WORDS - english.DETERMINERS - english.PRONOUNS
-    return ends_phrase or not after[:1].isalnum() or after.endswith(("s", "ed", "ly"))

@@ -65,8 +65,9 @@ def reseal_refusal(verdict: Verdict, force: bool = False) -> str | None:
 
 def is_plain_move(verdict: Verdict) -> bool:
     """Moved, with nothing for a person to judge: no edit, and no old name left in the claim."""
-    is_sealed = all(verdict.memory.seal_of(anchor) for anchor in verdict.memory.anchors)
-    return verdict.state == "moved" and is_sealed and not (verdict.edited or verdict.suggestion)
+    return (
+        verdict.state == "moved" and verdict.sealed and not (verdict.edited or verdict.suggestion)
+    )
 
 
 def surviving_anchors(verdict: Verdict, implied: bool) -> list[Anchor]:

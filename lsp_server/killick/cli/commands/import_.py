@@ -1,13 +1,13 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import datetime
 
-from killick.cli.commands.lint import _root as working_root
 from killick.cli.output import Exit, show
 from killick.cli.progress import progress_bar
 from killick.code.files import Disk
 from killick.code.view import View
 from killick.importing import Importer, discover, report
 from killick.memory.times import parse_time
+from killick.workspace import working_root
 
 _SOURCES = """sources:
   Markdown            a file such as AGENTS.md, or a folder of them

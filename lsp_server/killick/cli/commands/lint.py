@@ -9,10 +9,9 @@ from killick.code.view import View
 from killick.errors import KillickError
 from killick.lint import instruction_files
 from killick.lint.report import as_annotations, as_json, as_text, lint
-from killick.memory.store import Store
 from killick.render import ci
 from killick.render.text import one_line
-from killick.workspace import named_root
+from killick.workspace import working_root
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     if options.json and options.format:
         options.usage_error("choose either --json or --format")
-    view = View(Disk(_root(options.dir)))
+    view = View(Disk(working_root(options.dir)))
     named = [path for name in options.files for path in _files_meant(view, name)]
     files = list(dict.fromkeys(named)) if options.files else instruction_files(view)
     report = lint(view, files, fix=options.fix)
@@ -39,17 +38,6 @@ def run(options: Namespace) -> Exit:
     for note in report.notes:
         print(f"killick: {one_line(note)}", file=sys.stderr)
     return Exit.FAILED if report.dead else Exit.FINE
-
-
-def _root(named: str | None) -> Path:
-    if root := named_root(named):
-        if not root.is_dir():
-            raise KillickError(f"{root} is not a folder")
-        return root
-    here = Path.cwd().resolve()
-    store = Store.above(here)
-    roots = filter(None, (store.root if store else None, git.top_level(here)))
-    return max(roots, key=lambda root: len(root.parts), default=here)
 
 
 def _files_meant(view: View, name: str) -> list[str]:

@@ -1,6 +1,5 @@
 from argparse import ArgumentParser, Namespace
 
-from killick.cli.commands.lint import _root as working_root
 from killick.cli.output import Exit, exit_for, show
 from killick.code.files import Disk
 from killick.code.view import View
@@ -9,6 +8,7 @@ from killick.memory.store import Store
 from killick.onboarding import report, survey, unknown
 from killick.onboarding.proposals import SOURCE
 from killick.project import Project
+from killick.workspace import working_root
 
 
 def add_arguments(parser: ArgumentParser) -> None:
