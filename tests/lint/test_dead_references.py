@@ -159,3 +159,37 @@ def test_dropped_tasks_are_dead(repo, noted, messages):
         "`e2e` was removed from `package.json` in HEAD",
         "`docs` was removed from `Makefile` in HEAD",
     ]
+
+
+def test_a_path_told_as_a_fact_among_true_ones_needs_no_history(noted, messages):
+    noted("""
+        - `shop/cart.py`, `shop/tax.py`: prices
+        - `shop/invoice.py`: bills
+        - `shop/specific_rule.py`, `shop/tax.py`: one rule
+        - `shop/refunds.py` (予定), `shop/cart.py`
+    """)
+    assert messages() == ["`shop/invoice.py` does not exist"]
+
+
+def test_a_diagram_without_a_top_folder_is_checked_too(noted, messages):
+    noted("```\n├── shop/\n│   ├── cart.py\n│   └── tax.py\n└── setup.py\n```")
+    assert messages() == ["`setup.py` does not exist"]
+
+
+def test_an_import_must_exist(noted, messages):
+    noted("Follow @docs/style.md and `@scope/package`.")
+    assert messages() == ["`docs/style.md` does not exist"]
+
+
+def test_a_script_that_never_was_is_dead_among_true_ones(repo, noted, messages):
+    repo.write("package.json", '{"scripts": {"build": "tsc", "lint": "eslint", "dev": "vite"}}')
+    noted("`npm run build`, `npm run lint`, `npm run dev`, `npm run format`, `pnpm prettier`")
+    assert messages() == ["`format` is not a script of any `package.json`"]
+
+
+def test_a_bold_name_is_dead_only_if_it_was_declared(repo, noted, messages):
+    repo.write("shop/api.py", "KIND = 'GraphQL'\n\nclass CartView: ...\n")
+    noted("**CartView** speaks **GraphQL**.")
+    repo.write("shop/api.py", "")
+    repo.commit()
+    assert messages() == ["`CartView` was removed from `shop/api.py` in HEAD"]

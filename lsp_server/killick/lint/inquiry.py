@@ -46,6 +46,10 @@ class Inquiry:
         doubt = f", and {gap}" if (gap := self.past.gap) else ""
         return Finding(reference, "unresolved", f"was not found in the project{doubt}")
 
+    def lead_of(self, reference: Reference) -> str:
+        """What stands before a reference in its line."""
+        return self.line_of(reference).encode()[: reference.span.start.column].decode()
+
     def line_of(self, reference: Reference) -> str:
         source = self.view.source(reference.file)
         return source.text.line(reference.line) if source else ""

@@ -128,10 +128,9 @@ class _Reader:
         lines = token.content.removesuffix("\n").split("\n")
         if language in _DIAGRAMS and trees.is_tree(lines):
             found = trees.in_tree(lines)
-        elif language in _SHELLS:
-            found = ((i, s) for i, line in enumerate(lines) for s in spellings.in_command(line))
         else:
-            return
+            read = spellings.in_command if language in _SHELLS else spellings.in_sample
+            found = ((i, s) for i, line in enumerate(lines) for s in read(line))
         for index, sighting in found:
             indent = len(self.lines[first + index]) - len(lines[index])
             yield first + index, sighting.shifted(indent)

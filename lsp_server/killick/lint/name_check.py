@@ -8,9 +8,11 @@ from killick.code.source import Source, Symbol
 from killick.lint.edits import new_spelling, takes_away
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
+from killick.lint.markdown import references_in
 from killick.lint.references import Reference, is_spelled_as_code
 from killick.lint.resolver import declared_in, is_code
 from killick.lint.tasks import find_task, runner_of
+from killick.lint.wording import may_stand_in
 
 _MOST_FILES = 12
 
@@ -40,7 +42,19 @@ class NameCheck:
         found = self._lost(
             reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
         )
+        if not found and self._must_be_script(reference):
+            return Finding(reference, "dead", "is not a script of any `package.json`")
         return found or self.inquiry.unresolved(reference)
+
+    def _must_be_script(self, task: Reference) -> bool:
+        """`npm run` runs scripts only, and the file's other tasks show that it means ours."""
+        if not (self.past.head and self.inquiry.lead_of(task).rstrip().endswith("npm run")):
+            return False
+        if self.inquiry.wording(task).allows_absence or may_stand_in(task):
+            return False
+        source = self.inquiry.view.source(task.file)
+        named = {e.meaning for e in references_in(source) if e.kind == "task"} if source else set()
+        return sum(any(self.resolver.tasks(each)) for each in named) > len(named) / 2
 
     def check_name(self, reference: Reference) -> Finding | None:
         parts, leaf = reference.parts, reference.parts[-1]
@@ -61,7 +75,9 @@ class NameCheck:
         if not (unknown := [each for each in parts if not self._is_known(each)]):
             return None
         telling = [each for each in unknown if is_spelled_as_code(each)]
-        found = self._lost_word(reference, telling[0]) if telling else None
+        # Out of backticks, a word like "GraphQL" is a name only if the code declared it.
+        is_marked = reference.setting != "prose"
+        found = self._lost_word(reference, telling[0]) if telling and is_marked else None
         found = found or self._lost(reference, unknown[-1], declares)
         return found or self.inquiry.unresolved(reference)
 

@@ -8,12 +8,14 @@ from urllib.parse import quote
 
 from killick.code import git
 from killick.code.files import is_project_code
+from killick.lint.files import is_markdown
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
 from killick.lint.markdown import references_in
 from killick.lint.paths import PathIndex, readings
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
+from killick.lint.wording import may_stand_in
 
 _CERTAIN_LIKENESS = 70
 
@@ -88,10 +90,32 @@ class PathCheck:
         if reference.setting == "link":
             return is_file_name(reference.meaning) or has_folder
         if reference.setting == "tree":
-            is_inner = reference.meaning != reference.text
-            return is_inner and (has_folder or "" in parents) and self._is_drawn_true(reference)
+            is_top = reference.meaning == reference.text and reference.text.endswith("/")
+            return not is_top and (has_folder or "" in parents) and self._is_drawn_true(reference)
+        if self._is_import(reference):
+            return True
+        if not (has_folder and "/" in reference.meaning.strip("./")):
+            return False
         is_misplaced = is_file_name(reference.text) and len(self._namesakes(reference)) == 1
-        return has_folder and is_misplaced and "/" in reference.meaning.strip("./")
+        return is_misplaced or self._is_told_as_fact(reference)
+
+    def _is_import(self, reference: Reference) -> bool:
+        """As in `@docs/style.md`, which an agent loads along with the file."""
+        is_marked = self.inquiry.lead_of(reference).endswith(("@", "@/"))
+        return is_marked and is_markdown(reference.meaning) and not may_stand_in(reference)
+
+    def _is_told_as_fact(self, reference: Reference) -> bool:
+        """Whether it is no example, and the paths around it, or its own folders, are ours."""
+        is_whole = is_file_name(reference.text) or reference.text.endswith("/")
+        if reference.setting == "command" or not is_whole or may_stand_in(reference):
+            return False
+        # A path that the code spells out may be of something that the program makes.
+        path = reference.meaning.strip("./")
+        if self.resolver.is_used(path) or not self.inquiry.wording(reference).may_be_english:
+            return False
+        others = [each for each in self._neighbours(reference) if each.text != reference.text]
+        present = sum(bool(self.resolver.candidates(each)) for each in others)
+        return present > len(others) / 2 if others else path.count("/") > 1
 
     def _is_drawn_true(self, entry: Reference) -> bool:
         """Whether most of a diagram fits the project, so that it is no mere example."""
@@ -100,13 +124,15 @@ class PathCheck:
 
     def _has_true_neighbours(self, reference: Reference) -> bool:
         """False in a passage about another project, where most paths were never ours."""
-        near = (e for e in self._paths_in(reference.file) if abs(e.line - reference.line) <= 4)
         indexes = self.resolver.index, self.past.removed
         is_ours = [
             any(index.loosely(each) or any(p in index for p in readings(each)) for index in indexes)
-            for each in near
+            for each in self._neighbours(reference)
         ]
         return sum(is_ours) * 2 >= len(is_ours)
+
+    def _neighbours(self, reference: Reference) -> list[Reference]:
+        return [e for e in self._paths_in(reference.file) if abs(e.line - reference.line) <= 4]
 
     def _paths_in(self, file: str) -> list[Reference]:
         source = self.inquiry.view.source(file)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from killick.lint.references import Setting, Sighting
+from killick.lint.references import Setting, Sighting, is_spelled_as_code
 
 _FILE = re.compile(
     r"""(?:^|/)(?:\.[a-z][\w.-]*|[A-Z][a-z]+file|justfile|LICENSE)$
     | [\w\])]\.(?:pyi?|ipynb|[cm]?[jt]sx?|vue|svelte|astro|go|mod|rs|rb|erb|rake|php|java|kts?|scala
       |gradle|swift|c|h|[ch]pp|cc|cs|csproj|sln|fs|dart|exs?|lua|zig|nix|hs|sh|bash|zsh|ps1|bat|sql
       |proto|graphql|prisma|tf|json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|plist|properties|lock|pkl|csv
-      |md[cx]?|rst|txt|html?|s?css|less|svg|png|jpe?g|gif|pdf|tm?pl|j2|jinja2?|example|cmake|mk)$
+      |md[cx]?|rst|txt|html?|s?css|less|svg|png|jpe?g|gif|pdf|tm?pl|j2|jinja2?|example|cmake|mk
+      |mm|cxx|cu|jl|clj[cs]?|erl|mli|heex|elm|sol|qml|xaml|razor|cshtml|[gh]lsl|wgsl|tscn|sass|hbs
+      |ejs|njk|twig|haml|hcl|bzl|bazel|psm1|jsonnet|adoc|webp|ico|xcodeproj|podspec|gemspec)$
     """,
     re.VERBOSE,
 )
@@ -36,7 +38,9 @@ _TASK = re.compile(
 _ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")
 _OUTPUT_FOLLOWS = re.compile(r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?))[ =]*$")
 _SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
-_IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w)(?=[.,:;)]*(?:\s|$))", re.ASCII)
+_IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w/?)(?=[.,:;)]*(?:\s|$))", re.ASCII)
+_PRODUCT = re.compile(r"(?:\w+/)?[A-Z][a-z\d]*\.js|\w+\.js|\.\w+")
+_HEADING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|<!--) *(?:(?:[Ff]ile:|[Ii]n|[Ss]ee) +)?(\S+/\S+)")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 
@@ -69,16 +73,25 @@ def in_command(line: str) -> Iterator[Sighting]:
 
 
 def in_prose(text: str) -> Iterator[Sighting]:
-    """Unmarked paths, where a folder or an `@` shows them to be more than "Node.js"."""
+    """Unmarked files and folders, but not products like "Node.js"."""
     for match in _IN_PROSE.finditer(text):
-        if ("/" in match[1] or match[0].startswith("@")) and is_file_name(match[1]):
+        is_file = is_file_name(match[1]) and not _PRODUCT.fullmatch(match[1])
+        if is_file or match[1].endswith("/"):
             yield from (each.shifted(match.start(1)) for each in _path(match[1], "prose"))
 
 
 def in_bold(text: str) -> Iterator[Sighting]:
-    """Lists of folders often have them in bold in place of backticks."""
-    is_folder = text.endswith("/") and is_plain_path(text)
-    return _path(text, "prose") if is_folder else in_prose(text)
+    """Lists of a project's parts often have them in bold in place of backticks."""
+    if paths := list(in_prose(text)):
+        yield from paths
+    elif (name := _name(text.removesuffix(":"))) and _is_plainly_code(name):
+        yield name._replace(setting="prose")
+
+
+def in_sample(line: str) -> Iterator[Sighting]:
+    """Of sample code, only a comment that says which file it is from."""
+    if (match := _HEADING_COMMENT.match(line)) and is_file_name(match[1]):
+        yield from (each.shifted(match.start(1)) for each in _path(match[1], "command"))
 
 
 def in_link(destination: str) -> Iterator[Sighting]:
@@ -121,6 +134,10 @@ def _fixed_start(path: str) -> str:
     if "path/to/" in path or ("\\" in path and not is_file_name(path)):
         return ""
     return "".join(segments[: [*is_fixed, False].index(False)])
+
+
+def _is_plainly_code(name: Sighting) -> bool:
+    return name.is_call or is_spelled_as_code(name.text)
 
 
 def _name(text: str) -> Sighting | None:

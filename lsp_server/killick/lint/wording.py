@@ -18,6 +18,15 @@ _OF_REJECTION = re.compile(
 _OF_SUPPOSITION = re.compile(
     r"\b(?:if|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g)\b", re.IGNORECASE
 )
+_STAND_IN = re.compile(
+    r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path)(?![a-z])"
+    r"|Name|Here|YYYY|(?<![^\W_])[NXY]+(?![^\W_])"
+)
+
+
+def may_stand_in(reference: Reference) -> bool:
+    """Whether the reader is to put a name in its place, as in `tests/test_specific_file.py`."""
+    return _STAND_IN.search(reference.text) is not None
 
 
 class Wording:
@@ -30,6 +39,11 @@ class Wording:
             before, after = before.rpartition("`")[0], after.partition("`")[2]
         self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))[-1]
         self._after = _SENTENCE_END.split(_CODE_SPAN.sub("", after))[0]
+
+    @property
+    def may_be_english(self) -> bool:
+        """If not, it may well say "planned" or "create" unnoticed."""
+        return all(each.isascii() for each in self._before + self._after if each.isalpha())
 
     @property
     def rejects(self) -> bool:
