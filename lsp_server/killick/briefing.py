@@ -63,9 +63,13 @@ class Briefing(Project):
         if self._session.is_rehearsal or not (inbox := Inbox(self.root)).is_capturing:
             return
         inbox.capture_prompt(prompt)
-        result = feedback(prompt)
+        result, turn = (
+            feedback(prompt),
+            self._current.next_turn(self._workspace.clock().timestamp()),
+        )
+        last = Recalls(self.root).last(self._name) if result and self._name else None
         # It goes into the user's own journal, since a hook leaves the working tree alone.
-        if result and self._name and (last := Recalls(self.root).last(self._name)):
+        if result and last and last.time >= turn:
             for memory_id in last.claims:
                 self._journal_outcome(memory_id, last, result, is_own=True)
 
@@ -82,7 +86,9 @@ class Briefing(Project):
             lines += self._map_lines(prompt, map_budget)
         return lines
 
-    def for_tool(self, paths: Collection[str], search: str, command: str, budget: int) -> list[str]:
+    def for_tool(
+        self, paths: Collection[str], search: str, command: str, call: str, budget: int
+    ) -> list[str]:
         """The memories on a file or a name that a tool is given, and the rules on a command."""
         keys = [*map(evidence_key, paths), *(each[0] for each in keys_in(search))]
         if not (keys or command):
@@ -98,6 +104,7 @@ class Briefing(Project):
         ]
         verdicts = [v for v in map(self._judge(library.find).verdict, hard) if v.state != "stale"]
         again = [text.line(each) for each in verdicts if self._session.knows(news_of(each))]
+        again = again if not (verdicts and call) or self._session.tell(f"the call {call}") else []
         result = self._select(scores, command, Wishes(budget), self._session, with_own=False)
         return again + self._lines(result, " ".join(paths))
 

@@ -1,7 +1,6 @@
 """A batch of revisions, which applies whole or not at all."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from killick.errors import KillickError
@@ -51,19 +50,21 @@ class Consolidation:
 
     def _narrow(self, fields: dict[str, Any]) -> None:
         """Have a memory offered only when one of these words comes up."""
-        memory = self._revision.shelf.find(_text(fields, "id"))
         checked = Note.from_json(
-            {"claim": memory.claim, "triggers": fields.get("triggers")}, "", force=False
+            {"claim": "any", "triggers": fields.get("triggers")}, "", force=False
         )
         if not checked.triggers:
             raise KillickError("it needs `triggers`")
-        self._revision.save(replace(memory, triggers=tuple(checked.triggers)))
+        self._revision.narrow(_text(fields, "id"), checked.triggers)
 
     def _link(self, fields: dict[str, Any]) -> None:
         self._revision.link(_text(fields, "id"), _text(fields, "link"))
 
     def _accept(self, fields: dict[str, Any]) -> None:
-        self.apply(self._take_letter(fields).revision)
+        """An agent's proposal stays the agent's words, whoever accepts it."""
+        revision = self._take_letter(fields).revision
+        source = str(revision.get("source") or self._source)
+        Consolidation(self._revision, self._inbox, source).apply(revision)
 
     def _take_letter(self, fields: dict[str, Any]) -> Letter:
         letter = self._inbox.find(_text(fields, "id"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -22,8 +22,8 @@ from killick.evidence.warnings import warnings_for
 from killick.memory import times
 from killick.memory.journal import Journal
 from killick.memory.note import Note, StandingFields
-from killick.memory.record import DEFAULT_CONFIDENCE, Memory
-from killick.memory.store import TASKS, Store
+from killick.memory.record import DEFAULT_CONFIDENCE, TASKS, Memory
+from killick.memory.store import Store
 from killick.recall.library import Scores
 from killick.recall.selection import Wishes
 from killick.recall.sessions import Session
@@ -101,7 +101,7 @@ class Project(Stewardship):
         note = Note(
             claim, anchors, body, tags, ttl, confidence, supersedes, source, force, **standing
         )
-        store = self._workspace.personal if personal else None
+        store = self._workspace.personal if personal or self._are_personal(supersedes) else None
         return self._revise(lambda revision: revision.remember(note), store)
 
     def remember_many(
@@ -117,6 +117,9 @@ class Project(Stewardship):
         The answer has a verdict or a refusal for each, in order.
         """
         outcomes: list[Verdict | KillickError] = []
+        notes = list(notes)
+        if len(notes) == 1 and isinstance(notes[0], Mapping):
+            personal = personal or self._are_personal(notes[0].get("supersedes"))
         with self._revision(self._workspace.personal if personal else None) as revision:
             check = self._checker(revision.judge)
             for value in notes:
@@ -155,7 +158,9 @@ class Project(Stewardship):
             gate = (
                 self._gate(scores, action, reversibility, tool) if action or reversibility else None
             )
-            result = self._select(scores, text or None, wishes, Session(self.root, session))
+            result = self._select(
+                scores, None if tag else text or None, wishes, Session(self.root, session)
+            )
         recall_id = Recalls(self.root).add(result, text, session, tool, workspace.clock())
         activity.record(self.root, "recall", text, reports.recall(result))
         return replace(result, id=recall_id, gate=gate)
@@ -227,7 +232,7 @@ class Project(Stewardship):
             note = Note(
                 claim, anchors, old.body, old.tags, old.ttl, old.confidence, [old.id], source
             )
-            return revision.remember(note.in_the_role_of(old))
+            return revision.remember(note)
 
         return self._revise(change, self._store_of(id))
 
@@ -291,12 +296,19 @@ class Project(Stewardship):
                 each for v in self.verify().memories for each in fragile_anchors(view, history, v)
             ]
 
+    def _are_personal(self, ids: object) -> bool:
+        """What replaces a personal memory is personal too."""
+        ids = ids if isinstance(ids, list | tuple) else []
+        return any(self._store_of(str(each)) is self._workspace.personal for each in ids)
+
     def _gate(self, scores: Scores, action: str, reversibility: str, tool: str) -> Gate:
         """Weighs more memories than a budget may show, whatever the session has had or muted."""
         if not action.strip():
             raise KillickError("a reversibility needs the action that it is about")
         wishes, workspace = Wishes(limit=_MOST_WEIGHED, stale=True), self._workspace
-        bearing = self._select(scores, action, wishes, Session(self.root, None)).memories
+        bearing = self._select(
+            scores, action, wishes, Session(self.root, None, heeds_mutes=False)
+        ).memories
         supports = [each for each in bearing if not each.memory.file.startswith(f"{TASKS}/")]
         return weigh(reversibility, tool, supports, Journal(*workspace.stores), workspace.clock())
 

@@ -1,13 +1,14 @@
 """Removing text for good: the only thing in killick that destroys anything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path, PurePosixPath
 
 from killick import activity
 from killick.code import git
 from killick.errors import KillickError
-from killick.home import cache_home
+from killick.home import cache_home, data_home
+from killick.lines import JsonLines
 from killick.memory.file_format import ID
 from killick.memory.journal import Journal
 from killick.memory.record import Memory
@@ -18,6 +19,7 @@ from killick.trust.recalls import Recalls
 from killick.workspace import Workspace
 
 _SHORTEST_TEXT = 3
+_BOOKKEEPING = ("action", "author", "enforce", "file", "kind", "lines", "source", "status", "voice")
 
 
 def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -> Purge:
@@ -34,10 +36,12 @@ def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -
         needles = [" ".join(memory.claim.split()), memory.claim] if memory else [text]
         needles += [memory_id for _, memory_id, _ in doomed]
         inbox = Inbox(root)
-        letters = [each for each in inbox.letters() if _holds(each.text, needles)]
-        entries = sum(
-            log.drop(needles, apply) for log in (activity.log_of(root), Recalls(root).log)
-        )
+        letters = [each for each in inbox.letters() if _holds(_said_in(vars(each)), needles)]
+        logs = [activity.log_of(root), Recalls(root).log]
+        if any(store is workspace.personal for store, _, _ in doomed):
+            logs = [JsonLines(file, largest=0) for file in data_home().glob("*/*.jsonl")]
+        entries = sum(log.drop(needles, apply) for log in logs)
+        claims = tuple(_claim_in(store, file) for store, _, file in doomed)
         if apply:
             journal = Journal(*workspace.stores)
             for store, memory_id, file in doomed:
@@ -49,8 +53,9 @@ def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -
             _clear_caches(needles)
     files = [file for store, _, file in doomed if store is workspace.store]
     commits = {commit[:7] for file in files for commit in git.commits(root, file, most=20)}
+    commits.update(git.commits_with(root, text, workspace.store.name) if text else ())
     ids = tuple(memory_id for _, memory_id, _ in doomed)
-    return Purge(ids, entries + len(letters), tuple(sorted(commits)), apply)
+    return Purge(ids, claims, entries + len(letters), tuple(sorted(commits)), apply)
 
 
 def _files(store: Store, memory: Memory | None, text: str) -> Iterator[tuple[str, str]]:
@@ -61,9 +66,23 @@ def _files(store: Store, memory: Memory | None, text: str) -> Iterator[tuple[str
         memory_id = (
             entry.id if isinstance(entry, Memory) else stem if ID.fullmatch(stem) else "unnamed"
         )
-        said = f"{entry.claim} {entry.body}" if isinstance(entry, Memory) else ""
-        if memory_id == memory.id if memory else _holds(said + _text_of(store.root / file), [text]):
+        said = _said_in(vars(entry)) if isinstance(entry, Memory) else _text_of(store.root / file)
+        if memory_id == memory.id if memory else _holds(said, [text]):
             yield memory_id, file
+
+
+def _said_in(fields: Mapping[str, object]) -> str:
+    """What somebody wrote into a record, as opposed to what killick did."""
+    written = (value for key, value in fields.items() if key not in _BOOKKEEPING)
+    nested = (_said_in(each) if isinstance(each, Mapping) else each for each in written)
+    items = (
+        item for each in nested for item in (each if isinstance(each, list | tuple) else [each])
+    )
+    return "\n".join(item for item in items if isinstance(item, str))
+
+
+def _claim_in(store: Store, file: str) -> str:
+    return entry.claim if isinstance(entry := store.read(file), Memory) else file
 
 
 def _clear_caches(needles: list[str]) -> None:
@@ -83,4 +102,5 @@ def _text_of(file: Path) -> str:
 
 
 def _holds(text: str, needles: list[str]) -> bool:
-    return any(each.lower() in text.lower() for each in needles)
+    flat, *wanted = (" ".join(each.lower().split()) for each in (text, *needles))
+    return any(each in flat for each in wanted)

@@ -99,6 +99,7 @@ class Purge:
     """What `purge` removed, or would."""
 
     memories: tuple[str, ...]
+    claims: tuple[str, ...]
     log_entries: int
     commits: tuple[str, ...]
     """Those in which git still has the memories' files."""

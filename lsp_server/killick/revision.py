@@ -1,7 +1,7 @@
 """Every change to the store, made under its lock and against one view of the files."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 from datetime import timedelta
 from functools import cached_property
@@ -13,10 +13,10 @@ from killick.evidence.judge import Judge
 from killick.evidence.sealing import is_plain_move, reseal_refusal, seal_again, seal_new
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import is_contradicted
-from killick.memory.note import Note, require_text
-from killick.memory.record import LINK_TYPES, Memory
+from killick.memory.note import Note, refuse_credentials, require_text
+from killick.memory.record import LINK_TYPES, PERSONAL, Memory
 from killick.memory.shelf import Shelf
-from killick.memory.store import PERSONAL, Store
+from killick.memory.store import Store
 from killick.memory.times import parse_time, parse_ttl
 from killick.render.text import one_line
 from killick.trust.guards import Guards
@@ -42,6 +42,7 @@ class Revision:
         links = [self._resolved(each) for each in note.links]
         replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
         predecessors = list({m.id: m for m in map(self._replaceable, replaced)}.values())
+        note = note.in_the_role_of(predecessors[0]) if predecessors else note
         tags = [tag.strip() for tag in note.tags] or [t for old in predecessors for t in old.tags]
         memory_id = self._new_id()
         memory = Memory(
@@ -59,6 +60,7 @@ class Revision:
             kind="rule" if note.kind == "fact" and (note.triggers or note.group) else note.kind,
             voice=note.voice,
             falsifier=note.falsifier.strip(),
+            locked=any(old.locked for old in predecessors),
             triggers=tuple(dict.fromkeys(map(str.strip, note.triggers))),
             group=note.group.strip(),
             enforce=note.enforce,
@@ -75,10 +77,11 @@ class Revision:
             raise KillickError("a personal memory applies to every project, so it has no anchors")
         self._guards.refuse_unsound_support(memory)
         for old in predecessors:
-            self._guards.refuse_locked(old)
-            if not note.anchors:
-                proposal = {"action": "remember", **asdict(note)}
-                self._guards.refuse_to_settle(old, f"replace {old.id} by: {note.claim}", proposal)
+            cited = [each for each in memory.anchors if not memory.is_implied(each)]
+            proposal = {"action": "remember", **asdict(note)}
+            self._guards.refuse_to_retire(
+                old, cited, f"replace {old.id} by: {note.claim}", proposal
+            )
         if not note.force:
             self._guards.refuse_conflicts(memory)
         # The successor goes first: a crash between the two writes then loses nothing.
@@ -89,6 +92,7 @@ class Revision:
 
     def reseal(self, reference: str, force: bool, ttl: str) -> Memory:
         verdict = self.judge.verdict(self.shelf.find(reference))
+        self._guard_lifetime(verdict.memory, ttl)
         return self.save(self._renewed(seal_again(self.judge, verdict, force), ttl))
 
     def record_moves(self, with_unsealed: bool) -> list[Memory]:
@@ -105,7 +109,8 @@ class Revision:
         return [self.save(seal_again(self.judge, verdict)) for verdict in ready]
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
-        return self.save(self._renewed(self._active(reference), ttl))
+        self._guard_lifetime(memory := self._active(reference), ttl)
+        return self.save(self._renewed(memory, ttl))
 
     def confirm(self, reference: str) -> Memory:
         if not (memory := self._active(reference)).is_open_question:
@@ -117,7 +122,21 @@ class Revision:
     def lock(self, reference: str, is_locked: bool) -> Memory:
         if (memory := self._active(reference)).is_open_question and is_locked:
             raise KillickError(f"{memory.id} is an open question; confirm it first")
-        return self.save(replace(memory, locked=is_locked))
+        # Locking says that it holds until further notice.
+        return self.save(
+            replace(memory, locked=True, ttl="", expires=None)
+            if is_locked
+            else replace(memory, locked=False)
+        )
+
+    def narrow(self, reference: str, triggers: Sequence[str]) -> Memory:
+        if (memory := self._active(reference)).enforce == "hard" and self.is_by_agent:
+            raise KillickError(f"{memory.id} is a hard rule, which only a person can narrow")
+        proposal = {"action": "narrow", "id": memory.id, "triggers": list(triggers)}
+        self._guards.refuse_to_retire(
+            memory, (), f"narrow {memory.id} to: {', '.join(triggers)}", proposal
+        )
+        return self.save(replace(memory, triggers=tuple(triggers)))
 
     def link(self, reference: str, link: str) -> Memory:
         memory, (kind, to) = self._active(reference), self._resolved(link)
@@ -129,16 +148,15 @@ class Revision:
 
     def retract(self, reference: str, reason: str, evidence: str = "") -> Memory:
         require_text("reason", reason)
+        refuse_credentials(reason)
         memory = self._active(reference)
-        self._guards.refuse_locked(memory)
-        if evidence:
-            cited = seal_new(self.judge, Memory("", reason or "evidence", anchors=(evidence,)))
-            if memory.id in cited.supports:
-                raise KillickError("a memory is no evidence against itself")
-            reason = f"{reason} (evidence: {cited.anchors[0]})".strip()
-        else:
-            proposal = {"action": "retract", "id": memory.id, "reason": reason}
-            self._guards.refuse_to_settle(memory, f"retract {memory.id}: {reason}", proposal)
+        cited = Memory("", "", anchors=(evidence,) if evidence else ())
+        anchors = seal_new(self.judge, cited).anchors[:1]
+        if f"memory:{memory.id}" in anchors:
+            raise KillickError("a memory is no evidence against itself")
+        proposal = {"action": "retract", "id": memory.id, "reason": reason}
+        self._guards.refuse_to_retire(memory, anchors, f"retract {memory.id}: {reason}", proposal)
+        reason = f"{reason} (evidence: {anchors[0]})".strip() if anchors else reason
         return self.save(
             replace(memory, status="retracted", retracted_because=reason, updated=self._now)
         )
@@ -184,6 +202,12 @@ class Revision:
         self._guards.note(written)
         self.shelf.memories[written.id] = written
         return written
+
+    def _guard_lifetime(self, memory: Memory, ttl: str) -> None:
+        """A short lifetime is a retraction by other means."""
+        if ttl and parse_ttl(ttl):
+            proposal = {"action": "retract", "id": memory.id}
+            self._guards.refuse_to_retire(memory, (), f"let {memory.id} expire", proposal)
 
     def _resolved(self, link: str) -> tuple[str, str]:
         kind, _, reference = link.partition(":")

@@ -12,6 +12,7 @@ from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.recall.sessions import Session
 from killick.results import Chore, Purge, Revisal
+from killick.revision import Revision
 from killick.trust.corrections import says_something_new
 from killick.trust.inbox import Inbox
 from killick.trust.recalls import Recalled, Recalls
@@ -35,9 +36,9 @@ class Stewardship(Access):
         if memory.locked or memory.enforce == "hard":
             raise KillickError(f"{memory.id} is a locked or hard rule, which cannot be muted")
         latest = next((r.session for r in reversed(Recalls(self.root).all()) if r.session), None)
-        if not (session := session or latest):
-            raise KillickError("give the session in which to mute it")
-        Session(self.root, session).mute(memory.id)
+        # An agent seldom knows the name that its host's hooks give to its conversation.
+        for name in {session} if session else {None, latest}:
+            Session(self.root, name).mute(memory.id)
         return memory.id
 
     def outcome(
@@ -62,6 +63,10 @@ class Stewardship(Access):
         targets = [self._find(each) for each in memories or recalled.claims]
         if strangers := [each.id for each in targets if each.id not in recalled.claims]:
             raise KillickError(f"the recall {recalled.id} did not give {strangers[0]}")
+        if not targets and result == "corrected":
+            raise KillickError(
+                f"the recall {recalled.id} gave nothing to correct; remember the note instead"
+            )
         revisals = [Revisal(each.id) for each in targets]
         if result == "corrected":
             revisals = self._keep_correction(targets, note, recalled, source)
@@ -106,7 +111,9 @@ class Stewardship(Access):
         from killick.purging import purge
 
         with self._workspace.turn:
-            return purge(self._workspace, self._find(id) if id else None, grep, apply)
+            is_back = id in self._workspace.store.purged()
+            memory = Memory(id, id) if id and is_back else self._find(id) if id else None
+            return purge(self._workspace, memory, grep, apply)
 
     def _journal_outcome(
         self, memory_id: str, recalled: Recalled, result: Result, is_own: bool = False
@@ -123,14 +130,22 @@ class Stewardship(Access):
         self, targets: list[Memory], note: str, recalled: Recalled, source: str
     ) -> list[Revisal]:
         disputed = {each.id for each in targets if says_something_new(note, each, recalled.query)}
-        # Words about personal memories alone are as private as they are.
-        stores = {self._store_of(each.id) for each in targets}
-        store = stores.pop() if len(stores) == 1 else None
+        # Words that may be about a personal memory are as private as it is.
+        store = self._workspace.personal if any(each.is_personal for each in targets) else None
         links = [
             f"{'contradicts' if each.id in disputed else 'relates'}:{each.id}"
             for each in targets
             if self._store_of(each.id) is store
         ]
         words = Note(note, source=source, force=True, kind="correction", voice="said", links=links)
-        kept = self._revise(lambda revision: revision.remember(words), store)
+
+        def keep(revision: Revision) -> Memory:
+            same = (
+                m
+                for m in revision.shelf.active()
+                if (m.claim, m.links) == (note.strip(), tuple(links))
+            )
+            return next(same, None) or revision.remember(words)
+
+        kept = self._revise(keep, store)
         return [Revisal(m.id, "revise" if m.id in disputed else "narrow", kept.id) for m in targets]

@@ -12,7 +12,8 @@ from killick.code.buffers import Buffers
 from killick.code.files import Disk
 from killick.errors import KillickError, NoStoreError
 from killick.home import data_folder, data_home
-from killick.memory.store import PERSONAL, STORE_NAMES, TASKS, Store
+from killick.memory.record import PERSONAL, TASKS
+from killick.memory.store import STORE_NAMES, Store
 from killick.recall.library import Library
 
 Clock = Callable[[], datetime]

@@ -116,9 +116,10 @@ def test_recall_works_with_no_writable_home(shop, cap, monkeypatch):
         "sk-ant-" + "a1B2" * 8,
         "-----BEGIN RSA " + "PRIVATE KEY-----",
         "postgres://shop:" + "hunter2@db/shop",
+        "password " + "hunter2hunter2",
         'password = "' + 'x9Kq2mZp41"',
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_credential_is_refused_without_being_repeated_and_is_scrubbed_from_prompts(shop, secret):
     for note in ({"claim": f"Use {secret}"}, {"claim": "Use this", "body": secret}):

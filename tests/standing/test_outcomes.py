@@ -104,6 +104,22 @@ def test_a_correction_keeps_the_users_words_and_says_whether_to_revise_or_narrow
         shop.project.outcome("r00000000", "held")
 
 
+def test_a_correction_is_not_taken_back_by_a_later_report_nor_kept_twice(shop, cap):
+    recall = shop.project.recall("total").id
+    for result in ("corrected", "corrected", "held"):
+        shop.project.outcome(recall, result, note="Members get 40")
+    assert (str(shop.check(cap).standing), len(shop.project.memories())) == ("corrected", 2)
+
+
+def test_words_about_a_personal_memory_enter_no_repository(shop, cap):
+    mine = shop.remember("I check each total twice", personal=True)
+    recall = shop.project.recall("total")
+    shop.project.outcome(recall.id, "corrected", note="I stopped in May")
+    shop.run("remember", "I check it once", "--supersedes", mine.id)
+    assert [each.id for each in shop.project.memories()] == [cap.id]
+    assert "I check it once — personal" in shop.run("recall", "check once").stdout
+
+
 def test_the_journal_holds_no_text_and_merges_without_conflict(shop, cap):
     shop.commit()
     for branch in ("one", "two"):
@@ -127,6 +143,8 @@ def test_the_gate_blocks_on_a_hard_rule_and_asks_when_nothing_supports_the_irrev
         "allow",
         "ask",
     ]
+    shop.remember("Never refund a coupon twice", kind="rule")
+    assert gate(shop.project, "irreversible").verdict == "ask"
     shop.remember("Coupons can be refunded")
     assert gate(shop.project, "irreversible").verdict == "allow"
     rule = shop.remember("Finance does that", triggers=["refund"], enforce="hard")

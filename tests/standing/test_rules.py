@@ -18,7 +18,7 @@ def test_a_locked_memory_comes_at_start_after_compaction_and_with_every_prompt(s
         assert hook("UserPromptSubmit", prompt=prompt) == [f"{cap.id} [locked] {CLAIM}"]
 
     shop.edit(CART, "30", "50")
-    broken = f"{cap.id} is locked but no longer holds: was 30, now 50; tell the user"
+    broken = f"{cap.id} is locked but no longer holds ({CART}:15-19): was 30, now 50; tell the user"
     assert hook("UserPromptSubmit", prompt="go on") == [broken]
     assert "locked" not in shop.run("unlock", cap.id).stdout
     assert hook("UserPromptSubmit", prompt="yes") == []
@@ -41,6 +41,30 @@ def test_an_agent_can_neither_change_nor_mute_a_locked_memory(shop, cap, start_a
     assert [each.id for each in shop.project.memories()] == [cap.id]
 
 
+def test_an_agent_cannot_take_away_what_a_locked_rule_needs(shop, cap):
+    trigger = shop.remember("Ask before deploying", triggers=["deploy"], group="ops")
+    rule = shop.remember("Not on Fridays", f"memory:{cap.id}", group="ops", enforce="hard")
+    shop.project.lock(rule.id)
+    for needed in (trigger, cap):
+        with pytest.raises(KillickError, match="is locked and needs"):
+            shop.project.as_agent().retract(needed.id)
+
+
+def test_new_words_for_a_locked_hard_rule_are_still_one(shop):
+    old = shop.remember("Never drop main", triggers=["drop"], enforce="hard", ttl="1d")
+    assert shop.project.lock(old.id).memory.expires is None
+    new = shop.remember("Never drop main or release", supersedes=[old.id]).memory
+    assert (new.locked, new.kind, new.enforce, new.triggers) == (True, "rule", "hard", ("drop",))
+
+
+@pytest.mark.parametrize(
+    ("trigger", "text"), [("drop", "dropping it"), ("migrate", "Migrating"), ("push", "pushes")]
+)
+def test_a_trigger_matches_its_inflections(shop, trigger, text):
+    rule = shop.remember("Ask first", triggers=[trigger])
+    assert [each.id for each in shop.project.recall(text).memories] == [rule.id]
+
+
 def test_a_triggered_rule_comes_only_when_a_prompt_or_command_matches(shop, hook):
     rule = shop.remember("Releases need a changelog entry", triggers=["deploy", "git tag"])
     assert hook("UserPromptSubmit", prompt="write the changelog entry for releases") == []
@@ -56,6 +80,14 @@ def test_a_hard_rule_is_said_every_time_and_a_group_shares_its_triggers(shop, ho
         [line.split()[0] for line in hook("PreToolUse", **shell("git push --force"))] for _ in "12"
     ]
     assert ids == [[hard.id, soft.id], [hard.id]]
+    assert [len(hook("PreToolUse", **shell("push --force"), tool_use_id="t")) for _ in "12"] == [
+        1,
+        0,
+    ]
+    with pytest.raises(KillickError, match="only a person"):
+        shop.project.as_agent().consolidate(
+            [{"action": "narrow", "id": hard.id, "triggers": ["x"]}]
+        )
     with pytest.raises(KillickError, match="needs a trigger"):
         shop.remember("Never do that", enforce="hard")
 
@@ -63,7 +95,9 @@ def test_a_hard_rule_is_said_every_time_and_a_group_shares_its_triggers(shop, ho
 def test_a_muted_memory_stays_away_for_the_rest_of_that_conversation(shop, cap, hook, start_agent):
     question = "what can the cart total take off?"
     assert hook("UserPromptSubmit", prompt=question)
-    assert "muted" in start_agent().call("recall", mute=[cap.id])
+    agent = start_agent()
+    assert "muted" in agent.call("recall", mute=[cap.id])
+    assert CLAIM not in agent.call("recall", query=question)
     hook("SessionStart", source="compact")
     assert hook("UserPromptSubmit", prompt=question) == []
     assert hook("UserPromptSubmit", prompt=question, session_id="two")

@@ -37,6 +37,13 @@ def test_an_agent_settles_a_tension_only_with_evidence_or_leaves_it_to_a_person(
     (letter,) = (chore.ids[0] for chore in agent.worklist() if chore.kind == "inbox")
     with pytest.raises(KillickError, match="waits for a person"):
         agent.consolidate([{"action": "accept", "id": letter}])
+    for dodge in (
+        lambda: agent.retract(rivals[0].id, evidence=f"memory:{rivals[1].id}"),
+        lambda: agent.retract(rivals[0].id, evidence="exists:.killick"),
+        lambda: agent.set_ttl(rivals[0].id, "1s"),
+    ):
+        with pytest.raises(KillickError, match="cite evidence"):
+            dodge()
     with pytest.raises(KillickError, match="does not hold"):
         agent.retract(rivals[1].id, evidence="exists:nowhere")
     assert "evidence" in agent.retract(rivals[1].id, evidence=TOTAL).memory.retracted_because
@@ -110,10 +117,12 @@ def test_short_feedback_is_the_outcome_of_the_last_recall_and_leaves_git_clean(s
     shop.commit()
     shop.project.capture(True)
     hook("UserPromptSubmit", prompt="what can the cart total take off?")
-    hook("UserPromptSubmit", prompt="Perfect!")
-    assert shop.check(cap).standing.held == 1
+    hook("UserPromptSubmit", prompt="Perfect, thanks!")
+    hook("SessionStart", source="compact")
+    hook("UserPromptSubmit", prompt="what can the cart total take off?")
     hook("UserPromptSubmit", prompt="no, that's wrong")
-    assert (shop.check(cap).standing.held, shop.check(cap).standing.corrected) == (0, 1)
+    hook("UserPromptSubmit", prompt="correct the typo")
+    assert (shop.check(cap).standing.held, shop.check(cap).standing.corrected) == (1, 1)
     assert shop.git("status", "--porcelain") == ""
 
 
@@ -138,6 +147,16 @@ def test_purge_removes_a_text_everywhere_and_a_merge_cannot_bring_it_back(shop, 
     assert [each.id for each in shop.project.verify().memories] == [cap.id]
     with pytest.raises(NotFoundError, match="was purged"):
         shop.check(secret)
+
+
+def test_purge_goes_by_what_was_written_as_it_is_shown_and_knows_the_past(shop, cap):
+    wrapped = shop.remember("A client", body="whose name is Emu\n  Limited")
+    assert shop.project.purge(grep="emu limited").memories == (wrapped.id,)
+    assert shop.project.purge(grep="active").memories == ()
+    shop.commit()
+    shop.edit(wrapped.memory.file, "Emu", "withheld")
+    shop.commit()
+    assert len(shop.project.purge(grep="emu").commits) == 2
 
 
 def test_the_editor_confirms_locks_and_purges(shop, start_editor):

@@ -29,6 +29,8 @@ def test_an_inference_is_an_open_question_until_a_person_confirms_it(shop):
     guess = shop.remember(CLAIM, TOTAL, **GUESS)
     assert not guess.is_verified
     assert f"[open question] {CLAIM} ({CART}:15-19) — wrong if: a coupon" in text.line(guess)
+    guess = shop.project.as_agent().remember(CLAIM, supersedes=[guess.id])
+    assert guess.memory.is_open_question
     assert "[ok]" in shop.run("confirm", guess.id).stdout
 
 
@@ -50,7 +52,8 @@ def test_nothing_rests_on_inferences_alone_or_on_what_it_replaces(shop, cap):
     guess = shop.remember("Legal asked for the cap", **GUESS)
     with pytest.raises(KillickError, match="inferences alone"):
         shop.remember("So ask legal first", f"memory:{guess.id}")
-    assert shop.remember("So ask legal first", f"memory:{guess.id}", TOTAL).altitude == 0
+    mixed = shop.remember("So ask legal first", f"memory:{guess.id}", TOTAL)
+    assert (mixed.altitude, mixed.is_verified) == (0, False)
     above = shop.remember("No order is free", f"memory:{cap.id}")
     with pytest.raises(KillickError, match="would bring down"):
         shop.remember("There is a cap", f"memory:{above.id}", supersedes=[cap.id])

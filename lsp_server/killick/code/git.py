@@ -41,6 +41,17 @@ def commits(root: Path, path: str, most: int) -> list[str]:
     )
 
 
+def commits_with(root: Path, text: str, folder: str) -> list[str]:
+    """Commits on any branch that added or removed some text below a folder."""
+    options = ("--all", "--no-textconv", "--no-show-signature", "-i", f"-S{text}", "--max-count=20")
+    return [
+        each[:7]
+        for each in (run(root, "log", *options, "--format=%H", "--", folder) or b"")
+        .decode()
+        .split()
+    ]
+
+
 def messages(root: Path, most: int) -> list[tuple[str, str]]:
     """The last commits' short ids and messages."""
     log = (

@@ -82,7 +82,9 @@ class Judge:
             proves=proves,
             altitude=None if support.altitude is None else support.altitude + 1,
             edited=support.edited,
-            sealed=evidence.sealed and (support.sealed or not proves),
+            sealed=evidence.sealed
+            and (support.sealed or not proves)
+            and not support.memory.is_open_question,
             reason_code="edited" if support.edited else None,
             reason=f"it rests on {memory.id}, whose code was edited" if support.edited else "",
         )

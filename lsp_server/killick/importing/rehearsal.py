@@ -13,9 +13,9 @@ from killick.importing.ledger import Ledger
 from killick.importing.outcomes import Fate, Outcome
 from killick.memory import times
 from killick.memory.note import Note
-from killick.memory.record import Memory
+from killick.memory.record import PERSONAL, Memory
 from killick.memory.shelf import Shelf
-from killick.memory.store import PERSONAL, STORE_NAMES, Store
+from killick.memory.store import STORE_NAMES, Store
 from killick.revision import Revision
 from killick.trust.conflicts import Conflicts
 

@@ -11,6 +11,9 @@ _KINDS = {
     "a registry token": r"\b(?:npm_|hf_)[A-Za-z0-9]{30,}|\bpypi-AgE[\w-]{30,}",
     "a signed token": r"\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
     "a bearer token": r"(?<=[Bb]earer )(?=[\w.~+/-]*\d)[\w.~+/-]{24,}",
+    "a password": (
+        r"(?i:(?<=password )|(?<=passwd )|(?<= -p))(?=\w*\d)(?=\w*[A-Za-z])[A-Za-z\d]{12,}\b"
+    ),
     "a password in a URL": (
         r"(?<=://)[^\s:/@]+:(?![$<{*%]|(?i:pass(?:word)?|secret|pwd?)@)[^\s/@]{3,}(?=@)"
     ),

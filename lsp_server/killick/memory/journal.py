@@ -43,9 +43,14 @@ class Journal:
         self._stores = stores
 
     def of(self, memory_id: str) -> list[Outcome]:
-        """Where two stores have one recall, the first counts."""
+        """One for each recall. Where two stores differ, a correction counts."""
         found = (each for folder in self._folders.get(memory_id, ()) for each in _read(folder))
-        return list({each.recall: each for each in reversed(list(found))}.values())
+        return list(
+            {
+                each.recall: each
+                for each in sorted(found, key=lambda each: each.result == "corrected")
+            }.values()
+        )
 
     def ids(self) -> list[str]:
         return list(self._folders)
@@ -66,6 +71,9 @@ class Journal:
 
 def write_outcome(store: Store, memory_id: str, outcome: Outcome) -> None:
     (folder := store.folder("journal", memory_id)).mkdir(parents=True, exist_ok=True)
+    # Reporting that a whole recall held does not take back a correction of one of its memories.
+    if any((each.recall, each.result) == (outcome.recall, "corrected") for each in _read(folder)):
+        return
     replace_file(folder / f"{outcome.recall}.json", json.dumps(asdict(outcome)).encode() + b"\n")
 
 
@@ -80,4 +88,5 @@ def _read(folder: Path) -> Iterator[Outcome]:
             if file.is_file() and not file.is_symlink() and file.stat().st_size < _LARGEST_ENTRY:
                 fields = json.loads(file.read_bytes())
                 texts = (str(fields.get(key, "")) for key in ("claim", "session", "tool"))
-                yield Outcome(file.stem, fields["result"], float(fields["time"]), *texts)
+                if 0 <= (time := float(fields["time"])) < 2**33:
+                    yield Outcome(file.stem, fields["result"], time, *texts)

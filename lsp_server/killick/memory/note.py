@@ -68,12 +68,8 @@ class Note:
             raise KillickError(f"the confidence {self.confidence!r} is not a number from 0 to 1")
         if not isinstance(self.force, bool):
             raise KillickError("`force` must be true or false")
-        if kind := find_credential(
-            "\n".join([self.claim, self.body, self.falsifier, *self.anchors, *self.tags])
-        ):
-            raise KillickError(
-                f"this looks like it holds {kind}; say where the secret is kept, not what it is"
-            )
+        texts = (self.claim, self.body, self.falsifier, self.origin, self.group)
+        refuse_credentials(*texts, *self.anchors, *self.tags, *self.triggers)
         if self.created and parse_time(self.created) is None:
             raise KillickError(f"`created` is {self.created!r}, not a date such as 2026-12-01")
         if self.ttl:
@@ -82,11 +78,18 @@ class Note:
 
     def in_the_role_of(self, old: Memory) -> Self:
         """New words for a rule are still a rule, and for an open question still that."""
-        voice = old.voice if old.is_open_question else self.voice
-        role = replace(
-            self, kind=old.kind, triggers=old.triggers, group=old.group, enforce=old.enforce
-        )
-        return replace(role, voice=voice, falsifier=old.falsifier if old.is_open_question else "")
+        note = self
+        if (self.kind, tuple(self.triggers), self.group) == (
+            "fact",
+            (),
+            "",
+        ) and old.kind != "correction":
+            note = replace(
+                note, kind=old.kind, triggers=old.triggers, group=old.group, enforce=old.enforce
+            )
+        if self.voice is None and old.is_open_question:
+            note = replace(note, voice=old.voice, falsifier=old.falsifier or "not stated")
+        return note
 
     def _check_standing(self) -> None:
         choices = {"kind": get_args(Kind), "voice": get_args(Voice), "enforce": get_args(Enforce)}
@@ -118,6 +121,13 @@ class Note:
         if "claim" not in values:
             raise KillickError("there is no claim")
         return cls(**{"source": source, **values, "force": force or values.get("force", False)})
+
+
+def refuse_credentials(*texts: str) -> None:
+    if kind := find_credential("\n".join(texts)):
+        raise KillickError(
+            f"this looks like it holds {kind}; say where the secret is kept, not what it is"
+        )
 
 
 def require_text(what: str, value: object) -> None:

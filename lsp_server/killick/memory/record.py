@@ -22,6 +22,9 @@ LINK_TYPES = (
 )
 PERSONS_SOURCES = ("", "cli", "editor", "python")
 
+TASKS, PERSONAL = "tasks", "personal"
+"""The user's own stores: map memories of one project, and memories that apply to all."""
+
 SCHEME = 1
 DEFAULT_CONFIDENCE = 0.8
 
@@ -136,6 +139,10 @@ class Memory:
     def age_order(self) -> float:
         """Sorts the oldest first."""
         return self.created.timestamp() if self.created else 0
+
+    @property
+    def is_personal(self) -> bool:
+        return self.file.startswith(f"{PERSONAL}/")
 
     @property
     def spoken(self) -> Voice:

@@ -18,8 +18,6 @@ from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
 
 STORE_NAMES = (".killick", ".aletheia")
-TASKS, PERSONAL = "tasks", "personal"
-"""The user's own stores: map memories of one project, and memories that apply to all."""
 _LOCK_TIMEOUT_SECONDS = 120
 
 

@@ -15,13 +15,17 @@ from killick.home import cache_folder
 from killick.render import text
 
 _REPEAT_SECONDS = 3
+_UNNAMED_SECONDS = 4 * 3600
 _LIFETIME_SECONDS = 14 * 86_400
 
 
 class Session:
-    def __init__(self, root: Path, name: str | None, is_rehearsal: bool = False) -> None:
+    def __init__(
+        self, root: Path, name: str | None, is_rehearsal: bool = False, heeds_mutes: bool = True
+    ) -> None:
         self.folder = cache_folder(root) / "sessions" / _digest(name) if name else None
-        self.is_rehearsal = is_rehearsal
+        self.is_rehearsal, self._heeds_mutes = is_rehearsal, heeds_mutes
+        self._muted = (self.folder or cache_folder(root) / "sessions" / "unnamed") / "muted"
 
     def knows(self, news: str) -> bool:
         return self.folder is not None and os.access(self.folder / "told" / _digest(news), os.F_OK)
@@ -56,14 +60,16 @@ class Session:
 
     def mute(self, memory_id: str) -> None:
         """Unlike what was told, this outlasts a compaction."""
-        if self.folder:
-            (self.folder / "muted").mkdir(parents=True, exist_ok=True)
-            (self.folder / "muted" / _digest(memory_id)).touch()
+        self._muted.mkdir(parents=True, exist_ok=True)
+        (self._muted / _digest(memory_id)).touch()
 
     def has_muted(self, memory_id: str) -> bool:
-        return self.folder is not None and os.access(
-            self.folder / "muted" / _digest(memory_id), os.F_OK
-        )
+        """A conversation without a name has no known end, so its mutes wear off."""
+        try:
+            age = time.time() - (self._muted / _digest(memory_id)).stat().st_mtime
+        except OSError:
+            return False
+        return self._heeds_mutes and (self.folder is not None or age < _UNNAMED_SECONDS)
 
     def forget(self) -> None:
         """Start afresh, and sweep away conversations that ended long ago."""

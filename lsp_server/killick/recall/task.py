@@ -14,6 +14,15 @@ class Task:
     def begin(self, prompt: str) -> None:
         self._write("prompt", prompt, "w")
 
+    def next_turn(self, now: float) -> float:
+        """Note that a prompt has come, and say when the one before it did."""
+        try:
+            before = float((self._folder / "turn").read_text("ascii")) if self._folder else 0
+        except (OSError, ValueError):
+            before = 0
+        self._write("turn", str(now), "w")
+        return before
+
     def add_files(self, paths: Collection[str]) -> None:
         self._write("changed", "".join(f"{path}\n" for path in paths), "a")
 

@@ -97,6 +97,11 @@ def purge(result: Purge) -> str:
     entries = text.counted(result.log_entries, "log entry", "log entries")
     what = f"{text.memories(len(result.memories))}{ids} and {entries}"
     lines = [f"purged {what}" if result.applied else f"would purge {what}; add --apply to do it"]
+    if not result.applied:
+        lines[:0] = [
+            text.one_line(f"{i} {claim}")
+            for i, claim in zip(result.memories, result.claims, strict=True)
+        ]
     if result.commits:
         lines.append(f"warning: git history still holds the text, in {', '.join(result.commits)}")
     return "\n".join(lines)

@@ -80,6 +80,8 @@ def standing(verdict: Verdict) -> list[str]:
     memory, record = verdict.memory, verdict.standing
     role = [*["locked"] * memory.locked, *["hard"] * (memory.enforce == "hard"), memory.kind]
     remarks = [" ".join(role)] if role != ["fact"] else []
+    remarks += ["personal"] if memory.is_personal else []
+    remarks += [f"rests on {', '.join(memory.supports)}"] if memory.supports else []
     remarks += [f"said, as relayed by {memory.relayed_by}"] if memory.relayed_by else []
     remarks += [f"wrong if: {memory.falsifier}"] if memory.is_open_question else []
     remarks += ["proven"] if record.is_proven else []
@@ -90,11 +92,15 @@ def standing(verdict: Verdict) -> list[str]:
 
 def locked_rule(verdict: Verdict, is_brief: bool) -> str:
     if verdict.state == "stale":
-        return one_line(
-            f"{verdict.id} is locked but no longer holds: {verdict.reason}; tell the user"
-        )
+        cause = f"{_where(verdict)}: {verdict.reason}"
+        return one_line(f"{verdict.id} is locked but no longer holds{cause}; tell the user")
     claim = shorten(verdict.claim, _BRIEF, placeholder="…") if is_brief else ""
     return one_line(f"{verdict.id} [locked] {claim}") if is_brief else line(verdict)
+
+
+def _where(verdict: Verdict) -> str:
+    places = (pointer(each) for each in verdict.anchors if each.state == "stale" and each.path)
+    return next((f" ({each})" for each in places), "")
 
 
 def entry(verdict: Verdict, with_body: bool = False) -> str:
@@ -144,9 +150,8 @@ def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
 def breakage(verdict: Verdict) -> str:
     """What an agent is told after an edit: the editor's squiggle, in words."""
     advice = f"; suggested: {verdict.suggestion}" if verdict.suggestion else ""
-    return one_line(
-        f"this edit broke {verdict.id}: {verdict.reason}; supersede or retract it{advice}"
-    )
+    mend = "it is locked, so tell the user" if verdict.memory.locked else "supersede or retract it"
+    return one_line(f"this edit broke {verdict.id}: {verdict.reason}; {mend}{advice}")
 
 
 def provenance(memory: Memory) -> str:

@@ -16,9 +16,9 @@ _PRAISE = re.compile(
     r"(?:perfect|exactly|correct|spot on|that(?:'s| is) (?:right|correct|it)|that worked)\b"
 )
 _COMPLAINT = re.compile(
-    r"(?:no\W+)?(?:wrong|incorrect|that(?:'s| is) (?:wrong|incorrect|not (?:right|true)))\b"
+    r"(?:wrong|incorrect|that(?:'s| is) (?:wrong|incorrect|not (?:right|true)))\b"
 )
-_LONGEST_FEEDBACK = 4
+_FILLERS = words("ah great no nope oh ok sorry thank thanks yes you")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _SIGNS: dict[Kind, re.Pattern[str]] = {
     "rule": re.compile(
@@ -51,9 +51,10 @@ def says_something_new(note: str, memory: Memory, query: str) -> bool:
 def feedback(prompt: str) -> Literal["held", "corrected"] | None:
     """A short "perfect" or "that's wrong"."""
     said = prompt.strip().lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    if len(said.split()) > _LONGEST_FEEDBACK or "?" in said:
-        return None
-    return "held" if _PRAISE.match(said) else "corrected" if _COMPLAINT.match(said) else None
+    said = " ".join(word for word in re.findall(r"[\w'?]+", said) if word not in _FILLERS)
+    return (
+        "held" if _PRAISE.fullmatch(said) else "corrected" if _COMPLAINT.fullmatch(said) else None
+    )
 
 
 def statements(prompt: str) -> list[tuple[Kind, str]]:

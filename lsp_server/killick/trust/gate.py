@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from killick.errors import KillickError
+from killick.evidence.gist import gist_of
 from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal, pseudonym
 from killick.render.text import one_line
@@ -57,6 +58,12 @@ def _doubts(effective: str, bearing: Sequence[Verdict]) -> Iterator[str]:
             yield f"{each.id} bears on it, but is stale"
         elif highest is not None and (each.altitude or 0) > highest:
             yield f"{each.id} is at altitude {each.altitude}; {effective} allows {highest}"
-    sound = (each for each in bearing if each.state != "stale" and not each.memory.is_open_question)
-    if effective == "irreversible" and not any(sound):
+    if effective == "irreversible" and not any(map(_could_support, bearing)):
         yield "nothing supports this irreversible action"
+
+
+def _could_support(verdict: Verdict) -> bool:
+    """ "Never drop the table" has every word of "drop the table", and is no reason to do it."""
+    memory = verdict.memory
+    forbids = memory.is_timeless and gist_of(memory.claim).is_negated
+    return not (verdict.state == "stale" or memory.is_open_question or forbids)

@@ -1,7 +1,9 @@
 """What stands in the way of a change: conflicts, unsound support, and an agent's limits."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from killick.code.files import is_project_code
 from killick.errors import ConflictError, KillickError
 from killick.evidence.judge import Judge
 from killick.memory.record import Memory
@@ -45,16 +47,42 @@ class Guards:
         if self._is_by_agent and memory and memory.locked:
             raise KillickError(f"{memory.id} is locked, so only a person can change it")
 
-    def refuse_to_settle(self, retiring: Memory, wish: str, proposal: dict[str, Any]) -> None:
-        """For a change that cites no evidence. An agent's waits in the inbox for a person."""
-        verdict = self._judge.verdict(retiring) if self._is_by_agent else None
-        if verdict and (rivals := tensions_of(verdict, self._judge, self._known().kin)):
+    def refuse_to_retire(
+        self, memory: Memory, cited: Sequence[str], wish: str, proposal: dict[str, Any]
+    ) -> None:
+        """Checks an agent's wish to take a memory out of use, for which it cites these anchors."""
+        self.refuse_locked(memory)
+        if not self._is_by_agent or (verdict := self._judge.verdict(memory)).state == "stale":
+            return
+        group = [
+            m for m in self._shelf.active() if m.group == memory.group != "" and memory.triggers
+        ]
+        for other in (*self._shelf.dependants_of(memory.id), *group):
+            if other.locked:
+                raise KillickError(
+                    f"{other.id} is locked and needs {memory.id}, so only a person can change that"
+                )
+        rivals = tensions_of(verdict, self._judge, self._known().kin)
+        if rivals and not any(self._is_evidence(each, {memory.id, *rivals}) for each in cited):
             inbox = Inbox(self._judge.view.root)
             letter = inbox.add(f"an agent would {wish}", proposal, needs_person=True)
             raise KillickError(
-                f"{retiring.id} is in tension with {', '.join(rivals)}; cite evidence, "
-                f"or leave it to a person, for whom it waits as {letter}"
+                f"{memory.id} is in tension with {', '.join(rivals)}; cite evidence, "
+                f"or leave it to a person, to whom it was put as {letter}"
             )
+
+    def _is_evidence(self, anchor: str, parties: set[str]) -> bool:
+        """One side's word is none, unless the user corrected it so or the code bears it out."""
+        kind, _, target = anchor.partition(":")
+        if kind != "memory":
+            return is_project_code(target.partition("::")[0])
+        witness = self._shelf.find(target)
+        is_partial = not parties.isdisjoint((witness.id, *witness.supports))
+        return (
+            not is_partial
+            or witness.kind == "correction"
+            or self._judge.verdict(witness).is_verified
+        )
 
     def _known(self) -> Conflicts:
         self._conflicts = self._conflicts or Conflicts(self._shelf.active())

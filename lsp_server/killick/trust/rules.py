@@ -19,5 +19,13 @@ def _matches(trigger: str, text: str) -> bool:
     """Whole words, in any case and with any spacing. "Deploy" also matches "deploying"."""
     phrase = r"\s+".join(map(re.escape, trigger.split()))
     start = r"(?<![A-Za-z\d])" if re.match(r"\w", trigger, re.ASCII) else ""
-    end = r"(?:s|e?d|ing)?(?![A-Za-z\d])" if re.search(r"\w$", trigger, re.ASCII) else ""
+    end = ""
+    if re.search(r"\w$", trigger, re.ASCII):
+        # Migrate, migrating; drop, dropped.
+        silent = "e" if phrase.endswith("e") else ""
+        doubled = f"{trigger[-1]}?"
+        phrase, end = (
+            phrase.removesuffix(silent),
+            rf"(?:{silent}(?:e?s)?|{doubled}(?:ed|ing))(?![A-Za-z\d])",
+        )
     return re.search(start + phrase + end, text, re.IGNORECASE) is not None

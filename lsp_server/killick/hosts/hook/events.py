@@ -68,7 +68,7 @@ def read_event(payload: object) -> Event:
         prompt=text("prompt"),
         tool=read_tool_use("edit", fields) if name == "afterFileEdit" else tool,
         transcript=text("transcript_path"),
-        cause=text("source", "prompt_id"),
+        cause=text("tool_use_id", "source", "prompt_id"),
     )
 
 

@@ -78,7 +78,7 @@ def _tool_lines(
     if is_after and tool.kind != "look":
         return briefing.for_edit(paths, _before(briefing.root, tool, paths))
     # Cursor takes context only after a tool, so a look is answered then too.
-    return briefing.for_tool(paths, tool.search, tool.command, budget)
+    return briefing.for_tool(paths, tool.search, tool.command, event.cause, budget)
 
 
 def _before(root: Path, tool: ToolUse, paths: list[str]) -> dict[str, str]:

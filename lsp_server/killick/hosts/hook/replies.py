@@ -25,6 +25,7 @@ def frame(lines: Sequence[str]) -> str:
         if tokens(line) < left:
             kept.append(_TAG.sub("\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}", line))
             left -= tokens(line) + 1
+    kept += [f"({len(lines) - len(kept)} more lines did not fit)"] * (len(kept) < len(lines))
     return "\n".join([_OPENING, *kept, _CLOSING]) if kept else ""
 
 
