@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-from killick.evidence.verdicts import Verdict
+from killick.evidence.verdicts import Link, Verdict
 from killick.memory.shelf import Problem
 
 if TYPE_CHECKING:
@@ -180,3 +180,25 @@ class Stats:
             unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in active),
             problems=len(problems),
         )
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    kind: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Graph:
+    """All that a project knows, and what it lacks."""
+
+    name: str
+    """Of the project's folder."""
+    memories: tuple[Verdict, ...]
+    """The active ones, oldest first."""
+    subjects: tuple[Subject, ...]
+    links: tuple[Link, ...]
+    """Those that hold."""
+    gaps: tuple[str, ...]
+    """Questions that keep finding nothing."""

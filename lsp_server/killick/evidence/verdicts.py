@@ -89,6 +89,16 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class Link:
+    """One subject's link to another, or to an alias. It holds while its memory does."""
+
+    subject: str
+    type: str
+    target: str
+    memory: str
+
+
+@dataclass(frozen=True)
 class Verdict:
     """A memory, checked against the code."""
 

@@ -14,6 +14,7 @@ from killick.evidence.judge import expiry
 from killick.evidence.verdicts import Evidence, Place, Verdict
 from killick.live.project import LiveProject
 from killick.live.shift import Shift
+from killick.memory.journal import FOLDERS
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
 from killick.trust.conflicts import Conflicts
@@ -166,7 +167,7 @@ class Board:
         for path in paths:
             self._is_shelf_outdated |= path.partition("/")[0] == self.project.store.name
             self.pending |= self._by_path.get(path, set())
-            if path.split("/")[:2] == [self.project.store.name, "journal"]:
+            if path.startswith(tuple(f"{self.project.store.name}/{each}" for each in FOLDERS)):
                 self.pending.update(self._entries.keys() & path.split("/")[2:3] or self._entries)
             source = self.view.source(path) if searches else None
             for key, footprint in searches.items():

@@ -20,6 +20,7 @@ from killick.atomic import replace_file
 from killick.memory.store import Store
 
 Result = Literal["held", "corrected", "unused"]
+FOLDERS = ("journal", "witnesses")
 _LARGEST_ENTRY = 2_000
 
 
