@@ -1,0 +1,46 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from killick.cli.output import Exit
+from killick.errors import KillickError
+from killick.project import Project
+from killick.render import text
+from killick.render.graph import FORMATS
+
+_SUFFIXES = {".dot": "dot", ".gv": "dot", ".json": "json"}
+_PICTURES = (".svg", ".png", ".pdf", ".jpg", ".jpeg")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--format", choices=FORMATS, help="default: by the suffix of --out, or else html")
+    add("--json", action="store_true", help="the same as --format json")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+
+
+def run(options: Namespace) -> Exit:
+    render = FORMATS[_format(options)]
+    graph = Project(options.dir).graph()
+    content = render(graph).encode()
+    if options.out in (None, Path("-")):
+        sys.stdout.buffer.write(content)
+        if sys.stdout.isatty() and not (options.format or options.json):
+            print("killick: to look at this page, add --out graph.html", file=sys.stderr)
+        return Exit.FINE
+    try:
+        options.out.write_bytes(content)
+    except OSError as error:
+        raise KillickError(f"{options.out} cannot be written: {error.strerror}") from error
+    summary = f"drew {text.memories(len(graph.memories))} in {options.out}"
+    print(text.one_line(summary), file=sys.stderr)
+    return Exit.FINE
+
+
+def _format(options: Namespace) -> str:
+    if options.format or options.json:
+        return str(options.format or "json")
+    suffix = options.out.suffix.lower() if options.out else ""
+    if suffix in _PICTURES:
+        options.usage_error(f"for a {suffix} file, pipe --format dot to `dot -T{suffix[1:]}`")
+    return _SUFFIXES.get(suffix, "html")

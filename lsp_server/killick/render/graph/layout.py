@@ -1,0 +1,133 @@
+"""The page's map: each place is a circle around what it holds. The unit is a mark's radius."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from killick.render.graph.network import Network
+from killick.render.graph.packing import Circle, Pack, enclosing
+
+LOOSE, GAPS = "loose", "gaps"
+"""The islands of the memories that have no place, and of the gaps."""
+
+_MARK_ROOM = 1.4
+_STRETCH = 1.5
+
+
+@dataclass
+class Body:
+    node: str
+    label: str = ""
+    parts: list["Body"] = field(default_factory=list)
+    is_mark: bool = False
+    radius: float = 1
+    offset: complex = 0
+    """From the centre of the body around it."""
+
+
+def lay_out(network: Network) -> Iterator[dict[str, object]]:
+    """Every body, after the one around it."""
+    islands = _islands(network)
+    for island in islands:
+        _fill(island)
+    _arrange(islands, network)
+    for island in islands:
+        yield from _flattened(island, None, 0)
+
+
+def _islands(network: Network) -> list[Body]:
+    homes: dict[str, str] = {}
+    for edge in network.edges:
+        if edge.type in ("anchor", "subject"):
+            homes.setdefault(edge.source, edge.target)
+    linked = {end for e in network.edges if e.type == "link" for end in (e.source, e.target)}
+    linked |= {node for node, place in network.places.items() if place.aliases}
+
+    within: dict[str | None, list[str]] = defaultdict(list)
+    for node, place in network.places.items():
+        within[place.parent].append(node)
+    for node in network.memories:
+        within[homes.get(node, LOOSE)].append(node)
+    within[GAPS] = list(network.gaps)
+
+    def inside(node: str | None) -> list[Body]:
+        return [body for each in within[node] for body in bodies(each)]
+
+    def bodies(node: str) -> list[Body]:
+        """A circle that would only repeat the one inside it is left out."""
+        if (place := network.places.get(node)) is None:
+            return [Body(node, is_mark=True)]
+        parts = inside(node)
+        if node not in linked and place.type == "declaration" and len(parts) < 2:
+            return [_prefixed(each, f"{place.name}.") for each in parts]
+        is_corridor = place.type == "folder" and len(parts) == 1 and not parts[0].is_mark
+        if node not in linked and is_corridor:
+            return [_prefixed(parts[0], f"{place.name}/")]
+        return [Body(node, place.name, parts)]
+
+    others = [Body(LOOSE, "no place", inside(LOOSE)), Body(GAPS, "gaps", inside(GAPS))]
+    return inside(None) + [each for each in others if each.parts]
+
+
+def _prefixed(body: Body, prefix: str) -> Body:
+    body.label = "" if body.is_mark else prefix + body.label
+    return body
+
+
+def _fill(body: Body) -> None:
+    """Packs its parts, and finds its radius."""
+    if body.is_mark:
+        return
+    for part in body.parts:
+        _fill(part)
+    body.parts.sort(key=lambda part: -round(part.radius, 6))
+    pack = Pack()
+    circles = [pack.add(_room(part)) for part in body.parts]
+    whole = enclosing(circles) if circles else Circle(0, _MARK_ROOM)
+    for part, circle in zip(body.parts, circles, strict=True):
+        part.offset = circle.centre - whole.centre
+    # The rim carries the label.
+    body.radius = max(whole.radius * 1.03 + 0.7, min(len(body.label), 20) * 0.2)
+
+
+def _room(body: Body) -> float:
+    return _MARK_ROOM if body.is_mark else body.radius * 1.02 + 0.45
+
+
+def _arrange(islands: list[Body], network: Network) -> None:
+    """The code in the middle, and each subject on the shore nearest to what it is tied to."""
+    island_of = {part.node: island for island in islands for part in _all(island)}
+    neighbours: dict[str, list[Body]] = defaultdict(list)
+    for edge in network.edges:
+        one, other = island_of.get(edge.source), island_of.get(edge.target)
+        if one and other and one is not other:
+            neighbours[one.node].append(other)
+            neighbours[other.node].append(one)
+
+    def is_code(body: Body) -> bool:
+        return body.node.startswith("code:")
+
+    size = sum(each.radius**2 for each in islands) ** 0.5
+    pack, placed = Pack(_STRETCH), set[str]()
+    for island in sorted(islands, key=lambda each: (not is_code(each), -round(each.radius, 6))):
+        ties = [each.offset for each in neighbours[island.node] if each.node in placed]
+        near = sum(ties) / len(ties) * 0.8 if ties and not is_code(island) else 0
+        # A link needs open water for its arrow and its label.
+        water = 2.2 if island.node.startswith("subject:") and neighbours[island.node] else 0.6
+        island.offset = pack.add(island.radius + water + size * 0.015, near).centre
+        placed.add(island.node)
+
+
+def _all(body: Body) -> Iterator[Body]:
+    yield body
+    for part in body.parts:
+        yield from _all(part)
+
+
+def _flattened(body: Body, around: str | None, origin: complex) -> Iterator[dict[str, object]]:
+    centre = origin + body.offset
+    # Adding zero turns -0.0 into 0.0.
+    x, y, r = (round(each, 2) + 0.0 for each in (centre.real, centre.imag, body.radius))
+    yield {"node": body.node, "around": around, "label": body.label, "x": x, "y": y, "r": r}
+    for part in body.parts:
+        yield from _flattened(part, body.node, centre)
