@@ -6,7 +6,7 @@ NODE_INSTALLED := $(EXTENSION)/node_modules/.package-lock.json
 VSIX_SOURCES := $(wildcard $(foreach depth,* */* */*/*, \
 	lsp_server/killick/$(depth).py $(addprefix $(EXTENSION)/,src/$(depth) media/* walkthrough/* *.json)))
 
-.PHONY: demo test lint vsix lint-extension
+.PHONY: demo test bench lint vsix lint-extension
 
 demo: $(INSTALLED)
 	@$(BIN)/python -m tests.demo
@@ -14,6 +14,10 @@ demo: $(INSTALLED)
 test: lint
 	$(BIN)/killick verify --dir .
 	$(BIN)/pytest --numprocesses auto
+
+# For example: make bench BENCH='--rows hook verify --sizes 1000'
+bench: $(INSTALLED)
+	@$(BIN)/python -m tests.benchmarks.speed $(BENCH)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

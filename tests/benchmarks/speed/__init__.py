@@ -1,0 +1,7 @@
+"""The speed benchmark. docs/speed.md gives the method."""
+
+import sys
+from pathlib import Path
+
+# The other benchmarks are scripts, whose modules import each other by bare name.
+sys.path.append(str(Path(__file__).parents[1]))
