@@ -8,21 +8,45 @@ from killick.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from killick.evidence.sturdiness import FragileAnchor
-    from killick.evidence.verdicts import Evidence, Standing, Verdict
+    from killick.evidence.verdicts import Evidence, Link, Standing, Step, Verdict
     from killick.memory.record import Memory
     from killick.memory.shelf import Problem
     from killick.project import Project
     from killick.recall.codemap import CodeMap
-    from killick.results import Chore, Gate, Purge, Recall, Report, Revisal, Stats, Sweep, Week
+    from killick.results import (
+        Brief,
+        Checkpoint,
+        Chore,
+        Chronicle,
+        Gate,
+        Graph,
+        Grounds,
+        Purge,
+        Recall,
+        Report,
+        Revisal,
+        Stats,
+        Subject,
+        Sweep,
+        Version,
+        Week,
+        Writer,
+    )
 
 __all__ = [
+    "Brief",
+    "Checkpoint",
     "Chore",
+    "Chronicle",
     "CodeMap",
     "ConflictError",
     "Evidence",
     "FragileAnchor",
     "Gate",
+    "Graph",
+    "Grounds",
     "KillickError",
+    "Link",
     "Memory",
     "NoStoreError",
     "NotFoundError",
@@ -34,9 +58,13 @@ __all__ = [
     "Revisal",
     "Standing",
     "Stats",
+    "Step",
+    "Subject",
     "Sweep",
     "Verdict",
+    "Version",
     "Week",
+    "Writer",
     "__version__",
 ]
 

@@ -1,8 +1,9 @@
 """How a `Project` reaches its stores and files. The public methods are in its subclasses."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
@@ -13,12 +14,12 @@ from killick.evidence.judge import Judge, worse_of
 from killick.evidence.progress import Progress, tracked
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import warnings_for
-from killick.memory.journal import Journal
+from killick.memory.journal import Journal, Witness, write_witness
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
 from killick.memory.store import Store
 from killick.recall.keys import TRIGGERED
-from killick.recall.library import Scores
+from killick.recall.library import Library, Scores
 from killick.recall.selection import Wishes, select
 from killick.recall.sessions import Session
 from killick.results import Recall, Report
@@ -26,6 +27,7 @@ from killick.revision import Revision
 from killick.trust.conflicts import Conflicts
 from killick.trust.rules import fired
 from killick.trust.standing import Kin, appraised
+from killick.trust.subjects import Reached, Road, walk
 from killick.workspace import Workspace
 
 BY_AGE = attrgetter("age_order")
@@ -38,6 +40,8 @@ class Access:
 
     _workspace: Workspace
     _is_agent = False
+    _guest = ""
+    """The name of somebody who uses the project from elsewhere."""
 
     @property
     def root(self) -> Path:
@@ -72,8 +76,8 @@ class Access:
         check, journal = self._checker(judge), Journal(*self._workspace.stores)
         return lambda memory: appraised(check(memory), judge, journal, kin)
 
-    def _in_full(self, judge: Judge, shelf: Shelf, memory: Memory) -> Verdict:
-        verdict = self._appraiser(judge, Conflicts(shelf.active()).kin)(memory)
+    def _in_full(self, judge: Judge, kin: Kin, memory: Memory) -> Verdict:
+        verdict = self._appraiser(judge, kin)(memory)
         return replace(verdict, warnings=warnings_for(judge.view, verdict))
 
     def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
@@ -88,15 +92,23 @@ class Access:
         wishes: Wishes,
         session: Session,
         with_own: bool = True,
+        walks: bool = False,
     ) -> Recall:
         """Triggered rules come up only if `text` calls them, or it is None as in a listing."""
         library = self._workspace.library
+        judge = self._judge(library.find)
+        reached = walk(library, text, self._checker(judge)) if walks and text else {}
+        scores, roads = _with_reached(library, scores, reached) if reached else (scores, {})
         found: Iterable[tuple[Memory, float]] = library.read(scores, with_own)
         rules = fired(library.holding([TRIGGERED]), text) if text else []
         if text is not None:
             others = (pair for pair in found if not pair[0].is_triggered)
             found = chain(((rule, _CALLED_UP) for rule in rules), others)
-        check = self._appraiser(self._judge(library.find), library.kin)
+        appraise = self._appraiser(judge, library.kin)
+
+        def check(memory: Memory) -> Verdict:
+            return replace(appraise(memory), road=roads.get(memory.id, ()))
+
         result = select(found, len(scores) + len(rules), check, library.kin, wishes, session)
         return replace(result, unreadable=library.unreadable())
 
@@ -111,7 +123,8 @@ class Access:
 
     def _revise(self, change: Callable[[Revision], Memory], own: Store | None = None) -> Verdict:
         with self._revision(own) as revision:
-            return self._in_full(revision.judge, revision.shelf, change(revision))
+            memory = change(revision)
+            return self._in_full(revision.judge, revision.guards.known.kin, memory)
 
     @contextmanager
     def _revision(self, own: Store | None = None, is_staged: bool = False) -> Iterator[Revision]:
@@ -120,12 +133,27 @@ class Access:
         with self._workspace.turn, store.locked():
             shelf = own.load() if own else self._shelf()
             judge = self._judge(shelf.find)
-            yield (
-                revision := Revision(
-                    store, shelf, judge, store.rehearse if is_staged else write, self._is_agent
-                )
-            )
+            witnesses: list[tuple[str, Witness]] = []
+            testify: Callable[[str, Witness], object] = partial(write_witness, store)
+            if is_staged:
+                write, testify = store.rehearse, lambda id, each: witnesses.append((id, each))
+            revision = Revision(store, shelf, judge, write, self._is_agent, self._guest, testify)
+            yield revision
             if is_staged:
                 store.write_all([memory for _, memory in revision.log])
+            for pair in witnesses:
+                write_witness(store, *pair)
         for verb, memory in revision.log:
             activity.record(self.root, verb, memory.id, memory.claim)
+
+
+def _with_reached(
+    library: Library, scores: Scores, reached: Mapping[int, Reached]
+) -> tuple[Scores, dict[str, Road]]:
+    """Adds what a walk reached. A road is shown where no word would have led there."""
+    merged, roads = dict(scores), dict[str, Road]()
+    for row, (score, road) in reached.items():
+        if road and row not in merged:
+            roads |= {memory.id: road for memory, _ in library.read([(row, score)])}
+        merged[row] = merged.get(row, 0) + score
+    return sorted(merged.items(), key=lambda pair: -pair[1]), roads

@@ -13,12 +13,13 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.project import Project
+from killick.recall import nudges
 from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in
 from killick.recall.ranking import is_chatter
 from killick.recall.selection import Wishes
 from killick.recall.sessions import Session, news_of
 from killick.recall.task import Task
-from killick.render import reports, text
+from killick.render import reports, teamwork, text
 from killick.results import Recall
 from killick.revision import Revision
 from killick.trust.corrections import feedback
@@ -45,17 +46,22 @@ class Briefing(Project):
     def is_repeat(self, event: str) -> bool:
         return self._session.is_repeat(event)
 
-    def start(self) -> None:
+    def start(self) -> list[str]:
         """The context is new or was compacted, so whatever it was told is gone."""
         self._session.forget()
+        brief = self.brief()
+        for verdict in brief.verdicts:
+            self._session.tell(news_of(verdict))
+        return teamwork.brief(brief)
 
-    def locked_rules(self, is_brief: bool) -> list[str]:
+    def reminders(self) -> list[str]:
+        """The locked rules, in short."""
         library = self._workspace.library
         rules = [memory for memory, _ in library.read(library.with_keys([LOCKED]))]
         verdicts = list(map(self._judge(library.find).verdict, rules))
         for verdict in verdicts:
             self._session.tell(news_of(verdict))
-        return [text.locked_rule(each, is_brief) for each in verdicts]
+        return [text.locked_rule(each, is_brief=True) for each in verdicts]
 
     def note_prompt(self, prompt: str) -> None:
         if not is_chatter(prompt):
@@ -79,9 +85,11 @@ class Briefing(Project):
         library = self._workspace.library
         # Even "commit it" may call up a rule.
         scores = library.with_keys([]) if is_idle else library.search(prompt, tag=None)
-        lines = self._lines(self._select(scores, prompt, Wishes(budget), self._session), prompt)
+        result = self._select(scores, prompt, Wishes(budget), self._session, walks=not is_idle)
+        lines = self._lines(result, prompt)
         if is_idle:
             return lines
+        lines += nudges.for_drift(prompt, self._checkpoints(), self._current, self._session)
         if map_budget != 0 and self._session.tell("the map"):
             lines += self._map_lines(prompt, map_budget)
         return lines
@@ -110,6 +118,12 @@ class Briefing(Project):
 
     def note_changes(self, paths: Collection[str]) -> None:
         self._current.add_files(paths)
+
+    def note_work(self, paths: Collection[str], can_answer: bool) -> list[str]:
+        self._current.add_work(paths, self._workspace.clock().timestamp())
+        if not can_answer:
+            return []
+        return nudges.for_work(self._workspace.library.last_saved(), self._current, self._session)
 
     def for_edit(self, paths: Collection[str], before: Mapping[str, str]) -> list[str]:
         """What an edit broke. `before` has the earlier text of the files, where that is known."""

@@ -10,7 +10,7 @@ from killick.trust.inbox import Inbox, Letter
 
 
 class Consolidation:
-    def __init__(self, revision: Revision, inbox: Inbox, source: str) -> None:
+    def __init__(self, revision: Revision, inbox: Inbox | None, source: str) -> None:
         self._revision, self._inbox, self._source = revision, inbox, source
         self.letters: list[Letter] = []
         """Those that it has dealt with, to be closed if the whole batch goes through."""
@@ -67,6 +67,8 @@ class Consolidation:
         Consolidation(self._revision, self._inbox, source).apply(revision)
 
     def _take_letter(self, fields: dict[str, Any]) -> Letter:
+        if self._inbox is None:
+            raise KillickError("the inbox is its user's own")
         letter = self._inbox.find(_text(fields, "id"))
         if letter.needs_person and self._revision.is_by_agent:
             raise KillickError(f"{letter.id} waits for a person")

@@ -21,7 +21,7 @@ from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import warnings_for
 from killick.memory import times
 from killick.memory.journal import Journal
-from killick.memory.note import Note, StandingFields
+from killick.memory.note import MoreFields, Note
 from killick.memory.record import DEFAULT_CONFIDENCE, TASKS, Memory
 from killick.memory.store import Store
 from killick.recall.library import Scores
@@ -30,7 +30,9 @@ from killick.recall.sessions import Session
 from killick.render import reports
 from killick.results import Gate, Recall, Report, Stats, Sweep
 from killick.revision import Revision
-from killick.stewardship import SOURCE, Stewardship
+from killick.stewardship import SOURCE
+from killick.teamwork import Teamwork
+from killick.trust.conflicts import Conflicts
 from killick.trust.gate import weigh
 from killick.trust.recalls import ENOUGH_RECALLS, Recalls
 from killick.trust.trends import weeks
@@ -45,7 +47,7 @@ _MOST_DAYS = 36_500
 _MOST_WEIGHED = 10
 
 
-class Project(Stewardship):
+class Project(Teamwork):
     """A project's memories, checked against its files on every call.
 
     An `id` may be any unique prefix of four or more characters. Whatever is refused raises a
@@ -76,12 +78,18 @@ class Project(Stewardship):
     def as_agent(self) -> Project:
         """This project for an agent, which may change no locked memory and settle no tension."""
         agent = Project(self.root)
-        agent._workspace, agent._is_agent = self._workspace, True
+        agent._workspace, agent._is_agent, agent._guest = self._workspace, True, self._guest
         return agent
+
+    def as_guest(self, name: str) -> Project:
+        """For an agent elsewhere. It writes as `name`, and sees nothing that is this user's own."""
+        guest = self.as_agent()
+        guest._workspace, guest._guest = self._workspace.for_guests, name
+        return guest
 
     def remember(
         self,
-        claim: str,
+        claim: str = "",
         *,
         anchors: Sequence[str] = (),
         body: str = "",
@@ -92,15 +100,13 @@ class Project(Stewardship):
         source: str = SOURCE,
         force: bool = False,
         personal: bool = False,
-        **standing: Unpack[StandingFields],
+        **more: Unpack[MoreFields],
     ) -> Verdict:
         """Save a claim. Its anchors must hold, and without `force` it must conflict with none.
 
         A `personal` one is the user's own, in every project, and never enters a repository.
         """
-        note = Note(
-            claim, anchors, body, tags, ttl, confidence, supersedes, source, force, **standing
-        )
+        note = Note(claim, anchors, body, tags, ttl, confidence, supersedes, source, force, **more)
         store = self._workspace.personal if personal or self._are_personal(supersedes) else None
         return self._revise(lambda revision: revision.remember(note), store)
 
@@ -121,14 +127,12 @@ class Project(Stewardship):
         if len(notes) == 1 and isinstance(notes[0], Mapping):
             personal = personal or self._are_personal(notes[0].get("supersedes"))
         with self._revision(self._workspace.personal if personal else None) as revision:
-            check = self._checker(revision.judge)
+            check = self._appraiser(revision.judge, revision.guards.known.kin)
             for value in notes:
                 try:
-                    memory = revision.remember(Note.from_json(value, source, force))
-                    verdict = check(memory)
-                    outcomes.append(
-                        replace(verdict, warnings=warnings_for(revision.judge.view, verdict))
-                    )
+                    verdict = check(revision.remember(Note.from_json(value, source, force)))
+                    warnings = warnings_for(revision.judge.view, verdict)
+                    outcomes.append(replace(verdict, warnings=warnings))
                 except KillickError as refusal:
                     outcomes.append(refusal)
         return outcomes
@@ -158,9 +162,8 @@ class Project(Stewardship):
             gate = (
                 self._gate(scores, action, reversibility, tool) if action or reversibility else None
             )
-            result = self._select(
-                scores, None if tag else text or None, wishes, Session(self.root, session)
-            )
+            asked, told = None if tag else text or None, Session(self.root, session)
+            result = self._select(scores, asked, wishes, told, walks=True)
         recall_id = Recalls(self.root).add(result, text, session, tool, workspace.clock())
         activity.record(self.root, "recall", text, reports.recall(result))
         return replace(result, id=recall_id, gate=gate)
@@ -178,7 +181,7 @@ class Project(Stewardship):
             shelf = self._shelf()
             own = self._store_of(id) if shelf.lacks(id) else None
             memory = (own.load() if own else shelf).find(id)
-            return self._in_full(self._judge(shelf.find), shelf, memory)
+            return self._in_full(self._judge(shelf.find), Conflicts(shelf.active()).kin, memory)
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""

@@ -89,7 +89,7 @@ def _clear_caches(needles: list[str]) -> None:
     """Every project's index goes, since each holds the personal memories too."""
     for index in cache_home().glob("*/*.sqlite*"):
         index.unlink()
-    for file in (*cache_home().glob("drafts/*"), *cache_home().glob("*/sessions/*/prompt")):
+    for file in (*cache_home().glob("drafts/*"), *cache_home().glob("*/sessions/*/*")):
         if _holds(_text_of(file), needles):
             file.unlink()
 

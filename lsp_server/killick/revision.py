@@ -3,23 +3,24 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
-from datetime import timedelta
 from functools import cached_property
 
 from killick.code import git
 from killick.errors import ConflictError, KillickError
-from killick.evidence.anchors import made_relative
+from killick.evidence.drafting import drafted, renewed
 from killick.evidence.judge import Judge
 from killick.evidence.sealing import is_plain_move, reseal_refusal, seal_again, seal_new
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import is_contradicted
+from killick.memory.journal import Journal, Witness
 from killick.memory.note import Note, refuse_credentials, require_text
-from killick.memory.record import LINK_TYPES, PERSONAL, Memory
+from killick.memory.record import LINK_TYPES, PERSONAL, SUBJECT_LINK_TYPES, Memory
 from killick.memory.shelf import Shelf
 from killick.memory.store import Store
-from killick.memory.times import parse_time, parse_ttl
+from killick.memory.times import parse_ttl
 from killick.render.text import one_line
 from killick.trust.guards import Guards
+from killick.trust.succession import Succession
 
 
 class Revision:
@@ -30,11 +31,13 @@ class Revision:
         judge: Judge,
         write: Callable[[Memory], Memory],
         is_by_agent: bool = False,
+        author: str = "",
+        testify: Callable[[str, Witness], object] = lambda _id, _witness: None,
     ) -> None:
-        self._store, self.judge, self._write = store, judge, write
+        self._store, self.judge, self._write, self._testify = store, judge, write, testify
         self.shelf, self._now = shelf, judge.now
-        self.is_by_agent = is_by_agent
-        self._guards = Guards(shelf, judge, is_by_agent)
+        self.is_by_agent, self._named_author = is_by_agent, author
+        self.guards = Guards(shelf, judge, is_by_agent)
         self.log: list[tuple[str, Memory]] = []
         """What was written, each with a word for the change."""
 
@@ -42,58 +45,35 @@ class Revision:
         links = [self._resolved(each) for each in note.links]
         replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
         predecessors = list({m.id: m for m in map(self._replaceable, replaced)}.values())
-        note = note.in_the_role_of(predecessors[0]) if predecessors else note
-        tags = [tag.strip() for tag in note.tags] or [t for old in predecessors for t in old.tags]
-        memory_id = self._new_id()
-        memory = Memory(
-            memory_id,
-            note.claim.strip(),
-            body=note.body.replace("\r\n", "\n").strip("\n"),
-            confidence=float(note.confidence),
-            source=note.source,
-            author=self._author,
-            origin=note.origin,
-            created=parse_time(note.created) or self._now,
-            tags=tuple(dict.fromkeys(filter(None, tags))),
-            anchors=tuple(made_relative(each, self.judge.view.root) for each in note.anchors),
-            supersedes=tuple(old.id for old in predecessors),
-            kind="rule" if note.kind == "fact" and (note.triggers or note.group) else note.kind,
-            voice=note.voice,
-            falsifier=note.falsifier.strip(),
-            locked=any(old.locked for old in predecessors),
-            triggers=tuple(dict.fromkeys(map(str.strip, note.triggers))),
-            group=note.group.strip(),
-            enforce=note.enforce,
-            links=tuple(
-                dict.fromkeys(f"{kind}:{to}" for kind, to in links if kind != "supersedes")
-            ),
-            file=self._store.file_for(memory_id),
-        )
+        holders = self.guards.known.on_key(note.subject, note.key) if note.key else []
+        note = note.in_the_role_of(models[0]) if (models := predecessors or holders) else note
         verdicts = [self.judge.verdict(old) for old in predecessors]
-        memory = self._renewed(memory, note.ttl)
-        if self._store.name != PERSONAL:
-            memory = seal_new(self.judge, memory, verdicts)
-        elif note.anchors:
+        memory_id = self._new_id()
+        blank = Memory(memory_id, "", author=self._author, file=self._store.file_for(memory_id))
+        memory = drafted(blank, note, links, verdicts, self.judge)
+        if self._store.name == PERSONAL and note.anchors:
             raise KillickError("a personal memory applies to every project, so it has no anchors")
-        self._guards.refuse_unsound_support(memory)
+        if self._store.name != PERSONAL and memory.kind != "checkpoint":
+            memory = seal_new(self.judge, memory, verdicts)
+        self.guards.refuse_unsound_support(memory)
         for old in predecessors:
             cited = [each for each in memory.anchors if not memory.is_implied(each)]
             proposal = {"action": "remember", **asdict(note)}
-            self._guards.refuse_to_retire(
-                old, cited, f"replace {old.id} by: {note.claim}", proposal
-            )
+            self.guards.refuse_to_retire(old, cited, f"replace {old.id} by: {note.claim}", proposal)
         if not note.force:
-            self._guards.refuse_conflicts(memory)
-        # The successor goes first: a crash between the two writes then loses nothing.
-        memory = self.save(memory)
-        for old in predecessors:
-            self.save(replace(old, status="superseded", superseded_by=memory.id, updated=self._now))
+            self.guards.refuse_conflicts(memory)
+        succession = Succession(self.shelf, self.judge, self.guards, self.save)
+        if not (rivals := [each for each in holders if each not in predecessors]):
+            return succession.succeed(memory, predecessors)
+        memory, witnesses = succession.contend(memory, rivals, Journal(self._store))
+        for witness in witnesses:
+            self._testify(memory.id, witness)
         return memory
 
     def reseal(self, reference: str, force: bool, ttl: str) -> Memory:
         verdict = self.judge.verdict(self.shelf.find(reference))
         self._guard_lifetime(verdict.memory, ttl)
-        return self.save(self._renewed(seal_again(self.judge, verdict, force), ttl))
+        return self.save(renewed(seal_again(self.judge, verdict, force), ttl, self._now))
 
     def record_moves(self, with_unsealed: bool) -> list[Memory]:
         """Reseal whatever needs nobody's judgement. Nobody has looked, so nothing gets younger."""
@@ -110,7 +90,7 @@ class Revision:
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
         self._guard_lifetime(memory := self._active(reference), ttl)
-        return self.save(self._renewed(memory, ttl))
+        return self.save(renewed(memory, ttl, self._now))
 
     def confirm(self, reference: str) -> Memory:
         if not (memory := self._active(reference)).is_open_question:
@@ -133,7 +113,7 @@ class Revision:
         if (memory := self._active(reference)).enforce == "hard" and self.is_by_agent:
             raise KillickError(f"{memory.id} is a hard rule, which only a person can narrow")
         proposal = {"action": "narrow", "id": memory.id, "triggers": list(triggers)}
-        self._guards.refuse_to_retire(
+        self.guards.refuse_to_retire(
             memory, (), f"narrow {memory.id} to: {', '.join(triggers)}", proposal
         )
         return self.save(replace(memory, triggers=tuple(triggers)))
@@ -142,6 +122,8 @@ class Revision:
         memory, (kind, to) = self._active(reference), self._resolved(link)
         if kind == "supersedes" or to == memory.id:
             raise KillickError("a link cannot supersede, or lead back to its own memory")
+        if kind in SUBJECT_LINK_TYPES and not memory.subject:
+            raise KillickError(f"{memory.id} has no subject to link from")
         return self.save(
             replace(memory, links=tuple(dict.fromkeys([*memory.links, f"{kind}:{to}"])))
         )
@@ -155,7 +137,7 @@ class Revision:
         if f"memory:{memory.id}" in anchors:
             raise KillickError("a memory is no evidence against itself")
         proposal = {"action": "retract", "id": memory.id, "reason": reason}
-        self._guards.refuse_to_retire(memory, anchors, f"retract {memory.id}: {reason}", proposal)
+        self.guards.refuse_to_retire(memory, anchors, f"retract {memory.id}: {reason}", proposal)
         reason = f"{reason} (evidence: {anchors[0]})".strip() if anchors else reason
         return self.save(
             replace(memory, status="retracted", retracted_because=reason, updated=self._now)
@@ -196,10 +178,10 @@ class Revision:
         return restored
 
     def save(self, memory: Memory) -> Memory:
-        self._guards.refuse_locked(self.shelf.memories.get(memory.id))
+        self.guards.refuse_locked(self.shelf.memories.get(memory.id))
         written = self._write(memory)
         self.log.append((_verb(self.shelf.memories.get(memory.id), written), written))
-        self._guards.note(written)
+        self.guards.note(written)
         self.shelf.memories[written.id] = written
         return written
 
@@ -207,13 +189,16 @@ class Revision:
         """A short lifetime is a retraction by other means."""
         if ttl and parse_ttl(ttl):
             proposal = {"action": "retract", "id": memory.id}
-            self._guards.refuse_to_retire(memory, (), f"let {memory.id} expire", proposal)
+            self.guards.refuse_to_retire(memory, (), f"let {memory.id} expire", proposal)
 
     def _resolved(self, link: str) -> tuple[str, str]:
         kind, _, reference = link.partition(":")
-        if kind not in LINK_TYPES or not reference:
-            raise KillickError(f"the link {link!r} must be TYPE:ID, of {', '.join(LINK_TYPES)}")
-        return kind, self.shelf.find(reference).id
+        if kind not in (*LINK_TYPES, *SUBJECT_LINK_TYPES) or not reference.strip():
+            raise KillickError(
+                f"the link {link!r} must be TYPE:ID, of {', '.join(LINK_TYPES)}; "
+                f"or TYPE:SUBJECT, of {', '.join(SUBJECT_LINK_TYPES)}"
+            )
+        return kind, self.shelf.find(reference).id if kind in LINK_TYPES else reference.strip()
 
     def _active(self, reference: str) -> Memory:
         memory = self.shelf.find(reference)
@@ -228,12 +213,6 @@ class Revision:
             raise ConflictError(message, [heir.id])
         return self._active(reference)
 
-    def _renewed(self, memory: Memory, ttl: str) -> Memory:
-        ttl = ttl or memory.ttl
-        lifetime = parse_ttl(ttl) if ttl else _lifetime_so_far(memory)
-        expires = self._now + lifetime if lifetime else None
-        return replace(memory, updated=self._now, ttl=ttl, expires=expires)
-
     def _new_id(self) -> str:
         while True:
             memory_id = secrets.token_hex(4)
@@ -243,13 +222,7 @@ class Revision:
 
     @cached_property
     def _author(self) -> str:
-        return git.user_name(self.judge.view.root)
-
-
-def _lifetime_so_far(memory: Memory) -> timedelta | None:
-    """Aletheia stores the end of a lifetime, but not its length."""
-    since, until = memory.updated or memory.created, memory.expires
-    return until - since if since and until and until > since else None
+        return self._named_author or git.user_name(self.judge.view.root)
 
 
 def _verb(old: Memory | None, new: Memory) -> str:

@@ -35,6 +35,8 @@ class Stewardship(Access):
         memory = self._find(id)
         if memory.locked or memory.enforce == "hard":
             raise KillickError(f"{memory.id} is a locked or hard rule, which cannot be muted")
+        if self._guest and not session:
+            raise KillickError("name the `session` in which to mute it")
         latest = next((r.session for r in reversed(Recalls(self.root).all()) if r.session), None)
         # An agent seldom knows the name that its host's hooks give to its conversation.
         for name in {session} if session else {None, latest}:
@@ -82,13 +84,15 @@ class Stewardship(Access):
             shelf = self._shelf()
             judge = self._judge(shelf.find)
             verdicts = self._report(judge, shelf).memories
+        if self._guest:
+            return list(chores(verdicts, [], [], judge.now))
         return list(chores(verdicts, inbox.letters(), Recalls(self.root).all(), judge.now))
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
         """Apply all of these revisions, or none. Returns the memories that changed."""
         inbox = Inbox(self.root)
         with self._revision(is_staged=True) as revision:
-            batch = Consolidation(revision, inbox, source)
+            batch = Consolidation(revision, None if self._guest else inbox, source)
             for number, step in enumerate(revisions, start=1):
                 try:
                     batch.apply(step)

@@ -21,8 +21,12 @@ ROOT_VARIABLES = ("KILLICK_DIR", "ALETHEIA_DIR")
 
 
 class Workspace:
-    def __init__(self, store: Store, clock: Clock, is_resident: bool) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, is_resident: bool, is_shared: bool = False
+    ) -> None:
+        """A shared one leaves out the user's own stores."""
         self.store, self.clock, self.is_resident = store, clock, is_resident
+        self._is_shared = is_shared
         self.disk = Disk(store.root)
         self.buffers = Buffers(self.disk)
         self._library: Library | None = None
@@ -40,7 +44,20 @@ class Workspace:
 
     @property
     def stores(self) -> tuple[Store, ...]:
-        return self.store, self.tasks, self.personal
+        return (self.store,) if self._is_shared else (self.store, self.tasks, self.personal)
+
+    @cached_property
+    def for_guests(self) -> "Workspace":
+        return (
+            self
+            if self._is_shared
+            else Workspace(
+                Store(self.store.root, self.store.name),
+                self.clock,
+                self.is_resident,
+                is_shared=True,
+            )
+        )
 
     @property
     def library(self) -> Library:

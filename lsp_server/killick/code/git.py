@@ -34,6 +34,18 @@ def head(root: Path) -> str | None:
     return (run(root, "rev-parse", "--verify", "--quiet", "HEAD") or b"").decode().strip() or None
 
 
+def branch(root: Path) -> str:
+    """Empty when HEAD is detached."""
+    return (run(root, "branch", "--show-current") or b"").decode(errors="replace").strip()
+
+
+def changed_files(root: Path) -> list[str]:
+    """Those with uncommitted changes, and new ones."""
+    staged = run(root, "diff-index", *_PLAIN_DIFF, "--cached", "--name-only", "-z", "HEAD", "--")
+    others = run(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
+    return sorted({*names(staged), *names(others)})
+
+
 def commits(root: Path, path: str, most: int) -> list[str]:
     """The commits that changed a file, newest first."""
     return (

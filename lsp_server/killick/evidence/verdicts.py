@@ -99,6 +99,14 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Step:
+    link: Link
+    claim: str
+    """What the link rests on."""
+    is_backward: bool
+
+
+@dataclass(frozen=True)
 class Verdict:
     """A memory, checked against the code."""
 
@@ -122,6 +130,10 @@ class Verdict:
     """The ids of the memories that contradict it."""
     falls: tuple[str, ...] = ()
     """The ids of those that rest on it. Only `retract` works these out."""
+    witnesses: int = 1
+    """How often a keyed fact was stated."""
+    road: tuple[Step, ...] = ()
+    """How a recall got here from a subject that the query names."""
 
     @property
     def standing(self) -> Standing:

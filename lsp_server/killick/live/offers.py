@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from killick.code.text import Span
 from killick.evidence.sealing import is_plain_move, reseal_refusal
 from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
+from killick.memory.merging import Side
 from killick.memory.record import Memory
 from killick.render import text
 
 Action = Literal[
-    "reseal", "supersede", "retract", "restore", "remember", "confirm", "lock", "purge"
+    "reseal", "supersede", "retract", "restore", "remember", "confirm", "lock", "purge", "resolve"
 ]
 _LONGEST_QUOTE = 70
 
@@ -37,8 +38,9 @@ class Offer:
 
 def offers_at(board: Board, path: str, span: Span) -> list[Offer]:
     if board.project.is_memory_file(path):
-        memory = board.memory_in(path)
-        return [*offers_for(board, board.verdict_of(memory)), *_purge(memory)] if memory else []
+        if (memory := board.memory_in(path)) is None:
+            return list(_resolve_conflict(board, path))
+        return [*offers_for(board, board.verdict_of(memory)), *_purge(memory)]
     verdicts = lookup.around(board, path, span)
     offers = [offer for verdict in verdicts for offer in offers_for(board, verdict)]
     offers = [*_reseal_together(board, verdicts), *offers, *_record_moves(board, verdicts)]
@@ -94,6 +96,14 @@ def _purge(memory: Memory) -> Iterator[Offer]:
         yield Offer(
             f"Purge for good: {_quote(memory.claim)}", "purge", {"id": memory.id, "apply": True}
         )
+
+
+def _resolve_conflict(board: Board, path: str) -> Iterator[Offer]:
+    for side in get_args(Side):
+        if memory := board.project.side_of(path, side):
+            state = "" if memory.is_active else f", {memory.status}"
+            title = f"Resolve the conflict with {side}{state}: {_quote(memory.claim)}"
+            yield Offer(title, "resolve", {"file": path, "keep": side}, (path,))
 
 
 def _can_seal(board: Board, verdict: Verdict) -> bool:

@@ -7,15 +7,18 @@ from pathlib import Path
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
+from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.renaming import with_renamed_paths
 from killick.evidence.verdicts import Verdict
 from killick.live.half_typed import is_half_typed, is_settled_by_saving
 from killick.memory.file_format import format_memory, parse_memory
 from killick.memory.journal import Journal
+from killick.memory.merging import Side, with_side
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
+from killick.memory.store import read_entry
 from killick.project import Project
 from killick.revision import Revision
 from killick.trust.standing import Kin, appraised
@@ -105,6 +108,18 @@ class LiveProject(Project):
     def reseal_each(self, ids: Iterable[str], force: bool) -> list[Verdict]:
         with self._revision() as revision:
             return [revision.judge.verdict(revision.reseal(each, force, ttl="")) for each in ids]
+
+    def side_of(self, path: str, side: Side) -> Memory | None:
+        """The memory that one side of a merge conflict in its file would make."""
+        source = self.shown(path) if self.is_memory_file(path) else None
+        if source is None or (chosen := with_side(str(source.text), side)) == str(source.text):
+            return None
+        return entry if isinstance(entry := read_entry(chosen, path), Memory) else None
+
+    def resolve(self, path: str, side: Side) -> Verdict:
+        if (memory := self.side_of(path, side)) is None:
+            raise KillickError(f"{path} has no merge conflict that {side} would resolve")
+        return self._revise(lambda revision: revision.save(memory))
 
     def record_renames(self, renames: Sequence[tuple[str, str]]) -> None:
         """Point anchors at files and folders that the user renamed. Seals stay as they are."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 from lsprotocol import converters, types
 
@@ -16,6 +16,7 @@ from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
+from killick.memory.merging import Side
 from killick.memory.note import Note
 from killick.project import Project
 from killick.render import payloads, reports, text
@@ -80,6 +81,23 @@ def purge(editor: Editor, arguments: Arguments) -> Outcome:
     return Outcome(asdict(result), reports.purge(result))
 
 
+def resolve(editor: Editor, arguments: Arguments) -> Outcome:
+    file, keep = _text(arguments, "file"), _text(arguments, "keep")
+    if keep not in get_args(Side):
+        raise KillickError("`keep` must be ours or theirs")
+    boards = _boards(editor, arguments)
+    board = next((each for each in boards if each.problem_in(file)), boards[0])
+    return _done(board.project.resolve(file, cast(Side, keep)))
+
+
+def graph(editor: Editor, arguments: Arguments) -> Outcome:
+    from killick.render.graph import FORMATS
+
+    if (form := _text(arguments, "format", default="html")) not in FORMATS:
+        raise KillickError(f"the format {form!r} is none of {', '.join(FORMATS)}")
+    return Outcome({"content": FORMATS[form](_boards(editor, arguments)[0].project.graph())})
+
+
 def remember(editor: Editor, arguments: Arguments) -> Outcome:
     if (file := file_of(_text(arguments, "uri"))) is None:
         raise KillickError("only a file on disk can be remembered; save it first")
@@ -123,6 +141,8 @@ COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
     "killick.confirm": confirm,
     "killick.lock": lock,
     "killick.purge": purge,
+    "killick.resolve": resolve,
+    "killick.graph": graph,
     "killick.open": open_memory,
 }
 

@@ -9,7 +9,8 @@ from typing import Any, get_args
 import yaml
 
 from killick.errors import KillickError
-from killick.memory.front_matter import Entry, FormatError, quoted, read_document
+from killick.memory import values as json_values
+from killick.memory.front_matter import Entry, FormatError, escape_unsafe, quoted, read_document
 from killick.memory.record import Enforce, Kind, Memory, Status, Voice
 from killick.memory.seal_format import read_seal, write_seal
 from killick.memory.times import format_time, parse_time, parse_ttl
@@ -18,7 +19,9 @@ LONGEST_CLAIM = 2_000
 LARGEST_FILE = 256 * 2**10
 ID = re.compile(r"\w[\w.-]{0,99}")
 
-_PROSE_KEYS = frozenset(("claim", "anchor", "anchors", "author", "falsifier", "retracted_because"))
+_PROSE_KEYS = frozenset(
+    ("claim", "anchor", "anchors", "author", "falsifier", "reason", "retracted_because")
+)
 
 
 def parse_memory(text: str, file: str) -> Memory:
@@ -36,7 +39,7 @@ def parse_memory(text: str, file: str) -> Memory:
             values[key], lines[key] = seal, entry.line
         elif key in _READERS:
             lines[key] = entry.line
-            if not _is_empty(entry.value):
+            if key == "value" or not _is_empty(entry.value):
                 values[key] = _READERS[key](entry)
             if key == "anchors":
                 lines |= {item.value.strip(): item.start_mark.line for item in _items(entry)}
@@ -61,7 +64,9 @@ def format_memory(memory: Memory) -> str:
 def _format(key: str, value: object) -> Iterator[str]:
     if (key, value) in (("kind", "fact"), ("enforce", "soft")):
         return
-    if isinstance(value, float) or value is True:
+    if key == "value" and value:
+        yield f"{key}: {escape_unsafe(str(value))}"
+    elif isinstance(value, float) or value is True:
         yield f"{key}: {value!r}".lower()
     elif isinstance(value, datetime):
         yield f"{key}: {quoted(format_time(value))}"
@@ -146,6 +151,24 @@ def _time(entry: Entry) -> datetime | None:
     return moment
 
 
+def _value(entry: Entry) -> str:
+    try:
+        return json_values.encode(_as_json(entry.value))
+    except KillickError as error:
+        raise FormatError(str(error), entry.line) from error
+
+
+def _as_json(node: yaml.Node) -> object:
+    if isinstance(node, yaml.MappingNode):
+        return {str(key.value): _as_json(value) for key, value in node.value}
+    if isinstance(node, yaml.SequenceNode):
+        return [_as_json(each) for each in node.value]
+    is_quoted = isinstance(node, yaml.ScalarNode) and node.style
+    return (
+        node.value if is_quoted else None if _is_empty(node) else json_values.as_typed(node.value)
+    )
+
+
 def _ttl(entry: Entry) -> str:
     try:
         parse_ttl(text := _text(entry))
@@ -158,6 +181,11 @@ def _ttl(entry: Entry) -> str:
 _READERS: dict[str, Callable[[Entry], object]] = {
     "id": _text,
     "claim": _claim,
+    "subject": _text,
+    "subject_kind": _text,
+    "aliases": _list,
+    "key": _text,
+    "value": _value,
     "confidence": _confidence,
     "status": _one_of(*get_args(Status)),
     "kind": _one_of(*get_args(Kind)),
@@ -179,6 +207,7 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "anchors": _list,
     "links": _words,
     "supersedes": _words,
+    "reason": _text,
     "superseded_by": _text,
     "retracted_because": _text,
 }

@@ -67,17 +67,19 @@ def read_document(text: str, prose_keys: frozenset[str]) -> Document:
 
 def quoted(text: str) -> str:
     """A scalar that YAML and JSON both read back as `text`."""
-    return _escape_unsafe(json.dumps(text, ensure_ascii=False))
+    return escape_unsafe(json.dumps(text, ensure_ascii=False))
 
 
-def _escape_unsafe(text: str) -> str:
+def escape_unsafe(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _fences(lines: list[str]) -> tuple[int, int]:
     markers = [(line[0], n) for n, line in enumerate(lines) if _CONFLICT_MARKER.match(line)]
     if {sign for sign, _ in markers} == {"<", ">"}:
-        raise FormatError("the text holds an unresolved merge conflict", markers[0][1])
+        raise FormatError(
+            "the text holds an unresolved merge conflict; keep one side", markers[0][1]
+        )
     first = next((number for number, line in enumerate(lines) if line.strip()), 0)
     if lines[first].rstrip() != "---":
         raise FormatError("a memory file starts with a line of three dashes (---)", first)

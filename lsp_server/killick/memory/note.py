@@ -5,16 +5,26 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self, TypedDict, get_args
 
 from killick.errors import KillickError
+from killick.memory import values as json_values
 from killick.memory.credentials import find_credential
 from killick.memory.file_format import LONGEST_CLAIM
-from killick.memory.record import DEFAULT_CONFIDENCE, Enforce, Kind, Memory, Voice
+from killick.memory.record import (
+    DEFAULT_CONFIDENCE,
+    SUBJECT_LINK_TYPES,
+    Enforce,
+    Kind,
+    Memory,
+    Voice,
+)
 from killick.memory.times import parse_time, parse_ttl
 
 MOST_ANCHORS = 50
-_LISTS = ("anchors", "tags", "supersedes", "triggers", "links")
+_LISTS = ("anchors", "tags", "supersedes", "triggers", "links", "aliases")
+_NAMES = ("subject", "subject_kind", "key")
+_LONGEST_NAME = 200
 
 
-class StandingFields(TypedDict, total=False):
+class MoreFields(TypedDict, total=False):
     kind: Kind
     voice: Voice | None
     falsifier: str
@@ -22,6 +32,12 @@ class StandingFields(TypedDict, total=False):
     group: str
     enforce: Enforce
     links: Sequence[str]
+    subject: str
+    subject_kind: str
+    aliases: Sequence[str]
+    key: str
+    value: object
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -46,10 +62,22 @@ class Note:
     group: str = ""
     enforce: Enforce = "soft"
     links: Sequence[str] = ()
+    subject: str = ""
+    subject_kind: str = ""
+    aliases: Sequence[str] = ()
+    key: str = ""
+    value: object = None
+    reason: str = ""
 
     def __post_init__(self) -> None:
-        for key in ("claim", "body", "ttl", "source", "origin", "created", "falsifier", "group"):
+        prose = ("claim", "body", "origin", "falsifier", "group", "reason", *_NAMES)
+        for key in (*prose, "ttl", "source", "created"):
             require_text(key, getattr(self, key))
+        value = json_values.encode(self.value)
+        if not self.claim.strip() and self.key and value:
+            object.__setattr__(
+                self, "claim", json_values.stated(self.subject, self.key, self.value)
+            )
         for key in _LISTS:
             items = getattr(self, key)
             if isinstance(items, str) or not isinstance(items, Sequence):
@@ -68,28 +96,41 @@ class Note:
             raise KillickError(f"the confidence {self.confidence!r} is not a number from 0 to 1")
         if not isinstance(self.force, bool):
             raise KillickError("`force` must be true or false")
-        texts = (self.claim, self.body, self.falsifier, self.origin, self.group)
-        refuse_credentials(*texts, *self.anchors, *self.tags, *self.triggers)
+        listed = (item for key in _LISTS for item in getattr(self, key))
+        refuse_credentials(*(getattr(self, key) for key in prose), *listed, f"{self.key}: {value}")
         if self.created and parse_time(self.created) is None:
             raise KillickError(f"`created` is {self.created!r}, not a date such as 2026-12-01")
         if self.ttl:
             parse_ttl(self.ttl)
         self._check_standing()
+        self._check_subject()
 
     def in_the_role_of(self, old: Memory) -> Self:
-        """New words for a rule are still a rule, and for an open question still that."""
+        """New words for a rule are still a rule, and for a keyed fact still on its key."""
         note = self
-        if (self.kind, tuple(self.triggers), self.group) == (
-            "fact",
-            (),
-            "",
-        ) and old.kind != "correction":
+        has_no_role = self.kind == "fact" and not (self.triggers or self.group)
+        if has_no_role and old.kind not in ("correction", "checkpoint"):
             note = replace(
                 note, kind=old.kind, triggers=old.triggers, group=old.group, enforce=old.enforce
             )
-        if self.voice is None and old.is_open_question:
+        if not self.subject and old.kind != "checkpoint":
+            note = replace(note, subject=old.subject, subject_kind=old.subject_kind, key=old.key)
+        if self.voice is None and old.is_open_question and not self.key:
             note = replace(note, voice=old.voice, falsifier=old.falsifier or "not stated")
         return note
+
+    def _check_subject(self) -> None:
+        for name in (*(getattr(self, key) for key in _NAMES), *self.aliases):
+            if len(name) > _LONGEST_NAME or name.isspace():
+                raise KillickError(f"a subject, key or alias has 1 to {_LONGEST_NAME} characters")
+        links = (each for each in self.links if each.partition(":")[0] in SUBJECT_LINK_TYPES)
+        if not self.subject and (self.key or self.subject_kind or self.aliases or any(links)):
+            raise KillickError("a key, an alias or a link between subjects needs a subject")
+        if self.key or self.supersedes:
+            if self.kind == "issue" and self.value not in (None, "open", "resolved"):
+                raise KillickError('the value of an issue is "open" or "resolved"')
+        elif self.value is not None or self.kind == "issue":
+            raise KillickError("a value or an issue needs a subject and a key")
 
     def _check_standing(self) -> None:
         choices = {"kind": get_args(Kind), "voice": get_args(Voice), "enforce": get_args(Enforce)}
@@ -118,9 +159,12 @@ class Note:
             for key, item in value.items()
             if item is not None
         }
-        if "claim" not in values:
+        if "claim" not in values and "value" not in values:
             raise KillickError("there is no claim")
-        return cls(**{"source": source, **values, "force": force or values.get("force", False)})
+        if values.get("kind") == "checkpoint":
+            raise KillickError("a checkpoint is saved with `checkpoint`")
+        values["force"] = force or values.get("force", False)
+        return cls(**{"claim": "", "source": source, **values})
 
 
 def refuse_credentials(*texts: str) -> None:

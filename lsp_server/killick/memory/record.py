@@ -1,15 +1,19 @@
 """A memory as it is stored: one claim, and the evidence for it."""
 
 import hashlib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 Status = Literal["active", "superseded", "retracted", "archived"]
 
 Voice = Literal["said", "observed", "inferred"]
-Kind = Literal["fact", "rule", "decision", "preference", "correction", "requirement"]
+Kind = Literal[
+    "fact", "rule", "decision", "preference", "correction", "requirement", "issue", "checkpoint"
+]
+STATED_KINDS = [each for each in get_args(Kind) if each != "checkpoint"]
 Enforce = Literal["soft", "hard"]
 LINK_TYPES = (
     "supports",
@@ -20,6 +24,7 @@ LINK_TYPES = (
     "implements",
     "tests",
 )
+SUBJECT_LINK_TYPES = ("about", "is_a", "part_of", "belongs_to", "has")
 PERSONS_SOURCES = ("", "cli", "editor", "python")
 
 TASKS, PERSONAL = "tasks", "personal"
@@ -121,7 +126,15 @@ class Memory:
     """The rules of one group share their triggers."""
     enforce: Enforce = "soft"
     links: tuple[str, ...] = ()
-    """Each as `type:id`."""
+    """Each as `type:id`, or from its subject to another as `type:subject`."""
+    subject: str = ""
+    subject_kind: str = ""
+    aliases: tuple[str, ...] = ()
+    key: str = ""
+    value: str = ""
+    """As JSON, spelled in one way only. Empty where the claim says it all."""
+    reason: str = ""
+    """Why it took its predecessors' place."""
     seal: Seal | None = None
     foreign: tuple[str, ...] = ()
     """Keys and comments that killick does not know, as they were written."""
@@ -164,7 +177,11 @@ class Memory:
     @property
     def is_timeless(self) -> bool:
         """Whether it holds until somebody says otherwise, with or without evidence."""
-        return self.locked or self.kind not in ("fact", "correction")
+        return self.locked or self.kind not in ("fact", "correction", "checkpoint")
+
+    @property
+    def is_open_issue(self) -> bool:
+        return self.kind == "issue" and self.value != '"resolved"'
 
     @property
     def supports(self) -> list[str]:
@@ -185,3 +202,8 @@ class Memory:
 
 def claim_hash(claim: str) -> str:
     return hashlib.sha256(" ".join(claim.split()).encode()).hexdigest()[:8]
+
+
+def fold_name(name: str) -> str:
+    """Subjects and keys are the same in any letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())

@@ -33,7 +33,7 @@ class Shelf:
                 self.problems.append(entry)
             elif entry.id not in purged:
                 self._add(entry)
-        for heir in [each for each in self.active() if each.supersedes]:
+        for heir in [each for each in self.memories.values() if each.supersedes]:
             self._retire_predecessors(heir)
 
     def active(self) -> list[Memory]:
@@ -96,11 +96,16 @@ class Shelf:
         return queue[1:]
 
     def _retire_predecessors(self, heir: Memory) -> None:
-        """A supersession writes two files, and counts from the first even if the second is lost."""
+        """A supersession writes two files, and counts from the first even if the second is lost.
+
+        A keyed fact's file does not name its successor, so that two branches may each give it one.
+        """
         for old in filter(None, map(self.memories.get, heir.supersedes)):
             is_mutual = heir.id in old.supersedes
             is_later = bool(heir.updated and old.updated and heir.updated > old.updated)
-            if old.is_active and (is_later or not is_mutual):
+            is_half_done = heir.is_active and old.is_active and (is_later or not is_mutual)
+            is_unnamed = old.status == "superseded" and not old.superseded_by
+            if is_half_done or is_unnamed:
                 self.memories[old.id] = replace(old, status="superseded", superseded_by=heir.id)
 
     def _add(self, memory: Memory) -> None:

@@ -25,7 +25,7 @@ _SCHEMA = f"""
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
         {", ".join(_WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
 """
-FILE_NAME = "index-2.sqlite"
+FILE_NAME = "index-3.sqlite"
 """A change to the schema, the terms or the keys needs a new name."""
 
 
@@ -69,8 +69,15 @@ class Index:
         query = "SELECT row FROM files WHERE is_active AND store = 0 ORDER BY age DESC, id"
         return [row for (row,) in self._select(query)]
 
+    def youngest_age(self) -> float:
+        return float(self._select("SELECT max(age) FROM files WHERE store = 0")[0][0] or 0)
+
     def with_key(self, key: str) -> set[int]:
         return {row for (row,) in self._select("SELECT row FROM keys WHERE key = ?", key)}
+
+    def keys_from(self, start: str) -> list[str]:
+        query = "SELECT DISTINCT key FROM keys WHERE key > ? AND key < ?"
+        return [key for (key,) in self._select(query, start, start + "\U0010ffff")]
 
     def with_term(self, term: str, is_prefix: bool = False) -> dict[int, float]:
         """BM25's weight for a term in each memory, without the part that its rarity makes up."""
@@ -164,7 +171,8 @@ class Index:
         ).lastrowid
         if memory and memory.is_active:
             anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
-            texts = (memory.claim, " ".join(memory.tags), anchors, memory.body)
+            labels = " ".join((*memory.tags, memory.subject, memory.key))
+            texts = (memory.claim, labels, anchors, memory.body)
             words = (" ".join(terms(text)) for text in texts)
             database.execute(
                 f"INSERT INTO words (rowid, {', '.join(_WEIGHTS)}) VALUES (?, ?, ?, ?, ?)",

@@ -6,16 +6,24 @@ from collections.abc import Iterator
 from killick.code.names import fold, split_name
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.evidence.claims import Claim
-from killick.evidence.gist import gist_of
-from killick.memory.record import Memory
+from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
+from killick.recall.kinship import filed_under
 
-LOCKED, TRIGGERED = "locked", "triggered"
+LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
+NAME = "name "
+"""Opens the key of every name that a memory gives to a subject."""
 
 
-def kin_keys(memory: Memory) -> list[str]:
-    """Two memories that could conflict have one of these in common."""
-    pair = (f"pair {each}" for each in (memory.id, *memory.linked("contradicts")))
-    return [*pair, f"gist {' '.join(gist_of(memory.claim).skeleton)}"]
+def subject_key(subject: str) -> str:
+    return f"subject {fold_name(subject)}"
+
+
+def name_key(name: str) -> str:
+    return NAME + fold_name(name)
+
+
+def owner_key(name: str) -> str:
+    return f"owner {fold(name)}"
 
 
 def tag_key(tag: str) -> str:
@@ -24,7 +32,7 @@ def tag_key(tag: str) -> str:
 
 def path_key(path: str) -> str:
     """A path in full, or by its last parts."""
-    return f"path {path}"
+    return f"path {path.casefold()}"
 
 
 def evidence_key(path: str) -> str:
@@ -42,7 +50,12 @@ def symbol_key(parts: tuple[str, ...]) -> str:
 
 def keys_of(memory: Memory) -> set[str]:
     keys = {*map(tag_key, memory.tags), *map(heir_key, memory.supersedes)}
-    keys.update(kin_keys(memory), [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
+    keys.update(filed_under(memory), [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
+    if memory.subject:
+        targets = (each for kind in SUBJECT_LINK_TYPES for each in memory.linked(kind))
+        keys.update(map(name_key, [memory.subject, *memory.aliases, *targets]))
+        keys.add(subject_key(memory.subject))
+    keys.update([OPEN_ISSUE] * memory.is_open_issue, [CHECKPOINT] * (memory.kind == "checkpoint"))
     for spec in memory.anchors:
         try:
             anchor = parse_anchor(spec)
@@ -55,7 +68,7 @@ def keys_of(memory: Memory) -> set[str]:
         keys.update(map(evidence_key, filter(None, [anchor.path, *constants])))
         if anchor.kind == "symbol":
             parts = split_name(anchor.target)
-            keys |= {symbol_key(parts), symbol_key(parts[-1:])}
+            keys |= {symbol_key(parts), symbol_key(parts[-1:]), *map(owner_key, parts[:-1])}
     return keys
 
 

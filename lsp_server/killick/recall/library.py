@@ -8,7 +8,8 @@ from killick.memory.record import Memory
 from killick.memory.store import Store
 from killick.recall import semantic
 from killick.recall.index import FILE_NAME, Index
-from killick.recall.keys import heir_key, kin_keys, tag_key
+from killick.recall.keys import NAME, heir_key, tag_key
+from killick.recall.kinship import sought_under
 from killick.recall.ranking import rank
 
 Scores = list[tuple[int, float]]
@@ -19,18 +20,15 @@ class Library:
     def __init__(self, stores: Sequence[Store], is_resident: bool) -> None:
         """The project's store comes first."""
         self._stores, self._is_resident = stores, is_resident
-        self._index = Index(cache_folder(stores[0].root) / FILE_NAME, stores)
+        name = FILE_NAME if len(stores) > 1 else f"shared-{FILE_NAME}"
+        self._index = Index(cache_folder(stores[0].root) / name, stores)
 
     def search(self, query: str, tag: str | None) -> Scores:
         return self._index.consult(partial(self._search, query, tag))
 
     def with_keys(self, keys: Iterable[str]) -> Scores:
-        def rows() -> Scores:
-            return [
-                (row, 1.0) for row in sorted({r for k in keys for r in self._index.with_key(k)})
-            ]
-
-        return self._index.consult(rows)
+        keys = list(keys)
+        return self._index.consult(lambda: [(row, 1.0) for row in self.rows(keys)])
 
     def read(self, scores: Scores, with_own: bool = True) -> Iterator[tuple[Memory, float]]:
         """The memories behind the last search, each read only when it is wanted."""
@@ -53,11 +51,21 @@ class Library:
 
     def holding(self, keys: Iterable[str]) -> Iterator[Memory]:
         """The memories with any of these keys, as of the last search."""
-        rows = sorted({row for key in keys for row in self._index.with_key(key)})
-        return (memory for memory, _ in self.read([(row, 0) for row in rows]))
+        return (memory for memory, _ in self.read([(row, 0) for row in self.rows(keys)]))
+
+    def rows(self, keys: Iterable[str]) -> list[int]:
+        return sorted({row for key in keys for row in self._index.with_key(key)})
+
+    def last_saved(self) -> float:
+        """When the project's newest memory was."""
+        return self._index.consult(self._index.youngest_age)
+
+    def names(self) -> list[str]:
+        """Of subjects and their aliases, folded."""
+        return [key.removeprefix(NAME) for key in self._index.keys_from(NAME)]
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
-        return self.holding(kin_keys(memory))
+        return self.holding(sought_under(memory))
 
     def close(self) -> None:
         self._index.close()

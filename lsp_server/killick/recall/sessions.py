@@ -34,13 +34,13 @@ class Session:
         """Note that the conversation gets some news. False if it has had it."""
         if self.folder is None or self.is_rehearsal:
             return not self.knows(news)
-        try:
-            with suppress(FileExistsError):
-                (self.folder / "told").mkdir(parents=True)
-            (self.folder / "told" / _digest(news)).touch(exist_ok=False)
-        except OSError as error:
-            return not isinstance(error, FileExistsError)
-        return True
+        return _is_first(self.folder / "told" / _digest(news))
+
+    def tell_for_good(self, news: str) -> bool:
+        """The same, for what is not to be said again even after a compaction."""
+        if self.folder is None or self.is_rehearsal:
+            return False
+        return _is_first(self.folder / "advised" / _digest(news))
 
     def is_repeat(self, event: str) -> bool:
         """Whether the very same event came a moment ago, as when a host runs a hook twice."""
@@ -85,6 +85,16 @@ class Session:
 def news_of(verdict: Verdict) -> str:
     """A memory is news again when its words or its state change."""
     return f"{verdict.id} {text.flags(verdict)} {verdict.claim} {verdict.tensions}"
+
+
+def _is_first(marker: Path) -> bool:
+    try:
+        with suppress(FileExistsError):
+            marker.parent.mkdir(parents=True)
+        marker.touch(exist_ok=False)
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
 
 
 def _digest(content: str) -> str:

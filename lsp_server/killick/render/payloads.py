@@ -6,8 +6,10 @@ from typing import Any
 
 from killick.errors import ConflictError, KillickError
 from killick.evidence.verdicts import Evidence, Verdict
+from killick.memory import values
 from killick.memory.times import format_time
-from killick.results import Recall, Report, Sweep
+from killick.render import text
+from killick.results import Brief, Checkpoint, Chronicle, Grounds, Recall, Report, Sweep
 
 Payload = dict[str, Any]
 
@@ -44,6 +46,14 @@ def memory(verdict: Verdict) -> Payload:
         "group": record.group or None,
         "enforce": record.enforce,
         "links": list(record.links),
+        "subject": record.subject or None,
+        "subject_kind": record.subject_kind or None,
+        "aliases": list(record.aliases),
+        "key": record.key or None,
+        "value": values.decode(record.value),
+        "witnesses": verdict.witnesses,
+        "via": text.road(verdict.road) if verdict.road else None,
+        "road": [{**vars(each.link), "claim": each.claim} for each in verdict.road],
         "altitude": verdict.altitude,
         "tensions": list(verdict.tensions),
         "falls": list(verdict.falls),
@@ -54,6 +64,7 @@ def memory(verdict: Verdict) -> Payload:
         "updated": _time(record.updated),
         "expires": _time(record.expires),
         "supersedes": list(record.supersedes),
+        "supersedes_because": record.reason or None,
         "superseded_by": record.superseded_by or None,
         "retracted_because": record.retracted_because or None,
         "file": record.file,
@@ -82,7 +93,14 @@ def receipt(outcome: Verdict | KillickError) -> Payload:
         conflicts = outcome.conflicts if isinstance(outcome, ConflictError) else ()
         return {"error": str(outcome), "conflicts": list(conflicts)}
     pins = [pin for evidence in outcome.anchors for pin in evidence.pins]
-    return {"id": outcome.id, "warnings": list(outcome.warnings), "pins": pins}
+    return {
+        "id": outcome.id,
+        "warnings": list(outcome.warnings),
+        "pins": pins,
+        "supersedes": list(outcome.memory.supersedes),
+        "tensions": list(outcome.tensions),
+        "witnesses": outcome.witnesses,
+    }
 
 
 def report(result: Report) -> Payload:
@@ -106,6 +124,43 @@ def recall(result: Recall) -> Payload:
         "recall": result.id,
         **({"gate": asdict(result.gate)} if result.gate else {}),
     }
+
+
+def checkpoint(result: Checkpoint) -> Payload:
+    record = result.verdict.memory
+    return {
+        "id": record.id,
+        "open": record.is_active,
+        **{key: value for key, value in vars(result).items() if key != "verdict"},
+        "source": record.source,
+        "author": record.author,
+        "created": _time(record.created),
+    }
+
+
+def brief(result: Brief) -> Payload:
+    return {
+        "rules": [memory(each) for each in result.rules],
+        "checkpoints": [checkpoint(each) for each in result.checkpoints],
+        "issues": [memory(each) for each in result.issues],
+    }
+
+
+def chronicle(result: Chronicle) -> Payload:
+    versions = [
+        {
+            **memory(each.verdict),
+            "reason": each.verdict.memory.reason or None,
+            "until": _time(each.until),
+        }
+        for each in result.versions
+    ]
+    return {"versions": versions, "writers": [vars(each) for each in result.writers]}
+
+
+def grounds(result: Grounds) -> Payload:
+    lists = {key: value for key, value in vars(result).items() if key != "verdict"}
+    return {"memory": memory(result.verdict), **{k: list(map(memory, v)) for k, v in lists.items()}}
 
 
 def _time(moment: datetime | None) -> str | None:

@@ -9,8 +9,12 @@ from killick.render import text
 from killick.results import Chore, Purge, Recall, Report, Revisal, Stats, Sweep
 
 
-def recall(result: Recall, with_bodies: bool = False, with_id: bool = False) -> str:
-    lines = [text.entry(each, with_bodies) for each in result.memories]
+def recall(
+    result: Recall, with_bodies: bool = False, with_id: bool = False, with_trace: bool = False
+) -> str:
+    lines = []
+    for each in result.memories:
+        lines += [text.entry(each, with_bodies), *(text.trace(each) if with_trace else ())]
     if not (lines or result.hidden or result.more):
         lines.append("nothing new to recall" if result.repeated else "no memory bears on this")
     if result.hidden:

@@ -1,11 +1,12 @@
 """The compact text that terminals and agents get."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from killick.errors import KillickError
-from killick.evidence.verdicts import Evidence, Verdict
+from killick.evidence.verdicts import Evidence, Step, Verdict
+from killick.memory import values
 from killick.memory.record import Memory
 from killick.memory.times import format_time
 
@@ -80,6 +81,8 @@ def standing(verdict: Verdict) -> list[str]:
     memory, record = verdict.memory, verdict.standing
     role = [*["locked"] * memory.locked, *["hard"] * (memory.enforce == "hard"), memory.kind]
     remarks = [" ".join(role)] if role != ["fact"] else []
+    remarks += _keyed(memory)
+    remarks += [f"{verdict.witnesses} witnesses"] if verdict.witnesses > 1 else []
     remarks += ["personal"] if memory.is_personal else []
     remarks += [f"rests on {', '.join(memory.supports)}"] if memory.supports else []
     remarks += [f"said, as relayed by {memory.relayed_by}"] if memory.relayed_by else []
@@ -87,7 +90,34 @@ def standing(verdict: Verdict) -> list[str]:
     remarks += ["proven"] if record.is_proven else []
     remarks += [f"corrected {counted(record.corrected, 'time')}"] if record.corrected else []
     remarks += [f"in tension with {', '.join(verdict.tensions)}"] if verdict.tensions else []
+    remarks += [f"via {road(verdict.road)}"] if verdict.road else []
     return remarks + [f"down with it: {', '.join(verdict.falls)}"] * bool(verdict.falls)
+
+
+def road(steps: Sequence[Step]) -> str:
+    """`checkout → has → Cart`. The arrows point the way that each link does."""
+    parts = [steps[0].link.target if steps[0].is_backward else steps[0].link.subject]
+    for step in steps:
+        link = step.link
+        arrow, end = ("←", link.subject) if step.is_backward else ("→", link.target)
+        parts += ["=", end] if link.type == "alias" else [arrow, link.type, arrow, end]
+    return " ".join(parts)
+
+
+def trace(verdict: Verdict) -> list[str]:
+    return [
+        _indented(f"{road([step])} rests on {step.link.memory}: {step.claim}")
+        for step in verdict.road
+    ]
+
+
+def _keyed(memory: Memory) -> list[str]:
+    """Its key and value, unless the claim says just that."""
+    if not memory.key or memory.kind == "checkpoint":
+        return []
+    if memory.claim == values.stated(memory.subject, memory.key, values.decode(memory.value)):
+        return []
+    return [f"{memory.subject}: {memory.key}" + (f" = {memory.value}" if memory.value else "")]
 
 
 def locked_rule(verdict: Verdict, is_brief: bool) -> str:
@@ -112,6 +142,9 @@ def details(verdict: Verdict) -> str:
     memory = verdict.memory
     facts = [f"{each.spec}: {_finding(each)}" for each in verdict.anchors]
     facts += [f"warning: {warning}" for warning in verdict.warnings]
+    kind = f" ({memory.subject_kind})" if memory.subject_kind else ""
+    facts += [f"subject: {memory.subject}{kind}"] if memory.subject else []
+    facts += [f"aliases: {', '.join(memory.aliases)}"] if memory.aliases else []
     facts += [f"triggers: {', '.join(memory.triggers)}"] if memory.triggers else []
     facts += [f"group: {memory.group}"] if memory.group else []
     facts += [f"links: {', '.join(memory.links)}"] if memory.links else []
@@ -119,6 +152,7 @@ def details(verdict: Verdict) -> str:
     facts += [f"confirmed by {memory.confirmed_by}"] if memory.confirmed_by else []
     facts += [f"tags: {', '.join(memory.tags)}"] if memory.tags else []
     facts += [f"supersedes {', '.join(memory.supersedes)}"] if memory.supersedes else []
+    facts += [f"reason: {memory.reason}"] if memory.reason else []
     facts += [f"superseded by {memory.superseded_by}"] if memory.superseded_by else []
     facts += [f"retracted: {memory.retracted_because}"] if memory.retracted_because else []
     facts += [

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from killick.evidence.gist import Gist, gist_of
-from killick.memory.record import Memory
-from killick.recall.keys import kin_keys
+from killick.memory.record import Memory, fold_name
+from killick.recall.kinship import fact_key, filed_under, sought_under, topics_of
 
 Relation = Literal["duplicates", "contradicts"]
 _SHORTEST_SKELETON = 2
@@ -26,7 +26,7 @@ class Conflicts:
             self.update(memory)
 
     def update(self, memory: Memory) -> None:
-        for key in kin_keys(memory):
+        for key in filed_under(memory):
             if memory.is_active:
                 self._by_key[key][memory.id] = memory
             else:
@@ -34,26 +34,45 @@ class Conflicts:
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
         """All that could conflict with a memory."""
-        return (each for key in kin_keys(memory) for each in self._by_key.get(key, {}).values())
+        return (m for key in sought_under(memory) for m in self._by_key.get(key, {}).values())
+
+    def on_key(self, subject: str, key: str) -> list[Memory]:
+        return list(self._by_key.get(fact_key(subject, key), {}).values())
 
     def with_(self, memory: Memory) -> list[Conflict]:
-        """What stands in the way of saving a memory. A link that it declares does not."""
+        """What stands in the way of saving a memory. A declared link does not, nor does a key."""
         known = {*memory.supersedes, *memory.linked("contradicts")}
-        others = {each.id: each for each in self.kin(memory) if each.id not in known}
+        kin = (each for each in self.kin(memory) if not (memory.key and each.key))
+        others = {each.id: each for each in kin if each.id not in known}
         return [Conflict(each, r) for each in others.values() if (r := relation(memory, each))]
 
 
 def relation(one: Memory, other: Memory) -> Relation | None:
     if other.id in one.linked("contradicts") or one.id in other.linked("contradicts"):
         return "contradicts"
+    if one.key and other.key:
+        if fact_key(one.subject, one.key) != fact_key(other.subject, other.key):
+            return None
+        return "duplicates" if agree(one, other) else "contradicts"
     ours, theirs = gist_of(one.claim), gist_of(other.claim)
-    if ours.skeleton != theirs.skeleton:
+    # Only a merge gives one memory two successors.
+    if not set(one.supersedes).isdisjoint(other.supersedes):
+        return "duplicates" if ours == theirs else "contradicts"
+    is_apart = one.subject and other.subject and fold_name(one.subject) != fold_name(other.subject)
+    if is_apart or ours.skeleton != theirs.skeleton:
         return None
     is_same_subject = _may_share_a_subject(one, other)
     # "Returns 30" is about whatever it is anchored to.
     if ours == theirs and (is_same_subject or len(ours.skeleton) > _SHORTEST_SKELETON):
         return "duplicates"
     return "contradicts" if is_same_subject and _differs_in_one_point(ours, theirs) else None
+
+
+def agree(one: Memory, other: Memory) -> bool:
+    """Whether two memories on one key give it the same value."""
+    if one.value and other.value:
+        return one.value == other.value
+    return one.claim.split() == other.claim.split()
 
 
 def _differs_in_one_point(new: Gist, old: Gist) -> bool:
@@ -65,11 +84,5 @@ def _differs_in_one_point(new: Gist, old: Gist) -> bool:
 
 
 def _may_share_a_subject(one: Memory, other: Memory) -> bool:
-    return not (one.anchors and other.anchors) or not _subjects(one).isdisjoint(_subjects(other))
-
-
-def _subjects(memory: Memory) -> set[str]:
-    return {
-        anchor if anchor.startswith("symbol:") else anchor.partition("::")[0]
-        for anchor in memory.anchors
-    }
+    ours, theirs = topics_of(one), topics_of(other)
+    return not (ours and theirs) or not ours.isdisjoint(theirs)

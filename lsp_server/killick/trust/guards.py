@@ -24,7 +24,7 @@ class Guards:
             self._conflicts.update(written)
 
     def refuse_conflicts(self, memory: Memory) -> None:
-        if conflicts := self._known().with_(memory):
+        if conflicts := self.known.with_(memory):
             other, relation = conflicts[0]
             message = (
                 f'the claim {relation} {other.id} ("{one_line(other.claim)}"); '
@@ -54,15 +54,11 @@ class Guards:
         self.refuse_locked(memory)
         if not self._is_by_agent or (verdict := self._judge.verdict(memory)).state == "stale":
             return
-        group = [
-            m for m in self._shelf.active() if m.group == memory.group != "" and memory.triggers
-        ]
-        for other in (*self._shelf.dependants_of(memory.id), *group):
-            if other.locked:
-                raise KillickError(
-                    f"{other.id} is locked and needs {memory.id}, so only a person can change that"
-                )
-        rivals = tensions_of(verdict, self._judge, self._known().kin)
+        if other := self._locked_on(memory):
+            raise KillickError(
+                f"{other.id} is locked and needs {memory.id}, so only a person can change that"
+            )
+        rivals = tensions_of(verdict, self._judge, self.known.kin)
         if rivals and not any(self._is_evidence(each, {memory.id, *rivals}) for each in cited):
             inbox = Inbox(self._judge.view.root)
             letter = inbox.add(f"an agent would {wish}", proposal, needs_person=True)
@@ -70,6 +66,15 @@ class Guards:
                 f"{memory.id} is in tension with {', '.join(rivals)}; cite evidence, "
                 f"or leave it to a person, to whom it was put as {letter}"
             )
+
+    def may_retire(self, memory: Memory) -> bool:
+        return not (self._is_by_agent and (memory.locked or self._locked_on(memory)))
+
+    def _locked_on(self, memory: Memory) -> Memory | None:
+        """A locked memory that rests on this one, or is called up by its triggers."""
+        is_shared = memory.group and memory.triggers
+        group = (m for m in self._shelf.active() if m.group == memory.group) if is_shared else ()
+        return next((m for m in (*self._shelf.dependants_of(memory.id), *group) if m.locked), None)
 
     def _is_evidence(self, anchor: str, parties: set[str]) -> bool:
         """One side's word is none, unless the user corrected it so or the code bears it out."""
@@ -84,6 +89,7 @@ class Guards:
             or self._judge.verdict(witness).is_verified
         )
 
-    def _known(self) -> Conflicts:
+    @property
+    def known(self) -> Conflicts:
         self._conflicts = self._conflicts or Conflicts(self._shelf.active())
         return self._conflicts

@@ -78,3 +78,10 @@ def repeated_misses(recalls: Sequence[Recalled]) -> list[Recalled]:
             repeats.append(recall)
         seen[recall.topic] += 1
     return repeats
+
+
+def gaps(recalls: Sequence[Recalled]) -> list[Recalled]:
+    """One recall for each topic that found nothing twice, and has not since."""
+    is_answered = {each.topic: not each.is_miss for each in recalls}
+    latest = {each.topic: each for each in repeated_misses(recalls)}
+    return [each for each in latest.values() if not is_answered[each.topic]]

@@ -21,7 +21,10 @@ _MOST_KIN, _MOST_TENSIONS = 200, 5
 
 def appraised(verdict: Verdict, judge: Judge, journal: Journal, kin: Kin) -> Verdict:
     return replace(
-        verdict, record=_record(verdict, judge, journal), tensions=tensions_of(verdict, judge, kin)
+        verdict,
+        record=_record(verdict, judge, journal),
+        tensions=tensions_of(verdict, judge, kin),
+        witnesses=1 + len(journal.witnesses(verdict.id)) if verdict.memory.key else 1,
     )
 
 

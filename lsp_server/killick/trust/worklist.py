@@ -8,8 +8,9 @@ from itertools import combinations
 from killick.evidence.verdicts import Verdict
 from killick.recall.terms import terms
 from killick.results import Chore
+from killick.trust.conflicts import relation
 from killick.trust.inbox import Letter
-from killick.trust.recalls import ENOUGH_RECALLS, Recalled, repeated_misses
+from killick.trust.recalls import ENOUGH_RECALLS, Recalled, gaps
 
 _ALIKE = 0.7
 _LOW_CONFIDENCE = 0.5
@@ -41,10 +42,8 @@ def chores(
     for one, other in _near_duplicates(list(sound.values())):
         yield Chore("near-duplicate", (one.id, other.id), f"{one.claim} / {other.claim}", "merge")
     yield from _weak(list(sound.values()), recalls, now)
-    answered = {each.topic: not each.is_miss for each in recalls}
-    for gap in {each.topic: each for each in repeated_misses(recalls)}.values():
-        if not answered[gap.topic]:
-            yield Chore("gap", (gap.id,), gap.query, "find the answer, and remember it")
+    for gap in gaps(recalls):
+        yield Chore("gap", (gap.id,), gap.query, "find the answer, and remember it")
 
 
 def _weak(
@@ -73,5 +72,8 @@ def _near_duplicates(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Ver
     pairs = {(a.id, b.id): (a, b) for group in shared for a, b in combinations(group, 2)}
     for (first, second), pair in sorted(pairs.items()):
         likeness = len(words[first] & words[second]) / len(words[first] | words[second])
-        if likeness >= _ALIKE and second not in pair[0].tensions:
+        are_apart = all(each.memory.key for each in pair) and not relation(
+            *(v.memory for v in pair)
+        )
+        if likeness >= _ALIKE and second not in pair[0].tensions and not are_apart:
             yield pair

@@ -14,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--full", action="store_true", help="with their bodies")
     add("--stale", action="store_true", help="with the stale ones")
     add("--tag", help="only those with this tag")
+    add("--trace", action="store_true", help="with what each link of a road rests on")
     add("--session", metavar="ID", help="leave out what this session has had")
     add("--action", default="", metavar="TEXT", help="also say whether memory backs this action")
     add("--reversibility", choices=CLASSES, help="of the action")
@@ -35,5 +36,6 @@ def run(options: Namespace) -> Exit:
         reversibility=options.reversibility or "",
         tool=options.tool,
     )
-    show(options, payloads.recall(result), reports.recall(result, options.full))
+    text = reports.recall(result, options.full, with_trace=options.trace)
+    show(options, payloads.recall(result), text)
     return Exit.FINE

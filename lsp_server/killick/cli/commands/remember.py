@@ -5,8 +5,9 @@ from typing import get_args
 from killick.cli.batch import read_batch
 from killick.cli.output import Exit, exit_for, read_input, show
 from killick.errors import KillickError
-from killick.memory.note import StandingFields
-from killick.memory.record import LINK_TYPES, Enforce, Kind, Voice
+from killick.memory.note import MoreFields
+from killick.memory.record import LINK_TYPES, STATED_KINDS, SUBJECT_LINK_TYPES, Enforce, Voice
+from killick.memory.values import as_typed
 from killick.project import Project
 from killick.render import payloads, text
 
@@ -23,28 +24,30 @@ _NOTE_KEYS = (
     "ttl",
     "confidence",
     "supersedes",
-    *StandingFields.__annotations__,
+    *MoreFields.__annotations__,
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = _ANCHORS
     add = parser.add_argument
-    add("claim", metavar="CLAIM", help="one fact, or - to read JSON Lines")
+    add("claim", nargs="?", metavar="CLAIM", help="one fact, or - to read JSON Lines")
     add("--anchor", dest="anchors", action="append", metavar="SPEC", help="evidence; repeatable")
     add("--body", metavar="TEXT", help="details, or - to read them")
     add("--tag", dest="tags", action="append", metavar="TAG", help="repeatable")
     add("--ttl", help="expire after this long, such as 30d, or never")
     add("--confidence", type=float, help="from 0 to 1 (default: 0.8)")
     add("--supersedes", action="append", metavar="ID", help="retire this memory; repeatable")
+    add("--reason", metavar="TEXT", help="why it replaces the earlier memory or value")
     _add_standing(parser.add_argument_group("standing").add_argument)
+    _add_subject(parser.add_argument_group("subjects and keyed facts").add_argument)
     add("--source", default="cli", metavar="NAME", help="the tool that saves it")
     add("--personal", action="store_true", help="keep it for you alone, in every project")
     add("--force", action="store_true", help="save it despite a conflict")
 
 
 def _add_standing(add: Callable[..., object]) -> None:
-    add("--kind", choices=get_args(Kind), help="default: fact")
+    add("--kind", choices=STATED_KINDS, help="default: fact")
     add(
         "--voice",
         choices=get_args(Voice),
@@ -64,7 +67,17 @@ def _add_standing(add: Callable[..., object]) -> None:
         help="a hard rule blocks at the gate (default: soft)",
     )
     add("--group", metavar="NAME", help="the rules of one group share their triggers")
-    add("--link", dest="links", action="append", metavar="TYPE:ID", help=", ".join(LINK_TYPES))
+    to_memories, to_subjects = ", ".join(LINK_TYPES), ", ".join(SUBJECT_LINK_TYPES)
+    about = f"to a memory's id: {to_memories}; to a subject: {to_subjects}"
+    add("--link", dest="links", action="append", metavar="TYPE:TO", help=about)
+
+
+def _add_subject(add: Callable[..., object]) -> None:
+    add("--subject", metavar="NAME", help="what it is about")
+    add("--subject-kind", metavar="KIND", help="such as service, feature or person")
+    add("--alias", dest="aliases", action="append", metavar="NAME", help="of the subject")
+    add("--key", help="of the subject, for `get --subject --key`")
+    add("--value", metavar="JSON", help="of the key; CLAIM may then be left out")
 
 
 def run(options: Namespace) -> Exit:
@@ -74,7 +87,11 @@ def run(options: Namespace) -> Exit:
         options.usage_error(
             "with -, only --source, --personal and --force apply; put the rest in the lines"
         )
+    if options.claim is None and options.value is None:
+        options.usage_error("give a CLAIM, or --subject, --key and --value")
     project = Project(options.dir)
+    if options.value is not None:
+        note["value"] = as_typed(options.value)
     if options.body == "-":
         note["body"] = read_input()
     notes = read_batch(read_input()) if is_batch else [{"claim": options.claim, **note}]

@@ -40,12 +40,11 @@ def handle(event: Event, options: HookOptions) -> str:
 def _lines(briefing: Briefing, event: Event, base: Path, options: HookOptions) -> list[str]:
     budget = options.budget or DEFAULT_BUDGET
     if event.moment == "start":
-        briefing.start()
-        return _rules(briefing, event, is_brief=False)
+        return _unless_repeated(briefing, event, briefing.start())
     if event.moment == "prompt":
         briefing.note_prompt(event.prompt)
         if event.can_answer:
-            rules = _rules(briefing, event, is_brief=True)
+            rules = _unless_repeated(briefing, event, briefing.reminders())
             return rules + briefing.for_prompt(event.prompt, budget, options.map_budget)
     elif event.moment == "stop":
         briefing.note_changes(_paths(briefing, base, edits_in_transcript(event.transcript)))
@@ -57,26 +56,24 @@ def _lines(briefing: Briefing, event: Event, base: Path, options: HookOptions) -
     return []
 
 
-def _rules(briefing: Briefing, event: Event, is_brief: bool) -> list[str]:
+def _unless_repeated(briefing: Briefing, event: Event, lines: list[str]) -> list[str]:
     """These are said again and again, so a second delivery has to be told by its timing."""
-    rules = briefing.locked_rules(is_brief) if event.can_answer else []
-    return (
-        []
-        if rules and briefing.is_repeat(f"{event.moment} {event.cause} {event.prompt}")
-        else rules
-    )
+    is_news = lines and not briefing.is_repeat(f"{event.moment} {event.cause} {event.prompt}")
+    return lines if is_news and event.can_answer else []
 
 
 def _tool_lines(
     briefing: Briefing, event: Event, tool: ToolUse, paths: list[str], budget: int
 ) -> list[str]:
     is_after = event.moment == "after"
+    advice = []
     if is_after and tool.kind == "edit":
         briefing.note_changes(paths)
+        advice = briefing.note_work(paths, event.can_answer)
     if not event.can_answer:
         return []
     if is_after and tool.kind != "look":
-        return briefing.for_edit(paths, _before(briefing.root, tool, paths))
+        return briefing.for_edit(paths, _before(briefing.root, tool, paths)) + advice
     # Cursor takes context only after a tool, so a look is answered then too.
     return briefing.for_tool(paths, tool.search, tool.command, event.cause, budget)
 

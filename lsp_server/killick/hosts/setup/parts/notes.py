@@ -11,6 +11,7 @@ NOTES = """\
 killick keeps claims about this project and checks them against the code. Use its MCP tools, or
 the `killick` command, which has the same names.
 
+- Start with `killick brief`, or the tool `recall` with no query. `checkpoint` an unfinished task.
 - Before you explore, `recall` the topic. `[ok]` was verified just now; with any other mark, read
   the lines that it points at first.
 - `remember` what took effort to learn: one fact, with an anchor such as `symbol:PATH::Name`.

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.naming import add_name, require_name
+from killick.cli.output import Exit, show
+from killick.project import Project
+from killick.render import payloads, teamwork
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_name(parser)
+
+
+def run(options: Namespace) -> Exit:
+    require_name(options)
+    result = Project(options.dir).history(options.id, subject=options.subject, key=options.key)
+    show(options, payloads.chronicle(result), teamwork.chronicle(result))
+    return Exit.FINE

@@ -1,0 +1,15 @@
+from argparse import ArgumentParser, Namespace
+
+from killick.cli.output import Exit, show
+from killick.project import Project
+from killick.render import payloads, teamwork
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID")
+
+
+def run(options: Namespace) -> Exit:
+    result = Project(options.dir).why(options.id)
+    show(options, payloads.grounds(result), teamwork.grounds(result))
+    return Exit.FINE

@@ -1,0 +1,67 @@
+"""From a note to the memory that it would be, before any sealing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from killick.evidence.anchors import made_relative
+from killick.evidence.judge import Judge
+from killick.evidence.verdicts import Verdict
+from killick.memory import values
+from killick.memory.note import Note
+from killick.memory.record import Memory
+from killick.memory.times import parse_time, parse_ttl
+
+
+def drafted(
+    blank: Memory,
+    note: Note,
+    links: Sequence[tuple[str, str]],
+    predecessors: Sequence[Verdict],
+    judge: Judge,
+) -> Memory:
+    older = [each.memory for each in predecessors]
+    breaks = (each.reason for each in predecessors if each.state == "stale")
+    memory = replace(
+        blank,
+        claim=note.claim.strip(),
+        body=note.body.replace("\r\n", "\n").strip("\n"),
+        confidence=float(note.confidence),
+        source=note.source,
+        origin=note.origin,
+        created=parse_time(note.created) or judge.now,
+        tags=distinct(note.tags or [tag for old in older for tag in old.tags]),
+        anchors=tuple(made_relative(each, judge.view.root) for each in note.anchors),
+        supersedes=tuple(old.id for old in older),
+        reason=note.reason.strip() or next(breaks, ""),
+        kind="rule" if note.kind == "fact" and (note.triggers or note.group) else note.kind,
+        voice=note.voice,
+        falsifier=note.falsifier.strip(),
+        locked=any(old.locked for old in older),
+        triggers=distinct(note.triggers),
+        group=note.group.strip(),
+        enforce=note.enforce,
+        links=distinct(f"{kind}:{to}" for kind, to in links if kind != "supersedes"),
+        subject=note.subject.strip(),
+        subject_kind=note.subject_kind.strip(),
+        aliases=distinct(note.aliases),
+        key=note.key.strip(),
+        value=values.encode((note.value or "open") if note.kind == "issue" else note.value),
+    )
+    return renewed(memory, note.ttl, judge.now)
+
+
+def renewed(memory: Memory, ttl: str, now: datetime) -> Memory:
+    ttl = ttl or memory.ttl
+    lifetime = parse_ttl(ttl) if ttl else _lifetime_so_far(memory)
+    return replace(memory, updated=now, ttl=ttl, expires=now + lifetime if lifetime else None)
+
+
+def distinct(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, items))))
+
+
+def _lifetime_so_far(memory: Memory) -> timedelta | None:
+    """Aletheia stores the end of a lifetime, but not its length."""
+    since, until = memory.updated or memory.created, memory.expires
+    return until - since if since and until and until > since else None

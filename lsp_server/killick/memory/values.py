@@ -1,0 +1,54 @@
+"""The value of a keyed fact: any JSON, kept in one spelling so that equal values are equal text."""
+
+import json
+from typing import Any
+
+from killick.errors import KillickError
+
+LONGEST_VALUE = 16_000
+_DEEPEST = 10
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+def encode(value: object) -> str:
+    """Empty for None."""
+    try:
+        text = json.dumps(_plain(value, 0), ensure_ascii=False, sort_keys=True, allow_nan=False)
+        text.encode()
+    except (TypeError, ValueError) as error:
+        raise KillickError(f"the value is not JSON: {error}") from error
+    if len(text) > LONGEST_VALUE:
+        raise KillickError(f"the value is longer than {LONGEST_VALUE} characters")
+    return "" if value is None else text
+
+
+def decode(text: str) -> Any:
+    return json.loads(text) if text else None
+
+
+def as_typed(text: str) -> object:
+    """JSON, or else the very words: a shell takes the quotes off `"staging"`."""
+    try:
+        return json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError) as error:
+        if text.lstrip().startswith(("{", "[", '"')):
+            raise KillickError(f"the value is not JSON: {error}") from error
+        return text
+
+
+def stated(subject: str, key: str, value: object) -> str:
+    """The claim of a keyed fact that was given none."""
+    spelled = value if isinstance(value, str) and value.strip() else encode(value)
+    return f"{subject.strip()}: {key.strip()} is {spelled.strip()}"
+
+
+def _plain(value: object, depth: int) -> object:
+    if depth > _DEEPEST:
+        raise KillickError(f"the value nests deeper than {_DEEPEST} levels")
+    if isinstance(value, dict):
+        return {str(key): _plain(each, depth + 1) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each, depth + 1) for each in value]
+    if isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT_FLOAT:
+        return int(value)
+    return value

@@ -1,0 +1,46 @@
+"""When to suggest a checkpoint or a memory to an agent. Each is suggested once at most."""
+
+from collections.abc import Sequence
+
+from killick.recall.sessions import Session
+from killick.recall.task import Task
+from killick.recall.terms import terms
+from killick.recall.vocabulary import CHATTER, is_routine
+from killick.render.text import one_line
+from killick.results import Checkpoint
+
+_DRIFTING_PROMPTS = 2
+_MUCH_WORK = 12
+_STEM = 5
+
+
+def for_drift(
+    prompt: str, checkpoints: Sequence[Checkpoint], task: Task, session: Session
+) -> list[str]:
+    """The task is the newest open checkpoint's, or else the one for which files were changed."""
+    if checkpoints:
+        newest = checkpoints[0]
+        name = newest.task
+        about = [name, newest.step, newest.next, *newest.risks, *newest.files]
+    else:
+        work = task.work()
+        name, about = work[0].prompt if work else "", [f"{w.prompt} {w.path}" for w in work]
+    if not (name and (said := _topic(prompt))):
+        return []
+    drifting = task.count_drift(is_adrift=said.isdisjoint(_topic(" ".join(about))))
+    if drifting < _DRIFTING_PROMPTS or not session.tell_for_good("the drift"):
+        return []
+    advice = "if it is unfinished, call checkpoint, so that it can be taken up again"
+    return [one_line(f"The prompts have left the task “{name}”; {advice}")]
+
+
+def for_work(last_saved: float, task: Task, session: Session) -> list[str]:
+    unsaved = [each for each in task.work() if each.time > last_saved]
+    if len(unsaved) < _MUCH_WORK or not session.tell_for_good("the work"):
+        return []
+    return [f"{len(unsaved)} edits and no memory saved; remember what took effort to learn"]
+
+
+def _topic(text: str) -> set[str]:
+    telling = (each for each in terms(text[:20_000]) if not (each in CHATTER or is_routine(each)))
+    return {each.removesuffix("s")[:_STEM] for each in telling}

@@ -1,0 +1,150 @@
+"""The part of `Project` that is about working together: keyed facts, hand-offs and subjects."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from killick.code import git
+from killick.code.files import is_project_code
+from killick.errors import KillickError, NotFoundError
+from killick.evidence.verdicts import Verdict
+from killick.memory.journal import Journal
+from killick.memory.record import Memory
+from killick.memory.shelf import Shelf
+from killick.recall.keys import CHECKPOINT, LOCKED, OPEN_ISSUE
+from killick.results import Brief, Checkpoint, Chronicle, Graph, Grounds, Version
+from killick.revision import Revision
+from killick.stewardship import SOURCE, Stewardship
+from killick.trust import checkpoints, lineage
+from killick.trust.conflicts import Conflicts
+from killick.trust.keyed import rank
+from killick.trust.recalls import Recalls, gaps
+from killick.trust.subjects import is_sound, links_of, subjects_of
+
+
+class Teamwork(Stewardship):
+    def lookup(self, subject: str, key: str) -> list[Verdict]:
+        """The memory that holds a key. In a tension, all of them, the best evidence first."""
+        with self._workspace.turn:
+            shelf, found = self._on_key(subject, key)
+            if not (holders := [each for each in found if each.is_active]):
+                raise NotFoundError(f"{key!r} of {subject!r} has no value now; see its history")
+            judge, kin = self._judge(shelf.find), Conflicts(shelf.active()).kin
+            verdicts = [self._in_full(judge, kin, each) for each in holders]
+        return sorted(verdicts, key=lambda v: (v.state == "stale", -rank(v), -v.memory.age_order))
+
+    def history(self, id: str | None = None, *, subject: str = "", key: str = "") -> Chronicle:
+        """Every version of a memory, or of a subject's key."""
+        with self._workspace.turn:
+            if id is None:
+                shelf, starts = self._on_key(subject, key)
+            else:
+                memory = (shelf := self._shelf_of(id)).find(id)
+                starts = [memory, *lineage.on_key(shelf, memory.subject, memory.key)]
+            found = lineage.versions_of(shelf, starts)
+            check = self._appraiser(self._judge(shelf.find), Conflicts(shelf.active()).kin)
+            versions = (Version(check(each), lineage.end_of(each, shelf)) for each in found)
+            journal = Journal(*self._workspace.stores)
+            return Chronicle(tuple(versions), lineage.writers_of(shelf, found, journal))
+
+    def why(self, id: str) -> Grounds:
+        """What a memory rests on, what rests on it, and what contradicts it."""
+        with self._workspace.turn:
+            shelf = self._shelf_of(id)
+            check = self._appraiser(self._judge(shelf.find), Conflicts(shelf.active()).kin)
+            verdict = check(shelf.find(id))
+            return Grounds(
+                verdict,
+                supports=tuple(map(check, lineage.supports_of(shelf, verdict.memory))),
+                dependants=tuple(map(check, shelf.dependants_of(verdict.id))),
+                tensions=tuple(check(shelf.find(each)) for each in verdict.tensions),
+            )
+
+    def checkpoint(
+        self,
+        task: str,
+        *,
+        step: str = "",
+        next: str = "",
+        risks: Sequence[str] = (),
+        files: Sequence[str] = (),
+        done: bool = False,
+        source: str = SOURCE,
+    ) -> Checkpoint:
+        """Note where a task stands on this branch, in place of its last checkpoint, or end it.
+
+        Without `files`, they are those of the last checkpoint and those with uncommitted changes.
+        """
+        branch = self._branch()
+
+        def change(revision: Revision) -> Memory:
+            earlier = revision.guards.known.on_key(checkpoints.subject_of(task), branch)
+            if done and not earlier:
+                raise NotFoundError(f"the task {task!r} has no open checkpoint on {branch}")
+            if done:
+                return revision.archive(earlier)[0]
+            paths = files or self._files_at_work(earlier)
+            view = revision.judge.view
+            note = checkpoints.note_for(view, task, branch, step, next, risks, paths, source)
+            # Saying the same again still marks the moment.
+            return revision.remember(replace(note, supersedes=[each.id for each in earlier]))
+
+        with self._workspace.turn:
+            return checkpoints.read(self._revise(change), self._view())
+
+    def brief(self) -> Brief:
+        """The locked rules, this branch's open checkpoints, and the open issues."""
+        with self._workspace.turn:
+            library = self._workspace.library
+            found = [memory for memory, _ in library.read(library.with_keys([LOCKED, OPEN_ISSUE]))]
+            check = self._appraiser(self._judge(library.find), library.kin)
+            issues = sorted((m for m in found if m.is_open_issue), key=lambda m: -m.age_order)
+            return Brief(
+                tuple(check(each) for each in found if each.locked),
+                self._checkpoints(),
+                tuple(each for each in map(check, issues) if each.state != "stale"),
+            )
+
+    def graph(self) -> Graph:
+        """The active memories with their subjects, and the questions that keep finding nothing."""
+        with self._workspace.turn:
+            shelf = self._shelf()
+            verdicts = self._report(self._judge(shelf.find), shelf).memories
+        links = (link for each in verdicts if is_sound(each) for link in links_of(each.memory))
+        return Graph(
+            self.root.name,
+            verdicts,
+            subjects_of(verdicts),
+            tuple(each for each in links if each.type != "alias"),
+            tuple(each.query for each in gaps([] if self._guest else Recalls(self.root).all())),
+        )
+
+    def _checkpoints(self) -> tuple[Checkpoint, ...]:
+        """As of the last search."""
+        library = self._workspace.library
+        if not (found := list(library.holding([CHECKPOINT]))):
+            return ()
+        judge = self._judge(library.find)
+        ours = map(
+            self._appraiser(judge, library.kin), checkpoints.on_branch(found, self._branch())
+        )
+        return tuple(checkpoints.read(each, judge.view) for each in ours if each.state != "stale")
+
+    def _on_key(self, subject: str, key: str) -> tuple[Shelf, list[Memory]]:
+        if not (subject.strip() and key.strip()):
+            raise KillickError("give an id, or a subject and a key")
+        shelves = (self._shelf(), *(each.load() for each in self._workspace.stores[1:]))
+        for shelf in shelves:
+            if found := lineage.on_key(shelf, subject, key):
+                return shelf, found
+        raise NotFoundError(f"the subject {subject!r} has no key {key!r}")
+
+    def _shelf_of(self, id: str) -> Shelf:
+        return own.load() if (own := self._store_of(id)) else self._shelf()
+
+    def _branch(self) -> str:
+        return git.branch(self.root) or checkpoints.NO_BRANCH
+
+    def _files_at_work(self, earlier: Sequence[Memory]) -> list[str]:
+        known = (path for each in earlier for path in checkpoints.files_of(each))
+        changed = filter(is_project_code, git.changed_files(self.root))
+        return list(dict.fromkeys([*known, *changed]))[: checkpoints.MOST_FILES]

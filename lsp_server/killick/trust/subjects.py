@@ -1,0 +1,112 @@
+"""Subjects, and the roads between them. A link or an alias holds while its memory does."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from killick.code.names import split_name
+from killick.evidence.claims import UNSPACED
+from killick.evidence.verdicts import Link, Step, Verdict
+from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
+from killick.recall.keys import name_key, owner_key, path_key, subject_key, symbol_key
+from killick.recall.library import Library
+from killick.results import Subject
+
+ALIAS = "alias"
+# What a memory scores at each distance. A telling word in common is worth about 1.
+_SCORES = (0.9, 0.6, 0.4)
+_MOST_SUBJECTS, _MOST_MEMORIES = 30, 50
+_LONGEST_QUERY = 4_000
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+[+#]*")
+
+Road = tuple[Step, ...]
+
+
+class Reached(NamedTuple):
+    score: float
+    road: Road
+
+
+def links_of(memory: Memory) -> list[Link]:
+    pairs = [(kind, to) for kind in SUBJECT_LINK_TYPES for to in memory.linked(kind)]
+    pairs += [(ALIAS, each) for each in memory.aliases]
+    return [Link(memory.subject, kind, to, memory.id) for kind, to in pairs if memory.subject]
+
+
+def is_sound(verdict: Verdict) -> bool:
+    return verdict.state != "stale" and not verdict.memory.is_open_question
+
+
+def subjects_of(verdicts: Iterable[Verdict]) -> tuple[Subject, ...]:
+    """Each under the spelling that it was first given."""
+    found: dict[str, Subject] = {}
+    for verdict in (each for each in verdicts if each.memory.subject):
+        memory = verdict.memory
+        known = found.setdefault(fold_name(memory.subject), Subject(memory.subject))
+        if is_sound(verdict):
+            aliases = tuple(dict.fromkeys([*known.aliases, *memory.aliases]))
+            kind = memory.subject_kind or known.kind
+            found[fold_name(memory.subject)] = Subject(known.name, kind, aliases)
+    return tuple(found[each] for each in sorted(found))
+
+
+def walk(library: Library, query: str, check: Callable[[Memory], Verdict]) -> dict[int, Reached]:
+    """The memories within two steps of the subjects that a query names, by their rows."""
+    said = _spelled(query[:_LONGEST_QUERY])
+    named = (name for name in library.names() if any(each in said for each in _sayings(name)))
+    roads: dict[str, Road] = dict.fromkeys(islice(named, _MOST_SUBJECTS), ())
+    queue = list(roads)
+    while queue:
+        name = queue.pop(0)
+        for step in _steps_from(library, name, check):
+            end = fold_name(step.link.subject if step.is_backward else step.link.target)
+            road = (*roads[name], step)
+            if end not in roads and _length(road) < len(_SCORES) and len(roads) < _MOST_SUBJECTS:
+                roads[end] = road
+                # An alias is the same subject, so it goes before those that are a step further.
+                queue.insert(0 if step.link.type == ALIAS else len(queue), end)
+    reached: dict[int, Reached] = {}
+    for name, road in sorted(roads.items(), key=lambda pair: _length(pair[1])):
+        rows = library.rows([subject_key(name)]) + (_in_code(library, name) if road else [])
+        for row in rows[:_MOST_MEMORIES]:
+            reached.setdefault(row, Reached(_SCORES[_length(road)], road))
+    return reached
+
+
+def _steps_from(library: Library, name: str, check: Callable[[Memory], Verdict]) -> Iterator[Step]:
+    for memory in library.holding([name_key(name)]):
+        if (links := links_of(memory)) and is_sound(check(memory)):
+            for link in links:
+                if name in (fold_name(link.subject), fold_name(link.target)):
+                    yield Step(link, memory.claim, is_backward=name != fold_name(link.subject))
+
+
+def _in_code(library: Library, name: str) -> list[int]:
+    """A file is the subject of all that is anchored in it, and a class of its members."""
+    path, _, symbol = name.partition("::")
+    if not symbol and (in_file := library.rows([path_key(path)])):
+        return in_file
+    try:
+        parts = split_name(symbol or name)
+    except ValueError:
+        return []
+    rows = library.rows([symbol_key(parts), owner_key(parts[-1])])
+    in_file = library.rows([path_key(path)]) if symbol else []
+    return sorted(set(rows).intersection(in_file or rows))
+
+
+def _length(road: Road) -> int:
+    return sum(step.link.type != ALIAS for step in road)
+
+
+def _sayings(name: str) -> list[str]:
+    """A declaration is named without its file too."""
+    spellings = {_spelled(name), _spelled(name.partition("::")[2])}
+    return [each for each in spellings if each.strip()]
+
+
+def _spelled(text: str) -> str:
+    """Whole words between blanks, without plurals."""
+    words = _WORD.findall(fold_name(text))
+    return f" {' '.join(word.removesuffix('s') if len(word) > 3 else word for word in words)} "

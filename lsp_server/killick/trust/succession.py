@@ -1,0 +1,85 @@
+"""A new memory taking the place of others, or standing beside them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from killick.evidence.drafting import distinct, renewed
+from killick.evidence.judge import Judge
+from killick.memory.journal import Journal, Witness
+from killick.memory.record import Memory
+from killick.memory.shelf import Shelf
+from killick.trust.conflicts import agree
+from killick.trust.guards import Guards
+from killick.trust.keyed import only_repeats, why_it_wins
+
+_FRESH = timedelta(days=30)
+
+
+class Succession:
+    def __init__(
+        self, shelf: Shelf, judge: Judge, guards: Guards, save: Callable[[Memory], Memory]
+    ) -> None:
+        self._shelf, self._judge, self._guards, self._save = shelf, judge, guards, save
+
+    def succeed(self, memory: Memory, predecessors: Iterable[Memory]) -> Memory:
+        # The successor goes first: a crash between the two writes then loses nothing.
+        memory = self._save(memory)
+        for old in predecessors:
+            retired = replace(old, status="superseded")
+            named = replace(retired, superseded_by=memory.id, updated=self._judge.now)
+            # Two branches that each set a key then change this file alike, and git merges them.
+            saved = self._save(retired if old.key else named)
+            self._shelf.memories[old.id] = replace(saved, superseded_by=memory.id)
+        return memory
+
+    def contend(
+        self, memory: Memory, holders: Sequence[Memory], journal: Journal
+    ) -> tuple[Memory, list[Witness]]:
+        """A statement on a key that is taken: a witness, a successor, or one side of a tension.
+
+        Returns the memory that stands for it, and the witnesses that this one gains.
+        """
+        new, rivals = self._judge.verdict(memory), list(map(self._judge.verdict, holders))
+        same = next((each.memory for each in rivals if only_repeats(memory, each)), None)
+        reasons = {
+            old.memory: why
+            for old in rivals
+            if old.memory is not same and self._guards.may_retire(old.memory)
+            if (why := why_it_wins(new, old, journal.witnesses(old.id)))
+        }
+        beaten = [*map(self._shelf.find, memory.supersedes), *reasons]
+        if same:
+            heir, witnesses = self._joined(same, memory), [_witness(memory)]
+        else:
+            heir = replace(memory, reason=memory.reason or next(iter(reasons.values()), ""))
+            agreeing = [old for old in beaten if agree(memory, old)]
+            witnesses = [w for old in agreeing for w in (_witness(old), *journal.witnesses(old.id))]
+        heir = replace(
+            heir,
+            supersedes=distinct([*heir.supersedes, *(old.id for old in beaten)]),
+            locked=heir.locked or any(old.locked for old in beaten),
+        )
+        self._guards.refuse_unsound_support(heir)
+        return heir if heir == same else self.succeed(heir, beaten), witnesses
+
+    def _joined(self, old: Memory, new: Memory) -> Memory:
+        """A witness leaves the file alone, which merges best, unless it adds to it or renews it."""
+        if not self._guards.may_retire(old):
+            return old
+        now = self._judge.now
+        is_aging = (
+            old.updated and now - old.updated > _FRESH and not (old.anchors or old.is_timeless)
+        )
+        return replace(
+            renewed(old, "", now) if is_aging else old,
+            body=old.body or new.body,
+            subject_kind=old.subject_kind or new.subject_kind,
+            tags=distinct([*old.tags, *new.tags]),
+            links=distinct([*old.links, *new.links]),
+            aliases=distinct([*old.aliases, *new.aliases]),
+        )
+
+
+def _witness(memory: Memory) -> Witness:
+    return Witness(memory.author, memory.source, memory.spoken, memory.age_order)
