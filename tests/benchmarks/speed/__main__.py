@@ -1,6 +1,7 @@
 """Measure killick's speed on Django, and print a Markdown table. Linux only."""
 
 import argparse
+import compileall
 import os
 import platform
 import re
@@ -8,6 +9,8 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+
+import killick
 
 from . import commands, edits, endurance, hook, huge, projects, requests
 from .measure import Figure
@@ -32,6 +35,8 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[100, 1_000, 10_000], metavar="N")
     parser.add_argument("--huge", nargs="*", choices=HUGE, help="instead, how things grow")
     options, started = parser.parse_args(), time.perf_counter()
+    # As an installer does. Where Python may not write bytecode, each start would compile anew.
+    compileall.compile_dir(Path(killick.__file__).parent, quiet=1)
     print(f"Django {projects.DJANGO}; {_machine()}\n")
     print("| Work | Bar | Measured | |\n|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as home:
