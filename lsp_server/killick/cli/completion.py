@@ -1,7 +1,7 @@
 """Completion scripts for shells, made from the same parsers as `--help`."""
 
 import re
-from argparse import SUPPRESS, Action
+from argparse import SUPPRESS, Action, ArgumentParser, _SubParsersAction
 from collections.abc import Callable, Iterator
 from shlex import quote
 from typing import Literal, NamedTuple
@@ -30,11 +30,18 @@ Grammar = dict[str, list[Argument]]
 
 
 def grammar() -> Grammar:
+    return {name: _arguments(parser_of(name)) for name in COMMANDS}
+
+
+def _arguments(parser: ArgumentParser) -> list[Argument]:
+    """Its own, then those that its actions add, as `keys create` does."""
     # argparse has no public way to list a parser's arguments.
-    return {
-        name: [_argument(each) for each in parser_of(name)._actions if each.help != SUPPRESS]
-        for name in COMMANDS
-    }
+    actions = [each for each in parser._actions if each.help != SUPPRESS]
+    inner = [p for a in actions if isinstance(a, _SubParsersAction) for p in a.choices.values()]
+    added = {each.flag: each for p in inner for each in _arguments(p)}
+    own = [_argument(each) for each in actions]
+    flags = {each.flag for each in own if each.flag}
+    return [*own, *(each for flag, each in added.items() if flag not in flags)]
 
 
 def _argument(action: Action) -> Argument:

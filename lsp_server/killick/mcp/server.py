@@ -1,6 +1,6 @@
 """The tools and prompts on the official SDK, for any transport."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple
 
 import jsonschema
@@ -8,6 +8,7 @@ from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
+from killick.mcp.keys import SOURCE_PREFIX
 from killick.mcp.prompts import PROMPTS
 from killick.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Arguments
 from killick.render.text import one_line
@@ -24,6 +25,13 @@ class Call(NamedTuple):
     """The name that its memories get as their `source`."""
     project: str | None
     """The key of one of the editor's projects."""
+    token: str
+    """The bearer token, over HTTP."""
+
+
+def bearer_token(headers: Mapping[str, str]) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def build_server(respond: Callable[[Call], Awaitable[Answer]]) -> Server[Any]:
@@ -117,4 +125,7 @@ def _call(context: Context, tool: str, arguments: Arguments) -> Call:
     query = getattr(context.request, "query_params", {})
     greeting = context.session.client_params
     client = query.get("client") or (greeting.client_info.name if greeting else _UNNAMED_CLIENT)
-    return Call(tool, arguments, client[:100], query.get("project"))
+    # No client passes for the holder of a key by the name that it gives itself.
+    client = f"mcp:{client}" if client.strip().startswith(SOURCE_PREFIX) else client
+    token = bearer_token(getattr(context.request, "headers", {}))
+    return Call(tool, arguments, client[:100], query.get("project"), token)
