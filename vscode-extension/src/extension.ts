@@ -9,6 +9,7 @@ import { Locator, PATH_SETTING } from "./server/locator";
 import { Programs } from "./server/programs";
 import { Server } from "./server/server";
 import { hasInstructionFiles, isInProject, onDidChangeStores, projectRoots } from "./stores";
+import { Graphs } from "./ui/graph";
 import { registerGutter } from "./ui/gutter";
 import { registerStatusBar } from "./ui/statusBar";
 import { registerView, type MemoryRow } from "./ui/view";
@@ -22,6 +23,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const server: Server = new Server(locator, programs, log, (...call) => actions.run(...call));
   const catalog = new Catalog(server, log);
   const actions = new Actions(server, catalog);
+  const graphs = new Graphs(server, catalog, context.extensionUri);
   stopServer = () => server.stop();
 
   let hasStore = false;
@@ -37,6 +39,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const handlers = {
     rememberHere: () => actions.rememberHere(),
     search: () => actions.search(),
+    showGraph: () => graphs.show(),
     supersedeMemory: (row?: MemoryRow) => actions.supersede(row?.memory),
     resealMemory: (row: MemoryRow) => actions.runOn(row.memory, ServerCommand.reseal),
     retractMemory: (row: MemoryRow) => actions.runOn(row.memory, ServerCommand.retract),
@@ -48,6 +51,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   };
   context.subscriptions.push(
     log,
+    graphs,
     ...Object.entries(handlers).map(([name, run]) =>
       commands.registerCommand(`killick.${name}`, run),
     ),

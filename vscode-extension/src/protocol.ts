@@ -40,6 +40,7 @@ export interface Arguments {
   range?: Range;
   claim?: string;
   force?: boolean;
+  format?: string;
 }
 
 export const ServerCommand = {
@@ -49,6 +50,7 @@ export const ServerCommand = {
   retract: "killick.retract",
   restore: "killick.restore",
   open: "killick.open",
+  graph: "killick.graph",
 } as const;
 
 export const MemoriesRequest = new RequestType<{ query?: string }, { memories: Memory[] }, void>(

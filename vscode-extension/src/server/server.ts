@@ -11,7 +11,7 @@ import {
   State,
   type Range,
 } from "vscode-languageclient/node";
-import { DidChangeMemories, EndpointRequest, MemoriesRequest } from "../protocol";
+import { DidChangeMemories, EndpointRequest, MemoriesRequest, ServerCommand } from "../protocol";
 import { type Arguments, type Memory } from "../protocol";
 import { messageOf } from "../text";
 import { openPathSetting, type Locator } from "./locator";
@@ -93,6 +93,12 @@ export class Server {
 
   async endpoint(root: Uri): Promise<{ url: string; token: string }> {
     return this.running().sendRequest(EndpointRequest, { uri: root.toString() });
+  }
+
+  /** A page that carries its own content security policy. */
+  async graph(root: Uri): Promise<string> {
+    const args = { root: root.toString(), format: "html" };
+    return ((await this.execute(ServerCommand.graph, args)) as { content: string }).content;
   }
 
   /** Rejects with the server's own words when it refuses. */

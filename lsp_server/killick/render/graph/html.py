@@ -34,6 +34,7 @@ def _data(network: Network) -> str:
     """All of the project's own text is in here, where no `<` is left to end the element."""
     content = payload(network)
     for entry, verdict in zip(content["memories"], network.memories.values(), strict=True):
+        entry["value"] = verdict.memory.value
         entry["provenance"] = text.provenance(verdict.memory)
         entry["pointers"] = [text.pointer(each) for each in verdict.anchors]
     content |= {"bodies": list(lay_out(network)), "conditions": MEANINGS}

@@ -12,6 +12,9 @@ LOOSE, GAPS = "loose", "gaps"
 
 _MARK_ROOM = 1.4
 _STRETCH = 1.5
+_TILT = complex(0.6, 0.8)
+"""Marks in a level row would hide each other's leader lines."""
+_TURNS = [complex(0.96, 0.28) ** step for step in range(11)]
 
 
 @dataclass
@@ -31,6 +34,7 @@ def lay_out(network: Network) -> Iterator[dict[str, object]]:
     for island in islands:
         _fill(island)
     _arrange(islands, network)
+    _turn_to_fit(islands)
     for island in islands:
         yield from _flattened(island, None, 0)
 
@@ -40,8 +44,9 @@ def _islands(network: Network) -> list[Body]:
     for edge in network.edges:
         if edge.type in ("anchor", "subject"):
             homes.setdefault(edge.source, edge.target)
+    anchored = {edge.target for edge in network.edges if edge.type == "anchor"}
     linked = {end for e in network.edges if e.type == "link" for end in (e.source, e.target)}
-    linked |= {node for node, place in network.places.items() if place.aliases}
+    linked |= {edge.target for edge in network.edges if edge.type == "subject"}
 
     within: dict[str | None, list[str]] = defaultdict(list)
     for node, place in network.places.items():
@@ -61,11 +66,11 @@ def _islands(network: Network) -> list[Body]:
         if node not in linked and place.type == "declaration" and len(parts) < 2:
             return [_prefixed(each, f"{place.name}.") for each in parts]
         is_corridor = place.type == "folder" and len(parts) == 1 and not parts[0].is_mark
-        if node not in linked and is_corridor:
+        if node not in linked and node not in anchored and is_corridor:
             return [_prefixed(parts[0], f"{place.name}/")]
         return [Body(node, place.name, parts)]
 
-    others = [Body(LOOSE, "no place", inside(LOOSE)), Body(GAPS, "gaps", inside(GAPS))]
+    others = [Body(LOOSE, "elsewhere", inside(LOOSE)), Body(GAPS, "gaps", inside(GAPS))]
     return inside(None) + [each for each in others if each.parts]
 
 
@@ -85,7 +90,7 @@ def _fill(body: Body) -> None:
     circles = [pack.add(_room(part)) for part in body.parts]
     whole = enclosing(circles) if circles else Circle(0, _MARK_ROOM)
     for part, circle in zip(body.parts, circles, strict=True):
-        part.offset = circle.centre - whole.centre
+        part.offset = (circle.centre - whole.centre) * _TILT
     # The rim carries the label.
     body.radius = max(whole.radius * 1.03 + 0.7, min(len(body.label), 20) * 0.2)
 
@@ -111,11 +116,25 @@ def _arrange(islands: list[Body], network: Network) -> None:
     pack, placed = Pack(_STRETCH), set[str]()
     for island in sorted(islands, key=lambda each: (not is_code(each), -round(each.radius, 6))):
         ties = [each.offset for each in neighbours[island.node] if each.node in placed]
-        near = sum(ties) / len(ties) * 0.8 if ties and not is_code(island) else 0
+        near = sum(ties) / len(ties) if ties and not is_code(island) else None
         # A link needs open water for its arrow and its label.
-        water = 2.2 if island.node.startswith("subject:") and neighbours[island.node] else 0.6
+        water = 2.6 if island.node.startswith("subject:") and neighbours[island.node] else 0.6
         island.offset = pack.add(island.radius + water + size * 0.015, near).centre
         placed.add(island.node)
+
+
+def _turn_to_fit(islands: list[Body]) -> None:
+    """To the angle at which a wide window shows them largest."""
+
+    def room_needed(turn: complex) -> float:
+        spots = [(each.offset * turn, each.radius) for each in islands]
+        width = max(at.real + r for at, r in spots) - min(at.real - r for at, r in spots)
+        height = max(at.imag + r for at, r in spots) - min(at.imag - r for at, r in spots)
+        return round(max(width / _STRETCH, height), 6)
+
+    turn = min(_TURNS, key=room_needed) if islands else 1
+    for island in islands:
+        island.offset *= turn
 
 
 def _all(body: Body) -> Iterator[Body]:

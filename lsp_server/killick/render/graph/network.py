@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from killick.evidence.verdicts import Verdict
+from killick.memory.record import LINK_TYPES
 from killick.render.graph.places import Place, Places
 from killick.results import Graph
 
@@ -40,11 +41,9 @@ class Network:
                 edges.append(Edge("subject", node, places.named(subject, anchored[node])))
             edges += _to_other_memories(verdict, memories)
         for link in graph.links:
-            if link.type != "alias":
-                cited = _node(link.memory)
-                near = anchored.get(cited, ())
-                source, target = (places.named(each, near) for each in (link.subject, link.target))
-                edges.append(Edge("link", source, target, link.type, cited))
+            cited = _node(link.memory)
+            source, target = (places.named(n, anchored[cited]) for n in (link.subject, link.target))
+            edges.append(Edge("link", source, target, link.type, cited))
         return cls(
             graph.name,
             memories,
@@ -70,6 +69,7 @@ def _to_other_memories(verdict: Verdict, memories: Mapping[str, Verdict]) -> Ite
         yield Edge("support", other, here)
     for other in filter(memories.__contains__, map(_node, verdict.tensions)):
         yield Edge("tension", min(here, other), max(here, other))
-    for label, _, target in (each.partition(":") for each in verdict.memory.links):
-        if _node(target) in memories and target not in verdict.tensions:
-            yield Edge("link", here, _node(target), label, here)
+    for label in LINK_TYPES:
+        for target in verdict.memory.linked(label):
+            if _node(target) in memories and target not in verdict.tensions:
+                yield Edge("link", here, _node(target), label, here)

@@ -22,8 +22,16 @@ class Pack:
         """`stretch` is how much wider than high the whole should grow."""
         self._stretch = stretch
         self._edge: list[Circle] = []
+        self._middle, self._area = 0j, 0.0
 
-    def add(self, radius: float, near: complex = 0) -> Circle:
+    def add(self, radius: float, near: complex | None = None) -> Circle:
+        """As close as it can be to the point `near`, or else to the middle."""
+        circle = self._place(radius, self._middle if near is None else near)
+        self._area += radius**2
+        self._middle += (circle.centre - self._middle) * radius**2 / self._area
+        return circle
+
+    def _place(self, radius: float, near: complex) -> Circle:
         edge = self._edge
         if len(edge) < 2:
             edge.append(Circle(edge[0].radius + radius if edge else 0, radius))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from killick.code.names import join_name, split_name
 from killick.evidence.verdicts import Evidence
+from killick.memory.record import fold_name
 from killick.results import Subject
 
 
@@ -24,6 +25,7 @@ class Places:
     def __init__(self, evidence: Iterable[Evidence], subjects: Iterable[Subject]) -> None:
         self.by_node: dict[str, Place] = {}
         self._answering_to: dict[str, set[str]] = defaultdict(set)
+        self._subjects: dict[str, str] = {}
         for each in evidence:
             self._add_code(each)
         for subject in subjects:
@@ -34,17 +36,15 @@ class Places:
 
     def named(self, name: str, near: Collection[str] = ()) -> str:
         """The subject or code of this name. Among namesakes, the one that holds a place `near`."""
-        if (subject := f"subject:{name}") in self.by_node:
-            return subject
-        if code := self._code_named(name, near):
-            return code
-        self.by_node[subject] = Place(subject, "subject", name)
-        return subject
+        known = self._subjects.get(fold_name(name)) or self._code_named(name, near)
+        return known or self._subject(Subject(name))
 
     def _code_named(self, name: str, near: Collection[str] = ()) -> str | None:
         if (exact := f"code:{name.removesuffix('/')}") in self.by_node:
             return exact
-        found = self._answering_to.get(name, set())
+        found = self._answering_to.get(fold_name(name), set())
+        if len(found) > 1:
+            found = {each for each in found if name.endswith(self.by_node[each].name)} or found
         if len(found) > 1:
             found = found & {each for place in near for each in self._lineage(place)}
         return next(iter(found)) if len(found) == 1 else None
@@ -62,13 +62,13 @@ class Places:
                 self.by_node[here] = Place(here, "folder", name, parent)
             elif here not in self.by_node:
                 self.by_node[here] = Place(here, "file", name, parent)
-                self._answering_to[name].add(here)
+                self._answering_to[fold_name(name)].add(here)
             parent = here
         for depth, name in enumerate(parts, 1):
             here = _code_node(evidence.path, parts[:depth])
             self.by_node[here] = Place(here, "declaration", name, parent)
             for start in range(depth):
-                self._answering_to[join_name(parts[start:depth])].add(here)
+                self._answering_to[fold_name(join_name(parts[start:depth]))].add(here)
             parent = here
 
     def _add_subject(self, subject: Subject) -> None:
@@ -76,11 +76,15 @@ class Places:
         if not subject.kind and (code := self._code_named(subject.name)):
             place = self.by_node[code]
             self.by_node[code] = replace(place, aliases=place.aliases + subject.aliases)
-        elif subject.kind or subject.aliases or subject.name not in self._answering_to:
-            here = f"subject:{subject.name}"
-            self.by_node[here] = Place(
-                here, "subject", subject.name, kind=subject.kind, aliases=subject.aliases
-            )
+        elif subject.kind or subject.aliases or fold_name(subject.name) not in self._answering_to:
+            self._subject(subject)
+
+    def _subject(self, subject: Subject) -> str:
+        here = self._subjects[fold_name(subject.name)] = f"subject:{subject.name}"
+        self.by_node[here] = Place(
+            here, "subject", subject.name, kind=subject.kind, aliases=subject.aliases
+        )
+        return here
 
 
 def _code_node(path: str, parts: tuple[str, ...] = ()) -> str:
