@@ -12,13 +12,6 @@ from tests.editors.code_server import CodeServer, pack_probe
 from tests.editors.needs import CHECKOUT, SCRIPTS, program, scratch_environment
 from tests.support.repo import CART
 
-# Nothing but the page under test is reachable.
-_CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
 
 @pytest.fixture(scope="session")
 def extensions(tmp_path_factory):
@@ -52,7 +45,8 @@ def bare_path(tmp_path):
 @pytest.fixture
 def start_vscode(extensions, repo, bare_path, tmp_path):
     """Opens the project, with the cart showing. After a failure, see `last.png` in `tmp_path`."""
-    from tests.editors.workbench import Workbench, expect, sync_playwright
+    from tests.editors.browser import chromium, expect
+    from tests.editors.workbench import Workbench
 
     def start(path=(SCRIPTS,), settings=None, is_trusted=True, scale=1, **variables):
         home = tmp_path / "vscode"
@@ -60,9 +54,7 @@ def start_vscode(extensions, repo, bare_path, tmp_path):
         server = CodeServer(home, extensions, environment)
         server.configure(settings or {})
         address = stack.enter_context(server.serving(repo.root, is_trusted))
-        chromium = stack.enter_context(sync_playwright()).chromium
-        browser = chromium.launch(executable_path=program("chromium"), args=_CHROMIUM_FLAGS)
-        stack.callback(browser.close)
+        browser = stack.enter_context(chromium())
         page = browser.new_page(viewport={"width": 1200, "height": 720}, device_scale_factor=scale)
         stack.callback(page.screenshot, path=tmp_path / "last.png")
         stack.callback(lambda: print(server.logged()))

@@ -3,8 +3,8 @@
 import json
 import re
 
+from tests.editors.browser import expect
 from tests.editors.needs import eventually
-from tests.editors.workbench import expect
 from tests.support.repo import CART, CLAIM, TOTAL
 
 CAP = "min(discount"

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from tests.editors.browser import expect
 from tests.editors.needs import SCRIPTS, eventually
-from tests.editors.workbench import expect
 
 KILLICK = str(Path(SCRIPTS, "killick"))
 OFFER = "Install the bundled one"

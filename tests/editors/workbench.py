@@ -4,15 +4,9 @@ import json
 import re
 from contextlib import suppress
 
-from tests.editors.needs import PATIENCE_SECONDS, eventually, missing
+from tests.editors.browser import expect
+from tests.editors.needs import PATIENCE_SECONDS, eventually
 
-try:
-    from playwright.sync_api import expect, sync_playwright
-except ImportError:
-    missing("playwright")
-
-__all__ = ["Workbench", "expect", "sync_playwright"]
-expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 _ATTEMPT_MS = 3000
 
 
@@ -30,6 +24,7 @@ class Workbench:
         self.input = self.box.locator(".quick-input-box input")
         self.choices = self.box.locator(".quick-input-list .monaco-list-row")
         self.notifications = page.locator(".notification-toast")
+        self.graph = page.frame_locator("iframe.webview").frame_locator("#active-frame")
         self.signs_of_killick = self.view_icon.or_(self.status).or_(self.notification("killick"))
 
     def run(self, title):

@@ -8,7 +8,7 @@ from typing import Literal
 from killick.code.names import join_name, split_name
 from killick.evidence.verdicts import Evidence
 from killick.memory.record import fold_name
-from killick.results import Subject
+from killick.results.team import Subject
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Places:
         self.by_node: dict[str, Place] = {}
         self._answering_to: dict[str, set[str]] = defaultdict(set)
         self._subjects: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
         for each in evidence:
             self._add_code(each)
         for subject in subjects:
@@ -36,8 +37,9 @@ class Places:
 
     def named(self, name: str, near: Collection[str] = ()) -> str:
         """The subject or code of this name. Among namesakes, the one that holds a place `near`."""
-        known = self._subjects.get(fold_name(name)) or self._code_named(name, near)
-        return known or self._subject(Subject(name))
+        if known := self._subjects.get(fold_name(name)) or self._code_named(name, near):
+            return known
+        return self._subject(Subject(self._spellings.setdefault(fold_name(name), name)))
 
     def _code_named(self, name: str, near: Collection[str] = ()) -> str | None:
         if (exact := f"code:{name.removesuffix('/')}") in self.by_node:
@@ -77,10 +79,10 @@ class Places:
             place = self.by_node[code]
             self.by_node[code] = replace(place, aliases=place.aliases + subject.aliases)
         elif subject.kind or subject.aliases or fold_name(subject.name) not in self._answering_to:
-            self._subject(subject)
+            self._subjects[fold_name(subject.name)] = self._subject(subject)
 
     def _subject(self, subject: Subject) -> str:
-        here = self._subjects[fold_name(subject.name)] = f"subject:{subject.name}"
+        here = f"subject:{subject.name}"
         self.by_node[here] = Place(
             here, "subject", subject.name, kind=subject.kind, aliases=subject.aliases
         )

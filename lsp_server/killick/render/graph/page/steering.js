@@ -42,8 +42,10 @@ function overview() {
   return isNarrowed && viewOf(islands).scale < CLEAR_MARK ? surroundings(listed) : islands;
 }
 
+/** A mark or a declaration is shown with its whole file. */
 function surroundings(some) {
-  return [...some].map((body) => (body.type === "mark" ? body.around : body));
+  const isWhole = ({ type }) => type !== "mark" && type !== "declaration";
+  return [...some].map((body) => body.lineage.findLast(isWhole));
 }
 
 /** Large enough, in view, and under no callout. */
