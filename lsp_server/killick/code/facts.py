@@ -37,6 +37,7 @@ class FactReader:
         self._declaration, self._data, self._language = declaration, data, language
         self._tokens = [token for token in tokens if token.sort is not Sort.STRUCTURE]
         self._starts = [token.start for token in self._tokens]
+        self._texts = [token.text for token in self._tokens]
         self._references: list[Fact] = []
 
     def read(self) -> tuple[list[Fact], list[Fact]]:
@@ -56,31 +57,33 @@ class FactReader:
         references = [each for each in self._references if each.end not in named]
         return facts, [self._in_role(each, bound) for each in references]
 
+    def bases(self) -> list[str]:
+        return [fact.name for fact in self._marked(enters_classes=False) if fact.role is Role.BASE]
+
     def _in_role(self, reference: Fact, bound: dict[tuple[int, int], Fact]) -> Fact:
         binding = bound.get((reference.start, reference.end), reference)
         return binding._replace(value=reference.value)
 
-    def _marked(self) -> Iterator[Fact]:
+    def _marked(self, enters_classes: bool = True) -> Iterator[Fact]:
         language, declaration = self._language, self._declaration
         # Each node goes with whether it lies inside a function, and whether inside a class.
         pending = [(node, False, False) for node in reversed(declaration.nodes)]
         pending += [(node, True, True) for node in reversed(declaration.shared)]
         while pending:
             node, in_function, in_class = pending.pop()
-            if node.type in language.comments:
+            if (kind := node.type) in language.comments:
                 continue
-            rules = language.roles.get(node.type, ())
-            for marks in rules:
-                if self._is_own(marks.role, node, in_function, in_class):
-                    yield from self._apply(marks, node)
-            if rules:
+            if rules := language.roles.get(kind):
+                for marks in rules:
+                    if self._is_own(marks.role, node, in_function, in_class):
+                        yield from self._apply(marks, node)
                 in_function |= language.gives(node, Role.PARAMETER)
                 in_class |= language.gives(node, Role.BASE)
-            if node.type in language.names or node.type in language.paths:
-                children = self._refer(node)
-            else:
-                children = node.named_children
-            pending += ((child, in_function, in_class) for child in reversed(children))
+            if in_class and not enters_classes:
+                continue
+            is_reference = kind in language.names or kind in language.paths
+            children = self._refer(node) if is_reference else node.named_children
+            pending += [(child, in_function, in_class) for child in reversed(children)]
 
     def _is_own(self, role: Role, node: Node, in_function: bool, in_class: bool) -> bool:
         """A nested function's parameters, or a member's decorators, are not the declaration's."""
@@ -159,5 +162,5 @@ class FactReader:
 
     def _fact(self, role: Role, name: str, value: str, start: int, end: int) -> Fact:
         index = bisect_left(self._starts, start)
-        site = " ".join(token.text for token in self._tokens[max(index - 3, 0) : index])
+        site = " ".join(self._texts[max(index - 3, 0) : index])
         return Fact(role, name, value, start, end, site)

@@ -3,11 +3,11 @@
 import os
 import stat
 import unicodedata
-from collections import OrderedDict
 from collections.abc import Iterator
 from pathlib import Path
 
 from killick.code import git
+from killick.code.recent import Recent
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.stamps import Stamp, stamp_of
@@ -26,42 +26,34 @@ class UnreadableError(Exception):
 class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._cache: OrderedDict[str, tuple[Stamp | None, Source]] = OrderedDict()
-        self._cached_bytes = 0
+        self._inside = os.path.normcase(root).rstrip(os.sep) + os.sep
+        self._cache: Recent[str, tuple[Stamp | None, Source]] = Recent(_CACHE_BYTES)
         self.is_watched = False
         """Whether somebody calls `forget_listing` when files come and go."""
         self._listing: list[str] | None = None
 
     def locate(self, path: str) -> Path | None:
         """Where a project path really is, or None when nothing is there."""
-        # macOS may hand out a name decomposed that was typed composed.
-        for spelling in dict.fromkeys((path, unicodedata.normalize("NFD", path))):
-            try:
-                real = (self.root / spelling).resolve(strict=True)
-            except (OSError, RuntimeError):
-                continue
-            if not real.is_relative_to(self.root):
-                raise UnreadableError("leads out of the project")
-            return real
-        return None
+        return Path(real) if (real := self._real(path)) else None
 
     def read(self, path: str) -> Source | None:
-        if (real := self.locate(path)) is None:
+        if (real := self._real(path)) is None:
             return None
         try:
-            status = real.stat()
+            status = os.stat(real)  # noqa: PTH116
             if not stat.S_ISREG(status.st_mode):
-                raise UnreadableError("is a folder" if real.is_dir() else "is not a regular file")
+                is_folder = stat.S_ISDIR(status.st_mode)
+                raise UnreadableError("is a folder" if is_folder else "is not a regular file")
             if status.st_size > LARGEST_FILE:
                 raise UnreadableError(f"is larger than {LARGEST_FILE // 2**20} MiB")
             stamp = stamp_of(status)
-            known_stamp, source = self._cache.get(path, (None, None))
+            known_stamp, source = self._cache.get(path) or (None, None)
             if source is None or stamp is None or stamp != known_stamp:
-                text = Text.decode(real.read_bytes())
+                text = Text.decode(Path(real).read_bytes())
                 source = source if source and source.text.data == text.data else Source(path, text)
+                self._cache.put(path, (stamp, source), len(source.text.data))
         except OSError as error:
             raise UnreadableError(f"cannot be read ({error.strerror})") from error
-        self._keep(stamp, source)
         return source
 
     def list_files(self) -> list[str]:
@@ -73,14 +65,18 @@ class Disk:
     def forget_listing(self) -> None:
         self._listing = None
 
-    def _keep(self, stamp: Stamp | None, source: Source) -> None:
-        if replaced := self._cache.pop(source.path, None):
-            self._cached_bytes -= len(replaced[1].text.data)
-        self._cache[source.path] = stamp, source
-        self._cached_bytes += len(source.text.data)
-        while self._cached_bytes > _CACHE_BYTES:
-            _, (_, oldest) = self._cache.popitem(last=False)
-            self._cached_bytes -= len(oldest.text.data)
+    def _real(self, path: str) -> str | None:
+        """In plain strings: a search asks about every file, and `Path` would triple its time."""
+        # macOS may hand out a name decomposed that was typed composed.
+        for spelling in dict.fromkeys((path, unicodedata.normalize("NFD", path))):
+            try:
+                real = os.path.realpath(os.path.join(self.root, spelling), strict=True)  # noqa: PTH118
+            except OSError:
+                continue
+            if not os.path.normcase(real + os.sep).startswith(self._inside):
+                raise UnreadableError("leads out of the project")
+            return real
+        return None
 
     def _walk(self) -> Iterator[str]:
         for folder, folders, names in os.walk(self.root):

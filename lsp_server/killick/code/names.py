@@ -3,7 +3,12 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 
 # A `#` that opens a part belongs to it, as in JavaScript's `Cart.#items`.
 _PART = re.compile(r'"((?:[^"\\]|\\.)*)"|(#?(?:(?!::)[^.#"])+)')
@@ -41,6 +46,13 @@ def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
     """How many items two sequences begin with in common."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((i for i, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
 
 
 def fold(name: str) -> str:

@@ -24,7 +24,7 @@ def resolve(view: View, source: Source, dotted: str, within: Symbol | None = Non
     scope = within.parts if within.kind in ("class", "type", "module") else within.parts[:-1]
     if len(parts) > 1 and (parts[0] in RECEIVERS or parts[0] == _named_receiver(within)):
         return next(members(view, source, scope, parts[1:]), None)
-    if any(fact.role is Role.PARAMETER and fact.name == parts[0] for fact in within.facts):
+    if parts[0] in within.parameters:
         return None
     # Python's methods do not see their class's names, so the file's own come first.
     if found := _in_file(view, source, parts, _MOST_HOPS):
@@ -62,13 +62,13 @@ def ancestors(view: View, symbol: Symbol) -> Iterator[Symbol]:
 
 
 def base_names(symbol: Symbol) -> list[str]:
-    return [fact.name for fact in symbol.facts if fact.role is Role.BASE]
+    return symbol.bases
 
 
 def _named_receiver(method: Symbol) -> str | None:
     """`s` in Go's `func (s *Store) Get()`: the one name that stands before the method's own."""
-    declaration = method.declarations[0]
-    if len(declaration.name_nodes) < 2:
+    declaration = next(iter(method.syntax), None)
+    if declaration is None or len(declaration.name_nodes) < 2:
         return None
     before = (f for f in method.facts if f.role is Role.NAME and f.end < declaration.name_start)
     return next((fact.name for fact in before), None)
@@ -129,7 +129,9 @@ def _module_sources(view: View, importer: Source, module: str) -> list[Source]:
             path
             for each in stems
             for path in view.folder(posixpath.dirname(each))
-            if posixpath.splitext(path)[0] == each and family_of(path) == family_of(importer.path)
+            if path.startswith(each)
+            and posixpath.splitext(path)[0] == each
+            and family_of(path) == family_of(importer.path)
         ]
         # `#include "caps.h"` names its file in full.
         files.sort(key=lambda path: path != stem)
@@ -151,8 +153,7 @@ def _module_stems(view: View, folder: str, module: str, has_prefix: bool) -> Ite
     roots = ["/".join(above[:size]) for size in range(len(above) + 1)]
     yield from (posixpath.join(root, *parts) for root in [*roots, "src", "lib"])
     # Another source root, as when tests import the package.
-    package = "/" + "/".join(parts[:-1] or parts)
-    homes = [each for each in view.folders() if f"/{each}".endswith(package)]
+    homes = view.listing().folders_ending("/".join(parts[:-1] or parts))
     if len(homes) == 1:
         yield posixpath.join(homes[0], parts[-1]) if parts[:-1] else homes[0]
     if has_prefix:  # A Go import starts with the module's own name, which is no folder.

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections import defaultdict
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from killick.code.facts import Fact, FactReader
 from killick.code.keywords import guess_outline
 from killick.code.languages import language_of
-from killick.code.languages.table import Declaration, Import, Kind, Sort, Token
-from killick.code.names import join_name
-from killick.code.outline import outline
-from killick.code.parsing import Syntax, parse, syntax_errors
+from killick.code.languages.table import Declaration, Import, Kind, Role, Sort, Token
+from killick.code.names import fold, grouped, join_name
+from killick.code.parsing import Syntax, syntax_errors
 from killick.code.text import Span, Text
 from killick.code.tokens import fingerprint, tokenize
+from killick.code.trees import by_name, parsed
 
 LARGEST_PARSED_FILE = 4 * 2**20
 _LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
@@ -27,10 +25,11 @@ class Source:
         self.path, self.text = path, text
         self.is_parsable = len(text.data) <= LARGEST_PARSED_FILE and not text.is_binary
         self.language = language_of(path, text.data) if self.is_parsable else None
+        self._mentions: dict[str, bool] = {}
 
-    @cached_property
+    @property
     def syntax(self) -> Syntax | None:
-        return parse(self.text.data, self.language) if self.language else None
+        return parsed(self.text, self.language).syntax if self.language else None
 
     @cached_property
     def errors(self) -> list[str]:
@@ -42,14 +41,19 @@ class Source:
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """By qualified name, in the order of the file."""
-        if self.syntax and self.language:
-            declarations = outline(self.syntax, self.text.data, self.language)
+        if self.language:
+            groups = parsed(self.text, self.language).declarations
         else:
-            declarations = guess_outline(self.text) if self.is_parsable else []
-        groups = defaultdict(list)
-        for declaration in declarations:
-            groups[join_name(declaration.parts)].append(declaration)
+            groups = by_name(guess_outline(self.text)) if self.is_parsable else {}
         return {name: Symbol(self, name, group) for name, group in groups.items()}
+
+    @cached_property
+    def by_leaf(self) -> dict[str, list[Symbol]]:
+        return grouped(self.symbols.values(), lambda symbol: symbol.folded_leaf)
+
+    @cached_property
+    def by_owner(self) -> dict[tuple[str, ...], list[Symbol]]:
+        return grouped(self.symbols.values(), lambda symbol: symbol.parts[:-1])
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -61,6 +65,20 @@ class Source:
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.text.data).hexdigest()[:12]
+
+    def mentions(self, word: str) -> bool:
+        """Whether it holds a lower-case word in any case."""
+        if word not in self._mentions:
+            self._mentions[word] = word.encode() in self.text.data.lower()
+        return self._mentions[word]
+
+    def symbols_holding(self, needle: bytes) -> list[Symbol]:
+        first, last = self.text.data.find(needle), self.text.data.rfind(needle)
+        return [
+            symbol
+            for symbol in self.symbols.values()
+            if first < symbol.end and symbol.start <= last and symbol.holds(needle)
+        ]
 
     def symbol_around(self, start: int, end: int) -> Symbol | None:
         """The innermost symbol that holds these offsets."""
@@ -76,27 +94,16 @@ class Source:
         """Whether these offsets lie within comments or docstrings."""
         data = self.text.data
         start = _after_blanks(data, start, end)
-        if not (self.syntax and self.language):
+        if self.language is None:
             line = data[data.rfind(b"\n", 0, start) + 1 : start + 2]
             return _LINE_COMMENT.search(line) is not None
-        root = self._unrepaired.tree.root_node if self._unrepaired else self.syntax.tree.root_node
+        root = parsed(self.text, self.language).with_comments.tree.root_node
         while True:
             node = root.descendant_for_byte_range(start, start + 1)
             while node and not self.language.is_comment(node):
                 node = node.parent
             if node is None or (start := _after_blanks(data, node.end_byte, end)) >= end:
                 return node is not None
-
-    @cached_property
-    def _unrepaired(self) -> Syntax | None:
-        """Another tree to find comments in, where a repair may have hidden some."""
-        data, language = self.text.data, self.language
-        # Settings and Markdown keep their comments, and their repairs guard the parser.
-        if not (self.syntax and language and language.parses_in_pieces):
-            return None
-        if self.syntax.data.startswith(data):
-            return None
-        return parse(data, replace(language, repair=None, trips_over_comments=False))
 
 
 def _after_blanks(data: bytes, start: int, end: int) -> int:
@@ -107,8 +114,14 @@ class Symbol:
     """A name in a file, with all its overloads and accessors."""
 
     def __init__(self, source: Source, name: str, declarations: list[Declaration]) -> None:
-        self.source, self.name, self.declarations = source, name, declarations
+        self.source, self.name = source, name
         self.path, self.parts = source.path, declarations[0].parts
+        self.declarations = [each.without_nodes() for each in declarations]
+        """Without their nodes, which would keep the file's tree alive."""
+        self.start, self.end = (
+            min(each.start for each in declarations),
+            max(each.end for each in declarations),
+        )
 
     def __repr__(self) -> str:
         return self.address
@@ -124,6 +137,10 @@ class Symbol:
     @property
     def leaf(self) -> str:
         return self.parts[-1]
+
+    @cached_property
+    def folded_leaf(self) -> str:
+        return fold(self.leaf)
 
     @property
     def owner(self) -> Symbol | None:
@@ -152,8 +169,14 @@ class Symbol:
         return max(runs, key=lambda run: run.end.line - run.start.line)
 
     @property
+    def syntax(self) -> list[Declaration]:
+        """Its declarations with their nodes. Empty where the file has no grammar."""
+        text, language = self.source.text, self.source.language
+        return parsed(text, language).declarations[self.name] if language else []
+
+    @property
     def has_errors(self) -> bool:
-        return any(node.has_error for each in self.declarations for node in each.nodes)
+        return any(node.has_error for each in self.syntax for node in each.nodes)
 
     def holds(self, needle: bytes) -> bool:
         data = self.source.text.data
@@ -162,17 +185,18 @@ class Symbol:
     @cached_property
     def shape(self) -> str:
         """A fingerprint of its meaning, blind to its own name, layout, comments and docstrings."""
-        return fingerprint(token for tokens in self._tokens for token in tokens)
+        data, language = self.source.text.data, self.source.language
+        return fingerprint(self.syntax, data, language) if language else ""
 
     @cached_property
     def size(self) -> int:
-        return sum(token.sort is not Sort.STRUCTURE for tokens in self._tokens for token in tokens)
+        return sum(token.sort is not Sort.STRUCTURE for tokens in _tokens(self) for token in tokens)
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Its identifiers and literals."""
         sorts = (Sort.WORD, Sort.PROSE, Sort.LITERAL)
-        return frozenset(t.text for tokens in self._tokens for t in tokens if t.sort in sorts)
+        return frozenset([t.text for tokens in _tokens(self) for t in tokens if t.sort in sorts])
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -184,14 +208,27 @@ class Symbol:
         return [fact for _, references in self._reading for fact in references]
 
     @cached_property
-    def _tokens(self) -> list[list[Token]]:
+    def parameters(self) -> frozenset[str]:
+        return frozenset(fact.name for fact in self.facts if fact.role is Role.PARAMETER)
+
+    @cached_property
+    def bases(self) -> list[str]:
+        """What it inherits from. Its facts say so too, but a class has very many of those."""
         data, language = self.source.text.data, self.source.language
-        return [tokenize(each, data, language) for each in self.declarations] if language else []
+        readers = [FactReader(each, (), data, language) for each in self.syntax] if language else []
+        return [name for reader in readers for name in reader.bases()]
 
     @cached_property
     def _reading(self) -> list[tuple[list[Fact], list[Fact]]]:
         data, language = self.source.text.data, self.source.language
         if language is None:
             return []
-        pairs = zip(self.declarations, self._tokens, strict=True)
+        pairs = zip(self.syntax, _tokens(self), strict=True)
         return [FactReader(each, tokens, data, language).read() for each, tokens in pairs]
+
+
+@lru_cache(maxsize=4)
+def _tokens(symbol: Symbol) -> list[list[Token]]:
+    """Too large to keep, but what is made of them tends to be wanted together."""
+    data, language = symbol.source.text.data, symbol.source.language
+    return [tokenize(each, data, language) for each in symbol.syntax] if language else []

@@ -2,52 +2,78 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
 
 from tree_sitter import Node
 
 from killick.code import literals
 from killick.code.languages.spellings import lex
-from killick.code.languages.table import Declaration, Language, Sort, Token
-from killick.code.values import is_string, literal_of, string_pieces, string_sort
+from killick.code.languages.table import Declaration, Declares, Language, Sort, Token
+from killick.code.recent import Recent
+from killick.code.values import NEGATIONS, is_string, literal_of, string_pieces, string_sort
 
 _IDENTIFIER = re.compile(r"[#@$]*[^\W\d][\w$]*[?!]?$")
 _CLOSE = Token(Sort.STRUCTURE, ")")
 _HOLE = Token(Sort.STRUCTURE, "hole")
+_SEPARATOR = "\x1f"
+_BODIES: Recent[tuple[Language, str, int, bytes], str] = Recent(budget=8 * 2**20)
 
 
 def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[Token]:
     """The tokens of a declaration, without its own name."""
-    speller = _Speller(data, language)
-    own_name = {node.id for node in declaration.name_nodes}
-    respelled_name = (Sort.WORD, declaration.name_start, declaration.name_end)
-    lead = speller.gap(declaration.start, declaration.nodes[0].start_byte)
-    pending = [*declaration.shared, *lead, *declaration.nodes][::-1]
-    tokens = []
-    while pending:
-        item = pending.pop()
-        if isinstance(item, Token):
-            if (item.sort, item.start, item.end) != respelled_name:
-                tokens.append(item)
-        elif item.id not in own_name and not language.is_comment(item):
-            pending += reversed(speller.expand(item))
-    return tokens
+    return _Speller(data, language).spell(declaration)
 
 
-def fingerprint(tokens: Iterable[Token]) -> str:
-    stream = "\x1f".join(token.text for token in tokens)
+def fingerprint(declarations: Iterable[Declaration], data: bytes, language: Language) -> str:
+    speller = _CondensingSpeller(data, language)
+    stream = _SEPARATOR.join([token.text for each in declarations for token in speller.spell(each)])
     return hashlib.sha256(stream.encode(errors="replace")).hexdigest()[:12]
 
 
 class _Speller:
     def __init__(self, data: bytes, language: Language) -> None:
         self.data, self.language = data, language
+        self._special = _special_types(language)
+
+    def spell(self, declaration: Declaration) -> list[Token]:
+        lead = self.gap(declaration.start, declaration.nodes[0].start_byte)
+        own_name = {node.id for node in declaration.name_nodes}
+        tokens = self.flatten([*declaration.shared, *lead, *declaration.nodes], own_name)
+        start, end = declaration.name_start, declaration.name_end
+        return [t for t in tokens if t.start != start or t.end != end or t.sort is not Sort.WORD]
+
+    def flatten(self, items: list[Node | Token], left_out: Container[int] = ()) -> list[Token]:
+        pending, tokens = items[::-1], []
+        while pending:
+            item = pending.pop()
+            if isinstance(item, Token):
+                tokens.append(item)
+            elif item.id not in left_out:
+                pending += self.expand(item)[::-1]
+        return tokens
 
     def expand(self, node: Node) -> list[Node | Token]:
         """What a node stands for, one level down."""
-        language, kind = self.language, node.type
+        kind = node.type
+        if kind in self._special and (items := self._expand_special(node, kind)) is not None:
+            return items
+        if node.child_count == 0:
+            return self._leaf(node, kind)
+        if kind in self.language.transparent:
+            return self._children(node, kind)
+        return [
+            _opening(self.language.synonyms.get(kind, kind)),
+            *self._children(node, kind),
+            _CLOSE,
+        ]
+
+    def _expand_special(self, node: Node, kind: str) -> list[Node | Token] | None:
+        language = self.language
+        if language.is_comment(node):
+            return []
         if not (node.is_named or node.child_count):
-            return self._leaf(node)
+            return None
         if (respell := language.respellings.get(kind)) and (items := respell(node)) is not None:
             return [Token(Sort.STRUCTURE, i) if isinstance(i, str) else i for i in items]
         if is_string(node, language):
@@ -56,12 +82,7 @@ class _Speller:
             return [_token(Sort.LITERAL, literal, node)]
         if kind in language.verbatim:
             return [_token(Sort.OPERATOR, repr(self._text(node)), node)]
-        if node.child_count == 0:
-            return self._leaf(node)
-        if kind in language.transparent:
-            return self._children(node)
-        opening = Token(Sort.STRUCTURE, f"({language.synonyms.get(kind, kind)}")
-        return [opening, *self._children(node), _CLOSE]
+        return None
 
     def gap(self, start: int, end: int) -> list[Node | Token]:
         """Text that the grammar gave no node, or that a repair hid from it."""
@@ -71,15 +92,17 @@ class _Speller:
         is_empty = all(token.text in self.language.punctuation for token in tokens)
         return [] if is_empty else [*tokens]
 
-    def _children(self, node: Node) -> list[Node | Token]:
-        is_punctuated = node.is_error or node.type in self.language.punctuated
+    def _children(self, node: Node, node_kind: str) -> list[Node | Token]:
+        data, comments = self.data, self.language.comments
+        is_punctuated = node.is_error or node_kind in self.language.punctuated
         items: list[Node | Token] = []
         position, previous = node.start_byte, ""
         for child in node.children:
-            kind = child.type
-            items += self.gap(position, child.start_byte)
+            kind, start = child.type, child.start_byte
+            if position < start and not data[position:start].isspace():
+                items += self.gap(position, start)
             position = child.end_byte
-            if kind in self.language.comments:
+            if kind in comments:
                 continue
             if is_punctuated and previous == "," and kind not in (")", "]", "}"):
                 items.append(Token(Sort.STRUCTURE, "comma"))
@@ -90,15 +113,16 @@ class _Speller:
             else:
                 items.append(child)
             previous = kind
-        return items + self.gap(position, node.end_byte)
+        return items if position == node.end_byte else items + self.gap(position, node.end_byte)
 
-    def _leaf(self, node: Node) -> list[Node | Token]:
-        text = self._text(node).strip()
+    def _leaf(self, node: Node, kind: str) -> list[Node | Token]:
+        start, end = node.byte_range
+        text = self.data[start:end].decode(errors="replace").strip()
         if not node.is_named:
             is_silent = not text or text in self.language.punctuation
-            return [] if is_silent else [_token(Sort.OPERATOR, "".join(text.split()), node)]
-        is_word = node.type in self.language.names or _IDENTIFIER.match(text)
-        return [_token(Sort.WORD if is_word else Sort.OPERATOR, text, node)] if text else []
+            return [] if is_silent else [Token(Sort.OPERATOR, "".join(text.split()), start, end)]
+        is_word = kind in self.language.names or _IDENTIFIER.match(text)
+        return [Token(Sort.WORD if is_word else Sort.OPERATOR, text, start, end)] if text else []
 
     def _string(self, node: Node) -> Iterator[Node | Token]:
         if sort := string_sort(node, self.data, self.language):
@@ -116,6 +140,54 @@ class _Speller:
 
     def _text(self, node: Node) -> str:
         return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+class _CondensingSpeller(_Speller):
+    """Gives a function's body as one token, which its class and its next version can use again."""
+
+    def __init__(self, data: bytes, language: Language) -> None:
+        super().__init__(data, language)
+        self._functions = _function_types(language)
+
+    def _children(self, node: Node, node_kind: str) -> list[Node | Token]:
+        items = super()._children(node, node_kind)
+        body = node.child_by_field_name("body") if node_kind in self._functions else None
+        if body is not None and not body.has_error and body in items:
+            index, stream = items.index(body), self._stream(body)
+            items[index : index + 1] = [Token(Sort.STRUCTURE, stream)] if stream else []
+        return items
+
+    def _stream(self, body: Node) -> str:
+        # From the start of its line, since indentation can mean something.
+        line = self.data.rfind(b"\n", max(body.start_byte - 200, 0), body.start_byte)
+        text = self.data[line if line >= 0 else body.start_byte : body.end_byte]
+        key = self.language, body.type, body.descendant_count, hashlib.sha256(text).digest()
+        if (stream := _BODIES.get(key)) is None:
+            tokens = _Speller(self.data, self.language).flatten([body])
+            stream = _SEPARATOR.join([token.text for token in tokens])
+            _BODIES.put(key, stream, len(stream) + 400)
+        return stream
+
+
+@cache
+def _special_types(language: Language) -> frozenset[str]:
+    """The nodes that may stand for something else than their children or their text."""
+    literal = (language.strings, language.concatenations, language.numbers, language.constants)
+    others = (language.comments, language.documentation, language.respellings, language.verbatim)
+    return NEGATIONS.union(language.readers, *literal, *others)
+
+
+@cache
+def _function_types(language: Language) -> frozenset[str]:
+    rules = language.declarations.items()
+    return frozenset(
+        k for k, r in rules if isinstance(r, Declares) and r.kind in ("function", "method")
+    )
+
+
+@cache
+def _opening(kind: str) -> Token:
+    return Token(Sort.STRUCTURE, f"({kind}")
 
 
 def _token(sort: Sort, text: str, node: Node) -> Token:

@@ -11,7 +11,7 @@ from killick.code.languages.table import Language, StringBody, types
 
 _OPENING = re.compile(rb"""([\w@$:]*#*)("{3}|'{3}|["'`])""")
 _BRACKETS = types("{ } \\( )")
-_NEGATIONS = types("unary unary_expression unary_operator unary_op_expression prefix_expression")
+NEGATIONS = types("unary unary_expression unary_operator unary_op_expression prefix_expression")
 
 
 def literal_of(node: Node, data: bytes, language: Language) -> str | None:
@@ -24,7 +24,7 @@ def literal_of(node: Node, data: bytes, language: Language) -> str | None:
         return literals.quote(first) if isinstance(first, str) and not rest else None
     if kind in language.numbers:
         return literals.normal_number(text_of(node))
-    if kind in _NEGATIONS and data[node.start_byte] == ord("-") and node.children[0].type == "-":
+    if kind in NEGATIONS and data[node.start_byte] == ord("-") and node.children[0].type == "-":
         operand = language.bare(node.children[-1])
         if operand.type in language.numbers:
             return f"-{literal_of(operand, data, language)}"

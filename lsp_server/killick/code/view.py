@@ -1,15 +1,19 @@
 """One consistent look at the files: what it has read once, it gives the same again."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from killick.code.concordance import Concordance
 from killick.code.files import Disk, UnreadableError
 from killick.code.languages import family_of
+from killick.code.listing import Listing
 from killick.code.source import Source
+
+_ALL = "*"
+_SCANS_WORTH_A_CONCORDANCE = 30
 
 
 @dataclass
@@ -18,7 +22,7 @@ class Footprint:
 
     paths: set[str] = field(default_factory=set)
     needles: set[bytes] = field(default_factory=set)
-    """Text that was looked for in every file."""
+    """Text that was looked for in every file. An empty one stands for any content."""
     has_listed: bool = False
     """Whether it matters which files there are."""
 
@@ -36,8 +40,22 @@ class View:
         """Files of which this view has an earlier version than the user has."""
         self._sources: dict[str, Source | None] = {}
         self._obstacles: dict[str, str] = {}
-        self._holders: dict[tuple[str, bytes], list[Source]] = {}
+        self._listing: Listing | None = None
+        self._found: dict[tuple[str, bytes | str], list[Source]] = {}
+        """By language family and what was sought: some text, or a digest."""
+        self._leads: dict[tuple[str, bytes | str], set[str]] = {}
+        """The only files in which a search can find anything, where an earlier view made it."""
+        self._scans: Counter[str] = Counter()
+        self._concordances: dict[str, Concordance] = {}
         self._footprints: list[Footprint] = []
+
+    def carry_on(self, earlier: "View", changed: Collection[str]) -> None:
+        """Build on another view's searches, given that no file has come or gone since."""
+        self._listing = earlier._listing
+        found = {key: {each.path for each in hits} for key, hits in earlier._found.items()}
+        for (family, sought), paths in (earlier._leads | found).items():
+            suspects = (each for each in changed if family in (_ALL, family_of(each)))
+            self._leads[family, sought] = paths.union(filter(self._listed().has, suspects))
 
     @contextmanager
     def tracing(self) -> Iterator[Footprint]:
@@ -63,30 +81,64 @@ class View:
         except UnreadableError:
             return False
 
-    def paths(self) -> list[str]:
+    def listing(self) -> Listing:
         """The project's files, without ignored ones. A file that git knows may be gone."""
-        self._note_listing()
-        return self._paths
+        for footprint in self._footprints:
+            footprint.has_listed = True
+        return self._listed()
+
+    def paths(self) -> list[str]:
+        return self.listing().paths
 
     def folder(self, path: str) -> list[str]:
         """The files directly inside a folder."""
-        self._note_listing()
-        return self._by_folder.get(path, [])
+        return self.listing().by_folder.get(path, [])
 
     def folders(self) -> list[str]:
-        self._note_listing()
-        return list(self._by_folder)
+        return list(self.listing().by_folder)
 
     def holding(self, needle: str, like: str | None = None) -> list[Source]:
         """The files that hold some text: those in the language family of `like`, or all."""
-        key = "*" if like is None else family_of(like), needle.encode()
-        if key not in self._holders:
-            sources = map(self._load, self._paths if like is None else self._by_family[key[0]])
-            self._holders[key] = [s for s in sources if s and key[1] in s.text.data]
+        family, text = _ALL if like is None else family_of(like), needle.encode()
+        return self._search(family, text, lambda source: text in source.text.data)
+
+    def copies(self, digest: str, suffix: str) -> list[Source]:
+        """The files with this content, of those whose path ends in this way."""
+        return self._search(
+            _ALL,
+            f"{digest} {suffix}",
+            lambda source: source.digest == digest,
+            lambda path: path.endswith(suffix),
+        )
+
+    def _search(
+        self,
+        family: str,
+        sought: bytes | str,
+        fits: Callable[[Source], bool],
+        may_fit: Callable[[str], bool] | None = None,
+    ) -> list[Source]:
+        if (key := (family, sought)) not in self._found:
+            sources = map(self._load, filter(may_fit, self._candidates(family, sought)))
+            self._found[key] = [each for each in sources if each and fits(each)]
         for footprint in self._footprints:
-            footprint.needles.add(key[1])
-            footprint.paths.update(source.path for source in self._holders[key])
-        return self._holders[key]
+            footprint.needles.add(sought if isinstance(sought, bytes) else b"")
+            footprint.paths.update(source.path for source in self._found[key])
+        return self._found[key]
+
+    def _candidates(self, family: str, sought: bytes | str) -> Iterable[str]:
+        if (family, sought) in self._leads:
+            return sorted(self._leads[family, sought])
+        listing = self._listed()
+        paths = listing.paths if family == _ALL else listing.by_family.get(family, [])
+        if isinstance(sought, str):
+            return paths
+        self._scans[family] += 1
+        if self._scans[family] == _SCANS_WORTH_A_CONCORDANCE:
+            self._concordances[family] = Concordance(filter(None, map(self._load, paths)))
+        concordance = self._concordances.get(family)
+        fewer = concordance.candidates(sought) if concordance else None
+        return paths if fewer is None else fewer
 
     def _load(self, path: str) -> Source | None:
         if path not in self._sources:
@@ -96,28 +148,8 @@ class View:
                 self._sources[path], self._obstacles[path] = None, str(error)
         return self._sources[path]
 
-    def _note_listing(self) -> None:
-        for footprint in self._footprints:
-            footprint.has_listed = True
-
-    @cached_property
-    def _paths(self) -> list[str]:
-        never_saved = (path for path in self.buffers if not os.path.lexists(self.root / path))
-        return sorted({*self.disk.list_files(), *never_saved})
-
-    @cached_property
-    def _by_family(self) -> dict[str, list[str]]:
-        groups = defaultdict(list)
-        for path in self._paths:
-            groups[family_of(path)].append(path)
-        return groups
-
-    @cached_property
-    def _by_folder(self) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for path in self._paths:
-            folder = path.rpartition("/")[0]
-            groups.setdefault(folder, []).append(path)
-            while folder and (folder := folder.rpartition("/")[0]) not in groups:
-                groups[folder] = []
-        return groups
+    def _listed(self) -> Listing:
+        if self._listing is None:
+            never_saved = (path for path in self.buffers if not os.path.lexists(self.root / path))
+            self._listing = Listing([*self.disk.list_files(), *never_saved])
+        return self._listing

@@ -42,7 +42,7 @@ class Mention:
     after: str = ""
     """The neighbouring words or marks, in lower case."""
 
-    @property
+    @cached_property
     def parts(self) -> tuple[str, ...]:
         name = re.sub(r"'\w+$", "", self.text.lstrip("@"))
         return tuple(re.split(r"\.|::|->|(?<=\w)#", name))

@@ -66,8 +66,7 @@ def _named_files(view: View, claim: Claim) -> Iterator[tuple[Mention, str]]:
         if view.source(path) and path in view.folder(posixpath.dirname(path)):
             yield mention, path
         elif "." in path:
-            fits = [
-                each for each in view.paths() if each.endswith(f"/{path}") and view.source(each)
-            ]
+            ending = view.listing().files_ending(path)
+            fits = [each for each in ending if each != path and view.source(each)]
             if len(fits) == 1:
                 yield mention, fits[0]

@@ -151,6 +151,8 @@ class _Check:
 
     def name(self) -> Loss | None:
         pin, role, reach = self._pin, self._role, self._reach
+        if role is Role.BASE and pin.name in map(last_part, reach.symbol.bases):
+            return None
         if any(map(self._has_name, reach.own)) or self._holds_one_hop_away():
             return None
         peers = [held for held in reach.own if held.fact.role is role and not held.fact.value]

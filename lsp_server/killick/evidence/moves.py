@@ -13,7 +13,7 @@ from killick.code.names import fold, join_name, split_name, split_words
 from killick.code.resolve import members, resolve
 from killick.code.source import Symbol
 from killick.code.view import View
-from killick.evidence.sketch import Sketch, short_hash
+from killick.evidence.sketch import Sketch, short_hash, sketch_of
 from killick.evidence.twins import Fit, record_twins, successors
 from killick.memory.record import AnchorSeal
 
@@ -46,7 +46,7 @@ def seal_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:
         seal,
         shape=symbol.shape,
         size=symbol.size,
-        sketch=str(Sketch.of(symbol.words)),
+        sketch=str(sketch_of(symbol)),
         probe=_probe(view, symbol),
     )
     search = _Search(view, symbol.path, symbol.name, seal, _TWIN_MARGIN)
@@ -115,16 +115,15 @@ class _Search:
         probe = self._seal.probe
         if self._still_reached:
             yield self._still_reached
-        for symbol in self._home.symbols.values() if self._home else ():
-            if self._is_sibling(symbol) or self._has_leaf(symbol):
-                yield symbol
+        if self._home:
+            yield from self._home.by_owner.get(self._parts[:-1], ())
+            yield from self._home.by_leaf.get(self._leaf, ())
         for source in self._view.holding(self._parts[-1], like=self._path):
-            if self._owner_noun.encode() in source.text.data.lower():
-                yield from filter(self._has_leaf, source.symbols.values())
+            if source.mentions(self._owner_noun):
+                yield from source.by_leaf.get(self._leaf, ())
         for source in self._view.holding(probe, like=self._path) if probe else ():
-            for symbol in source.symbols.values():
-                if self._has_leaf(symbol) or symbol.holds(probe.encode()):
-                    yield symbol
+            yield from source.by_leaf.get(self._leaf, ())
+            yield from source.symbols_holding(probe.encode())
 
     def _recognise(self, symbol: Symbol) -> _Move | None:
         if symbol.shape == self._seal.shape:
@@ -133,7 +132,7 @@ class _Search:
             self._has_leaf(symbol) or self._is_sibling(symbol) or symbol is self._still_reached
         ):
             return None
-        words = Sketch.of(symbol.words)
+        words = sketch_of(symbol)
         likeness = self._sketch.similarity(words) + self._margin
         if symbol is self._still_reached:
             is_alike = likeness >= _SAME_NAME
@@ -184,7 +183,7 @@ class _Search:
         return next((each for each in found if each and each.address != self._origin), None)
 
     def _has_leaf(self, symbol: Symbol) -> bool:
-        return fold(symbol.leaf) == self._leaf
+        return symbol.folded_leaf == self._leaf
 
     def _is_sibling(self, symbol: Symbol) -> bool:
         return symbol.path == self._path and symbol.parts[:-1] == self._parts[:-1]

@@ -58,7 +58,7 @@ def version_in(fact: Fact) -> str | None:
 
 
 def has_version(fact: Fact, version: str) -> bool:
-    return f"{version_in(fact) or ''}.".startswith(f"{version}.") and version[:1].isdigit()
+    return version[:1].isdigit() and f"{version_in(fact) or ''}.".startswith(f"{version}.")
 
 
 def shown(pins: Iterable[Pin]) -> tuple[str, ...]:
@@ -139,10 +139,10 @@ class _Pinning:
         said = " ".join(each.text.lower().removesuffix("s") for each in self._claim.mentions)
         for held in self._reach.own:
             name = last_part(held.fact.name)
-            words = [word.removesuffix("s") for word in split_words(name)]
-            is_said = len(words) > 1 and f" {' '.join(words)} " in f" {said} "
-            if held.fact.role in (Role.CALL, Role.RAISE) and is_said and name[0].isupper():
-                yield Pin(Role.NAME.value, name)
+            if name[:1].isupper() and held.fact.role in (Role.CALL, Role.RAISE):
+                words = [word.removesuffix("s") for word in split_words(name)]
+                if len(words) > 1 and f" {' '.join(words)} " in f" {said} ":
+                    yield Pin(Role.NAME.value, name)
 
     def _absences(self) -> Iterator[Pin]:
         if words := denied_words(self._claim, self._reach.symbol):

@@ -1,11 +1,13 @@
 """A set of words in 43 characters: enough to tell how alike two sets are, and what is new."""
 
 import base64
-import heapq
 import math
 import zlib
 from collections.abc import Iterable
 from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
+
+from killick.code.source import Source, Symbol
 
 _BITS = 256
 # A larger set is represented by the words with the lowest hashes, so the bits never fill up.
@@ -17,7 +19,7 @@ class Sketch(NamedTuple):
 
     @classmethod
     def of(cls, words: Iterable[str]) -> Self:
-        sample = heapq.nsmallest(_MOST_WORDS, set(map(_hash, words)))
+        sample = sorted(set(map(_hash, words)))[:_MOST_WORDS]
         return cls(sum({1 << (each % _BITS) for each in sample}))
 
     @classmethod
@@ -44,6 +46,20 @@ class Sketch(NamedTuple):
         """True only when the word was certainly not in the set."""
         is_whole = _estimate(self.bits) < 0.85 * _MOST_WORDS
         return is_whole and not self.bits >> (_hash(word) % _BITS) & 1
+
+
+_KNOWN: WeakKeyDictionary[Source | Symbol, Sketch] = WeakKeyDictionary()
+
+
+def sketch_of(code: Source | Symbol) -> Sketch:
+    """Of a file's lines, or a declaration's words. One is a candidate in many searches."""
+    if code not in _KNOWN:
+        _KNOWN[code] = Sketch.of(code.words if isinstance(code, Symbol) else _lines(code))
+    return _KNOWN[code]
+
+
+def _lines(source: Source) -> Iterable[str]:
+    return filter(None, map(str.strip, str(source.text).split("\n")))
 
 
 def short_hash(text: str) -> str:

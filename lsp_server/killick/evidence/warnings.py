@@ -49,6 +49,8 @@ def is_contradicted(view: View, verdict: Verdict) -> bool:
 
 def _contradictions(claim: Claim, reaches: list[Reach]) -> Iterator[str]:
     """A value in the claim that the code has nowhere, in a place where the code has another."""
+    if not any(map(_sort_of_mention, claim.mentions)):
+        return
     held = [h for r in reaches for h in (*r.own, *r.constants) if literals.is_literal(h.fact.value)]
     bindings = [each for each in held if _is_about(claim, each)]
     for mention in claim.mentions:

@@ -20,15 +20,7 @@ Pick = str | Callable[[Node], Sequence[Node]]
 def pick(node: Node, path: Pick | None) -> Sequence[Node]:
     if path is None:
         return ()
-    if not isinstance(path, str):
-        return path(node)
-    for steps in _alternatives(path):
-        found = [node]
-        for step in steps:
-            found = [child for parent in found for child in _step(parent, step)]
-        if found:
-            return found
-    return ()
+    return _compiled(path)(node) if isinstance(path, str) else path(node)
 
 
 def pick_text(node: Node, path: Pick) -> str:
@@ -75,24 +67,43 @@ def assigned_beside(node: Node) -> Sequence[Node]:
     return ()
 
 
+_Picker = Callable[[Node], Sequence[Node]]
+
+
 @cache
-def _alternatives(path: str) -> list[list[str]]:
-    return [alternative.split("/") for alternative in path.split("|")]
+def _compiled(path: str) -> _Picker:
+    if "|" in path:
+        first, rest = map(_compiled, path.split("|", 1))
+        return lambda node: first(node) or rest(node)
+    if "/" in path:
+        first, rest = map(_compiled, path.split("/", 1))
+        return lambda node: [found for each in first(node) for found in rest(each)]
+    return _step(path)
 
 
-def _step(node: Node, step: str) -> list[Node]:
+def _step(step: str) -> _Picker:
     if step[0] == ":":
-        return [child for child in node.children if child.type == step[1:]]
+        kind = step[1:]
+        return lambda node: [child for child in node.children if child.type == kind]
     if step[-1] == "!":
-        return [child] if (child := node.child_by_field_name(step[:-1])) else []
+        return lambda node: [child] if (child := node.child_by_field_name(step[:-1])) else []
     if step[0].isalpha():
-        return [child for child in node.children_by_field_name(step) if child.is_named]
-    if step == ".":
-        return [node]
-    if step == "..":
-        return [node.parent] if node.parent else []
-    if step == "=":
-        signs = _step(node, ":=")
-        return list(assigned_beside(signs[0].prev_sibling or signs[0])) if signs else []
-    named = [child for child in node.named_children if not child.is_extra]
-    return named if step == "*" else named[int(step) :][:1]
+        return lambda node: [each for each in node.children_by_field_name(step) if each.is_named]
+    return _SIGNS.get(step) or (lambda node: _named(node)[int(step) :][:1])
+
+
+def _named(node: Node) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def _assigned(node: Node) -> Sequence[Node]:
+    signs = pick(node, ":=")
+    return assigned_beside(signs[0].prev_sibling or signs[0]) if signs else []
+
+
+_SIGNS: dict[str, _Picker] = {
+    ".": lambda node: [node],
+    "..": lambda node: [node.parent] if node.parent else [],
+    "=": _assigned,
+    "*": _named,
+}

@@ -84,6 +84,11 @@ class Declaration(NamedTuple):
     shared: tuple[Node, ...] = ()
     """What it has in common with its neighbours: `const int` in `const int a, b`."""
 
+    def without_nodes(self) -> "Declaration":
+        return Declaration(
+            self.parts, self.kind, self.start, self.end, self.name_start, self.name_end
+        )
+
 
 class Sort(Enum):
     STRUCTURE = auto()

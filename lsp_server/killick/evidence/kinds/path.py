@@ -8,7 +8,7 @@ from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence import rewording
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
-from killick.evidence.sketch import Sketch
+from killick.evidence.sketch import Sketch, sketch_of
 from killick.evidence.twins import Fit, record_twins, successors
 from killick.evidence.verdicts import Evidence
 from killick.memory.record import AnchorSeal
@@ -80,13 +80,10 @@ def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[st
     """Every path that could be the sealed one."""
     is_folder, sketch = not sealed.shape, Sketch.parse(sealed.sketch)
     folder, name = posixpath.split(origin)
-    suffix = posixpath.splitext(origin)[1]
     fits: dict[str, Fit] = {}
-    for path in view.folders() if is_folder else view.paths():
+    for path in view.folders() if is_folder else _rival_files(view, origin, sealed.shape):
         has_name, is_neighbour = posixpath.basename(path) == name, posixpath.dirname(path) == folder
-        if path in (origin, "") or not (
-            is_folder or is_neighbour or path.endswith(suffix or f"/{name}")
-        ):
+        if path in (origin, ""):
             continue
         source = None if is_folder else view.source(path)
         is_distinctive = source is None or len(source.text.data) >= _DISTINCTIVE_BYTES
@@ -99,11 +96,18 @@ def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[st
     return fits
 
 
+def _rival_files(view: View, origin: str, digest: str) -> list[str]:
+    """Its neighbours, its namesakes and its copies."""
+    folder, name = posixpath.split(origin)
+    suffix = posixpath.splitext(origin)[1]
+    namesakes = (each for each in view.listing().files_ending(name) if suffix or each != name)
+    copies = (each.path for each in view.copies(digest, suffix)) if suffix else ()
+    return sorted({*view.folder(folder), *namesakes, *copies})
+
+
 def _sketch(view: View, path: str, is_folder: bool) -> Sketch:
     if is_folder:
-        inside = [
-            each for each in view.paths() if each.startswith(f"{path}/") and view.exists(each)
-        ]
+        inside = filter(view.exists, view.listing().below(path))
         return Sketch.of(each.removeprefix(path) for each in inside)
     source = view.source(path)
-    return Sketch.of(filter(None, map(str.strip, str(source.text).split("\n"))) if source else ())
+    return sketch_of(source) if source else Sketch.of(())
