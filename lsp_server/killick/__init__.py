@@ -13,25 +13,19 @@ if TYPE_CHECKING:
     from killick.memory.shelf import Problem
     from killick.project import Project
     from killick.recall.codemap import CodeMap
-    from killick.results import (
+    from killick.results.recall import Gate, Recall
+    from killick.results.standing import Chore, Purge, Revisal
+    from killick.results.team import (
         Brief,
         Checkpoint,
-        Chore,
         Chronicle,
-        Gate,
         Graph,
         Grounds,
-        Purge,
-        Recall,
-        Report,
-        Revisal,
-        Stats,
         Subject,
-        Sweep,
         Version,
-        Week,
         Writer,
     )
+    from killick.results.upkeep import Report, Stats, Sweep, Week
 
 __all__ = [
     "Brief",
@@ -73,7 +67,7 @@ _MODULES = (
     "evidence.verdicts",
     "memory.record",
     "memory.shelf",
-    "results",
+    *(f"results.{each}" for each in ("recall", "upkeep", "standing", "team")),
     "evidence.sturdiness",
     "project",
     "recall.codemap",

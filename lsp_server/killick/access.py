@@ -1,5 +1,7 @@
 """How a `Project` reaches its stores and files. The public methods are in its subclasses."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,28 +9,40 @@ from functools import partial
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from killick import activity
 from killick.code.view import View
 from killick.evidence.judge import Judge, worse_of
-from killick.evidence.progress import Progress, tracked
+from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Verdict
-from killick.evidence.warnings import warnings_for
-from killick.memory.journal import Journal, Witness, write_witness
+from killick.memory.journal import (
+    Journal,
+    Outcome,
+    Result,
+    Witness,
+    pseudonym,
+    write_outcome,
+    write_witness,
+)
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
 from killick.memory.store import Store
-from killick.recall.keys import TRIGGERED
+from killick.recall.keys import CHECKPOINT, TRIGGERED
 from killick.recall.library import Library, Scores
 from killick.recall.selection import Wishes, select
 from killick.recall.sessions import Session
-from killick.results import Recall, Report
-from killick.revision import Revision
+from killick.results.recall import Recall
 from killick.trust.conflicts import Conflicts
+from killick.trust.recalls import Recalled
 from killick.trust.rules import fired
 from killick.trust.standing import Kin, appraised
 from killick.trust.subjects import Reached, Road, walk
 from killick.workspace import Workspace
+
+if TYPE_CHECKING:
+    from killick.results.team import Checkpoint
+    from killick.revision import Revision
 
 BY_AGE = attrgetter("age_order")
 Check = Callable[[Memory], Verdict]
@@ -69,7 +83,9 @@ class Access:
         return self._workspace.store.write(memory)
 
     def _judge(self, find: Callable[[str], Memory]) -> Judge:
-        return Judge(self._view(), find, self._workspace.clock())
+        view, workspace = self._view(), self._workspace
+        recollection = None if view.buffers else Recollection(workspace.store, view)
+        return Judge(view, find, workspace.clock(), recollection)
 
     def _appraiser(self, judge: Judge, kin: Kin) -> Check:
         """Verdicts with their track record and their tensions."""
@@ -77,13 +93,13 @@ class Access:
         return lambda memory: appraised(check(memory), judge, journal, kin)
 
     def _in_full(self, judge: Judge, kin: Kin, memory: Memory) -> Verdict:
+        from killick.evidence.warnings import warnings_for
+
         verdict = self._appraiser(judge, kin)(memory)
         return replace(verdict, warnings=warnings_for(judge.view, verdict))
 
-    def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
-        memories = sorted(shelf.active(), key=BY_AGE)
-        verdicts = map(self._appraiser(judge, Conflicts(memories).kin), tracked(memories, progress))
-        return Report(tuple(verdicts), tuple(shelf.problems))
+    def _kin(self, shelf: Shelf) -> Kin:
+        return Conflicts(shelf.active(), self._workspace.store).kin
 
     def _select(
         self,
@@ -112,6 +128,31 @@ class Access:
         result = select(found, len(scores) + len(rules), check, library.kin, wishes, session)
         return replace(result, unreadable=library.unreadable())
 
+    def _checkpoints(self) -> tuple[Checkpoint, ...]:
+        """As of the last search."""
+        library = self._workspace.library
+        if not (found := list(library.holding([CHECKPOINT]))):
+            return ()
+        from killick.trust import checkpoints
+
+        judge = self._judge(library.find)
+        ours = map(
+            self._appraiser(judge, library.kin),
+            checkpoints.on_branch(found, checkpoints.branch_of(self.root)),
+        )
+        return tuple(checkpoints.read(each, judge.view) for each in ours if each.state != "stale")
+
+    def _journal_outcome(
+        self, memory_id: str, recalled: Recalled, result: Result, is_own: bool = False
+    ) -> None:
+        workspace = self._workspace
+        time, claim = workspace.clock().timestamp(), recalled.claims[memory_id]
+        outcome = Outcome(
+            recalled.id, result, time, claim, pseudonym(recalled.session), pseudonym(recalled.tool)
+        )
+        store = workspace.tasks if is_own else self._store_of(memory_id) or workspace.store
+        write_outcome(store, memory_id, outcome)
+
     def _find(self, id: str) -> Memory:
         own = self._store_of(id)
         return (own.load() if own else self._shelf()).find(id)
@@ -129,6 +170,8 @@ class Access:
     @contextmanager
     def _revision(self, own: Store | None = None, is_staged: bool = False) -> Iterator[Revision]:
         """A staged one writes nothing until it is through, and undoes its writes if one fails."""
+        from killick.revision import Revision
+
         store, write = (own, own.write) if own else (self._workspace.store, self._write)
         with self._workspace.turn, store.locked():
             shelf = own.load() if own else self._shelf()
@@ -143,6 +186,7 @@ class Access:
                 store.write_all([memory for _, memory in revision.log])
             for pair in witnesses:
                 write_witness(store, *pair)
+            self._workspace.note_change()
         for verb, memory in revision.log:
             activity.record(self.root, verb, memory.id, memory.claim)
 

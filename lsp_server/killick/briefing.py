@@ -1,31 +1,38 @@
 """What one conversation is told without asking, and what is learned from it. Hosts aside."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from killick import activity
-from killick.code.source import Source
+from killick.access import Access
 from killick.code.text import Text
 from killick.code.view import View
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
-from killick.memory.note import Note
+from killick.memory import times
 from killick.memory.record import Memory
-from killick.project import Project
 from killick.recall import nudges
 from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in
 from killick.recall.ranking import is_chatter
 from killick.recall.selection import Wishes
 from killick.recall.sessions import Session, news_of
 from killick.recall.task import Task
-from killick.render import reports, teamwork, text
-from killick.results import Recall
-from killick.revision import Revision
+from killick.render import recalled, text
+from killick.results.recall import Recall
 from killick.trust.corrections import feedback
 from killick.trust.inbox import Inbox
 from killick.trust.recalls import Recalls
 from killick.trust.rules import fired
+from killick.workspace import Workspace, find_store
+
+if TYPE_CHECKING:
+    from killick.project import Project
+    from killick.revision import Revision
 
 DEFAULT_BUDGET = 400
 _MOST_BREAKS = 6
@@ -33,23 +40,31 @@ _MOST_FILES = 12
 _MAP_TAG = "map"
 
 
-class Briefing(Project):
+class Briefing(Access):
+    """It runs on every prompt, so it imports the rest of the core only when it needs that."""
+
     def __init__(
         self, root: Path, session: str | None, agent: str = "", is_rehearsal: bool = False
     ) -> None:
         """A subagent has a context of its own, but works on its parent's task."""
-        super().__init__(root)
+        self._workspace = Workspace(find_store(root), times.now, is_resident=False)
         self._name = session and session + agent
         self._session = Session(self.root, self._name, is_rehearsal)
         self._current = Task(None if is_rehearsal else Session(self.root, session).folder)
+
+    @property
+    def turn(self) -> AbstractContextManager[None]:
+        return self._workspace.turn
 
     def is_repeat(self, event: str) -> bool:
         return self._session.is_repeat(event)
 
     def start(self) -> list[str]:
         """The context is new or was compacted, so whatever it was told is gone."""
+        from killick.render import teamwork
+
         self._session.forget()
-        brief = self.brief()
+        brief = self._project().brief()
         for verdict in brief.verdicts:
             self._session.tell(news_of(verdict))
         return teamwork.brief(brief)
@@ -129,6 +144,8 @@ class Briefing(Project):
         """What an edit broke. `before` has the earlier text of the files, where that is known."""
         broken = self._broken_in(paths)
         if broken and before:
+            from killick.code.source import Source
+
             sources = {path: Source(path, Text.of(content)) for path, content in before.items()}
             library, disk = self._workspace.library, self._workspace.disk
             earlier = Judge(View(disk, sources), library.find, self._workspace.clock())
@@ -147,6 +164,13 @@ class Briefing(Project):
                 lambda revision: _save_map(revision, prompt, paths, source), self._workspace.tasks
             )
 
+    def _project(self) -> Project:
+        from killick.project import Project
+
+        project = Project(self.root)
+        project._workspace = self._workspace
+        return project
+
     def _broken_in(self, paths: Collection[str]) -> list[Verdict]:
         library = self._workspace.library
         scores = library.with_keys(map(evidence_key, paths)) if paths else []
@@ -164,7 +188,7 @@ class Briefing(Project):
         if not self._session.is_rehearsal:
             now = self._workspace.clock()
             given = replace(given, id=Recalls(self.root).add(given, query, self._name, "", now))
-        return reports.recall(given, with_id=True).split("\n")
+        return recalled.as_text(given, with_id=True).split("\n")
 
     def _map_lines(self, prompt: str, budget: int | None) -> list[str]:
         from killick.recall.codemap import automatic_budget, build_map
@@ -180,6 +204,8 @@ def _break_of(verdict: Verdict) -> str:
 
 
 def _save_map(revision: Revision, prompt: str, paths: Sequence[str], source: str) -> Memory:
+    from killick.memory.note import Note
+
     # Without backticks, nothing in the prompt is taken for an anchor.
     opening = f"The task “{prompt.replace('`', '')}” changed "
     earlier = [each for each in revision.shelf.active() if each.claim.startswith(opening)]

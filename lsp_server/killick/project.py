@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 from killick import activity
 from killick.access import BY_AGE
 from killick.code.view import View
-from killick.errors import KillickError, NoStoreError
+from killick.errors import KillickError
 from killick.evidence.history import History
 from killick.evidence.progress import Progress
 from killick.evidence.sealing import surviving_anchors
@@ -27,16 +27,16 @@ from killick.memory.store import Store
 from killick.recall.library import Scores
 from killick.recall.selection import Wishes
 from killick.recall.sessions import Session
-from killick.render import reports
-from killick.results import Gate, Recall, Report, Stats, Sweep
+from killick.render import recalled
+from killick.results.recall import Gate, Recall
+from killick.results.upkeep import Report, Stats, Sweep
 from killick.revision import Revision
 from killick.stewardship import SOURCE
 from killick.teamwork import Teamwork
-from killick.trust.conflicts import Conflicts
 from killick.trust.gate import weigh
 from killick.trust.recalls import ENOUGH_RECALLS, Recalls
 from killick.trust.trends import weeks
-from killick.workspace import Clock, Workspace, find_store, named_root
+from killick.workspace import Clock, Workspace, find_store, named_root, store_above
 
 if TYPE_CHECKING:
     from killick.evidence.baseline import Baseline
@@ -71,9 +71,7 @@ class Project(Teamwork):
     @classmethod
     def find(cls, start: PathLike, *, clock: Clock = times.now) -> Self:
         """Open the project that a file or folder belongs to."""
-        if (store := Store.above(Path(start).resolve())) is None:
-            raise NoStoreError(f"there is no memory store in {start} or above it")
-        return cls(store.root, clock=clock)
+        return cls(store_above(start).root, clock=clock)
 
     def as_agent(self) -> Project:
         """This project for an agent, which may change no locked memory and settle no tension."""
@@ -162,10 +160,13 @@ class Project(Teamwork):
             gate = (
                 self._gate(scores, action, reversibility, tool) if action or reversibility else None
             )
-            asked, told = None if tag else text or None, Session(self.root, session)
+            asked, told = (
+                None if tag else text or None,
+                Session(self.root, session, heeds_mutes=bool(session) or not self._guest),
+            )
             result = self._select(scores, asked, wishes, told, walks=True)
         recall_id = Recalls(self.root).add(result, text, session, tool, workspace.clock())
-        activity.record(self.root, "recall", text, reports.recall(result))
+        activity.record(self.root, "recall", text, recalled.as_text(result))
         return replace(result, id=recall_id, gate=gate)
 
     def map(self, topic: str = "", *, budget: int = 600) -> CodeMap:
@@ -181,7 +182,7 @@ class Project(Teamwork):
             shelf = self._shelf()
             own = self._store_of(id) if shelf.lacks(id) else None
             memory = (own.load() if own else shelf).find(id)
-            return self._in_full(self._judge(shelf.find), Conflicts(shelf.active()).kin, memory)
+            return self._in_full(self._judge(shelf.find), self._kin(shelf), memory)
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""

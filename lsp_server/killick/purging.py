@@ -13,7 +13,7 @@ from killick.memory.file_format import ID
 from killick.memory.journal import Journal
 from killick.memory.record import Memory
 from killick.memory.store import Store
-from killick.results import Purge
+from killick.results.standing import Purge
 from killick.trust.inbox import Inbox
 from killick.trust.recalls import Recalls
 from killick.workspace import Workspace
@@ -49,7 +49,7 @@ def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -
                 journal.erase(memory_id)
             for letter in letters:
                 inbox.close(letter)
-            workspace.drop_library()
+            workspace.drop_caches()
             _clear_caches(needles)
     files = [file for store, _, file in doomed if store is workspace.store]
     commits = {commit[:7] for file in files for commit in git.commits(root, file, most=20)}

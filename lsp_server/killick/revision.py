@@ -37,7 +37,7 @@ class Revision:
         self._store, self.judge, self._write, self._testify = store, judge, write, testify
         self.shelf, self._now = shelf, judge.now
         self.is_by_agent, self._named_author = is_by_agent, author
-        self.guards = Guards(shelf, judge, is_by_agent)
+        self.guards = Guards(shelf, judge, is_by_agent, store)
         self.log: list[tuple[str, Memory]] = []
         """What was written, each with a word for the change."""
 
@@ -179,6 +179,8 @@ class Revision:
 
     def save(self, memory: Memory) -> Memory:
         self.guards.refuse_locked(self.shelf.memories.get(memory.id))
+        if memory.id in self.shelf.memories and memory.status != "superseded":
+            memory = replace(memory, updated_by=self._named_author)
         written = self._write(memory)
         self.log.append((_verb(self.shelf.memories.get(memory.id), written), written))
         self.guards.note(written)

@@ -3,15 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import cast, get_args
 
-from killick.access import Access
+from killick.access import BY_AGE, Access
 from killick.consolidation import Consolidation
 from killick.errors import KillickError
+from killick.evidence.judge import Judge
+from killick.evidence.progress import Progress, tracked
+from killick.evidence.recollection import FINDINGS
 from killick.evidence.verdicts import Verdict
-from killick.memory.journal import Outcome, Result, pseudonym, write_outcome
+from killick.memory.journal import Result
 from killick.memory.note import Note
 from killick.memory.record import Memory
+from killick.memory.shelf import Shelf
 from killick.recall.sessions import Session
-from killick.results import Chore, Purge, Revisal
+from killick.results.standing import Chore, Purge, Revisal
+from killick.results.upkeep import Report
 from killick.revision import Revision
 from killick.trust.corrections import says_something_new
 from killick.trust.inbox import Inbox
@@ -37,7 +42,8 @@ class Stewardship(Access):
             raise KillickError(f"{memory.id} is a locked or hard rule, which cannot be muted")
         if self._guest and not session:
             raise KillickError("name the `session` in which to mute it")
-        latest = next((r.session for r in reversed(Recalls(self.root).all()) if r.session), None)
+        sessions = (each.session for each in reversed(Recalls(self.root).all()))
+        latest = next((each for each in sessions if each and not each.startswith("key:")), None)
         # An agent seldom knows the name that its host's hooks give to its conversation.
         for name in {session} if session else {None, latest}:
             Session(self.root, name).mute(memory.id)
@@ -78,14 +84,13 @@ class Stewardship(Access):
 
     def worklist(self) -> list[Chore]:
         """What memory needs from somebody, each with a move and the ids to cite."""
-        inbox = Inbox(self.root)
-        inbox.capture_commits()
         with self._workspace.turn:
             shelf = self._shelf()
             judge = self._judge(shelf.find)
             verdicts = self._report(judge, shelf).memories
         if self._guest:
             return list(chores(verdicts, [], [], judge.now))
+        (inbox := Inbox(self.root)).capture_commits()
         return list(chores(verdicts, inbox.letters(), Recalls(self.root).all(), judge.now))
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
@@ -119,16 +124,11 @@ class Stewardship(Access):
             memory = Memory(id, id) if id and is_back else self._find(id) if id else None
             return purge(self._workspace, memory, grep, apply)
 
-    def _journal_outcome(
-        self, memory_id: str, recalled: Recalled, result: Result, is_own: bool = False
-    ) -> None:
-        workspace = self._workspace
-        time, claim = workspace.clock().timestamp(), recalled.claims[memory_id]
-        outcome = Outcome(
-            recalled.id, result, time, claim, pseudonym(recalled.session), pseudonym(recalled.tool)
-        )
-        store = workspace.tasks if is_own else self._store_of(memory_id) or workspace.store
-        write_outcome(store, memory_id, outcome)
+    def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
+        memories = sorted(shelf.active(), key=BY_AGE)
+        check = self._appraiser(judge, self._kin(shelf))
+        with self._workspace.store.memo.reading_all(FINDINGS, {each.file for each in memories}):
+            return Report(tuple(map(check, tracked(memories, progress))), tuple(shelf.problems))
 
     def _keep_correction(
         self, targets: list[Memory], note: str, recalled: Recalled, source: str

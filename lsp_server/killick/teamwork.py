@@ -10,15 +10,14 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
-from killick.recall.keys import CHECKPOINT, LOCKED, OPEN_ISSUE
-from killick.results import Brief, Checkpoint, Chronicle, Graph, Grounds, Version
+from killick.recall.keys import LOCKED, OPEN_ISSUE
+from killick.results.team import Brief, Checkpoint, Chronicle, Graph, Grounds, Version
 from killick.revision import Revision
 from killick.stewardship import SOURCE, Stewardship
 from killick.trust import checkpoints, lineage
-from killick.trust.conflicts import Conflicts
 from killick.trust.keyed import rank
 from killick.trust.recalls import Recalls, gaps
-from killick.trust.subjects import is_sound, links_of, subjects_of
+from killick.trust.subjects import is_sound, links_of
 
 
 class Teamwork(Stewardship):
@@ -28,7 +27,7 @@ class Teamwork(Stewardship):
             shelf, found = self._on_key(subject, key)
             if not (holders := [each for each in found if each.is_active]):
                 raise NotFoundError(f"{key!r} of {subject!r} has no value now; see its history")
-            judge, kin = self._judge(shelf.find), Conflicts(shelf.active()).kin
+            judge, kin = self._judge(shelf.find), self._kin(shelf)
             verdicts = [self._in_full(judge, kin, each) for each in holders]
         return sorted(verdicts, key=lambda v: (v.state == "stale", -rank(v), -v.memory.age_order))
 
@@ -41,7 +40,7 @@ class Teamwork(Stewardship):
                 memory = (shelf := self._shelf_of(id)).find(id)
                 starts = [memory, *lineage.on_key(shelf, memory.subject, memory.key)]
             found = lineage.versions_of(shelf, starts)
-            check = self._appraiser(self._judge(shelf.find), Conflicts(shelf.active()).kin)
+            check = self._appraiser(self._judge(shelf.find), self._kin(shelf))
             versions = (Version(check(each), lineage.end_of(each, shelf)) for each in found)
             journal = Journal(*self._workspace.stores)
             return Chronicle(tuple(versions), lineage.writers_of(shelf, found, journal))
@@ -50,7 +49,7 @@ class Teamwork(Stewardship):
         """What a memory rests on, what rests on it, and what contradicts it."""
         with self._workspace.turn:
             shelf = self._shelf_of(id)
-            check = self._appraiser(self._judge(shelf.find), Conflicts(shelf.active()).kin)
+            check = self._appraiser(self._judge(shelf.find), self._kin(shelf))
             verdict = check(shelf.find(id))
             return Grounds(
                 verdict,
@@ -74,7 +73,7 @@ class Teamwork(Stewardship):
 
         Without `files`, they are those of the last checkpoint and those with uncommitted changes.
         """
-        branch = self._branch()
+        branch = checkpoints.branch_of(self.root)
 
         def change(revision: Revision) -> Memory:
             earlier = revision.guards.known.on_key(checkpoints.subject_of(task), branch)
@@ -113,21 +112,10 @@ class Teamwork(Stewardship):
         return Graph(
             self.root.name,
             verdicts,
-            subjects_of(verdicts),
+            lineage.subjects_of(verdicts),
             tuple(each for each in links if each.type != "alias"),
             tuple(each.query for each in gaps([] if self._guest else Recalls(self.root).all())),
         )
-
-    def _checkpoints(self) -> tuple[Checkpoint, ...]:
-        """As of the last search."""
-        library = self._workspace.library
-        if not (found := list(library.holding([CHECKPOINT]))):
-            return ()
-        judge = self._judge(library.find)
-        ours = map(
-            self._appraiser(judge, library.kin), checkpoints.on_branch(found, self._branch())
-        )
-        return tuple(checkpoints.read(each, judge.view) for each in ours if each.state != "stale")
 
     def _on_key(self, subject: str, key: str) -> tuple[Shelf, list[Memory]]:
         if not (subject.strip() and key.strip()):
@@ -140,9 +128,6 @@ class Teamwork(Stewardship):
 
     def _shelf_of(self, id: str) -> Shelf:
         return own.load() if (own := self._store_of(id)) else self._shelf()
-
-    def _branch(self) -> str:
-        return git.branch(self.root) or checkpoints.NO_BRANCH
 
     def _files_at_work(self, earlier: Sequence[Memory]) -> list[str]:
         known = (path for each in earlier for path in checkpoints.files_of(each))

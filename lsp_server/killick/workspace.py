@@ -2,16 +2,18 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from killick.code import git
 from killick.code.buffers import Buffers
 from killick.code.files import Disk
+from killick.edition import cache_file
 from killick.errors import KillickError, NoStoreError
 from killick.home import data_folder, data_home
+from killick.memo import Memo
 from killick.memory.record import PERSONAL, TASKS
 from killick.memory.store import STORE_NAMES, Store
 from killick.recall.library import Library
@@ -30,8 +32,27 @@ class Workspace:
         self.disk = Disk(store.root)
         self.buffers = Buffers(self.disk)
         self._library: Library | None = None
-        self.turn = threading.RLock()
+        self._lock, self._depth = threading.RLock(), 0
+        store.memo = Memo(cache_file(store.root, "memo"))
+
+    @property
+    @contextmanager
+    def turn(self) -> Iterator[None]:
         """Held for each answer, since the caches are not made for several threads."""
+        with self._lock:
+            self._depth += 1
+            try:
+                yield
+            finally:
+                self._depth -= 1
+                if not self._depth:
+                    self.store.memo.flush()
+                    self.note_change()
+
+    def note_change(self) -> None:
+        """Within one turn, the index looks at the files again only after this."""
+        if self._library:
+            self._library.note_change()
 
     @cached_property
     def tasks(self) -> Store:
@@ -64,8 +85,9 @@ class Workspace:
         self._library = self._library or Library(self.stores, self.is_resident)
         return self._library
 
-    def drop_library(self) -> None:
-        """Let go of the index's file, which Windows cannot delete while it is open."""
+    def drop_caches(self) -> None:
+        """Let go of their files, which Windows cannot delete while they are open."""
+        self.store.memo.close()
         if self._library:
             self._library.close()
         self._library = None
@@ -78,6 +100,12 @@ def named_root(root: str | os.PathLike[str] | None) -> Path | None:
         return None
     path = Path(named).expanduser().absolute()
     return (path.parent if path.name in STORE_NAMES else path).resolve()
+
+
+def store_above(start: str | os.PathLike[str]) -> Store:
+    if (store := Store.above(Path(start).resolve())) is None:
+        raise NoStoreError(f"there is no memory store in {start} or above it")
+    return store
 
 
 def find_store(root: str | os.PathLike[str] | None) -> Store:
@@ -99,6 +127,8 @@ def working_root(named: str | None) -> Path:
         if not root.is_dir():
             raise KillickError(f"{root} is not a folder")
         return root
+    from killick.code import git
+
     here = Path.cwd().resolve()
     store = Store.above(here)
     roots = filter(None, (store.root if store else None, git.top_level(here)))

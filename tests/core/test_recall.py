@@ -7,7 +7,7 @@ from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import KillickError, Project, activity
 from killick.recall import semantic
-from killick.render import reports, text
+from killick.render import recalled, text
 
 
 def claims(repo, query="", **options):
@@ -54,7 +54,7 @@ def test_it_says_so_when_nothing_bears_on_the_query(shop, cap, size):
         "run the tests and update the changelog",
         "weather in Lisbon",
     ):
-        assert reports.recall(shop.project.recall(query)) == "no memory bears on this"
+        assert recalled.as_text(shop.project.recall(query)) == "no memory bears on this"
     assert claims(shop, "how many percent can the total take off?") == [CLAIM]
 
 
@@ -62,7 +62,7 @@ def test_it_keeps_to_the_budget_and_the_limit_and_counts_the_rest(shop):
     for n in range(30):
         shop.remember(f"Coupon {n} is valid on weekdays only", tags=["odd" * (n % 2)])
     result = shop.project.recall("coupon", budget=100)
-    assert text.tokens(reports.recall(result)) <= 100
+    assert text.tokens(recalled.as_text(result)) <= 100
     assert len(result.memories) + result.more == 30
     assert len(claims(shop, "coupon", limit=3)) == 3
     assert len(claims(shop, tag="ODD")) == 15
@@ -88,7 +88,7 @@ def test_the_index_follows_hand_edits_and_is_rebuilt_when_damaged(shop, cap, hom
     assert claims(shop, "percent") == [CLAIM]
     shop.edit(cap.memory.file, "percent", "points")
     assert claims(shop, "percent") == []
-    (index,) = home.rglob("*.sqlite")
+    (index,) = home.rglob("index-*.sqlite")
     index.write_bytes(b"not a database" * 100)
     assert len(Project(shop.root).recall("points").memories) == 1
 

@@ -214,6 +214,10 @@ def test_a_guest_writes_under_its_name_and_sees_nothing_personal(shop):
     guest = shop.project.as_guest("ci").as_agent()
     assert guest.remember(**KEY, value="fly").memory.author == "ci"
     assert not guest.recall("editor").memories
+    note = shop.remember("Releases go out on Monday")
+    shop.project.mute(note.id)
+    assert guest.recall("releases").memories
+    assert guest.retract(note.id).memory.updated_by == "ci"
     for look in (lambda: guest.get(own.id), lambda: guest.lookup("me", "editor")):
         with pytest.raises(NotFoundError):
             look()

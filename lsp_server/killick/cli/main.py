@@ -1,5 +1,6 @@
 """The `killick` command."""
 
+import gc
 import json
 import os
 import sys
@@ -11,10 +12,13 @@ from killick.cli.parsers import parse
 from killick.errors import KillickError
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     use_utf8()
+    # By default the collector would walk every memory again and again while they load.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Git sets this for the hooks of a linked work tree, and then takes any folder for the top.
     if "GIT_WORK_TREE" not in os.environ:
         os.environ.pop("GIT_DIR", None)

@@ -17,7 +17,7 @@ from killick.live.project import LiveProject
 from killick.project import Project
 from killick.render import reports, text
 from killick.render.markup import Plain
-from killick.results import Stats
+from killick.results.upkeep import Stats
 
 KEYS = {
     "r": "reseal",

@@ -8,7 +8,7 @@ from killick.cli.output import say
 from killick.errors import KillickError
 from killick.project import Project
 from killick.render import reports, text
-from killick.results import Chore
+from killick.results.standing import Chore
 
 KEYS = {
     "a": "accept",

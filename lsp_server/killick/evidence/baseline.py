@@ -8,9 +8,10 @@ from killick.code.view import View
 from killick.evidence.judge import Judge
 from killick.evidence.moves import symbol_at
 from killick.evidence.verdicts import Evidence, Verdict
+from killick.memory.files import read_entry
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
-from killick.memory.store import Store, read_entry
+from killick.memory.store import Store
 
 
 class Baseline:

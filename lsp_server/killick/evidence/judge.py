@@ -6,61 +6,47 @@ from datetime import datetime, timedelta
 
 from killick.code.view import View
 from killick.errors import KillickError
-from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
-from killick.evidence.claims import Claim
-from killick.evidence.kinds import contains, path, symbol
-from killick.evidence.kinds.case import Case
-from killick.evidence.rewording import reword
+from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Evidence, ReasonCode, State, Verdict, gravity
 from killick.memory.record import Memory
 from killick.memory.times import parse_ttl
 
 UNANCHORED_LIFETIME = timedelta(days=90)
 _DEEPEST_SUPPORT = 50
-_CHECKS: dict[str, Callable[[Case], Evidence]] = {
-    "symbol": symbol.check,
-    "contains": contains.check,
-    "exists": path.check,
-    "file": path.check,
-}
 
 
 class Judge:
-    def __init__(self, view: View, find: Callable[[str], Memory], now: datetime) -> None:
+    def __init__(
+        self,
+        view: View,
+        find: Callable[[str], Memory],
+        now: datetime,
+        recollection: Recollection | None = None,
+    ) -> None:
         """`find` gives the memory that a `memory:` anchor names."""
         self.view, self.find, self.now = view, find, now
+        self._recollection = recollection
         self._supports: dict[Memory, Verdict] = {}
         self._judging: list[str] = []
 
     def verdict(self, memory: Memory) -> Verdict:
         self._judging.append(memory.id)
         try:
-            return conclude(memory, self.evidence(memory), self.now)
+            kept = self._recollection
+            found = kept.findings(memory, self.evidence) if kept else self.evidence(memory)
+            return conclude(memory, found, self.now)
         finally:
             self._judging.pop()
 
     def evidence(self, memory: Memory) -> tuple[Evidence, ...]:
-        claim, found = Claim(memory.claim), {}
-        symbols: list[tuple[Anchor, Evidence]] = []
-        for spec in sorted(memory.anchors, key=lambda each: not each.startswith("symbol:")):
-            try:
-                anchor = parse_anchor(spec)
-                case = Case(self.view, claim, spec, anchor, memory.seal_of(spec), symbols)
-                evidence = _CHECKS.get(anchor.kind, self._check_support)(case)
-            except AnchorError as error:
-                found[spec] = Evidence(spec, sealed=False).broken("invalid", str(error))
-                continue
-            if memory.is_implied(spec):
-                evidence = replace(evidence, implied=True, proves=bool(evidence.pins))
-            if anchor.kind == "symbol":
-                symbols.append((anchor, evidence))
-            found[spec] = evidence
-        return tuple(found[spec] for spec in memory.anchors)
+        # The parsers are a large import, which a hook can often do without.
+        from killick.evidence.examination import examine
 
-    def _check_support(self, case: Case) -> Evidence:
-        evidence = replace(case.evidence(), path=None)
+        return examine(self.view, memory, self._check_support)
+
+    def _check_support(self, evidence: Evidence, reference: str) -> Evidence:
         try:
-            memory = self.find(case.anchor.target)
+            memory = self.find(reference)
         except KillickError as error:
             return evidence.broken("support-lost", str(error))
         if not memory.is_active:
@@ -95,8 +81,6 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
     is_proven = any(each.proves for each in anchors)
     worst = max(anchors, key=_newsworthiness, default=Evidence(""))
     state: State = "unanchored" if worst.state == "ok" and not is_proven else worst.state
-    rewordings = [each.rewordings for each in anchors]
-    suggestion = reword(memory.claim, (r for each in rewordings for r in each or ()))
     verdict = Verdict(
         memory,
         state,
@@ -106,13 +90,22 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
         reason_code=worst.reason_code if state != "unanchored" else None,
         reason=worst.reason if state != "unanchored" else "",
         altitude=_altitude(memory, anchors),
-        suggestion=None if None in rewordings else suggestion,
+        suggestion=_suggestion(memory, anchors),
     )
     expires = expiry(memory, is_proven)
     if state != "stale" and expires and expires <= now:
         reason = f"it expired on {expires:%Y-%m-%d}"
         return replace(verdict, state="stale", edited=False, reason_code="expired", reason=reason)
     return verdict
+
+
+def _suggestion(memory: Memory, anchors: Sequence[Evidence]) -> str | None:
+    rewordings = [each.rewordings for each in anchors]
+    if None in rewordings or not any(rewordings):
+        return None
+    from killick.evidence.rewording import reword
+
+    return reword(memory.claim, (each for some in rewordings for each in some or ()))
 
 
 def _altitude(memory: Memory, anchors: Sequence[Evidence]) -> int | None:

@@ -13,12 +13,12 @@ from killick.evidence.renaming import with_renamed_paths
 from killick.evidence.verdicts import Verdict
 from killick.live.half_typed import is_half_typed, is_settled_by_saving
 from killick.memory.file_format import format_memory, parse_memory
+from killick.memory.files import read_entry
 from killick.memory.journal import Journal
 from killick.memory.merging import Side, with_side
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
-from killick.memory.store import read_entry
 from killick.project import Project
 from killick.revision import Revision
 from killick.trust.standing import Kin, appraised

@@ -14,8 +14,8 @@ from killick.memory.record import (
     Voice,
 )
 from killick.project import Project
-from killick.render import reports, teamwork, text
-from killick.results import Report
+from killick.render import recalled, reports, teamwork, text
+from killick.results.upkeep import Report
 from killick.trust.gate import CLASSES
 
 INSTRUCTIONS = (
@@ -91,7 +91,7 @@ def _recall(project: Project, arguments: Arguments, _client: str) -> Answer:
         result = replace(result, memories=tuple(v for v in result.memories if v.id not in told))
     if result.memories or result.hidden or not parts:
         full, trace = wishes.get("full", False), arguments.get("trace", False)
-        parts.append(reports.recall(result, full, with_id=True, with_trace=trace))
+        parts.append(recalled.as_text(result, full, with_id=True, with_trace=trace))
     if arguments.get("map") and (found := project.map(wishes.get("query", "")).text):
         parts += ["Code map:", found]
     return Answer("\n".join(parts))

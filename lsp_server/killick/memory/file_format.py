@@ -201,6 +201,7 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "origin": _text,
     "created": _time,
     "updated": _time,
+    "updated_by": _text,
     "ttl": _ttl,
     "expires": _time,
     "tags": _words,

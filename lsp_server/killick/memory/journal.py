@@ -7,7 +7,6 @@ so a repeated report counts once, and it holds ids and hashes, never text.
 import hashlib
 import json
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -101,7 +100,7 @@ def write_outcome(store: Store, memory_id: str, outcome: Outcome) -> None:
 def write_witness(store: Store, memory_id: str, witness: Witness) -> None:
     (folder := store.folder("witnesses", memory_id)).mkdir(parents=True, exist_ok=True)
     data = json.dumps(asdict(witness)).encode() + b"\n"
-    replace_file(folder / f"{secrets.token_hex(4)}.json", data)
+    replace_file(folder / f"{os.urandom(4).hex()}.json", data)
 
 
 def pseudonym(name: str | None) -> str:

@@ -107,6 +107,8 @@ class Memory:
     """Where it was imported from."""
     created: datetime | None = None
     updated: datetime | None = None
+    updated_by: str = ""
+    """The guest who last changed it. Git knows who else did."""
     ttl: str = ""
     expires: datetime | None = None
     tags: tuple[str, ...] = ()

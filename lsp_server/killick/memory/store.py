@@ -1,35 +1,36 @@
 """The folder of memory files. Reads take no lock; writes are locked and replace whole files."""
 
-import codecs
+import hashlib
 import os
-import stat
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from killick.atomic import replace_file
 from killick.errors import KillickError
-from killick.memory.file_format import LARGEST_FILE, format_memory, parse_memory
-from killick.memory.front_matter import FormatError
+from killick.memo import Memo
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
 
 STORE_NAMES = (".killick", ".aletheia")
 _LOCK_TIMEOUT_SECONDS = 120
+_MANY = 100
 
 
 class _Loaded(NamedTuple):
     stamp: Stamp | None
-    content: str
+    digest: str
     entry: Memory | Problem
 
 
 class Store:
     def __init__(self, root: Path, name: str) -> None:
         self.root, self.name = root, name
+        self.memo = Memo()
         self._loaded: dict[str, _Loaded] = {}
 
     @classmethod
@@ -59,27 +60,52 @@ class Store:
 
     def load(self, unsaved: Mapping[str, str] | None = None) -> Shelf:
         """Every memory, with the text of `unsaved` files laid over the disk."""
-        loaded = {}
-        for file, status in self._statuses().items():
-            with suppress(FileNotFoundError):
-                loaded[file] = self._load_file(file, status)
+        stamps, loaded = self.stamps(), {}
+        is_first = len(stamps) - len(self._loaded) > _MANY
+        with self.memo.reading_all(self.name, stamps) if is_first else nullcontext():
+            for file in sorted(stamps, key=lambda each: ("/archive/" in each, each)):
+                if found := self._load_file(file, stamps[file]):
+                    loaded[file] = found
+        self.memo.flush()
         self._loaded = loaded
         entries = {file: each.entry for file, each in loaded.items()}
-        entries |= {file: read_entry(text, file) for file, text in (unsaved or {}).items()}
+        if unsaved:
+            from killick.memory.files import read_entry
+
+            entries |= {file: read_entry(text, file) for file, text in unsaved.items()}
         return Shelf(entries.values(), self.purged())
 
     def stamps(self) -> dict[str, Stamp | None]:
-        return {file: stamp_of(status) for file, status in self._statuses().items()}
+        found, now = {}, time.time_ns()
+        # Aletheia archives a memory by moving its file.
+        for folder in ("memories", "archive"):
+            start = f"{self.name}/{folder}/"
+            with _explained(f"cannot read {start}"):
+                for item in self._scan(folder):
+                    try:
+                        found[start + item.name] = stamp_of(item.stat(follow_symlinks=False), now)
+                    except FileNotFoundError:
+                        continue
+        return found
 
     def read(self, file: str) -> Memory | Problem | None:
         """One of the files that `stamps` lists. None if it has gone."""
         try:
-            self._loaded[file] = self._load_file(file, (self.root / file).lstat())
+            found = self._load_file(file, stamp_of(os.lstat(f"{self.root}/{file}")))
         except FileNotFoundError:
             return None
-        entry = self._loaded[file].entry
-        is_purged = isinstance(entry, Memory) and (self.folder("purged") / entry.id).exists()
-        return None if is_purged else entry
+        if found is None:
+            return None
+        self._loaded[file], entry = found, found.entry
+        tombstone = (
+            f"{self.root}/{self.name}/purged/{entry.id}" if isinstance(entry, Memory) else ""
+        )
+        return None if os.path.lexists(tombstone) else entry
+
+    def digest_of(self, memory: Memory) -> str:
+        """Of the file's text, if this is the very memory that was read from it or written to it."""
+        known = self._loaded.get(memory.file)
+        return known.digest if known and known.entry is memory else ""
 
     def purged(self) -> frozenset[str]:
         with suppress(OSError):
@@ -113,10 +139,7 @@ class Store:
 
     def rehearse(self, memory: Memory) -> Memory:
         """The memory as it would stand in its file."""
-        text = format_memory(memory)
-        if len(text.encode()) > LARGEST_FILE:
-            raise KillickError(f"the memory is larger than {LARGEST_FILE // 2**10} KiB")
-        return parse_memory(text, f"{self.name}/memories/{memory.file.rpartition('/')[2]}")
+        return self._formatted(memory)[0]
 
     def write_all(self, memories: Sequence[Memory]) -> None:
         """Write several files, inside `locked`. If one fails, the others are put back."""
@@ -135,13 +158,16 @@ class Store:
 
     def write(self, memory: Memory) -> Memory:
         """Write one file, inside `locked`, and return the memory as it now stands there."""
-        written, data = self.rehearse(memory), format_memory(memory).encode()
+        written, text = self._formatted(memory)
         name = memory.file.rpartition("/")[2]
         with _explained(f"cannot write {written.file}"):
             self.folder("memories").mkdir(exist_ok=True)
-            replace_file(self.folder("memories") / name, data, self.folder(".state") / "writing")
+            replace_file(
+                self.folder("memories") / name, text.encode(), self.folder(".state") / "writing"
+            )
             if written.file != memory.file:
                 (self.folder("archive") / name).unlink(missing_ok=True)
+        self._loaded[written.file] = _Loaded(None, _digest(text), written)
         return written
 
     def folder(self, *parts: str) -> Path:
@@ -150,17 +176,10 @@ class Store:
             raise KillickError(f"{path} is a link that leads out of the project")
         return path
 
-    def _statuses(self) -> dict[str, os.stat_result]:
-        found = {}
-        # Aletheia archives a memory by moving its file.
-        for folder in ("memories", "archive"):
-            with _explained(f"cannot read {self.name}/{folder}"):
-                for item in sorted(self._scan(folder), key=lambda each: each.name):
-                    with suppress(FileNotFoundError):
-                        found[f"{self.name}/{folder}/{item.name}"] = item.stat(
-                            follow_symlinks=False
-                        )
-        return found
+    def _formatted(self, memory: Memory) -> tuple[Memory, str]:
+        from killick.memory.files import written_out
+
+        return written_out(memory, f"{self.name}/memories/{memory.file.rpartition('/')[2]}")
 
     def _scan(self, folder: str) -> list[os.DirEntry[str]]:
         try:
@@ -169,51 +188,31 @@ class Store:
         except (FileNotFoundError, NotADirectoryError):
             return []
 
-    def _load_file(self, file: str, status: os.stat_result) -> _Loaded:
+    def _load_file(self, file: str, stamp: Stamp | None) -> _Loaded | None:
         known = self._loaded.get(file)
-        stamp = stamp_of(status)
         if known and stamp and stamp == known.stamp:
             return known
-        try:
-            content = _read(self.root / file, status)
-        except FormatError as error:
-            return _Loaded(None, "", Problem(file, error.line + 1, str(error)))
-        if known and content and content == known.content:
-            return known._replace(stamp=stamp)
-        entry = read_entry(content, file)
+        if stamp and not known and (kept := self.memo.get(self.name, file, str(stamp))):
+            return _Loaded(stamp, *kept)
+        from killick.memory.files import read_entry, read_text
+
+        if not isinstance(text := read_text(self.root, file), str):
+            return _Loaded(None, "", text) if text else None
+        digest = _digest(text)
+        entry = known.entry if known and known.digest == digest else read_entry(text, file)
         if isinstance(entry, Memory) and not self.is_memory_file(file):
             entry = replace(entry, status="archived")
-        return _Loaded(stamp, content, entry)
+        if stamp:
+            self.memo.put(self.name, file, str(stamp), (digest, entry))
+        return _Loaded(stamp, digest, entry)
 
 
-def read_entry(text: str, file: str) -> Memory | Problem:
-    try:
-        return parse_memory(text, file)
-    except FormatError as error:
-        return Problem(file, error.line + 1, str(error))
-
-
-def _read(path: Path, status: os.stat_result) -> str:
-    if not stat.S_ISREG(status.st_mode):
-        raise FormatError("a memory must be a regular file, not a link, folder or pipe", 0)
-    if status.st_size > LARGEST_FILE:
-        raise FormatError(f"the file is larger than {LARGEST_FILE // 2**10} KiB", 0)
-    try:
-        raw = path.read_bytes()
-        is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n")
-        raise FormatError("the file is not UTF-8; save it as UTF-8", line) from error
-    except FileNotFoundError:
-        raise
-    except OSError as error:
-        raise FormatError(f"the file cannot be read ({error.strerror})", 0) from error
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _is_memory_name(name: str) -> bool:
-    return name.lower().endswith(".md") and not name.startswith(".")
+    return name.endswith((".md", ".MD", ".Md")) and name[0] != "."
 
 
 def _create(path: Path, text: str) -> None:

@@ -22,11 +22,11 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS keys (key TEXT, row INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS keys_by_row ON keys (row);
     CREATE TABLE IF NOT EXISTS vectors (row INTEGER PRIMARY KEY, vector BLOB);
+    CREATE TABLE IF NOT EXISTS totals (mark INTEGER, active INTEGER, unreadable INTEGER);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
         {", ".join(_WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
 """
-FILE_NAME = "index-3.sqlite"
-"""A change to the schema, the terms or the keys needs a new name."""
+_FILES_AT_ONCE = 2_000
 
 
 class Listing(NamedTuple):
@@ -35,12 +35,20 @@ class Listing(NamedTuple):
     file: str
 
 
+class _Totals(NamedTuple):
+    mark: int | None = None
+    """Of all the files' stamps, which is much quicker to compare than they are."""
+    active: int = 0
+    unreadable: int = 0
+
+
 class Index:
     """Memories are known by their row, and only active ones have words and keys."""
 
     def __init__(self, file: Path, stores: Sequence[Store]) -> None:
         self._file, self._stores = file, stores
         self._database: sqlite3.Connection | None = None
+        self._totals, self.is_current = _Totals(), False
 
     def consult(self, question: Callable[[], Answer]) -> Answer:
         """Bring the index up to date and ask it. If it is damaged or cannot be kept, make do."""
@@ -57,13 +65,11 @@ class Index:
         return self._ask(":memory:", question)
 
     def size(self) -> int:
-        return int(self._select("SELECT count(*) FROM files WHERE is_active")[0][0])
+        return self._totals.active
 
     def unreadable(self) -> int:
         """Files that are no memory, or a copy of one."""
-        return int(
-            self._select("SELECT count(*) - count(DISTINCT id) FROM files WHERE store = 0")[0][0]
-        )
+        return self._totals.unreadable
 
     def newest(self) -> list[int]:
         query = "SELECT row FROM files WHERE is_active AND store = 0 ORDER BY age DESC, id"
@@ -111,44 +117,55 @@ class Index:
         if self._database is None:
             self._database = sqlite3.connect(location, timeout=3, check_same_thread=False)
             self._database.executescript("PRAGMA synchronous = OFF;" + _SCHEMA)
-        self._sync(self._database)
+        if not self.is_current:
+            self._sync(self._database)
+            self.is_current = True
         return question()
 
     def close(self) -> None:
         with suppress(sqlite3.Error):
             if self._database:
                 self._database.close()
-        self._database = None
+        self._database, self.is_current = None, False
 
     def _select(self, query: str, *values: object) -> list[Any]:
         assert self._database is not None
         return self._database.execute(query, values).fetchall()
 
     def _sync(self, database: sqlite3.Connection) -> None:
+        stamps = [store.stamps() for store in self._stores]
+        is_settled = all(all(each.values()) for each in stamps)
+        # Unlike that of a string, the hash of numbers is the same in every process.
+        mark = hash(tuple(frozenset(each.values()) for each in stamps)) if is_settled else None
+        self._totals = _Totals(*next(iter(self._select("SELECT * FROM totals")), ()))
+        if mark is not None and mark == self._totals.mark:
+            return
         now = {
             (number, file): str(stamp) if stamp else None
-            for number, store in enumerate(self._stores)
-            for file, stamp in store.stamps().items()
+            for number, files in enumerate(stamps)
+            for file, stamp in files.items()
         }
-        known = {
-            (s, f): stamp for s, f, stamp in self._select("SELECT store, file, stamp FROM files")
-        }
+        rows = self._select("SELECT store, file, stamp FROM files")
+        known = {(store, file): stamp for store, file, stamp in rows}
         # A file too young for a stamp is read again every time.
-        outdated = [
-            key for key in {**known, **now} if not now.get(key) or now[key] != known.get(key)
-        ]
-        if not outdated:
-            return
-        with database:
-            database.execute("BEGIN IMMEDIATE")
-            for key in outdated:
-                row = self._remove(database, key)
-                if key in now and (entry := self._stores[key[0]].read(key[1])):
-                    self._add(
-                        database,
-                        (row, *key, now[key]),
-                        entry if isinstance(entry, Memory) else None,
-                    )
+        outdated = [key for key in known | now if not now.get(key) or now[key] != known.get(key)]
+        # In parts, so that a hook that its host cuts short has still got somewhere.
+        for start in range(0, len(outdated) or 1, _FILES_AT_ONCE):
+            with database:
+                database.execute("BEGIN IMMEDIATE")
+                for key in outdated[start : start + _FILES_AT_ONCE]:
+                    row = self._remove(database, key)
+                    if key in now and (entry := self._stores[key[0]].read(key[1])):
+                        memory = entry if isinstance(entry, Memory) else None
+                        self._add(database, (row, *key, now[key]), memory)
+                self._count(database, mark if start + _FILES_AT_ONCE >= len(outdated) else None)
+
+    def _count(self, database: sqlite3.Connection, mark: int | None) -> None:
+        [(active,)] = self._select("SELECT count(*) FROM files WHERE is_active")
+        [(rest,)] = self._select("SELECT count(*) - count(DISTINCT id) FROM files WHERE store = 0")
+        self._totals = _Totals(mark, active, rest)
+        database.execute("DELETE FROM totals")
+        database.execute("INSERT INTO totals VALUES (?, ?, ?)", self._totals)
 
     def _remove(self, database: sqlite3.Connection, key: tuple[int, str]) -> int | None:
         """Returns the file's row, which it keeps: another process may be holding on to it."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from killick.home import cache_folder
+from killick.edition import cache_file
 from killick.memory.record import Memory
 from killick.memory.store import Store
 from killick.recall import semantic
-from killick.recall.index import FILE_NAME, Index
+from killick.recall.index import Index
 from killick.recall.keys import NAME, heir_key, tag_key
 from killick.recall.kinship import sought_under
 from killick.recall.ranking import rank
@@ -20,8 +20,8 @@ class Library:
     def __init__(self, stores: Sequence[Store], is_resident: bool) -> None:
         """The project's store comes first."""
         self._stores, self._is_resident = stores, is_resident
-        name = FILE_NAME if len(stores) > 1 else f"shared-{FILE_NAME}"
-        self._index = Index(cache_folder(stores[0].root) / name, stores)
+        name = "index" if len(stores) > 1 else "shared-index"
+        self._index = Index(cache_file(stores[0].root, name), stores)
 
     def search(self, query: str, tag: str | None) -> Scores:
         return self._index.consult(partial(self._search, query, tag))
@@ -66,6 +66,9 @@ class Library:
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
         return self.holding(sought_under(memory))
+
+    def note_change(self) -> None:
+        self._index.is_current = False
 
     def close(self) -> None:
         self._index.close()

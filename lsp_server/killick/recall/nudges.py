@@ -1,13 +1,16 @@
 """When to suggest a checkpoint or a memory to an agent. Each is suggested once at most."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from killick.recall.sessions import Session
 from killick.recall.task import Task
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
 from killick.render.text import one_line
-from killick.results import Checkpoint
+
+if TYPE_CHECKING:
+    from killick.results.team import Checkpoint
 
 _DRIFTING_PROMPTS = 2
 _MUCH_WORK = 12
@@ -15,7 +18,7 @@ _STEM = 5
 
 
 def for_drift(
-    prompt: str, checkpoints: Sequence[Checkpoint], task: Task, session: Session
+    prompt: str, checkpoints: Sequence["Checkpoint"], task: Task, session: Session
 ) -> list[str]:
     """The task is the newest open checkpoint's, or else the one for which files were changed."""
     if checkpoints:

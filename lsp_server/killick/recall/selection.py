@@ -9,7 +9,7 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
 from killick.recall.sessions import Session, news_of
 from killick.render import text
-from killick.results import Recall
+from killick.results.recall import Recall
 
 DEFAULT_BUDGET = 1_000
 _SPARE_CANDIDATES = 5

@@ -6,7 +6,6 @@ Loading the model takes longer than a whole hook may, so only resident processes
 import os
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import cache
@@ -32,6 +31,8 @@ _RESIDENT_SECONDS = 2
 
 def switch_on() -> str:
     """The only step in killick that downloads anything."""
+    import tempfile
+
     try:
         from huggingface_hub import hf_hub_download
 

@@ -1,6 +1,6 @@
 """The task that a conversation is on: a shortened prompt, and the files changed so far."""
 
-import secrets
+import os
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -56,7 +56,7 @@ class Task:
         if self._folder is None:
             return "", []
         # Of two hooks that run at once, only one succeeds in renaming.
-        taken = self._folder / f"taken-{secrets.token_hex(4)}"
+        taken = self._folder / f"taken-{os.urandom(4).hex()}"
         try:
             paths = (self._folder / "changed").rename(taken).read_text("utf-8").splitlines()
             taken.unlink()

@@ -7,13 +7,16 @@ from killick.code.names import split_words
 from killick.evidence.claims import UNSPACED
 from killick.evidence.english import FUNCTION_WORDS
 
-_RUN = re.compile(rf"([{UNSPACED}]+)|([^\W{UNSPACED}]+(?:'[a-z]+)?)")
+_RUN = rf"([{UNSPACED}]+)|([^\W{UNSPACED}]+(?:'[a-z]+)?)"
+# The same for ASCII, where it is not worth the milliseconds that those ranges take to compile.
+_ASCII_RUN = r"()(\w+(?:'[a-z]+)?)"
 
 
 def terms(text: str) -> list[str]:
     """Lower-case words, the parts of identifiers, and pairs of Chinese or Japanese characters."""
     found: list[str] = []
-    for unspaced, word in _RUN.findall(unicodedata.normalize("NFKC", text)):
+    pattern = _ASCII_RUN if text.isascii() else _RUN
+    for unspaced, word in re.findall(pattern, unicodedata.normalize("NFKC", text)):
         if unspaced:
             found += [unspaced[i : i + 2] for i in range(max(len(unspaced) - 1, 1))]
         elif word.lower() not in FUNCTION_WORDS:

@@ -5,7 +5,7 @@ from typing import Literal
 from killick.evidence.verdicts import Verdict
 from killick.render import text
 from killick.render.ci import Annotation
-from killick.results import Report
+from killick.results.upkeep import Report
 
 
 def annotations(report: Report, prefix: str) -> list[Annotation]:

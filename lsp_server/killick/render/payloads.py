@@ -9,7 +9,9 @@ from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory import values
 from killick.memory.times import format_time
 from killick.render import text
-from killick.results import Brief, Checkpoint, Chronicle, Grounds, Recall, Report, Sweep
+from killick.results.recall import Recall
+from killick.results.team import Brief, Checkpoint, Chronicle, Grounds
+from killick.results.upkeep import Report, Sweep
 
 Payload = dict[str, Any]
 
@@ -62,6 +64,7 @@ def memory(verdict: Verdict) -> Payload:
         "origin": record.origin or None,
         "created": _time(record.created),
         "updated": _time(record.updated),
+        "updated_by": record.updated_by or None,
         "expires": _time(record.expires),
         "supersedes": list(record.supersedes),
         "supersedes_because": record.reason or None,

@@ -2,7 +2,7 @@
 
 from killick.memory.times import format_time
 from killick.render import text
-from killick.results import Brief, Checkpoint, Chronicle, Grounds, Version
+from killick.results.team import Brief, Checkpoint, Chronicle, Grounds, Version
 
 _MOST_CHECKPOINTS, _MOST_ISSUES = 3, 8
 

@@ -193,6 +193,7 @@ def provenance(memory: Memory) -> str:
     source = f" via {memory.source}" if memory.source else ""
     source += f" from {memory.origin}" if memory.origin else ""
     date = f" on {memory.created:%Y-%m-%d}" if memory.created else ""
+    date += f", changed by {memory.updated_by}" if memory.updated_by else ""
     return f"saved{author}{source}{date}" if author or source or date else "written by hand"
 
 

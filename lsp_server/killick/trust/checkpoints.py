@@ -1,7 +1,9 @@
 """Hand-offs. A checkpoint is a keyed memory: its task is the subject, and its branch the key."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+from killick.code import git
 from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.anchors import made_relative, parse_anchor
@@ -9,11 +11,14 @@ from killick.evidence.verdicts import Verdict
 from killick.memory import values
 from killick.memory.note import Note
 from killick.memory.record import Memory
-from killick.results import Checkpoint
+from killick.results.team import Checkpoint
 
-NO_BRANCH = "HEAD"
 MOST_FILES = 50
 _ABSENT = ""
+
+
+def branch_of(root: Path) -> str:
+    return git.branch(root) or "HEAD"
 
 
 def subject_of(task: str) -> str:

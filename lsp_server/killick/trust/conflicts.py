@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import Literal, NamedTuple
 
 from killick.evidence.gist import Gist, gist_of
 from killick.memory.record import Memory, fold_name
+from killick.memory.store import Store
 from killick.recall.kinship import fact_key, filed_under, sought_under, topics_of
 
 Relation = Literal["duplicates", "contradicts"]
 _SHORTEST_SKELETON = 2
+_KEYS = "kinship"
 
 
 class Conflict(NamedTuple):
@@ -20,13 +23,21 @@ class Conflict(NamedTuple):
 class Conflicts:
     """An index of active memories, so that a large batch is not compared pair by pair."""
 
-    def __init__(self, memories: Iterable[Memory]) -> None:
+    def __init__(self, memories: Iterable[Memory], store: Store | None = None) -> None:
+        """With the store that they come from, their keys are worked out once for all commands."""
         self._by_key: dict[str, dict[str, Memory]] = defaultdict(dict)
-        for memory in memories:
-            self.update(memory)
+        self._sought: dict[str, tuple[Memory, list[str]]] = {}
+        self._store, memories = store, list(memories)
+        files = {each.file for each in memories}
+        with store.memo.reading_all(_KEYS, files) if store else nullcontext():
+            for memory in memories:
+                self.update(memory)
 
     def update(self, memory: Memory) -> None:
-        for key in filed_under(memory):
+        filed, sought = self._keys_of(memory)
+        if self._store:
+            self._sought[memory.id] = memory, sought
+        for key in filed:
             if memory.is_active:
                 self._by_key[key][memory.id] = memory
             else:
@@ -34,7 +45,9 @@ class Conflicts:
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
         """All that could conflict with a memory."""
-        return (m for key in sought_under(memory) for m in self._by_key.get(key, {}).values())
+        known, keys = self._sought.get(memory.id, (None, []))
+        keys = keys if known is memory else sought_under(memory)
+        return (each for key in keys if key in self._by_key for each in self._by_key[key].values())
 
     def on_key(self, subject: str, key: str) -> list[Memory]:
         return list(self._by_key.get(fact_key(subject, key), {}).values())
@@ -45,6 +58,15 @@ class Conflicts:
         kin = (each for each in self.kin(memory) if not (memory.key and each.key))
         others = {each.id: each for each in kin if each.id not in known}
         return [Conflict(each, r) for each in others.values() if (r := relation(memory, each))]
+
+    def _keys_of(self, memory: Memory) -> tuple[list[str], list[str]]:
+        if not (self._store and (digest := self._store.digest_of(memory))):
+            return filed_under(memory), sought_under(memory) if self._store else []
+        keys: tuple[list[str], list[str]] | None = self._store.memo.get(_KEYS, memory.file, digest)
+        if keys is None:
+            keys = filed_under(memory), sought_under(memory)
+            self._store.memo.put(_KEYS, memory.file, digest, keys)
+        return keys
 
 
 def relation(one: Memory, other: Memory) -> Relation | None:

@@ -8,7 +8,7 @@ from killick.evidence.gist import gist_of
 from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal, pseudonym
 from killick.render.text import one_line
-from killick.results import Gate
+from killick.results.recall import Gate
 from killick.trust.standing import is_proof
 
 CLASSES = ("reversible", "costly", "irreversible")

@@ -8,6 +8,7 @@ from killick.errors import ConflictError, KillickError
 from killick.evidence.judge import Judge
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
+from killick.memory.store import Store
 from killick.render.text import one_line
 from killick.trust.conflicts import Conflicts
 from killick.trust.inbox import Inbox
@@ -15,7 +16,8 @@ from killick.trust.standing import tensions_of
 
 
 class Guards:
-    def __init__(self, shelf: Shelf, judge: Judge, is_by_agent: bool) -> None:
+    def __init__(self, shelf: Shelf, judge: Judge, is_by_agent: bool, store: Store) -> None:
+        self._store = store
         self._shelf, self._judge, self._is_by_agent = shelf, judge, is_by_agent
         self._conflicts: Conflicts | None = None
 
@@ -91,5 +93,5 @@ class Guards:
 
     @property
     def known(self) -> Conflicts:
-        self._conflicts = self._conflicts or Conflicts(self._shelf.active())
+        self._conflicts = self._conflicts or Conflicts(self._shelf.active(), self._store)
         return self._conflicts

@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from killick.code import git
 from killick.errors import NotFoundError
 from killick.home import data_folder
 from killick.lines import parse
@@ -47,6 +46,8 @@ class Inbox:
             self._capture(kind, sentence, "a prompt")
 
     def capture_commits(self) -> None:
+        from killick.code import git
+
         for commit, message in git.messages(self._root, _MOST_COMMITS) if self.is_capturing else ():
             for sentence in corrections.decisions(message):
                 self._capture("decision", sentence, f"commit {commit}")

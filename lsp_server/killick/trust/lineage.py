@@ -1,4 +1,4 @@
-"""How memories descend from, and rest on, one another."""
+"""How memories descend from and rest on one another, and which subjects they share."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,11 +6,13 @@ from contextlib import suppress
 from datetime import datetime
 
 from killick.errors import NotFoundError
+from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal
 from killick.memory.record import Memory, fold_name
 from killick.memory.shelf import Shelf
 from killick.recall.kinship import fact_key
-from killick.results import Writer
+from killick.results.team import Subject, Writer
+from killick.trust.subjects import is_sound
 
 
 def on_key(shelf: Shelf, subject: str, key: str) -> list[Memory]:
@@ -72,3 +74,16 @@ def supports_of(shelf: Shelf, memory: Memory) -> list[Memory]:
                 if (support := shelf.find(reference)) not in queue:
                     queue.append(found.setdefault(support.id, support))
     return list(found.values())[1:]
+
+
+def subjects_of(verdicts: Iterable[Verdict]) -> tuple[Subject, ...]:
+    """Each under the spelling that it was first given."""
+    found: dict[str, Subject] = {}
+    for verdict in (each for each in verdicts if each.memory.subject):
+        memory = verdict.memory
+        known = found.setdefault(fold_name(memory.subject), Subject(memory.subject))
+        if is_sound(verdict):
+            aliases = tuple(dict.fromkeys([*known.aliases, *memory.aliases]))
+            kind = memory.subject_kind or known.kind
+            found[fold_name(memory.subject)] = Subject(known.name, kind, aliases)
+    return tuple(found[each] for each in sorted(found))

@@ -1,6 +1,6 @@
 """The user's own record of recalls, which outcomes refer to and trends are counted from."""
 
-import secrets
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -14,7 +14,7 @@ from killick.lines import JsonLines
 from killick.memory.record import claim_hash
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
-from killick.results import Recall
+from killick.results.recall import Recall
 
 ENOUGH_RECALLS = 20
 """With fewer, there is too little to judge by."""
@@ -45,7 +45,7 @@ class Recalls:
 
     def add(self, result: Recall, query: str, session: str | None, tool: str, now: datetime) -> str:
         entry = Recalled(
-            f"r{secrets.token_hex(4)}",
+            f"r{os.urandom(4).hex()}",
             now.timestamp(),
             activity.shortened(query),
             session or "",

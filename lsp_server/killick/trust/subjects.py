@@ -1,7 +1,7 @@
 """Subjects, and the roads between them. A link or an alias holds while its memory does."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,14 +11,13 @@ from killick.evidence.verdicts import Link, Step, Verdict
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
 from killick.recall.keys import name_key, owner_key, path_key, subject_key, symbol_key
 from killick.recall.library import Library
-from killick.results import Subject
 
 ALIAS = "alias"
 # What a memory scores at each distance. A telling word in common is worth about 1.
 _SCORES = (0.9, 0.6, 0.4)
 _MOST_SUBJECTS, _MOST_MEMORIES = 30, 50
 _LONGEST_QUERY = 4_000
-_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+[+#]*")
+_WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+[+#]*"
 
 Road = tuple[Step, ...]
 
@@ -38,23 +37,12 @@ def is_sound(verdict: Verdict) -> bool:
     return verdict.state != "stale" and not verdict.memory.is_open_question
 
 
-def subjects_of(verdicts: Iterable[Verdict]) -> tuple[Subject, ...]:
-    """Each under the spelling that it was first given."""
-    found: dict[str, Subject] = {}
-    for verdict in (each for each in verdicts if each.memory.subject):
-        memory = verdict.memory
-        known = found.setdefault(fold_name(memory.subject), Subject(memory.subject))
-        if is_sound(verdict):
-            aliases = tuple(dict.fromkeys([*known.aliases, *memory.aliases]))
-            kind = memory.subject_kind or known.kind
-            found[fold_name(memory.subject)] = Subject(known.name, kind, aliases)
-    return tuple(found[each] for each in sorted(found))
-
-
 def walk(library: Library, query: str, check: Callable[[Memory], Verdict]) -> dict[int, Reached]:
     """The memories within two steps of the subjects that a query names, by their rows."""
+    if not (names := library.names()):
+        return {}
     said = _spelled(query[:_LONGEST_QUERY])
-    named = (name for name in library.names() if any(each in said for each in _sayings(name)))
+    named = (name for name in names if any(each in said for each in _sayings(name)))
     roads: dict[str, Road] = dict.fromkeys(islice(named, _MOST_SUBJECTS), ())
     queue = list(roads)
     while queue:
@@ -108,5 +96,5 @@ def _sayings(name: str) -> list[str]:
 
 def _spelled(text: str) -> str:
     """Whole words between blanks, without plurals."""
-    words = _WORD.findall(fold_name(text))
+    words = re.findall(_WORD, fold_name(text))
     return f" {' '.join(word.removesuffix('s') if len(word) > 3 else word for word in words)} "

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from killick.memory.journal import Journal
 from killick.memory.record import Memory
-from killick.results import Week
+from killick.results.upkeep import Week
 from killick.trust.recalls import Recalled, repeated_misses
 
 _MOST_WEEKS = 12

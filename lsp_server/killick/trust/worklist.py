@@ -7,7 +7,7 @@ from itertools import combinations
 
 from killick.evidence.verdicts import Verdict
 from killick.recall.terms import terms
-from killick.results import Chore
+from killick.results.standing import Chore
 from killick.trust.conflicts import relation
 from killick.trust.inbox import Letter
 from killick.trust.recalls import ENOUGH_RECALLS, Recalled, gaps

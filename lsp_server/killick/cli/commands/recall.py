@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from killick.cli.output import Exit, positive, show
 from killick.project import Project
-from killick.render import payloads, reports
+from killick.render import payloads, recalled
 from killick.trust.gate import CLASSES
 
 
@@ -36,6 +36,6 @@ def run(options: Namespace) -> Exit:
         reversibility=options.reversibility or "",
         tool=options.tool,
     )
-    text = reports.recall(result, options.full, with_trace=options.trace)
+    text = recalled.as_text(result, options.full, with_trace=options.trace)
     show(options, payloads.recall(result), text)
     return Exit.FINE

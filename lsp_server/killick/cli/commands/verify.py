@@ -8,7 +8,7 @@ from killick.code import git
 from killick.project import Project
 from killick.render import ci, payloads, reports
 from killick.render.annotations import annotations
-from killick.results import Report
+from killick.results.upkeep import Report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(options: Namespace) -> Exit:
         _revised(project, options) if options.reseal or options.ttl else _read(project, options)
     )
     if options.format is None:
-        show(options, payloads.report(report), reports.report(report))
+        show(options, payloads.report(report) if options.json else None, reports.report(report))
     else:
         if output := ci.FORMATS[options.format](annotations(report, git.prefix(project.root))):
             print(output)

@@ -11,8 +11,7 @@ from killick.code.files import is_project_code
 from killick.hosts.hook.events import Event
 from killick.hosts.hook.replies import frame
 from killick.hosts.hook.tools import ToolUse, edits_in_transcript
-from killick.project import Project
-from killick.workspace import named_root
+from killick.workspace import named_root, store_above
 
 
 class HookOptions(NamedTuple):
@@ -24,11 +23,12 @@ class HookOptions(NamedTuple):
 
 def handle(event: Event, options: HookOptions) -> str:
     folder = Path(event.folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
-    root = named_root(options.root) or Project.find(folder).root
+    root = named_root(options.root) or store_above(folder).root
     briefing = Briefing(root, event.session, event.agent, options.is_rehearsal)
     # With a named root, the agent may be working somewhere else altogether.
     base = folder if event.folder else briefing.root
-    context = frame(_lines(briefing, event, base, options))
+    with briefing.turn:
+        context = frame(_lines(briefing, event, base, options))
     if context and not options.is_rehearsal:
         about = event.prompt or " ".join(
             _paths(briefing, base, event.tool.paths if event.tool else ())
@@ -86,7 +86,7 @@ def _before(root: Path, tool: ToolUse, paths: list[str]) -> dict[str, str]:
     return {paths[0]: now.replace(new, old)} if now.count(new) == 1 else {}
 
 
-def _paths(project: Project, base: Path, given: Iterable[str]) -> list[str]:
+def _paths(project: Briefing, base: Path, given: Iterable[str]) -> list[str]:
     files = (
         Path(os.path.realpath(base / each.replace("\\", "/")))
         for each in given

@@ -1,12 +1,11 @@
-"""What the project answers with, beyond single verdicts."""
+"""Reports on a whole store."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import TYPE_CHECKING, Self
 
-from killick.evidence.verdicts import Link, Verdict
+from killick.evidence.verdicts import Verdict
 from killick.memory.shelf import Problem
 
 if TYPE_CHECKING:
@@ -64,50 +63,6 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Gate:
-    """Advice on an action. It grants no permission."""
-
-    verdict: str
-    """`allow`, `ask` or `block`."""
-    reasons: tuple[str, ...]
-    arithmetic: tuple[str, ...]
-    """How the action's class of reversibility was arrived at."""
-
-
-@dataclass(frozen=True)
-class Revisal:
-    """What an outcome asks to be done about one memory."""
-
-    id: str
-    move: str | None = None
-    """After a correction: `revise` the claim, or `narrow` where it is offered."""
-    correction: str | None = None
-    """The id of the memory that keeps the user's words."""
-
-
-@dataclass(frozen=True)
-class Chore:
-    """One item of the worklist."""
-
-    kind: str
-    ids: tuple[str, ...]
-    text: str
-    move: str
-
-
-@dataclass(frozen=True)
-class Purge:
-    """What `purge` removed, or would."""
-
-    memories: tuple[str, ...]
-    claims: tuple[str, ...]
-    log_entries: int
-    commits: tuple[str, ...]
-    """Those in which git still has the memories' files."""
-    applied: bool
-
-
-@dataclass(frozen=True)
 class Week:
     week: str
     recalls: int
@@ -117,27 +72,6 @@ class Week:
     repeated_misses: int
     open_questions: int
     """Asked by then, and still open."""
-
-
-@dataclass(frozen=True)
-class Recall:
-    memories: tuple[Verdict, ...]
-    """Best first."""
-    withheld: tuple[str, ...] = ()
-    """The ids of the stale memories that bear on the query."""
-    hidden_by_buffers: int = 0
-    more: int = 0
-    """Memories left out by the limit or the budget."""
-    repeated: int = 0
-    """Memories left out because the session has had them."""
-    unreadable: int = 0
-    id: str = ""
-    """By which its outcome is reported."""
-    gate: Gate | None = None
-
-    @property
-    def hidden(self) -> int:
-        return len(self.withheld)
 
 
 @dataclass(frozen=True)
@@ -181,88 +115,3 @@ class Stats:
             unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in active),
             problems=len(problems),
         )
-
-
-@dataclass(frozen=True)
-class Subject:
-    name: str
-    kind: str = ""
-    aliases: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Graph:
-    """All that a project knows, and what it lacks."""
-
-    name: str
-    """Of the project's folder."""
-    memories: tuple[Verdict, ...]
-    """The active ones, oldest first."""
-    subjects: tuple[Subject, ...]
-    links: tuple[Link, ...]
-    """Those that hold."""
-    gaps: tuple[str, ...]
-    """Questions that keep finding nothing."""
-
-
-@dataclass(frozen=True)
-class Checkpoint:
-    """Where a task stood on a branch."""
-
-    verdict: Verdict
-    task: str
-    branch: str
-    step: str
-    next: str
-    risks: tuple[str, ...]
-    files: tuple[str, ...]
-    changed: tuple[str, ...]
-    """Those of its files that have changed or gone since."""
-
-
-@dataclass(frozen=True)
-class Brief:
-    """What anybody should know before they start."""
-
-    rules: tuple[Verdict, ...]
-    """The locked memories, broken ones too."""
-    checkpoints: tuple[Checkpoint, ...]
-    """The open ones of this branch, newest first."""
-    issues: tuple[Verdict, ...]
-
-    @property
-    def verdicts(self) -> tuple[Verdict, ...]:
-        return *self.rules, *(each.verdict for each in self.checkpoints), *self.issues
-
-
-@dataclass(frozen=True)
-class Version:
-    verdict: Verdict
-    until: datetime | None
-    """When it went out of use."""
-
-
-@dataclass(frozen=True)
-class Writer:
-    author: str
-    source: str
-    statements: int
-
-
-@dataclass(frozen=True)
-class Chronicle:
-    versions: tuple[Version, ...]
-    """Oldest first."""
-    writers: tuple[Writer, ...]
-    """Who has written on the subject, or without one on these versions."""
-
-
-@dataclass(frozen=True)
-class Grounds:
-    """A memory's place among the others."""
-
-    verdict: Verdict
-    supports: tuple[Verdict, ...]
-    """What it rests on or is supported by, at any distance, nearest first."""
-    dependants: tuple[Verdict, ...]
-    tensions: tuple[Verdict, ...]

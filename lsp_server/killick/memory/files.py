@@ -1,0 +1,47 @@
+"""One memory's file: from bytes on disk to a memory or a problem, and back to text."""
+
+import codecs
+import stat
+from pathlib import Path
+
+from killick.errors import KillickError
+from killick.memory.file_format import LARGEST_FILE, format_memory, parse_memory
+from killick.memory.front_matter import FormatError
+from killick.memory.record import Memory
+from killick.memory.shelf import Problem
+
+
+def read_text(root: Path, file: str) -> str | Problem | None:
+    """None if it has gone."""
+    try:
+        path = root / file
+        if not stat.S_ISREG((status := path.lstat()).st_mode):
+            return Problem(file, 1, "a memory must be a regular file, not a link, folder or pipe")
+        if status.st_size > LARGEST_FILE:
+            return Problem(file, 1, f"the file is larger than {LARGEST_FILE // 2**10} KiB")
+        raw = path.read_bytes()
+        is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        return Problem(file, line, "the file is not UTF-8; save it as UTF-8")
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        return Problem(file, 1, f"the file cannot be read ({error.strerror})")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_entry(text: str, file: str) -> Memory | Problem:
+    try:
+        return parse_memory(text, file)
+    except FormatError as error:
+        return Problem(file, error.line + 1, str(error))
+
+
+def written_out(memory: Memory, file: str) -> tuple[Memory, str]:
+    """The memory as it would be read back, and its text."""
+    text = format_memory(memory)
+    if len(text.encode()) > LARGEST_FILE:
+        raise KillickError(f"the memory is larger than {LARGEST_FILE // 2**10} KiB")
+    return parse_memory(text, file), text

@@ -1,0 +1,1 @@
+"""What the project answers with, beyond single verdicts."""

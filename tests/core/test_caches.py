@@ -1,0 +1,102 @@
+"""Whatever becomes of a cache, the answers stay the same."""
+
+import os
+import sqlite3
+
+import pytest
+from tests.support.repo import CART
+
+from killick import Project, edition, stamps
+from killick.evidence import examination
+from killick.home import cache_folder
+from killick.memory import files
+from killick.render import payloads
+from killick.trust import conflicts
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    """Files count as old enough to be known by their stamps."""
+    monkeypatch.setattr(stamps, "_COARSEST_TICK_NS", 0)
+
+
+def answers(repo):
+    """As a new command would give them."""
+    project = Project(repo.root)
+    recalled = [payloads.memory(each) for each in project.recall("Cart.total").memories]
+    return payloads.report(project.verify()), recalled
+
+
+def test_a_second_command_parses_neither_the_memory_nor_the_code(shop, cap, settled, monkeypatch):
+    first = answers(shop)
+    monkeypatch.delattr(examination, "examine")
+    monkeypatch.delattr(files, "read_entry")
+    assert answers(shop) == first
+
+
+def test_a_kept_finding_ends_with_any_file_that_it_read(repo, settled):
+    repo.write("limits.py", "MOST = 30\n")
+    repo.write("cart.py", "from limits import MOST\n\ndef cap(n):\n    return min(n, MOST)\n")
+    memory = repo.remember("`cap` gives at most 30", "symbol:cart.py::cap")
+    assert Project(repo.root).get(memory.id).is_verified
+    repo.edit("limits.py", "30", "500")
+    assert Project(repo.root).get(memory.id).reason_code == "pin-lost"
+
+
+def test_a_kept_finding_ends_with_the_memorys_words(shop, cap, settled):
+    answers(shop)
+    shop.edit(cap.memory.file, "30 percent", "90 percent!")
+    assert not Project(shop.root).get(cap.id).sealed
+
+
+@pytest.mark.parametrize("old", ["discount, 30", "than 30"])
+def test_a_same_size_edit_within_one_tick_is_seen(shop, cap, old):
+    path = CART if "discount" in old else cap.memory.file
+    before, status = answers(shop), (shop.root / path).stat()
+    shop.edit(path, old, old.replace("30", "50"))
+    os.utime(shop.root / path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert answers(shop) != before
+    assert not shop.check(cap).is_verified
+
+
+def garble(file):
+    file.write_bytes(b"not a database" * 100)
+
+
+def truncate(file):
+    file.write_bytes(file.read_bytes()[:5000])
+
+
+def alter_values(file):
+    if file.name.startswith("memo"):
+        with sqlite3.connect(file) as database:
+            database.execute("UPDATE memo SET value = x'80049500'")
+        database.close()
+
+
+@pytest.mark.parametrize("damage", [garble, truncate, alter_values, os.unlink])
+def test_a_damaged_cache_is_rebuilt_unnoticed(shop, cap, settled, damage, capfd):
+    first = answers(shop)
+    caches = list(cache_folder(shop.root).glob("*.sqlite"))
+    assert len(caches) == 2
+    for file in caches:
+        damage(file)
+    assert answers(shop) == answers(shop) == first
+    assert capfd.readouterr() == ("", "")
+
+
+def test_another_editions_cache_is_not_read_and_goes_when_old(shop, cap, settled, monkeypatch):
+    first = answers(shop)
+    for file in (old := list(cache_folder(shop.root).glob("*.sqlite"))):
+        os.utime(file, (0, 0))
+    monkeypatch.setattr(edition, "_edition", lambda: "next")
+    assert answers(shop) == first
+    assert not any(file.exists() for file in old)
+
+
+def test_claims_of_one_pattern_are_not_compared_pair_by_pair(shop, monkeypatch):
+    compared, relation = [], conflicts.relation
+    monkeypatch.setattr(conflicts, "relation", lambda *pair: compared.append(1) or relation(*pair))
+    notes = [{"claim": f"The pool of size {n} listens on port {8000 + n}"} for n in range(100)]
+    assert all(each.id for each in shop.project.remember_many(notes))
+    assert len(compared) < len(notes)
