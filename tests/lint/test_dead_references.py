@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 
 def test_a_removed_file_is_dead_before_and_after_the_commit(noted, messages):
     repo = noted("Rates are in `shop/tax.py`, totals in `shop/cart.py`.")
@@ -181,15 +183,97 @@ def test_an_import_must_exist(noted, messages):
     assert messages() == ["`docs/style.md` does not exist"]
 
 
-def test_a_script_that_never_was_is_dead_among_true_ones(repo, noted, messages):
-    repo.write("package.json", '{"scripts": {"build": "tsc", "lint": "eslint", "dev": "vite"}}')
-    noted("`npm run build`, `npm run lint`, `npm run dev`, `npm run format`, `pnpm prettier`")
-    assert messages() == ["`format` is not a script of any `package.json`"]
-
-
 def test_a_bold_name_is_dead_only_if_it_was_declared(repo, noted, messages):
     repo.write("shop/api.py", "KIND = 'GraphQL'\n\nclass CartView: ...\n")
     noted("**CartView** speaks **GraphQL**.")
     repo.write("shop/api.py", "")
     repo.commit()
     assert messages() == ["`CartView` was removed from `shop/api.py` in HEAD"]
+
+
+def test_a_link_to_a_missing_folder_is_dead(noted, messages):
+    noted("See [the samples](./python/samples/) and [the site](guide/intro).")
+    assert messages() == ["`./python/samples/` does not exist"]
+
+
+def test_a_path_with_a_wrong_folder_or_suffix_gets_a_guess(repo, noted, findings):
+    repo.write("shop/core/rules/vat.py", "RATE = 20")
+    repo.write("bin/seed.cjs", "seed()")
+    noted("Rules: `shop/rules`. Seed with `node bin/seed.js`. Ask `bank/api/vat.py`.")
+    assert [(each.suggestion, each.is_certain) for each in findings()] == [
+        ("shop/core/rules", False),
+        ("bin/seed.cjs", False),
+    ]
+
+
+def test_a_path_from_the_root_and_a_route_folder_are_checked(repo, noted, messages):
+    repo.write("app/[id]/page.tsx", "export default 1")
+    repo.write("lib/db.ts", "export const db = 2")
+    noted("`app/[id]/page.tsx` reads `/lib/db.ts`, and serves `/orders/`.")
+    repo.delete("app/[id]/page.tsx")
+    repo.delete("lib/db.ts")
+    repo.commit()
+    assert messages() == [
+        "`app/[id]/page.tsx` was removed in HEAD",
+        "`lib/db.ts` was removed in HEAD",
+    ]
+
+
+def test_a_name_that_never_was_is_dead_among_declared_ones(noted, messages):
+    noted("""
+        - `apply_coupon()`: takes a code
+        - `revoke_coupon()`: takes it back
+
+        Views are another matter.
+
+        They call `useEffect()`.
+
+        ## Roadmap
+
+        - `apply_coupon()`: will take two codes
+        - `stack_coupons()`: joins them
+    """)
+    assert messages() == ["`revoke_coupon` is not in the code"]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "## Adding a new rule\n\n- `shop/cart.py`\n- `shop/rounding.py`",
+        "- [ ] `shop/cart.py` calls `shop/rounding.py`",
+        "`shop/cart.py` calls `shop/mywidget.py`.",
+        "`shop/cart.py` mirrors `shop/basket.py` in that repo.",
+        "`shop/cart.py` reads `shop/settings.local.json`.",
+        "Beside `shop/cart.py`, you may create\n`shop/rounding.py`.",
+        "```\nshop/\n├── cart.py\n├── tax.py   # from\n│              vendor/\n```",
+    ],
+)
+def test_plans_examples_and_others_files_need_not_exist(noted, findings, notes):
+    noted(notes)
+    assert findings() == []
+
+
+def test_a_library_name_outlives_its_last_use(repo, noted, messages):
+    repo.write("web/price.js", "show(price.toLocaleString(), flags['dark_mode'])\n")
+    repo.write("tests/test_env.py", "KEY = 'GIT_EDITOR'\n")
+    noted("Format with `toLocaleString`. CI sets `GIT_EDITOR`. The flag is `dark_mode`.")
+    repo.write("web/price.js", "show(price)\n")
+    repo.delete("tests/test_env.py")
+    repo.commit()
+    assert messages() == ["`dark_mode` was removed from `web/price.js` in HEAD"]
+
+
+def test_a_lone_folder_among_foreign_ones_is_not_the_one_that_went(repo, noted, findings):
+    repo.write("logs/first.txt", "started")
+    noted("A workspace holds `source/`, `artifacts/` and `logs/`.")
+    shutil.rmtree(repo.root / "logs")
+    repo.commit()
+    assert findings() == []
+
+
+def test_a_branch_is_not_the_fixture_that_went(repo, noted, findings):
+    repo.write("tests/bare/refs/remotes/origin/main", "0" * 40)
+    noted("Rebase on `origin/main`.")
+    shutil.rmtree(repo.root / "tests")
+    repo.commit()
+    assert findings() == []

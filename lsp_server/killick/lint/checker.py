@@ -26,7 +26,8 @@ class Checker:
         source = self.view.source(path)
         findings: list[Finding] = []
         for reference in references_in(source) if source else ():
-            if reference.is_silenced or (findings and _lies_in(reference, findings[-1])):
+            is_told = findings and _lies_in(reference, findings[-1])
+            if is_told or self.inquiry.is_exempt(reference):
                 continue
             if finding := self.judge(reference):
                 findings.append(finding)

@@ -18,11 +18,20 @@ _TOOL_PLACES = (
     ".serena/memories/",
 )
 _TOOL_FOLDER = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, _TOOL_PLACES))})")
+_ASIDE = re.compile(
+    r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|examples?|samples?|vendor)[/._-]",
+    re.IGNORECASE,
+)
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(_MARKDOWN)
+
+
+def is_aside(path: str) -> bool:
+    """Tests, examples and copied code, which are full of other projects' names."""
+    return _ASIDE.search(path) is not None
 
 
 def is_instruction_file(path: str) -> bool:

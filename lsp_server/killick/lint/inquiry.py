@@ -6,6 +6,8 @@ from killick.code import git
 from killick.code.view import View
 from killick.lint.files import instruction_files
 from killick.lint.findings import Finding
+from killick.lint.logs import is_logged
+from killick.lint.markdown import references_in
 from killick.lint.past import Past, Writing
 from killick.lint.references import Reference
 from killick.lint.resolver import Resolver
@@ -36,11 +38,29 @@ class Inquiry:
         return list(dict.fromkeys(filter(None, [line, *others])))
 
     def wording(self, reference: Reference) -> Wording:
-        return Wording(self.line_of(reference), reference)
+        rest = self.line_of(reference).encode()[reference.span.end.column :].decode()
+        above, below = reference.leads.around(reference.line - reference.block)
+        return Wording(f"{above} {self.lead_of(reference)}", f"{rest} {below}")
+
+    def is_exempt(self, reference: Reference) -> bool:
+        """Silenced, or in a log of finished work."""
+        # In a diagram, a check mark or "Updated" describes an entry that is still meant to exist.
+        line = "" if reference.setting == "tree" else self.line_of(reference)
+        return reference.is_silenced or is_logged(reference.leads, line)
+
+    def beside(self, reference: Reference, reach: int | None) -> list[Reference]:
+        """Those of its kind within some lines of it or, with None, in its file. It is one."""
+        source = self.view.source(reference.file)
+        alike = (e for e in references_in(source) if e.kind == reference.kind) if source else ()
+        return [e for e in alike if reach is None or abs(e.line - reference.line) <= reach]
+
+    def neighbours(self, reference: Reference) -> list[Reference]:
+        in_line = self.beside(reference, 0)
+        return in_line if len(in_line) > 2 else self.beside(reference, 4)
 
     def relies_on(self, name: Reference) -> bool:
         """Whether its line would suffer if it went. "Never call `x`" would hold all the better."""
-        return not (name.is_silenced or name.is_bare_word or self.wording(name).rejects)
+        return not (name.is_bare_word or self.is_exempt(name) or self.wording(name).rejects)
 
     def unresolved(self, reference: Reference) -> Finding:
         doubt = f", and {gap}" if (gap := self.past.gap) else ""

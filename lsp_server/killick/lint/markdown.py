@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from killick.code.source import Source
 from killick.code.text import Point, Span
 from killick.lint import spellings, trees
+from killick.lint.outline import Leads, with_leads
 from killick.lint.references import Reference, Sighting
 
 if TYPE_CHECKING:
@@ -78,8 +79,8 @@ class _Reader:
     def read(self) -> list[Reference]:
         silenced = set(self._silenced_lines())
         found = [
-            self._reference(line, sighting, token.map[0], line in silenced)
-            for token in self.tokens
+            self._reference(line, sighting, token.map[0], line in silenced, leads)
+            for token, leads in with_leads(self.tokens)
             if token.map
             for line, sighting in self._in_block(token, *token.map)
         ]
@@ -153,8 +154,10 @@ class _Reader:
                 yield from range(number, fences.get(number, number + 1))
                 is_pending = _SILENCER.fullmatch(line.strip()) is not None
 
-    def _reference(self, line: int, seen: Sighting, block: int, is_silenced: bool) -> Reference:
+    def _reference(
+        self, line: int, seen: Sighting, block: int, is_silenced: bool, leads: Leads
+    ) -> Reference:
         start = len(self.lines[line][: seen.start].encode())
         span = Span(Point(line, start), Point(line, start + len(seen.text.encode())))
         what = seen.kind, seen.setting, seen.text, seen.meaning, seen.is_call
-        return Reference(self.path, span, *what, block, is_silenced)
+        return Reference(self.path, span, *what, block, is_silenced, leads)

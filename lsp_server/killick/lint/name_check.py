@@ -1,20 +1,22 @@
 """Whether a name or a task is dead, and what it is called now."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from killick.code.resolve import ancestors, base_names
 from killick.code.source import Source, Symbol
 from killick.lint.edits import new_spelling, takes_away
+from killick.lint.facts import StatedFacts
+from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
-from killick.lint.markdown import references_in
 from killick.lint.references import Reference, is_spelled_as_code
 from killick.lint.resolver import declared_in, is_code
 from killick.lint.tasks import find_task, runner_of
-from killick.lint.wording import may_stand_in
 
 _MOST_FILES = 12
+_SETTING = r"""["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
 
 Holds = Callable[[Source], object]
 
@@ -39,24 +41,19 @@ class NameCheck:
             if (source := self.inquiry.view.source(path))
         ):
             return None
-        found = self._lost(
+        return self._lost(
             reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
-        )
-        if not found and self._must_be_script(reference):
-            return Finding(reference, "dead", "is not a script of any `package.json`")
-        return found or self.inquiry.unresolved(reference)
-
-    def _must_be_script(self, task: Reference) -> bool:
-        """`npm run` runs scripts only, and the file's other tasks show that it means ours."""
-        if not (self.past.head and self.inquiry.lead_of(task).rstrip().endswith("npm run")):
-            return False
-        if self.inquiry.wording(task).allows_absence or may_stand_in(task):
-            return False
-        source = self.inquiry.view.source(task.file)
-        named = {e.meaning for e in references_in(source) if e.kind == "task"} if source else set()
-        return sum(any(self.resolver.tasks(each)) for each in named) > len(named) / 2
+        ) or self.inquiry.unresolved(reference)
 
     def check_name(self, reference: Reference) -> Finding | None:
+        found = self._judge_name(reference)
+        return None if found and self._names_successor(found) else found
+
+    def _names_successor(self, found: Finding) -> bool:
+        fresh = set(re.findall(r"\w+", found.suggestion or "")) - set(found.reference.parts)
+        return any(fresh.intersection(e.parts) for e in self.inquiry.beside(found.reference, 0))
+
+    def _judge_name(self, reference: Reference) -> Finding | None:
         parts, leaf = reference.parts, reference.parts[-1]
         if not self.inquiry.relies_on(reference) or self.resolver.modules(parts):
             return None
@@ -79,13 +76,17 @@ class NameCheck:
         is_marked = reference.setting != "prose"
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
         found = found or self._lost(reference, unknown[-1], declares)
+        if not found and StatedFacts(self.inquiry).tells_of_name(reference):
+            return Finding(reference, "dead", "is not in the code")
         return found or self.inquiry.unresolved(reference)
 
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
-        """A part of a name that was declared or, like a variable of the environment, just used."""
+        """A part of a name that was declared or, like a variable of the environment, just set."""
         own = reference.parts[: reference.parts.index(word) + 1]
         declared = self._lost(reference, word, lambda old: declared_in(old, own))
-        return declared or self._lost(reference, word, lambda old: _uses(old, word))
+        if declared or self.resolver.is_mentioned(word):
+            return declared
+        return self._lost(reference, word, lambda old: _sets(old, word), _is_product)
 
     def _is_known(self, word: str) -> bool:
         index = self.resolver.index
@@ -163,6 +164,12 @@ class NameCheck:
         return Finding(reference, "dead", f"was renamed to `{suggestion}` {when}", suggestion, True)
 
 
-def _uses(source: Source, word: str) -> bool:
-    start = source.text.data.find(word.encode())
-    return start >= 0 and not source.is_comment(start, start + len(word.encode()))
+def _is_product(path: str) -> bool:
+    return is_code(path) and not is_aside(path)
+
+
+def _sets(source: Source, word: str) -> bool:
+    """As a constant, a string, a key or a variable. Any other use may be of a library's name."""
+    form = r"\b{0}\b" if word.isupper() else _SETTING
+    found = re.search(form.format(re.escape(word)).encode(), source.text.data)
+    return found is not None and not source.is_comment(*found.span())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from killick.code.text import Span
+from killick.lint.outline import Leads
 
 Kind = Literal["path", "name", "task"]
 Setting = Literal["code", "link", "command", "tree", "prose"]
@@ -39,6 +40,7 @@ class Reference:
     block: int
     """The first line of its paragraph, diagram or the like."""
     is_silenced: bool
+    leads: Leads
 
     @property
     def line(self) -> int:

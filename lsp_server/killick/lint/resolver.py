@@ -74,6 +74,12 @@ class Resolver:
     def loose(self, reference: Reference) -> list[str]:
         return list(filter(self.exists, self.index.loosely(reference)))
 
+    def namesakes(self, path: Reference) -> list[str]:
+        """What has a path's name in another folder or, failing that, with another suffix."""
+        bare = posixpath.splitext(path.meaning)[0].removeprefix("./")
+        found = self.index.ending_in(posixpath.basename(path.meaning.rstrip("/")))
+        return list(filter(self.exists, found or (self.index.modules(bare) if "/" in bare else [])))
+
     def exists(self, path: str) -> bool:
         return path in self.view.buffers or os.path.lexists(self.view.root / path)
 
@@ -115,6 +121,10 @@ class Resolver:
                 if len(doubtful) > 5:
                     return True
         return any(not source.is_comment(start, end) for source, start, end in doubtful)
+
+    def is_mentioned(self, text: str) -> bool:
+        """Whether any code has these letters, even in a comment or in a longer name."""
+        return any(text.encode() in source.text.data for source in self._code)
 
     @cached_property
     def index(self) -> PathIndex:

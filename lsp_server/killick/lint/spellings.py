@@ -17,13 +17,14 @@ _FILE = re.compile(
     """,
     re.VERBOSE,
 )
-_SEGMENT = re.compile(r"[\w.@+-]+|\(\w[\w-]*\)")
+_SEGMENT = re.compile(r"[\w.@+-]+|\(\w[\w-]*\)|\[\w+\](?:\.\w+)?")
 _PLACEHOLDER = re.compile(
     r"\.\.\.|(?<![^\W_])(?:foo|bar|baz|xxx+|yyy+|nnn+|your|my)(?![^\W_])"
     r"|(?-i:(?<![A-Za-z])(?:My|Your|Foo|Xxx|my|your)[A-Z])|path/to\b",
     re.IGNORECASE,
 )
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|sh|land|in)/")
+_FROM_ROOT = re.compile(r"/(?:src|lib|apps?|packages|components|docs|tests?|scripts|internal)/\w")
 _PLACE_IN_FILE = re.compile(r"(?::\d[\d:,-]*|#L\d[\w-]*|(?:::?|#)(?P<name>.+))$")
 _NAME = re.compile(
     r"(?:@|new |await )?(?P<name>[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*)"
@@ -108,6 +109,9 @@ def in_link(destination: str) -> Iterator[Sighting]:
 def _path(text: str, setting: Setting) -> Iterator[Sighting]:
     place = _PLACE_IN_FILE.search(text)
     path = text[: place.start()] if place else text
+    if _FROM_ROOT.match(path) and (is_file_name(path) or path.endswith("/")) and setting == "code":
+        yield from (each.shifted(1) for each in _path(text[1:], setting))
+        return
     if path.startswith(("-", "/", "~")) or _HOST.match(path) or re.search(r"\s", path):
         return
     if path.startswith("@"):  # An import in CLAUDE.md, unless it is a package.

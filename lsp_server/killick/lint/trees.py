@@ -8,6 +8,8 @@ from killick.lint.spellings import in_prose, is_file_name, is_plain_path
 
 _BRANCH = re.compile(r"^[\s│|]*(?:[├└┣┗]|[|+`\\]--)")
 _ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬+`\\📁📂📄-]|\* )*)(?P<name>[^\s,#]*)")
+_RUN_ON = re.compile(r"[\s│]*│ {10,}[^\s│├└]")
+"""A remark that goes on from the line above."""
 _LONE_FOLDER = re.compile(r"\s*[\w./-]+/(?:\s+#.*|\s\s.*|\s+- .*|\s*)")
 
 
@@ -21,7 +23,7 @@ def in_tree(lines: Sequence[str]) -> Iterator[tuple[int, Sighting]]:
     entries = [
         (index, match.end("lead"), match["name"])
         for index, line in enumerate(lines)
-        if (match := _ENTRY.match(line)) and match["name"]
+        if (match := _ENTRY.match(line)) and match["name"] and not _RUN_ON.match(line)
     ]
     depths_below = [*(depth for _, depth, _ in entries[1:]), 0]
     # A folder is None below anything that is not one, such as a placeholder.

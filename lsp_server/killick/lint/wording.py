@@ -9,18 +9,25 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;] |。")
 _OF_ABSENCE = re.compile(
     r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
     r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
-    r"|generated|gitignored|not exist)\b|❌",
+    r"|generated|gitignored|not exist|migrated|refactored|converted|consolidated|superseded|dropped"
+    r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*)\b|❌",
     re.IGNORECASE,
 )
 _OF_REJECTION = re.compile(
     r"\b(?:instead of|rather than|no|not|never|don.t|avoid)\b", re.IGNORECASE
 )
 _OF_SUPPOSITION = re.compile(
-    r"\b(?:if|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g)\b", re.IGNORECASE
+    r"\b(?:if|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g|defaults? to)\b",
+    re.IGNORECASE,
+)
+_OF_PLANS = re.compile(
+    r"^\[ \]|\b(?:future|roadmap|to-?do|planned|proposed|next steps|examples?|templates?|naming"
+    r"|expected|recommended|suggested|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
+    re.IGNORECASE,
 )
 _STAND_IN = re.compile(
-    r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path)(?![a-z])"
-    r"|Name|Here|YYYY|(?<![^\W_])[NXY]+(?![^\W_])"
+    r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|my(?!sql|py)[a-z]+)"
+    r"(?![a-z])|Name|Here|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
 )
 
 
@@ -29,12 +36,15 @@ def may_stand_in(reference: Reference) -> bool:
     return _STAND_IN.search(reference.text) is not None
 
 
+def may_be_planned(reference: Reference) -> bool:
+    """Whether it stands in a plan, an example or a recipe for making something."""
+    return any(map(_OF_PLANS.search, (*reference.leads.titles, *reference.leads.items)))
+
+
 class Wording:
     """The sentence in which a reference stands, without its code."""
 
-    def __init__(self, line: str, reference: Reference) -> None:
-        data, span = line.encode(), reference.span
-        before, after = data[: span.start.column].decode(), data[span.end.column :].decode()
+    def __init__(self, before: str, after: str) -> None:
         if before.count("`") % 2:
             before, after = before.rpartition("`")[0], after.partition("`")[2]
         self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))[-1]

@@ -1,0 +1,44 @@
+"""Telling a log of finished work, which rightly names what is gone, from instructions."""
+
+import re
+
+from killick.lint.outline import Leads
+
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_LOG_TITLE = re.compile(
+    r"""\b(?:(?:change\ ?log|release\ notes)(?![\ -]*[a-z])
+      |what.s\ new|completed|accomplish\w+|achieve(?:d|ments)
+      |(?:work|session|progress|decision|development|dev)\ log
+      |(?:version|release|change|project|development|migration|revision|update|session)\ history
+      |(?:recent(?:ly)?|latest|past|breaking)\ (?:\w+\ )?
+        (?:changes|updates|improvements|fixes|work|additions|refactor\w*|\w+ed)
+      |(?:files?|issues|bugs|changes)\ (?:changed|modified|fixed|resolved|made|removed|deleted)
+      |(?:removed|deleted|renamed)\ \w+)\b
+    | ^[\W\d]*(?:history|historical\b.*|done|fixed|resolved|added|changed|removed|before)\W*$
+    | [(:✅-]\ ?(?:done|complete|fixed|resolved|removed)\W*$
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# A check mark also heads good advice, as in "✅ Use `a`".
+_TICKED = re.compile(
+    r"^\[x\]|^\W*[✅✔✓☑](?!\W*(?:do|use|always|prefer|good|correct|right)\b)|[✅✔✓☑]\W*$",
+    re.IGNORECASE,
+)
+_DEED = re.compile(
+    r"^\W*(?:\d{4}-\d\d-\d\d\b|(?:added|created|fixed|implemented|updated|changed|removed|deleted"
+    r"|renamed|moved|replaced|migrated|refactored|converted|merged|extracted|consolidated|dropped"
+    r"|switched|rewrote)\b(?! (?:by|on|in|when|at|via|with)\b))",
+    re.IGNORECASE,
+)
+_CHANGE = re.compile(
+    r"\b(?:convert|renam|mov|migrat|refactor|replac|port)(?:e|ed)?\b[^.]*(?:→|->|=>)", re.IGNORECASE
+)
+
+
+def is_logged(leads: Leads, line: str) -> bool:
+    """Whether a line, or what introduces it, reports work that was done."""
+    titles = (_CODE_SPAN.sub("", each) for each in leads.titles)
+    entries = [_CODE_SPAN.sub("code", each) for each in (*leads.items, line)]
+    return any(map(_LOG_TITLE.search, titles)) or any(
+        pattern.search(each) for each in entries for pattern in (_TICKED, _DEED, _CHANGE)
+    )
