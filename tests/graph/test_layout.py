@@ -44,3 +44,10 @@ def test_every_memory_has_a_spot_of_its_own_inside_its_place(count):
             assert apart(body, around) + body["r"] < around["r"]
     for group in siblings.values():
         assert all(apart(a, b) > a["r"] + b["r"] for a, b in combinations(group, 2))
+
+
+def test_an_absurdly_deep_anchor_is_drawn_too(shop):
+    path, symbol = "a/" * 480 + "a.py", ".".join("b" * 480)
+    memory = f'---\nclaim: "It is deep"\nanchors: ["symbol:{path}::{symbol}"]\n---\n'
+    shop.write(".killick/memories/deep.md", memory)
+    assert "memory:deep" in {each["node"] for each in lay_out(Network.of(shop.project.graph()))}

@@ -1,42 +1,26 @@
 /** The active memories as the server last listed them, for everything that shows them. */
 
-import { setTimeout as pause } from "node:timers/promises";
 import { EventEmitter, type LogOutputChannel } from "vscode";
+import { paced } from "./paced";
 import { type Memory } from "./protocol";
 import { type Server } from "./server/server";
-
-const SHORTEST_REST_MS = 200;
-const REST_PER_WORK = 4;
 
 export class Catalog {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   memories: readonly Memory[] = [];
 
-  private isOutdated = false;
-  private isRefreshing = false;
-
   constructor(
     private readonly server: Server,
     private readonly log: LogOutputChannel,
   ) {
-    server.onDidChangeMemories(() => void this.refresh());
-    server.onDidChangeStatus(() => void this.refresh());
-  }
-
-  /** Typing shifts lines all the time, so a long list must leave the server time for the rest. */
-  private async refresh(): Promise<void> {
-    this.isOutdated = true;
-    if (this.isRefreshing) return;
-    this.isRefreshing = true;
-    while (this.isOutdated) {
-      this.isOutdated = false;
-      const start = performance.now();
+    // Typing shifts lines all the time, so a long list must leave the server time for the rest.
+    const refresh = paced(async () => {
       this.memories = await this.list();
       this.changed.fire();
-      await pause(Math.max(SHORTEST_REST_MS, REST_PER_WORK * (performance.now() - start)));
-    }
-    this.isRefreshing = false;
+    });
+    server.onDidChangeMemories(refresh);
+    server.onDidChangeStatus(refresh);
   }
 
   /** Verdicts that nothing checks any more are not shown. */

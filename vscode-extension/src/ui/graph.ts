@@ -4,6 +4,7 @@ import * as path from "node:path";
 import { commands, Disposable, FileType, Range, Uri, ViewColumn, window, workspace } from "vscode";
 import { type WebviewPanel } from "vscode";
 import { type Catalog } from "../catalog";
+import { paced } from "../paced";
 import { type Server } from "../server/server";
 import { projectRoots } from "../stores";
 import { inert, messageOf } from "../text";
@@ -68,16 +69,17 @@ export class Graphs implements Disposable {
   private keepCurrent(tab: WebviewPanel, root: Uri): Disposable {
     let verdicts = this.verdicts();
     let isOutdated = false;
-    const redraw = async () => {
-      if (!isOutdated || !tab.visible || this.server.status !== "running") return;
+    const isOpen = () => this.tabs.get(root.toString()) === tab;
+    const redraw = paced(async () => {
+      if (!isOutdated || !isOpen() || !tab.visible) return;
       isOutdated = false;
       const page = await this.server.graph(root).catch(() => undefined);
       if (page === undefined) isOutdated = true;
-      else if (this.tabs.get(root.toString()) === tab) tab.webview.html = page;
-    };
+      else if (isOpen()) tab.webview.html = page;
+    });
     const outdate = () => {
       isOutdated = true;
-      void redraw();
+      redraw();
     };
     return Disposable.from(
       tab.onDidChangeViewState(redraw),

@@ -10,6 +10,8 @@ from killick.evidence.verdicts import Evidence
 from killick.memory.record import fold_name
 from killick.results.team import Subject
 
+_DEEPEST = 40
+
 
 @dataclass(frozen=True)
 class Place:
@@ -57,7 +59,7 @@ class Places:
     def _add_code(self, evidence: Evidence) -> None:
         if not evidence.path:
             return
-        steps, parts, parent = evidence.path.split("/"), _parts(evidence.symbol), None
+        steps, parts, parent = evidence.path.split("/", _DEEPEST), _parts(evidence.symbol), None
         for depth, name in enumerate(steps, 1):
             here = _code_node("/".join(steps[:depth]))
             if depth < len(steps):
@@ -95,6 +97,6 @@ def _code_node(path: str, parts: tuple[str, ...] = ()) -> str:
 
 def _parts(symbol: str | None) -> tuple[str, ...]:
     try:
-        return split_name(symbol) if symbol else ()
+        return split_name(symbol)[:_DEEPEST] if symbol else ()
     except ValueError:
         return (symbol or "",)

@@ -28,7 +28,12 @@ export function drawLabels() {
   }
   const linked = lines.filter((line) => line.isShown && line.label);
   const ends = linked.filter((line) => line.isBold).flatMap(({ from, to }) => [from, to]);
-  const first = [shown.scope, ...shown.related, ...ends].filter((body) => body?.label);
+  const first = [
+    shown.scope,
+    shown.selected?.lineage.find(isFile),
+    ...shown.related,
+    ...ends,
+  ].filter((body) => body?.label);
   for (const area of new Set(first)) offer(rimLabel(area), ...tags(area));
   for (const line of linked) if (line.isBold) offer(lineLabel(line));
   for (const area of areas) {
@@ -47,8 +52,9 @@ export function drawLabels() {
 function rimLabel(area) {
   const { x, y, r } = onScreen(area);
   // From afar, a file's name would cover its marks.
-  const isMinor = camera.scale < SMALLEST_SCALE_FOR_FILES && area.around && area.type !== "folder";
-  if (area.type === "subject" || r < SMALLEST_NAMED_RADIUS * (isMinor ? 3 : 1)) return undefined;
+  const isFar = camera.scale < SMALLEST_SCALE_FOR_FILES && area.around;
+  const least = SMALLEST_NAMED_RADIUS * (isFar ? (area.type === "folder" ? 2 : 3) : 1);
+  if (area.type === "subject" || r < least) return undefined;
   const size = clamp(9.5 + r / 40, 10.5, area.type === "folder" ? 15 : 13);
   const room = Math.floor((r * WIDEST_ARC) / (size * LETTER));
   if (room < Math.min(columns(area.label), 16)) return undefined;
@@ -86,6 +92,10 @@ function tags(area) {
     const box = { x, y: y + down, w: columns(words) * size * LETTER + 14, h: size + 7 };
     return { boxes: [box], draw: () => plate(box, size, words, attributes) };
   });
+}
+
+function isFile({ type }) {
+  return type === "file";
 }
 
 function styleOf({ type, isOut }) {

@@ -58,7 +58,7 @@ function placesToEnter() {
   const isNamed = ({ label, place }) =>
     [label, ...(place?.aliases ?? [])].some((name) => name.toLowerCase().includes(query));
   const offered = areas.filter((area) =>
-    query ? isNamed(area) : area.around === shown.scope && !area.isOut,
+    query ? isNamed(area) && area !== shown.scope : area.around === shown.scope && !area.isOut,
   );
   const item = (area) => html("li", {}, placeButton(area));
   const frame = html("ul", { class: "places", "aria-label": "Places" });

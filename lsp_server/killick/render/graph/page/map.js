@@ -27,7 +27,8 @@ export function highlightMap() {
   const focus = selected ?? scope;
   const listed = new Set(shown.listed);
   const lit = selected ? related : listed;
-  const occupied = new Set([...matching].flatMap((mark) => mark.lineage));
+  const tied = focus?.edges.flatMap(({ from, to }) => [from, to]) ?? [];
+  const occupied = new Set([...matching, ...tied].flatMap((body) => body.lineage));
   for (const mark of marks) {
     const isOut = !matching.has(mark) && !related.has(mark);
     mark.element.classList.toggle("out", isOut);
