@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -16,22 +16,15 @@ from killick.code.view import View
 from killick.evidence.judge import Judge, worse_of
 from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Verdict
-from killick.memory.journal import (
-    Journal,
-    Outcome,
-    Result,
-    Witness,
-    pseudonym,
-    write_outcome,
-    write_witness,
-)
+from killick.memory.journal import Journal, Outcome, Result, pseudonym, stage_outcome, stage_witness
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
-from killick.memory.store import Store
+from killick.memory.store import MOST_READINGS, Store
+from killick.recall.index import IndexLostError
 from killick.recall.keys import CHECKPOINT, TRIGGERED
-from killick.recall.library import Library, Scores
+from killick.recall.library import Library, Rows, Scores
 from killick.recall.selection import Wishes, select
-from killick.recall.sessions import Session
+from killick.recall.sessions import Session, news_of
 from killick.results.recall import Recall
 from killick.trust.conflicts import Conflicts
 from killick.trust.recalls import Recalled
@@ -65,6 +58,11 @@ class Access:
     def store(self) -> Path:
         """The `.killick` or `.aletheia` folder."""
         return self.root / self._workspace.store.name
+
+    def alone(self, personal: bool = False) -> AbstractContextManager[None]:
+        """Keeps other writers out of one store, between a look at it and a change to it."""
+        workspace = self._workspace
+        return workspace.locked(workspace.personal if personal else workspace.store)
 
     def _shelf(self) -> Shelf:
         return self._workspace.store.load()
@@ -112,6 +110,29 @@ class Access:
     ) -> Recall:
         """Triggered rules come up only if `text` calls them, or it is None as in a listing."""
         library = self._workspace.library
+        # The session is told only of an answer that stands.
+        choose = partial(self._chosen, text, wishes, session.rehearsal(), with_own, walks)
+        for _ in range(MOST_READINGS):
+            with suppress(IndexLostError):
+                result = choose(scores)
+                if library.is_as_asked(scores):
+                    break
+            scores = library.ask_again(scores)
+        else:
+            result = choose(scores)
+        told = (each for each in result.memories if session.tell(news_of(each)))
+        return replace(result, memories=tuple(told))
+
+    def _chosen(
+        self,
+        text: str | None,
+        wishes: Wishes,
+        session: Session,
+        with_own: bool,
+        walks: bool,
+        scores: Rows,
+    ) -> Recall:
+        library = self._workspace.library
         judge = self._judge(library.find)
         reached = walk(library, text, self._checker(judge)) if walks and text else {}
         scores, roads = _with_reached(library, scores, reached) if reached else (scores, {})
@@ -145,22 +166,35 @@ class Access:
     def _journal_outcome(
         self, memory_id: str, recalled: Recalled, result: Result, is_own: bool = False
     ) -> None:
-        workspace = self._workspace
-        time, claim = workspace.clock().timestamp(), recalled.claims[memory_id]
-        outcome = Outcome(
-            recalled.id, result, time, claim, pseudonym(recalled.session), pseudonym(recalled.tool)
-        )
-        store = workspace.tasks if is_own else self._store_of(memory_id) or workspace.store
-        write_outcome(store, memory_id, outcome)
+        self._journal_outcomes([memory_id], recalled, result, is_own)
+
+    def _journal_outcomes(
+        self, ids: Iterable[str], recalled: Recalled, result: Result, is_own: bool = False
+    ) -> None:
+        workspace, by_store = self._workspace, dict[Store, list[str]]()
+        for memory_id in ids:
+            store = workspace.tasks if is_own else self._store_of(memory_id) or workspace.store
+            by_store.setdefault(store, []).append(memory_id)
+        time, names = workspace.clock().timestamp(), (recalled.session, recalled.tool)
+        for store, its_ids in by_store.items():
+            with workspace.locked(store):
+                for memory_id in sorted(set(its_ids) - store.purged()):
+                    claim = recalled.claims[memory_id]
+                    outcome = Outcome(recalled.id, result, time, claim, *map(pseudonym, names))
+                    stage_outcome(store, memory_id, outcome)
+                store.commit()
 
     def _find(self, id: str) -> Memory:
-        own = self._store_of(id)
-        return (own.load() if own else self._shelf()).find(id)
+        with self._workspace.turn:
+            own = self._store_of(id)
+            return (own.load() if own else self._shelf()).find(id)
 
     def _store_of(self, id: str) -> Store | None:
         """The user's own store that holds a memory. None stands for the project's."""
-        own = next((each for each in self._workspace.stores[1:] if not each.load().lacks(id)), None)
-        return own if own and self._shelf().lacks(id) else None
+        with self._workspace.turn:
+            stores = self._workspace.stores[1:]
+            own = next((each for each in stores if not each.load().lacks(id)), None)
+            return own if own and self._shelf().lacks(id) else None
 
     def _revise(self, change: Callable[[Revision], Memory], own: Store | None = None) -> Verdict:
         with self._revision(own) as revision:
@@ -168,32 +202,29 @@ class Access:
             return self._in_full(revision.judge, revision.guards.known.kin, memory)
 
     @contextmanager
-    def _revision(self, own: Store | None = None, is_staged: bool = False) -> Iterator[Revision]:
-        """A staged one writes nothing until it is through, and undoes its writes if one fails."""
+    def _revision(self, own: Store | None = None) -> Iterator[Revision]:
+        """It writes nothing until it is through, and then all of its files or none."""
         from killick.revision import Revision
+        from killick.trust.errands import Errand
 
         store, write = (own, own.write) if own else (self._workspace.store, self._write)
-        with self._workspace.turn, store.locked():
+        with self._workspace.locked(store):
             shelf = own.load() if own else self._shelf()
-            judge = self._judge(shelf.find)
-            witnesses: list[tuple[str, Witness]] = []
-            testify: Callable[[str, Witness], object] = partial(write_witness, store)
-            if is_staged:
-                write, testify = store.rehearse, lambda id, each: witnesses.append((id, each))
+            judge, testify = self._judge(shelf.find), partial(stage_witness, store)
             revision = Revision(store, shelf, judge, write, self._is_agent, self._guest, testify)
             yield revision
-            if is_staged:
-                store.write_all([memory for _, memory in revision.log])
-            for pair in witnesses:
-                write_witness(store, *pair)
-            self._workspace.note_change()
-        for verb, memory in revision.log:
-            activity.record(self.root, verb, memory.id, memory.claim)
+            if revision.letters:
+                self._workspace.errands.commit(store, Errand(revision.letters))
+            else:
+                store.commit()
+            # Under the lock, so that no purge comes between a memory and its entry.
+            for verb, memory in revision.log:
+                activity.record(self.root, verb, memory.id, memory.claim)
 
 
 def _with_reached(
-    library: Library, scores: Scores, reached: Mapping[int, Reached]
-) -> tuple[Scores, dict[str, Road]]:
+    library: Library, scores: Rows, reached: Mapping[int, Reached]
+) -> tuple[Rows, dict[str, Road]]:
     """Adds what a walk reached. A road is shown where no word would have led there."""
     merged, roads = dict(scores), dict[str, Road]()
     for row, (score, road) in reached.items():

@@ -2,8 +2,12 @@
 
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
+
+# Windows refuses to replace a file for as long as a reader has it open.
+_TRIES = 100 if os.name == "nt" else 1
 
 
 def replace_file(target: Path, data: bytes, scratch: Path | None = None) -> None:
@@ -18,6 +22,15 @@ def replace_file(target: Path, data: bytes, scratch: Path | None = None) -> None
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        scratch.replace(target)
+        move_file(scratch, target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def move_file(source: Path, target: Path) -> None:
+    for _ in range(_TRIES - 1):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.02)
+    source.replace(target)

@@ -12,8 +12,6 @@ from killick.trust.inbox import Inbox, Letter
 class Consolidation:
     def __init__(self, revision: Revision, inbox: Inbox | None, source: str) -> None:
         self._revision, self._inbox, self._source = revision, inbox, source
-        self.letters: list[Letter] = []
-        """Those that it has dealt with, to be closed if the whole batch goes through."""
 
     def apply(self, step: object) -> None:
         actions: dict[str, Callable[[dict[str, Any]], object]] = {
@@ -72,7 +70,7 @@ class Consolidation:
         letter = self._inbox.find(_text(fields, "id"))
         if letter.needs_person and self._revision.is_by_agent:
             raise KillickError(f"{letter.id} waits for a person")
-        self.letters.append(letter)
+        self._revision.letters.append(letter.id)
         return letter
 
 

@@ -1,21 +1,17 @@
 """Removing text for good: the only thing in killick that destroys anything."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, suppress
-from pathlib import Path, PurePosixPath
+from contextlib import ExitStack
+from pathlib import PurePosixPath
 
-from killick import activity
 from killick.code import git
 from killick.errors import KillickError
-from killick.home import cache_home, data_home
-from killick.lines import JsonLines
 from killick.memory.file_format import ID
-from killick.memory.journal import Journal
 from killick.memory.record import Memory
 from killick.memory.store import Store
 from killick.results.standing import Purge
+from killick.trust.errands import Errand, holds, text_of
 from killick.trust.inbox import Inbox
-from killick.trust.recalls import Recalls
 from killick.workspace import Workspace
 
 _SHORTEST_TEXT = 3
@@ -35,22 +31,17 @@ def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -
         ]
         needles = [" ".join(memory.claim.split()), memory.claim] if memory else [text]
         needles += [memory_id for _, memory_id, _ in doomed]
-        inbox = Inbox(root)
-        letters = [each for each in inbox.letters() if _holds(_said_in(vars(each)), needles)]
-        logs = [activity.log_of(root), Recalls(root).log]
-        if any(store is workspace.personal for store, _, _ in doomed):
-            logs = [JsonLines(file, largest=0) for file in data_home().glob("*/*.jsonl")]
-        entries = sum(log.drop(needles, apply) for log in logs)
+        letters = [
+            each.id for each in Inbox(root).letters() if holds(_said_in(vars(each)), needles)
+        ]
+        errand = Errand(letters, [(store.name, id, file) for store, id, file in doomed], needles)
+        entries = sum(log.drop(needles, apply=False) for log in errand.logs(root))
         claims = tuple(_claim_in(store, file) for store, _, file in doomed)
         if apply:
-            journal = Journal(*workspace.stores)
-            for store, memory_id, file in doomed:
-                store.purge(memory_id, file)
-                journal.erase(memory_id)
-            for letter in letters:
-                inbox.close(letter)
-            workspace.drop_caches()
-            _clear_caches(needles)
+            # With these tombstones the purge stands, and the rest of it is bound to follow.
+            first = doomed[0][0] if doomed else workspace.store
+            first.entomb(id for store, id, _ in doomed if store is first)
+            workspace.errands.commit(first, errand)
     files = [file for store, _, file in doomed if store is workspace.store]
     commits = {commit[:7] for file in files for commit in git.commits(root, file, most=20)}
     commits.update(git.commits_with(root, text, workspace.store.name) if text else ())
@@ -66,8 +57,8 @@ def _files(store: Store, memory: Memory | None, text: str) -> Iterator[tuple[str
         memory_id = (
             entry.id if isinstance(entry, Memory) else stem if ID.fullmatch(stem) else "unnamed"
         )
-        said = _said_in(vars(entry)) if isinstance(entry, Memory) else _text_of(store.root / file)
-        if memory_id == memory.id if memory else _holds(said, [text]):
+        said = _said_in(vars(entry)) if isinstance(entry, Memory) else text_of(store.root / file)
+        if memory_id == memory.id if memory else holds(said, [text]):
             yield memory_id, file
 
 
@@ -83,24 +74,3 @@ def _said_in(fields: Mapping[str, object]) -> str:
 
 def _claim_in(store: Store, file: str) -> str:
     return entry.claim if isinstance(entry := store.read(file), Memory) else file
-
-
-def _clear_caches(needles: list[str]) -> None:
-    """Every project's index goes, since each holds the personal memories too."""
-    for index in cache_home().glob("*/*.sqlite*"):
-        index.unlink()
-    for file in (*cache_home().glob("drafts/*"), *cache_home().glob("*/sessions/*/*")):
-        if _holds(_text_of(file), needles):
-            file.unlink()
-
-
-def _text_of(file: Path) -> str:
-    with suppress(OSError):
-        if file.is_file() and not file.is_symlink():
-            return file.read_text("utf-8", errors="replace")
-    return ""
-
-
-def _holds(text: str, needles: list[str]) -> bool:
-    flat, *wanted = (" ".join(each.lower().split()) for each in (text, *needles))
-    return any(each in flat for each in wanted)

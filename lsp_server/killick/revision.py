@@ -40,6 +40,8 @@ class Revision:
         self.guards = Guards(shelf, judge, is_by_agent, store)
         self.log: list[tuple[str, Memory]] = []
         """What was written, each with a word for the change."""
+        self.letters: list[str] = []
+        """Those of the inbox that it deals with, to be closed if it goes through."""
 
     def remember(self, note: Note) -> Memory:
         links = [self._resolved(each) for each in note.links]
@@ -60,6 +62,10 @@ class Revision:
             cited = [each for each in memory.anchors if not memory.is_implied(each)]
             proposal = {"action": "remember", **asdict(note)}
             self.guards.refuse_to_retire(old, cited, f"replace {old.id} by: {note.claim}", proposal)
+            # A batch goes on after a refusal, so none may come once the successor is saved.
+            self._store.rehearse(
+                replace(old, status="superseded", superseded_by=memory_id, updated=self._now)
+            )
         if not note.force:
             self.guards.refuse_conflicts(memory)
         succession = Succession(self.shelf, self.judge, self.guards, self.save)

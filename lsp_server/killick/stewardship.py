@@ -78,8 +78,7 @@ class Stewardship(Access):
         revisals = [Revisal(each.id) for each in targets]
         if result == "corrected":
             revisals = self._keep_correction(targets, note, recalled, source)
-        for memory in targets:
-            self._journal_outcome(memory.id, recalled, cast(Result, result))
+        self._journal_outcomes([each.id for each in targets], recalled, cast(Result, result))
         return revisals
 
     def worklist(self) -> list[Chore]:
@@ -91,12 +90,14 @@ class Stewardship(Access):
         if self._guest:
             return list(chores(verdicts, [], [], judge.now))
         (inbox := Inbox(self.root)).capture_commits()
-        return list(chores(verdicts, inbox.letters(), Recalls(self.root).all(), judge.now))
+        closed = self._workspace.errands.closed_letters()
+        letters = [each for each in inbox.letters() if each.id not in closed]
+        return list(chores(verdicts, letters, Recalls(self.root).all(), judge.now))
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
         """Apply all of these revisions, or none. Returns the memories that changed."""
         inbox = Inbox(self.root)
-        with self._revision(is_staged=True) as revision:
+        with self._revision() as revision:
             batch = Consolidation(revision, None if self._guest else inbox, source)
             for number, step in enumerate(revisions, start=1):
                 try:
@@ -104,8 +105,6 @@ class Stewardship(Access):
                 except KillickError as refusal:
                     refusal.args = (f"revision {number} was refused, so none was made: {refusal}",)
                     raise
-        for letter in batch.letters:
-            inbox.close(letter)
         return list({memory.id: memory for _, memory in revision.log}.values())
 
     def capture(self, is_on: bool | None = None) -> bool:
@@ -119,7 +118,7 @@ class Stewardship(Access):
         """Remove one memory, or all that holds a text, for good. A dry run unless `apply`."""
         from killick.purging import purge
 
-        with self._workspace.turn:
+        with self.alone() if apply else self._workspace.turn:
             is_back = id in self._workspace.store.purged()
             memory = Memory(id, id) if id and is_back else self._find(id) if id else None
             return purge(self._workspace, memory, grep, apply)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from killick.code.buffers import Buffers
 from killick.code.files import Disk
@@ -17,6 +18,9 @@ from killick.memo import Memo
 from killick.memory.record import PERSONAL, TASKS
 from killick.memory.store import STORE_NAMES, Store
 from killick.recall.library import Library
+
+if TYPE_CHECKING:
+    from killick.trust.errands import Errands
 
 Clock = Callable[[], datetime]
 ROOT_VARIABLES = ("KILLICK_DIR", "ALETHEIA_DIR")
@@ -48,6 +52,23 @@ class Workspace:
                 if not self._depth:
                     self.store.memo.flush()
                     self.note_change()
+
+    @contextmanager
+    def locked(self, store: Store) -> Iterator[None]:
+        """A turn at writing, which starts by seeing to whatever a dead writer left behind."""
+        with self.turn, store.locked():
+            if store is self.store:
+                self.errands.catch_up()
+            try:
+                yield
+            finally:
+                self.note_change()
+
+    @cached_property
+    def errands(self) -> "Errands":
+        from killick.trust.errands import Errands
+
+        return Errands((self.store, self.tasks, self.personal), self.drop_caches)
 
     def note_change(self) -> None:
         """Within one turn, the index looks at the files again only after this."""

@@ -38,9 +38,16 @@ class Recollection:
             found = check(memory)
         stamps = {path: self._stamp(path) for path in footprint.paths}
         is_local = not (footprint.needles or footprint.has_listed or memory.supports)
-        if is_local and all(stamps.values()):
+        if is_local and all(self._fits(path, stamp) for path, stamp in stamps.items()):
             self._store.memo.put(FINDINGS, memory.file, digest, (found, stamps))
         return found
+
+    def _fits(self, path: str, stamp: Stamp | None) -> bool:
+        """Whether it stands for what was read: a file may come, go or fail in the meantime."""
+        obstacle = self._view.obstacle(path)
+        if stamp is None or (obstacle or "").startswith("cannot be read"):
+            return False
+        return (stamp == _ABSENT) == (obstacle is None and self._view.source(path) is None)
 
     def _stamp(self, path: str) -> Stamp | None:
         if path not in self._stamps:

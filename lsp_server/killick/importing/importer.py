@@ -13,6 +13,7 @@ from killick.importing.caution import CautiousProject
 from killick.importing.outcomes import Outcome
 from killick.importing.rehearsal import Rehearsal
 from killick.importing.sources import read
+from killick.memory.record import Memory
 from killick.memory.store import Store
 from killick.project import Project
 
@@ -44,17 +45,29 @@ class Importer:
         self, project: Project | None, batch: list[Candidate], is_personal: bool
     ) -> list[Outcome]:
         memories = project.memories(personal=is_personal) if project else []
+        outcomes, notes = self._rehearse(memories, batch, is_personal)
+        if self.dry_run or project is None or not notes:
+            return outcomes
+        with project.alone(is_personal):
+            # Somebody may have saved the same notes meanwhile.
+            if (now := project.memories(personal=is_personal)) != memories:
+                outcomes, notes = self._rehearse(now, batch, is_personal)
+            # The rehearsal has settled the conflicts.
+            results = project.remember_many(
+                tracked(notes, self.progress), source=_SOURCE, force=True, personal=is_personal
+            )
+        saved = iter(results)
+        return [_as_saved(each, next(saved)) if each.verdict else each for each in outcomes]
+
+    def _rehearse(
+        self, memories: list[Memory], batch: list[Candidate], is_personal: bool
+    ) -> tuple[list[Outcome], list[dict[str, object]]]:
         rehearsal = Rehearsal(self.view, memories, batch, is_personal)
         outcomes = [
             Outcome("older", each.origin) if self._is_older(each) else rehearsal.admit(each)
             for each in tracked(batch, self.progress)
         ]
-        if self.dry_run or project is None or not rehearsal.notes:
-            return outcomes
-        # The rehearsal has settled the conflicts.
-        notes = tracked(rehearsal.notes, self.progress)
-        saved = iter(project.remember_many(notes, source=_SOURCE, force=True, personal=is_personal))
-        return [_as_saved(each, next(saved)) if each.verdict else each for each in outcomes]
+        return outcomes, rehearsal.notes
 
     def _is_older(self, candidate: Candidate) -> bool:
         return bool(self.since and candidate.created and candidate.created < self.since)

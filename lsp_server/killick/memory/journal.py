@@ -8,15 +8,13 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 
-from killick.atomic import replace_file
 from killick.memory.store import Store
 
 Result = Literal["held", "corrected", "unused"]
@@ -53,7 +51,8 @@ class Journal:
 
     def of(self, memory_id: str) -> list[Outcome]:
         """One for each recall. Where two stores differ, a correction counts."""
-        found = (each for folder in self._folders.get(memory_id, ()) for each in _read(folder))
+        stores = self._holders.get(memory_id, ())
+        found = (each for store in stores for each in _read(store, memory_id))
         return list(
             {
                 each.recall: each
@@ -65,42 +64,40 @@ class Journal:
         """Besides its author. Oldest first."""
         found = []
         for store in self._stores:
-            for _, fields in _entries(store.folder("witnesses", memory_id)):
+            for _, fields in _entries(store, f"witnesses/{memory_id}"):
                 author, source, voice = _texts(fields, "author", "source", "voice")
                 found.append(Witness(author, source, voice, fields["time"]))
         return sorted(found, key=lambda each: each.time)
 
     def ids(self) -> list[str]:
-        return list(self._folders)
-
-    def erase(self, memory_id: str) -> None:
-        for folder in self._folders.get(memory_id, ()):
-            shutil.rmtree(folder)
-        for store in self._stores:
-            shutil.rmtree(store.folder("witnesses", memory_id), ignore_errors=True)
+        return list(self._holders)
 
     @cached_property
-    def _folders(self) -> dict[str, list[Path]]:
-        folders: dict[str, list[Path]] = {}
+    def _holders(self) -> dict[str, list[Store]]:
+        holders: dict[str, list[Store]] = {}
         for store in self._stores:
-            with suppress(OSError), os.scandir(store.folder("journal")) as entries:
-                for entry in (each for each in entries if each.is_dir(follow_symlinks=False)):
-                    folders.setdefault(entry.name, []).append(Path(entry.path))
-        return folders
+            for memory_id in _ids_in(store, "journal"):
+                holders.setdefault(memory_id, []).append(store)
+        return holders
 
 
-def write_outcome(store: Store, memory_id: str, outcome: Outcome) -> None:
-    (folder := store.folder("journal", memory_id)).mkdir(parents=True, exist_ok=True)
+def stage_outcome(store: Store, memory_id: str, outcome: Outcome) -> None:
     # Reporting that a whole recall held does not take back a correction of one of its memories.
-    if any((each.recall, each.result) == (outcome.recall, "corrected") for each in _read(folder)):
-        return
-    replace_file(folder / f"{outcome.recall}.json", json.dumps(asdict(outcome)).encode() + b"\n")
+    reported = {(each.recall, each.result) for each in _read(store, memory_id)}
+    if (outcome.recall, "corrected") not in reported:
+        store.stage(f"journal/{memory_id}", f"{outcome.recall}.json", _encoded(outcome))
 
 
-def write_witness(store: Store, memory_id: str, witness: Witness) -> None:
-    (folder := store.folder("witnesses", memory_id)).mkdir(parents=True, exist_ok=True)
-    data = json.dumps(asdict(witness)).encode() + b"\n"
-    replace_file(folder / f"{os.urandom(4).hex()}.json", data)
+def stage_witness(store: Store, memory_id: str, witness: Witness) -> None:
+    store.stage(f"witnesses/{memory_id}", f"{os.urandom(4).hex()}.json", _encoded(witness))
+
+
+def erase_entries(store: Store, ids: Collection[str]) -> None:
+    """Remove the outcomes and witnesses of these memories for good."""
+    # Behind a link, a folder that is named like a memory could be anything.
+    for folder in (each for each in FOLDERS if not store.folder(each).is_symlink()):
+        for memory_id in set(_ids_in(store, folder)).intersection(ids):
+            shutil.rmtree(store.folder(folder, memory_id))
 
 
 def pseudonym(name: str | None) -> str:
@@ -108,20 +105,28 @@ def pseudonym(name: str | None) -> str:
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8] if name else ""
 
 
-def _read(folder: Path) -> Iterator[Outcome]:
-    for name, fields in _entries(folder):
+def _ids_in(store: Store, folder: str) -> list[str]:
+    with suppress(OSError), os.scandir(store.folder(folder)) as entries:
+        return [each.name for each in entries if each.is_dir(follow_symlinks=False)]
+    return []
+
+
+def _encoded(entry: Outcome | Witness) -> bytes:
+    return json.dumps(asdict(entry)).encode() + b"\n"
+
+
+def _read(store: Store, memory_id: str) -> Iterator[Outcome]:
+    for name, fields in _entries(store, f"journal/{memory_id}"):
         if "result" in fields:
             texts = _texts(fields, "claim", "session", "tool")
             yield Outcome(name, fields["result"], fields["time"], *texts)
 
 
-def _entries(folder: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for file in sorted(folder.glob("*.json")):
-        with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
-            if file.is_file() and not file.is_symlink() and file.stat().st_size < _LARGEST_ENTRY:
-                fields = json.loads(file.read_bytes())
-                if 0 <= fields["time"] < 2**33:
-                    yield file.stem, fields
+def _entries(store: Store, folder: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, data in sorted(store.read_entries(folder, _LARGEST_ENTRY).items()):
+        with suppress(ValueError, TypeError, KeyError, RecursionError):
+            if name.endswith(".json") and 0 <= (fields := json.loads(data))["time"] < 2**33:
+                yield name.removesuffix(".json"), fields
 
 
 def _texts(fields: dict[str, Any], *keys: str) -> list[str]:

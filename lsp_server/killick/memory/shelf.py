@@ -96,7 +96,7 @@ class Shelf:
         return queue[1:]
 
     def _retire_predecessors(self, heir: Memory) -> None:
-        """A supersession writes two files, and counts from the first even if the second is lost.
+        """A supersession counts from the successor's file, even if the other was not committed.
 
         A keyed fact's file does not name its successor, so that two branches may each give it one.
         """

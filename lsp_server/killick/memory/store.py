@@ -1,24 +1,28 @@
-"""The folder of memory files. Reads take no lock; writes are locked and replace whole files."""
+"""The folder of memory files. Reads take no lock; writes are locked, staged, and made as one."""
 
-import hashlib
 import os
+import stat
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from killick.atomic import replace_file
 from killick.errors import KillickError
 from killick.memo import Memo
+from killick.memory.intent import STATE, Intent, digest_of
+from killick.memory.lock import ignore_in_git, write_lock
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
 
 STORE_NAMES = (".killick", ".aletheia")
-_LOCK_TIMEOUT_SECONDS = 120
+# Aletheia archives a memory by moving its file.
+_MEMORY_FOLDERS = ("memories/", "archive/")
 _MANY = 100
+MOST_READINGS = 20
+"""A reader starts again when a change of several files overtakes it, but not for ever."""
 
 
 class _Loaded(NamedTuple):
@@ -32,6 +36,10 @@ class Store:
         self.root, self.name = root, name
         self.memo = Memo()
         self._loaded: dict[str, _Loaded] = {}
+        self._intent = Intent(root / name, self.folder)
+        self._staged: dict[str, dict[str, bytes | None]] = {}
+        """By folder and name."""
+        self._is_locked = False
 
     @classmethod
     def at(cls, root: Path) -> Self | None:
@@ -45,10 +53,10 @@ class Store:
     def create(cls, root: Path) -> Self:
         """The store at `root`, made unless it is there."""
         store = cls.at(root) or cls(root, STORE_NAMES[0])
-        with _explained(f"cannot create a store in {root}"):
+        with explained(f"cannot create a store in {root}"):
             store.folder("memories").mkdir(parents=True, exist_ok=True)
             # Besides its plain job, this file carries a store with no memories through git.
-            _create(store.folder() / ".gitignore", ".state/\n")
+            ignore_in_git(store.folder(), f"{STATE}/")
         return store
 
     def file_for(self, memory_id: str) -> str:
@@ -60,47 +68,60 @@ class Store:
 
     def load(self, unsaved: Mapping[str, str] | None = None) -> Shelf:
         """Every memory, with the text of `unsaved` files laid over the disk."""
-        stamps, loaded = self.stamps(), {}
-        is_first = len(stamps) - len(self._loaded) > _MANY
-        with self.memo.reading_all(self.name, stamps) if is_first else nullcontext():
-            for file in sorted(stamps, key=lambda each: ("/archive/" in each, each)):
-                if found := self._load_file(file, stamps[file]):
-                    loaded[file] = found
-        self.memo.flush()
-        self._loaded = loaded
-        entries = {file: each.entry for file, each in loaded.items()}
+        for _ in range(MOST_READINGS):
+            mark = self.mark()
+            self._load_all()
+            purged = self.purged()
+            if mark == self.mark():
+                break
+        entries = {file: each.entry for file, each in self._loaded.items()}
         if unsaved:
             from killick.memory.files import read_entry
 
             entries |= {file: read_entry(text, file) for file, text in unsaved.items()}
-        return Shelf(entries.values(), self.purged())
+        return Shelf(entries.values(), purged)
+
+    def mark(self) -> bytes:
+        """While this stays the same, what is read holds no part of a change without the rest."""
+        return self._intent.mark()
 
     def stamps(self) -> dict[str, Stamp | None]:
         found, now = {}, time.time_ns()
-        # Aletheia archives a memory by moving its file.
-        for folder in ("memories", "archive"):
-            start = f"{self.name}/{folder}/"
-            with _explained(f"cannot read {start}"):
+        for folder in _MEMORY_FOLDERS:
+            start = f"{self.name}/{folder}"
+            with explained(f"cannot read {start}"):
                 for item in self._scan(folder):
                     try:
                         found[start + item.name] = stamp_of(item.stat(follow_symlinks=False), now)
                     except FileNotFoundError:
                         continue
-        return found
+        unsure = (each for each in self._intent.unfinished() if each.startswith(_MEMORY_FOLDERS))
+        return found | {f"{self.name}/{each}": None for each in unsure}
 
     def read(self, file: str) -> Memory | Problem | None:
         """One of the files that `stamps` lists. None if it has gone."""
-        try:
-            found = self._load_file(file, stamp_of(os.lstat(f"{self.root}/{file}")))
-        except FileNotFoundError:
-            return None
-        if found is None:
+        stamp = None
+        if not self._intent.unfinished():
+            with suppress(FileNotFoundError):
+                stamp = stamp_of(os.lstat(f"{self.root}/{file}"))
+        if (found := self._load_file(file, stamp)) is None:
             return None
         self._loaded[file], entry = found, found.entry
-        tombstone = (
-            f"{self.root}/{self.name}/purged/{entry.id}" if isinstance(entry, Memory) else ""
-        )
-        return None if os.path.lexists(tombstone) else entry
+        tombstone = f"purged/{entry.id}" if isinstance(entry, Memory) else ""
+        is_purged = tombstone and os.path.lexists(f"{self.root}/{self.name}/{tombstone}")
+        return None if is_purged and self._intent.stand_in(tombstone) else entry
+
+    def read_entries(self, folder: str, largest: int) -> dict[str, bytes]:
+        """The small files of a folder by name, those that are staged included."""
+        found = {}
+        with suppress(OSError):
+            for file in self.folder(folder).iterdir():
+                if name := self._intent.stand_in(f"{folder}/{file.name}"):
+                    with suppress(OSError):
+                        status = (source := self.root / self.name / name).lstat()
+                        if stat.S_ISREG(status.st_mode) and status.st_size < largest:
+                            found[file.name] = source.read_bytes()
+        return found | {name: data for name, data in self._staged.get(folder, {}).items() if data}
 
     def digest_of(self, memory: Memory) -> str:
         """Of the file's text, if this is the very memory that was read from it or written to it."""
@@ -109,72 +130,83 @@ class Store:
 
     def purged(self) -> frozenset[str]:
         with suppress(OSError):
-            return frozenset(each.name for each in self.folder("purged").iterdir())
+            names = [each.name for each in self.folder("purged").iterdir()]
+            if self._intent.unfinished():
+                names = [each for each in names if self._intent.stand_in(f"purged/{each}")]
+            return frozenset(names)
         return frozenset()
 
-    def purge(self, memory_id: str, file: str) -> None:
-        """Delete a file, inside `locked`. The tombstone keeps a merge from bringing it back."""
-        with _explained(f"cannot purge {file}"):
-            self.folder("purged").mkdir(exist_ok=True)
-            _create(self.folder("purged") / memory_id, "")
-            (self.root / file).unlink(missing_ok=True)
+    def holds(self, name: str, digest: str) -> bool:
+        """Whether the change stands of which this was the `proof`."""
+        return name not in self._intent.unfinished() and self._intent.digest(name) == digest
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other writers out. Load inside the lock, so as to build on what they wrote."""
-        import filelock
+        """Keep other writers out, and undo what a dead one left half done.
 
-        with _explained(f"cannot write to {self.root / self.name}"):
-            self.folder(".state").mkdir(parents=True, exist_ok=True)
-            _create(self.folder(".state", ".gitignore"), "*\n")
-            lock = filelock.FileLock(self.folder(".state", "lock"))
-            try:
-                lock.acquire(timeout=_LOCK_TIMEOUT_SECONDS, poll_interval=0.01)
-            except filelock.Timeout as error:
-                raise KillickError("another process keeps the store locked; try again") from error
-        try:
+        Load inside the lock, so as to build on what others wrote. What is staged inside it and not
+        committed is dropped. One thread at a time may use it, and may take it twice.
+        """
+        with ExitStack() as stack:
+            stack.callback(self._staged.clear)
+            if not self._is_locked:
+                with explained(f"cannot write to {self.root / self.name}"):
+                    stack.enter_context(write_lock(self.folder(STATE)))
+                    self._intent.roll_back()
+                self._is_locked = True
+                stack.callback(setattr, self, "_is_locked", False)
             yield
-        finally:
-            lock.release()
 
     def rehearse(self, memory: Memory) -> Memory:
         """The memory as it would stand in its file."""
         return self._formatted(memory)[0]
 
-    def write_all(self, memories: Sequence[Memory]) -> None:
-        """Write several files, inside `locked`. If one fails, the others are put back."""
-        files = [self.root / each.file for each in memories]
-        before = {file: file.read_bytes() if file.exists() else None for file in files}
-        try:
-            for memory in memories:
-                self.write(memory)
-        except BaseException:
-            for file, data in before.items():
-                if data is None:
-                    file.unlink(missing_ok=True)
-                elif file.read_bytes() != data:
-                    replace_file(file, data)
-            raise
-
     def write(self, memory: Memory) -> Memory:
-        """Write one file, inside `locked`, and return the memory as it now stands there."""
+        """Stage a memory's file, and return the memory as it will stand there."""
         written, text = self._formatted(memory)
         name = memory.file.rpartition("/")[2]
-        with _explained(f"cannot write {written.file}"):
-            self.folder("memories").mkdir(exist_ok=True)
-            replace_file(
-                self.folder("memories") / name, text.encode(), self.folder(".state") / "writing"
-            )
-            if written.file != memory.file:
-                (self.folder("archive") / name).unlink(missing_ok=True)
-        self._loaded[written.file] = _Loaded(None, _digest(text), written)
+        self.stage("memories", name, text.encode())
+        if written.file != memory.file:
+            self.stage("archive", name, None)
+        self._loaded[written.file] = _Loaded(None, digest_of(text.encode()), written)
         return written
+
+    def entomb(self, ids: Iterable[str]) -> None:
+        """Stage tombstones. One hides its memory, and keeps a merge from bringing it back."""
+        for memory_id in ids:
+            self.stage("purged", memory_id, b"")
+
+    def stage(self, folder: str, name: str, data: bytes | None) -> None:
+        """Inside `locked`. None stands for deleting the file."""
+        self._staged.setdefault(folder, {})[name] = data
+
+    def proof(self) -> tuple[str, str] | None:
+        """A staged file and its new digest, by which to tell later whether `commit` got through."""
+        staged = ((name, digest_of(data)) for name, data in self._staged_files().items())
+        return next((each for each in staged if not self.holds(*each)), None)
+
+    def commit(self) -> None:
+        """Write all that is staged, or none of it."""
+        files = self._staged_files()
+        self._staged.clear()
+        with explained(f"cannot write to {self.root / self.name}"):
+            self._intent.carry_out(files)
+
+    def delete(self, file: str) -> None:
+        """Remove an entombed memory's file for good, inside `locked`."""
+        folder, name = file.split("/")[-2:]
+        with explained(f"cannot purge {file}"):
+            (self.folder(folder) / name).unlink(missing_ok=True)
 
     def folder(self, *parts: str) -> Path:
         path = self.root.joinpath(self.name, *parts)
         if not Path(os.path.realpath(path)).is_relative_to(self.root):
             raise KillickError(f"{path} is a link that leads out of the project")
         return path
+
+    def _staged_files(self) -> dict[str, bytes | None]:
+        folders = self._staged.items()
+        return {f"{folder}/{name}": data for folder, each in folders for name, data in each.items()}
 
     def _formatted(self, memory: Memory) -> tuple[Memory, str]:
         from killick.memory.files import written_out
@@ -187,6 +219,21 @@ class Store:
                 return [item for item in items if _is_memory_name(item.name)]
         except (FileNotFoundError, NotADirectoryError):
             return []
+        except PermissionError:
+            # In a home that is somebody else's, as in many containers, the user has no store.
+            if os.access(self.root / self.name, os.F_OK):
+                raise
+            return []
+
+    def _load_all(self) -> None:
+        stamps, loaded = self.stamps(), {}
+        is_first = len(stamps) - len(self._loaded) > _MANY
+        with self.memo.reading_all(self.name, stamps) if is_first else nullcontext():
+            for file in sorted(stamps, key=lambda each: ("/archive/" in each, each)):
+                if found := self._load_file(file, stamps[file]):
+                    loaded[file] = found
+        self.memo.flush()
+        self._loaded = loaded
 
     def _load_file(self, file: str, stamp: Stamp | None) -> _Loaded | None:
         known = self._loaded.get(file)
@@ -196,9 +243,12 @@ class Store:
             return _Loaded(stamp, *kept)
         from killick.memory.files import read_entry, read_text
 
-        if not isinstance(text := read_text(self.root, file), str):
-            return _Loaded(None, "", text) if text else None
-        digest = _digest(text)
+        name = file.removeprefix(f"{self.name}/")
+        source = name if stamp else self._intent.stand_in(name)
+        text = read_text(self.root, f"{self.name}/{source}") if source else None
+        if not isinstance(text, str):
+            return _Loaded(None, "", replace(text, path=file)) if text else None
+        digest = digest_of(text.encode())
         entry = known.entry if known and known.digest == digest else read_entry(text, file)
         if isinstance(entry, Memory) and not self.is_memory_file(file):
             entry = replace(entry, status="archived")
@@ -207,21 +257,12 @@ class Store:
         return _Loaded(stamp, digest, entry)
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 def _is_memory_name(name: str) -> bool:
     return name.endswith((".md", ".MD", ".Md")) and name[0] != "."
 
 
-def _create(path: Path, text: str) -> None:
-    with suppress(FileExistsError), path.open("x", encoding="utf-8", newline="\n") as stream:
-        stream.write(text)
-
-
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def explained(what: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

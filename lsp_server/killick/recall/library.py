@@ -1,6 +1,6 @@
 """The memories that can be recalled, the project's and the user's own, behind one index."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from killick.edition import cache_file
@@ -12,8 +12,16 @@ from killick.recall.keys import NAME, heir_key, tag_key
 from killick.recall.kinship import sought_under
 from killick.recall.ranking import rank
 
-Scores = list[tuple[int, float]]
-"""Rows of the index, best first."""
+Rows = list[tuple[int, float]]
+"""Of the index, each with a score, best first."""
+
+
+class Scores(Rows):
+    """An answer of the index, with what it takes to tell that it is out of date and to renew it."""
+
+    def __init__(self, rows: Rows, question: Callable[[], Rows], basis: object) -> None:
+        super().__init__(rows)
+        self.question, self.basis = question, basis
 
 
 class Library:
@@ -24,13 +32,21 @@ class Library:
         self._index = Index(cache_file(stores[0].root, name), stores)
 
     def search(self, query: str, tag: str | None) -> Scores:
-        return self._index.consult(partial(self._search, query, tag))
+        return self._ask(partial(self._search, query, tag))
 
     def with_keys(self, keys: Iterable[str]) -> Scores:
         keys = list(keys)
-        return self._index.consult(lambda: [(row, 1.0) for row in self.rows(keys)])
+        return self._ask(lambda: [(row, 1.0) for row in self.rows(keys)])
 
-    def read(self, scores: Scores, with_own: bool = True) -> Iterator[tuple[Memory, float]]:
+    def is_as_asked(self, scores: Scores) -> bool:
+        """False if the index was lost since, or a change of several files has begun or ended."""
+        return scores.basis == self._index.basis and not self._index.is_overtaken()
+
+    def ask_again(self, scores: Scores) -> Scores:
+        self.note_change()
+        return self._ask(scores.question)
+
+    def read(self, scores: Rows, with_own: bool = True) -> Iterator[tuple[Memory, float]]:
         """The memories behind the last search, each read only when it is wanted."""
         for row, score in scores:
             listing = self._index.listing(row)
@@ -76,13 +92,16 @@ class Library:
     def unreadable(self) -> int:
         return self._index.unreadable()
 
+    def _ask(self, question: Callable[[], Rows]) -> Scores:
+        return Scores(self._index.consult(question), question, self._index.basis)
+
     def _stands(self, memory: Memory) -> bool:
         """Whether it is no copy of another file, and has no heir."""
         if self._index.file_of(memory.id) != memory.file:
             return False
         return not self._index.with_key(heir_key(memory.id)) or self.find(memory.id).is_active
 
-    def _search(self, query: str, tag: str | None) -> Scores:
+    def _search(self, query: str, tag: str | None) -> Rows:
         index = self._index
         if query.strip():
             likeness = semantic.likeness(index, query, self._claims, self._is_resident)

@@ -2,18 +2,22 @@
 
 import hashlib
 import json
+import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from killick.errors import NotFoundError
+from killick.errors import KillickError, NotFoundError
 from killick.home import data_folder
 from killick.lines import parse
 from killick.memory.credentials import scrub
+from killick.memory.store import explained
 from killick.trust import corrections
 
 _MOST_COMMITS = 50
+# What is left of a closed letter. An empty file is one whose writer was killed.
+_STUB_BYTES = 1
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Inbox:
 
     @property
     def is_capturing(self) -> bool:
-        return self._switch.exists()
+        return os.access(self._switch, os.F_OK)
 
     def set_capturing(self, is_on: bool) -> None:
         self._switch.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -60,28 +64,34 @@ class Inbox:
             revision,
             needs_person,
         )
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (
-            suppress(FileExistsError),
-            (self._folder / letter.id).open("x", encoding="utf-8") as stream,
-        ):
-            json.dump(asdict(letter), stream)
+        file = self._folder / letter.id
+        with explained(f"cannot write to {self._folder}"):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not (file.exists() and file.stat().st_size):
+                try:
+                    file.write_text(json.dumps(asdict(letter)), encoding="utf-8")
+                except OSError:
+                    file.unlink(missing_ok=True)
+                    raise
         return letter.id
 
     def letters(self) -> list[Letter]:
-        return list(
-            parse((each.read_bytes() for each in sorted(self._folder.glob("in-*"))), Letter)
-        )
+        with suppress(OSError):
+            files = sorted(self._folder.glob("in-*"))
+            return list(parse((each.read_bytes() for each in files), Letter))
+        return []
 
     def find(self, letter_id: str) -> Letter:
         if found := [each for each in self.letters() if each.id == letter_id]:
             return found[0]
         raise NotFoundError(f"the inbox has no {letter_id!r}")
 
-    def close(self, letter: Letter) -> None:
-        (self._folder / letter.id).write_bytes(b"")
+    def close(self, letter_id: str) -> None:
+        with suppress(FileNotFoundError):
+            os.truncate(self._folder / letter_id, _STUB_BYTES)
 
     def _capture(self, kind: str, sentence: str, origin: str) -> None:
         claim = scrub(sentence)
         note = {"claim": claim, "kind": kind, "voice": "said", "origin": origin}
-        self.add(f"{kind} from {origin}: {claim}", {"action": "remember", **note})
+        with suppress(KillickError):  # Capturing comes with reading, which needs no writable home.
+            self.add(f"{kind} from {origin}: {claim}", {"action": "remember", **note})

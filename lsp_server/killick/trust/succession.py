@@ -23,7 +23,7 @@ class Succession:
         self._shelf, self._judge, self._guards, self._save = shelf, judge, guards, save
 
     def succeed(self, memory: Memory, predecessors: Iterable[Memory]) -> Memory:
-        # The successor goes first: a crash between the two writes then loses nothing.
+        # The successor goes first: a copy of the tree between the two writes then loses nothing.
         memory = self._save(memory)
         for old in predecessors:
             retired = replace(old, status="superseded")
