@@ -1,13 +1,14 @@
 """The memories that can be recalled, the project's and the user's own, behind one index."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from killick.edition import cache_file
 from killick.memory.record import Memory
 from killick.memory.store import Store
 from killick.recall import semantic
-from killick.recall.index import Index
+from killick.recall.index import Index, IndexLostError
 from killick.recall.keys import NAME, heir_key, tag_key
 from killick.recall.kinship import sought_under
 from killick.recall.ranking import rank
@@ -58,11 +59,13 @@ class Library:
 
     def find(self, reference: str) -> Memory:
         """One of the project's memories, as of the last search."""
-        project, file = self._stores[0], self._index.file_of(reference)
-        memory = project.read(file) if file else None
-        # Only the whole shelf knows of a prefix, or of a supersession that was left half done.
-        if isinstance(memory, Memory) and not self._index.with_key(heir_key(reference)):
-            return memory
+        project = self._stores[0]
+        with suppress(IndexLostError):
+            file = self._index.file_of(reference)
+            memory = project.read(file) if file else None
+            # Only the whole shelf knows of a prefix, or of a successor that alone says it is one.
+            if isinstance(memory, Memory) and not self._index.with_key(heir_key(reference)):
+                return memory
         return project.load().find(reference)
 
     def holding(self, keys: Iterable[str]) -> Iterator[Memory]:
