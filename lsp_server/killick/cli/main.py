@@ -22,6 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Git sets this for the hooks of a linked work tree, and then takes any folder for the top.
     if "GIT_WORK_TREE" not in os.environ:
         os.environ.pop("GIT_DIR", None)
+    # Windows would otherwise prefer a git.exe that a cloned repository has in the current folder.
+    if sys.platform == "win32":
+        os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     arguments = sys.argv[1:] if arguments is None else arguments
     if list(arguments[:1]) != ["hook"]:
         return _run(parse(arguments))

@@ -9,6 +9,8 @@ from enum import IntEnum
 
 from killick.errors import ConflictError, KillickError
 
+LARGEST_INPUT = 64 * 2**20
+
 
 class Exit(IntEnum):
     FINE = 0
@@ -30,6 +32,10 @@ def show(options: Namespace, payload: object, text: str) -> None:
 
 
 def say(text: str) -> None:
+    """The one way to the terminal for text, so that no command can let a control character by."""
+    from killick.render.text import printable
+
+    text = printable(text)
     if is_colourful():
         from killick.cli.colours import print_in_colour
 
@@ -43,8 +49,15 @@ def is_colourful() -> bool:
     return sys.stdout.isatty() and not is_unwanted
 
 
+def read_raw_input() -> bytes:
+    raw = sys.stdin.buffer.read(LARGEST_INPUT + 1) if sys.stdin else b""
+    if len(raw) > LARGEST_INPUT:
+        raise KillickError(f"the input is larger than {LARGEST_INPUT // 2**20} MiB")
+    return raw
+
+
 def read_input() -> str:
-    raw = sys.stdin.buffer.read()
+    raw = read_raw_input()
     try:
         # Windows PowerShell redirects in UTF-16.
         return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")

@@ -8,13 +8,14 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from killick.importing.prose import flowed, sentences
+from killick.importing.prose import CODE_SPAN, flowed, sentences
+from killick.memory.file_format import LONGEST_CLAIM
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\w[\w-]*:)(.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
 _SETTING = re.compile(r"^(\w[\w-]*):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
-_OUR_OWN_NOTES = re.compile(r"<!-- killick:begin -->.*?<!-- killick:end -->", re.DOTALL)
-_CODE_OR_ASIDE = re.compile(r"((`+).+?\2)|<!--.*?-->|~~.+?~~|^\[!\w+\]", re.DOTALL)
-_CODE_OR_BOLD = re.compile(r"((`+).+?\2)|(?<![\w/*])\*\*(?=[^\s/*])(.+?)(?<=\S)\*\*")
+_OUR_OWN_NOTES = re.compile(r"(<!-- killick:begin -->)(?:(?!\1).)*?<!-- killick:end -->", re.DOTALL)
+_CODE_OR_ASIDE = re.compile(rf"({CODE_SPAN})|<!--(?:(?!<!--).)*?-->|~~.+?~~|^\[!\w+\]", re.DOTALL)
+_CODE_OR_BOLD = re.compile(rf"({CODE_SPAN})|(?<![\w/*])\*\*(?=[^\s/*])(.{{1,400}}?)(?<=\S)\*\*")
 _LISTS = ("bullet_list", "ordered_list")
 
 
@@ -65,7 +66,7 @@ class Document:
         introduced = lead_ins
         for node, following in zip(nodes, [*nodes[1:], None], strict=False):
             if node.type == "heading":
-                self._heading, introduced = _words(node), lead_ins
+                self._heading, introduced = _label(_words(node)), lead_ins
                 yield Block("heading", self._heading, _lines(node), level=int(node.tag[1]))
             elif node.type == "paragraph":
                 text, after = _words(node), following.type if following else ""
@@ -78,7 +79,7 @@ class Document:
                 if leads:
                     yield Block("lead-in", last, _lines(node), self._heading, lead_ins)
                 is_parent = leads or (is_item and after in _LISTS and len(text) < 120)
-                introduced = (*lead_ins, last if leads else text) if is_parent else lead_ins
+                introduced = (*lead_ins, _label(last if leads else text)) if is_parent else lead_ins
             else:
                 yield from self._read_container(node, introduced)
 
@@ -90,8 +91,9 @@ class Document:
             yield from self._read(node.children, lead_ins)
         elif node.type == "table":
             header, *rows = (row for part in node.children for row in part.children)
+            titles = [_label(_words(cell)) for cell in header.children]
             for row in rows:
-                yield Block("text", _row(header, row), _lines(row), self._heading, lead_ins)
+                yield Block("text", _row(titles, row), _lines(row), self._heading, lead_ins)
         elif node.type in ("fence", "code_block"):
             code, language = node.content.strip("\n"), next(iter(node.info.lower().split()), "")
             yield Block("code", code, _lines(node), self._heading, lead_ins, language=language)
@@ -111,6 +113,11 @@ def _words(node: SyntaxTreeNode) -> str:
     return _CODE_OR_BOLD.sub(lambda match: match[1] or match[3], text)
 
 
-def _row(header: SyntaxTreeNode, row: SyntaxTreeNode) -> str:
-    cells = zip(map(_words, header.children), map(_words, row.children), strict=False)
+def _label(text: str) -> str:
+    """It is repeated in each claim below it. One that is cut here fits in none anyway."""
+    return text[: LONGEST_CLAIM + 1]
+
+
+def _row(titles: list[str], row: SyntaxTreeNode) -> str:
+    cells = zip(titles, map(_words, row.children), strict=False)
     return "; ".join(f"{title}: {cell}" if title else cell for title, cell in cells if cell)

@@ -5,11 +5,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from killick.code.source import LARGEST_PARSED_FILE
 from killick.code.text import Text
 from killick.errors import KillickError
 from killick.memory.times import FOREVER, format_time, parse_time
 
 UNCHECKED_CONFIDENCE = 0.6
+LARGEST_EXPORT = 2**30
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,11 @@ class File(NamedTuple):
     """Its path in the project or else its last parts, since origins are committed."""
     is_in_project: bool
 
-    def text(self) -> str:
+    def text(self, largest: int = LARGEST_PARSED_FILE) -> str:
+        if not self.path.is_file():
+            raise KillickError("this is not a regular file")
+        if self.path.stat().st_size > largest:
+            raise KillickError(f"this is larger than {largest // 2**20} MiB")
         text = Text.decode(self.path.read_bytes())
         if text.is_binary:
             raise KillickError("this is not a text file")

@@ -3,8 +3,10 @@
 import re
 
 _COMFORTABLE_CLAIM = 400
+# A whole run of backticks, so that one which is never closed is not tried at each of its lengths.
+CODE_SPAN = r"(?<!`)(?P<ticks>`{1,9})(?!`).+?(?P=ticks)"
 _CODE_OR_SENTENCE_END = re.compile(
-    r"(`+).+?\1"
+    rf"{CODE_SPAN}"
     r"|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][\"')*_]*\s+(?![a-z])|[。！？])"  # noqa: RUF001
 )
 

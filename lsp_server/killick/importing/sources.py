@@ -23,6 +23,10 @@ def read(view: View, name: str) -> list[Entry]:
     if not places:
         return [Fault(name, "there is no such file or folder")]
     source = places[0].resolve()
+    # A link in a cloned repository could lead to any of the user's files.
+    is_named_inside = Path(os.path.normpath(places[0].absolute())).is_relative_to(view.root)
+    if is_named_inside and not source.is_relative_to(view.root):
+        return [Fault(name, "this link leads out of the project; name its target if you mean it")]
     if not (paths := _files_in(view, source) if source.is_dir() else [source]):
         return [Fault(name, "this folder holds nothing to import; see `killick import --help`")]
     checker, entries = Checker(view), list[Entry]()
@@ -42,9 +46,9 @@ def _files_in(view: View, folder: Path) -> list[Path]:
     if folder == view.root:
         return [(view.root / path).resolve() for path in written_notes(view)]
     for name in (DATABASE, CONVERSATIONS):
-        if (folder / name).is_file():
+        if (folder / name).is_file() and not (folder / name).is_symlink():
             return [folder / name]
-    notes = list(_markdown_below(folder / "notes"))
+    notes = [] if (folder / "notes").is_symlink() else list(_markdown_below(folder / "notes"))
     return notes if any(map(_is_dialeto_note, notes)) else list(_markdown_below(folder))
 
 
@@ -52,7 +56,6 @@ def _markdown_below(top: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(top):
         folders[:] = sorted(filter(is_project_code, folders))
         paths = (Path(folder, name) for name in sorted(names) if is_markdown(name))
-        # A link in a cloned repository could lead to any of the user's files.
         yield from (path for path in paths if not path.is_symlink())
 
 

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import os
+import sys
+from typing import Any, cast
 from urllib.parse import quote
 
 import httpx2
@@ -13,6 +15,7 @@ from mcp.server.stdio import stdio_server
 
 from killick.errors import NoStoreError
 from killick.mcp.endpoints import Endpoint, live_endpoints
+from killick.mcp.lines import BoundedLines
 from killick.mcp.server import Call, build_server
 from killick.mcp.tools import Answer, answer
 from killick.project import Project
@@ -30,7 +33,9 @@ def serve_stdio(root: str | None) -> int:
 
 async def _serve(relay: "_Relay") -> None:
     server = build_server(relay.respond)
-    async with stdio_server() as (reader, writer):
+    requests = BoundedLines(sys.stdin.buffer)
+    async with stdio_server(cast(Any, requests)) as (reader, writer):
+        requests.answer = writer.send
         await server.run(reader, writer, server.create_initialization_options())
 
 

@@ -7,9 +7,9 @@ _KINDS = {
     "an AWS key": r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
     "a forge's token": r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|(?:github_pat_|glpat-)[\w-]{20,})",
     "a Slack token": r"\bxox[abeprs]-[\w-]{10,}|hooks\.slack\.com/services/[A-Z0-9]+/[\w/]{20,}",
-    "an API key": r"\b(?:sk-(?=[\w-]*[A-Z\d])[\w-]{20,}|[sr]k_live_\w{16,}|AIza[\w-]{35})",
+    "an API key": r"\b(?:sk-(?=[\w-]{0,99}[A-Z\d])[\w-]{20,}|[sr]k_live_\w{16,}|AIza[\w-]{35})",
     "a registry token": r"\b(?:npm_|hf_)[A-Za-z0-9]{30,}|\bpypi-AgE[\w-]{30,}",
-    "a signed token": r"\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
+    "a signed token": r"\beyJ(?:(?!-eyJ)[\w-]){8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
     "a bearer token": r"(?<=[Bb]earer )(?=[\w.~+/-]*\d)[\w.~+/-]{24,}",
     "a password": (
         r"(?i:(?<=password )|(?<=passwd )|(?<= -p))(?=\w*\d)(?=\w*[A-Za-z])[A-Za-z\d]{12,}\b"
@@ -23,7 +23,7 @@ _ASSIGNMENT = (
     rf"{_SECRET_NAME}(?i:[_ -]?key)?[\"'`]?\s*(?:[:=]+|\bis\b)\s*[\"'`]?(?P<value>[^\s\"'`,;]+)"
 )
 # Prose sets secrets to variables, calls and algorithms too, so only a jumble counts.
-_JUMBLE = r"(?=.*\d)(?=.*[A-Za-z])(?![A-Z\d_]*_[A-Z\d_]*\.?$)[^()<>{}\[\]$]{10,}"
+_JUMBLE = r"(?=.*\d)(?=.*[A-Za-z])(?![A-Z\d]*_[A-Z\d_]*\.?$)[^()<>{}\[\]$]{10,}"
 
 
 def find_credential(text: str) -> str | None:

@@ -58,7 +58,9 @@ def format_memory(memory: Memory) -> str:
     lines += write_seal(memory.seal) if memory.seal else ()
     # A seal of an unknown scheme is kept until a new one takes its place.
     lines += (text for text in memory.foreign if not (memory.seal and text.startswith("seal:")))
-    return "\n".join(["---", *lines, "---", *filter(None, [memory.body])]) + "\n"
+    # Reading takes any line end for a newline.
+    body = memory.body.replace("\r\n", "\n").replace("\r", "\n")
+    return "\n".join(["---", *lines, "---", *filter(None, [body])]) + "\n"
 
 
 def _format(key: str, value: object) -> Iterator[str]:
@@ -111,7 +113,7 @@ def _list(entry: Entry) -> tuple[str, ...]:
 
 def _words(entry: Entry) -> tuple[str, ...]:
     if isinstance(entry.value, yaml.ScalarNode):
-        return tuple(word.strip() for word in _text(entry).split(",") if word.strip())
+        return tuple(dict.fromkeys(filter(None, map(str.strip, _text(entry).split(",")))))
     return _list(entry)
 
 

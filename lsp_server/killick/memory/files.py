@@ -10,6 +10,8 @@ from killick.memory.front_matter import FormatError
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem
 
+_NOT_UTF_8 = "the file is not UTF-8; save it as UTF-8"
+
 
 def read_text(root: Path, file: str) -> str | Problem | None:
     """None if it has gone."""
@@ -24,11 +26,13 @@ def read_text(root: Path, file: str) -> str | Problem | None:
         text = raw.decode("utf-16" if is_wide else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
-        return Problem(file, line, "the file is not UTF-8; save it as UTF-8")
+        return Problem(file, line, _NOT_UTF_8)
     except FileNotFoundError:
         return None
     except OSError as error:
         return Problem(file, 1, f"the file cannot be read ({error.strerror})")
+    if "\0" in text[:2]:  # UTF-16 with no byte order mark.
+        return Problem(file, 1, _NOT_UTF_8)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

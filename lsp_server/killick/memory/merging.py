@@ -4,13 +4,25 @@ import re
 from typing import Literal
 
 Side = Literal["ours", "theirs"]
-_CONFLICT = re.compile(
-    r"^<{7}(?: [^\n]*)?\n(?P<ours>.*?)(?:^\|{7}(?: [^\n]*)?\n.*?)?"
-    r"^={7}\n(?P<theirs>.*?)^>{7}(?: [^\n]*)?(?:\n|\Z)",
-    re.MULTILINE | re.DOTALL,
-)
+_MARKER = re.compile(r"(?:([<|>])\1{6}(?: .*)?|={7})$")
+# Each marker, with those that it may follow.
+_AFTER = {"|": ("<",), "=": ("<", "|"), ">": ("=",)}
+_OPENING_OF = {"ours": "<", "theirs": "="}
 
 
 def with_side(text: str, side: Side) -> str:
     """The text with that side of each conflict, and whatever git merged by itself."""
-    return _CONFLICT.sub(lambda conflict: conflict[side], text.replace("\r\n", "\n"))
+    kept: list[str] = []
+    state, start, chosen = "", 0, list[str]()
+    for line in re.findall(r".*\n|.+", text.replace("\r\n", "\n")):
+        sign = line[0] if _MARKER.match(line) else ""
+        if sign == "<" and not state:
+            state, start, chosen = sign, len(kept), []
+        elif state in _AFTER.get(sign, ()):
+            state = sign
+        elif state == _OPENING_OF[side]:
+            chosen.append(line)
+        kept.append(line)
+        if state == ">":
+            state, kept[start:] = "", chosen
+    return "".join(kept)

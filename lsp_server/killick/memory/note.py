@@ -7,7 +7,7 @@ from typing import Any, Self, TypedDict, get_args
 from killick.errors import KillickError
 from killick.memory import values as json_values
 from killick.memory.credentials import find_credential
-from killick.memory.file_format import LONGEST_CLAIM
+from killick.memory.file_format import LARGEST_FILE, LONGEST_CLAIM
 from killick.memory.record import (
     DEFAULT_CONFIDENCE,
     SUBJECT_LINK_TYPES,
@@ -97,7 +97,10 @@ class Note:
         if not isinstance(self.force, bool):
             raise KillickError("`force` must be true or false")
         listed = (item for key in _LISTS for item in getattr(self, key))
-        refuse_credentials(*(getattr(self, key) for key in prose), *listed, f"{self.key}: {value}")
+        texts = [*(getattr(self, key) for key in prose), *listed]
+        if sum(map(len, texts)) > LARGEST_FILE:
+            raise KillickError(f"the memory is larger than {LARGEST_FILE // 2**10} KiB")
+        refuse_credentials(*texts, f"{self.key}: {value}")
         if self.created and parse_time(self.created) is None:
             raise KillickError(f"`created` is {self.created!r}, not a date such as 2026-12-01")
         if self.ttl:

@@ -4,7 +4,7 @@ Flat, so that it reads well in a diff, and so that Aletheia can keep it as an un
 """
 
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 import yaml
@@ -31,16 +31,18 @@ def read_seal(node: yaml.Node) -> Seal | None:
         header, *rows = map(_row, node.value)
         if header["scheme"] != str(SCHEME):
             return None
-        anchors: list[AnchorSeal] = []
+        groups: list[tuple[dict[str, str], list[Pin], list[Twin]]] = []
         for row in rows:
             if "anchor" in row:
-                anchors.append(AnchorSeal(**_values(AnchorSeal, row)))
+                groups.append((row, [], []))
             elif "twin" in row:
-                twin = Twin(**_values(Twin, row))
-                anchors[-1] = replace(anchors[-1], twins=(*anchors[-1].twins, twin))
+                groups[-1][2].append(Twin(**_values(Twin, row)))
             else:
-                pin = Pin(**_values(Pin, row))
-                anchors[-1] = replace(anchors[-1], pins=(*anchors[-1].pins, pin))
+                groups[-1][1].append(Pin(**_values(Pin, row)))
+        anchors = (
+            AnchorSeal(**_values(AnchorSeal, row), pins=tuple(pins), twins=tuple(twins))
+            for row, pins, twins in groups
+        )
         return Seal(header["claim"], tuple(anchors))
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         return None

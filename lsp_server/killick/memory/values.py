@@ -7,6 +7,8 @@ from killick.errors import KillickError
 
 LONGEST_VALUE = 16_000
 _DEEPEST = 10
+# As JSON spells it. YAML looks no further than 1,024 characters for the colon.
+_LONGEST_KEY = 1_000
 _LARGEST_EXACT_FLOAT = 2**53
 
 
@@ -46,6 +48,8 @@ def _plain(value: object, depth: int) -> object:
     if depth > _DEEPEST:
         raise KillickError(f"the value nests deeper than {_DEEPEST} levels")
     if isinstance(value, dict):
+        if any(len(json.dumps(str(key))) > _LONGEST_KEY for key in value):
+            raise KillickError(f"a key in the value is longer than {_LONGEST_KEY} characters")
         return {str(key): _plain(each, depth + 1) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(each, depth + 1) for each in value]

@@ -92,6 +92,8 @@ def on_branch(memories: Iterable[Memory], branch: str) -> list[Memory]:
 
 
 def _digest(view: View, path: str) -> str:
+    if not path.isprintable():  # Only a hand writes such a path, and a NUL in it would raise.
+        return _ABSENT
     if source := view.source(path):
         return source.digest
     return view.obstacle(path) or _ABSENT

@@ -2,11 +2,9 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from killick.cli.output import Exit, positive
+from killick.cli.output import Exit, positive, read_raw_input
 from killick.errors import NoStoreError
 from killick.hosts.hook.events import Event, read_event
-
-_LARGEST_INPUT = 32 * 2**20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,5 +57,5 @@ def _rehearsal(prompt: str) -> Event:
 
 
 def _event_on_input() -> Event:
-    raw = sys.stdin.buffer.read(_LARGEST_INPUT).decode("utf-8-sig", errors="replace")
+    raw = read_raw_input().decode("utf-8-sig", errors="replace")
     return read_event(json.loads(raw) if raw.strip() else None)

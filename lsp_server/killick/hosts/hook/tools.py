@@ -9,9 +9,7 @@ from typing import Literal
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
 _EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
-_PATCHED_FILE = re.compile(
-    r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+?)\s*$", re.MULTILINE
-)
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE)
 _MOST_WORDS = 200
 _TRANSCRIPT_BYTES = 4 * 2**20
 
@@ -94,5 +92,5 @@ def _messages(file: Path) -> Iterator[tuple[object, object]]:
             try:
                 entry = json.loads(line)
                 yield entry["type"], entry["message"]["content"]
-            except (ValueError, KeyError, TypeError):
+            except (ValueError, KeyError, TypeError, RecursionError):
                 continue

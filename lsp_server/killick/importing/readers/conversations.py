@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from killick.errors import KillickError
-from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
+from killick.importing.candidates import LARGEST_EXPORT, Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import flowed, sentences
 
 _LONGEST_TYPED_PARAGRAPH, _LONGEST_STATEMENT = 1000, 300
-_FENCED = re.compile(r"```.*?(?:```|\Z)|<(\w+)>.*?</\1>", re.DOTALL)
-_QUOTED = re.compile(r'"[^"]*[.!?]\s[^"]*"|“[^”]*[.!?]\s[^”]*”')
+_OPENING = re.compile(r"```|<(\w+)>")
+_CLOSING_TAG = re.compile(r"</(\w+)>")
+_QUOTED = re.compile(r'"(?=[^"]*?[.!?]\s)[^"]*+"|“(?=[^“”]*?[.!?]\s)[^“”]*+”')
 _NOT_TYPED = re.compile(r"^(?: {4}|\t| *>).*", re.MULTILINE)
 _BULLET = re.compile(r"^ *(?:[-*•]|\d+[.)]) +", re.MULTILINE)
 # What follows these is somebody else's text, or the user's in another role.
@@ -62,7 +63,7 @@ def read(file: File) -> Iterator[Entry]:
 
 def _conversations(file: File) -> list[Any]:
     try:
-        export = json.loads(file.text())
+        export = json.loads(file.text(LARGEST_EXPORT))
     except json.JSONDecodeError as error:
         raise KillickError(f"line {error.lineno} is not JSON: {error.msg}") from error
     except (ValueError, RecursionError) as error:
@@ -100,9 +101,23 @@ def _text(message: dict[str, Any]) -> str:
 
 
 def _own_sentences(text: str) -> Iterator[str]:
-    text = _QUOTED.sub('""', _NOT_TYPED.sub("", _FENCED.sub("\n", text)))
+    text = _QUOTED.sub('""', _NOT_TYPED.sub("", "\n".join(_unfenced(text))))
     for line in _BULLET.sub("", text).splitlines(keepends=True):
         for sentence in sentences(line) if len(line) <= _LONGEST_TYPED_PARAGRAPH else ():
             if _HANDS_OVER.search(sentence):
                 return
             yield flowed(sentence)
+
+
+def _unfenced(text: str) -> Iterator[str]:
+    """The parts outside code fences and pairs of tags."""
+    last_closed = {tag[1]: tag.start() for tag in _CLOSING_TAG.finditer(text)}
+    position = 0
+    for opening in _OPENING.finditer(text):
+        is_fence = not opening[1] or last_closed.get(opening[1], 0) > opening.start()
+        if is_fence and opening.start() >= position:
+            yield text[position : opening.start()]
+            closing = f"</{opening[1]}>" if opening[1] else "```"
+            end = text.find(closing, opening.end())
+            position = end + len(closing) if end >= 0 else len(text)
+    yield text[position:]

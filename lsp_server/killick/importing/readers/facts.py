@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from killick.errors import KillickError
-from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
+from killick.importing.candidates import LARGEST_EXPORT, Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import flowed
 
 _FORM = '{"entity": "api", "key": "port", "value": 8080}'
@@ -29,7 +29,7 @@ def read(file: File) -> Iterator[Entry]:
 
 def _records(file: File) -> Iterator[tuple[str, object]]:
     """One value on each line, one spread over several, or one array of them all."""
-    text = file.text()
+    text = file.text(LARGEST_EXPORT)
     if not isinstance(whole := _parse(text), KillickError) and isinstance(whole, list):
         yield from ((f"{file.name}#{index}", each) for index, each in enumerate(whole, start=1))
     elif isinstance(whole, dict):

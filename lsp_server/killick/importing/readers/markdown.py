@@ -14,11 +14,11 @@ from killick.lint.files import home_of, is_instruction_file
 _SHELLS = frozenset(("bash", "sh", "shell", "zsh", "fish", "console", "powershell", "pwsh"))
 _EXPLAINED_COMMAND = re.compile(
     r"^(?:[ \t]*# +(?P<above>.+)\n)?[ \t]*(?:\$ )?(?P<command>[^#\s][^`\n]*?)"
-    r"(?:[ \t]+# +(?P<beside>.+))?$",
+    r"(?:(?<![ \t])[ \t]+# +(?P<beside>.+))?$",
     re.MULTILINE,
 )
 _SAYS_NOTHING = re.compile(
-    r"(?:\[?!?\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\W*)+"  # A table of contents, or badges.
+    r"(?:\[?!?\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?[^\w\[]*)++"  # Contents, or badges.
     r"|@\S+(?: @\S+)*|.*\?|This file provides guidance to [^.]*\.?(?:ai/code[^.]*\.)?"
 )
 _RULE = re.compile(
@@ -87,9 +87,9 @@ def _commands(code: Block) -> list[Block]:
     matches = list(_EXPLAINED_COMMAND.finditer(code.text)) if _is_commented(code) else []
     if not all(each["above"] or each["beside"] for each in matches):
         return []
-    commands = []
+    commands, line, counted = [], code.lines.start + 1, 0
     for match in matches:
-        line = code.lines.start + 1 + code.text.count("\n", 0, match.start("command"))
+        line += code.text.count("\n", counted, counted := match.start("command"))
         comment = flowed(": ".join(filter(None, (match["above"], match["beside"]))))
         text = f"`{match['command'].strip()}` ({comment})"
         commands.append(replace(code, text=text, lines=range(line, line + 1)))
