@@ -3,6 +3,7 @@
 from killick.code.files import Disk, UnreadableError
 from killick.code.source import Source
 from killick.code.text import Text
+from killick.code.trees import TREES
 
 
 class Buffers:
@@ -17,6 +18,8 @@ class Buffers:
         is_saved = saved is not None and saved.text.data == text.data
         if is_saved or path not in self.open:
             self._last_saved[path] = saved.text.data if saved else None
+        if (earlier := self.open.get(path)) and earlier.language and earlier.text.data != text.data:
+            TREES.forget((earlier.text, earlier.language))
         self.open[path] = saved if saved and is_saved else Source(path, text)
 
     def close(self, path: str) -> None:

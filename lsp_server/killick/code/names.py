@@ -30,7 +30,9 @@ def split_name(name: str) -> tuple[str, ...]:
     raise ValueError(name)
 
 
-def join_name(parts: Iterable[str]) -> str:
+def join_name(parts: Sequence[str]) -> str:
+    if all(map(str.isidentifier, parts)):
+        return unicodedata.normalize("NFC", ".".join(parts))
     spelled = (
         json.dumps(part, ensure_ascii=False) if _NEEDS_QUOTES.search(part) else part
         for part in parts

@@ -79,13 +79,13 @@ class _Walk:
         """Each child of a scope, with the extent that it would have as a declaration."""
         language, children = self.language, scope.named_children
         inner = _Place(outer.owner, outer.is_member, outer.depth + 1)
-        counts = Counter(child.type for child in children if outer.extent)
+        counts = Counter([child.type for child in children]) if outer.extent else {}
         leads: dict[str, tuple[Node, ...]] = {}
         for index, node in enumerate(children):
             if node.type not in language.declarations and node.type not in language.wrappers:
                 yield node, inner
             elif not outer.extent:
-                yield node, inner._replace(extent=self._with_neighbours(children, index))
+                yield node, _Place(*inner[:3], extent=self._with_neighbours(children, index))
             else:
                 if node.type not in leads:
                     before = (each for each in scope.children if each.end_byte <= node.start_byte)
@@ -143,6 +143,9 @@ class _Walk:
         return [m.name_nodes[0] for m in members if m.kind == "method" and m.parts in repeats]
 
     def _parts(self, name: Node) -> list[str]:
+        text = self.repaired[name.start_byte : name.end_byte].decode(errors="replace")
+        if name.type == "identifier" and text.isidentifier():  # Nearly all, and the rest is slow.
+            return [text]
         parts = [self._part(node) for node in self.language.path_parts(name)]
         separator = self.language.name_separator
         return separator.join(parts).split(separator) if separator else parts
@@ -193,12 +196,15 @@ class _Walk:
         hidden = _HIDDEN_WORDS.search(self.data, blanks, start)
         return hidden.start(1) if hidden else start
 
+    def _is_code(self, node: Node) -> bool:
+        is_blank = node.end_byte == node.start_byte or node.type == "\n"
+        return not (is_blank or node.type in self.language.comments)
+
     def _end_of_code(self, node: Node) -> int:
         """Where a node ends, without the comments and line ends that a grammar tucks into it."""
         while node.child_count and node.type not in self.language.readers:
             children = node.children
-            code = (c for c in reversed(children) if c.type not in self.language.comments)
-            last = next((c for c in code if c.end_byte > c.start_byte and c.type != "\n"), None)
+            last = next(filter(self._is_code, reversed(children)), None)
             if last is None or self.repaired[children[-1].end_byte : node.end_byte].strip():
                 break
             node = last

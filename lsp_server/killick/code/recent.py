@@ -6,16 +6,16 @@ from typing import Generic, TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
-_FEWEST = 2
+_FEWEST = 3
 
 
 class Recent(Generic[Key, Value]):
-    """Forgets what was used longest ago, but never the last two things. Threads may share it."""
+    """Forgets what was used longest ago, but never the last few things. Threads may share it."""
 
     def __init__(self, budget: int) -> None:
         self.budget, self._total = budget, 0
         self._entries: OrderedDict[Key, tuple[Value, int]] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def get(self, key: Key) -> Value | None:
         with self._lock:
@@ -24,10 +24,14 @@ class Recent(Generic[Key, Value]):
             self._entries.move_to_end(key)
             return entry[0]
 
+    def forget(self, key: Key) -> None:
+        with self._lock:
+            if entry := self._entries.pop(key, None):
+                self._total -= entry[1]
+
     def put(self, key: Key, value: Value, size: int) -> None:
         with self._lock:
-            if replaced := self._entries.pop(key, None):
-                self._total -= replaced[1]
+            self.forget(key)
             self._entries[key] = value, size
             self._total += size
             while self._total > self.budget and len(self._entries) > _FEWEST:

@@ -85,6 +85,7 @@ class Source:
         around = [
             (declaration.end - declaration.start, abs(declaration.name_start - start), name)
             for name, symbol in self.symbols.items()
+            if symbol.start <= start and end <= symbol.end
             for declaration in symbol.declarations
             if declaration.start <= start and end <= declaration.end
         ]
@@ -118,6 +119,7 @@ class Symbol:
         self.path, self.parts = source.path, declarations[0].parts
         self.declarations = [each.without_nodes() for each in declarations]
         """Without their nodes, which would keep the file's tree alive."""
+        self._build = _build_of(declarations)
         self.start, self.end = (
             min(each.start for each in declarations),
             max(each.end for each in declarations),
@@ -178,6 +180,12 @@ class Symbol:
     def has_errors(self) -> bool:
         return any(node.has_error for each in self.syntax for node in each.nodes)
 
+    def is_copy_of(self, other: Symbol) -> bool:
+        """Whether their text alone shows that they have one shape. That is far cheaper to tell."""
+        is_code = bool(self.source.language and self.source.language.parses_in_pieces)
+        is_alike = self._build is not None and self._build == other._build
+        return is_code and is_alike and self._lines == other._lines
+
     def holds(self, needle: bytes) -> bool:
         data = self.source.text.data
         return any(data.find(needle, each.start, each.end) >= 0 for each in self.declarations)
@@ -218,6 +226,12 @@ class Symbol:
         readers = [FactReader(each, (), data, language) for each in self.syntax] if language else []
         return [name for reader in readers for name in reader.bases()]
 
+    @property
+    def _lines(self) -> list[bytes]:
+        """From the start of each first line, since indentation can mean something."""
+        data = self.source.text.data
+        return [data[data.rfind(b"\n", 0, d.start) + 1 : d.end] for d in self.declarations]
+
     @cached_property
     def _reading(self) -> list[tuple[list[Fact], list[Fact]]]:
         data, language = self.source.text.data, self.source.language
@@ -225,6 +239,13 @@ class Symbol:
             return []
         pairs = zip(self.syntax, _tokens(self), strict=True)
         return [FactReader(each, tokens, data, language).read() for each, tokens in pairs]
+
+
+def _build_of(declarations: list[Declaration]) -> int | None:
+    """A trace of how they were parsed. None if they have syntax outside their own text."""
+    if any(each.shared for each in declarations):
+        return None
+    return hash(tuple([(n.kind_id, n.descendant_count) for d in declarations for n in d.nodes]))
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,7 @@
 """A file's content in one spelling: UTF-8 with `\\n` line ends, whatever was saved."""
 
 import codecs
+from array import array
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -76,8 +77,9 @@ class Text:
         return [line.removeprefix(indent) for line in lines]
 
     def point(self, offset: int) -> Point:
-        line = bisect_right(self._line_starts, min(offset, len(self.data))) - 1
-        return Point(line, min(offset, len(self.data)) - self._line_starts[line])
+        starts, offset = self._line_starts, min(offset, len(self.data))
+        line = bisect_right(starts, offset) - 1
+        return Point(line, offset - starts[line])
 
     def offset(self, point: Point) -> int:
         """The offset of `point`, or of the nearest place that exists."""
@@ -95,8 +97,9 @@ class Text:
         return Span(Point(number, len(line) - len(line.lstrip())), Point(number, len(line)))
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.data.split(b"\n")), initial=0))
+    def _line_starts(self) -> "array[int]":
+        lengths = [len(line) + 1 for line in self.data.split(b"\n")]
+        return array("L", accumulate(lengths, initial=0))
 
 
 def _is_binary(data: bytes) -> bool:

@@ -1,19 +1,20 @@
 """The current verdict on every active memory, kept up by checking only what a change can touch."""
 
 import time
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from killick.code.source import Source
 from killick.code.text import Span, Text
-from killick.code.view import Footprint, View
+from killick.code.view import View
 from killick.evidence.history import History
 from killick.evidence.judge import expiry
 from killick.evidence.verdicts import Evidence, Place, Verdict
+from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
 from killick.live.shift import Shift
+from killick.live.untouched import carried_over
 from killick.memory.journal import FOLDERS
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
@@ -22,13 +23,15 @@ from killick.trust.conflicts import Conflicts
 _FEW = 50
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Entry:
     verdict: Verdict
     texts: dict[str, Text]
     """The versions of the files that its spans refer to."""
     is_held: bool = False
     """An earlier verdict, kept because the code cannot be parsed now."""
+    has_kin: bool = False
+    """Another memory's verdict may bear on it."""
 
 
 class Board:
@@ -36,15 +39,18 @@ class Board:
         self.project = project
         self.shelf = Shelf([])
         self._entries: dict[str, _Entry] = {}
-        self._footprints: dict[str, Footprint] = {}
-        self._by_path: dict[str, set[str]] = defaultdict(set)
-        self._seen: dict[str, Source | None] = {}
+        self._footprints = Footprints()
+        self._by_file: dict[str, Memory] = {}
+        self._retracted: list[Memory] = []
+        self._lines: dict[str, list[tuple[int, int, str]]] = {}
+        """By file, the first and last line of all that each memory shows there."""
         self._shifts: dict[str, tuple[Text, Text, Shift]] = {}
         self._view: View | None = None
         self._history: History | None = None
-        self._conflicts: Conflicts | None = None
+        self.conflicts = Conflicts(())
         self._is_shelf_outdated = True
         self.pending: set[str] = set()
+        self._queue: list[str] = []
         self._changed: set[str] = set()
 
     # What happened
@@ -67,9 +73,9 @@ class Board:
         if has_listing_changed:
             self.project.forget_listing()
             self._view = None
-            paths = {*paths, *self._differing_files()}
+            paths = {*paths, *self._footprints.differing_files(self.view)}
             # Whatever was searched for may be in a folder that has just arrived.
-            self.pending.update(each for each, seen in self._footprints.items() if seen.needles)
+            self.pending.update(self._footprints.searches)
         self._touch(paths, has_listing_changed)
 
     def store_changed(self) -> None:
@@ -85,7 +91,10 @@ class Board:
         self._refresh_shelf()
         deadline = time.monotonic() + seconds
         while self.pending and time.monotonic() < deadline:
-            self._check(self.pending.pop())
+            # File by file, since only a few syntax trees are kept.
+            self._queue = self._queue or sorted(self.pending, key=self._files_named)
+            if (key := self._queue.pop()) in self.pending:
+                self._check(key)
 
     def take_changes(self) -> set[str]:
         """The ids, and paths of unreadable files, that may show differently since the last call."""
@@ -105,16 +114,10 @@ class Board:
         self._history = self._history or History(self.project.root)
         return self._history
 
-    @property
-    def conflicts(self) -> Conflicts:
-        self._conflicts = self._conflicts or Conflicts(self.shelf.active())
-        return self._conflicts
-
     def verdict(self, memory_id: str) -> Verdict | None:
         """An active memory's verdict, with its spans in the text that the user sees."""
         self._refresh_shelf()
         if memory_id in self.pending or self._has_expired(memory_id):
-            self.pending.discard(memory_id)
             self._check(memory_id)
         entry = self._entries.get(memory_id)
         return self._as_shown(entry) if entry else None
@@ -125,17 +128,46 @@ class Board:
 
     def verdicts_in(self, path: str) -> list[Verdict]:
         """The memories that have evidence, or a warning, in a file."""
+        return self._verdicts_of(self.settle(path))
+
+    def verdicts_near(self, path: str, first: int, last: int) -> list[Verdict]:
+        """Those of them that may show something on these lines."""
+        self._refresh_shelf()
+        if path not in self._lines:
+            source = self.project.shown(path)
+            self._lines[path] = [_lines_of(each, path, source) for each in self.verdicts_in(path)]
+        lines = self._lines[path]
+        return self._verdicts_of(
+            [key for start, end, key in lines if start <= last and first <= end]
+        )
+
+    def settle(self, path: str) -> list[str]:
+        """Check what a file's memories are waiting for, and give their ids."""
         self._refresh_shelf()
         # Until a memory is checked, nothing says that it has moved here. A long scan cannot wait.
         while 0 < len(self.pending) <= _FEW:
             self._check(self.pending.pop())
-        searching = {
-            each
-            for each in self.pending
-            if each in self._entries and self._footprints[each].needles
-        }
-        candidates = self._verdicts_of(self._by_path.get(path, set()) | searching)
-        return [verdict for verdict in candidates if path in _paths_shown(verdict)]
+        keys = self._footprints.readers_of(path) | (self._footprints.searches.keys() & self.pending)
+        for key in keys:
+            if key in self.pending or self._has_expired(key):
+                self._check(key)
+        return [
+            key
+            for key in keys
+            if key in self._entries and path in _paths_shown(self._entries[key].verdict)
+        ]
+
+    def moved(self) -> list[Verdict]:
+        self._refresh_shelf()
+        while self.pending:
+            self.work(seconds=1)
+        return self._verdicts_of(
+            [k for k, e in self._entries.items() if e.verdict.state == "moved"]
+        )
+
+    def retracted(self) -> list[Memory]:
+        self._refresh_shelf()
+        return self._retracted
 
     def verdict_of(self, memory: Memory) -> Verdict:
         """The verdict on a memory of any status."""
@@ -143,7 +175,7 @@ class Board:
 
     def memory_in(self, file: str) -> Memory | None:
         self._refresh_shelf()
-        return next((each for each in self.shelf.memories.values() if each.file == file), None)
+        return self._by_file.get(file)
 
     def problem_in(self, file: str) -> Problem | None:
         return next((each for each in self.shelf.problems if each.path == file), None)
@@ -159,49 +191,72 @@ class Board:
         found = filter(None, map(self.verdict, ids))
         return sorted(found, key=lambda each: (each.memory.age_order, each.id))
 
-    def _touch(self, paths: Iterable[str], has_listing_changed: bool) -> None:
-        self._view = None
-        searches = {
-            key: each for key, each in self._footprints.items() if each.needles or each.has_listed
-        }
+    def _touch(self, paths: Collection[str], has_listing_changed: bool) -> None:
+        earlier, self._view = self._view, None
+        self._lines.clear()
+        if has_listing_changed:
+            self.pending |= self._footprints.listers
+        elif earlier:
+            self.view.carry_on(earlier, paths)
         for path in paths:
             self._is_shelf_outdated |= path.partition("/")[0] == self.project.store.name
-            self.pending |= self._by_path.get(path, set())
+            readers = self._footprints.readers_of(path) - self.pending
+            kept = {key for key in readers if earlier and self._carry_over(key, path, earlier)}
+            self.pending |= readers - kept
             if path.startswith(tuple(f"{self.project.store.name}/{each}" for each in FOLDERS)):
                 self.pending.update(self._entries.keys() & path.split("/")[2:3] or self._entries)
-            source = self.view.source(path) if searches else None
-            for key, footprint in searches.items():
-                is_found = source and any(each in source.text.data for each in footprint.needles)
-                if is_found or (has_listing_changed and footprint.has_listed):
-                    self.pending.add(key)
+            self.pending.update(self._footprints.seekers_in(path, self.view))
 
-    def _differing_files(self) -> list[str]:
-        now = {path: self.view.source(path) for path in self._seen}
-        return [
-            path for path, source in now.items() if source is None or source is not self._seen[path]
-        ]
+    def _carry_over(self, key: str, path: str, earlier: View) -> bool:
+        """Whether a memory's verdict holds in an open file's new text without a check."""
+        entry, new = self._entries.get(key), self.view.buffers.get(path)
+        old = earlier.buffers.get(path)
+        if not (entry and old and new) or entry.is_held or entry.has_kin:
+            return False
+        if entry.texts.get(path) is not old.text or not self._footprints.is_confined(key, path):
+            return False
+        if (verdict := carried_over(entry.verdict, old, new)) is None:
+            return False
+        self._entries[key] = _Entry(verdict, {path: new.text})
+        self._footprints.saw(path, self.view)
+        if verdict is not entry.verdict or path in self.view.half_typed | earlier.half_typed:
+            self._changed.add(key)
+        return True
 
     def _refresh_shelf(self) -> None:
         if not self._is_shelf_outdated:
             return
         old, self.shelf = self.shelf, self.project.shelf()
         self._is_shelf_outdated = False
-        self._conflicts = None
+        self._lines.clear()
         self.project.forget_outcomes()
         self._changed.update(each.path for each in (*old.problems, *self.shelf.problems))
-        for key in old.memories.keys() | self.shelf.memories.keys():
-            memory, before = self.shelf.memories.get(key), old.memories.get(key)
-            # A tension comes and goes with the other memory too.
-            for changed in (
-                filter(None, (memory, before)) if old.memories and memory != before else ()
-            ):
-                self.pending.update(each.id for each in islice(self.conflicts.kin(changed), _FEW))
-            if memory is None or not memory.is_active:
-                self._drop(key)
-            elif memory is not before or memory.supports:
-                self.pending.add(key)
-                for anchor in memory.anchors:
-                    self._by_path[anchor.partition(":")[2].partition("::")[0]].add(key)
+        before, now = old.memories, self.shelf.memories
+        self._by_file = {each.file: each for each in now.values()}
+        self._retracted = [each for each in now.values() if each.status == "retracted"]
+        news = [key for key in before | now if before.get(key) is not now.get(key)]
+        for key in news:
+            self._replace(key, before.get(key), now.get(key))
+        # A tension comes and goes with the other memory too.
+        for key in (key for key in news if before and before.get(key) != now.get(key)):
+            for memory in filter(None, (before.get(key), now.get(key))):
+                self.pending.update(each.id for each in islice(self.conflicts.kin(memory), _FEW))
+        self.pending.update(key for key, each in now.items() if each.supports and each.is_active)
+
+    def _replace(self, key: str, before: Memory | None, memory: Memory | None) -> None:
+        if before:
+            self.conflicts.update(replace(before, status="archived"))
+        if memory is None or not memory.is_active:
+            return self._drop(key)
+        self.conflicts.update(memory)
+        self.pending.add(key)
+        for path in self._files_named(key):
+            self._footprints.expect(key, path)
+        return None
+
+    def _files_named(self, key: str) -> list[str]:
+        memory = self.shelf.memories.get(key)
+        return [a.partition(":")[2].partition("::")[0] for a in memory.anchors] if memory else []
 
     def _has_expired(self, key: str) -> bool:
         if (entry := self._entries.get(key)) is None or entry.verdict.state == "stale":
@@ -211,11 +266,12 @@ class Board:
 
     def _drop(self, key: str) -> None:
         self.pending.discard(key)
-        self._file_under(key, None)
+        self._footprints.drop(key)
         if self._entries.pop(key, None):
             self._changed.add(key)
 
     def _check(self, key: str) -> None:
+        self.pending.discard(key)
         memory = self.shelf.memories.get(key)
         if memory is None or not memory.is_active:
             return
@@ -224,18 +280,12 @@ class Board:
         if (old := self._entries.get(key)) and old.verdict.memory == memory:
             is_unparsed = entry.verdict.reason_code == "unparsed"
             entry = replace(old, is_held=True) if is_unparsed else _with_gaps(entry, old)
-        self._entries[key] = replace(entry, verdict=replace(entry.verdict, memory=memory))
-        self._file_under(key, footprint)
+        has_kin = any(each.id != key for each in self.conflicts.kin(memory))
+        verdict = replace(entry.verdict, memory=memory) if entry.is_held else entry.verdict
+        self._entries[key] = _Entry(verdict, entry.texts, entry.is_held, has_kin)
+        self._footprints.record(key, footprint, self.view)
+        self._lines.clear()
         self._changed.add(key)
-
-    def _file_under(self, key: str, footprint: Footprint | None) -> None:
-        for path in self._footprints.pop(key, Footprint()).paths:
-            self._by_path[path].discard(key)
-        if footprint:
-            self._footprints[key] = footprint
-            for path in footprint.paths:
-                self._by_path[path].add(key)
-                self._seen[path] = self.view.source(path)
 
     def _judged(self, memory: Memory) -> _Entry:
         verdict = self.project.appraise(
@@ -245,6 +295,9 @@ class Board:
         return _Entry(verdict, {source.path: source.text for source in sources})
 
     def _as_shown(self, entry: _Entry) -> Verdict:
+        if not (entry.is_held or any(map(self.project.is_half_typed, entry.texts))):
+            return entry.verdict
+
         def shifted(path: str | None, span: Span) -> Span:
             if path not in entry.texts or not (entry.is_held or self.project.is_half_typed(path)):
                 return span
@@ -270,6 +323,15 @@ class Board:
 def _paths_shown(verdict: Verdict) -> set[str]:
     paths = {each.path for each in verdict.anchors if each.path}
     return paths | {each.blame.path for each in verdict.anchors if each.blame}
+
+
+def _lines_of(verdict: Verdict, path: str, source: Source | None) -> tuple[int, int, str]:
+    spans = [each.blame.span for each in verdict.anchors if each.blame and each.blame.path == path]
+    for each in (each for each in verdict.anchors if each.path == path):
+        symbol = source.symbols.get(each.symbol or "") if source else None
+        spans += filter(None, [each.span, *(symbol.spans if symbol else ())])
+    first = min((span.start.line for span in spans), default=0)
+    return first, max((span.end.line for span in spans), default=0), verdict.id
 
 
 def _with_gaps(entry: _Entry, old: _Entry) -> _Entry:

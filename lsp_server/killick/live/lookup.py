@@ -24,7 +24,7 @@ def hovered(board: Board, path: str, point: Point) -> list[Verdict]:
     """The memories about the declaration, the matched line or the use of a name at a point."""
     here = [
         verdict
-        for verdict in board.verdicts_in(path)
+        for verdict in board.verdicts_near(path, point.line, point.line)
         if any(point in span for each in verdict.anchors for span in _hot_spots(board, path, each))
     ]
     if here or not (symbol := _symbol_used(board, path, point)):
@@ -38,13 +38,14 @@ def hovered(board: Board, path: str, point: Point) -> list[Verdict]:
 
 def around(board: Board, path: str, span: Span) -> list[Verdict]:
     """The memories whose evidence or warning touches these lines, the narrowest first."""
-    widths = {}
-    for verdict in board.verdicts_in(path):
+    found = []
+    for verdict in board.verdicts_near(path, span.start.line, span.end.line):
         spans = [each for evidence in verdict.anchors for each in _extents(path, evidence)]
         touched = [each for each in spans if each.touches_lines(span.start.line, span.end.line)]
         if touched:
-            widths[verdict] = min(each.end.line - each.start.line for each in touched)
-    return sorted(widths, key=lambda verdict: (verdict.state != "stale", widths[verdict]))
+            width = min(each.end.line - each.start.line for each in touched)
+            found.append(((verdict.state != "stale", width), verdict))
+    return [verdict for _, verdict in sorted(found, key=lambda pair: pair[0])]
 
 
 def by_line(board: Board, path: str) -> dict[int, list[Verdict]]:

@@ -84,8 +84,8 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
 
 
 def _tension_marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
-    home = home_of(board, verdict)
     for rival in filter(None, map(board.verdict, verdict.tensions)):
+        home = home_of(board, verdict)
         message = one_line(f"Memories in tension: {verdict.claim} — but {rival.id}: {rival.claim}")
         related = ((home, "this memory"), (home_of(board, rival), "the other"))
         code = next((each.blame for each in verdict.anchors if each.blame), None)

@@ -134,7 +134,7 @@ def _reseal_together(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offe
 
 def _record_moves(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:
     if any(map(is_plain_move, verdicts)):
-        ids = [v.id for v in board.verdicts() if is_plain_move(v) and _can_seal(board, v)]
+        ids = [v.id for v in board.moved() if is_plain_move(v) and _can_seal(board, v)]
         if len(ids) > 1:
             yield Offer(
                 f"Reseal all {len(ids)} plain moves in the project", "reseal", {}, tuple(ids)
@@ -154,8 +154,8 @@ def _restore_predecessors(board: Board, verdict: Verdict) -> Iterator[Offer]:
 
 
 def _restore_retracted(board: Board, path: str, span: Span) -> Iterator[Offer]:
-    for memory in board.shelf.memories.values():
-        if memory.status == "retracted" and any(f":{path}" in each for each in memory.anchors):
+    for memory in board.retracted():
+        if any(f":{path}" in each for each in memory.anchors):
             verdict = board.verdict_of(memory)
             spans = (each.span for each in verdict.anchors if each.span and each.path == path)
             is_here = any(each.touches_lines(span.start.line, span.end.line) for each in spans)

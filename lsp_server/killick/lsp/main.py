@@ -11,11 +11,13 @@ from typing import BinaryIO, NoReturn
 
 from pygls.io_ import StdoutWriter, run_async
 
+from killick.code.trees import TREES
 from killick.lsp.server import Server
 from killick.workspace import named_root
 
 _CHUNK_BYTES = 2**16
 _LAST_WRITE_SECONDS = 2
+_BYTES_KEPT_PARSED = 2**19
 
 
 def run_language_server(root: str | None) -> NoReturn:
@@ -25,6 +27,8 @@ def run_language_server(root: str | None) -> NoReturn:
     logging.basicConfig(level=logging.WARNING, format="killick: %(name)s: %(message)s")
     # pygls logs every refusal with a traceback, though the client has been told.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    # A command is soon over, but this process stays for days, and mostly needs the open files.
+    TREES.budget = _BYTES_KEPT_PARSED
     asyncio.run(_serve(root, wire))
 
 

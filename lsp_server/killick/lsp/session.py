@@ -47,7 +47,7 @@ class Session:
         self.proofreader = Proofreader(self.editor, self._on_proofread)
         self._documents: dict[str, tuple[Path, Document]] = {}
         self._focus: set[Path] = set()
-        self._shown: dict[tuple[Path, str], int] = {}
+        self._shown: dict[Path, dict[str, int]] = {}
         self._tasks: set[asyncio.Task[object]] = set()
         self._alarm = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
@@ -157,7 +157,7 @@ class Session:
         projects = self.editor.projects
         focus, self._focus = self._focus, set()
         for board, path in (pair for file in focus for pair in projects.containing(file)):
-            board.verdicts_in(path)
+            board.settle(path)
         for board in projects.boards.values():
             board.work(_SLICE_SECONDS)
         pending = sum(len(board.pending) for board in projects.boards.values())
@@ -173,12 +173,15 @@ class Session:
 
     def _has_news(self, changed: set[tuple[Path, str]]) -> bool:
         """Whether a list of memories would look different."""
-        boards, has_news = self.editor.projects.boards, False
-        for key in changed | {key for key in self._shown if key[0] not in boards}:
-            verdict = boards[key[0]].verdict(key[1]) if key[0] in boards else None
-            has_news |= self._shown.pop(key, None) != (hash(verdict) if verdict else None)
+        boards = self.editor.projects.boards
+        closed = [self._shown.pop(root) for root in self._shown.keys() - boards]
+        has_news = any(closed)
+        for root, key in changed:
+            shown, verdict = self._shown.setdefault(root, {}), boards[root].verdict(key)
+            before = shown.pop(key, None)
             if verdict:
-                self._shown[key] = hash(verdict)
+                shown[key] = hash(verdict)
+            has_news |= before != shown.get(key)
         return has_news
 
     def _publish(self, result: _Round) -> None:

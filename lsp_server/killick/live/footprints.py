@@ -1,0 +1,70 @@
+"""What each memory's check rested on, and so which memories a change can touch."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from killick.code.view import Footprint, View
+
+
+class Footprints:
+    def __init__(self) -> None:
+        self._paths: dict[str, tuple[str, ...]] = {}
+        self._by_path: dict[str, set[str]] = defaultdict(set)
+        self._seen: dict[str, int | None] = {}
+        self._by_needle: dict[bytes, set[str]] = defaultdict(set)
+        self.searches: dict[str, set[bytes]] = {}
+        """What each memory looked for in every file. Few have to."""
+        self.listers: set[str] = set()
+        """The memories to which it matters which files there are."""
+
+    def expect(self, key: str, path: str) -> None:
+        """File a memory under a path that it names, until its first check."""
+        self._paths[key] = tuple({*self._paths.get(key, ()), path})
+        self._by_path[path].add(key)
+
+    def record(self, key: str, footprint: Footprint, view: View) -> None:
+        self.drop(key)
+        self._paths[key] = tuple(footprint.paths)
+        for path in footprint.paths:
+            self._by_path[path].add(key)
+            self._seen[path] = _content(view, path)
+        for needle in footprint.needles:
+            self._by_needle[needle].add(key)
+            self.searches[key] = footprint.needles
+        if footprint.has_listed:
+            self.listers.add(key)
+
+    def drop(self, key: str) -> None:
+        for path in self._paths.pop(key, ()):
+            self._by_path[path].discard(key)
+        for needle in self.searches.pop(key, ()):
+            self._by_needle[needle].discard(key)
+            if not self._by_needle[needle]:
+                del self._by_needle[needle]
+        self.listers.discard(key)
+
+    def readers_of(self, path: str) -> set[str]:
+        return self._by_path.get(path, set())
+
+    def seekers_in(self, path: str, view: View) -> Iterator[str]:
+        """The memories that looked for something that a file has now."""
+        if self._by_needle and (source := view.source(path)):
+            for needle, keys in self._by_needle.items():
+                yield from keys if needle in source.text.data else ()
+
+    def is_confined(self, key: str, path: str) -> bool:
+        """Whether a memory's check read this file and nothing else."""
+        has_looked_around = key in self.searches or key in self.listers
+        return self._paths.get(key) == (path,) and not has_looked_around
+
+    def saw(self, path: str, view: View) -> None:
+        self._seen[path] = _content(view, path)
+
+    def differing_files(self, view: View) -> list[str]:
+        """Those that are not as they were read, and all that are no readable file."""
+        now = {path: _content(view, path) for path in self._seen}
+        return [path for path, each in now.items() if each is None or each != self._seen[path]]
+
+
+def _content(view: View, path: str) -> int | None:
+    return hash(source.text.data) if (source := view.source(path)) else None

@@ -1,0 +1,127 @@
+"""Work is counted, never timed: it must not grow faster than the job."""
+
+import gc
+import weakref
+
+import pytest
+from tests.code.samples import FIXTURES, fixture, read, shapes
+from tests.support.counting import calls
+
+from killick.code import facts, resolve, tokens, trees
+from killick.code.concordance import Concordance
+from killick.code.files import Disk
+from killick.code.listing import Listing
+from killick.code.recent import Recent
+from killick.code.view import View
+from killick.evidence.sketch import Sketch
+
+
+def module(methods, prefix="run"):
+    lines = (
+        f"    def {prefix}{n}(self):\n        return {prefix}({n}) + 1\n" for n in range(methods)
+    )
+    return "class Job(Base):\n" + "".join(lines)
+
+
+@pytest.fixture
+def few_trees(monkeypatch):
+    monkeypatch.setattr(trees, "TREES", Recent(budget=0))
+
+
+@pytest.fixture
+def view(repo):
+    for number in range(60):
+        repo.write(f"jobs/job{number}.py", f"def task_{number}_done():\n    return 'a b{number}'\n")
+    return View(Disk(repo.root))
+
+
+def test_a_cache_forgets_what_was_used_longest_ago():
+    cache = Recent(budget=40)
+    for key in "abcd":
+        cache.put(key, key.upper(), 10)
+    cache.get("a")
+    cache.put("e", "E", 10)
+    assert [cache.get(key) for key in "abcde"] == ["A", None, "C", "D", "E"]
+
+
+def test_symbols_outlive_their_tree_and_find_it_again(few_trees):
+    source = read("job.py", module(3))
+    symbol, tree = (
+        source.symbols["Job.run1"],
+        weakref.ref(trees.parsed(source.text, source.language)),
+    )
+    assert all(read("other.py", module(size)).symbols for size in range(5))
+    gc.collect()
+    assert tree() is None
+    assert symbol.facts == read("job.py", module(3)).symbols["Job.run1"].facts
+
+
+@pytest.mark.parametrize("name", FIXTURES)
+def test_a_shape_is_the_same_from_condensed_bodies_as_from_every_token(name, monkeypatch):
+    condensed = [shapes(fixture(name)) for _ in range(2)]
+    monkeypatch.setattr(tokens, "_CondensingSpeller", tokens._Speller)
+    assert condensed == [shapes(fixture(name))] * 2
+
+
+def test_a_body_is_spelled_once_for_its_method_its_class_and_the_next_version(monkeypatch):
+    monkeypatch.setattr(tokens, "_BODIES", Recent(budget=2**20))
+    with calls(tokens._Speller, "_leaf") as leaves:
+        before = shapes(read("job.py", module(20)))
+        after = shapes(read("job.py", module(20).replace("(7) + 1", "(7) + 2")))
+    assert {name for name in before if before[name] != after[name]} == {"Job", "Job.run7"}
+    assert sum(kind == "+" for *_, kind in leaves) == 21
+
+
+def test_the_bases_of_a_class_are_read_without_its_members():
+    symbol = read("job.py", module(50)).symbols["Job"]
+    with calls(facts.FactReader, "_apply") as readings:
+        assert resolve.base_names(symbol) == ["Base"]
+    assert len(readings) == 1
+
+
+def test_many_searches_do_not_each_go_through_every_file(view):
+    for number in range(30):
+        view.holding(f"task_{number}_")
+    with calls(View, "_load") as loads:
+        found = [view.holding(f"task_{number}_") for number in range(30, 60)]
+    assert [[each.path for each in hits] for hits in found] == [
+        [f"jobs/job{number}.py"] for number in range(30, 60)
+    ]
+    assert len(loads) == 30
+
+
+@pytest.mark.parametrize("needle", ["k_1", "a b5", "done():", "é", "e", "task_7_done", "nowhere"])
+def test_a_concordance_overlooks_no_file(view, needle):
+    sources = [*map(view.source, view.paths()), read("café.py", "café = 1")]
+    holders = {each.path for each in sources if needle in str(each.text)}
+    assert holders <= set(Concordance(sources).candidates(needle.encode()))
+
+
+def test_the_next_view_searches_only_where_something_was_found_or_has_changed(view, repo):
+    assert len(view.holding("task_3_", like="a.py")) == 1
+    repo.write("jobs/job9.py", "task_3_done()")
+    later = View(view.disk)
+    later.carry_on(view, ["jobs/job9.py", "ignored.py"])
+    with calls(Disk, "read") as reads:
+        found = [each.path for each in later.holding("task_3_", like="a.py")]
+    assert found == [path for _, path in reads] == ["jobs/job3.py", "jobs/job9.py"]
+
+
+def test_a_listing_knows_paths_by_their_whole_parts():
+    listing = Listing(["a/b/c.py", "a/bb/c.py", "a/b.py", "xa/b/c.py", "a/b/d/e.py"])
+    assert listing.files_ending("a/b/c.py") == ["a/b/c.py"]
+    assert listing.folders_ending("b") == ["a/b", "xa/b"]
+    assert listing.below("a/b") == ["a/b/c.py", "a/b/d/e.py"]
+
+
+def test_a_batch_sketches_each_look_alike_once(repo):
+    for number in range(20):
+        repo.write(f"job{number}.py", f"def run():\n    return start({number})\n")
+    notes = [
+        {"claim": f"job{number} starts by itself", "anchors": [f"{kind}:job{number}.py{name}"]}
+        for number in range(20)
+        for kind, name in (("symbol", "::run"), ("file", ""))
+    ]
+    with calls(Sketch, "of") as sketches:
+        assert all(each.sealed for each in repo.project.remember_many(notes, force=True))
+    assert len(sketches) == 40

@@ -1,0 +1,145 @@
+"""What a key or a request costs must not depend on how many other memories there are."""
+
+import pytest
+from tests.support.counting import calls
+
+from killick.code import trees
+from killick.code.files import Disk
+from killick.code.recent import Recent
+from killick.code.text import Point, Span, Text
+from killick.live import lookup
+from killick.live.board import Board
+from killick.live.marks import marks_for
+from killick.live.offers import offers_at
+from killick.live.project import LiveProject
+from killick.trust.conflicts import Conflicts
+
+FILES = [f"jobs{number}.py" for number in range(6)]
+PAGE = FILES[0]
+
+
+def code(path):
+    return "".join(
+        f"def {path[:-3]}_{n}(limit={n + 10}):\n    return start_{n}(limit)\n\n" for n in range(10)
+    )
+
+
+@pytest.fixture
+def store(repo):
+    for path in FILES:
+        repo.write(path, code(path))
+    notes = [
+        {
+            "claim": f"`{name}` has `limit` defaulting to {n + 10}",
+            "anchors": [f"symbol:{path}::{name}"],
+        }
+        for n in range(10)
+        for path in FILES
+        for name in [f"{path[:-3]}_{n}"]
+    ]
+    assert all(each.is_verified for each in repo.project.remember_many(notes))
+    return repo
+
+
+@pytest.fixture
+def board(store):
+    return opened(store, code(PAGE))
+
+
+def opened(repo, content):
+    board = Board(LiveProject(repo.root))
+    type_in(board, content)
+    return board
+
+
+def type_in(board, content):
+    board.edit(PAGE, Text.of(content))
+    board.work(seconds=60)
+
+
+def test_an_edit_checks_only_the_memories_of_the_declaration_that_changed(board):
+    with calls(Board, "_check") as checks:
+        type_in(board, "import os\n" + code(PAGE).replace("limit=13", "limit=99"))
+    assert [board.verdict(key).reason for _, key in checks] == [
+        "the default of limit was 13, now 99"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("def jobs0_4", "# One\n# Two\ndef jobs0_4"),
+        ("def jobs0_4", "@cached\ndef jobs0_4"),
+        ("start_4(limit)\n", "start_4(limit)\n    stop()\n"),
+        ("def jobs0_9", "def jobs0_2(): pass\ndef jobs0_9"),
+        ("def jobs0_4", "def other"),
+        ("CAP = 5", "CAP = 6"),
+        ("tries=4", "tries=3"),
+    ],
+)
+def test_what_is_carried_over_equals_a_fresh_check(store, old, new):
+    content = code(PAGE) + "CAP = 5\ndef cut(size=CAP): pass\ndef retry(tries=3): pass\n"
+    store.write(PAGE, content)
+    store.remember("`cut` keeps 5 by default, see jobs0.py", f"symbol:{PAGE}::cut")
+    three = store.remember("The job gives up after 3 tries", f"symbol:{PAGE}::retry")
+    store.remember(
+        "The job gives up after 8 tries", f"symbol:{PAGE}::cut", links=[f"contradicts:{three.id}"]
+    )
+    content = content.replace("tries=3", "tries=4")
+    board = opened(store, content)
+    type_in(board, content.replace(old, new))
+
+    def findings(verdicts):
+        return [
+            (v.id, v.state, v.edited, v.tensions, [e.span for e in v.anchors]) for v in verdicts
+        ]
+
+    fresh = opened(store, content.replace(old, new))
+    assert findings(board.verdicts()) == findings(fresh.verdicts())
+
+
+def test_typing_on_after_a_deletion_does_not_search_the_project_again(board):
+    without = code(PAGE).replace("jobs0_3(limit=13):\n    return start_3(limit)", "other(): pass")
+    type_in(board, without)
+    with calls(Disk, "read") as reads:
+        type_in(board, without + "x = 1\n")
+    assert [each.reason_code for each in board.verdicts() if each.is_broken] == ["symbol-missing"]
+    assert {path for _, path in reads} == {PAGE}
+
+
+def test_a_request_looks_only_at_the_memories_on_its_lines(board):
+    assert lookup.hovered(board, PAGE, Point(0, 5))
+    with calls(Board, "verdict") as looks:
+        (hovered,) = lookup.hovered(board, PAGE, Point(9, 5))
+        assert offers_at(board, PAGE, Span(Point(9, 0), Point(9, 0)))
+    assert {key for _, key in looks} == {hovered.id}
+    type_in(board, "\n\n\n" + code(PAGE))
+    assert [each.id for each in lookup.hovered(board, PAGE, Point(12, 5))] == [hovered.id]
+
+
+def test_a_scan_parses_each_file_once_however_few_trees_are_kept(store, monkeypatch):
+    monkeypatch.setattr(trees, "TREES", Recent(budget=0))
+    with calls(trees, "parse") as parses:
+        Board(LiveProject(store.root)).work(seconds=60)
+    assert len(parses) == len(FILES)
+
+
+def test_typing_keeps_no_tree_of_an_earlier_version(board):
+    type_in(board, code(PAGE) + "x = 1\n")
+    earlier = board.project.shown(PAGE)
+    type_in(board, code(PAGE) + "x = 12\n")
+    assert trees.TREES.get((earlier.text, earlier.language)) is None
+
+
+def test_a_sound_memory_has_no_marks_and_its_file_is_not_read_for_them(board):
+    with calls(Disk, "read") as reads:
+        assert not any(marks_for(board, key) for key in board.shelf.memories)
+    assert reads == []
+
+
+def test_a_new_memory_is_the_only_one_to_be_indexed_and_checked(board, store):
+    new = store.remember("`jobs1_2` calls `start_2`", "symbol:jobs1.py::jobs1_2")
+    board.store_changed()
+    with calls(Conflicts, "update") as updates, calls(Board, "_check") as checks:
+        board.work(seconds=60)
+    assert [memory.id for _, memory in updates] == [key for _, key in checks] == [new.id]
