@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from killick import activity
 from killick.code.view import View
+from killick.errors import KillickError
 from killick.evidence.judge import Judge, worse_of
 from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Verdict
@@ -166,7 +167,9 @@ class Access:
     def _journal_outcome(
         self, memory_id: str, recalled: Recalled, result: Result, is_own: bool = False
     ) -> None:
-        self._journal_outcomes([memory_id], recalled, result, is_own)
+        """In passing, so a home that cannot be written must not cost the answer."""
+        with suppress(KillickError):
+            self._journal_outcomes([memory_id], recalled, result, is_own)
 
     def _journal_outcomes(
         self, ids: Iterable[str], recalled: Recalled, result: Result, is_own: bool = False

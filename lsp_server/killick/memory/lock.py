@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import filelock
+
 from killick.errors import KillickError
 
 _TIMEOUT_SECONDS = 120
@@ -11,8 +13,6 @@ _TIMEOUT_SECONDS = 120
 
 @contextmanager
 def write_lock(folder: Path) -> Iterator[None]:
-    import filelock
-
     file = folder / "lock"
     # A clone can bring anything along, such as a link to a file that locking would empty.
     for path, is_in_order in ((folder, Path.is_dir), (file, Path.is_file)):

@@ -12,7 +12,6 @@ from typing import NamedTuple, Self
 from killick.errors import KillickError
 from killick.memo import Memo
 from killick.memory.intent import STATE, Intent, digest_of
-from killick.memory.lock import ignore_in_git, write_lock
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
@@ -52,6 +51,8 @@ class Store:
     @classmethod
     def create(cls, root: Path) -> Self:
         """The store at `root`, made unless it is there."""
+        from killick.memory.lock import ignore_in_git
+
         store = cls.at(root) or cls(root, STORE_NAMES[0])
         with explained(f"cannot create a store in {root}"):
             store.folder("memories").mkdir(parents=True, exist_ok=True)
@@ -95,8 +96,11 @@ class Store:
                         found[start + item.name] = stamp_of(item.stat(follow_symlinks=False), now)
                     except FileNotFoundError:
                         continue
-        unsure = (each for each in self._intent.unfinished() if each.startswith(_MEMORY_FOLDERS))
-        return found | {f"{self.name}/{each}": None for each in unsure}
+        for name, step in self._intent.unfinished().items():
+            file = f"{self.name}/{name}"
+            if file in found or (step.before and name.startswith(_MEMORY_FOLDERS)):
+                found[file] = None
+        return found
 
     def read(self, file: str) -> Memory | Problem | None:
         """One of the files that `stamps` lists. None if it has gone."""
@@ -147,6 +151,8 @@ class Store:
         Load inside the lock, so as to build on what others wrote. What is staged inside it and not
         committed is dropped. One thread at a time may use it, and may take it twice.
         """
+        from killick.memory.lock import write_lock
+
         with ExitStack() as stack:
             stack.callback(self._staged.clear)
             if not self._is_locked:
