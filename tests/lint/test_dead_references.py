@@ -277,3 +277,11 @@ def test_a_branch_is_not_the_fixture_that_went(repo, noted, findings):
     shutil.rmtree(repo.root / "tests")
     repo.commit()
     assert findings() == []
+
+
+def test_a_gitignore_saved_on_windows_hides_nothing(noted, messages):
+    repo = noted("Rates are in `shop/tax.py`.")
+    (repo.root / ".gitignore").write_bytes(b"build/\r\n\r\n*.log\r\n")
+    repo.delete("shop/tax.py")
+    repo.commit()
+    assert messages() == ["`shop/tax.py` was removed in HEAD"]

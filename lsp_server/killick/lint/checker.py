@@ -1,5 +1,8 @@
 """The findings of an instruction file."""
 
+from dataclasses import replace
+from functools import cache
+
 from killick.code.view import View
 from killick.lint.findings import Finding
 from killick.lint.inquiry import Inquiry
@@ -8,6 +11,7 @@ from killick.lint.name_check import NameCheck
 from killick.lint.past import Past
 from killick.lint.path_check import PathCheck
 from killick.lint.references import Reference
+from killick.lint.wording import may_be_planned
 
 
 class Checker:
@@ -17,9 +21,26 @@ class Checker:
         self.inquiry = Inquiry(view, self.past)
         paths, names = PathCheck(self.inquiry), NameCheck(self.inquiry)
         self._checks = {"path": paths.check, "name": names.check_name, "task": names.check_task}
+        self._judge_alone = cache(lambda reference: self._checks[reference.kind](reference))
 
     def judge(self, reference: Reference) -> Finding | None:
-        return self._checks[reference.kind](reference)
+        found = self._judge_alone(reference)
+        if found and found.level == "unresolved" and (twin := self._dead_twin(reference)):
+            return replace(twin, reference=reference)
+        return found
+
+    def _dead_twin(self, reference: Reference) -> Finding | None:
+        """What one line shows to be dead is dead wherever its file repeats it."""
+        if self.inquiry.wording(reference).allows_absence or may_be_planned(reference):
+            return None
+        twins = (
+            each
+            for each in self.inquiry.beside(reference, None)
+            if (each.text, each.meaning) == (reference.text, reference.meaning)
+            and each.setting == reference.setting
+            and not self.inquiry.is_exempt(each)
+        )
+        return next((e for e in map(self._judge_alone, twins) if e and e.level == "dead"), None)
 
     def check(self, path: str) -> list[Finding]:
         """Dead and unresolved references, in the order of the file."""

@@ -22,6 +22,8 @@ _ASIDE = re.compile(
     r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|examples?|samples?|vendor)[/._-]",
     re.IGNORECASE,
 )
+VENDORED = ("vendor", "third_party", "third-party", "Pods")
+_IS_VENDORED = re.compile(f"(?:^|/)(?:{'|'.join(VENDORED)})/")
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 
@@ -34,6 +36,15 @@ def is_aside(path: str) -> bool:
     return _ASIDE.search(path) is not None
 
 
+def is_vendored(path: str) -> bool:
+    """Committed copies of dependencies, which can dwarf a project."""
+    return _IS_VENDORED.search(path) is not None
+
+
+def own_paths(view: View) -> list[str]:
+    return [path for path in view.paths() if not is_vendored(path)]
+
+
 def is_instruction_file(path: str) -> bool:
     return posixpath.basename(path) in _NAMES or (
         is_markdown(path) and _TOOL_FOLDER.search(path) is not None
@@ -43,7 +54,7 @@ def is_instruction_file(path: str) -> bool:
 def instruction_files(view: View) -> list[str]:
     """At any depth. One that is a link to another, as CLAUDE.md often is, is left out."""
     # Personal notes are often ignored by git, and agents read them all the same.
-    paths = {*filter(is_instruction_file, view.paths()), *_NAMES}
+    paths = {*filter(is_instruction_file, own_paths(view)), *_NAMES}
     by_place: dict[object, str] = {}
     for path in sorted(paths, key=lambda path: ((view.root / path).is_symlink(), path)):
         if view.source(path):

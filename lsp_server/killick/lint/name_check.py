@@ -1,7 +1,7 @@
 """Whether a name or a task is dead, and what it is called now."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from killick.code.resolve import ancestors, base_names
@@ -17,6 +17,8 @@ from killick.lint.tasks import find_task, runner_of
 
 _MOST_FILES = 12
 _SETTING = r"""["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
+"""As a string, a key or a variable. Any other use may be of a library's name."""
+_ANY_USE = r"\b{0}\b"
 
 Holds = Callable[[Source], object]
 
@@ -47,6 +49,8 @@ class NameCheck:
 
     def check_name(self, reference: Reference) -> Finding | None:
         found = self._judge_name(reference)
+        if found and found.level == "dead" and self.resolver.is_in_dependency(reference.parts):
+            return self.inquiry.unresolved(reference)
         return None if found and self._names_successor(found) else found
 
     def _names_successor(self, found: Finding) -> bool:
@@ -86,7 +90,14 @@ class NameCheck:
         declared = self._lost(reference, word, lambda old: declared_in(old, own))
         if declared or self.resolver.is_mentioned(word):
             return declared
-        return self._lost(reference, word, lambda old: _sets(old, word), _is_product)
+
+        def holds(old: Source) -> object:
+            # In `cart.Lines.first`, what comes before the word may be a variable, not its owner.
+            is_inner = own[1:] and own != reference.parts
+            is_set = _has(old, word, _ANY_USE if is_inner or word.isupper() else _SETTING)
+            return is_set or (own[1:] and declared_in(old, (word,)))
+
+        return self._lost(reference, word, holds, _is_product)
 
     def _is_known(self, word: str) -> bool:
         index = self.resolver.index
@@ -121,7 +132,7 @@ class NameCheck:
     ) -> Finding | None:
         """A finding, if some file held the name when the reference was written."""
         for commit in self.inquiry.witnesses(reference):
-            paths = filter(is_relevant, self.past.files_with_word(commit, word))
+            paths = list(filter(is_relevant, self.past.files_with_word(commit, word)))
             for path in self._likeliest(paths, commit, reference):
                 if not ((old := self.past.source(commit, path)) and holds(old)):
                     continue
@@ -133,10 +144,10 @@ class NameCheck:
                 return Finding(reference, "dead", f"is gone: `{path}` had it in {commit[:7]}")
         return None
 
-    def _likeliest(self, paths: Iterable[str], commit: str, reference: Reference) -> list[str]:
+    def _likeliest(self, paths: list[str], commit: str, reference: Reference) -> list[str]:
         """A few of the files that held a word: first those that also held its owner."""
         owner = reference.parts[-2:-1]
-        with_owner = set(self.past.files_with_word(commit, *owner) if owner else ())
+        with_owner = set(self.past.files_with_word(commit, *owner) if owner and paths[1:] else ())
         named = "".join(owner).lower() or "/"
         ranked = sorted(
             paths, key=lambda p: (p not in with_owner, "test" in p.lower(), named not in p.lower())
@@ -168,8 +179,6 @@ def _is_product(path: str) -> bool:
     return is_code(path) and not is_aside(path)
 
 
-def _sets(source: Source, word: str) -> bool:
-    """As a constant, a string, a key or a variable. Any other use may be of a library's name."""
-    form = r"\b{0}\b" if word.isupper() else _SETTING
+def _has(source: Source, word: str, form: str) -> bool:
     found = re.search(form.format(re.escape(word)).encode(), source.text.data)
     return found is not None and not source.is_comment(*found.span())

@@ -26,6 +26,10 @@ class Leads(NamedTuple):
         above = self.lines[index - 1] if index and self._runs_on(index) else ""
         return above, self.lines[index + 1] if self._runs_on(index + 1) else ""
 
+    def are_beside(self, other: Leads) -> bool:
+        """Whether both lead to the same list or table."""
+        return (self.titles, self.items[:-1]) == (other.titles, other.items[:-1])
+
     def _runs_on(self, index: int) -> bool:
         return index < len(self.lines) and _RUN_ON.match(self.lines[index]) is not None
 

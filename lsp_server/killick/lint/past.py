@@ -8,7 +8,7 @@ from typing import NamedTuple
 from killick.code import git
 from killick.code.source import Source
 from killick.code.text import Text
-from killick.lint.files import is_instruction_file
+from killick.lint.files import VENDORED, is_instruction_file
 from killick.lint.paths import PathIndex
 
 _MOST_COMMITS = 6
@@ -29,7 +29,7 @@ class Past:
         self._has_missed_log = False
         self.has_path: Callable[[str, str], bool] = cache(partial(git.has_path, root))
         self.renames = cache(partial(git.renames, root))
-        self.files_with_word = cache(partial(git.files_with_word, root))
+        self.files_with_word = cache(self._files_with_word)
         self.source = cache(self._source)
         self.commits_changing = cache(self._commits_changing)
         self._added_lines = cache(lambda paths: list(git.added_lines(root, paths)))
@@ -83,6 +83,14 @@ class Past:
     def _source(self, commit: str, path: str) -> Source | None:
         raw = git.show(self.root, commit, path)
         return None if raw is None else Source(path, Text.decode(raw))
+
+    def _files_with_word(self, commit: str, word: str) -> list[str]:
+        options = ["-l", "-z", "-I", "-w", "-F", "--no-color", "--no-full-name"]
+        skipped = [f":(exclude,glob)**/{each}/**" for each in VENDORED]
+        found = git.run(
+            self.root, "grep", *options, "-e", word, commit, "--", *skipped, literal=False
+        )
+        return [name.removeprefix(f"{commit}:") for name in git.names(found)]
 
     def _commits_changing(self, word: str, paths: tuple[str, ...]) -> list[str]:
         return git.commits_changing(self.root, word, paths, _MOST_COMMITS)

@@ -22,8 +22,10 @@ class PathCheck:
         self.fates, self.facts = Fates(inquiry), StatedFacts(inquiry)
 
     def check(self, reference: Reference) -> Finding | None:
-        if self.resolver.exact(reference):
+        if self.resolver.exact(reference) or self.resolver.as_stated(reference):
             return None
+        if left := self._left_stated_folder(reference):
+            return self._gone(reference, left[:1])
         if self.resolver.loose(reference):
             # `src/a.ts` now also fits `web/src/a.ts`, but it was written for the one that went.
             is_full = "/" in reference.meaning.strip("./") or reference.setting == "link"
@@ -47,6 +49,12 @@ class PathCheck:
                 return self._with_guess(reference, readings(reference)[0], "does not exist")
         return self.inquiry.unresolved(reference)
 
+    def _left_stated_folder(self, reference: Reference) -> list[str]:
+        """A namesake elsewhere is not what "`a.ts`" under "## In `web/`" meant."""
+        folders = self.resolver.folders_above(reference)
+        paths = [posixpath.normpath(f"{each}/{reference.meaning}") for each in folders]
+        return self._meant(reference, paths) if self.resolver.loose(reference) else []
+
     def _meant(self, reference: Reference, paths: list[str]) -> list[str]:
         """Those of the paths that were there when the reference was written, and are gone."""
         gone = self.fates.once_there(paths)[:5]
@@ -61,7 +69,8 @@ class PathCheck:
         above = (path[:i] for path in paths for i, each in enumerate(path) if each == "/")
         if not self.fates.listed.isdisjoint(above):
             return True
-        spellings = [each + end for each in paths for end in ("", "/")]
+        # A folder is asked for by a file in it: to git, a blank CRLF line matches any `name/`.
+        spellings = [each + end for each in paths for end in ("", "/a")]
         return self.past.head is not None and git.is_ignored(self.past.root, spellings)
 
     def _is_specific(self, reference: Reference) -> bool:
@@ -81,7 +90,8 @@ class PathCheck:
         return sum(is_ours) * 2 >= len(is_ours)
 
     def _with_guess(self, reference: Reference, path: str, reason: str) -> Finding:
-        if len(namesakes := self.resolver.namesakes(reference)) != 1:
+        namesakes = self.resolver.deeper(reference) or self.resolver.namesakes(reference)
+        if len(namesakes) != 1:
             return Finding(reference, "dead", reason)
         suggestion = _respelled(reference, path, namesakes[0])
         return Finding(reference, "dead", f"{reason}; is it `{namesakes[0]}`?", suggestion)

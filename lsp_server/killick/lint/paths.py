@@ -1,12 +1,15 @@
 """What a written path can mean, among the files of today or of the past."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from killick.lint.files import home_of
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
+
+_SLASHED = re.compile(r"(?<![\w./@-])[\w.@-]+/[\w./@-]*")
 
 
 class PathIndex:
@@ -63,3 +66,27 @@ def readings(reference: Reference) -> list[str]:
         for base in bases
     )
     return [path for path in dict.fromkeys(paths) if path.split("/")[0] != ".."]
+
+
+def stated_folders(reference: Reference) -> list[str]:
+    """What may be a folder in the words that lead up to it, as in "## The server (`api/src/`)"."""
+    if reference.setting == "link":
+        return []
+    leads = reversed((*reference.leads.titles, *reference.leads.items[:-1]))
+    paths = (
+        posixpath.normpath(posixpath.join(base, written))
+        for lead in leads
+        for written in _SLASHED.findall(lead)
+        for base in (home_of(reference.file), "")
+    )
+    return [path for path in dict.fromkeys(paths) if path.split("/")[0] not in (".", "..")]
+
+
+def lies_in(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def skips_folder(written: str, path: str) -> bool:
+    """Whether it is that path but for one inner folder, as `src/api` is `src/shop/api`."""
+    short, full = written.split("/"), path.split("/")
+    return any(short == full[:at] + full[at + 1 :] for at in range(1, len(full) - 1))

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from killick.code.resolve import members
@@ -13,15 +13,16 @@ from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.code.view import View
 from killick.evidence.kinds.contains import line_pattern
-from killick.lint.files import home_of, is_instruction_file, is_markdown
-from killick.lint.paths import PathIndex, readings
+from killick.lint.files import home_of, is_instruction_file, is_markdown, is_vendored, own_paths
+from killick.lint.paths import PathIndex, lies_in, readings, skips_folder, stated_folders
 from killick.lint.references import Reference
 from killick.lint.tasks import find_task, runner_of
+from killick.lint.words import has_word, may_introduce, may_open_type, occurrences
 
 _PROSE = re.compile(r"\.(?:rst|adoc)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$")
 _RECORDED = re.compile(r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b")
 _LARGEST_WRITTEN_FILE = 2**20
-_TYPE_KEYWORDS = b"class struct type interface enum trait module object record protocol".split()
+_MOST_GUESSES = 12
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Target:
 class Resolver:
     def __init__(self, view: View) -> None:
         self.view = view
+        self._holding = cache(self._scan)
 
     def resolve(self, reference: Reference) -> Target | None:
         """The one thing that a reference means. None when there are several, too."""
@@ -72,13 +74,29 @@ class Resolver:
         return list(filter(self.exists, readings(reference)))[:1]
 
     def loose(self, reference: Reference) -> list[str]:
-        return list(filter(self.exists, self.index.loosely(reference)))
+        found = list(filter(self.exists, self.index.loosely(reference)))
+        return self.as_stated(reference) or found
+
+    def folders_above(self, reference: Reference) -> list[str]:
+        """The folders that its headings and lead-ins name, the nearest first."""
+        stated = stated_folders(reference)
+        return [each for each in stated if each in self.index and (self.view.root / each).is_dir()]
+
+    def as_stated(self, reference: Reference) -> list[str]:
+        """What a path means within those folders."""
+        folders, found = self.folders_above(reference), self.index.loosely(reference)
+        return [e for e in found if any(lies_in(e, each) for each in folders) and self.exists(e)]
 
     def namesakes(self, path: Reference) -> list[str]:
         """What has a path's name in another folder or, failing that, with another suffix."""
         bare = posixpath.splitext(path.meaning)[0].removeprefix("./")
         found = self.index.ending_in(posixpath.basename(path.meaning.rstrip("/")))
         return list(filter(self.exists, found or (self.index.modules(bare) if "/" in bare else [])))
+
+    def deeper(self, path: Reference) -> list[str]:
+        """What a path would mean if it did not skip a folder."""
+        written = readings(path)
+        return [e for e in self.namesakes(path) if any(skips_folder(each, e) for each in written)]
 
     def exists(self, path: str) -> bool:
         return path in self.view.buffers or os.path.lexists(self.view.root / path)
@@ -95,27 +113,30 @@ class Resolver:
 
     def declarations(self, parts: tuple[str, ...]) -> list[Symbol]:
         """The declarations of a name, or else those that its owner inherits."""
-        holders = (source for source in self._written if _may_declare(source, parts))
+        holders = self._may_declare(parts)
         if found := [symbol for source in holders for symbol in declared_in(source, parts)]:
             return found
         owners = self.types(parts[-2]) if parts[1:] else []
         inherited = (members(self.view, each.source, each.parts, parts[-1:]) for each in owners)
         return list(filter(None, (next(each, None) for each in inherited)))
 
+    def is_declared(self, parts: tuple[str, ...]) -> bool:
+        """A quick guess, which parses only the likeliest files and may miss a declaration."""
+        leaf = parts[-1]
+        ranked = sorted(self._may_declare(parts), key=lambda each: not may_introduce(each, leaf))
+        return any(declared_in(source, parts) for source in ranked[:_MOST_GUESSES])
+
     def types(self, name: str) -> list[Symbol]:
         """The classes and the like of this name, found without parsing all that uses them."""
-        needle = name.encode()
-        openings = [keyword + b" " + needle for keyword in _TYPE_KEYWORDS]
-        users = (source for source in self._written if needle in source.text.data)
-        holders = (s for s in users if any(each in s.text.data for each in openings))
+        holders = (each for each in self._may_declare((name,)) if may_open_type(each, name))
         found = (symbol for source in holders for symbol in declared_in(source, (name,)))
         return [each for each in found if each.kind in ("class", "type", "module")]
 
     def is_used(self, word: str) -> bool:
         """Whether the project has this word anywhere but in prose and comments."""
         doubtful = []
-        for source in self._code:
-            for start, end in _words(source, word):
+        for source in self._holding(word):
+            for start, end in occurrences(source, word):
                 # A parse is dear, and a word that many files hold is not just in their comments.
                 doubtful.append((source, start, end))
                 if len(doubtful) > 5:
@@ -124,7 +145,22 @@ class Resolver:
 
     def is_mentioned(self, text: str) -> bool:
         """Whether any code has these letters, even in a comment or in a longer name."""
-        return any(text.encode() in source.text.data for source in self._code)
+        return bool(self._holding(text))
+
+    def is_in_dependency(self, parts: tuple[str, ...]) -> bool:
+        """Whether a copied dependency has the name. They can be huge, so ask this last."""
+        sources = map(self.view.source, filter(is_code, filter(is_vendored, self.view.paths())))
+        return any(all(has_word(source, each) for each in parts) for source in sources if source)
+
+    def _scan(self, text: str) -> list[Source]:
+        needle = text.encode()
+        return [source for source in self._code if needle in source.text.data]
+
+    def _may_declare(self, parts: tuple[str, ...]) -> Iterator[Source]:
+        for source in filter(_is_written, self._holding(parts[-1])):
+            has_owner = all(each in source.path or has_word(source, each) for each in parts[:-1])
+            if has_owner and has_word(source, parts[-1]):
+                yield source
 
     @cached_property
     def index(self) -> PathIndex:
@@ -136,17 +172,8 @@ class Resolver:
 
     @cached_property
     def _code(self) -> list[Source]:
-        sources = map(self.view.source, filter(is_code, self.view.paths()))
+        sources = map(self.view.source, filter(is_code, own_paths(self.view)))
         return [source for source in sources if source and source.is_parsable]
-
-    @cached_property
-    def _written(self) -> list[Source]:
-        """Without recorded and generated files, which are slow to parse and declare nothing new."""
-        return [
-            source
-            for source in self._code
-            if len(source.text.data) <= _LARGEST_WRITTEN_FILE and not _RECORDED.search(source.path)
-        ]
 
 
 def is_code(path: str) -> bool:
@@ -163,24 +190,12 @@ def declared_in(source: Source, parts: tuple[str, ...]) -> list[Symbol]:
     ]
 
 
-def _may_declare(source: Source, parts: tuple[str, ...]) -> bool:
-    has_owner = all(each.encode() in source.text.data or each in source.path for each in parts[:-1])
-    return has_owner and bool(_words(source, parts[-1]))
+def _is_written(source: Source) -> bool:
+    """Recorded and generated files are slow to parse, and declare nothing new."""
+    return len(source.text.data) <= _LARGEST_WRITTEN_FILE and not _RECORDED.search(source.path)
 
 
 def _answers_to(symbol: Symbol, parts: tuple[str, ...], module: list[str]) -> bool:
     if symbol.kind in ("key", "heading"):  # A lone word too often equals some key.
         return len(parts) > 1 and parts == symbol.parts
     return any((*scope, *symbol.parts)[-len(parts) :] == parts for scope in (module, module[:-1]))
-
-
-def _words(source: Source, word: str) -> list[tuple[int, int]]:
-    """The offsets of its first few occurrences as a whole word."""
-    data, needle, found = source.text.data, word.encode(), list[tuple[int, int]]()
-    start = data.find(needle)
-    while start >= 0 and len(found) < 8:
-        end = start + len(needle)
-        if not re.search(rb"\w", data[max(0, start - 1) : start] + data[end : end + 1]):
-            found.append((start, end))
-        start = data.find(needle, end)
-    return found

@@ -28,7 +28,7 @@ _FROM_ROOT = re.compile(r"/(?:src|lib|apps?|packages|components|docs|tests?|scri
 _PLACE_IN_FILE = re.compile(r"(?::\d[\d:,-]*|#L\d[\w-]*|(?:::?|#)(?P<name>.+))$")
 _NAME = re.compile(
     r"(?:@|new |await )?(?P<name>[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*)"
-    r"(?:<[^()]*>)?(?P<call>!?\(.*\))?;?"
+    r"(?:<[^()]*>)?(?P<call>!?\(.*\))?(?:;|\.\*)?"
 )
 _SEPARATOR = re.compile(r"::|#|->")
 _TASK = re.compile(
