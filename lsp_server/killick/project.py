@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from killick import activity
-from killick.access import BY_AGE
+from killick.access import BY_AGE, Check
 from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.history import History
@@ -24,6 +24,7 @@ from killick.memory.journal import Journal
 from killick.memory.note import MoreFields, Note
 from killick.memory.record import DEFAULT_CONFIDENCE, TASKS, Memory
 from killick.memory.store import Store
+from killick.memory.values import stated
 from killick.recall.library import Scores
 from killick.recall.selection import Wishes
 from killick.recall.sessions import Session
@@ -128,9 +129,7 @@ class Project(Teamwork):
             check = self._appraiser(revision.judge, revision.guards.known.kin)
             for value in notes:
                 try:
-                    verdict = check(revision.remember(Note.from_json(value, source, force)))
-                    warnings = warnings_for(revision.judge.view, verdict)
-                    outcomes.append(replace(verdict, warnings=warnings))
+                    outcomes.append(_receipt(revision, Note.from_json(value, source, force), check))
                 except KillickError as refusal:
                     outcomes.append(refusal)
         return outcomes
@@ -236,6 +235,7 @@ class Project(Teamwork):
             note = Note(
                 claim, anchors, old.body, old.tags, old.ttl, old.confidence, [old.id], source
             )
+            note = replace(note, subject=old.subject, aliases=old.aliases, links=old.subject_links)
             return revision.remember(note)
 
         return self._revise(change, self._store_of(id))
@@ -325,3 +325,19 @@ class Project(Teamwork):
             return None
         workspace = self._workspace
         return Baseline(Snapshot(workspace.disk, commit), workspace.store, workspace.clock())
+
+
+def _receipt(revision: Revision, note: Note, check: Check) -> Verdict:
+    """Saves a note, and says what its author should know."""
+    shelf = revision.shelf
+    count = len(shelf.memories)
+    verdict = check(memory := revision.remember(note))
+    warnings = warnings_for(revision.judge.view, verdict)
+    if len(shelf.memories) == count:
+        is_reworded = note.claim not in (memory.claim, stated(note.subject, note.key, note.value))
+        warnings += ("your words were not kept; supersede it to reword it",) * is_reworded
+        return replace(verdict, warnings=warnings, is_witnessed=True)
+    if memory.key and not memory.value and any(shelf.find(m).value for m in memory.supersedes):
+        warnings += (f"the key {memory.key} no longer has a value; give it one",)
+    falls = (each.id for old in memory.supersedes for each in shelf.dependants_of(old))
+    return replace(verdict, warnings=warnings, falls=tuple(dict.fromkeys(falls)))

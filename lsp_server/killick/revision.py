@@ -20,6 +20,7 @@ from killick.memory.store import Store
 from killick.memory.times import parse_ttl
 from killick.render.text import one_line
 from killick.trust.guards import Guards
+from killick.trust.subjects import is_sound
 from killick.trust.succession import Succession
 
 
@@ -47,8 +48,8 @@ class Revision:
         links = [self._resolved(each) for each in note.links]
         replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
         predecessors = list({m.id: m for m in map(self._replaceable, replaced)}.values())
-        holders = self.guards.known.on_key(note.subject, note.key) if note.key else []
-        note = note.in_the_role_of(models[0]) if (models := predecessors or holders) else note
+        note = note.succeeding(predecessors[0]) if predecessors else note
+        note, holders = self._on_its_key(note)
         verdicts = [self.judge.verdict(old) for old in predecessors]
         memory_id = self._new_id()
         blank = Memory(memory_id, "", author=self._author, file=self._store.file_for(memory_id))
@@ -170,6 +171,9 @@ class Revision:
             updated=self._now,
         )
         restored = self.save(restored)
+        for old in filter(None, map(self.shelf.memories.get, memory.supersedes)):
+            if old.is_active and old is not heir:
+                self.save(replace(old, status="superseded", superseded_by=memory.id))
         if heir:
             others = tuple(each for each in heir.supersedes if each != memory.id)
             self.save(
@@ -192,6 +196,17 @@ class Revision:
         self.guards.note(written)
         self.shelf.memories[written.id] = written
         return written
+
+    def _on_its_key(self, note: Note) -> tuple[Note, list[Memory]]:
+        """The note under its subject's own name, and the memories that hold its key."""
+        if not note.key:
+            return note, []
+        known = self.guards.known
+        if not (holders := known.on_key(note.subject, note.key)):
+            named = (m for m in known.with_alias(note.subject) if is_sound(self.judge.verdict(m)))
+            note = replace(note, subject=next((each.subject for each in named), note.subject))
+            holders = known.on_key(note.subject, note.key)
+        return (note.in_the_role_of(holders[0]) if holders else note), holders
 
     def _guard_lifetime(self, memory: Memory, ttl: str) -> None:
         """A short lifetime is a retraction by other means."""

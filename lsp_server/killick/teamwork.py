@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from killick.code import git
 from killick.code.files import is_project_code
 from killick.errors import KillickError, NotFoundError
 from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal
-from killick.memory.record import Memory
+from killick.memory.record import Memory, fold_name
 from killick.memory.shelf import Shelf
 from killick.recall.keys import LOCKED, OPEN_ISSUE
 from killick.results.team import Brief, Checkpoint, Chronicle, Graph, Grounds, Version
@@ -29,7 +30,11 @@ class Teamwork(Stewardship):
                 raise NotFoundError(f"{key!r} of {subject!r} has no value now; see its history")
             judge, kin = self._judge(shelf.find), self._kin(shelf)
             verdicts = [self._in_full(judge, kin, each) for each in holders]
-        return sorted(verdicts, key=lambda v: (v.state == "stale", -rank(v), -v.memory.age_order))
+            journal = Journal(*self._workspace.stores)
+            ranks = {v.id: rank(v, judge.view, journal.witnesses(v.id)) for v in verdicts}
+        return sorted(
+            verdicts, key=lambda v: (v.state == "stale", -ranks[v.id], -v.memory.age_order)
+        )
 
     def history(self, id: str | None = None, *, subject: str = "", key: str = "") -> Chronicle:
         """Every version of a memory, or of a subject's key."""
@@ -38,7 +43,10 @@ class Teamwork(Stewardship):
                 shelf, starts = self._on_key(subject, key)
             else:
                 memory = (shelf := self._shelf_of(id)).find(id)
-                starts = [memory, *lineage.on_key(shelf, memory.subject, memory.key)]
+                starts = [
+                    memory,
+                    *lineage.on_key(shelf, memory.subject, memory.key, self._judge(shelf.find)),
+                ]
             found = lineage.versions_of(shelf, starts)
             check = self._appraiser(self._judge(shelf.find), self._kin(shelf))
             versions = (Version(check(each), lineage.end_of(each, shelf)) for each in found)
@@ -77,10 +85,8 @@ class Teamwork(Stewardship):
 
         def change(revision: Revision) -> Memory:
             earlier = revision.guards.known.on_key(checkpoints.subject_of(task), branch)
-            if done and not earlier:
-                raise NotFoundError(f"the task {task!r} has no open checkpoint on {branch}")
             if done:
-                return revision.archive(earlier)[0]
+                return revision.archive(earlier or self._left_behind(revision.shelf, task))[0]
             paths = files or self._files_at_work(earlier)
             view = revision.judge.view
             note = checkpoints.note_for(view, task, branch, step, next, risks, paths, source)
@@ -97,10 +103,13 @@ class Teamwork(Stewardship):
             found = [memory for memory, _ in library.read(library.with_keys([LOCKED, OPEN_ISSUE]))]
             check = self._appraiser(self._judge(library.find), library.kin)
             issues = sorted((m for m in found if m.is_open_issue), key=lambda m: -m.age_order)
+            verdicts = list(map(check, issues))
             return Brief(
                 tuple(check(each) for each in found if each.locked),
                 self._checkpoints(),
-                tuple(each for each in map(check, issues) if each.state != "stale"),
+                tuple(each for each in verdicts if each.state != "stale"),
+                hidden=sum(each.state == "stale" for each in verdicts),
+                unreadable=library.unreadable(),
             )
 
     def graph(self) -> Graph:
@@ -121,15 +130,31 @@ class Teamwork(Stewardship):
         if not (subject.strip() and key.strip()):
             raise KillickError("give an id, or a subject and a key")
         shelves = (self._shelf(), *(each.load() for each in self._workspace.stores[1:]))
-        for shelf in shelves:
-            if found := lineage.on_key(shelf, subject, key):
-                return shelf, found
-        raise NotFoundError(f"the subject {subject!r} has no key {key!r}")
+        found = [(s, lineage.on_key(s, subject, key, self._judge(s.find))) for s in shelves]
+        shelf, memories = max(
+            found, key=lambda pair: (any(m.is_active for m in pair[1]), bool(pair[1]))
+        )
+        if not memories:
+            doubt = "; verify lists files that cannot be read" * bool(shelf.problems)
+            raise NotFoundError(f"the subject {subject!r} has no key {key!r}{doubt}")
+        return shelf, memories
 
     def _shelf_of(self, id: str) -> Shelf:
         return own.load() if (own := self._store_of(id)) else self._shelf()
 
+    def _left_behind(self, shelf: Shelf, task: str) -> list[Memory]:
+        """A task's checkpoints on branches that were merged and deleted."""
+        subject = fold_name(checkpoints.subject_of(task))
+        ours = (
+            m for m in shelf.active() if m.kind == "checkpoint" and fold_name(m.subject) == subject
+        )
+        if not (found := [each for each in ours if not git.has_branch(self.root, each.key)]):
+            raise NotFoundError(f"the task {task!r} has no open checkpoint on this branch")
+        return found
+
     def _files_at_work(self, earlier: Sequence[Memory]) -> list[str]:
         known = (path for each in earlier for path in checkpoints.files_of(each))
         changed = filter(is_project_code, git.changed_files(self.root))
-        return list(dict.fromkeys([*known, *changed]))[: checkpoints.MOST_FILES]
+        view = self._view()
+        readable = (each for each in dict.fromkeys([*changed, *known]) if not view.obstacle(each))
+        return list(islice(readable, checkpoints.MOST_FILES))

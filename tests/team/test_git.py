@@ -96,6 +96,7 @@ def test_a_conflicted_memory_is_a_problem_with_a_quick_fix(shop, cap, start_edit
         pull(shop, other)
 
     assert "merge conflict" in shop.project.verify().problems[0].message
+    assert "1 unreadable memory file" in shop.run("brief").stdout
     assert CLAIM not in shop.run("recall", "Cart.total", "--stale").stdout
 
     editor = start_editor()
@@ -115,3 +116,44 @@ def test_two_successors_of_one_memory_are_in_tension_whichever_side_is_kept(shop
     shop.commit(), other.commit()
     shop.git("pull", "--no-rebase", "--no-edit", "--strategy-option=ours", str(other.root), "HEAD")
     assert shop.check(ours).tensions == (theirs.id,)
+
+
+def test_two_branches_that_settle_a_tension_each_their_way_are_in_one_again(shop):
+    fly = shop.project.remember(**KEY, value="fly", source="codex")
+    aws = shop.project.remember(**KEY, value="aws", source="claude")
+    shop.commit()
+    other = clone(shop, "other")
+    shop.project.remember(**KEY, value="fly", supersedes=[aws.id])
+    other.project.remember(**KEY, value="aws", supersedes=[fly.id])
+    shop.commit(), other.commit()
+    pull(shop, other)
+    assert sorted((v.memory.value, len(v.tensions)) for v in shop.project.lookup(**KEY)) == [
+        ('"aws"', 1),
+        ('"fly"', 1),
+    ]
+
+
+@pytest.mark.parametrize("key", [KEY, {}])
+def test_a_lock_that_a_merge_keeps_stands_against_the_other_sides_successor(shop, key):
+    old = shop.remember("We deploy to Fly", **key)
+    shop.commit()
+    other = clone(shop, "other")
+    new = other.remember("Everything runs on AWS", supersedes=[old.id])
+    locked = shop.read(shop.project.lock(old.id).memory.file)
+    shop.write(new.memory.file, other.read(new.memory.file))
+    shop.write(old.memory.file, locked)
+    (rule,) = shop.project.brief().rules
+    assert (rule.id, rule.tensions) == (old.id, (new.id,))
+
+
+def test_an_agent_takes_up_two_merged_checkpoints_and_closes_a_deleted_branchs(shop, cap):
+    shop.commit()
+    other = clone(shop, "other")
+    for repo in (shop, other):
+        repo.project.checkpoint("Coupons", step=repo.root.name)
+        repo.commit()
+    pull(shop, other)
+    shop.project.as_agent().checkpoint("Coupons", step="both", source="codex")
+    assert [each.step for each in shop.project.brief().checkpoints] == ["both"]
+    shop.git("branch", "--move", "trunk")
+    assert not shop.project.checkpoint("Coupons", done=True).verdict.memory.is_active

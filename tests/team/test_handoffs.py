@@ -111,3 +111,14 @@ def test_saving_a_memory_starts_the_count_again(shop, hook):
     answers = [edit(hook) for _ in range(11)]
     shop.remember("Coupons are rounded to cents")
     assert not any(answers + [edit(hook) for _ in range(11)])
+
+
+def test_a_file_that_is_not_there_is_not_called_unchanged_and_a_folder_is_refused(shop):
+    assert "not found: cart.py" in shop.run("checkpoint", "--task", "T", "--file", "cart.py").stdout
+    assert "shop is a folder" in shop.run("checkpoint", "--task", "T", "--file", "shop").stderr
+
+
+def test_an_open_issue_that_goes_stale_is_counted(shop):
+    shop.remember("The cap of 30 in `total` is wrong", kind="issue", subject="cart", key="cap")
+    shop.edit(CART, "30", "31")
+    assert shop.run("brief").stdout == "(1 stale open issue; verify says why)\n"

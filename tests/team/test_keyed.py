@@ -221,3 +221,76 @@ def test_a_guest_writes_under_its_name_and_sees_nothing_personal(shop):
     for look in (lambda: guest.get(own.id), lambda: guest.lookup("me", "editor")):
         with pytest.raises(NotFoundError):
             look()
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"anchors": [f"exists:{CART}"]},
+        {"anchors": [TOTAL], "claim": "`total` takes off 99 percent"},
+    ],
+)
+def test_an_anchor_that_does_not_bear_a_value_out_lends_no_rank(shop, evidence):
+    said = shop.project.remember(**KEY, value=30)
+    assert shop.project.remember(**KEY, value=99, **OBSERVED, **evidence).tensions == (said.id,)
+
+
+def test_an_agent_cannot_take_back_a_persons_confirmation_witness_or_hard_rule(shop):
+    agent = shop.project.as_agent()
+    confirmed = shop.project.confirm(agent.remember(subject="a", key="k", value=1, **INFERRED).id)
+    witnessed = agent.remember(subject="b", key="k", value=1, **OBSERVED)
+    shop.project.remember(subject="b", key="k", value=1)
+    rule = shop.project.remember(subject="c", key="k", value=1, triggers=["pay"], enforce="hard")
+    for old, new in ((confirmed, INFERRED), (witnessed, OBSERVED), (rule, VERIFIED)):
+        assert agent.remember(subject=old.memory.subject, key="k", value=2, **new).tensions == (
+            old.id,
+        )
+    assert shop.project.lookup("b", "k")[0].id == witnessed.id
+
+
+def test_a_guess_never_takes_a_locked_values_place(shop):
+    locked = shop.project.lock(shop.project.remember(**KEY, value="fly").id)
+    guess = shop.project.remember(**KEY, value="aws", voice="inferred", falsifier="a log")
+    assert (guess.tensions, guess.memory.locked) == ((locked.id,), False)
+
+
+def test_a_suggested_successor_carries_the_value_and_the_links_along(shop):
+    old = shop.remember(CLAIM, TOTAL, subject="cart", key="cap", value=30, links=["part_of:shop"])
+    shop.edit(CART, "30", "50")
+    new = shop.project.supersede(old.id, shop.check(old).suggestion).memory
+    assert (new.key, new.value, new.links) == ("cap", "50", ("part_of:shop",))
+    changed = shop.json("remember", "--supersedes", new.id, "--value", "60")["id"]
+    assert values(shop.project, subject="cart", key="cap") == ["60"]
+    reworded = shop.json("remember", "There is no cap", "--supersedes", changed)
+    assert "the key cap no longer has a value; give it one" in reworded["warnings"]
+
+
+def test_an_issue_keeps_its_title_and_its_state_but_takes_news(shop):
+    shop.project.remember("CI is slow", **KEY, kind="issue")
+    news = shop.project.remember("CI takes 40 minutes", **KEY, **OBSERVED)
+    resolved = shop.project.remember(**KEY, value="resolved")
+    assert news.claim == resolved.claim == "CI takes 40 minutes"
+    assert not shop.project.supersede(resolved.id, "CI was slow").memory.is_open_issue
+
+
+def test_the_same_value_in_a_new_role_is_kept_and_in_new_words_is_said_not_to_be(shop):
+    shop.project.remember(**KEY, value="fly")
+    answer = shop.run("remember", "We are on Fly", *FLAGS, "--value", "fly").stdout
+    assert answer.startswith("witnessed") and "your words were not kept" in answer
+    rule = shop.project.remember(**KEY, value="fly", triggers=["deploy"], enforce="hard")
+    assert (rule.memory.enforce, rule.witnesses) == ("hard", 3)
+
+
+def test_an_alias_names_the_same_key_while_its_memory_stands(shop):
+    first = shop.project.remember(**KEY, value="fly")
+    alias = shop.remember("It has two names", subject=KEY["subject"], aliases=["backend"])
+    rival = shop.project.remember(subject="backend", key=KEY["key"], value="aws", **OBSERVED)
+    assert rival.tensions == (first.id,)
+    shop.project.retract(alias.id)
+    with pytest.raises(NotFoundError):
+        shop.project.lookup("backend", KEY["key"])
+
+
+def test_a_version_is_not_rounded(shop):
+    shop.run("remember", *FLAGS, "--value", "3.10")
+    assert shop.json("get", *FLAGS)["value"] == "3.10"

@@ -39,6 +39,10 @@ def branch(root: Path) -> str:
     return (run(root, "branch", "--show-current") or b"").decode(errors="replace").strip()
 
 
+def has_branch(root: Path, name: str) -> bool:
+    return bool(run(root, "for-each-ref", f"refs/heads/{name}", f"refs/remotes/*/{name}"))
+
+
 def changed_files(root: Path) -> list[str]:
     """Those with uncommitted changes, and new ones."""
     staged = run(root, "diff-index", *_PLAIN_DIFF, "--cached", "--name-only", "-z", "HEAD", "--")

@@ -37,7 +37,7 @@ def drafted(
         kind="rule" if note.kind == "fact" and (note.triggers or note.group) else note.kind,
         voice=note.voice,
         falsifier=note.falsifier.strip(),
-        locked=any(old.locked for old in older),
+        locked=any(old.locked for old in older) and note.voice != "inferred",
         triggers=distinct(note.triggers),
         group=note.group.strip(),
         enforce=note.enforce,

@@ -129,7 +129,9 @@ class Verdict:
     tensions: tuple[str, ...] = ()
     """The ids of the memories that contradict it."""
     falls: tuple[str, ...] = ()
-    """The ids of those that rest on it. Only `retract` works these out."""
+    """The ids of those that rest on it. Only `retract` and `remember` work these out."""
+    is_witnessed: bool = False
+    """`remember` found that the key had this value already."""
     witnesses: int = 1
     """How often a keyed fact was stated."""
     road: tuple[Step, ...] = ()

@@ -31,7 +31,7 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
             reaches.append(Reach(view, symbol))
     if len(reaches) == len([each for each in verdict.anchors if each.symbol]):
         warnings += _contradictions(Claim(memory.claim), reaches)
-    if memory.supersedes and not (memory.anchors or memory.is_timeless):
+    if memory.supersedes and not (memory.anchors or memory.is_timeless or memory.key):
         warnings.append("no evidence backs this claim; give it an anchor to have it checked")
     if reaches and not any(e.pins or e.spec.startswith("contains:") for e in verdict.anchors):
         names = ", ".join(reach.symbol.name for reach in reaches)

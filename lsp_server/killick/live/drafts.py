@@ -18,6 +18,7 @@ from killick.evidence.verdicts import Verdict
 from killick.home import cache_home
 from killick.live.lookup import declaration_at
 from killick.live.project import SOURCE
+from killick.memory import values
 from killick.memory.file_format import parse_memory
 from killick.memory.front_matter import quoted, read_document
 from killick.memory.note import Note
@@ -45,6 +46,7 @@ def start_successor(root: Path, verdict: Verdict) -> Path:
     memory = verdict.memory
     anchors = [str(each) for each in surviving_anchors(verdict, implied=False)]
     lists = {"anchors": anchors, "tags": memory.tags, "supersedes": [memory.id]}
+    lists |= {"aliases": memory.aliases, "links": memory.subject_links}
     return _write(root, "Supersede", verdict.suggestion or memory.claim, lists, memory.body)
 
 
@@ -70,6 +72,11 @@ def note_of(draft: str) -> Note:
         memory.confidence,
         memory.supersedes,
         SOURCE,
+        subject=memory.subject,
+        aliases=memory.aliases,
+        links=memory.links,
+        key=memory.key,
+        value=values.decode(memory.value),
     )
 
 

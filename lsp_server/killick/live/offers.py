@@ -9,7 +9,7 @@ from killick.evidence.sealing import is_plain_move, reseal_refusal
 from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
-from killick.memory.merging import Side
+from killick.memory.merging import Side, lines_of
 from killick.memory.record import Memory
 from killick.render import text
 
@@ -56,7 +56,7 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
         (memory.id,) if verdict.tensions or verdict.reason_code not in (None, "unparsed") else ()
     )
     offers = list(_restore_predecessors(board, verdict))
-    if _can_seal(board, verdict):
+    if _can_seal(board, verdict) and memory.kind != "checkpoint":
         if verdict.suggestion and not board.conflicts.with_(
             replace(memory, claim=verdict.suggestion, supersedes=(memory.id,))
         ):
@@ -100,9 +100,9 @@ def _purge(memory: Memory) -> Iterator[Offer]:
 
 def _resolve_conflict(board: Board, path: str) -> Iterator[Offer]:
     for side in get_args(Side):
-        if memory := board.project.side_of(path, side):
-            state = "" if memory.is_active else f", {memory.status}"
-            title = f"Resolve the conflict with {side}{state}: {_quote(memory.claim)}"
+        if board.project.side_of(path, side) and (source := board.project.shown(path)):
+            lines = _quote(lines_of(str(source.text), side) or "no lines", 2 * _LONGEST_QUOTE)
+            title = f"Resolve the conflict with {side}: {lines}"
             yield Offer(title, "resolve", {"file": path, "keep": side}, (path,))
 
 

@@ -1,6 +1,8 @@
 """A project as its editor sees it: open buffers count, whether they are saved or not."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from killick.memory.merging import Side, with_side
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
+from killick.memory.store import Store
 from killick.project import Project
 from killick.revision import Revision
 from killick.trust.standing import Kin, appraised
@@ -119,7 +122,17 @@ class LiveProject(Project):
     def resolve(self, path: str, side: Side) -> Verdict:
         if (memory := self.side_of(path, side)) is None:
             raise KillickError(f"{path} has no merge conflict that {side} would resolve")
-        return self._revise(lambda revision: revision.save(memory))
+
+        def change(revision: Revision) -> Memory:
+            # A memory that is kept in use stands beside the other side's successor, in tension.
+            for heir in revision.shelf.active() if memory.is_active else ():
+                if memory.id in heir.supersedes:
+                    rest = tuple(each for each in heir.supersedes if each != memory.id)
+                    links = (*heir.links, f"contradicts:{memory.id}")
+                    revision.save(replace(heir, supersedes=rest, links=links))
+            return revision.save(memory)
+
+        return self._revise(change)
 
     def record_renames(self, renames: Sequence[tuple[str, str]]) -> None:
         """Point anchors at files and folders that the user renamed. Seals stay as they are."""
@@ -148,6 +161,17 @@ class LiveProject(Project):
             return super()._write(memory)
         text = self._buffer_edits[memory.file] = format_memory(memory)
         return parse_memory(text, memory.file)
+
+    @contextmanager
+    def _revision(self, own: Store | None = None) -> Iterator[Revision]:
+        """One that fails changes no buffer either."""
+        before = dict(self._buffer_edits)
+        try:
+            with super()._revision(own) as revision:
+                yield revision
+        except BaseException:
+            self._buffer_edits = before
+            raise
 
     def _unsaved_memories(self) -> dict[str, str]:
         unsaved = self._workspace.buffers.unsaved()

@@ -38,8 +38,10 @@ class Announcement:
 
 def live_endpoints(root: Path) -> list[Endpoint]:
     """Those of the editors that have the project open, newest first."""
-    found = []
-    for file in _folder(root).glob("*.json"):
+    found, files = [], []
+    with suppress(OSError):
+        files = list(_folder(root).glob("*.json"))
+    for file in files:
         with suppress(OSError, ValueError, TypeError):
             if _is_held(file):
                 found.append((file.stat().st_mtime_ns, Endpoint(**json.loads(file.read_bytes()))))

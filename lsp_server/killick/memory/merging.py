@@ -26,3 +26,9 @@ def with_side(text: str, side: Side) -> str:
         if state == ">":
             state, kept[start:] = "", chosen
     return "".join(kept)
+
+
+def lines_of(text: str, side: Side) -> str:
+    """Those that only this side has."""
+    others = set(with_side(text, "theirs" if side == "ours" else "ours").splitlines())
+    return " ".join(each for each in with_side(text, side).splitlines() if each not in others)

@@ -15,6 +15,7 @@ from killick.memory.record import (
     Kind,
     Memory,
     Voice,
+    fold_name,
 )
 from killick.memory.times import parse_time, parse_ttl
 
@@ -84,7 +85,8 @@ class Note:
                 raise KillickError(f"`{key}` must be a list of strings")
             for item in items:
                 require_text(f"each of {key}", item)
-        if not self.claim.strip():
+        # The key, and so the words, may yet come from the memory that it supersedes.
+        if not self.claim.strip() and not (value and self.supersedes):
             raise KillickError("the claim is empty")
         if len(self.claim) > LONGEST_CLAIM:
             raise KillickError(
@@ -108,26 +110,45 @@ class Note:
         self._check_standing()
         self._check_subject()
 
+    def succeeding(self, old: Memory) -> Self:
+        """New words for a keyed fact are on its key, and for an open question still that."""
+        note = self
+        is_on_its_subject = fold_name(self.subject) in ("", fold_name(old.subject))
+        if old.subject and is_on_its_subject and old.kind != "checkpoint" and not self.key:
+            value = json_values.carried(old, self.claim) if self.value is None else self.value
+            note = replace(note, subject=old.subject, key=old.key, value=value)
+            note = replace(note, subject_kind=self.subject_kind or old.subject_kind)
+        if note.value is not None and not note.key:
+            raise KillickError("a value needs a subject and a key")
+        if self.voice is None and old.is_open_question and not self.key:
+            note = replace(note, voice=old.voice, falsifier=old.falsifier or "not stated")
+        return note.in_the_role_of(old)
+
     def in_the_role_of(self, old: Memory) -> Self:
-        """New words for a rule are still a rule, and for a keyed fact still on its key."""
+        """What follows a rule is a rule, and what follows an issue is that issue."""
         note = self
         has_no_role = self.kind == "fact" and not (self.triggers or self.group)
         if has_no_role and old.kind not in ("correction", "checkpoint"):
             note = replace(
                 note, kind=old.kind, triggers=old.triggers, group=old.group, enforce=old.enforce
             )
-        if not self.subject and old.kind != "checkpoint":
-            note = replace(note, subject=old.subject, subject_kind=old.subject_kind, key=old.key)
-        if self.voice is None and old.is_open_question and not self.key:
-            note = replace(note, voice=old.voice, falsifier=old.falsifier or "not stated")
-        return note
+        is_wordless = self.claim == json_values.stated(self.subject, self.key, self.value)
+        is_titled = old.claim != json_values.stated(
+            old.subject, old.key, json_values.decode(old.value)
+        )
+        return (
+            replace(note, claim=old.claim)
+            if note.kind == "issue" and is_wordless and is_titled
+            else note
+        )
 
     def _check_subject(self) -> None:
         for name in (*(getattr(self, key) for key in _NAMES), *self.aliases):
             if len(name) > _LONGEST_NAME or name.isspace():
                 raise KillickError(f"a subject, key or alias has 1 to {_LONGEST_NAME} characters")
         links = (each for each in self.links if each.partition(":")[0] in SUBJECT_LINK_TYPES)
-        if not self.subject and (self.key or self.subject_kind or self.aliases or any(links)):
+        is_on_a_subject = self.subject or (self.supersedes and not self.key)
+        if not is_on_a_subject and (self.key or self.subject_kind or self.aliases or any(links)):
             raise KillickError("a key, an alias or a link between subjects needs a subject")
         if self.key or self.supersedes:
             if self.kind == "issue" and self.value not in (None, "open", "resolved"):

@@ -190,6 +190,10 @@ class Memory:
         """The ids of the memories that it rests on."""
         return [each[len("memory:") :] for each in self.anchors if each.startswith("memory:")]
 
+    @property
+    def subject_links(self) -> list[str]:
+        return [each for each in self.links if each.partition(":")[0] in SUBJECT_LINK_TYPES]
+
     def linked(self, link_type: str) -> list[str]:
         return [each.partition(":")[2] for each in self.links if each.startswith(f"{link_type}:")]
 

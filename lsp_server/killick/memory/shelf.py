@@ -105,7 +105,7 @@ class Shelf:
             is_later = bool(heir.updated and old.updated and heir.updated > old.updated)
             is_half_done = heir.is_active and old.is_active and (is_later or not is_mutual)
             is_unnamed = old.status == "superseded" and not old.superseded_by
-            if is_half_done or is_unnamed:
+            if (is_half_done and not old.locked) or is_unnamed:
                 self.memories[old.id] = replace(old, status="superseded", superseded_by=heir.id)
 
     def _add(self, memory: Memory) -> None:

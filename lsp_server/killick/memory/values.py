@@ -1,9 +1,11 @@
 """The value of a keyed fact: any JSON, kept in one spelling so that equal values are equal text."""
 
 import json
+import re
 from typing import Any
 
 from killick.errors import KillickError
+from killick.memory.record import Memory
 
 LONGEST_VALUE = 16_000
 _DEEPEST = 10
@@ -30,6 +32,8 @@ def decode(text: str) -> Any:
 
 def as_typed(text: str) -> object:
     """JSON, or else the very words: a shell takes the quotes off `"staging"`."""
+    if re.fullmatch(r"\d+\.\d+0", text):  # The version 3.10 is not the number 3.1.
+        return text
     try:
         return json.loads(text, parse_constant=str)
     except (ValueError, RecursionError) as error:
@@ -42,6 +46,21 @@ def stated(subject: str, key: str, value: object) -> str:
     """The claim of a keyed fact that was given none."""
     spelled = value if isinstance(value, str) and value.strip() else encode(value)
     return f"{subject.strip()}: {key.strip()} is {spelled.strip()}"
+
+
+def carried(old: Memory, claim: str) -> object:
+    """The value that new words give to a memory's key. None where they do not show it."""
+    value = decode(old.value)
+    if old.kind == "issue" or value is None:
+        return value
+    spelled = rf"(?<![\w.]){re.escape(value if isinstance(value, str) else old.value)}(?!\.?\w)"
+    if len(around := re.split(spelled, old.claim)) == 2:
+        before, after = map(re.escape, around)
+        if changed := re.fullmatch(rf"{before}([\w./-]+){after}", claim.strip()):
+            return changed[1] if isinstance(value, str) else as_typed(changed[1])
+    is_number = isinstance(value, int | float)
+    numbers = [set(re.findall(r"\d+", each)) for each in (claim, old.claim)]
+    return value if is_number and re.search(spelled, claim) and numbers[0] <= numbers[1] else None
 
 
 def _plain(value: object, depth: int) -> object:

@@ -15,7 +15,10 @@ _LOOSE, _TIED = "any", "some"
 
 def filed_under(memory: Memory) -> list[str]:
     topics = topics_of(memory)
-    return _keys(memory, [*topics, _TIED] if topics else [_LOOSE])
+    return [
+        *map(alias_key, memory.aliases),
+        *_keys(memory, [*topics, _TIED] if topics else [_LOOSE]),
+    ]
 
 
 def sought_under(memory: Memory) -> list[str]:
@@ -26,6 +29,10 @@ def fact_key(subject: str, key: str) -> str:
     return f"fact {fold_name(subject)}\n{fold_name(key)}"
 
 
+def alias_key(alias: str) -> str:
+    return f"alias {fold_name(alias)}"
+
+
 def topics_of(memory: Memory) -> set[str]:
     """What a memory says that it is about."""
     topics = {a if a.startswith("symbol:") else a.partition("::")[0] for a in memory.anchors}
@@ -34,8 +41,9 @@ def topics_of(memory: Memory) -> set[str]:
 
 def _keys(memory: Memory, topics: list[str]) -> list[str]:
     keys = [fact_key(memory.subject, memory.key)] if memory.key else []
-    keys += (f"pair {each}" for each in (memory.id, *memory.linked("contradicts")))
-    keys += (f"supersedes {each}" for each in memory.supersedes)
+    keys += (
+        f"pair {each}" for each in (memory.id, *memory.linked("contradicts"), *memory.supersedes)
+    )
     skeleton, values, _ = gist_of(memory.claim)
     words = " ".join(skeleton)
     patterns = ((*values[:index], "?", *values[index + 1 :]) for index in range(len(values)))

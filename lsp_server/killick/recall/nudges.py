@@ -20,11 +20,10 @@ _STEM = 5
 def for_drift(
     prompt: str, checkpoints: Sequence["Checkpoint"], task: Task, session: Session
 ) -> list[str]:
-    """The task is the newest open checkpoint's, or else the one for which files were changed."""
+    """The task is that of any open checkpoint, or else the one for which files were changed."""
     if checkpoints:
-        newest = checkpoints[0]
-        name = newest.task
-        about = [name, newest.step, newest.next, *newest.risks, *newest.files]
+        name = checkpoints[0].task
+        about = [text for each in checkpoints for text in _words_of(each)]
     else:
         work = task.work()
         name, about = work[0].prompt if work else "", [f"{w.prompt} {w.path}" for w in work]
@@ -42,6 +41,10 @@ def for_work(last_saved: float, task: Task, session: Session) -> list[str]:
     if len(unsaved) < _MUCH_WORK or not session.tell_for_good("the work"):
         return []
     return [f"{len(unsaved)} edits and no memory saved; remember what took effort to learn"]
+
+
+def _words_of(checkpoint: "Checkpoint") -> list[str]:
+    return [checkpoint.task, checkpoint.step, checkpoint.next, *checkpoint.risks, *checkpoint.files]
 
 
 def _topic(text: str) -> set[str]:

@@ -100,7 +100,7 @@ def receipt(outcome: Verdict | KillickError) -> Payload:
         "id": outcome.id,
         "warnings": list(outcome.warnings),
         "pins": pins,
-        "supersedes": list(outcome.memory.supersedes),
+        "supersedes": [] if outcome.is_witnessed else list(outcome.memory.supersedes),
         "tensions": list(outcome.tensions),
         "witnesses": outcome.witnesses,
     }
@@ -146,6 +146,8 @@ def brief(result: Brief) -> Payload:
         "rules": [memory(each) for each in result.rules],
         "checkpoints": [checkpoint(each) for each in result.checkpoints],
         "issues": [memory(each) for each in result.issues],
+        "hidden": result.hidden,
+        "unreadable": result.unreadable,
     }
 
 

@@ -1,29 +1,29 @@
 """Hand-offs, histories and grounds as text."""
 
+from collections.abc import Sequence
+
 from killick.memory.times import format_time
 from killick.render import text
 from killick.results.team import Brief, Checkpoint, Chronicle, Grounds, Version
 
-_MOST_CHECKPOINTS, _MOST_ISSUES = 3, 8
+_MOST_CHECKPOINTS, _MOST_ISSUES, _MOST_FILES = 3, 8, 6
 
 
 def brief(result: Brief, is_whole: bool = False) -> list[str]:
     """An agent gets the newest few, and a count of the rest."""
     checkpoints = result.checkpoints[: None if is_whole else _MOST_CHECKPOINTS]
     issues = result.issues[: None if is_whole else _MOST_ISSUES]
-    left_out = {
-        "open checkpoint": len(result.checkpoints) - len(checkpoints),
-        "open issue": len(result.issues) - len(issues),
-    }
+    left_out = [
+        (len(result.checkpoints) - len(checkpoints), "more open checkpoint", ""),
+        (len(result.issues) - len(issues), "more open issue", ""),
+        (result.hidden, "stale open issue", "; verify says why"),
+        (result.unreadable, "unreadable memory file", "; verify says why"),
+    ]
     return [
         *(text.locked_rule(each, is_brief=False) for each in result.rules),
         *map(checkpoint, checkpoints),
         *(text.line(each) for each in issues if not each.memory.locked),
-        *(
-            f"(and {text.counted(count, f'more {name}')})"
-            for name, count in left_out.items()
-            if count
-        ),
+        *(f"({text.counted(count, name)}{advice})" for count, name, advice in left_out if count),
     ]
 
 
@@ -31,10 +31,10 @@ def checkpoint(result: Checkpoint) -> str:
     verdict, memory = result.verdict, result.verdict.memory
     if not memory.is_active:
         return text.one_line(f"{verdict.id} [done] Task “{result.task}” on {result.branch}")
-    unchanged = [each for each in result.files if each not in result.changed]
+    unchanged = [each for each in result.files if each not in (*result.changed, *result.absent)]
+    files = {"changed since": result.changed, "unchanged": unchanged, "not found": result.absent}
     remarks = [text.provenance(memory)]
-    remarks += [f"changed since: {', '.join(result.changed)}"] if result.changed else []
-    remarks += [f"unchanged: {', '.join(unchanged)}"] if unchanged else []
+    remarks += [f"{name}: {_some(paths)}" for name, paths in files.items() if paths]
     remarks += [f"in tension with {', '.join(verdict.tensions)}"] if verdict.tensions else []
     return text.one_line(f"{verdict.id} [checkpoint] {verdict.claim} — {'; '.join(remarks)}")
 
@@ -69,3 +69,8 @@ def _version(version: Version) -> list[str]:
     facts += [f"{memory.status} {format_time(version.until)}"] if version.until else []
     facts += [memory.retracted_because] if memory.retracted_because else []
     return [text.line(version.verdict), f"  {text.one_line('; '.join(facts))}"]
+
+
+def _some(paths: Sequence[str]) -> str:
+    rest = len(paths) - _MOST_FILES
+    return ", ".join(paths[:_MOST_FILES]) + f" and {rest} more" * (rest > 0)

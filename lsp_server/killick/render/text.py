@@ -171,9 +171,9 @@ def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
     facts = [f"pinned: {', '.join(pins)}"] if pins else []
     facts += [f"also anchored to {each.spec}" for each in verdict.anchors if each.implied]
     facts += [f"expires {format_time(expires)}"] if (expires := verdict.memory.expires) else []
-    facts += [f"supersedes {old}" for old in verdict.memory.supersedes]
+    facts += [f"supersedes {old}" for old in verdict.memory.supersedes if not verdict.is_witnessed]
     facts += [f"warning: {warning}" for warning in verdict.warnings]
-    head = f"saved {line(verdict)}"
+    head = f"{'witnessed' if verdict.is_witnessed else 'saved'} {line(verdict)}"
     return (
         "; ".join([head, *map(one_line, facts)])
         if is_brief

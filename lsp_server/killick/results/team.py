@@ -41,6 +41,8 @@ class Checkpoint:
     files: tuple[str, ...]
     changed: tuple[str, ...]
     """Those of its files that have changed or gone since."""
+    absent: tuple[str, ...]
+    """Those that were not there then, and are not now."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,9 @@ class Brief:
     checkpoints: tuple[Checkpoint, ...]
     """The open ones of this branch, newest first."""
     issues: tuple[Verdict, ...]
+    hidden: int = 0
+    """Open issues that have gone stale."""
+    unreadable: int = 0
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:

@@ -9,11 +9,13 @@ from killick.errors import KillickError
 from killick.evidence.anchors import made_relative, parse_anchor
 from killick.evidence.verdicts import Verdict
 from killick.memory import values
+from killick.memory.file_format import LONGEST_CLAIM
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.results.team import Checkpoint
 
 MOST_FILES = 50
+_LONGEST_TASK = 150
 _ABSENT = ""
 
 
@@ -40,6 +42,8 @@ def note_for(
     if len(files) > MOST_FILES:
         raise KillickError(f"a checkpoint can have {MOST_FILES} files at most")
     paths = [parse_anchor(made_relative(f"exists:{each}", view.root)).path for each in files]
+    if blocked := next(filter(view.obstacle, paths), None):
+        raise KillickError(f"{blocked} {view.obstacle(blocked)}")
     said = {"step": step.strip(), "next": next_step.strip()}
     parts = [f"{name}: {words}" for name, words in said.items() if words]
     parts += [f"risk: {each.strip()}" for each in risks]
@@ -50,6 +54,10 @@ def note_for(
     }
     claim = "; ".join([f"Task “{task.strip()}” on {branch}", *parts])
     subject = subject_of(task)
+    if len(claim) > LONGEST_CLAIM or len(task) > _LONGEST_TASK:
+        raise KillickError(
+            f"a task has at most {_LONGEST_TASK} characters, and its checkpoint {LONGEST_CLAIM}"
+        )
     return Note(
         claim,
         source=source,
@@ -76,6 +84,7 @@ def read(verdict: Verdict, view: View) -> Checkpoint:
         risks=tuple(map(str, risks)),
         files=tuple(files),
         changed=tuple(path for path, digest in files.items() if _digest(view, path) != digest),
+        absent=tuple(p for p, digest in files.items() if digest == _ABSENT == _digest(view, p)),
     )
 
 

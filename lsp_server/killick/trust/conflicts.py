@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from killick.evidence.gist import Gist, gist_of
 from killick.memory.record import Memory, fold_name
 from killick.memory.store import Store
-from killick.recall.kinship import fact_key, filed_under, sought_under, topics_of
+from killick.recall.kinship import alias_key, fact_key, filed_under, sought_under, topics_of
 
 Relation = Literal["duplicates", "contradicts"]
 _SHORTEST_SKELETON = 2
@@ -42,6 +42,8 @@ class Conflicts:
                 self._by_key[key][memory.id] = memory
             else:
                 self._by_key[key].pop(memory.id, None)
+                if not self._by_key[key]:
+                    del self._by_key[key]
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
         """All that could conflict with a memory."""
@@ -52,9 +54,12 @@ class Conflicts:
     def on_key(self, subject: str, key: str) -> list[Memory]:
         return list(self._by_key.get(fact_key(subject, key), {}).values())
 
+    def with_alias(self, alias: str) -> list[Memory]:
+        return list(self._by_key.get(alias_key(alias), {}).values())
+
     def with_(self, memory: Memory) -> list[Conflict]:
         """What stands in the way of saving a memory. A declared link does not, nor does a key."""
-        known = {*memory.supersedes, *memory.linked("contradicts")}
+        known = {memory.id, *memory.supersedes, *memory.linked("contradicts")}
         kin = (each for each in self.kin(memory) if not (memory.key and each.key))
         others = {each.id: each for each in kin if each.id not in known}
         return [Conflict(each, r) for each in others.values() if (r := relation(memory, each))]
@@ -77,8 +82,8 @@ def relation(one: Memory, other: Memory) -> Relation | None:
             return None
         return "duplicates" if agree(one, other) else "contradicts"
     ours, theirs = gist_of(one.claim), gist_of(other.claim)
-    # Only a merge gives one memory two successors.
-    if not set(one.supersedes).isdisjoint(other.supersedes):
+    # Only a merge gives one memory two successors, or leaves it active beside one.
+    if not {one.id, *one.supersedes}.isdisjoint((other.id, *other.supersedes)):
         return "duplicates" if ours == theirs else "contradicts"
     is_apart = one.subject and other.subject and fold_name(one.subject) != fold_name(other.subject)
     if is_apart or ours.skeleton != theirs.skeleton:

@@ -60,7 +60,8 @@ class Guards:
             raise KillickError(
                 f"{other.id} is locked and needs {memory.id}, so only a person can change that"
             )
-        rivals = tensions_of(verdict, self._judge, self.known.kin)
+        is_fact = memory.kind != "checkpoint"
+        rivals = tensions_of(verdict, self._judge, self.known.kin) if is_fact else ()
         if rivals and not any(self._is_evidence(each, {memory.id, *rivals}) for each in cited):
             inbox = Inbox(self._judge.view.root)
             letter = inbox.add(f"an agent would {wish}", proposal, needs_person=True)
@@ -70,7 +71,9 @@ class Guards:
             )
 
     def may_retire(self, memory: Memory) -> bool:
-        return not (self._is_by_agent and (memory.locked or self._locked_on(memory)))
+        """Without being named in a request."""
+        is_fixed = memory.locked or memory.enforce == "hard"
+        return not (self._is_by_agent and (is_fixed or self._locked_on(memory)))
 
     def _locked_on(self, memory: Memory) -> Memory | None:
         """A locked memory that rests on this one, or is called up by its triggers."""

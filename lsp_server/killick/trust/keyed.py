@@ -1,47 +1,88 @@
 """What a new statement on a key does to the memories that hold the key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
 
+from killick.code.view import View
 from killick.evidence.verdicts import Verdict
+from killick.evidence.warnings import is_contradicted
 from killick.memory.journal import Witness
 from killick.memory.record import Memory
 from killick.trust.conflicts import agree
 
-RANKS = ("inferred", "observed", "said", "verified in code", "confirmed", "locked")
+
+class Rank(IntEnum):
+    INFERRED = 0
+    OBSERVED = 1
+    SAID = 2
+    VERIFIED_IN_CODE = 3
+    CONFIRMED = 4
+    LOCKED = 5
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", " ")
 
 
-def rank(verdict: Verdict, witnesses: Sequence[Witness] = ()) -> int:
+_VOICES = {"inferred": Rank.INFERRED, "observed": Rank.OBSERVED, "said": Rank.SAID}
+
+
+def rank(verdict: Verdict, view: View, witnesses: Iterable[Witness] = ()) -> Rank:
     memory = verdict.memory
-    is_verified = verdict.state in ("ok", "moved") and verdict.sealed and not verdict.edited
-    earned = {
-        "locked": memory.locked,
-        "confirmed": bool(memory.confirmed_by),
-        "verified in code": is_verified and not memory.is_open_question,
-    }
-    voices = (each for each in (memory.spoken, *(w.voice for w in witnesses)) if each in RANKS[:3])
-    return max(map(RANKS.index, [*voices, *(name for name in earned if earned[name])]))
+    if memory.locked:
+        return Rank.LOCKED
+    own = Rank.VERIFIED_IN_CODE if _is_borne_out(verdict, view) else _VOICES[memory.spoken]
+    return max(own, _vouched(memory, witnesses))
 
 
 def only_repeats(new: Memory, old: Verdict) -> bool:
-    """Whether it is one more witness. With evidence that the old one lacks, it is a successor."""
-    if old.state == "stale" or not agree(new, old.memory):
+    """Whether it is one more witness. With evidence or a role of its own, it is a successor."""
+    known = old.memory
+    if old.state == "stale" or not agree(new, known):
         return False
+    if new.is_open_question:
+        return True
     given = {each for each in new.anchors if not new.is_implied(each)}
-    is_better = old.memory.is_open_question or not given.issubset(old.memory.anchors)
-    return new.is_open_question or old.memory.locked or not is_better
+    has_evidence = known.is_open_question or not given.issubset(known.anchors)
+    has_role = _role(new) != _role(known) or new.ttl not in ("", known.ttl)
+    # All that an issue says is in its words.
+    has_news = known.kind == "issue" and new.claim != known.claim
+    return not (has_evidence or has_role or has_news)
 
 
-def why_it_wins(new: Verdict, old: Verdict, witnesses: Sequence[Witness]) -> str | None:
+def why_it_wins(new: Verdict, old: Verdict, view: View, witnesses: Sequence[Witness]) -> str | None:
     """None where both must stay, as a tension."""
+    ours, theirs = new.memory, old.memory
     if old.state == "stale":
         return f"the earlier value was stale: {old.reason}"
-    if (new.memory.author, new.memory.source) == (old.memory.author, old.memory.source):
+    if theirs.locked and ours.is_open_question:
+        return None
+    if agree(ours, theirs):
+        return "the same value, with more to it"
+    new_rank, old_rank = rank(new, view), rank(old, view, witnesses)
+    is_same_writer = (ours.author, ours.source) == (theirs.author, theirs.source)
+    # An agent can take back its own word, but not that of a person who has vouched for it.
+    if is_same_writer and (ours.spoken == "said" or new_rank >= _vouched(theirs, witnesses)):
         return "a new statement by the same author and source"
-    if agree(new.memory, old.memory):
-        return "the same value, with better evidence"
-    ours, theirs = rank(new), rank(old, witnesses)
-    if ours > theirs:
-        return f"{RANKS[ours]} outranks {RANKS[theirs]}"
-    # These are meant to pass from hand to hand.
-    is_handed_on = old.memory.kind in ("issue", "checkpoint") and not old.memory.locked
-    return "it was taken further" if is_handed_on and not new.memory.is_open_question else None
+    if new_rank > old_rank:
+        return f"{new_rank} outranks {old_rank}"
+    is_handed_on = ours.kind == theirs.kind == "issue" and not theirs.locked
+    return "the issue was taken further" if is_handed_on and not ours.is_open_question else None
+
+
+def _vouched(memory: Memory, witnesses: Iterable[Witness]) -> Rank:
+    if memory.confirmed_by:
+        return Rank.CONFIRMED
+    return max((_VOICES.get(w.voice, Rank.INFERRED) for w in witnesses), default=Rank.INFERRED)
+
+
+def _is_borne_out(verdict: Verdict, view: View) -> bool:
+    """That a file or a declaration merely exists says nothing for a value."""
+    holds = verdict.state in ("ok", "moved") and verdict.sealed and not verdict.edited
+    is_pinned = any(each.pins or each.spec.startswith("contains:") for each in verdict.anchors)
+    if not (holds and is_pinned) or verdict.memory.is_open_question:
+        return False
+    return not is_contradicted(view, verdict)
+
+
+def _role(memory: Memory) -> tuple[object, ...]:
+    return memory.kind, memory.triggers, memory.group, memory.enforce

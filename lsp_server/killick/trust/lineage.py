@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from killick.errors import NotFoundError
+from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal
 from killick.memory.record import Memory, fold_name
@@ -15,15 +16,13 @@ from killick.results.team import Subject, Writer
 from killick.trust.subjects import is_sound
 
 
-def on_key(shelf: Shelf, subject: str, key: str) -> list[Memory]:
+def on_key(shelf: Shelf, subject: str, key: str, judge: Judge) -> list[Memory]:
     """Of any status. An alias stands for its subject."""
-    aliased = (m.subject for m in shelf.active() if fold_name(subject) in map(fold_name, m.aliases))
-    for name in (subject, *aliased):
+    named = (m for m in shelf.active() if fold_name(subject) in map(fold_name, m.aliases))
+    for name in (subject, *(each.subject for each in named if is_sound(judge.verdict(each)))):
         wanted = fact_key(name, key)
-        found = [
-            m for m in shelf.memories.values() if m.key and fact_key(m.subject, m.key) == wanted
-        ]
-        if found:
+        keyed = (each for each in shelf.memories.values() if each.key)
+        if found := [each for each in keyed if fact_key(each.subject, each.key) == wanted]:
             return found
     return []
 

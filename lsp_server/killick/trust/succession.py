@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from killick.evidence.drafting import distinct, renewed
 from killick.evidence.judge import Judge
+from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal, Witness
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
@@ -40,37 +41,52 @@ class Succession:
 
         Returns the memory that stands for it, and the witnesses that this one gains.
         """
-        new, rivals = self._judge.verdict(memory), list(map(self._judge.verdict, holders))
-        same = next((each.memory for each in rivals if only_repeats(memory, each)), None)
-        reasons = {
-            old.memory: why
-            for old in rivals
-            if old.memory is not same and self._guards.may_retire(old.memory)
-            if (why := why_it_wins(new, old, journal.witnesses(old.id)))
-        }
+        rivals = list(map(self._judge.verdict, holders))
+        same = next((each.memory for each in rivals if self._stands_for(each, memory)), None)
+        reasons = self._beaten(memory, [v for v in rivals if v.memory is not same], journal)
         beaten = [*map(self._shelf.find, memory.supersedes), *reasons]
+        if same and not (beaten and self._guards.may_retire(same)):
+            joined = self._joined(same, memory)
+            return (same if joined == same else self._save(joined)), [_witness(memory)]
+        reason = memory.reason or next(iter(reasons.values()), "")
         if same:
-            heir, witnesses = self._joined(same, memory), [_witness(memory)]
+            # A copy, so that branches that settle a tension in opposite ways are in one again.
+            heir = replace(self._joined(same, memory), id=memory.id, file=memory.file)
+            heir, beaten = replace(heir, created=memory.created), [same, *beaten]
+            witnesses = [*journal.witnesses(same.id), _witness(memory)]
         else:
-            heir = replace(memory, reason=memory.reason or next(iter(reasons.values()), ""))
-            agreeing = [old for old in beaten if agree(memory, old)]
+            heir, agreeing = memory, [old for old in beaten if agree(memory, old)]
             witnesses = [w for old in agreeing for w in (_witness(old), *journal.witnesses(old.id))]
         heir = replace(
             heir,
-            supersedes=distinct([*heir.supersedes, *(old.id for old in beaten)]),
-            locked=heir.locked or any(old.locked for old in beaten),
+            reason=reason,
+            supersedes=tuple(old.id for old in beaten),
+            locked=any(old.locked for old in beaten) and not heir.is_open_question,
         )
         self._guards.refuse_unsound_support(heir)
-        return heir if heir == same else self.succeed(heir, beaten), witnesses
+        return self.succeed(heir, beaten), witnesses
+
+    def _stands_for(self, old: Verdict, new: Memory) -> bool:
+        is_fixed = not self._guards.may_retire(old.memory) and old.state != "stale"
+        return agree(new, old.memory) if is_fixed else only_repeats(new, old)
+
+    def _beaten(
+        self, memory: Memory, rivals: Iterable[Verdict], journal: Journal
+    ) -> dict[Memory, str]:
+        new, view = self._judge.verdict(memory), self._judge.view
+        within_reach = (old for old in rivals if self._guards.may_retire(old.memory))
+        reasons = {
+            v.memory: why_it_wins(new, v, view, journal.witnesses(v.id)) for v in within_reach
+        }
+        return {old: reason for old, reason in reasons.items() if reason}
 
     def _joined(self, old: Memory, new: Memory) -> Memory:
         """A witness leaves the file alone, which merges best, unless it adds to it or renews it."""
         if not self._guards.may_retire(old):
             return old
         now = self._judge.now
-        is_aging = (
-            old.updated and now - old.updated > _FRESH and not (old.anchors or old.is_timeless)
-        )
+        is_mortal = not (old.anchors or old.is_timeless)
+        is_aging = is_mortal and (old.expires or (old.updated and now - old.updated > _FRESH))
         return replace(
             renewed(old, "", now) if is_aging else old,
             body=old.body or new.body,

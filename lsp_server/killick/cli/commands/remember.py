@@ -92,6 +92,8 @@ def run(options: Namespace) -> Exit:
     project = Project(options.dir)
     if options.value is not None:
         note["value"] = as_typed(options.value)
+        if note["value"] is None:
+            raise KillickError("a key cannot have the value null; retract it instead")
     if options.body == "-":
         note["body"] = read_input()
     notes = read_batch(read_input()) if is_batch else [{"claim": options.claim, **note}]
