@@ -131,6 +131,9 @@ class Briefing(Access):
         result = self._select(scores, command, Wishes(budget), self._session, with_own=False)
         return again + self._lines(result, " ".join(paths))
 
+    def text_of(self, path: str) -> str:
+        return str(source.text) if (source := self._view().source(path)) else ""
+
     def note_changes(self, paths: Collection[str]) -> None:
         self._current.add_files(paths)
 

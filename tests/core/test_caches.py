@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 from tests.support.repo import CART
@@ -100,3 +102,18 @@ def test_claims_of_one_pattern_are_not_compared_pair_by_pair(shop, monkeypatch):
     notes = [{"claim": f"The pool of size {n} listens on port {8000 + n}"} for n in range(100)]
     assert all(each.id for each in shop.project.remember_many(notes))
     assert len(compared) < len(notes)
+
+
+def test_a_hook_with_its_findings_in_the_memo_imports_no_parser(shop, cap):
+    script = """if True:
+        import sys
+        from killick import stamps
+        from killick.cli.main import main
+        stamps._COARSEST_TICK_NS = 0
+        main(["hook", "--map-budget", "0", "--dry-run", "Cart.total"])
+        print(sorted({"tree_sitter", "yaml", "subprocess", "killick.project"} & set(sys.modules)))
+    """
+    for _ in range(2):
+        output = subprocess.check_output([sys.executable, "-Pc", script], cwd=shop.root, text=True)
+    assert f"{cap.id} [ok]" in output
+    assert output.endswith("[]\n")

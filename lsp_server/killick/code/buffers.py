@@ -1,9 +1,14 @@
 """The text of the files that are open in an editor."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from killick.code.files import Disk, UnreadableError
-from killick.code.source import Source
 from killick.code.text import Text
-from killick.code.trees import TREES
+
+if TYPE_CHECKING:
+    from killick.code.source import Source
 
 
 class Buffers:
@@ -14,6 +19,9 @@ class Buffers:
         self._last_saved: dict[str, bytes | None] = {}
 
     def put(self, path: str, text: Text) -> None:
+        from killick.code.source import Source
+        from killick.code.trees import TREES
+
         saved = self.saved(path)
         is_saved = saved is not None and saved.text.data == text.data
         if is_saved or path not in self.open:

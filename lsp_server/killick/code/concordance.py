@@ -1,10 +1,15 @@
 """Which files have which words, for a batch that searches the same files many times over."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from killick.code.source import Source
+if TYPE_CHECKING:
+    from killick.code.source import Source
+
 
 _WORD_BYTES = re.compile(rb"[\w\x80-\xff]+")
 _OTHERS_TO_SPACES = bytes(

@@ -1,16 +1,20 @@
 """The project's files on disk, read again only when they change, and never outside the root."""
 
+from __future__ import annotations
+
 import os
 import stat
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from killick.code import git
 from killick.code.recent import Recent
-from killick.code.source import Source
 from killick.code.text import Text
 from killick.stamps import Stamp, stamp_of
+
+if TYPE_CHECKING:
+    from killick.code.source import Source
 
 LARGEST_FILE = 32 * 2**20
 _CACHE_BYTES = 64 * 2**20
@@ -37,6 +41,9 @@ class Disk:
         return Path(real) if (real := self._real(path)) else None
 
     def read(self, path: str) -> Source | None:
+        # The parsers come with it, and a hook that has its findings in the memo needs none.
+        from killick.code.source import Source
+
         if (real := self._real(path)) is None:
             return None
         try:
@@ -57,6 +64,8 @@ class Disk:
         return source
 
     def list_files(self) -> list[str]:
+        from killick.code import git
+
         if self._listing is None or not self.is_watched:
             paths = filter(is_project_code, git.list_files(self.root) or self._walk())
             self._listing = [unicodedata.normalize("NFC", path) for path in paths]

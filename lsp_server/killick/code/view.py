@@ -1,16 +1,21 @@
 """One consistent look at the files: what it has read once, it gives the same again."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from killick.code.concordance import Concordance
 from killick.code.files import Disk, UnreadableError
 from killick.code.languages import family_of
 from killick.code.listing import Listing
-from killick.code.source import Source
+
+if TYPE_CHECKING:
+    from killick.code.source import Source
 
 _ALL = "*"
 _SCANS_WORTH_A_CONCORDANCE = 30
@@ -49,7 +54,7 @@ class View:
         self._concordances: dict[str, Concordance] = {}
         self._footprints: list[Footprint] = []
 
-    def carry_on(self, earlier: "View", changed: Collection[str]) -> None:
+    def carry_on(self, earlier: View, changed: Collection[str]) -> None:
         """Build on another view's searches, given that no file has come or gone since."""
         self._listing = earlier._listing
         found = {key: {each.path for each in hits} for key, hits in earlier._found.items()}

@@ -85,6 +85,8 @@ def clean_path(spelling: str) -> str:
     if path.startswith("/") or re.match(r"[A-Za-z]:", path):
         raise AnchorError(f"the path {spelling!r} must be relative to the project's root")
     path = posixpath.normpath(path)
+    if path != path.strip() or path.endswith(":") or re.match(r"[A-Za-z]:", path):
+        raise AnchorError(f"{spelling!r} is not a path")
     if path.split("/")[0] in (".", ".."):
         raise AnchorError(
             f"the path {spelling!r} is outside the project: it must lie below the root"

@@ -2,8 +2,6 @@
 
 from decimal import Decimal
 
-from killick.code.languages.table import Role
-
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -45,24 +43,6 @@ ALL_PURPOSE_WORDS = words(
 )
 """Code gains and loses these without changing what it does."""
 
-ROLE_NOUNS = {
-    Role.RAISE: words("error exception"),
-    Role.BASE: words("base class superclass parent interface mixin trait protocol"),
-    Role.DECORATOR: words("decorator annotation attribute"),
-    Role.PARAMETER: words(
-        "parameter parameters param argument arguments arg option flag keyword kwarg input"
-    ),
-    Role.CALL: words("function method helper call"),
-    Role.KEY: words("key field setting entry variable property"),
-}
-ROLE_VERBS = {
-    Role.RAISE: words("raise raises raised throw throws thrown fails"),
-    Role.BASE: words("inherits extends subclass subclasses derives derived implements embeds"),
-    Role.DECORATOR: words("decorated annotated wrapped"),
-    Role.PARAMETER: words("accepts accept takes take pass passed passing receives"),
-    Role.CALL: words("calls called invokes invoked delegates relies"),
-    Role.DEFAULT: words("default defaults defaulting defaulted"),
-}
 
 NUMBERS = {"twice": 2, "hundred": 100, "thousand": 1000} | {
     word: value

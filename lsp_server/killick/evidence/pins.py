@@ -195,9 +195,7 @@ class _Pinning:
             # "It is a property": a declaration has too few of these for a chance match.
             rare: list[Role] = [role for role in strong if role not in (Role.PARAMETER, Role.CALL)]
             candidates = labelled or (strong if usage.stands_as_a_name(mention) else rare)
-        cued = [
-            r for r in candidates if not self._claim.words.isdisjoint(english.ROLE_VERBS.get(r, ()))
-        ]
+        cued = [r for r in candidates if not self._claim.words.isdisjoint(ROLE_VERBS.get(r, ()))]
         return next(iter(labelled or cued or candidates), None)
 
     def _action_meant(self, mention: Mention) -> str | None:
@@ -224,7 +222,8 @@ class _Pinning:
         scores = [
             len(said.intersection(split_words(f"{h.fact.site} {h.holder.leaf}"))) for h in group
         ]
-        best = [held for held, score in zip(group, scores, strict=True) if score == max(scores)]
+        highest = max(scores, default=0)
+        best = [held for held, score in zip(group, scores, strict=True) if score == highest]
         return best if len(best) <= _MOST_SITES else []
 
     def _pin(self, role: Role, name: str, value: str, places: list[Held], count: int = 1) -> Pin:

@@ -3,6 +3,26 @@
 from killick.code.languages.table import Role
 from killick.evidence import english
 from killick.evidence.claims import Mention
+from killick.evidence.english import words
+
+_ROLE_NOUNS = {
+    Role.RAISE: words("error exception"),
+    Role.BASE: words("base class superclass parent interface mixin trait protocol"),
+    Role.DECORATOR: words("decorator annotation attribute"),
+    Role.PARAMETER: words(
+        "parameter parameters param argument arguments arg option flag keyword kwarg input"
+    ),
+    Role.CALL: words("function method helper call"),
+    Role.KEY: words("key field setting entry variable property"),
+}
+ROLE_VERBS = {
+    Role.RAISE: words("raise raises raised throw throws thrown fails"),
+    Role.BASE: words("inherits extends subclass subclasses derives derived implements embeds"),
+    Role.DECORATOR: words("decorated annotated wrapped"),
+    Role.PARAMETER: words("accepts accept takes take pass passed passing receives"),
+    Role.CALL: words("calls called invokes invoked delegates relies"),
+    Role.DEFAULT: words("default defaults defaulting defaulted"),
+}
 
 
 def is_denied(mention: Mention) -> bool:
@@ -20,7 +40,7 @@ def is_proper(mention: Mention) -> bool:
 
 def is_labelled(mention: Mention, role: Role) -> bool:
     """ "the timeout argument", "the argument timeout"."""
-    nouns = english.ROLE_NOUNS.get(role, frozenset())
+    nouns = _ROLE_NOUNS.get(role, frozenset())
     is_word = (
         mention.text.lower() not in english.FUNCTION_WORDS or mention.before in english.DETERMINERS
     )

@@ -53,6 +53,7 @@ def _contradictions(claim: Claim, reaches: list[Reach]) -> Iterator[str]:
         return
     held = [h for r in reaches for h in (*r.own, *r.constants) if literals.is_literal(h.fact.value)]
     bindings = [each for each in held if _is_about(claim, each)]
+    giving = {value: set(claim.giving(value)) for value in {each.fact.value for each in held}}
     for mention in claim.mentions:
         if not (sort := _sort_of_mention(mention)) or mention.before == "not":
             continue
@@ -60,18 +61,15 @@ def _contradictions(claim: Claim, reaches: list[Reach]) -> Iterator[str]:
         # A number can be told wrong even when the claim does not say what it is the value of.
         rivals = rivals or [h for h in held if sort == "number" == _sort_of(h.fact.value)]
         is_given = any(
-            mention in claim.giving(each.fact.value)
+            mention in giving[each.fact.value]
             for each in held
             if sort != "constant" or each in rivals
         )
         is_quoted_from = any(mention.text in (literals.unquote(h.fact.value) or "") for h in held)
-        if rivals and not is_given and not is_quoted_from and not _is_given(claim, rivals):
+        are_all_named = all(giving[each.fact.value] for each in rivals)
+        if not (is_given or is_quoted_from or are_all_named):
             values = list(dict.fromkeys(map(_spell, rivals)))[:_MOST_VALUES_NAMED]
             yield f"the claim says {mention.text}, but the code has {', '.join(values)}"
-
-
-def _is_given(claim: Claim, rivals: list[Held]) -> bool:
-    return all(claim.giving(each.fact.value) for each in rivals)
 
 
 def _is_about(claim: Claim, held: Held) -> bool:

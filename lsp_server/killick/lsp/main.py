@@ -18,6 +18,18 @@ from killick.workspace import named_root
 _CHUNK_BYTES = 2**16
 _LAST_WRITE_SECONDS = 2
 _BYTES_KEPT_PARSED = 2**19
+_LARGEST_MESSAGE = 64 * 2**20
+
+
+class _BoundedReader(asyncio.StreamReader):
+    async def readexactly(self, n: int) -> bytes:
+        """pygls would keep and decode a message of any size."""
+        if n <= _LARGEST_MESSAGE:
+            return await super().readexactly(n)
+        while n:
+            n -= len(await super().readexactly(min(n, _CHUNK_BYTES)))
+        logging.warning("passed over a message larger than %d MiB", _LARGEST_MESSAGE // 2**20)
+        return b'{"jsonrpc": "2.0", "method": "$/passedOver"}'
 
 
 def run_language_server(root: str | None) -> NoReturn:
@@ -41,7 +53,7 @@ async def _serve(root: str | None, wire: BinaryIO) -> NoReturn:
         signal.signal(
             number, lambda number, _: loop.call_soon_threadsafe(server.stop, 128 + number)
         )
-    reader = asyncio.StreamReader(limit=2**20)
+    reader = _BoundedReader(limit=2**20)
     threading.Thread(target=_pump, args=(loop, reader), name="stdin", daemon=True).start()
     listening = asyncio.create_task(
         run_async(

@@ -15,6 +15,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
 
+from killick.errors import KillickError
 from killick.memory.store import Store
 
 Result = Literal["held", "corrected", "unused"]
@@ -106,7 +107,7 @@ def pseudonym(name: str | None) -> str:
 
 
 def _ids_in(store: Store, folder: str) -> list[str]:
-    with suppress(OSError), os.scandir(store.folder(folder)) as entries:
+    with suppress(OSError, KillickError), os.scandir(store.folder(folder)) as entries:
         return [each.name for each in entries if each.is_dir(follow_symlinks=False)]
     return []
 

@@ -118,7 +118,7 @@ class Store:
     def read_entries(self, folder: str, largest: int) -> dict[str, bytes]:
         """The small files of a folder by name, those that are staged included."""
         found = {}
-        with suppress(OSError):
+        with suppress(OSError, KillickError):
             for file in self.folder(folder).iterdir():
                 if name := self._intent.stand_in(f"{folder}/{file.name}"):
                     with suppress(OSError):

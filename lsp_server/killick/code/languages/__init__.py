@@ -1,11 +1,16 @@
 """Which language a file is in. A table is imported when its first file is met."""
 
+from __future__ import annotations
+
 import importlib
 import posixpath
 import re
 from functools import cache
+from typing import TYPE_CHECKING
 
-from killick.code.languages.table import Language
+if TYPE_CHECKING:
+    from killick.code.languages.table import Language
+
 
 # By suffix, by whole name, or by the program that a `#!` line names.
 TABLES = {

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from killick.code.names import join_name, split_name
-from killick.code.source import Source, Symbol
+from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
 from killick.evidence import rewording
 from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
@@ -48,6 +48,9 @@ def check(case: Case) -> Evidence:
     if is_hidden or (case.seal and case.is_unparsed(source)):
         return unparsed(evidence, source.path)
     reason = f"{anchor.target} is not declared in {anchor.path}{which_of(addresses)}"
+    if not source.is_parsable:
+        limit = LARGEST_PARSED_FILE // 2**20
+        reason = f"{anchor.path} is binary or larger than {limit} MiB, so it has no outline"
     return evidence.broken("symbol-missing", reason)
 
 

@@ -73,16 +73,16 @@ def _tool_lines(
     if not event.can_answer:
         return []
     if is_after and tool.kind != "look":
-        return briefing.for_edit(paths, _before(briefing.root, tool, paths)) + advice
+        return briefing.for_edit(paths, _before(briefing, tool, paths)) + advice
     # Cursor takes context only after a tool, so a look is answered then too.
     return briefing.for_tool(paths, tool.search, tool.command, event.cause, budget)
 
 
-def _before(root: Path, tool: ToolUse, paths: list[str]) -> dict[str, str]:
+def _before(briefing: Briefing, tool: ToolUse, paths: list[str]) -> dict[str, str]:
     """An edited file's earlier text, where the edit can be undone for certain."""
-    if not (tool.replacement and len(paths) == 1 and (root / paths[0]).is_file()):
+    if not (tool.replacement and len(paths) == 1):
         return {}
-    (old, new), now = tool.replacement, (root / paths[0]).read_text("utf-8", errors="replace")
+    (old, new), now = tool.replacement, briefing.text_of(paths[0])
     return {paths[0]: now.replace(new, old)} if now.count(new) == 1 else {}
 
 
