@@ -125,3 +125,19 @@ def test_a_batch_sketches_each_look_alike_once(repo):
     with calls(Sketch, "of") as sketches:
         assert all(each.sealed for each in repo.project.remember_many(notes, force=True))
     assert len(sketches) == 40
+
+
+def test_resolving_the_names_of_a_class_does_not_go_through_its_facts_for_each(view):
+    source = read("job.py", module(50))
+    with calls(trees.TREES, "get") as looks:
+        found = [resolve.resolve(view, source, f"run{n}", source.symbols["Job"]) for n in range(50)]
+    assert [each.name for each in found] == [f"Job.run{n}" for n in range(50)]
+    assert len(looks) < 10
+
+
+def test_a_search_for_look_alikes_parses_each_file_once_however_few_trees_are_kept(repo, few_trees):
+    for number in range(20):
+        repo.write(f"job{number}.py", f"def run():\n    return start({number})\n")
+    with calls(trees, "parse") as parses:
+        assert repo.remember("It starts by itself", "symbol:job0.py::run").sealed
+    assert len([data for data, _ in parses if b"start(0)" not in data]) == 19

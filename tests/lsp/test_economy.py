@@ -1,5 +1,7 @@
 """What a key or a request costs must not depend on how many other memories there are."""
 
+from itertools import groupby
+
 import pytest
 from tests.support.counting import calls
 
@@ -7,11 +9,15 @@ from killick.code import trees
 from killick.code.files import Disk
 from killick.code.recent import Recent
 from killick.code.text import Point, Span, Text
+from killick.evidence import history
 from killick.live import lookup
 from killick.live.board import Board
 from killick.live.marks import marks_for
 from killick.live.offers import offers_at
 from killick.live.project import LiveProject
+from killick.lsp.diagnostics import Diagnostics
+from killick.lsp.editor import Editor
+from killick.lsp.projects import Projects
 from killick.trust.conflicts import Conflicts
 
 FILES = [f"jobs{number}.py" for number in range(6)]
@@ -143,3 +149,17 @@ def test_a_new_memory_is_the_only_one_to_be_indexed_and_checked(board, store):
     with calls(Conflicts, "update") as updates, calls(Board, "_check") as checks:
         board.work(seconds=60)
     assert [memory.id for _, memory in updates] == [key for _, key in checks] == [new.id]
+
+
+def test_after_a_checkout_each_file_is_fetched_from_git_once_and_not_parsed_again(store):
+    for path in FILES:
+        store.write(path, code(path).replace("(limit)\n", "(limit) + 1\n"))
+    store.commit()
+    projects = Projects(on_change=lambda *_: None, on_roots=lambda _: None)
+    board = projects.boards[store.root] = Board(LiveProject(store.root))
+    assert all(each.edited for each in board.verdicts())
+    changed = {(store.root, key) for key in board.take_changes()}
+    with calls(history, "_version") as fetches, calls(trees, "parse") as parses:
+        assert Diagnostics(Editor(projects)).update(changed) == []
+    assert [path for path, _ in groupby(each[-1] for each in fetches)] == FILES
+    assert parses == []

@@ -20,6 +20,8 @@ class RefusedError(Exception):
 
 
 class Editor:
+    patience = PATIENCE_SECONDS
+
     def __init__(self, root, client="vscode", command=KILLICK, **initialize):
         self.root, self.texts = root, {}
         self.received = []
@@ -53,7 +55,7 @@ class Editor:
         return number, answer
 
     def request(self, method, params=None):
-        answer = self.ask(method, params)[1].result(PATIENCE_SECONDS)
+        answer = self.ask(method, params)[1].result(self.patience)
         if "error" in answer:
             raise RefusedError(answer["error"]["message"])
         return answer["result"]
@@ -64,7 +66,7 @@ class Editor:
 
     def wait(self, condition):
         with self._news:
-            result = self._news.wait_for(condition, PATIENCE_SECONDS)
+            result = self._news.wait_for(condition, self.patience)
         assert result, f"gave up waiting; last messages: {self.received[-3:]}\n{self.log}"
         return result
 
@@ -77,7 +79,7 @@ class Editor:
         if self.process.poll() is None:
             self.request("shutdown")
             self.notify("exit", None)
-        code = self.process.wait(PATIENCE_SECONDS)
+        code = self.process.wait(self.patience)
         self._reader.join()
         self.process.stdout.close()
         return code

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from killick.code.facts import Fact, FactReader
 from killick.code.keywords import guess_outline
@@ -206,14 +207,14 @@ class Symbol:
         sorts = (Sort.WORD, Sort.PROSE, Sort.LITERAL)
         return frozenset([t.text for tokens in _tokens(self) for t in tokens if t.sort in sorts])
 
-    @cached_property
+    @property
     def facts(self) -> list[Fact]:
-        return [fact for facts, _ in self._reading for fact in facts]
+        return self._reading[0]
 
-    @cached_property
+    @property
     def references(self) -> list[Fact]:
         """Names in the place of a value. Each has the name as its `value`."""
-        return [fact for _, references in self._reading for fact in references]
+        return self._reading[1]
 
     @cached_property
     def parameters(self) -> frozenset[str]:
@@ -232,13 +233,18 @@ class Symbol:
         data = self.source.text.data
         return [data[data.rfind(b"\n", 0, d.start) + 1 : d.end] for d in self.declarations]
 
-    @cached_property
-    def _reading(self) -> list[tuple[list[Fact], list[Fact]]]:
-        data, language = self.source.text.data, self.source.language
+    @property
+    def _reading(self) -> tuple[list[Fact], list[Fact]]:
+        text, language = self.source.text, self.source.language
         if language is None:
-            return []
-        pairs = zip(self.syntax, _tokens(self), strict=True)
-        return [FactReader(each, tokens, data, language).read() for each, tokens in pairs]
+            return [], []
+        readings = parsed(text, language).readings
+        if self.name not in readings:
+            pairs = zip(self.syntax, _tokens(self), strict=True)
+            read = [FactReader(each, tokens, text.data, language).read() for each, tokens in pairs]
+            facts, references = zip(*read, strict=True)
+            readings[self.name] = [*chain(*facts)], [*chain(*references)]
+        return readings[self.name]
 
 
 def _build_of(declarations: list[Declaration]) -> int | None:

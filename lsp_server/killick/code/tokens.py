@@ -17,7 +17,7 @@ _IDENTIFIER = re.compile(r"[#@$]*[^\W\d][\w$]*[?!]?$")
 _CLOSE = Token(Sort.STRUCTURE, ")")
 _HOLE = Token(Sort.STRUCTURE, "hole")
 _SEPARATOR = "\x1f"
-_BODIES: Recent[tuple[Language, str, int, bytes], str] = Recent(budget=4 * 2**20)
+_BODIES: Recent[tuple[Language, str, int, bytes], str] = Recent(budget=3 * 2**20)
 
 
 def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[Token]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
+from killick.code.facts import Fact
 from killick.code.languages.table import Declaration, Language
 from killick.code.names import grouped, join_name
 from killick.code.outline import outline
@@ -12,11 +13,13 @@ from killick.code.text import Text
 
 
 class Parsed:
-    """All of one text that holds on to its tree."""
+    """A tree, and all that is forgotten with it."""
 
     def __init__(self, text: Text, language: Language) -> None:
         self._data, self._language = text.data, language
         self.syntax = parse(text.data, language)
+        self.readings: dict[str, tuple[list[Fact], list[Fact]]] = {}
+        """The facts and references of some declarations, which are as large as their trees."""
 
     @cached_property
     def declarations(self) -> dict[str, list[Declaration]]:

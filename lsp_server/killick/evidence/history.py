@@ -36,6 +36,8 @@ class History:
         """Whether the declaration stands in HEAD as it stands now."""
         symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
         committed = _version(self._root, self.head, symbol.path) if symbol and self.head else None
+        if symbol and committed and committed.text.data == symbol.source.text.data:
+            return True
         twin = committed.symbols.get(symbol.name) if committed and symbol else None
         return symbol is None or (twin is not None and twin.shape == symbol.shape)
 

@@ -84,17 +84,19 @@ class _Search:
         self._leaf, self._sketch = fold(self._parts[-1]), Sketch.parse(seal.sketch)
         self._home = view.source(path)
         self._owner_noun = _noun(self._parts[:-1])
-
-    @cached_property
-    def candidates(self) -> dict[str, Symbol]:
-        return {each.address: each for each in self._gather() if each.address != self._origin}
+        self.candidates: dict[str, Symbol] = {}
+        """All that `fits` has met."""
 
     def fits(self) -> dict[str, Fit]:
-        return {
-            address: Fit(move, symbol.shape == self._seal.shape, symbol is self._still_reached)
-            for address, symbol in self.candidates.items()
-            if (move := self._recognise(symbol))
-        }
+        """Each is judged as it is met, while its file's tree is still at hand."""
+        fits = {}
+        for symbol in self._gather():
+            if (address := symbol.address) != self._origin and address not in self.candidates:
+                self.candidates[address] = symbol
+                if move := self._recognise(symbol):
+                    is_copy = symbol.shape == self._seal.shape
+                    fits[address] = Fit(move, is_copy, symbol is self._still_reached)
+        return fits
 
     def callers(self) -> tuple[str, ...]:
         """Those that could pass for it under a new name, were it inlined into them."""

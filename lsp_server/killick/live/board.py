@@ -2,18 +2,17 @@
 
 import time
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
-from killick.code.source import Source
-from killick.code.text import Span, Text
+from killick.code.text import Text
 from killick.code.view import View
 from killick.evidence.history import History
 from killick.evidence.judge import expiry
-from killick.evidence.verdicts import Evidence, Place, Verdict
+from killick.evidence.verdicts import Verdict
+from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
-from killick.live.shift import Shift
 from killick.live.untouched import carried_over
 from killick.memory.journal import FOLDERS
 from killick.memory.record import Memory
@@ -23,28 +22,17 @@ from killick.trust.conflicts import Conflicts
 _FEW = 50
 
 
-@dataclass(frozen=True, slots=True)
-class _Entry:
-    verdict: Verdict
-    texts: dict[str, Text]
-    """The versions of the files that its spans refer to."""
-    is_held: bool = False
-    """An earlier verdict, kept because the code cannot be parsed now."""
-    has_kin: bool = False
-    """Another memory's verdict may bear on it."""
-
-
 class Board:
     def __init__(self, project: LiveProject) -> None:
         self.project = project
         self.shelf = Shelf([])
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, Entry] = {}
         self._footprints = Footprints()
         self._by_file: dict[str, Memory] = {}
         self._retracted: list[Memory] = []
         self._lines: dict[str, list[tuple[int, int, str]]] = {}
         """By file, the first and last line of all that each memory shows there."""
-        self._shifts: dict[str, tuple[Text, Text, Shift]] = {}
+        self._placer = Placer(project)
         self._view: View | None = None
         self._history: History | None = None
         self.conflicts = Conflicts(())
@@ -92,7 +80,7 @@ class Board:
         deadline = time.monotonic() + seconds
         while self.pending and time.monotonic() < deadline:
             # File by file, since only a few syntax trees are kept.
-            self._queue = self._queue or sorted(self.pending, key=self._files_named)
+            self._queue = self._queue or sorted(self.pending, key=self.files_of)
             if (key := self._queue.pop()) in self.pending:
                 self._check(key)
 
@@ -120,7 +108,7 @@ class Board:
         if memory_id in self.pending or self._has_expired(memory_id):
             self._check(memory_id)
         entry = self._entries.get(memory_id)
-        return self._as_shown(entry) if entry else None
+        return self._placer.as_shown(entry) if entry else None
 
     def verdicts(self) -> list[Verdict]:
         self._refresh_shelf()
@@ -135,11 +123,9 @@ class Board:
         self._refresh_shelf()
         if path not in self._lines:
             source = self.project.shown(path)
-            self._lines[path] = [_lines_of(each, path, source) for each in self.verdicts_in(path)]
+            self._lines[path] = [lines_of(each, path, source) for each in self.verdicts_in(path)]
         lines = self._lines[path]
-        return self._verdicts_of(
-            [key for start, end, key in lines if start <= last and first <= end]
-        )
+        return self._verdicts_of(key for start, end, key in lines if start <= last and first <= end)
 
     def settle(self, path: str) -> list[str]:
         """Check what a file's memories are waiting for, and give their ids."""
@@ -151,19 +137,15 @@ class Board:
         for key in keys:
             if key in self.pending or self._has_expired(key):
                 self._check(key)
-        return [
-            key
-            for key in keys
-            if key in self._entries and path in _paths_shown(self._entries[key].verdict)
-        ]
+        checked = self._entries.keys() & keys
+        return [key for key in checked if path in paths_shown(self._entries[key].verdict)]
 
     def moved(self) -> list[Verdict]:
         self._refresh_shelf()
         while self.pending:
             self.work(seconds=1)
-        return self._verdicts_of(
-            [k for k, e in self._entries.items() if e.verdict.state == "moved"]
-        )
+        keys = [key for key, entry in self._entries.items() if entry.verdict.state == "moved"]
+        return self._verdicts_of(keys)
 
     def retracted(self) -> list[Memory]:
         self._refresh_shelf()
@@ -171,11 +153,16 @@ class Board:
 
     def verdict_of(self, memory: Memory) -> Verdict:
         """The verdict on a memory of any status."""
-        return self.verdict(memory.id) or self._as_shown(self._judged(memory))
+        return self.verdict(memory.id) or self._placer.as_shown(self._judged(memory))
 
     def memory_in(self, file: str) -> Memory | None:
         self._refresh_shelf()
         return self._by_file.get(file)
+
+    def files_of(self, key: str) -> list[str]:
+        """Those that a memory's anchors name."""
+        memory = self.shelf.memories.get(key)
+        return [a.partition(":")[2].partition("::")[0] for a in memory.anchors] if memory else []
 
     def problem_in(self, file: str) -> Problem | None:
         return next((each for each in self.shelf.problems if each.path == file), None)
@@ -184,7 +171,7 @@ class Board:
         """Whether the verdict is about an earlier version of code that has syntax errors now."""
         entry = self._entries.get(verdict.id)
         return bool(entry and entry.is_held) or any(
-            map(self.project.is_half_typed, _paths_shown(verdict))
+            map(self.project.is_half_typed, paths_shown(verdict))
         )
 
     def _verdicts_of(self, ids: Iterable[str]) -> list[Verdict]:
@@ -217,7 +204,7 @@ class Board:
             return False
         if (verdict := carried_over(entry.verdict, old, new)) is None:
             return False
-        self._entries[key] = _Entry(verdict, {path: new.text})
+        self._entries[key] = Entry(verdict, {path: new.text})
         self._footprints.saw(path, self.view)
         if verdict is not entry.verdict or path in self.view.half_typed | earlier.half_typed:
             self._changed.add(key)
@@ -247,16 +234,12 @@ class Board:
         if before:
             self.conflicts.update(replace(before, status="archived"))
         if memory is None or not memory.is_active:
-            return self._drop(key)
+            self._drop(key)
+            return
         self.conflicts.update(memory)
         self.pending.add(key)
-        for path in self._files_named(key):
+        for path in self.files_of(key):
             self._footprints.expect(key, path)
-        return None
-
-    def _files_named(self, key: str) -> list[str]:
-        memory = self.shelf.memories.get(key)
-        return [a.partition(":")[2].partition("::")[0] for a in memory.anchors] if memory else []
 
     def _has_expired(self, key: str) -> bool:
         if (entry := self._entries.get(key)) is None or entry.verdict.state == "stale":
@@ -279,72 +262,17 @@ class Board:
             entry = self._judged(memory)
         if (old := self._entries.get(key)) and old.verdict.memory == memory:
             is_unparsed = entry.verdict.reason_code == "unparsed"
-            entry = replace(old, is_held=True) if is_unparsed else _with_gaps(entry, old)
+            entry = replace(old, is_held=True) if is_unparsed else with_gaps(entry, old)
         has_kin = any(each.id != key for each in self.conflicts.kin(memory))
         verdict = replace(entry.verdict, memory=memory) if entry.is_held else entry.verdict
-        self._entries[key] = _Entry(verdict, entry.texts, entry.is_held, has_kin)
+        self._entries[key] = Entry(verdict, entry.texts, entry.is_held, has_kin)
         self._footprints.record(key, footprint, self.view)
         self._lines.clear()
         self._changed.add(key)
 
-    def _judged(self, memory: Memory) -> _Entry:
+    def _judged(self, memory: Memory) -> Entry:
         verdict = self.project.appraise(
             memory, self.project.judge(self.view, self.shelf), self.conflicts.kin
         )
-        sources = filter(None, map(self.view.source, _paths_shown(verdict)))
-        return _Entry(verdict, {source.path: source.text for source in sources})
-
-    def _as_shown(self, entry: _Entry) -> Verdict:
-        if not (entry.is_held or any(map(self.project.is_half_typed, entry.texts))):
-            return entry.verdict
-
-        def shifted(path: str | None, span: Span) -> Span:
-            if path not in entry.texts or not (entry.is_held or self.project.is_half_typed(path)):
-                return span
-            source = self.project.shown(path)
-            return self._shift(path, entry.texts[path], source.text).span(span) if source else span
-
-        anchors = (
-            replace(
-                each,
-                span=each.span and shifted(each.path, each.span),
-                blame=each.blame and Place(each.blame.path, shifted(*each.blame)),
-            )
-            for each in entry.verdict.anchors
-        )
-        return replace(entry.verdict, anchors=tuple(anchors))
-
-    def _shift(self, path: str, old: Text, new: Text) -> Shift:
-        if self._shifts.get(path, ())[:2] != (old, new):
-            self._shifts[path] = old, new, Shift(old, new)
-        return self._shifts[path][2]
-
-
-def _paths_shown(verdict: Verdict) -> set[str]:
-    paths = {each.path for each in verdict.anchors if each.path}
-    return paths | {each.blame.path for each in verdict.anchors if each.blame}
-
-
-def _lines_of(verdict: Verdict, path: str, source: Source | None) -> tuple[int, int, str]:
-    spans = [each.blame.span for each in verdict.anchors if each.blame and each.blame.path == path]
-    for each in (each for each in verdict.anchors if each.path == path):
-        symbol = source.symbols.get(each.symbol or "") if source else None
-        spans += filter(None, [each.span, *(symbol.spans if symbol else ())])
-    first = min((span.start.line for span in spans), default=0)
-    return first, max((span.end.line for span in spans), default=0), verdict.id
-
-
-def _with_gaps(entry: _Entry, old: _Entry) -> _Entry:
-    """Put the warning for a vanished declaration where it stood."""
-
-    def with_gap(now: Evidence, before: Evidence) -> Evidence:
-        if now.reason_code != "symbol-missing" or not now.blame or not before.blame:
-            return now
-        path = now.blame.path
-        if before.blame.path != path or path not in old.texts:
-            return now
-        gap = Shift(old.texts[path], entry.texts[path]).gap(before.blame.span)
-        return replace(now, blame=Place(path, gap))
-
-    anchors = tuple(map(with_gap, entry.verdict.anchors, old.verdict.anchors))
-    return replace(entry, verdict=replace(entry.verdict, anchors=anchors))
+        sources = filter(None, map(self.view.source, paths_shown(verdict)))
+        return Entry(verdict, {source.path: source.text for source in sources})

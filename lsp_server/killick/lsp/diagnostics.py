@@ -75,7 +75,11 @@ class Diagnostics:
     def update(self, changed: set[_Key]) -> list[types.PublishDiagnosticsParams]:
         boards = self._editor.projects.boards
         keys, self._waiting = changed | self._waiting, set()
-        for key in keys | {key for key in self._marks if key[0] not in boards}:
+        keys |= {key for key in self._marks if key[0] not in boards}
+        # File by file, since a mark may need the file's last commit, and few of those are kept.
+        for key in sorted(
+            keys, key=lambda k: boards[k[0]].files_of(k[1]) if k[0] in boards else []
+        ):
             board = boards.get(key[0])
             marks = marks_for(board, key[1]) if board else []
             if self._is_premature(key, marks):

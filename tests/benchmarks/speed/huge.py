@@ -17,8 +17,8 @@ def memories() -> Iterator[Figure]:
 
 def files() -> Iterator[Figure]:
     usual = len(list(projects.sources().rglob("*.py")))
-    work = f"{projects.WIDE_FILES:,} files against {usual}, 1,000 memories"
-    wide, narrow = _times(1_000, is_wide=True), _times(1_000)
+    work = f"{projects.WIDE_FILES:,} files against {usual}, 100 memories"
+    wide, narrow = _times(100, is_wide=True), _times(100)
     yield from _growth(work, projects.WIDE_FILES / usual, wide, narrow)
 
 

@@ -15,6 +15,8 @@ _QUIET_SECONDS = 1.2
 
 
 class Server(Editor):
+    patience = 900
+
     def __init__(self, root: Path, command: list[str] = KILLICK) -> None:
         super().__init__(root, "vscode", command)
 
