@@ -195,7 +195,9 @@ class _Pinning:
             # "It is a property": a declaration has too few of these for a chance match.
             rare: list[Role] = [role for role in strong if role not in (Role.PARAMETER, Role.CALL)]
             candidates = labelled or (strong if usage.stands_as_a_name(mention) else rare)
-        cued = [r for r in candidates if not self._claim.words.isdisjoint(ROLE_VERBS.get(r, ()))]
+        cued = [
+            r for r in candidates if not self._claim.words.isdisjoint(usage.ROLE_VERBS.get(r, ()))
+        ]
         return next(iter(labelled or cued or candidates), None)
 
     def _action_meant(self, mention: Mention) -> str | None:
