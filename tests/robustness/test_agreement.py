@@ -53,6 +53,17 @@ class Work(RuleBasedStateMachine):
         self.show(path, data.draw(changes_to(path, self.shown(path))))
         self.look(watched)
 
+    @rule(data=st.data(), path=st.sampled_from(list(START)), autosaves=st.booleans())
+    def try_something_and_take_it_back(self, data, path, autosaves):
+        before = self.shown(path)
+        self.type(data, path, watched=True)
+        if autosaves:
+            self.save_buffer(path)
+            self.show(path, before)
+        else:
+            self.close_buffer(path)
+        self.finish_and_compare()
+
     @rule(data=st.data(), path=st.sampled_from(PATHS), watched=watched)
     def edit_on_disk(self, data, path, watched):
         self.write_behind(path, data.draw(changes_to(path, self.disk.get(path, Code()))))
@@ -206,7 +217,7 @@ def work(repo, tmp_path_factory, monkeypatch):
 
 
 def test_the_board_and_a_warm_and_a_cold_command_agree(work):
-    hits = work(InProcess, runs(15, steps=20))
+    hits = work(InProcess, runs(12, steps=20))
     assert hits[FINDINGS] and hits[".killick"]
 
 

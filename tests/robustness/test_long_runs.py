@@ -48,8 +48,22 @@ def test_what_only_starts_like_a_credential(text):
 
 
 def test_blanks_in_a_patch():
-    call = {"tool_name": "apply_patch", "tool_input": {"input": f"*** Add File: a{BLANKS}b \r\n"}}
-    assert read_event(call).tool.paths == (f"a{BLANKS}b",)
+    call = {
+        "tool_name": "apply_patch",
+        "tool_input": {"input": f"*** Add File: a{BLANKS}b\n*** Add File: c \r\n"},
+    }
+    assert read_event(call).tool.paths == ("c",)
+
+
+def test_a_search_in_a_long_script(cap, hook):
+    script = "rg Cart.total " + " ".join(f"word{n}" for n in range(LONG))
+    (told,) = hook("PreToolUse", tool_name="Bash", tool_input={"command": script})
+    assert told.startswith(cap.id)
+
+
+def test_emphasis_that_nests_without_end():
+    text = "So " + "*a " * 2_000 + "b" + "* a" * 2_000
+    assert [each.text for each in Document(text).blocks] == [text]
 
 
 @pytest.mark.parametrize("piece", ["`", "**a ", "<!--"], ids=["code", "bold", "aside"])

@@ -41,7 +41,13 @@ class Document:
             pairs = _SETTING.findall(front[1])
             self.settings = {key.lower(): flowed(value).strip("\"'") for key, value in pairs}
             text = _blanked(front) + text[front.end() :]
-        tokens = MarkdownIt("commonmark").enable("table").parse(_OUR_OWN_NOTES.sub(_blanked, text))
+        # Only the blocks are needed, and emphasis could nest deeper than Python's stack.
+        tokens = (
+            MarkdownIt("commonmark")
+            .enable("table")
+            .disable("inline")
+            .parse(_OUR_OWN_NOTES.sub(_blanked, text))
+        )
         self._heading = ""
         self.blocks = list(self._read(SyntaxTreeNode(tokens).children, ()))
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -11,6 +11,8 @@ _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
 _EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE)
 _MOST_WORDS = 200
+# Of a path or a search. A script that is written through the shell can be far longer.
+_LONGEST = 4_096
 _TRANSCRIPT_BYTES = 4 * 2**20
 
 
@@ -32,12 +34,12 @@ def read_tool_use(name: str, arguments: object) -> ToolUse | None:
     command = arguments.get("command") or arguments.get("input") or ""
     command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
     if patched := _PATCHED_FILE.findall(command):
-        return ToolUse("edit", tuple(patched))
+        return ToolUse("edit", _plausible(patched))
     parts = arguments.get("replacements")
     several = (
         [each for each in parts if isinstance(each, Mapping)] if isinstance(parts, list) else []
     )
-    paths = tuple(
+    paths = _plausible(
         str(each[key]) for each in (texts, *several) for key in _PATH_KEYS if each.get(key)
     )
     if _EDITING.search(name) and paths:
@@ -50,13 +52,15 @@ def read_tool_use(name: str, arguments: object) -> ToolUse | None:
         is_search = re.search(r"\b(?:rg|grep|ag|ack)\b", command)
         return ToolUse(
             "shell",
-            tuple(word for word in words if "." in word or "/" in word),
-            command if is_search else "",
+            _plausible(word for word in words if "." in word or "/" in word),
+            command[:_LONGEST] if is_search else "",
             command=command,
         )
     pattern = texts.get("pattern") or texts.get("query") or ""
     # In `\bdef total\(`, the name is what follows the keyword.
-    sought = re.sub(r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b", " ", pattern)
+    sought = re.sub(
+        r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b", " ", pattern[:_LONGEST]
+    )
     return ToolUse("look", paths, sought.replace("\\", "").strip())
 
 
@@ -81,6 +85,10 @@ def edits_in_transcript(file: str) -> list[str]:
             elif block.get("is_error"):
                 edits.pop(str(block.get("tool_use_id")), None)
     return [path for paths in edits.values() for path in paths]
+
+
+def _plausible(paths: Iterable[str]) -> tuple[str, ...]:
+    return tuple(path for path in paths if len(path) <= _LONGEST)
 
 
 def _messages(file: Path) -> Iterator[tuple[object, object]]:
