@@ -159,9 +159,11 @@ def added_lines(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
             yield commit, line[1:]
 
 
-def files_with_word(root: Path, commit: str, word: str) -> list[str]:
+def files_with_word(root: Path, commit: str, word: str, outside: Iterable[str]) -> list[str]:
+    """`outside` has the names of folders to leave out, at any depth."""
     options = ["-l", "-z", "-I", "-w", "-F", "--no-color", "--no-full-name"]
-    found = run(root, "grep", *options, "-e", word, commit, "--")
+    skipped = [f":(exclude,glob)**/{each}/**" for each in outside]
+    found = run(root, "grep", *options, "-e", word, commit, "--", *skipped, literal=False)
     return [name.removeprefix(f"{commit}:") for name in names(found)]
 
 

@@ -85,12 +85,7 @@ class Past:
         return None if raw is None else Source(path, Text.decode(raw))
 
     def _files_with_word(self, commit: str, word: str) -> list[str]:
-        options = ["-l", "-z", "-I", "-w", "-F", "--no-color", "--no-full-name"]
-        skipped = [f":(exclude,glob)**/{each}/**" for each in VENDORED]
-        found = git.run(
-            self.root, "grep", *options, "-e", word, commit, "--", *skipped, literal=False
-        )
-        return [name.removeprefix(f"{commit}:") for name in git.names(found)]
+        return git.files_with_word(self.root, commit, word, outside=VENDORED)
 
     def _commits_changing(self, word: str, paths: tuple[str, ...]) -> list[str]:
         return git.commits_changing(self.root, word, paths, _MOST_COMMITS)
