@@ -3,6 +3,7 @@
 import pytest
 
 from killick import Project
+from killick.hosts.hook.events import read_event
 from killick.hosts.hook.tools import edits_in_transcript
 from killick.memory.file_format import format_memory, parse_memory
 
@@ -34,3 +35,11 @@ def test_a_body_with_carriage_returns_is_acknowledged_as_it_will_be_read(shop):
 def test_a_line_of_a_transcript_that_nests_without_end_is_passed_over(tmp_path):
     (transcript := tmp_path / "talk.jsonl").write_text("[" * 100_000)
     assert edits_in_transcript(str(transcript)) == []
+
+
+def test_a_transcript_that_cannot_be_opened_has_no_edits():
+    assert edits_in_transcript("x" * 300) == []
+
+
+def test_a_folder_that_cannot_exist_counts_as_none():
+    assert read_event({"prompt": "x", "cwd": "a\0"}).folder == ""

@@ -116,8 +116,7 @@ def test_an_anchor_has_one_spelling_and_stays_below_the_root(spec):
     except KillickError:
         return
     assert ".." not in anchor.path.split("/") and not anchor.path.startswith("/")
-    if ":" not in anchor.path and anchor.path == anchor.path.strip():
-        assert parse_anchor(str(anchor)) == anchor
+    assert parse_anchor(str(anchor)) == anchor
 
 
 def test_any_anchor_in_a_file_gets_a_verdict(shop):

@@ -92,13 +92,20 @@ def _plausible(paths: Iterable[str]) -> tuple[str, ...]:
 
 
 def _messages(file: Path) -> Iterator[tuple[object, object]]:
-    if not file.is_file():
-        return
-    with file.open("rb") as stream:
-        stream.seek(max(file.stat().st_size - _TRANSCRIPT_BYTES, 0))
-        for line in stream:
-            try:
-                entry = json.loads(line)
-                yield entry["type"], entry["message"]["content"]
-            except (ValueError, KeyError, TypeError, RecursionError):
-                continue
+    for line in _last_lines(file):
+        try:
+            entry = json.loads(line)
+            yield entry["type"], entry["message"]["content"]
+        except (ValueError, KeyError, TypeError, RecursionError):
+            continue
+
+
+def _last_lines(file: Path) -> list[bytes]:
+    try:
+        if not file.is_file():
+            return []
+        with file.open("rb") as stream:
+            stream.seek(max(file.stat().st_size - _TRANSCRIPT_BYTES, 0))
+            return stream.readlines()
+    except OSError:
+        return []
