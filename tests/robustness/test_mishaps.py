@@ -39,7 +39,16 @@ def test_a_link_among_the_witnesses_stops_no_reading(shop, tmp_path):
     assert [each.id for each in shop.project.verify().memories] == [fact.id]
 
 
-@pytest.mark.parametrize("spec", ["symbol:shop:/::a", "exists:a /", "exists:./ a", "exists:./C:a"])
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "symbol:shop:/::a",
+        "exists:a /",
+        "exists:./ a",
+        "exists:./C:a",
+        'symbol:cart.rb::Cart."@facade"',
+    ],
+)
 def test_an_anchor_is_read_back_as_it_is_stored(spec):
     try:
         anchor = parse_anchor(spec)

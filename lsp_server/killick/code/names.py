@@ -13,7 +13,7 @@ _Key = TypeVar("_Key")
 # A `#` that opens a part belongs to it, as in JavaScript's `Cart.#items`.
 _PART = re.compile(r'"((?:[^"\\]|\\.)*)"|(#?(?:(?!::)[^.#"])+)')
 _SEPARATOR = re.compile(r"\.|::|#")
-_NEEDS_QUOTES = re.compile(r'[.\s"]|::|.#|^#?$|.@[0-9a-f]+$')
+_NEEDS_QUOTES = re.compile(r'[.\s"]|::|.#|^#?$|.@[0-9a-f]+$|^@[0-9a-f]{6,}$')
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
