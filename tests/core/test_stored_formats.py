@@ -1,9 +1,12 @@
 """Each folder in fixtures/stores is a project as one format version wrote it. They never change."""
 
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 from tests.support.repo import CART, FIXTURES
+
+from killick import Project
 
 # A memory's id, and an edit that breaks it and no other.
 BREAKS = {
@@ -46,3 +49,25 @@ def test_each_seal_still_follows_a_move(stored):
     assert {(each.state, each.edited) for each in stored.project.verify().memories} == {
         ("moved", False)
     }
+
+
+def test_keys_witnesses_outcomes_rules_and_checkpoints_read_as_they_were_stored(repo):
+    shutil.copytree(FIXTURES / "team-store", repo.root, dirs_exist_ok=True)
+    repo.commit()
+    project = Project(repo.root, clock=lambda: datetime(2027, 1, 1, tzinfo=UTC))
+    (target,) = project.lookup("backend", "target")
+    assert (target.memory.value, target.witnesses, target.standing.held) == (
+        '{"host": "fly"}',
+        2,
+        1,
+    )
+    assert len(project.history(target.id).versions) == 2
+    assert [(each.type, each.target) for each in project.graph().links] == [("has", "rates.py")]
+    brief = project.brief()
+    assert [(each.memory.enforce, each.memory.triggers) for each in brief.rules] == [
+        ("hard", ("refund",))
+    ]
+    assert [(c.task, c.risks, c.files, c.changed) for c in brief.checkpoints] == [
+        ("Coupons", ("floats",), ("rates.py",), ())
+    ]
+    assert [each.claim for each in brief.issues] == ["Refunds round down"]
