@@ -1,5 +1,8 @@
 """What a key or a request costs must not depend on how many other memories there are."""
 
+import asyncio
+import weakref
+from functools import partial
 from itertools import groupby
 
 import pytest
@@ -18,6 +21,7 @@ from killick.live.project import LiveProject
 from killick.lsp.diagnostics import Diagnostics
 from killick.lsp.editor import Editor
 from killick.lsp.projects import Projects
+from killick.lsp.worker import Worker
 from killick.trust.conflicts import Conflicts
 
 FILES = [f"jobs{number}.py" for number in range(6)]
@@ -163,3 +167,13 @@ def test_after_a_checkout_each_file_is_fetched_from_git_once_and_not_parsed_agai
         assert Diagnostics(Editor(projects)).update(changed) == []
     assert [path for path, _ in groupby(each[-1] for each in fetches)] == FILES
     assert parses == []
+
+
+def test_typing_without_a_pause_queues_only_the_last_text():
+    worker, taken = Worker(), []
+    updates = [partial(taken.append, number) for number in range(100)]
+    held = list(map(weakref.ref, updates))
+    while updates:
+        worker.tell(updates.pop(0), about=PAGE)
+    assert sum(each() is not None for each in held) == 1
+    assert asyncio.run(worker.run(lambda: taken)) == [99]

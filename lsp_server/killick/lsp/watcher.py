@@ -37,7 +37,7 @@ class Watcher:
             self._folder,
             watch_filter=self._matters,
             debounce=1_000,
-            step=50,
+            step=100,
             stop_event=self._stop,
             rust_timeout=500,
             yield_on_timeout=True,

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import deque
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -14,11 +14,16 @@ _log = logging.getLogger(__name__)
 class Worker:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="worker")
-        self._news: deque[tuple[object, Callable[[], None]]] = deque()
+        self._news: list[tuple[object, Callable[[], None]]] = []
+        self._lock = threading.Lock()
 
     def tell(self, update: Callable[[], None], about: object = None) -> None:
         """Have `update` run before the next job. Of two in a row about one thing, the last runs."""
-        self._news.append((about, update))
+        with self._lock:
+            # Each may hold a whole text, and no job need run while somebody types.
+            if about is not None and self._news and self._news[-1][0] == about:
+                self._news.pop()
+            self._news.append((about, update))
 
     async def run(self, job: Callable[[], Result]) -> Result:
         """Run a job on all that was told so far. Cancelling drops it, unless it has started."""
@@ -26,10 +31,10 @@ class Worker:
 
     def _run(self, job: Callable[[], Result]) -> Result:
         while self._news:
-            about, update = self._news.popleft()
-            if about is None or not self._news or self._news[0][0] != about:
-                try:
-                    update()
-                except Exception:
-                    _log.exception("an update failed")
+            with self._lock:
+                _, update = self._news.pop(0)
+            try:
+                update()
+            except Exception:
+                _log.exception("an update failed")
         return job()

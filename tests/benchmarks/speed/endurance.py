@@ -12,6 +12,7 @@ from .measure import Figure, duration
 
 _CHANGED_FILES = 500
 _EDITS, _WARM_UP, _OPEN_FILES = 20_000, 2_000, 10
+_USUAL_BYTES = 6_000
 _LINE = "    # a remark\n    total = 12345\n"
 _IDLE_SECONDS = 10
 
@@ -67,7 +68,9 @@ def memory(sizes: Sequence[int]) -> Iterator[Figure]:
 def _typing(editor: server.Server) -> Iterator[None]:
     """Type two lines and delete them, file after file. A hover makes the server take each key."""
     by_file: dict[str, Note] = {note.path: note for note in projects.notes(100)}
-    spots = list(by_file.values())[:_OPEN_FILES]
+    sizes = {path: (editor.root / path).stat().st_size for path in by_file}
+    spots = sorted(by_file.values(), key=lambda note: abs(sizes[note.path] - _USUAL_BYTES))
+    del spots[_OPEN_FILES:]
     for note in spots:
         editor.open(note.path)
     for note in cycle(spots):
