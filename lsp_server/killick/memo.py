@@ -4,8 +4,6 @@ Each is kept with a proof, such as a file's stamp, and is given back only for th
 that is missing, damaged, locked or unwritable merely has nothing to give.
 """
 
-import copyreg
-import io
 import pickle
 import sqlite3
 import zlib
@@ -21,17 +19,6 @@ _SCHEMA = """
 """
 _MOST_UNWRITTEN = 5_000
 _Row = tuple[str, bytes, int]
-
-
-class _SparingPickler(pickle.Pickler):
-    def reducer_override(self, value: object) -> Any:
-        """A dataclass's defaults are attributes of its class, so they are left out."""
-        if not hasattr(kind := type(value), "__dataclass_fields__") or not hasattr(
-            value, "__dict__"
-        ):
-            return NotImplemented
-        own = {name: v for name, v in vars(value).items() if getattr(kind, name, self) != v}
-        return copyreg.__newobj__, (kind,), own  # type: ignore[attr-defined]
 
 
 class Memo:
@@ -54,8 +41,7 @@ class Memo:
 
     def put(self, kind: str, key: str, proof: str, value: object) -> None:
         if self._file:
-            _SparingPickler(stream := io.BytesIO()).dump(value)
-            data = stream.getvalue()
+            data = pickle.dumps(value)
             self._unwritten.append((kind, key, proof, data, zlib.crc32(data)))
         if len(self._unwritten) >= _MOST_UNWRITTEN:
             self.flush()

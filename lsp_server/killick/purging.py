@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import fields
 from pathlib import PurePosixPath
 
 from killick.code import git
@@ -57,14 +58,18 @@ def _files(store: Store, memory: Memory | None, text: str) -> Iterator[tuple[str
         memory_id = (
             entry.id if isinstance(entry, Memory) else stem if ID.fullmatch(stem) else "unnamed"
         )
-        said = _said_in(vars(entry)) if isinstance(entry, Memory) else text_of(store.root / file)
+        said = (
+            _said_in({each.name: getattr(entry, each.name) for each in fields(entry)})
+            if isinstance(entry, Memory)
+            else text_of(store.root / file)
+        )
         if memory_id == memory.id if memory else holds(said, [text]):
             yield memory_id, file
 
 
-def _said_in(fields: Mapping[str, object]) -> str:
+def _said_in(record: Mapping[str, object]) -> str:
     """What somebody wrote into a record, as opposed to what killick did."""
-    written = (value for key, value in fields.items() if key not in _BOOKKEEPING)
+    written = (value for key, value in record.items() if key not in _BOOKKEEPING)
     nested = (_said_in(each) if isinstance(each, Mapping) else each for each in written)
     items = (
         item for each in nested for item in (each if isinstance(each, list | tuple) else [each])

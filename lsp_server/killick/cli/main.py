@@ -17,8 +17,6 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def main(arguments: Sequence[str] | None = None) -> int:
     use_utf8()
-    # By default the collector would walk every memory again and again while they load.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Git sets this for the hooks of a linked work tree, and then takes any folder for the top.
     if "GIT_WORK_TREE" not in os.environ:
         os.environ.pop("GIT_DIR", None)
@@ -26,6 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if sys.platform == "win32":
         os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     arguments = sys.argv[1:] if arguments is None else arguments
+    # The collector would walk every memory again and again as they load. Only a server needs it.
+    if not {"lsp", "serve"}.intersection(arguments[:1]):
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if list(arguments[:1]) != ["hook"]:
         return _run(parse(arguments))
     # Hosts take exit code 2 for "block this prompt", and show the user any other failure.

@@ -18,7 +18,7 @@ class Gist(NamedTuple):
     is_negated: bool
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**11)
 def gist_of(text: str) -> Gist:
     claim = Claim(text)
     skeleton: list[str] = []

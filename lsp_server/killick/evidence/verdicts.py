@@ -36,7 +36,7 @@ class Rewording(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Evidence:
     """What became of one anchor. `path`, `symbol` and `span` say where its evidence is now."""
 
@@ -75,7 +75,7 @@ class Evidence:
         return replace(self, state="stale", reason_code=code, reason=reason, rewordings=None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Standing:
     """A memory's track record since its words last changed."""
 
@@ -106,7 +106,7 @@ class Step:
     is_backward: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """A memory, checked against the code."""
 

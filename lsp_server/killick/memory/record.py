@@ -34,7 +34,7 @@ SCHEME = 1
 DEFAULT_CONFIDENCE = 0.8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pin:
     """Something that the claim mentions and the declaration held, in this role."""
 
@@ -50,7 +50,7 @@ class Pin:
     via_shape: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Twin:
     """A look-alike that was there already, and so is never taken for a move."""
 
@@ -58,7 +58,7 @@ class Twin:
     is_copy: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class AnchorSeal:
     """What one anchor's evidence looked like when somebody last vouched for the claim."""
 
@@ -84,7 +84,7 @@ class AnchorSeal:
     pins: tuple[Pin, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Seal:
     claim: str
     """`claim_hash` of the words that it was made for."""
@@ -94,7 +94,7 @@ class Seal:
         return next((each for each in self.anchors if each.anchor == anchor), None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Memory:
     id: str
     claim: str

@@ -25,6 +25,11 @@ def figures(sizes: Sequence[int]) -> Iterator[Figure]:
     for size in [each for each in sizes if each >= 1_000] or sizes:
         with projects.copy_of(projects.project(size)) as root:
             ours, theirs = _side_by_side(root, size)
+            run([*KILLICK, "verify"], root)
+            checked = [
+                answer(root, each.replace('"session_id": "', '"session_id": "v'))
+                for each in events(root)[1:]
+            ]
         work, usual = f"Prompt hook, {size:,} memories", typical(ours)
         bar = f"≥ 8x faster than aelfrice {peer.VERSION}"
         if theirs:
@@ -33,6 +38,10 @@ def figures(sizes: Sequence[int]) -> Iterator[Figure]:
         else:
             measured = f"{duration(usual.seconds)}; aelfrice could not be installed"
             yield Figure(work, bar, measured, None)
+        if theirs:
+            yield Figure(
+                f"{work}, after a `verify`", "", run_ratio(typical(theirs), typical(checked)), None
+            )
         first = typical(ours[::_PROMPTS_PER_SESSION]).seconds
         slowest = max(each.seconds for each in ours)
         measured = f"{duration(first)}, {duration(slowest)}"
