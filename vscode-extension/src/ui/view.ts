@@ -3,6 +3,7 @@
 import * as path from "node:path";
 import {
   Disposable,
+  EventEmitter,
   ThemeIcon,
   TreeItem,
   TreeItemCollapsibleState,
@@ -47,10 +48,12 @@ class Group extends TreeItem {
 }
 
 export function registerView(catalog: Catalog): Disposable {
+  const outdated = new EventEmitter<void>();
+  let drawn = "";
   const view = window.createTreeView<Group | MemoryRow>("killick.memories", {
     showCollapseAll: true,
     treeDataProvider: {
-      onDidChangeTreeData: catalog.onDidChange,
+      onDidChangeTreeData: outdated.event,
       getTreeItem: (item) => item,
       getChildren: (parent) =>
         parent instanceof Group
@@ -58,11 +61,15 @@ export function registerView(catalog: Catalog): Disposable {
           : byCondition(catalog.memories).map((group) => conditionGroup(...group)),
     },
   });
-  const badge = catalog.onDidChange(() => {
+  const updates = catalog.onDidChange(() => {
+    // A redraw that comes while VS Code still fetches the groups' rows leaves those groups folded.
+    const listed = JSON.stringify(catalog.memories);
+    if (listed !== drawn) outdated.fire();
+    drawn = listed;
     const value = countStale(catalog.memories);
     view.badge = { value, tooltip: `${value} stale` };
   });
-  return Disposable.from(view, badge);
+  return Disposable.from(view, updates, outdated);
 }
 
 function conditionGroup(condition: Condition, memories: Memory[]): Group {
