@@ -1,4 +1,4 @@
-"""Where pygls's protocol does not suit: documents, exit, and requests that cannot be decoded."""
+"""Where pygls's protocol does not suit: documents, exit, a leak, and undecodable requests."""
 
 from collections.abc import Generator
 from typing import Any
@@ -46,6 +46,12 @@ class Protocol(LanguageServerProtocol):
                 error = JsonRpcInvalidParams(f"the parameters do not fit {data['method']}")
                 self._send_response(request_id, error=error.to_response_error())
             raise
+
+    def _handle_notification(self, method_name: str, params: Any) -> None:
+        """pygls would keep the future of each one for ever, and there is one for every key."""
+        super()._handle_notification(method_name, params)
+        for finished in [key for key, each in self._request_futures.items() if each.done()]:
+            del self._request_futures[finished]
 
     def _ours(self, method: str, params: object) -> tuple[Any, tuple[object], None]:
         return self.fm.features[method], (params,), None
