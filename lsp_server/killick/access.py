@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from killick import activity
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.evidence.judge import Judge, worse_of
 from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Verdict
@@ -22,7 +21,7 @@ from killick.memory.record import Memory
 from killick.memory.shelf import Shelf
 from killick.memory.store import MOST_READINGS, Store
 from killick.recall.index import IndexLostError
-from killick.recall.keys import CHECKPOINT, TRIGGERED
+from killick.recall.keys import CHECKPOINT, LOCKED, OPEN_ISSUE, TRIGGERED
 from killick.recall.library import Library, Rows, Scores
 from killick.recall.selection import Wishes, select
 from killick.recall.sessions import Session, news_of
@@ -35,7 +34,7 @@ from killick.trust.subjects import Reached, Road, walk
 from killick.workspace import Workspace
 
 if TYPE_CHECKING:
-    from killick.results.team import Checkpoint
+    from killick.results.team import Brief, Checkpoint
     from killick.revision import Revision
 
 BY_AGE = attrgetter("age_order")
@@ -60,7 +59,7 @@ class Access:
         """The `.killick` or `.aletheia` folder."""
         return self.root / self._workspace.store.name
 
-    def alone(self, personal: bool = False) -> AbstractContextManager[None]:
+    def _alone(self, personal: bool = False) -> AbstractContextManager[None]:
         """Keeps other writers out of one store, between a look at it and a change to it."""
         workspace = self._workspace
         return workspace.locked(workspace.personal if personal else workspace.store)
@@ -150,6 +149,23 @@ class Access:
         result = select(found, len(scores) + len(rules), check, library.kin, wishes, session)
         return replace(result, unreadable=library.unreadable())
 
+    def _brief(self) -> Brief:
+        from killick.results.team import Brief
+
+        with self._workspace.turn:
+            library = self._workspace.library
+            found = [memory for memory, _ in library.read(library.with_keys([LOCKED, OPEN_ISSUE]))]
+            check = self._appraiser(self._judge(library.find), library.kin)
+            issues = sorted((m for m in found if m.is_open_issue), key=lambda m: -m.age_order)
+            verdicts = list(map(check, issues))
+            return Brief(
+                tuple(check(each) for each in found if each.locked),
+                self._checkpoints(),
+                tuple(each for each in verdicts if each.state != "stale"),
+                hidden=sum(each.state == "stale" for each in verdicts),
+                unreadable=library.unreadable(),
+            )
+
     def _checkpoints(self) -> tuple[Checkpoint, ...]:
         """As of the last search."""
         library = self._workspace.library
@@ -163,13 +179,6 @@ class Access:
             checkpoints.on_branch(found, checkpoints.branch_of(self.root)),
         )
         return tuple(checkpoints.read(each, judge.view) for each in ours if each.state != "stale")
-
-    def _journal_outcome(
-        self, memory_id: str, recalled: Recalled, result: Result, is_own: bool = False
-    ) -> None:
-        """In passing, so a home that cannot be written must not cost the answer."""
-        with suppress(KillickError):
-            self._journal_outcomes([memory_id], recalled, result, is_own)
 
     def _journal_outcomes(
         self, ids: Iterable[str], recalled: Recalled, result: Result, is_own: bool = False
@@ -189,8 +198,10 @@ class Access:
 
     def _find(self, id: str) -> Memory:
         with self._workspace.turn:
-            own = self._store_of(id)
-            return (own.load() if own else self._shelf()).find(id)
+            return self._shelf_of(id).find(id)
+
+    def _shelf_of(self, id: str) -> Shelf:
+        return own.load() if (own := self._store_of(id)) else self._shelf()
 
     def _store_of(self, id: str) -> Store | None:
         """The user's own store that holds a memory. None stands for the project's."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from killick import activity
 from killick.access import Access
 from killick.code.text import Text
 from killick.code.view import View
+from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
 from killick.memory import times
@@ -31,7 +32,6 @@ from killick.trust.rules import fired
 from killick.workspace import Workspace, find_store
 
 if TYPE_CHECKING:
-    from killick.project import Project
     from killick.revision import Revision
 
 DEFAULT_BUDGET = 400
@@ -64,7 +64,7 @@ class Briefing(Access):
         from killick.render import teamwork
 
         self._session.forget()
-        brief = self._project().brief()
+        brief = self._brief()
         for verdict in brief.verdicts:
             self._session.tell(news_of(verdict))
         return teamwork.brief(brief)
@@ -91,8 +91,9 @@ class Briefing(Access):
         last = Recalls(self.root).last(self._name) if result and self._name else None
         # It goes into the user's own journal, since a hook leaves the working tree alone.
         if result and last and last.time >= turn:
-            for memory_id in last.claims:
-                self._journal_outcome(memory_id, last, result, is_own=True)
+            # In passing, so a home that cannot be written must not cost the answer.
+            with suppress(KillickError):
+                self._journal_outcomes(last.claims, last, result, is_own=True)
 
     def for_prompt(self, prompt: str, budget: int, map_budget: int | None) -> list[str]:
         # A rehearsal with no prompt shows the newest memories and an overview.
@@ -166,13 +167,6 @@ class Briefing(Access):
             self._revise(
                 lambda revision: _save_map(revision, prompt, paths, source), self._workspace.tasks
             )
-
-    def _project(self) -> Project:
-        from killick.project import Project
-
-        project = Project(self.root)
-        project._workspace = self._workspace
-        return project
 
     def _broken_in(self, paths: Collection[str]) -> list[Verdict]:
         library = self._workspace.library

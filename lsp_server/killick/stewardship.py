@@ -118,7 +118,7 @@ class Stewardship(Access):
         """Remove one memory, or all that holds a text, for good. A dry run unless `apply`."""
         from killick.purging import purge
 
-        with self.alone() if apply else self._workspace.turn:
+        with self._alone() if apply else self._workspace.turn:
             is_back = id in self._workspace.store.purged()
             memory = Memory(id, id) if id and is_back else self._find(id) if id else None
             return purge(self._workspace, memory, grep, apply)

@@ -11,14 +11,13 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.journal import Journal
 from killick.memory.record import Memory, fold_name
 from killick.memory.shelf import Shelf
-from killick.recall.keys import LOCKED, OPEN_ISSUE
 from killick.results.team import Brief, Checkpoint, Chronicle, Graph, Grounds, Version
 from killick.revision import Revision
 from killick.stewardship import SOURCE, Stewardship
 from killick.trust import checkpoints, lineage
 from killick.trust.keyed import rank
 from killick.trust.recalls import Recalls, gaps
-from killick.trust.subjects import is_sound, links_of
+from killick.trust.subjects import ALIAS, is_sound, links_of
 
 
 class Teamwork(Stewardship):
@@ -98,19 +97,7 @@ class Teamwork(Stewardship):
 
     def brief(self) -> Brief:
         """The locked rules, this branch's open checkpoints, and the open issues."""
-        with self._workspace.turn:
-            library = self._workspace.library
-            found = [memory for memory, _ in library.read(library.with_keys([LOCKED, OPEN_ISSUE]))]
-            check = self._appraiser(self._judge(library.find), library.kin)
-            issues = sorted((m for m in found if m.is_open_issue), key=lambda m: -m.age_order)
-            verdicts = list(map(check, issues))
-            return Brief(
-                tuple(check(each) for each in found if each.locked),
-                self._checkpoints(),
-                tuple(each for each in verdicts if each.state != "stale"),
-                hidden=sum(each.state == "stale" for each in verdicts),
-                unreadable=library.unreadable(),
-            )
+        return self._brief()
 
     def graph(self) -> Graph:
         """The active memories with their subjects, and the questions that keep finding nothing."""
@@ -122,7 +109,7 @@ class Teamwork(Stewardship):
             self.root.name,
             verdicts,
             lineage.subjects_of(verdicts),
-            tuple(each for each in links if each.type != "alias"),
+            tuple(each for each in links if each.type != ALIAS),
             tuple(each.query for each in gaps([] if self._guest else Recalls(self.root).all())),
         )
 
@@ -138,9 +125,6 @@ class Teamwork(Stewardship):
             doubt = "; verify lists files that cannot be read" * bool(shelf.problems)
             raise NotFoundError(f"the subject {subject!r} has no key {key!r}{doubt}")
         return shelf, memories
-
-    def _shelf_of(self, id: str) -> Shelf:
-        return own.load() if (own := self._store_of(id)) else self._shelf()
 
     def _left_behind(self, shelf: Shelf, task: str) -> list[Memory]:
         """A task's checkpoints on branches that were merged and deleted."""

@@ -48,7 +48,7 @@ class Importer:
         outcomes, notes = self._rehearse(memories, batch, is_personal)
         if self.dry_run or project is None or not notes:
             return outcomes
-        with project.alone(is_personal):
+        with project._alone(is_personal):
             # Somebody may have saved the same notes meanwhile.
             if (now := project.memories(personal=is_personal)) != memories:
                 outcomes, notes = self._rehearse(now, batch, is_personal)
