@@ -187,6 +187,14 @@ class Symbol:
         is_alike = self._build is not None and self._build == other._build
         return is_code and is_alike and self._lines == other._lines
 
+    @property
+    def text_digest(self) -> str:
+        """Of its very bytes, where those alone decide its shape. Otherwise empty."""
+        is_code = bool(self.source.language and self.source.language.parses_in_pieces)
+        if not is_code or self._build is None:
+            return ""
+        return hashlib.sha256(b"\0".join(self._lines)).hexdigest()[:12]
+
     def holds(self, needle: bytes) -> bool:
         data = self.source.text.data
         return any(data.find(needle, each.start, each.end) >= 0 for each in self.declarations)

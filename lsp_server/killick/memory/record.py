@@ -66,6 +66,8 @@ class AnchorSeal:
     implied: bool = False
     """Added by killick rather than given by the author."""
     shape: str = ""
+    text: str = ""
+    """A digest of the declaration's bytes. While it fits, the shape need not be worked out."""
     size: int = 0
     sketch: str = ""
     probe: str = ""

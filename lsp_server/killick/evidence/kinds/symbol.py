@@ -23,9 +23,8 @@ def seal(case: Case) -> AnchorSeal:
     if symbol is None or symbol.is_guessed:
         return blank
     pins = choose_pins(case.claim, Reach(case.view, symbol))
-    return replace(
-        seal_identity(case.view, symbol, blank), pins=pins, errors=bool(symbol.source.errors)
-    )
+    identity = seal_identity(case.view, symbol, blank)
+    return replace(identity, text=symbol.text_digest, pins=pins, errors=bool(symbol.source.errors))
 
 
 def check(case: Case) -> Evidence:
@@ -114,7 +113,8 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     if sealed is None or not sealed.shape or symbol.is_guessed:
         return replace(evidence, sealed=False)
     reach, words = Reach(case.view, symbol), Sketch.parse(sealed.sketch)
-    is_edited = symbol.shape != sealed.shape or any(
+    is_untouched = bool(sealed.text) and sealed.text == symbol.text_digest
+    is_edited = not (is_untouched or symbol.shape == sealed.shape) or any(
         pin.via_shape not in reach.constant_shapes for pin in sealed.pins if pin.via
     )
     # A pin can only have been lost from code that changed.
