@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from operator import attrgetter
@@ -16,6 +15,7 @@ from killick.code.view import View
 from killick.evidence.judge import Judge, worse_of
 from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.memory.journal import Journal, Outcome, Result, pseudonym, stage_outcome, stage_witness
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from killick.frozen import Frozen, as_dict
 from killick.home import data_folder
 from killick.lines import JsonLines, parse
 from killick.memory import times
@@ -16,8 +16,7 @@ _LONGEST_PROMPT = 120
 _POLL_SECONDS = 0.25
 
 
-@dataclass(frozen=True)
-class Activity:
+class Activity(Frozen):
     time: str
     event: str
     about: str
@@ -40,7 +39,7 @@ def log_of(root: Path) -> JsonLines:
 
 def record(root: Path, event: str, about: str, text: str) -> None:
     entry = Activity(times.format_time(times.now()), event, shortened(about), text)
-    log_of(root).append(asdict(entry))
+    log_of(root).append(as_dict(entry))
 
 
 def recent(root: Path, count: int) -> list[Activity]:

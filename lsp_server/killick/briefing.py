@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.memory import times
 from killick.memory.record import Memory
 from killick.recall import nudges

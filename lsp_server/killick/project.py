@@ -152,7 +152,7 @@ class Project(Teamwork):
 
         With an `action` and its `reversibility`, the answer also has a `gate`: whether to go ahead.
         """
-        wishes, workspace = Wishes(budget, limit, full, stale), self._workspace
+        wishes, workspace = Wishes(budget, limit, full, stale).checked(), self._workspace
         text = f"{query}\n{action}".strip()
         with workspace.turn:
             scores = workspace.library.search(text, tag)

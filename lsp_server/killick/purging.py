@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from killick.code import git
 from killick.errors import KillickError
+from killick.frozen import as_dict
 from killick.memory.file_format import ID
 from killick.memory.record import Memory
 from killick.memory.store import Store
@@ -33,7 +34,7 @@ def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -
         needles = [" ".join(memory.claim.split()), memory.claim] if memory else [text]
         needles += [memory_id for _, memory_id, _ in doomed]
         letters = [
-            each.id for each in Inbox(root).letters() if holds(_said_in(vars(each)), needles)
+            each.id for each in Inbox(root).letters() if holds(_said_in(as_dict(each)), needles)
         ]
         errand = Errand(letters, [(store.name, id, file) for store, id, file in doomed], needles)
         entries = sum(log.drop(needles, apply=False) for log in errand.logs(root))

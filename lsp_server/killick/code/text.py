@@ -3,10 +3,11 @@
 import codecs
 from array import array
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, Self
+
+from killick.frozen import Frozen
 
 
 class Point(NamedTuple):
@@ -16,8 +17,7 @@ class Point(NamedTuple):
     column: int
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Frozen):
     start: Point
     end: Point
 

@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from killick.code.concordance import Concordance
@@ -21,15 +20,15 @@ _ALL = "*"
 _SCANS_WORTH_A_CONCORDANCE = 30
 
 
-@dataclass
 class Footprint:
     """What an answer rested on, and so which changes call for a new one."""
 
-    paths: set[str] = field(default_factory=set)
-    needles: set[bytes] = field(default_factory=set)
-    """Text that was looked for in every file. An empty one stands for any content."""
-    has_listed: bool = False
-    """Whether it matters which files there are."""
+    def __init__(self) -> None:
+        self.paths: set[str] = set()
+        self.needles: set[bytes] = set()
+        """Text that was looked for in every file. An empty one stands for any content."""
+        self.has_listed = False
+        """Whether it matters which files there are."""
 
 
 class View:

@@ -4,13 +4,13 @@ import os
 import posixpath
 import re
 import unicodedata
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, cast, get_args
 
 from killick.code.names import join_name, split_name
 from killick.errors import KillickError
+from killick.frozen import Frozen
 
 AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
 ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
@@ -26,13 +26,12 @@ class AnchorError(KillickError):
     """An anchor is malformed, or does not hold when it has to."""
 
 
-@dataclass(frozen=True)
-class Anchor:
+class Anchor(Frozen, ignoring=("aletheia_seal",)):
     kind: AnchorKind
     path: str = ""
     target: str = ""
     """The qualified name, the pattern or the memory's id."""
-    aletheia_seal: str = field(default="", compare=False)
+    aletheia_seal: str = ""
 
     def __str__(self) -> str:
         return f"{self.kind}:" + "::".join(filter(None, (self.path, self.target)))

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal
 
 from killick.code import literals
 from killick.evidence import english
+from killick.frozen import Frozen
 
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _LEXEME = re.compile(
@@ -28,8 +28,7 @@ _LOOKS_LIKE_CODE = re.compile(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]
 _PATH_CHARACTERS = re.compile(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(Frozen):
     kind: Literal["name", "number", "string", "mark"]
     text: str
     start: int

@@ -1,12 +1,12 @@
 """From a note to the memory that it would be, before any sealing."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from killick.evidence.anchors import made_relative
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.memory import values
 from killick.memory.note import Note
 from killick.memory.record import Memory

@@ -1,7 +1,6 @@
 """Checking each of a memory's anchors, by its kind."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
@@ -9,6 +8,7 @@ from killick.evidence.claims import Claim
 from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case
 from killick.evidence.verdicts import Evidence
+from killick.frozen import replace
 from killick.memory.record import Memory
 
 _CHECKS: dict[str, Callable[[Case], Evidence]] = {

@@ -1,13 +1,13 @@
 """Checking whole memories against one view of the files."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Evidence, ReasonCode, State, Verdict, gravity
+from killick.frozen import replace
 from killick.memory.record import Memory
 from killick.memory.times import parse_ttl
 

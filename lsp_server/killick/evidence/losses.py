@@ -1,7 +1,6 @@
 """Checking pins against a declaration that has changed, and finding what took their place."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from killick.code import literals
@@ -20,6 +19,7 @@ from killick.evidence.pins import (
 )
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import Sketch
+from killick.frozen import replace
 from killick.memory.record import Pin
 
 _GONE = {

@@ -1,9 +1,9 @@
 """Carrying a memory over a rename that is known for certain, without looking at the code."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from killick.evidence.anchors import AnchorError, parse_anchor
+from killick.frozen import replace
 from killick.memory.record import AnchorSeal, Memory
 
 Renames = Sequence[tuple[str, str]]

@@ -1,9 +1,9 @@
 """What a check found, for one anchor and for a whole memory."""
 
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from killick.code.text import Span
+from killick.frozen import Frozen, replace
 from killick.memory.record import Memory
 
 State = Literal["ok", "moved", "stale", "unanchored"]
@@ -36,8 +36,7 @@ class Rewording(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(Frozen):
     """What became of one anchor. `path`, `symbol` and `span` say where its evidence is now."""
 
     spec: str
@@ -75,8 +74,7 @@ class Evidence:
         return replace(self, state="stale", reason_code=code, reason=reason, rewordings=None)
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(Frozen):
     """A memory's track record since its words last changed."""
 
     confidence: float
@@ -88,8 +86,7 @@ class Standing:
         return "proven" if self.is_proven else "corrected" if self.corrected else "unproven"
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Frozen):
     """One subject's link to another, or to an alias. It holds while its memory does."""
 
     subject: str
@@ -98,16 +95,14 @@ class Link:
     memory: str
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Frozen):
     link: Link
     claim: str
     """What the link rests on."""
     is_backward: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Frozen):
     """A memory, checked against the code."""
 
     memory: Memory

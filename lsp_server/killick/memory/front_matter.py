@@ -6,11 +6,11 @@ composed into nodes but never constructed.
 
 import json
 import re
-from dataclasses import dataclass
 
 import yaml
 
 from killick.errors import KillickError
+from killick.frozen import Frozen
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MOST_NESTING = 20
@@ -35,8 +35,7 @@ class FormatError(KillickError):
         """Counted from 0."""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Frozen):
     key: str
     value: yaml.Node
     line: int
@@ -44,8 +43,7 @@ class Entry:
     """The lines that it takes up, as they were written."""
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Frozen):
     entries: list[Entry]
     comments: list[str]
     body: str

@@ -10,12 +10,12 @@ import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
 
 from killick.errors import KillickError
+from killick.frozen import Frozen, as_dict
 from killick.memory.store import Store
 
 Result = Literal["held", "corrected", "unused"]
@@ -23,8 +23,7 @@ FOLDERS = ("journal", "witnesses")
 _LARGEST_ENTRY = 2_000
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Frozen):
     recall: str
     result: Result
     time: float
@@ -37,8 +36,7 @@ class Outcome:
         return self.time >= moment.timestamp()
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Frozen):
     author: str
     source: str
     voice: str
@@ -113,7 +111,7 @@ def _ids_in(store: Store, folder: str) -> list[str]:
 
 
 def _encoded(entry: Outcome | Witness) -> bytes:
-    return json.dumps(asdict(entry)).encode() + b"\n"
+    return json.dumps(as_dict(entry)).encode() + b"\n"
 
 
 def _read(store: Store, memory_id: str) -> Iterator[Outcome]:

@@ -3,9 +3,10 @@
 import hashlib
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, get_args
+
+from killick.frozen import Frozen
 
 Status = Literal["active", "superseded", "retracted", "archived"]
 
@@ -34,8 +35,7 @@ SCHEME = 1
 DEFAULT_CONFIDENCE = 0.8
 
 
-@dataclass(frozen=True, slots=True)
-class Pin:
+class Pin(Frozen):
     """Something that the claim mentions and the declaration held, in this role."""
 
     role: str
@@ -50,16 +50,14 @@ class Pin:
     via_shape: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Twin:
+class Twin(Frozen):
     """A look-alike that was there already, and so is never taken for a move."""
 
     place: str
     is_copy: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class AnchorSeal:
+class AnchorSeal(Frozen):
     """What one anchor's evidence looked like when somebody last vouched for the claim."""
 
     anchor: str
@@ -86,8 +84,7 @@ class AnchorSeal:
     pins: tuple[Pin, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Seal:
+class Seal(Frozen):
     claim: str
     """`claim_hash` of the words that it was made for."""
     anchors: tuple[AnchorSeal, ...]
@@ -96,8 +93,7 @@ class Seal:
         return next((each for each in self.anchors if each.anchor == anchor), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Memory:
+class Memory(Frozen, ignoring=("lines",)):
     id: str
     claim: str
     body: str = ""
@@ -145,7 +141,7 @@ class Memory:
 
     file: str = ""
     """Its path in the project."""
-    lines: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+    lines: Mapping[str, int] = {}
     """The line of each key and each anchor in that file, counted from 0."""
 
     @property

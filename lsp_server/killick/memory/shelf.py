@@ -1,17 +1,16 @@
 """All the memories of a store, as they stood at one moment."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from killick.errors import NotFoundError
+from killick.frozen import Frozen, replace
 from killick.memory.record import Memory
 
 SHORTEST_PREFIX = 4
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Frozen):
     """A file that cannot be read as a memory."""
 
     path: str

@@ -5,11 +5,11 @@ import stat
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from killick.errors import KillickError
+from killick.frozen import replace
 from killick.memo import Memo
 from killick.memory.intent import STATE, Intent, digest_of
 from killick.memory.record import Memory

@@ -1,11 +1,12 @@
 """From scores to an answer: check the best candidates, withhold the stale, keep to the budget."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import islice
+from typing import Self
 
 from killick.errors import KillickError
 from killick.evidence.verdicts import Verdict
+from killick.frozen import Frozen
 from killick.memory.record import Memory
 from killick.recall.sessions import Session, news_of
 from killick.render import text
@@ -19,17 +20,17 @@ _FOOTER_TOKENS = 20
 _DOUBTFUL = 0.5
 
 
-@dataclass(frozen=True)
-class Wishes:
+class Wishes(Frozen):
     budget: int | None = None
     limit: int | None = None
     full: bool = False
     stale: bool = False
 
-    def __post_init__(self) -> None:
+    def checked(self) -> Self:
         for name in ("budget", "limit"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise KillickError(f"the {name} must be 1 or more")
+        return self
 
 
 def select(

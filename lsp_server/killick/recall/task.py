@@ -3,16 +3,15 @@
 import os
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from killick.frozen import Frozen, as_dict
 from killick.lines import JsonLines
 
 _LARGEST_WORK_LOG = 2**17
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Frozen):
     time: float
     path: str
     prompt: str
@@ -43,7 +42,7 @@ class Task:
         """Unlike the changed files, this outlasts the turn."""
         if self._work:
             for path in paths:
-                self._work.append(asdict(Edit(now, path, self._read("prompt"))))
+                self._work.append(as_dict(Edit(now, path, self._read("prompt"))))
 
     def work(self) -> list[Edit]:
         return self._work.read(Edit) if self._work else []

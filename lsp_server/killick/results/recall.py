@@ -1,12 +1,10 @@
 """What a recall answers with."""
 
-from dataclasses import dataclass
-
 from killick.evidence.verdicts import Verdict
+from killick.frozen import Frozen
 
 
-@dataclass(frozen=True)
-class Gate:
+class Gate(Frozen):
     """Advice on an action. It grants no permission."""
 
     verdict: str
@@ -16,8 +14,7 @@ class Gate:
     """How the action's class of reversibility was arrived at."""
 
 
-@dataclass(frozen=True)
-class Recall:
+class Recall(Frozen):
     memories: tuple[Verdict, ...]
     """Best first."""
     withheld: tuple[str, ...] = ()

@@ -3,12 +3,13 @@
 import hashlib
 import json
 import os
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from killick.errors import KillickError, NotFoundError
+from killick.frozen import Frozen, as_dict
 from killick.home import data_folder
 from killick.lines import parse
 from killick.memory.credentials import scrub
@@ -20,11 +21,10 @@ _MOST_COMMITS = 50
 _STUB_BYTES = 1
 
 
-@dataclass(frozen=True)
-class Letter:
+class Letter(Frozen):
     id: str
     text: str
-    revision: dict[str, Any] = field(default_factory=dict)
+    revision: Mapping[str, Any] = {}
     """What accepting it does, as `consolidate` takes it."""
     needs_person: bool = False
 
@@ -69,7 +69,7 @@ class Inbox:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not (file.exists() and file.stat().st_size):
                 try:
-                    file.write_text(json.dumps(asdict(letter)), encoding="utf-8")
+                    file.write_text(json.dumps(as_dict(letter)), encoding="utf-8")
                 except OSError:
                     file.unlink(missing_ok=True)
                     raise

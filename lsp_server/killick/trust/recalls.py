@@ -3,12 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
 from killick import activity
 from killick.errors import NotFoundError
+from killick.frozen import Frozen, as_dict
 from killick.home import data_folder
 from killick.lines import JsonLines
 from killick.memory.record import claim_hash
@@ -21,8 +21,7 @@ ENOUGH_RECALLS = 20
 _LARGEST_LOG = 4 * 2**20
 
 
-@dataclass(frozen=True)
-class Recalled:
+class Recalled(Frozen):
     id: str
     time: float
     query: str
@@ -54,7 +53,7 @@ class Recalls:
             proven=sum(each.standing.is_proven for each in result.memories),
             is_miss=not (result.memories or result.repeated or result.more),
         )
-        self.log.append(asdict(entry))
+        self.log.append(as_dict(entry))
         return entry.id
 
     def all(self) -> list[Recalled]:

@@ -1,11 +1,11 @@
 """What is known of a memory beyond its evidence: its track record, and what contradicts it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Standing, Verdict
+from killick.frozen import replace
 from killick.memory.journal import Journal, Outcome
 from killick.memory.record import Memory, claim_hash
 from killick.trust.conflicts import relation

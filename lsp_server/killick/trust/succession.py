@@ -1,12 +1,12 @@
 """A new memory taking the place of others, or standing beside them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from datetime import timedelta
 
 from killick.evidence.drafting import distinct, renewed
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.memory.journal import Journal, Witness
 from killick.memory.record import Memory
 from killick.memory.shelf import Shelf

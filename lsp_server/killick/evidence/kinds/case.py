@@ -2,18 +2,17 @@
 
 import difflib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence.anchors import Anchor
 from killick.evidence.claims import Claim
 from killick.evidence.verdicts import Evidence, Place, ReasonCode, Rewording
+from killick.frozen import Frozen, replace
 from killick.memory.record import AnchorSeal
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Frozen):
     view: View
     claim: Claim
     spec: str

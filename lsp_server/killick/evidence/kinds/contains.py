@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -14,6 +13,7 @@ from killick.evidence.anchors import AnchorError
 from killick.evidence.kinds import path as path_kind
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed
 from killick.evidence.verdicts import Evidence, Place
+from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 # An escape, a character class, or a run of spaces that no quantifier follows.

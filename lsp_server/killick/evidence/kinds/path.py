@@ -2,7 +2,6 @@
 
 import hashlib
 import posixpath
-from dataclasses import replace
 
 from killick.code.source import Source
 from killick.code.view import View
@@ -11,6 +10,7 @@ from killick.evidence.kinds.case import Case, moved, no_file, top_of
 from killick.evidence.sketch import Sketch, sketch_of
 from killick.evidence.twins import Fit, record_twins, successors
 from killick.evidence.verdicts import Evidence
+from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 # The share of its lines that an edited file must have kept, under its own name and under another.

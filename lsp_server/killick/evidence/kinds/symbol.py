@@ -1,7 +1,6 @@
 """`symbol:` holds while the declaration exists, there or where it went, and its pins hold."""
 
 import re
-from dataclasses import replace
 
 from killick.code.names import join_name, split_name
 from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
@@ -14,6 +13,7 @@ from killick.evidence.pins import choose_pins, shown
 from killick.evidence.reach import Reach
 from killick.evidence.sketch import Sketch
 from killick.evidence.verdicts import Evidence, Place
+from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from killick.frozen import Frozen
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
 _EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
@@ -16,8 +17,7 @@ _LONGEST = 4_096
 _TRANSCRIPT_BYTES = 4 * 2**20
 
 
-@dataclass(frozen=True)
-class ToolUse:
+class ToolUse(Frozen):
     kind: Literal["look", "edit", "shell"]
     paths: tuple[str, ...] = ()
     """As the agent gave them. For a shell command, any word that could be one."""
