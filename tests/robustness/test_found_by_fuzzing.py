@@ -27,6 +27,12 @@ def test_a_list_after_the_anchors_is_not_taken_for_prose():
     assert memory.foreign == ("seen by:\n- a: b",)
 
 
+@pytest.mark.parametrize("separator", "\x85\u2028\u2029")
+def test_an_unknown_key_is_kept_after_a_unicode_line_separator(separator):
+    memory = parse_memory(f"---\nclaim: x\nvalue: {separator}\nticket: 12\n---\n", "note.md")
+    assert memory.foreign == ("ticket: 12",)
+
+
 def test_a_body_with_carriage_returns_is_acknowledged_as_it_will_be_read(shop):
     saved = shop.remember("A claim", body="one\r\ntwo\rthree\r\n")
     assert saved.memory.body == Project(shop.root).get(saved.id).memory.body == "one\ntwo\nthree"

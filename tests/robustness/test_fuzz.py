@@ -21,8 +21,11 @@ from killick.importing import Importer
 from killick.lint import references_in
 from killick.memory import values
 from killick.memory.files import read_entry, read_text, written_out
+from killick.memory.matter import quoted
 from killick.memory.merging import with_side
+from killick.memory.plain_matter import read_plain_matter
 from killick.memory.record import Memory
+from killick.memory.yaml_matter import read_matter
 from killick.render import payloads, text
 
 FILE = ".killick/memories/note.md"
@@ -95,6 +98,25 @@ def test_a_file_is_a_problem_or_a_memory_that_a_rewrite_leaves_the_same(matter, 
         assert written_out(memory, FILE)[0] == memory
     else:
         assert memory.message and memory.line >= 1
+
+
+scalar = st.sampled_from(("0.8", "012", "true")) | (st.text() | yaml_text).map(quoted)
+row = st.dictionaries(st.sampled_from(KEYS), scalar, max_size=3).map(
+    lambda pairs: "{" + ", ".join(map(": ".join, pairs.items())) + "}"
+)
+nearly_plain = st.builds(
+    "{}:{}{}\n".format,
+    st.sampled_from(KEYS),
+    scalar.map(" {}".format) | st.lists((scalar | row).map("\n  - {}".format)).map("".join),
+    st.just("") | yaml_text,
+)
+
+
+@runs(500)
+@given(st.lists(nearly_plain, max_size=3).map("".join))
+def test_what_is_read_without_yaml_is_what_yaml_would_read(matter):
+    if entries := read_plain_matter(matter, line=1):
+        assert (entries, []) == read_matter(f"\n{matter}".split("\n")[:-1], frozenset())
 
 
 @runs(200)

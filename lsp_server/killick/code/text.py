@@ -1,6 +1,7 @@
 """A file's content in one spelling: UTF-8 with `\\n` line ends, whatever was saved."""
 
 import codecs
+import hashlib
 from array import array
 from bisect import bisect_right
 from functools import cached_property
@@ -55,6 +56,10 @@ class Text:
     @property
     def is_binary(self) -> bool:
         return _is_binary(self.data)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()[:12]
 
     @property
     def line_count(self) -> int:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 from killick.code import literals
 from killick.evidence import english
-from killick.frozen import Frozen
 
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _LEXEME = re.compile(
@@ -28,7 +27,7 @@ _LOOKS_LIKE_CODE = re.compile(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]
 _PATH_CHARACTERS = re.compile(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
 
 
-class Mention(Frozen):
+class Mention(NamedTuple):
     kind: Literal["name", "number", "string", "mark"]
     text: str
     start: int
@@ -41,10 +40,9 @@ class Mention(Frozen):
     after: str = ""
     """The neighbouring words or marks, in lower case."""
 
-    @cached_property
+    @property
     def parts(self) -> tuple[str, ...]:
-        name = re.sub(r"'\w+$", "", self.text.lstrip("@"))
-        return tuple(re.split(r"\.|::|->|(?<=\w)#", name))
+        return (self.text,) if self.text.isidentifier() else _parts_of(self.text)
 
     @property
     def leaf(self) -> str:
@@ -52,6 +50,11 @@ class Mention(Frozen):
 
     def overlaps(self, other: "Mention") -> bool:
         return self.start < other.end and other.start < self.end
+
+
+@lru_cache(maxsize=256)
+def _parts_of(name: str) -> tuple[str, ...]:
+    return tuple(re.split(r"\.|::|->|(?<=\w)#", re.sub(r"'\w+$", "", name.lstrip("@"))))
 
 
 class Claim:
@@ -64,18 +67,14 @@ class Claim:
     def mentions(self) -> list[Mention]:
         lexemes, is_ticked = [], False
         for match in _LEXEME.finditer(self._spaced):
-            if match["tick"]:
+            if (group := match.lastgroup) == "tick":
                 is_ticked = not is_ticked and "`" in self.text[match.end() :]
-            elif match.lastgroup:
-                lexemes.append((match, match.lastgroup, is_ticked))
-        words = [
-            "",
-            *(self.text[slice(*match.span(group))].lower() for match, group, _ in lexemes),
-            "",
-        ]
+            elif group:
+                lexemes.append((group, *match.span(group), is_ticked))
+        words = ["", *[self.text[start:end].lower() for _, start, end, _ in lexemes], ""]
         return [
-            self._mention(match, group, is_ticked, words[index], words[index + 2])
-            for index, (match, group, is_ticked) in enumerate(lexemes)
+            self._mention(*lexeme, before, after)
+            for lexeme, before, after in zip(lexemes, words, words[2:], strict=False)
         ]
 
     @cached_property
@@ -151,9 +150,8 @@ class Claim:
         return found
 
     def _mention(
-        self, match: re.Match[str], group: str, is_ticked: bool, before: str, after: str
+        self, group: str, start: int, end: int, is_ticked: bool, before: str, after: str
     ) -> Mention:
-        start, end = match.span(group)
         text = self.text[start:end]
         if group in ("string", "curly", "version"):
             return Mention("string", text, start, end, is_ticked, True, before, after)

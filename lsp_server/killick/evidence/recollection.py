@@ -1,66 +1,74 @@
-"""Findings that are kept from one command to the next, while no file that they read changes.
+"""Findings that are kept from one command to the next, while all that they read stays the same.
 
 One that took a search of the project, or rests on another memory, is never kept.
 """
 
-import os
-import time
+import zlib
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
 
+from killick.code.files import LARGEST_FILE, UnreadableError
+from killick.code.text import Text
 from killick.code.view import View
 from killick.evidence.verdicts import Evidence
 from killick.memory.record import Memory
 from killick.memory.store import Store
-from killick.stamps import Stamp, stamp_of
 
 FINDINGS = "evidence"
 Findings = tuple[Evidence, ...]
-_ABSENT: Stamp = (0, 0, 0, 0)
+
+
+class _Kept(NamedTuple):
+    findings: Findings
+    contents: dict[str, str]
+    listing: int | None
+    """A checksum of the project's paths, where they mattered."""
 
 
 class Recollection:
     def __init__(self, store: Store, view: View) -> None:
-        """The view must be new, and have no buffers."""
+        """The view must have no buffers."""
         self._store, self._view = store, view
-        self._start = time.time_ns()
-        self._stamps: dict[str, Stamp | None] = {}
+        self._contents: dict[str, str] = {}
 
     def findings(self, memory: Memory, check: Callable[[Memory], Findings]) -> Findings:
         if not (memory.anchors and (digest := self._store.digest_of(memory))):
             return check(memory)
-        kept: tuple[Findings, dict[str, Stamp]] | None = self._store.memo.get(
-            FINDINGS, memory.file, digest
-        )
-        if kept and all(self._stamp(path) == stamp for path, stamp in kept[1].items()):
-            return kept[0]
+        kept: _Kept | None = self._store.memo.get(FINDINGS, memory.file, digest)
+        if kept and self._holds(kept):
+            return kept.findings
         with self._view.tracing() as footprint:
             found = check(memory)
-        stamps = {path: self._stamp(path) for path in footprint.paths}
-        is_local = not (footprint.needles or footprint.has_listed or memory.supports)
-        if is_local and all(self._fits(path, stamp) for path, stamp in stamps.items()):
-            self._store.memo.put(FINDINGS, memory.file, digest, (found, stamps))
+        if not (footprint.needles or memory.supports):
+            contents = {path: self._as_read(path) for path in footprint.paths}
+            kept = _Kept(found, contents, self._listing if footprint.has_listed else None)
+            self._store.memo.put(FINDINGS, memory.file, digest, kept)
         return found
 
-    def _fits(self, path: str, stamp: Stamp | None) -> bool:
-        """Whether it stands for what was read: a file may come, go or fail in the meantime."""
-        obstacle = self._view.obstacle(path)
-        if stamp is None or (obstacle or "").startswith("cannot be read"):
-            return False
-        return (stamp == _ABSENT) == (obstacle is None and self._view.source(path) is None)
+    def _holds(self, kept: _Kept) -> bool:
+        for path, content in kept.contents.items():
+            if path not in self._contents:
+                self._contents[path] = self._on_disk(path)
+            if self._contents[path] != content:
+                return False
+        return kept.listing is None or kept.listing == self._listing
 
-    def _stamp(self, path: str) -> Stamp | None:
-        if path not in self._stamps:
-            self._stamps[path] = _stamp_of(self._view.root, path, self._start)
-        return self._stamps[path]
+    def _as_read(self, path: str) -> str:
+        """A file's digest, or else why it has none."""
+        source = self._view.source(path)
+        self._contents[path] = source.digest if source else self._view.obstacle(path) or ""
+        return self._contents[path]
 
+    def _on_disk(self, path: str) -> str:
+        """The same, but for a plain file without the parsers, which are a large import."""
+        with suppress(UnreadableError, OSError, ValueError):
+            file = self._view.disk.locate(path)
+            if file and file.is_file() and file.stat().st_size <= LARGEST_FILE:
+                return Text.decode(file.read_bytes()).digest
+        return self._as_read(path)
 
-def _stamp_of(root: Path, path: str, read_at: int) -> Stamp | None:
-    """None for a name that may be spelled otherwise on disk, and for one behind a link."""
-    file = root / path
-    try:
-        return stamp_of(file.stat(), read_at) if os.path.realpath(file) == str(file) else None
-    except (FileNotFoundError, NotADirectoryError):
-        return _ABSENT if path.isascii() else None
-    except (OSError, ValueError):
-        return None
+    @cached_property
+    def _listing(self) -> int:
+        return zlib.crc32("\0".join(self._view.paths()).encode(errors="replace"))

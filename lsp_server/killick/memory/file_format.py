@@ -1,16 +1,15 @@
 """A memory as a Markdown file. Reading is lenient about spelling; writing always quotes."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from pathlib import PurePosixPath
 from typing import Any, get_args
-
-import yaml
 
 from killick.errors import KillickError
 from killick.memory import values as json_values
-from killick.memory.front_matter import Entry, FormatError, escape_unsafe, quoted, read_document
+from killick.memory.front_matter import read_document
+from killick.memory.matter import Entry, FormatError, Node, escape_unsafe, quoted
 from killick.memory.record import Enforce, Kind, Memory, Status, Voice
 from killick.memory.seal_format import read_seal, write_seal
 from killick.memory.times import format_time, parse_time, parse_ttl
@@ -27,7 +26,7 @@ _PROSE_KEYS = frozenset(
 def parse_memory(text: str, file: str) -> Memory:
     """Raises FormatError, which has the line."""
     document = read_document(text, _PROSE_KEYS)
-    values: dict[str, Any] = {"id": PurePosixPath(file).stem}
+    values: dict[str, Any] = {"id": posixpath.splitext(posixpath.basename(file))[0]}
     lines: dict[str, int] = {}
     foreign = document.comments
     for entry in document.entries:
@@ -39,10 +38,10 @@ def parse_memory(text: str, file: str) -> Memory:
             values[key], lines[key] = seal, entry.line
         elif key in _READERS:
             lines[key] = entry.line
-            if key == "value" or not _is_empty(entry.value):
+            if key == "value" or not entry.value.is_empty:
                 values[key] = _READERS[key](entry)
             if key == "anchors":
-                lines |= {item.value.strip(): item.start_mark.line for item in _items(entry)}
+                lines |= _items(entry)
         else:
             foreign.append(entry.text)
     if not values.get("claim"):
@@ -79,16 +78,10 @@ def _format(key: str, value: object) -> Iterator[str]:
         yield f"{key}: {quoted(str(value))}"
 
 
-def _is_empty(node: yaml.Node) -> bool:
-    return isinstance(node, yaml.ScalarNode) and (
-        not node.value.strip() or (not node.style and node.value in ("~", "null"))
-    )
-
-
 def _text(entry: Entry) -> str:
-    if not isinstance(entry.value, yaml.ScalarNode):
+    if not isinstance(text := entry.value.value, str):
         raise FormatError(f"`{entry.key}` must be text; put it in double quotes", entry.line)
-    return str(entry.value.value).strip()
+    return text.strip()
 
 
 def _claim(entry: Entry) -> str:
@@ -97,22 +90,24 @@ def _claim(entry: Entry) -> str:
     return claim
 
 
-def _items(entry: Entry) -> list[yaml.Node]:
-    """A single value needs no list around it."""
-    items = entry.value.value if isinstance(entry.value, yaml.SequenceNode) else [entry.value]
-    for item in items:
-        if not isinstance(item, yaml.ScalarNode):
+def _items(entry: Entry) -> dict[str, int]:
+    """With their lines. A single value needs no list around it."""
+    items = {}
+    for item in entry.value.value if isinstance(entry.value.value, list) else [entry.value]:
+        if not isinstance(item.value, str):
             message = f"each item of `{entry.key}` must be text; put it in double quotes"
-            raise FormatError(message, item.start_mark.line)
-    return [item for item in items if not _is_empty(item)]
+            raise FormatError(message, item.line)
+        if not item.is_empty:
+            items[item.value.strip()] = item.line
+    return items
 
 
 def _list(entry: Entry) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(item.value.strip() for item in _items(entry)))
+    return tuple(_items(entry))
 
 
 def _words(entry: Entry) -> tuple[str, ...]:
-    if isinstance(entry.value, yaml.ScalarNode):
+    if isinstance(entry.value.value, str):
         return tuple(dict.fromkeys(filter(None, map(str.strip, _text(entry).split(",")))))
     return _list(entry)
 
@@ -160,15 +155,14 @@ def _value(entry: Entry) -> str:
         raise FormatError(str(error), entry.line) from error
 
 
-def _as_json(node: yaml.Node) -> object:
-    if isinstance(node, yaml.MappingNode):
-        return {str(key.value): _as_json(value) for key, value in node.value}
-    if isinstance(node, yaml.SequenceNode):
+def _as_json(node: Node) -> object:
+    if isinstance(node.value, dict):
+        return {key: _as_json(value) for key, value in node.value.items()}
+    if isinstance(node.value, list):
         return [_as_json(each) for each in node.value]
-    is_quoted = isinstance(node, yaml.ScalarNode) and node.style
-    return (
-        node.value if is_quoted else None if _is_empty(node) else json_values.as_typed(node.value)
-    )
+    if node.is_quoted:
+        return node.value
+    return None if node.is_empty else json_values.as_typed(node.value)
 
 
 def _ttl(entry: Entry) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from killick.errors import KillickError
 from killick.memory.file_format import LARGEST_FILE, format_memory, parse_memory
-from killick.memory.front_matter import FormatError
+from killick.memory.matter import FormatError
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem
 

@@ -3,17 +3,30 @@
 Flat, so that it reads well in a diff, and so that Aletheia can keep it as an unknown key.
 """
 
-from collections.abc import Iterator
-from dataclasses import fields
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import yaml
-
-from killick.memory.front_matter import quoted
+from killick.frozen import as_dict
+from killick.memory.matter import Node, quoted
 from killick.memory.record import SCHEME, AnchorSeal, Pin, Seal, Twin
 
 _FILE_KEYS = {"role": "pin", "place": "twin", "is_copy": "copy"}
 _OWN_LINES = ("twins", "pins")
+_FROM_TEXT: dict[object, Callable[[str], object]] = {
+    str: str,
+    int: int,
+    bool: "true".__eq__,
+    tuple[str, ...]: lambda text: tuple(text.split()),
+}
+_FIELDS = {
+    kind: {
+        _FILE_KEYS.get(name, name): (name, _FROM_TEXT[annotation])
+        for name, annotation in kind.__annotations__.items()
+        if name not in _OWN_LINES
+    }
+    for kind in (AnchorSeal, Pin, Twin)
+}
+"""By its key in the file, each field's name and its reader."""
 
 
 def write_seal(seal: Seal) -> Iterator[str]:
@@ -25,10 +38,10 @@ def write_seal(seal: Seal) -> Iterator[str]:
         yield from map(_line, anchor.twins)
 
 
-def read_seal(node: yaml.Node) -> Seal | None:
+def read_seal(node: Node) -> Seal | None:
     """None for a seal of another scheme, or a damaged one: its memory is unsealed, not lost."""
     try:
-        header, *rows = map(_row, node.value)
+        header, *rows = map(_row, node.value if isinstance(node.value, list) else ())
         if header["scheme"] != str(SCHEME):
             return None
         groups: list[tuple[dict[str, str], list[Pin], list[Twin]]] = []
@@ -44,36 +57,27 @@ def read_seal(node: yaml.Node) -> Seal | None:
             for row, pins, twins in groups
         )
         return Seal(header["claim"], tuple(anchors))
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError):
+    except (IndexError, KeyError, TypeError, ValueError):
         return None
 
 
 def _line(record: AnchorSeal | Pin | Twin) -> str:
     pairs = []
-    for field in fields(record):
-        value = getattr(record, field.name)
-        if value == field.default or field.name in _OWN_LINES:
+    for name, value in as_dict(record).items():
+        if value == getattr(type(record), name, None) or name in _OWN_LINES:
             continue
         value = " ".join(value) if isinstance(value, tuple) else value
         spelled = quoted(value) if isinstance(value, str) else str(value).lower()
-        pairs.append(f"{_FILE_KEYS.get(field.name, field.name)}: {spelled}")
+        pairs.append(f"{_FILE_KEYS.get(name, name)}: {spelled}")
     return f"  - {{{', '.join(pairs)}}}"
 
 
-def _row(node: yaml.Node) -> dict[str, str]:
-    return {key.value: value.value for key, value in node.value if isinstance(value.value, str)}
+def _row(node: Node) -> dict[str, str]:
+    if not isinstance(node.value, dict):
+        raise TypeError(node)
+    return {key: it.value for key, it in node.value.items() if isinstance(it.value, str)}
 
 
 def _values(kind: type[AnchorSeal | Pin | Twin], row: dict[str, str]) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for field in fields(kind):
-        text = row.get(_FILE_KEYS.get(field.name, field.name))
-        if text is None or field.name in _OWN_LINES:
-            continue
-        if isinstance(field.default, bool):
-            values[field.name] = text == "true"
-        elif isinstance(field.default, int):
-            values[field.name] = int(text)
-        else:
-            values[field.name] = tuple(text.split()) if field.default == () else text
-    return values
+    known = _FIELDS[kind]
+    return {field[0]: field[1](text) for key, text in row.items() if (field := known.get(key))}

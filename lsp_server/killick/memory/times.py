@@ -24,7 +24,8 @@ def format_time(moment: datetime) -> str:
 
 def parse_time(text: str) -> datetime | None:
     """A time without a zone is in UTC."""
-    moment = _read_time(re.sub(r" ?(?:UTC|GMT|z)$", "Z", text.strip()))
+    text = text.strip()
+    moment = _read_time(text if text[-1:] == "Z" else re.sub(r" ?(?:UTC|GMT|z)$", "Z", text))
     if moment is None or not 1900 < moment.year < 8000:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

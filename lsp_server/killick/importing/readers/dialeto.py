@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-import yaml
-
 from killick.errors import KillickError
 from killick.importing.blocks import Document
 from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import claim_and_rest, paragraphs
-from killick.memory.front_matter import FormatError, read_document
+from killick.memory.front_matter import read_document
+from killick.memory.matter import FormatError, Node
 
 _WITHDRAWN = re.compile(r"retract|withdr[ae]w|supersed|reject|den[yi]|refut")
 _UNSURE = re.compile(r"infer|question|ask|doubt|hypothe|guess|suspect|tentative|wonder|disput|open")
@@ -55,6 +54,6 @@ def _candidate(file: File) -> Candidate:
     )
 
 
-def _texts(node: yaml.Node) -> list[str]:
-    items = node.value if isinstance(node, yaml.SequenceNode) else [node]
-    return [item.value for item in items if isinstance(item, yaml.ScalarNode) and item.value]
+def _texts(node: Node) -> list[str]:
+    items = node.value if isinstance(node.value, list) else [node]
+    return [item.value for item in items if isinstance(item.value, str) and item.value]
