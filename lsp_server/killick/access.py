@@ -26,10 +26,10 @@ from killick.recall.library import Library, Rows, Scores
 from killick.recall.selection import Wishes, select
 from killick.recall.sessions import Session, news_of
 from killick.results.recall import Recall
-from killick.trust.conflicts import Conflicts
+from killick.trust.conflicts import Conflicts, Kin
 from killick.trust.recalls import Recalled
 from killick.trust.rules import fired
-from killick.trust.standing import Kin, appraised
+from killick.trust.standing import appraised
 from killick.trust.subjects import Reached, Road, walk
 from killick.workspace import Workspace
 

@@ -27,6 +27,7 @@ class Frozen:
 
     _types: ClassVar[dict[str, object]] = {}
     _compared: ClassVar[tuple[str, ...]] = ()
+    _names: ClassVar[frozenset[str]]
     _required: ClassVar[frozenset[str]]
     _identity: ClassVar["attrgetter[object]"]
 
@@ -34,6 +35,7 @@ class Frozen:
         """Comparing, hashing and printing leave out the fields in `ignoring`."""
         cls._types = cls._types | cls.__annotations__
         cls._compared += tuple(name for name in cls.__annotations__ if name not in ignoring)
+        cls._names = frozenset(cls._types)
         cls._required = frozenset(name for name in cls._types if not hasattr(cls, name))
         cls._identity = attrgetter(*cls._compared)
         type.__setattr__(cls, "__match_args__", tuple(cls._types))
@@ -56,9 +58,10 @@ class Frozen:
 
         def __init__(self, /, *values: object, **named: object) -> None:
             given = self.__dict__
-            given.update(zip(self._types, values, strict=False), **named)
+            given.update(zip(self._types, values), **named)  # noqa: B905
             is_each_once = len(given) == len(values) + len(named)
-            if not (is_each_once and self._required <= given.keys() <= self._types.keys()):
+            is_whole = len(values) >= len(self._required) or self._required.issubset(given)
+            if not (is_each_once and is_whole and self._names.issuperset(named)):
                 type(self).__signature__.bind(*values, **named)  # It raises, and names the cause.
 
         def __setattr__(self, name: str, value: object = None) -> NoReturn:
@@ -79,7 +82,7 @@ if TYPE_CHECKING:
 else:
 
     def replace(record: Frozen, /, **changes: object) -> Frozen:
-        if not changes.keys() <= record._types.keys():
+        if not record._names.issuperset(changes):
             raise TypeError(f"{type(record).__name__} lacks one of {', '.join(changes)}")
         changed = object.__new__(type(record))
         changed.__dict__.update(record.__dict__, **changes)

@@ -18,6 +18,7 @@ from killick.recall.sessions import Session
 from killick.results.standing import Chore, Purge, Revisal
 from killick.results.upkeep import Report
 from killick.revision import Revision
+from killick.trust.conflicts import Conflicts, disputed
 from killick.trust.corrections import says_something_new
 from killick.trust.inbox import Inbox
 from killick.trust.recalls import Recalled, Recalls
@@ -125,7 +126,9 @@ class Stewardship(Access):
 
     def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
         memories = sorted(shelf.active(), key=BY_AGE)
-        check = self._appraiser(judge, self._kin(shelf))
+        among = disputed(memories, self._workspace.store)
+        ids, kin = {each.id for each in among}, Conflicts(among).kin
+        check = self._appraiser(judge, lambda memory: kin(memory) if memory.id in ids else ())
         with self._workspace.store.memo.reading_all(FINDINGS, {each.file for each in memories}):
             return Report(tuple(map(check, tracked(memories, progress))), tuple(shelf.problems))
 

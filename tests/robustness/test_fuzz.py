@@ -115,8 +115,12 @@ nearly_plain = st.builds(
 @runs(500)
 @given(st.lists(nearly_plain, max_size=3).map("".join))
 def test_what_is_read_without_yaml_is_what_yaml_would_read(matter):
-    if entries := read_plain_matter(matter, line=1):
-        assert (entries, []) == read_matter(f"\n{matter}".split("\n")[:-1], frozenset())
+    lines = matter.split("\n")[:-1]
+    if entries := read_plain_matter(lines, first=0):
+        for ours, theirs in zip(entries, read_matter(lines, frozenset()), strict=True):
+            assert (ours.key, ours.value, ours.line) == (theirs.key, theirs.value, theirs.line)
+            assert type(ours.value) is type(theirs.value)
+            assert [*ours.item_lines[: len(theirs.item_lines)]] == theirs.item_lines
 
 
 @runs(200)

@@ -19,6 +19,8 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 def split_name(name: str) -> tuple[str, ...]:
     """The parts of `A.b`, `A::b`, `A#b` or `a."b.c"`. Raises ValueError on anything else."""
+    if all(map(str.isidentifier, plain := name.split("."))):
+        return tuple(plain)
     parts, position = [], 0
     while part := _PART.match(name, position):
         parts.append(part[2].strip() if part[1] is None else json.loads(part[0], strict=False))

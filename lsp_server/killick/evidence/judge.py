@@ -13,6 +13,7 @@ from killick.memory.times import parse_ttl
 
 UNANCHORED_LIFETIME = timedelta(days=90)
 _DEEPEST_SUPPORT = 50
+_NO_NEWS = Evidence("")
 
 
 class Judge:
@@ -79,7 +80,8 @@ class Judge:
 def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verdict:
     """The verdict that a memory's evidence and age add up to."""
     is_proven = any(each.proves for each in anchors)
-    worst = max(anchors, key=_newsworthiness, default=Evidence(""))
+    is_sound = all(each.state == "ok" and each.reason_code is None for each in anchors)
+    worst = _NO_NEWS if is_sound else max(anchors, key=_newsworthiness)
     state: State = "unanchored" if worst.state == "ok" and not is_proven else worst.state
     verdict = Verdict(
         memory,

@@ -56,8 +56,8 @@ def is_draft(file: Path) -> bool:
 
 def root_of(draft: str) -> Path:
     for entry in read_document(draft, frozenset(("claim", "anchors"))).entries:
-        if entry.key == "project" and isinstance(entry.value.value, str):
-            return Path(entry.value.value)
+        if entry.key == "project" and isinstance(entry.value, str):
+            return Path(entry.value)
     raise KillickError("the draft no longer names its project")
 
 

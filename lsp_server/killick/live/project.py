@@ -24,7 +24,8 @@ from killick.memory.shelf import Shelf
 from killick.memory.store import Store
 from killick.project import Project
 from killick.revision import Revision
-from killick.trust.standing import Kin, appraised
+from killick.trust.conflicts import Kin
+from killick.trust.standing import appraised
 
 SOURCE = "editor"
 

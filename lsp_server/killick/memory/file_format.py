@@ -1,15 +1,15 @@
 """A memory as a Markdown file. Reading is lenient about spelling; writing always quotes."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from pathlib import PurePosixPath
 from typing import Any, get_args
 
 from killick.errors import KillickError
 from killick.memory import values as json_values
 from killick.memory.front_matter import read_document
-from killick.memory.matter import Entry, FormatError, Node, escape_unsafe, quoted
+from killick.memory.matter import Bare, Entry, FormatError, Value, escape_unsafe, is_empty, quoted
 from killick.memory.record import Enforce, Kind, Memory, Status, Voice
 from killick.memory.seal_format import read_seal, write_seal
 from killick.memory.times import format_time, parse_time, parse_ttl
@@ -26,24 +26,25 @@ _PROSE_KEYS = frozenset(
 def parse_memory(text: str, file: str) -> Memory:
     """Raises FormatError, which has the line."""
     document = read_document(text, _PROSE_KEYS)
-    values: dict[str, Any] = {"id": posixpath.splitext(posixpath.basename(file))[0]}
+    values: dict[str, Any] = {}
     lines: dict[str, int] = {}
     foreign = document.comments
-    for entry in document.entries:
-        key = entry.key.lower().replace("-", "_")
-        key = f"{key}s" if key in ("anchor", "tag") else key
+    for index, entry in enumerate(document.entries):
+        key = entry.key if entry.key in _READERS else _usual_spelling(entry.key)
         if key in lines:
             raise FormatError(f"`{key}` is given twice", entry.line)
         if key == "seal" and (seal := read_seal(entry.value)):
             values[key], lines[key] = seal, entry.line
         elif key in _READERS:
             lines[key] = entry.line
-            if key == "value" or not entry.value.is_empty:
+            if key == "value" or not is_empty(entry.value):
                 values[key] = _READERS[key](entry)
             if key == "anchors":
                 lines |= _items(entry)
         else:
-            foreign.append(entry.text)
+            foreign.append(document.text_of(index))
+    if "id" not in values:
+        values["id"] = PurePosixPath(file).stem
     if not values.get("claim"):
         raise FormatError("there is no claim", lines.get("claim", 0))
     if not ID.fullmatch(values["id"]):
@@ -60,6 +61,11 @@ def format_memory(memory: Memory) -> str:
     # Reading takes any line end for a newline.
     body = memory.body.replace("\r\n", "\n").replace("\r", "\n")
     return "\n".join(["---", *lines, "---", *filter(None, [body])]) + "\n"
+
+
+def _usual_spelling(key: str) -> str:
+    key = key.lower().replace("-", "_")
+    return f"{key}s" if key in ("anchor", "tag") else key
 
 
 def _format(key: str, value: object) -> Iterator[str]:
@@ -79,9 +85,9 @@ def _format(key: str, value: object) -> Iterator[str]:
 
 
 def _text(entry: Entry) -> str:
-    if not isinstance(text := entry.value.value, str):
+    if not isinstance(entry.value, str):
         raise FormatError(f"`{entry.key}` must be text; put it in double quotes", entry.line)
-    return text.strip()
+    return entry.value.strip()
 
 
 def _claim(entry: Entry) -> str:
@@ -93,12 +99,13 @@ def _claim(entry: Entry) -> str:
 def _items(entry: Entry) -> dict[str, int]:
     """With their lines. A single value needs no list around it."""
     items = {}
-    for item in entry.value.value if isinstance(entry.value.value, list) else [entry.value]:
-        if not isinstance(item.value, str):
+    values = entry.value if isinstance(entry.value, list) else [entry.value]
+    for item, line in zip(values, entry.item_lines or [entry.line], strict=False):
+        if not isinstance(item, str):
             message = f"each item of `{entry.key}` must be text; put it in double quotes"
-            raise FormatError(message, item.line)
-        if not item.is_empty:
-            items[item.value.strip()] = item.line
+            raise FormatError(message, line)
+        if not is_empty(item):
+            items[item.strip()] = line
     return items
 
 
@@ -107,7 +114,7 @@ def _list(entry: Entry) -> tuple[str, ...]:
 
 
 def _words(entry: Entry) -> tuple[str, ...]:
-    if isinstance(entry.value.value, str):
+    if isinstance(entry.value, str):
         return tuple(dict.fromkeys(filter(None, map(str.strip, _text(entry).split(",")))))
     return _list(entry)
 
@@ -155,14 +162,14 @@ def _value(entry: Entry) -> str:
         raise FormatError(str(error), entry.line) from error
 
 
-def _as_json(node: Node) -> object:
-    if isinstance(node.value, dict):
-        return {key: _as_json(value) for key, value in node.value.items()}
-    if isinstance(node.value, list):
-        return [_as_json(each) for each in node.value]
-    if node.is_quoted:
-        return node.value
-    return None if node.is_empty else json_values.as_typed(node.value)
+def _as_json(value: Value) -> object:
+    if isinstance(value, dict):
+        return {key: _as_json(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_as_json(each) for each in value]
+    if not isinstance(value, Bare):
+        return value
+    return None if is_empty(value) else json_values.as_typed(str(value))
 
 
 def _ttl(entry: Entry) -> str:

@@ -1,6 +1,7 @@
 """One memory's file: from bytes on disk to a memory or a problem, and back to text."""
 
 import codecs
+import os
 import stat
 from pathlib import Path
 
@@ -16,14 +17,15 @@ _NOT_UTF_8 = "the file is not UTF-8; save it as UTF-8"
 def read_text(root: Path, file: str) -> str | Problem | None:
     """None if it has gone."""
     try:
-        path = root / file
-        if not stat.S_ISREG((status := path.lstat()).st_mode):
+        path = f"{root}/{file}"  # A `Path` would take as long as the reading.
+        if not stat.S_ISREG((status := os.lstat(path)).st_mode):
             return Problem(file, 1, "a memory must be a regular file, not a link, folder or pipe")
         if status.st_size > LARGEST_FILE:
             return Problem(file, 1, f"the file is larger than {LARGEST_FILE // 2**10} KiB")
-        raw = path.read_bytes()
+        with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
+            raw = stream.readall()
         is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
+        text = raw.decode("utf-16") if is_wide else raw.removeprefix(codecs.BOM_UTF8).decode()
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         return Problem(file, line, _NOT_UTF_8)

@@ -8,13 +8,28 @@ from killick.memory.plain_matter import read_plain_matter
 
 __all__ = ["Document", "quoted", "read_document"]
 
-_CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
+_CONFLICT_MARKER = r"(?:<{7}|>{7})(?: |$)"
+# What stands before a value. Copied from a web page, it has no-break spaces that nobody can see.
+_LEAD = r"^[ \xa0-]*+(?:[\w-]+:\xa0)?"
 
 
 class Document(NamedTuple):
     entries: list[Entry]
-    comments: list[str]
+    lines: list[str]
+    """Of the front matter, after a blank one for each line before it."""
     body: str
+
+    @property
+    def comments(self) -> list[str]:
+        return [line for line in self.lines if line.startswith("#")]
+
+    def text_of(self, index: int) -> str:
+        """The lines that an entry takes up, as they were written."""
+        start, *end = (each.line for each in self.entries[index : index + 2])
+        top = self.lines[self.entries[0].line]
+        indent = " " * (len(top) - len(top.lstrip(" ")))
+        own = (line for line in self.lines[start : end[0] if end else None] if line[:1] != "#")
+        return "\n".join(line.removeprefix(indent) for line in own).rstrip()
 
 
 def read_document(text: str, prose_keys: frozenset[str]) -> Document:
@@ -23,16 +38,18 @@ def read_document(text: str, prose_keys: frozenset[str]) -> Document:
     if "<<<<<<<" in text:
         _refuse_conflict(lines)
     first, last = _fences(lines)
-    matter, body = lines[first + 1 : last], "\n".join(lines[last + 1 :]).strip("\n")
-    if entries := read_plain_matter("\n".join(matter) + "\n", first + 1):
-        return Document(entries, [], body)
-    from killick.memory.yaml_matter import read_matter
+    matter = [""] * (first + 1) + lines[first + 1 : last]
+    if "\xa0" in text:
+        matter = [re.sub(_LEAD, lambda lead: lead[0].replace("\xa0", " "), it) for it in matter]
+    if (entries := read_plain_matter(matter[first + 1 :], first + 1)) is None:
+        from killick.memory.yaml_matter import read_matter
 
-    return Document(*read_matter([""] * (first + 1) + matter, prose_keys), body)
+        entries = read_matter(matter, prose_keys)
+    return Document(entries, matter, "\n".join(lines[last + 1 :]).strip("\n"))
 
 
 def _refuse_conflict(lines: list[str]) -> None:
-    markers = [(line[0], n) for n, line in enumerate(lines) if _CONFLICT_MARKER.match(line)]
+    markers = [(line[0], n) for n, line in enumerate(lines) if re.match(_CONFLICT_MARKER, line)]
     if {sign for sign, _ in markers} == {"<", ">"}:
         raise FormatError(
             "the text holds an unresolved merge conflict; keep one side", markers[0][1]

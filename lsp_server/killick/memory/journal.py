@@ -50,7 +50,8 @@ class Journal:
 
     def of(self, memory_id: str) -> list[Outcome]:
         """One for each recall. Where two stores differ, a correction counts."""
-        stores = self._holders.get(memory_id, ())
+        if not (stores := self._holders.get(memory_id)):
+            return []
         found = (each for store in stores for each in _read(store, memory_id))
         return list(
             {

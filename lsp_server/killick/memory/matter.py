@@ -5,6 +5,7 @@ YAML's own types would turn the id 012345 into a number and the tag `no` into fa
 
 import json
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from killick.errors import KillickError
@@ -20,23 +21,24 @@ class FormatError(KillickError):
         """Counted from 0."""
 
 
-class Node(NamedTuple):
-    value: "str | list[Node] | dict[str, Node]"
-    line: int
-    is_quoted: bool = False
+class Bare(str):
+    """Text that had no quotes, and so may stand for a number or for nothing."""
 
-    @property
-    def is_empty(self) -> bool:
-        is_null = not self.is_quoted and self.value in ("~", "null")
-        return isinstance(self.value, str) and (is_null or not self.value.strip())
+
+Value = str | list["Value"] | dict[str, "Value"]
 
 
 class Entry(NamedTuple):
     key: str
-    value: Node
+    value: Value
     line: int
-    text: str
-    """The lines that it takes up, as they were written."""
+    item_lines: Sequence[int] = ()
+    """Where the items of a list start."""
+
+
+def is_empty(value: Value) -> bool:
+    is_null = isinstance(value, Bare) and value in ("~", "null")
+    return is_null or (isinstance(value, str) and not value.strip())
 
 
 def quoted(text: str) -> str:

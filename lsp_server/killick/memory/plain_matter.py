@@ -3,43 +3,37 @@
 import json
 import re
 
-from killick.memory.matter import UNSAFE, Entry, Node
+from killick.memory.matter import UNSAFE, Bare, Entry, Value
 
-_CHARACTERS = rf'[^"\\\x00-\x1f{UNSAFE}\ud800-\udfff]*+'
-_SCALAR = rf'"{_CHARACTERS}(?:\\["\\nt]{_CHARACTERS})*+"|\d+(?:\.\d+)?|true'
 _KEY = "[a-z_]{1,30}"
-_ENTRY = re.compile(rf"({_KEY}):(?: ({_SCALAR})\n|\n((?:  - .*\n)+))", re.ASCII)
-_ITEM = re.compile(_SCALAR, re.ASCII)
-_PAIR = re.compile(rf"({_KEY}): ({_SCALAR})(?:, |\Z)", re.ASCII)
+_STRING = r'"(?:[^"\\\x00-\x1f]++|\\["\\nt])*+"'
+_SCALAR = rf"(?:{_STRING}|[0-9]++(?:\.[0-9]++)?|true)"
+_ROW = rf"\{{(?:{_KEY}: {_SCALAR}(?:, |(?=\}})))++\}}"
+_MATTER = re.compile(rf"(?:{_KEY}:(?: {_SCALAR}|(?:\n  - (?:{_STRING}|{_ROW}))++)\n)++")
+_PAIR = re.compile(rf"({_KEY}): ({_SCALAR})")
 
 
-def read_plain_matter(matter: str, line: int) -> list[Entry] | None:
-    """None for any other spelling. `matter` starts on `line`, and ends with a line end."""
-    entries, position = [], 0
-    while position < len(matter):
-        if not (entry := _ENTRY.match(matter, position)):
-            return None
-        key, scalar, listed = entry.groups()
-        rows = listed[:-1].split("\n") if listed else []
-        items = [node for at, row in enumerate(rows, line + 1) if (node := _item(row[4:], at))]
-        if len(items) < len(rows):
-            return None
-        value = Node(items, line + 1) if items else _scalar(scalar, line)
-        entries.append(Entry(key, value, line, entry[0][:-1]))
-        position, line = entry.end(), line + 1 + len(rows)
+def read_plain_matter(lines: list[str], first: int) -> list[Entry] | None:
+    """None for any other spelling. `first` is the number of the first line."""
+    matter = "\n".join(lines) + "\n"
+    is_tame = matter.isascii() and "\x7f" not in matter
+    if not _MATTER.fullmatch(matter) or (not is_tame and re.search(f"[{UNSAFE}]", matter)):
+        return None
+    entries: list[Entry] = []
+    items: list[Value] = []
+    for number, line in enumerate(lines, first):
+        if line.startswith("  - {"):
+            items.append({key: _scalar(text) for key, text in _PAIR.findall(line)})
+        elif line.startswith("  - "):
+            items.append(_scalar(line[4:]))
+        elif line.endswith(":"):
+            below = range(number + 1, first + len(lines))
+            entries.append(Entry(line[:-1], items := [], number, below))
+        else:
+            key, _, text = line.partition(": ")
+            entries.append(Entry(key, _scalar(text), number))
     return entries
 
 
-def _item(text: str, line: int) -> Node | None:
-    if not (text.startswith("{") and text.endswith("}")):
-        return _scalar(text, line) if _ITEM.fullmatch(text) else None
-    # Each pair comes with what stands before it, which must be nothing.
-    parts = _PAIR.split(text[1:-1])
-    pairs = zip(parts[1::3], parts[2::3], strict=True)
-    return None if any(parts[::3]) else Node({key: _scalar(it, line) for key, it in pairs}, line)
-
-
-def _scalar(text: str, line: int) -> Node:
-    if text[0] != '"':
-        return Node(text, line)
-    return Node(json.loads(text) if "\\" in text else text[1:-1], line, True)
+def _scalar(text: str) -> str:
+    return Bare(text) if text[0] != '"' else json.loads(text) if "\\" in text else text[1:-1]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from killick.frozen import as_dict
-from killick.memory.matter import Node, quoted
+from killick.memory.matter import Value, quoted
 from killick.memory.record import SCHEME, AnchorSeal, Pin, Seal, Twin
 
 _FILE_KEYS = {"role": "pin", "place": "twin", "is_copy": "copy"}
@@ -38,10 +38,10 @@ def write_seal(seal: Seal) -> Iterator[str]:
         yield from map(_line, anchor.twins)
 
 
-def read_seal(node: Node) -> Seal | None:
+def read_seal(lines: Value) -> Seal | None:
     """None for a seal of another scheme, or a damaged one: its memory is unsealed, not lost."""
     try:
-        header, *rows = map(_row, node.value if isinstance(node.value, list) else ())
+        header, *rows = map(_row, lines if isinstance(lines, list) else ())
         if header["scheme"] != str(SCHEME):
             return None
         groups: list[tuple[dict[str, str], list[Pin], list[Twin]]] = []
@@ -56,7 +56,7 @@ def read_seal(node: Node) -> Seal | None:
             AnchorSeal(**_values(AnchorSeal, row), pins=tuple(pins), twins=tuple(twins))
             for row, pins, twins in groups
         )
-        return Seal(header["claim"], tuple(anchors))
+        return Seal(str(header["claim"]), tuple(anchors))
     except (IndexError, KeyError, TypeError, ValueError):
         return None
 
@@ -72,10 +72,10 @@ def _line(record: AnchorSeal | Pin | Twin) -> str:
     return f"  - {{{', '.join(pairs)}}}"
 
 
-def _row(node: Node) -> dict[str, str]:
-    if not isinstance(node.value, dict):
-        raise TypeError(node)
-    return {key: it.value for key, it in node.value.items() if isinstance(it.value, str)}
+def _row(line: Value) -> dict[str, str]:
+    if not isinstance(line, dict):
+        raise TypeError(line)
+    return {key: value for key, value in line.items() if isinstance(value, str)}
 
 
 def _values(kind: type[AnchorSeal | Pin | Twin], row: dict[str, str]) -> dict[str, Any]:

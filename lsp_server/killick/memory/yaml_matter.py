@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from killick.memory.matter import Entry, FormatError, Node, quoted
+from killick.memory.matter import Bare, Entry, FormatError, Value, quoted
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MOST_NESTING = 20
@@ -17,33 +17,28 @@ _OTHER_LINE_END = re.compile(r"[\x85\r\u2028\u2029]")
 _YAML = re.compile(r"[\"'\[{|>&*]|#(?: |$)|(?:~|null)$")
 # `"fast" is the default` and `[WIP] do not use` go on after YAML would have them end.
 _OPENS_LIKE_YAML = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\[[^\]"']*\]) +[^\s#]""")
-# What stands before a value. Copied from a web page, it has no-break spaces that nobody can see.
-_LEAD = re.compile(r"^[ \xa0-]*+(?:[\w-]+:\xa0)?")
 
 
-def read_matter(lines: list[str], prose_keys: frozenset[str]) -> tuple[list[Entry], list[str]]:
-    """The entries and the comments. Blank lines must stand in for all that goes before them."""
-    lines = [_LEAD.sub(lambda lead: lead[0].replace("\xa0", " "), line) for line in lines]
+def read_matter(lines: list[str], prose_keys: frozenset[str]) -> list[Entry]:
+    """Blank lines must stand in for all that goes before it."""
     matter = _OTHER_LINE_END.sub(" ", "\n".join(_quote_prose(lines, prose_keys)))
-    root = _compose(matter, len(lines))
-    starts = [key.start_mark.line for key, _ in root.value]
-    entries = []
-    for (key, value), start, end in zip(root.value, starts, [*starts[1:], None], strict=False):
-        if not isinstance(key, yaml.ScalarNode):
-            raise FormatError("a key must be plain text", start)
-        indent = " " * root.start_mark.column
-        own = (line.removeprefix(indent) for line in lines[start:end] if not line.startswith("#"))
-        entries.append(Entry(key.value, _node(value), start, "\n".join(own).rstrip()))
-    return entries, [line for line in lines if line.startswith("#")]
+    return [_entry(key, value) for key, value in _compose(matter, len(lines)).value]
 
 
-def _node(node: yaml.Node) -> Node:
-    line = node.start_mark.line
+def _entry(key: yaml.Node, value: yaml.Node) -> Entry:
+    if not isinstance(key, yaml.ScalarNode):
+        raise FormatError("a key must be plain text", key.start_mark.line)
+    items = value.value if isinstance(value, yaml.SequenceNode) else ()
+    item_lines = [each.start_mark.line for each in items]
+    return Entry(key.value, _value(value), key.start_mark.line, item_lines)
+
+
+def _value(node: yaml.Node) -> Value:
     if isinstance(node, yaml.MappingNode):
-        return Node({str(key.value): _node(value) for key, value in node.value}, line)
+        return {str(key.value): _value(value) for key, value in node.value}
     if isinstance(node, yaml.SequenceNode):
-        return Node([_node(each) for each in node.value], line)
-    return Node(node.value, line, isinstance(node, yaml.ScalarNode) and bool(node.style))
+        return [_value(each) for each in node.value]
+    return node.value if isinstance(node, yaml.ScalarNode) and node.style else Bare(node.value)
 
 
 def _quote_prose(lines: list[str], prose_keys: frozenset[str]) -> list[str]:

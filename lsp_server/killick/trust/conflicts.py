@@ -1,18 +1,22 @@
 """Memories that repeat or contradict each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from killick.evidence.gist import Gist, gist_of
+from killick.memory.intent import digest_of
 from killick.memory.record import Memory, fold_name
 from killick.memory.store import Store
 from killick.recall.kinship import alias_key, fact_key, filed_under, sought_under, topics_of
 
 Relation = Literal["duplicates", "contradicts"]
+Kin = Callable[[Memory], Iterable[Memory]]
 _SHORTEST_SKELETON = 2
-_KEYS = "kinship"
+_MOST_KIN = 200
+_KEYS, _DISPUTED = "kinship", "disputed"
 
 
 class Conflict(NamedTuple):
@@ -72,6 +76,25 @@ class Conflicts:
             keys = filed_under(memory), sought_under(memory)
             self._store.memo.put(_KEYS, memory.file, digest, keys)
         return keys
+
+
+def disputed(memories: list[Memory], store: Store) -> list[Memory]:
+    """The few that contradict another. While none has changed, the last answer stands."""
+    digests = [store.digest_of(each) for each in memories]
+    proof = digest_of(" ".join([*digests, *(each.id for each in memories)]).encode())
+    ids: set[str] | None = store.memo.get(_DISPUTED, "", proof)
+    if ids is None:
+        kin = Conflicts(memories, store).kin
+        ids = {it.id for one in memories for other in rivals(one, kin) for it in (one, other)}
+        if all(digests):
+            store.memo.put(_DISPUTED, "", proof, ids)
+    return [each for each in memories if each.id in ids]
+
+
+def rivals(memory: Memory, kin: Kin) -> Iterator[Memory]:
+    """The memories that contradict one."""
+    others = {each.id: each for each in islice(kin(memory), _MOST_KIN) if each.id != memory.id}
+    return (each for each in others.values() if relation(memory, each) == "contradicts")
 
 
 def relation(one: Memory, other: Memory) -> Relation | None:

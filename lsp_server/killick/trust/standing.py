@@ -1,22 +1,21 @@
 """What is known of a memory beyond its evidence: its track record, and what contradicts it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Standing, Verdict
 from killick.frozen import replace
 from killick.memory.journal import Journal, Outcome
-from killick.memory.record import Memory, claim_hash
-from killick.trust.conflicts import relation
-
-Kin = Callable[[Memory], Iterable[Memory]]
+from killick.memory.record import claim_hash
+from killick.trust.conflicts import Kin, rivals
 
 # The stated confidence counts as this many outcomes, and a correction as this many failures.
 _PRIOR_STRENGTH, _CORRECTION_WEIGHT = 5, 2
 _HALF_LIFE_DAYS = 180
 _PROVING_OUTCOMES, _PROVING_SESSIONS = 5, 2
-_MOST_KIN, _MOST_TENSIONS = 200, 5
+_MOST_TENSIONS = 5
 
 
 def appraised(verdict: Verdict, judge: Judge, journal: Journal, kin: Kin) -> Verdict:
@@ -40,6 +39,8 @@ def is_proof(outcomes: Sequence[Outcome]) -> bool:
 def _record(verdict: Verdict, judge: Judge, journal: Journal) -> Standing:
     memory = verdict.memory
     outcomes = [each for each in journal.of(memory.id) if each.claim == claim_hash(memory.claim)]
+    if not outcomes and verdict.state != "unanchored":
+        return _untried(memory.confidence)
     held = [each for each in outcomes if each.result == "held"]
     corrected = sum(each.result == "corrected" for each in outcomes)
     # The mean of a Beta posterior.
@@ -52,12 +53,15 @@ def _record(verdict: Verdict, judge: Judge, journal: Journal) -> Standing:
     return Standing(round(confidence, 4), len(held), corrected, is_proof(held) and not corrected)
 
 
+@lru_cache(maxsize=128)
+def _untried(confidence: float) -> Standing:
+    return Standing(round(confidence, 4))
+
+
 def tensions_of(verdict: Verdict, judge: Judge, kin: Kin) -> tuple[str, ...]:
     """Once the code has broken one of two, it has settled the matter."""
     memory = verdict.memory
     if verdict.state == "stale" or not memory.is_active:
         return ()
-    others = {each.id: each for each in islice(kin(memory), _MOST_KIN) if each.id != memory.id}
-    rivals = (each for each in others.values() if relation(memory, each) == "contradicts")
-    standing = (each.id for each in rivals if judge.verdict(each).state != "stale")
+    standing = (each.id for each in rivals(memory, kin) if judge.verdict(each).state != "stale")
     return tuple(sorted(islice(standing, _MOST_TENSIONS)))

@@ -80,12 +80,13 @@ def _ending_in(source: Source, name: str) -> list[Symbol]:
 
 
 def _found(case: Case, symbol: Symbol) -> Evidence:
-    return replace(
-        case.evidence(),
+    return Evidence(
+        case.spec,
+        sealed=case.seal is not None,
         path=symbol.path,
         symbol=symbol.name,
         span=symbol.span,
-        followed=str(Anchor("symbol", symbol.path, symbol.name)),
+        followed=f"symbol:{symbol.address}",
         blame=Place(symbol.path, symbol.name_spans[0]),
     )
 
@@ -112,24 +113,19 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     sealed = case.seal
     if sealed is None or not sealed.shape or symbol.is_guessed:
         return replace(evidence, sealed=False)
-    reach, words = Reach(case.view, symbol), Sketch.parse(sealed.sketch)
-    is_untouched = bool(sealed.text) and sealed.text == symbol.text_digest
-    is_edited = not (is_untouched or symbol.shape == sealed.shape) or any(
-        pin.via_shape not in reach.constant_shapes for pin in sealed.pins if pin.via
+    evidence, reach = replace(evidence, pins=shown(sealed.pins)), Reach(case.view, symbol)
+    has_its_shape = (sealed.text and sealed.text == symbol.text_digest) or (
+        sealed.shape == symbol.shape
     )
-    # A pin can only have been lost from code that changed.
-    losses = [loss for pin in sealed.pins if is_edited and (loss := find_loss(pin, reach, words))]
-    evidence = replace(evidence, pins=shown(sealed.pins))
-    if not losses:
-        if is_edited and evidence.state == "ok":
-            evidence = replace(
-                evidence,
-                reason_code="edited",
-                reason=f"{symbol.name} was edited since it was sealed",
-            )
-        return replace(evidence, edited=is_edited)
-
-    return _with_losses(case, symbol, evidence, losses)
+    if has_its_shape and all(p.via_shape in reach.constant_shapes for p in sealed.pins if p.via):
+        return evidence
+    words = Sketch.parse(sealed.sketch)
+    if losses := [loss for pin in sealed.pins if (loss := find_loss(pin, reach, words))]:
+        return _with_losses(case, symbol, evidence, losses)
+    if evidence.state == "ok":
+        reason = f"{symbol.name} was edited since it was sealed"
+        evidence = replace(evidence, reason_code="edited", reason=reason)
+    return replace(evidence, edited=True)
 
 
 def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Loss]) -> Evidence:

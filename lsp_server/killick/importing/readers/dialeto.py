@@ -8,7 +8,7 @@ from killick.importing.blocks import Document
 from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import claim_and_rest, paragraphs
 from killick.memory.front_matter import read_document
-from killick.memory.matter import FormatError, Node
+from killick.memory.matter import FormatError, Value
 
 _WITHDRAWN = re.compile(r"retract|withdr[ae]w|supersed|reject|den[yi]|refut")
 _UNSURE = re.compile(r"infer|question|ask|doubt|hypothe|guess|suspect|tentative|wonder|disput|open")
@@ -54,6 +54,6 @@ def _candidate(file: File) -> Candidate:
     )
 
 
-def _texts(node: Node) -> list[str]:
-    items = node.value if isinstance(node.value, list) else [node]
-    return [item.value for item in items if isinstance(item.value, str) and item.value]
+def _texts(value: Value) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [str(item) for item in items if isinstance(item, str) and item]
