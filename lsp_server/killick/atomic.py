@@ -1,7 +1,7 @@
 """Replacing a file so that a reader, or a crash, finds either all of the old or all of the new."""
 
 import os
-import shutil
+import stat
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +18,7 @@ def replace_file(target: Path, data: bytes, scratch: Path | None = None) -> None
         with scratch.open("xb") as stream:
             # Before the content, which may be private.
             with suppress(FileNotFoundError):
-                shutil.copymode(target, scratch)
+                scratch.chmod(stat.S_IMODE(target.stat().st_mode))
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())

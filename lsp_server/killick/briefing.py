@@ -44,10 +44,17 @@ class Briefing(Access):
     """It runs on every prompt, so it imports the rest of the core only when it needs that."""
 
     def __init__(
-        self, root: Path, session: str | None, agent: str = "", is_rehearsal: bool = False
+        self,
+        root: Path,
+        session: str | None,
+        agent: str = "",
+        is_rehearsal: bool = False,
+        is_hurried: bool = False,
     ) -> None:
         """A subagent has a context of its own, but works on its parent's task."""
-        self._workspace = Workspace(find_store(root), times.now, is_resident=False)
+        self._workspace = Workspace(
+            find_store(root), times.now, is_resident=False, is_hurried=is_hurried
+        )
         self._name = session and session + agent
         self._session = Session(self.root, self._name, is_rehearsal)
         self._current = Task(None if is_rehearsal else Session(self.root, session).folder)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from killick.home import cache_folder
 
-_DECIDING = ("code", "code/languages", "evidence", "evidence/kinds", "memory", "recall")
+_DECIDING = ("code", "code/languages", "evidence", "evidence/kinds", "memory", "recall", "trust")
 _KEPT_SECONDS = 7 * 86_400
 
 
@@ -32,6 +32,6 @@ def _edition() -> str:
             statuses = ((each.name, each.stat()) for each in items if each.name.endswith(".py"))
             marks += sorted((name, s.st_mtime_ns, s.st_size) for name, s in statuses)
     if (parser := PathFinder.find_spec("tree_sitter")) and parser.origin:
-        installed = (each.name for each in Path(parser.origin).parents[1].iterdir())
+        installed = os.listdir(Path(parser.origin).parents[1])  # noqa: PTH208
         marks += sorted(each for each in installed if each.startswith("tree_sitter"))
     return f"{zlib.crc32(repr(marks).encode()):08x}"

@@ -2,7 +2,10 @@
 
 import hashlib
 import os
+import sys
 from pathlib import Path
+
+_XDG = {"cache": ("XDG_CACHE_HOME", "~/.cache"), "data": ("XDG_DATA_HOME", "~/.local/share")}
 
 
 def cache_folder(root: Path) -> Path:
@@ -30,9 +33,17 @@ def data_home() -> Path:
 def _home(kind: str) -> Path:
     if home := os.environ.get("KILLICK_HOME"):
         return Path(home).resolve() / kind
+    # On Windows the cache is a folder inside the data folder, hence the extra level.
+    return _platform_folder(kind).resolve() / ("data" if kind == "data" else "")
+
+
+def _platform_folder(kind: str) -> Path:
+    variable, usual = _XDG[kind]
+    named = os.environ.get(variable) or os.path.expanduser(usual)  # noqa: PTH111
+    # The library gives the same there, but its import would add a tenth to a hook's time.
+    if sys.platform == "linux" and named.startswith("/"):
+        return Path(named, "killick")
     import platformdirs
 
-    if kind == "cache":
-        return platformdirs.user_cache_path("killick", appauthor=False).resolve()
-    # On Windows the cache is a folder inside this one, hence the extra level.
-    return platformdirs.user_data_path("killick", appauthor=False).resolve() / "data"
+    find = platformdirs.user_cache_path if kind == "cache" else platformdirs.user_data_path
+    return find("killick", appauthor=False)

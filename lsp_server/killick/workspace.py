@@ -28,11 +28,16 @@ ROOT_VARIABLES = ("KILLICK_DIR", "ALETHEIA_DIR")
 
 class Workspace:
     def __init__(
-        self, store: Store, clock: Clock, is_resident: bool, is_shared: bool = False
+        self,
+        store: Store,
+        clock: Clock,
+        is_resident: bool,
+        is_shared: bool = False,
+        is_hurried: bool = False,
     ) -> None:
-        """A shared one leaves out the user's own stores."""
+        """A shared one leaves out the user's own stores. A hurried one samples a large store."""
         self.store, self.clock, self.is_resident = store, clock, is_resident
-        self._is_shared = is_shared
+        self._is_shared, self._is_hurried = is_shared, is_hurried
         self.disk = Disk(store.root)
         self.buffers = Buffers(self.disk)
         self._library: Library | None = None
@@ -103,7 +108,7 @@ class Workspace:
 
     @property
     def library(self) -> Library:
-        self._library = self._library or Library(self.stores, self.is_resident)
+        self._library = self._library or Library(self.stores, self.is_resident, self._is_hurried)
         return self._library
 
     def drop_caches(self) -> None:

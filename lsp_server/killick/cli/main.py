@@ -4,15 +4,13 @@ import gc
 import json
 import os
 import sys
-from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from killick.cli.output import Exit, exit_for, use_utf8
-from killick.cli.parsers import parse
 from killick.errors import KillickError
 
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,10 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not {"lsp", "serve"}.intersection(arguments[:1]):
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if list(arguments[:1]) != ["hook"]:
-        return _run(parse(arguments))
+        return _run(*_command(arguments))
     # Hosts take exit code 2 for "block this prompt", and show the user any other failure.
     try:
-        _run(parse(arguments))
+        _run(*_command(arguments))
     except SystemExit:
         pass
     except Exception as error:
@@ -39,27 +37,39 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return Exit.FINE
 
 
-def _run(options: Namespace) -> int:
+def _command(arguments: Sequence[str]) -> tuple[Callable[[], int], bool]:
+    """What to run, and whether it answers in JSON."""
+    if list(arguments) == ["hook"]:  # As hosts run it on every prompt, with nothing to parse.
+        from killick.cli.hooking import answer
+
+        return answer, False
+    from killick.cli.parsers import parse
+
+    options = parse(arguments)
+    return lambda: options.run(options), options.json
+
+
+def _run(command: Callable[[], int], is_json: bool) -> int:
     try:
-        code: int = options.run(options)
+        code = command()
         sys.stdout.flush()
     except KillickError as refusal:
-        return _refuse(options, refusal)
+        return _refuse(refusal, is_json)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.FAILED
     except OSError as error:
-        return _refuse(options, KillickError(str(error)))
+        return _refuse(KillickError(str(error)), is_json)
     except KeyboardInterrupt:
         return _INTERRUPTED
     return code
 
 
-def _refuse(options: Namespace, refusal: KillickError) -> int:
+def _refuse(refusal: KillickError, is_json: bool) -> int:
     from killick.render import payloads, text
 
-    if options.json:
+    if is_json:
         print(json.dumps(payloads.receipt(refusal)))
     print(f"killick: {text.one_line(str(refusal))}", file=sys.stderr)
     return exit_for(refusal)

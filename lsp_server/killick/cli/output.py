@@ -4,10 +4,13 @@ import io
 import json
 import os
 import sys
-from argparse import ArgumentTypeError, Namespace
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 from killick.errors import ConflictError, KillickError
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 LARGEST_INPUT = 64 * 2**20
 
@@ -24,7 +27,7 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def show(options: Namespace, payload: object, text: str) -> None:
+def show(options: "Namespace", payload: object, text: str) -> None:
     if options.json:
         print(json.dumps(payload))
     else:
@@ -64,18 +67,6 @@ def read_input() -> str:
     except UnicodeDecodeError as error:
         line = raw[: error.start].count(b"\n") + 1
         raise KillickError(f"line {line} of the input is not UTF-8") from error
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
-    return int(text)
-
-
-def whole(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"{text!r} is not a whole number")
-    return int(text)
 
 
 def exit_for(*refusals: KillickError) -> Exit:

@@ -4,15 +4,17 @@ import json
 import re
 from decimal import Decimal, InvalidOperation
 
+from killick.patterns import lazy_pattern
+
 CONSTANTS = {"true": "true", "false": "false"} | dict.fromkeys(
     ("none", "null", "nil", "nullptr", "undefined"), "null"
 )
 
-_NUMBER = re.compile(
+_NUMBER = lazy_pattern(
     r"(?P<based>-?0(?:x[0-9a-f]+|o[0-7]+|b[01]+))(?P<size>[g-oq-z]\w*)?$"
     r"|(?P<digits>-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?)(?P<suffix>[a-z]\w*)?$"
 )
-_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|.)", re.DOTALL)
+_ESCAPE = lazy_pattern(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", **{each: each for each in "\\'\"`/"}}
 _LONGEST_NUMBER = 100
 

@@ -11,14 +11,15 @@ from typing import Literal, cast, get_args
 from killick.code.names import join_name, split_name
 from killick.errors import KillickError
 from killick.frozen import Frozen
+from killick.patterns import lazy_pattern
 
 AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
 ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
 
 _LONGEST = 2_000
 _ALETHEIA_SEAL = {
-    "symbol": re.compile(r"@([0-9a-f]{6,64})$"),
-    "file": re.compile(r"@([0-9a-f]{64})$"),
+    "symbol": lazy_pattern(r"@([0-9a-f]{6,64})$"),
+    "file": lazy_pattern(r"@([0-9a-f]{64})$"),
 }
 
 
@@ -46,7 +47,7 @@ def parse_anchor(spec: str) -> Anchor:
         kinds = ", ".join(f"{kind}:" for kind in ANCHOR_KINDS)
         raise AnchorError(f"the anchor {spec!r} must start with one of {kinds}")
     kind, rest, seal = cast(AnchorKind, word.lower()), rest.lstrip(), ""
-    if kind in _ALETHEIA_SEAL and (match := _ALETHEIA_SEAL[kind].search(rest)):
+    if "@" in rest and kind in _ALETHEIA_SEAL and (match := _ALETHEIA_SEAL[kind].search(rest)):
         rest, seal = rest[: match.start()], match[1]
     if kind == "memory":
         if not rest:

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 
 from killick.code import literals
 from killick.evidence import english
+from killick.patterns import lazy_pattern
 
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_LEXEME = re.compile(
+_LEXEME = lazy_pattern(
     r"""(?P<tick>`+)
     | (?<![\w])(?P<quote>["'])(?P<string>.*?)(?P=quote)(?!\w)
     | [“‘](?P<curly>[^”’]*)[”’]
@@ -23,8 +24,8 @@ _LEXEME = re.compile(
     """,  # noqa: RUF001
     re.VERBOSE | re.IGNORECASE,
 )
-_LOOKS_LIKE_CODE = re.compile(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d")
-_PATH_CHARACTERS = re.compile(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
+_LOOKS_LIKE_CODE = lazy_pattern(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d")
+_PATH_CHARACTERS = lazy_pattern(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
 
 
 class Mention(NamedTuple):

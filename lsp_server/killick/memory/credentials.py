@@ -18,6 +18,11 @@ _KINDS = {
         r"(?<=://)[^\s:/@]+:(?![$<{*%]|(?i:pass(?:word)?|secret|pwd?)@)[^\s/@]{3,}(?=@)"
     ),
 }
+# Each pattern here needs one of these, and compiling them all takes longer than a search does.
+_HINTS = (
+    "key akia asia ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- xox slack sk- _live_ aiza npm_ hf_ pypi- "
+    "eyj bearer passw -p :// secret token"
+)
 _SECRET_NAME = r"(?i:passw(?:or)?d|secret|token|api[_ -]?key|access[_ -]?key|private[_ -]?key)"
 _ASSIGNMENT = (
     rf"{_SECRET_NAME}(?i:[_ -]?key)?[\"'`]?\s*(?:[:=]+|\bis\b)\s*[\"'`]?(?P<value>[^\s\"'`,;]+)"
@@ -37,6 +42,8 @@ def find_credential(text: str) -> str | None:
 
 def scrub(text: str) -> str:
     """Removes more than `find_credential` finds, since a lost word costs a log nothing."""
+    if text.isascii() and not any(map(text.lower().__contains__, _HINTS.split())):
+        return text
     for pattern in _KINDS.values():
         text = re.sub(pattern, "[secret]", text)
     return re.sub(_ASSIGNMENT, lambda m: m[0][: m.start("value") - m.start()] + "[secret]", text)

@@ -9,7 +9,6 @@ import hashlib
 import json
 import os
 import re
-import shutil
 import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -170,12 +169,16 @@ def _set_aside(file: Path, place: Path) -> None:
     try:
         place.hardlink_to(file)
     except OSError:  # Not every file system has links.
+        import shutil
+
         shutil.copy2(file, place)
 
 
 def _remove(path: Path) -> None:
     with suppress(FileNotFoundError):
         if stat.S_ISDIR(path.lstat().st_mode):
+            import shutil
+
             shutil.rmtree(path)
         else:
             path.unlink()

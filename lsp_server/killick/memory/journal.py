@@ -7,7 +7,6 @@ so a repeated report counts once, and it holds ids and hashes, never text.
 import hashlib
 import json
 import os
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -94,6 +93,8 @@ def stage_witness(store: Store, memory_id: str, witness: Witness) -> None:
 
 def erase_entries(store: Store, ids: Collection[str]) -> None:
     """Remove the outcomes and witnesses of these memories for good."""
+    import shutil
+
     # Behind a link, a folder that is named like a memory could be anything.
     for folder in (each for each in FOLDERS if not store.folder(each).is_symlink()):
         for memory_id in set(_ids_in(store, folder)).intersection(ids):

@@ -102,12 +102,25 @@ class Store:
                 found[file] = None
         return found
 
+    def stamp(self, file: str) -> Stamp | None:
+        try:
+            return stamp_of(os.lstat(f"{self.root}/{file}"))
+        except FileNotFoundError:
+            return None
+
+    def folders_mark(self) -> int | None:
+        """Differs once a memory file has come, gone or been replaced. None if it cannot tell."""
+        stamps: list[Stamp | None] = []
+        for folder in (*_MEMORY_FOLDERS, "purged"):
+            try:
+                stamps.append(stamp_of(os.stat(f"{self.root}/{self.name}/{folder}")))  # noqa: PTH116
+            except OSError:
+                continue
+        return hash(tuple(stamps)) if all(stamps) and not self._intent.unfinished() else None
+
     def read(self, file: str) -> Memory | Problem | None:
         """One of the files that `stamps` lists. None if it has gone."""
-        stamp = None
-        if not self._intent.unfinished():
-            with suppress(FileNotFoundError):
-                stamp = stamp_of(os.lstat(f"{self.root}/{file}"))
+        stamp = None if self._intent.unfinished() else self.stamp(file)
         if (found := self._load_file(file, stamp)) is None:
             return None
         self._loaded[file], entry = found, found.entry

@@ -2,40 +2,16 @@
 
 import math
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from killick.errors import KillickError
-from killick.memory.record import Memory
 from killick.memory.store import Store
-from killick.recall.keys import keys_of
-from killick.recall.terms import terms
-from killick.stamps import Stamp
+from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up
 
 Answer = TypeVar("Answer")
-_WEIGHTS = {"claim": 1.0, "tags": 1.0, "anchors": 0.7, "body": 0.4}
-# A spill would lock readers out for as long as it takes to read the rest of the files.
-_SCHEMA = f"""
-    PRAGMA synchronous = OFF;
-    PRAGMA cache_spill = OFF;
-    CREATE TABLE IF NOT EXISTS files (
-        row INTEGER PRIMARY KEY AUTOINCREMENT, store INTEGER, file TEXT, stamp TEXT,
-        id TEXT, is_named_for_id INTEGER, is_active INTEGER, age REAL, UNIQUE (store, file));
-    CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
-    CREATE TABLE IF NOT EXISTS keys (key TEXT, row INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
-    CREATE INDEX IF NOT EXISTS keys_by_row ON keys (row);
-    CREATE TABLE IF NOT EXISTS vectors (row INTEGER PRIMARY KEY, vector BLOB);
-    CREATE TABLE IF NOT EXISTS totals (mark INTEGER, active INTEGER, unreadable INTEGER);
-    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-        {", ".join(_WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
-"""
-_FILES_AT_ONCE = 2_000
-_Key = tuple[int, str]
-_Outdated = tuple[_Key, str | None]
-"""A file and its stamp, which is empty for a young one and None for one that has gone."""
 
 
 class IndexLostError(KillickError):
@@ -48,20 +24,13 @@ class Listing(NamedTuple):
     file: str
 
 
-class _Totals(NamedTuple):
-    mark: int | None = None
-    """Of all the files' stamps, which is much quicker to compare than they are."""
-    active: int = 0
-    unreadable: int = 0
-
-
 class Index:
     """Memories are known by their row, and only active ones have words and keys."""
 
-    def __init__(self, file: Path, stores: Sequence[Store]) -> None:
-        self._file, self._stores = file, stores
+    def __init__(self, file: Path, stores: Sequence[Store], is_hurried: bool) -> None:
+        self._file, self._stores, self._is_hurried = file, stores, is_hurried
         self._database: sqlite3.Connection | None = None
-        self._totals, self.is_current = _Totals(), False
+        self._totals, self.is_current = Totals(), False
         self._marks: list[bytes] = []
         self.basis = object()
         """Another one whenever the index is opened or brought up to date."""
@@ -106,7 +75,7 @@ class Index:
 
     def with_term(self, term: str, is_prefix: bool = False) -> dict[int, float]:
         """BM25's weight for a term in each memory, without the part that its rarity makes up."""
-        weights = ", ".join(map(str, _WEIGHTS.values()))
+        weights = ", ".join(map(str, WEIGHTS.values()))
         query = f"SELECT rowid, -bm25(words, {weights}) FROM words WHERE words MATCH ?"
         rows = self._select(query, f'"{term}"' + "*" * is_prefix)
         rarity = max(math.log((self.size() - len(rows) + 0.5) / (len(rows) + 0.5)), 0) or 1e-6
@@ -135,11 +104,11 @@ class Index:
     def _ask(self, location: Path | str, question: Callable[[], Answer]) -> Answer:
         if self._database is None:
             self._database = sqlite3.connect(location, timeout=3, check_same_thread=False)
-            self._database.executescript(_SCHEMA)
+            self._database.executescript(SCHEMA)
         if not self.is_current:
             self._marks = [store.mark() for store in self._stores]
             try:
-                self._sync(self._database)
+                self._totals = catch_up(self._database, self._stores, self._is_hurried)
             except BaseException:
                 self.close()  # It may be in the middle of a transaction.
                 raise
@@ -168,96 +137,6 @@ class Index:
         except sqlite3.Error as error:
             self._give_up(error)
             raise IndexLostError(f"the search index failed ({error}); try again") from error
-
-    def _sync(self, database: sqlite3.Connection) -> None:
-        version = self._select("PRAGMA data_version")
-        stamps, mark = self._survey()
-        self._totals = _Totals(*next(iter(self._select("SELECT * FROM totals")), ()))
-        if mark is not None and mark == self._totals.mark:
-            return
-        outdated: list[_Outdated] | None = None
-        done: set[_Outdated] = set()
-        # In parts, so that a hook that its host cuts short has still got somewhere.
-        while outdated != []:
-            database.execute("BEGIN IMMEDIATE")
-            # Another process may have entered files that came after this one looked.
-            if version != (version := self._select("PRAGMA data_version")):
-                (stamps, mark), outdated = self._survey(), None
-            if outdated is None:
-                outdated = [each for each in self._outdated(stamps) if each not in done]
-            part, outdated = outdated[:_FILES_AT_ONCE], outdated[_FILES_AT_ONCE:]
-            for key, stamp in part:
-                self._refresh(database, key, stamp)
-            self._count(database, None if outdated else mark)
-            database.commit()
-            done.update(part)
-
-    def _survey(self) -> tuple[list[dict[str, Stamp | None]], int | None]:
-        """Each store's stamps, and one mark for them all unless a file is too young for it."""
-        stamps = [store.stamps() for store in self._stores]
-        if not all(all(each.values()) for each in stamps):
-            return stamps, None
-        # A rename changes no stamp on Windows, and a tombstone none anywhere.
-        names = (*stamps, *(sorted(store.purged()) for store in self._stores))
-        named = zlib.crc32("\n".join(map("/".join, names)).encode(errors="replace"))
-        # Unlike that of a string, the hash of numbers is the same in every process.
-        return stamps, hash((named, *(frozenset(each.values()) for each in stamps)))
-
-    def _outdated(self, stamps: list[dict[str, Stamp | None]]) -> list[_Outdated]:
-        now = {
-            (number, file): str(stamp) if stamp else ""
-            for number, files in enumerate(stamps)
-            for file, stamp in files.items()
-        }
-        rows = self._select("SELECT store, file, stamp FROM files")
-        known = {(store, file): stamp for store, file, stamp in rows}
-        # A file too young for a stamp is read again every time.
-        keys = (key for key in known | now if not now.get(key) or now[key] != known.get(key))
-        return [(key, now.get(key)) for key in keys]
-
-    def _refresh(self, database: sqlite3.Connection, key: _Key, stamp: str | None) -> None:
-        row = self._remove(database, key)
-        if stamp is not None and (entry := self._stores[key[0]].read(key[1])):
-            self._add(database, (row, *key, stamp), entry if isinstance(entry, Memory) else None)
-
-    def _count(self, database: sqlite3.Connection, mark: int | None) -> None:
-        [(active,)] = self._select("SELECT count(*) FROM files WHERE is_active")
-        [(rest,)] = self._select("SELECT count(*) - count(DISTINCT id) FROM files WHERE store = 0")
-        self._totals = _Totals(mark, active, rest)
-        database.execute("DELETE FROM totals")
-        database.execute("INSERT INTO totals VALUES (?, ?, ?)", self._totals)
-
-    def _remove(self, database: sqlite3.Connection, key: _Key) -> int | None:
-        """Returns the file's row, which it keeps: another process may be holding on to it."""
-        for (row,) in self._select("SELECT row FROM files WHERE store = ? AND file = ?", *key):
-            for table in ("files", "keys", "vectors"):
-                database.execute(f"DELETE FROM {table} WHERE row = ?", [row])
-            database.execute("DELETE FROM words WHERE rowid = ?", [row])
-            return int(row)
-        return None
-
-    def _add(
-        self, database: sqlite3.Connection, file: tuple[object, ...], memory: Memory | None
-    ) -> None:
-        facts: tuple[object, ...] = (None, False, False, 0.0)
-        if memory:
-            is_named_for_id = PurePosixPath(memory.file).stem == memory.id
-            facts = (memory.id, is_named_for_id, memory.is_active, memory.age_order)
-        row = database.execute(
-            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*file, *facts)
-        ).lastrowid
-        if memory and memory.is_active:
-            anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
-            labels = " ".join((*memory.tags, memory.subject, memory.key))
-            texts = (memory.claim, labels, anchors, memory.body)
-            words = (" ".join(terms(text)) for text in texts)
-            database.execute(
-                f"INSERT INTO words (rowid, {', '.join(_WEIGHTS)}) VALUES (?, ?, ?, ?, ?)",
-                (row, *words),
-            )
-            database.executemany(
-                "INSERT INTO keys VALUES (?, ?)", ((each, row) for each in keys_of(memory))
-            )
 
 
 def _is_busy(error: BaseException | None) -> bool:

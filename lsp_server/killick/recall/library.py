@@ -1,5 +1,6 @@
 """The memories that can be recalled, the project's and the user's own, behind one index."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -7,7 +8,6 @@ from functools import partial
 from killick.edition import cache_file
 from killick.memory.record import Memory
 from killick.memory.store import Store
-from killick.recall import semantic
 from killick.recall.index import Index, IndexLostError
 from killick.recall.keys import NAME, heir_key, tag_key
 from killick.recall.kinship import sought_under
@@ -26,11 +26,11 @@ class Scores(Rows):
 
 
 class Library:
-    def __init__(self, stores: Sequence[Store], is_resident: bool) -> None:
+    def __init__(self, stores: Sequence[Store], is_resident: bool, is_hurried: bool) -> None:
         """The project's store comes first."""
         self._stores, self._is_resident = stores, is_resident
         name = "index" if len(stores) > 1 else "shared-index"
-        self._index = Index(cache_file(stores[0].root, name), stores)
+        self._index = Index(cache_file(stores[0].root, name), stores, is_hurried)
 
     def search(self, query: str, tag: str | None) -> Scores:
         return self._ask(partial(self._search, query, tag))
@@ -84,7 +84,11 @@ class Library:
         return [key.removeprefix(NAME) for key in self._index.keys_from(NAME)]
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
-        return self.holding(sought_under(memory))
+        rows = self.rows(sought_under(memory))
+        others = (
+            row for row in rows if (it := self._index.listing(row)) and it.file != memory.file
+        )
+        return (other for other, _ in self.read([(row, 0) for row in others]))
 
     def note_change(self) -> None:
         self._index.is_current = False
@@ -107,12 +111,19 @@ class Library:
     def _search(self, query: str, tag: str | None) -> Rows:
         index = self._index
         if query.strip():
-            likeness = semantic.likeness(index, query, self._claims, self._is_resident)
-            scores = sorted(rank(index, query, likeness).items(), key=lambda pair: -pair[1])
+            ranked = rank(index, query, self._likeness(query))
+            scores = sorted(ranked.items(), key=lambda pair: -pair[1])
         else:
             scores = [(row, 1.0) for row in index.newest()]
         tagged = index.with_key(tag_key(tag)) if tag else None
         return [pair for pair in scores if tagged is None or pair[0] in tagged]
+
+    def _likeness(self, query: str) -> dict[int, float]:
+        if not (self._is_resident or os.environ.get("KILLICK_SEMANTIC")):
+            return {}
+        from killick.recall import semantic
+
+        return semantic.likeness(self._index, query, self._claims, self._is_resident)
 
     def _claims(self, rows: list[int]) -> list[str]:
         found = (next(self.read([(row, 0)]), None) for row in rows)

@@ -14,7 +14,6 @@ from killick.results.recall import Recall
 
 DEFAULT_BUDGET = 1_000
 _SPARE_CANDIDATES = 5
-_TOKENS_PER_LINE = 10
 _FOOTER_TOKENS = 20
 # What is left of a memory's weight when there is no confidence in it.
 _DOUBTFUL = 0.5
@@ -43,7 +42,7 @@ def select(
 ) -> Recall:
     """`scored` is best first. Checking is the costly part, so only the likely ones are checked."""
     budget = wishes.budget or (None if wishes.limit else DEFAULT_BUDGET)
-    places = min(wishes.limit or total, (budget or 10**9) // _TOKENS_PER_LINE + 1)
+    room, spares = budget or 10**9, _SPARE_CANDIDATES
     usable: list[tuple[float, Verdict]] = []
     hidden, repeated, unchecked = [], 0, 0
     for checked, (memory, score) in enumerate(scored, start=1):
@@ -55,10 +54,12 @@ def select(
         elif session.knows(news_of(verdict)):
             repeated += 1
         else:
+            spares -= room < 0 or len(usable) >= (wishes.limit or total)
+            room -= _cost(verdict, wishes.full)
             usable.append(
                 (score * _weight(verdict) * (_DOUBTFUL + verdict.standing.confidence), verdict)
             )
-        if len(usable) >= places + _SPARE_CANDIDATES:
+        if not spares:
             unchecked = total - checked
             break
     ranked = [verdict for _, verdict in sorted(usable, key=lambda pair: -pair[0])]
@@ -82,9 +83,8 @@ def _with_rivals(
     together: dict[str, Verdict] = {}
     for verdict in verdicts:
         together.setdefault(verdict.id, verdict)
-        rivals = islice(
-            (m for m in kin(verdict.memory) if m.id in verdict.tensions), len(verdict.tensions)
-        )
+        others = kin(verdict.memory) if verdict.tensions else ()
+        rivals = islice((m for m in others if m.id in verdict.tensions), len(verdict.tensions))
         together.update((each.id, check(each)) for each in rivals if each.id not in together)
     return list(together.values())
 
@@ -94,10 +94,14 @@ def _within(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Ver
         return verdicts
     chosen, left = [], budget - _FOOTER_TOKENS
     for verdict in verdicts:
-        if (cost := text.tokens(text.entry(verdict, full) + "\n")) <= left:
+        if (cost := _cost(verdict, full)) <= left:
             chosen.append(verdict)
             left -= cost
     return chosen
+
+
+def _cost(verdict: Verdict, full: bool) -> int:
+    return text.tokens(text.entry(verdict, full) + "\n")
 
 
 def _weight(verdict: Verdict) -> float:

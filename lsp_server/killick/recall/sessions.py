@@ -5,7 +5,6 @@ Each fact is an empty file, so that of two hooks running at once exactly one get
 
 import hashlib
 import os
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -80,6 +79,8 @@ class Session:
         """Start afresh, and sweep away conversations that ended long ago."""
         if self.folder is None or self.is_rehearsal:
             return
+        import shutil
+
         shutil.rmtree(self.folder / "told", ignore_errors=True)
         with suppress(OSError):
             for other in self.folder.parent.iterdir():

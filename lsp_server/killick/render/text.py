@@ -1,22 +1,23 @@
 """The compact text that terminals and agents get."""
 
-import re
 from collections.abc import Iterator, Sequence
-from textwrap import shorten
 
 from killick.errors import KillickError
 from killick.evidence.verdicts import Evidence, Step, Verdict
 from killick.memory import values
 from killick.memory.record import Memory
 from killick.memory.times import format_time
+from killick.patterns import lazy_pattern
 
 _BRIEF = 120
 # Control characters, and those that make text display in another order than it is read.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """Text from a repository, with nothing left that a terminal would act on."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
@@ -26,7 +27,8 @@ def one_line(text: str) -> str:
 
 def tokens(content: str) -> int:
     """An estimate: four characters to the token in English, and one in Chinese."""
-    return -(-(len(content) + 3 * sum(not each.isascii() for each in content)) // 4)
+    others = len(content) - len(content.encode("ascii", errors="ignore"))
+    return -(-(len(content) + 3 * others) // 4)
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
@@ -124,8 +126,11 @@ def locked_rule(verdict: Verdict, is_brief: bool) -> str:
     if verdict.state == "stale":
         cause = f"{_where(verdict)}: {verdict.reason}"
         return one_line(f"{verdict.id} is locked but no longer holds{cause}; tell the user")
-    claim = shorten(verdict.claim, _BRIEF, placeholder="…") if is_brief else ""
-    return one_line(f"{verdict.id} [locked] {claim}") if is_brief else line(verdict)
+    if not is_brief:
+        return line(verdict)
+    from textwrap import shorten
+
+    return one_line(f"{verdict.id} [locked] {shorten(verdict.claim, _BRIEF, placeholder='…')}")
 
 
 def _where(verdict: Verdict) -> str:

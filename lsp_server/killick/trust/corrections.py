@@ -5,6 +5,7 @@ from typing import Literal
 
 from killick.evidence.english import words
 from killick.memory.record import Kind, Memory
+from killick.patterns import lazy_pattern
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
 
@@ -12,23 +13,23 @@ _OBJECTION = words(
     "applicable applied applies apply ask asked asking bring context irrelevant mention offer "
     "offered place question related relevant task topic unrelated working"
 )
-_PRAISE = re.compile(
+_PRAISE = lazy_pattern(
     r"(?:perfect|exactly|correct|spot on|that(?:'s| is) (?:right|correct|it)|that worked)\b"
 )
-_COMPLAINT = re.compile(
+_COMPLAINT = lazy_pattern(
     r"(?:wrong|incorrect|that(?:'s| is) (?:wrong|incorrect|not (?:right|true)))\b"
 )
 _FILLERS = words("ah great no nope oh ok sorry thank thanks yes you")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+_SENTENCE_END = lazy_pattern(r"(?<=[.!?])\s+|\n+")
 _SIGNS: dict[Kind, re.Pattern[str]] = {
-    "rule": re.compile(
+    "rule": lazy_pattern(
         r"(?:please )?(?:always|never|from now on|going forward|in future|remember (?:that|to))\b"
         r"(?! mind)|(?:do not|don't) ever\b"
     ),
-    "preference": re.compile(r"(?:i|we) (?:prefer|always|never)\b"),
-    "correction": re.compile(r"(?:no|nope|actually|wrong|that(?:'s| is) (?:wrong|not \w+))[,:;]"),
+    "preference": lazy_pattern(r"(?:i|we) (?:prefer|always|never)\b"),
+    "correction": lazy_pattern(r"(?:no|nope|actually|wrong|that(?:'s| is) (?:wrong|not \w+))[,:;]"),
 }
-_DECISION = re.compile(
+_DECISION = lazy_pattern(
     r"\bdecision:|\b(?:decided|chose|opted)\b"
     r"|\b(?:instead of|rather than|in favou?r of)\b.*\b(?:because|since)\b",
     re.IGNORECASE,

@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from . import peer, projects
@@ -23,25 +24,13 @@ _PROMPTS_PER_SESSION = 4
 
 def figures(sizes: Sequence[int]) -> Iterator[Figure]:
     for size in [each for each in sizes if each >= 1_000] or sizes:
-        with projects.copy_of(projects.project(size)) as root:
-            ours, theirs = _side_by_side(root, size)
+        with projects.copy_of(projects.project(size)) as root, _peer_home(root, size) as home:
+            ours, theirs = _side_by_side(root, home, "first")
             run([*KILLICK, "verify"], root)
-            checked = [
-                answer(root, each.replace('"session_id": "', '"session_id": "v'))
-                for each in events(root)[1:]
-            ]
+            again = _side_by_side(root, home, "again")
         work, usual = f"Prompt hook, {size:,} memories", typical(ours)
-        bar = f"≥ 8x faster than aelfrice {peer.VERSION}"
-        if theirs:
-            is_met = typical(theirs).seconds >= 8 * usual.seconds
-            yield Figure(work, bar, run_ratio(typical(theirs), usual), is_met)
-        else:
-            measured = f"{duration(usual.seconds)}; aelfrice could not be installed"
-            yield Figure(work, bar, measured, None)
-        if theirs:
-            yield Figure(
-                f"{work}, after a `verify`", "", run_ratio(typical(theirs), typical(checked)), None
-            )
+        yield _race(f"{work}, none checked before", ours, theirs)
+        yield _race(f"{work}, after a `verify`", *again)
         first = typical(ours[::_PROMPTS_PER_SESSION]).seconds
         slowest = max(each.seconds for each in ours)
         measured = f"{duration(first)}, {duration(slowest)}"
@@ -52,14 +41,16 @@ def figures(sizes: Sequence[int]) -> Iterator[Figure]:
         yield Figure(f"{work}: injected", "< 2 KB", measured, 0 < max(injected) < 2_000)
 
 
-def events(root: Path) -> list[str]:
+def events(root: Path, sessions: str = "s") -> list[str]:
     """The first is for warming up."""
     notes = zip(projects.notes(100), _ABOUT_CODE * 3, strict=False)
     about_code = [template.format(**note._asdict()) for note, template in notes]
     prompts = ["Where is the URL resolver?", *about_code, *_OTHERS]
     common = {"hook_event_name": "UserPromptSubmit", "cwd": str(root)}
     return [
-        json.dumps(common | {"session_id": f"s{index // _PROMPTS_PER_SESSION}", "prompt": prompt})
+        json.dumps(
+            common | {"session_id": f"{sessions}{index // _PROMPTS_PER_SESSION}", "prompt": prompt}
+        )
         for index, prompt in enumerate(prompts, start=-1)
     ]
 
@@ -68,14 +59,27 @@ def answer(root: Path, event: str) -> Run:
     return run([*KILLICK, "hook"], root, event)
 
 
-def _side_by_side(root: Path, size: int) -> tuple[list[Run], list[Run]]:
-    ours, theirs = [], []
+def _race(work: str, ours: list[Run], theirs: list[Run]) -> Figure:
+    bar, usual = f"≥ 8x faster than aelfrice {peer.VERSION}", typical(ours)
+    if not theirs:
+        return Figure(work, bar, f"{duration(usual.seconds)}; aelfrice is not installed", None)
+    is_met = typical(theirs).seconds >= 8 * usual.seconds
+    return Figure(work, bar, run_ratio(typical(theirs), usual), is_met)
+
+
+@contextmanager
+def _peer_home(root: Path, size: int) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as home:
         if peer.programs():
             peer.load(root, size, Path(home))
-        for event in events(root):
-            ours.append(answer(root, event))
-            theirs += [peer.hook(root, event, Path(home))] if peer.programs() else []
+        yield Path(home)
+
+
+def _side_by_side(root: Path, home: Path, sessions: str) -> tuple[list[Run], list[Run]]:
+    ours, theirs = [], []
+    for event in events(root, sessions):
+        ours.append(answer(root, event))
+        theirs += [peer.hook(root, event, home)] if peer.programs() else []
     if theirs and not any(each.output for each in theirs):
         raise SystemExit("aelfrice answered no prompt, so its time means nothing")
     return ours[1:], theirs[1:]

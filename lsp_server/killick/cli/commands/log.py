@@ -4,7 +4,8 @@ from dataclasses import asdict
 from itertools import chain
 
 from killick import activity
-from killick.cli.output import Exit, positive, show
+from killick.cli.numbers import positive
+from killick.cli.output import Exit, show
 from killick.project import Project
 from killick.render.text import one_line, printable
 

@@ -1,7 +1,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from killick.cli.output import Exit, positive, show
+from killick.cli.numbers import positive
+from killick.cli.output import Exit, show
 from killick.project import Project
 
 

@@ -24,7 +24,8 @@ class HookOptions(NamedTuple):
 def handle(event: Event, options: HookOptions) -> str:
     folder = Path(event.folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
     root = named_root(options.root) or store_above(folder).root
-    briefing = Briefing(root, event.session, event.agent, options.is_rehearsal)
+    is_hurried = event.moment != "start"
+    briefing = Briefing(root, event.session, event.agent, options.is_rehearsal, is_hurried)
     # With a named root, the agent may be working somewhere else altogether.
     base = folder if event.folder else briefing.root
     with briefing.turn:

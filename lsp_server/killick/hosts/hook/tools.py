@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Literal
 
 from killick.frozen import Frozen
+from killick.patterns import lazy_pattern
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
-_EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE)
+_EDITING = lazy_pattern(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
+_PATCHED_FILE = lazy_pattern(
+    r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE
+)
 _MOST_WORDS = 200
 # Of a path or a search. A script that is written through the shell can be far longer.
 _LONGEST = 4_096

@@ -1,0 +1,162 @@
+"""The index's tables, and keeping them up to date with the memory files."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from killick.memory.record import Memory
+from killick.memory.store import Store
+from killick.recall.keys import keys_of
+from killick.recall.terms import terms
+from killick.stamps import Stamp
+
+WEIGHTS = {"claim": 1.0, "tags": 1.0, "anchors": 0.7, "body": 0.4}
+# A spill would lock readers out for as long as it takes to read the rest of the files.
+SCHEMA = f"""
+    PRAGMA synchronous = OFF;
+    PRAGMA cache_spill = OFF;
+    CREATE TABLE IF NOT EXISTS files (
+        row INTEGER PRIMARY KEY AUTOINCREMENT, store INTEGER, file TEXT, stamp TEXT,
+        id TEXT, is_named_for_id INTEGER, is_active INTEGER, age REAL, UNIQUE (store, file));
+    CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
+    CREATE TABLE IF NOT EXISTS keys (key TEXT, row INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS keys_by_row ON keys (row);
+    CREATE TABLE IF NOT EXISTS vectors (row INTEGER PRIMARY KEY, vector BLOB);
+    CREATE TABLE IF NOT EXISTS totals (active INTEGER, unreadable INTEGER);
+    CREATE TABLE IF NOT EXISTS marks (
+        store INTEGER PRIMARY KEY, files INTEGER, folders INTEGER, size INTEGER);
+    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
+        {", ".join(WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
+"""
+_FILES_AT_ONCE = 2_000
+_SAMPLE = 1_000
+_Outdated = tuple[str, str | None]
+"""A file and its stamp, which is empty for a young one and None for one that has gone."""
+
+
+class Totals(NamedTuple):
+    active: int = 0
+    unreadable: int = 0
+
+
+class _Marks(NamedTuple):
+    """Much quicker to compare than the stamps that they stand for. None where one was too young."""
+
+    files: int | None = None
+    folders: int | None = None
+    size: int = 0
+
+
+def catch_up(database: sqlite3.Connection, stores: Sequence[Store], is_hurried: bool) -> Totals:
+    """In a hurry, a large store whose folders are unchanged is judged by a sample of its files."""
+    for number, store in enumerate(stores):
+        indexer = _Indexer(database, number, store)
+        if not (is_hurried and indexer.seems_current()):
+            indexer.catch_up()
+    return Totals(*database.execute("SELECT * FROM totals").fetchone() or ())
+
+
+class _Indexer:
+    def __init__(self, database: sqlite3.Connection, number: int, store: Store) -> None:
+        self._database, self._number, self._store = database, number, store
+
+    def seems_current(self) -> bool:
+        """Only a file that was rewritten in place leaves its folder as it was."""
+        known = self._known_marks()
+        if known.size <= _SAMPLE or None in known or known.folders != self._store.folders_mark():
+            return False
+        [(last_row,)] = self._run("SELECT max(row) FROM files")
+        first = int.from_bytes(os.urandom(4)) % (last_row // _SAMPLE + 1) * _SAMPLE
+        query = "SELECT file, stamp FROM files WHERE row >= ? AND row < ? AND +store = ?"
+        sample = self._run(query, first, first + _SAMPLE, self._number)
+        return all(str(self._store.stamp(file)) == stamp for file, stamp in sample)
+
+    def catch_up(self) -> None:
+        version = self._run("PRAGMA data_version")
+        stamps, marks = self._survey()
+        if marks.files is not None and marks == self._known_marks():
+            return
+        outdated: list[_Outdated] | None = None
+        done: set[_Outdated] = set()
+        # In parts, so that a hook that its host cuts short has still got somewhere.
+        while outdated != []:
+            self._run("BEGIN IMMEDIATE")
+            # Another process may have entered files that came after this one looked.
+            if version != (version := self._run("PRAGMA data_version")):
+                (stamps, marks), outdated = self._survey(), None
+            if outdated is None:
+                outdated = [each for each in self._outdated(stamps) if each not in done]
+            part, outdated = outdated[:_FILES_AT_ONCE], outdated[_FILES_AT_ONCE:]
+            for file, stamp in part:
+                self._refresh(file, stamp)
+            self._sum_up(_Marks() if outdated else marks)
+            self._database.commit()
+            done.update(part)
+
+    def _known_marks(self) -> _Marks:
+        found = self._run("SELECT files, folders, size FROM marks WHERE store = ?", self._number)
+        return _Marks(*found[0]) if found else _Marks()
+
+    def _survey(self) -> tuple[dict[str, Stamp | None], _Marks]:
+        folders, stamps = self._store.folders_mark(), self._store.stamps()
+        if not all(stamps.values()):
+            return stamps, _Marks()
+        # A rename changes no stamp on Windows, and a tombstone none anywhere.
+        names = "/".join([*stamps, "\n", *sorted(self._store.purged())])
+        # Unlike that of a string, the hash of numbers is the same in every process.
+        files = hash((zlib.crc32(names.encode(errors="replace")), frozenset(stamps.values())))
+        return stamps, _Marks(files, folders, len(stamps))
+
+    def _outdated(self, stamps: dict[str, Stamp | None]) -> list[_Outdated]:
+        now = {file: str(stamp) if stamp else "" for file, stamp in stamps.items()}
+        known = dict(self._run("SELECT file, stamp FROM files WHERE store = ?", self._number))
+        # A file too young for a stamp is read again every time.
+        files = (each for each in known | now if not now.get(each) or now[each] != known.get(each))
+        return [(file, now.get(file)) for file in files]
+
+    def _refresh(self, file: str, stamp: str | None) -> None:
+        row = self._remove(file)
+        if stamp is not None and (entry := self._store.read(file)):
+            self._add(row, file, stamp, entry if isinstance(entry, Memory) else None)
+
+    def _sum_up(self, marks: _Marks) -> None:
+        [(active,)] = self._run("SELECT count(*) FROM files WHERE is_active")
+        [(rest,)] = self._run("SELECT count(*) - count(DISTINCT id) FROM files WHERE store = 0")
+        self._run("DELETE FROM totals")
+        self._run("INSERT INTO totals VALUES (?, ?)", active, rest)
+        self._run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", self._number, *marks)
+
+    def _remove(self, file: str) -> int | None:
+        """Returns the file's row, which it keeps: another process may be holding on to it."""
+        query = "SELECT row FROM files WHERE store = ? AND file = ?"
+        for (row,) in self._run(query, self._number, file):
+            for table in ("files", "keys", "vectors"):
+                self._run(f"DELETE FROM {table} WHERE row = ?", row)
+            self._run("DELETE FROM words WHERE rowid = ?", row)
+            return int(row)
+        return None
+
+    def _add(self, row: int | None, file: str, stamp: str, memory: Memory | None) -> None:
+        facts: tuple[object, ...] = (None, False, False, 0.0)
+        if memory:
+            is_named_for_id = PurePosixPath(memory.file).stem == memory.id
+            facts = (memory.id, is_named_for_id, memory.is_active, memory.age_order)
+        row = self._database.execute(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (row, self._number, file, stamp, *facts),
+        ).lastrowid
+        if memory and memory.is_active:
+            anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
+            labels = " ".join((*memory.tags, memory.subject, memory.key))
+            words = (" ".join(terms(text)) for text in (memory.claim, labels, anchors, memory.body))
+            columns = ", ".join(WEIGHTS)
+            self._run(f"INSERT INTO words (rowid, {columns}) VALUES (?, ?, ?, ?, ?)", row, *words)
+            self._database.executemany(
+                "INSERT INTO keys VALUES (?, ?)", ((each, row) for each in keys_of(memory))
+            )
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        return self._database.execute(statement, values).fetchall()
