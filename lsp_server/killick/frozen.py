@@ -29,7 +29,7 @@ class Frozen:
     _compared: ClassVar[tuple[str, ...]] = ()
     _names: ClassVar[frozenset[str]]
     _required: ClassVar[frozenset[str]]
-    _identity: ClassVar["attrgetter[object]"]
+    _identity: ClassVar[Any]
 
     def __init_subclass__(cls, ignoring: tuple[str, ...] = ()) -> None:
         """Comparing, hashing and printing leave out the fields in `ignoring`."""

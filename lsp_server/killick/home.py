@@ -1,9 +1,11 @@
 """Per-user folders. They lie outside every repository, so a clone cannot plant files in them."""
 
-import hashlib
 import os
 import sys
+from functools import cache
 from pathlib import Path
+
+from killick.digests import digest
 
 _XDG = {"cache": ("XDG_CACHE_HOME", "~/.cache"), "data": ("XDG_DATA_HOME", "~/.local/share")}
 
@@ -19,7 +21,7 @@ def data_folder(root: Path) -> Path:
 
 
 def project_key(root: Path) -> str:
-    return hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
+    return digest(os.fsencode(os.path.normcase(root)), 16)
 
 
 def cache_home() -> Path:
@@ -32,18 +34,23 @@ def data_home() -> Path:
 
 def _home(kind: str) -> Path:
     if home := os.environ.get("KILLICK_HOME"):
-        return Path(home).resolve() / kind
+        return _resolved(os.path.abspath(home), kind)  # noqa: PTH100
     # On Windows the cache is a folder inside the data folder, hence the extra level.
-    return _platform_folder(kind).resolve() / ("data" if kind == "data" else "")
+    return _resolved(_platform_folder(kind), "data" if kind == "data" else "")
 
 
-def _platform_folder(kind: str) -> Path:
+@cache
+def _resolved(folder: str, below: str) -> Path:
+    return Path(folder).resolve() / below
+
+
+def _platform_folder(kind: str) -> str:
     variable, usual = _XDG[kind]
     named = os.environ.get(variable) or os.path.expanduser(usual)  # noqa: PTH111
     # The library gives the same there, but its import would add a tenth to a hook's time.
     if sys.platform == "linux" and named.startswith("/"):
-        return Path(named, "killick")
+        return f"{named}/killick"
     import platformdirs
 
-    find = platformdirs.user_cache_path if kind == "cache" else platformdirs.user_data_path
+    find = platformdirs.user_cache_dir if kind == "cache" else platformdirs.user_data_dir
     return find("killick", appauthor=False)

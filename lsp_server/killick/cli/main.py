@@ -1,5 +1,6 @@
 """The `killick` command."""
 
+import atexit
 import gc
 import json
 import os
@@ -22,9 +23,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if sys.platform == "win32":
         os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     arguments = sys.argv[1:] if arguments is None else arguments
-    # The collector would walk every memory again and again as they load. Only a server needs it.
+    # Only a server needs the collector, which would walk every memory as they load and at the end.
     if not {"lsp", "serve"}.intersection(arguments[:1]):
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     if list(arguments[:1]) != ["hook"]:
         return _run(*_command(arguments))
     # Hosts take exit code 2 for "block this prompt", and show the user any other failure.

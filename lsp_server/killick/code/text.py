@@ -1,13 +1,13 @@
 """A file's content in one spelling: UTF-8 with `\\n` line ends, whatever was saved."""
 
 import codecs
-import hashlib
 from array import array
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, Self
 
+from killick.digests import digest
 from killick.frozen import Frozen
 
 
@@ -59,7 +59,7 @@ class Text:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()[:12]
+        return digest(self.data, 12)
 
     @property
     def line_count(self) -> int:

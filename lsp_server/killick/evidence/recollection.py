@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from stat import S_ISREG
 from typing import NamedTuple
 
 from killick.code.files import LARGEST_FILE, UnreadableError
@@ -65,7 +66,7 @@ class Recollection:
         """The same, but for a plain file without the parsers, which are a large import."""
         with suppress(UnreadableError, OSError, ValueError):
             file = self._view.disk.locate(path)
-            if file and file.is_file() and file.stat().st_size <= LARGEST_FILE:
+            if file and S_ISREG((status := file.stat()).st_mode) and status.st_size <= LARGEST_FILE:
                 return Text.decode(file.read_bytes()).digest
         return self._as_read(path)
 

@@ -5,7 +5,6 @@ Emptying that list is the moment at which the change takes effect. Until then re
 old contents, and should the writer die, the next one puts them back.
 """
 
-import hashlib
 import json
 import os
 import re
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from killick.atomic import move_file, replace_file
+from killick.digests import digest
 
 STATE = ".state"
 _RECORD, _BEFORE, _SCRATCH = "intent", "before", "writing"
@@ -157,7 +157,7 @@ class Intent:
 
 
 def digest_of(data: bytes | None) -> str:
-    return "" if data is None else hashlib.sha256(data).hexdigest()[:16]
+    return "" if data is None else digest(data, 16)
 
 
 def _signature(state: os.stat_result) -> bytes:

@@ -4,7 +4,6 @@ Each is a file of its own, so branches merge without conflict. An outcome is nam
 so a repeated report counts once, and it holds ids and hashes, never text.
 """
 
-import hashlib
 import json
 import os
 from collections.abc import Collection, Iterator
@@ -13,6 +12,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
 
+from killick.digests import digest
 from killick.errors import KillickError
 from killick.frozen import Frozen, as_dict
 from killick.memory.store import Store
@@ -103,7 +103,7 @@ def erase_entries(store: Store, ids: Collection[str]) -> None:
 
 def pseudonym(name: str | None) -> str:
     """Stands for a session or a tool, whose name is text too."""
-    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8] if name else ""
+    return digest(name, 8) if name else ""
 
 
 def _ids_in(store: Store, folder: str) -> list[str]:

@@ -1,11 +1,11 @@
 """A memory as it is stored: one claim, and the evidence for it."""
 
-import hashlib
 import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal, get_args
 
+from killick.digests import digest
 from killick.frozen import Frozen
 
 Status = Literal["active", "superseded", "retracted", "archived"]
@@ -205,7 +205,7 @@ class Memory(Frozen, ignoring=("lines",)):
 
 
 def claim_hash(claim: str) -> str:
-    return hashlib.sha256(" ".join(claim.split()).encode()).hexdigest()[:8]
+    return digest(" ".join(claim.split()), 8)
 
 
 def fold_name(name: str) -> str:

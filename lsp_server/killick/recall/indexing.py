@@ -32,7 +32,7 @@ SCHEMA = f"""
         {", ".join(WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
 """
 _FILES_AT_ONCE = 2_000
-_SAMPLE = 1_000
+_SAMPLE = 250
 _Outdated = tuple[str, str | None]
 """A file and its stamp, which is empty for a young one and None for one that has gone."""
 

@@ -3,12 +3,12 @@
 Each fact is an empty file, so that of two hooks running at once exactly one gets to tell it.
 """
 
-import hashlib
 import os
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from killick.digests import digest
 from killick.evidence.verdicts import Verdict
 from killick.home import cache_folder
 from killick.render import text
@@ -104,4 +104,4 @@ def _is_first(marker: Path) -> bool:
 
 
 def _digest(content: str) -> str:
-    return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:16]
+    return digest(content, 16)

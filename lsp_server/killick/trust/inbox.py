@@ -1,6 +1,5 @@
 """What waits for somebody's yes: captured words, and agents' proposals. It is the user's own."""
 
-import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from killick.digests import digest
 from killick.errors import KillickError, NotFoundError
 from killick.frozen import Frozen, as_dict
 from killick.home import data_folder
@@ -59,7 +59,7 @@ class Inbox:
     def add(self, text: str, revision: dict[str, Any], needs_person: bool = False) -> str:
         """The same text is one letter, and stays away once it is dealt with."""
         letter = Letter(
-            "in-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6],
+            "in-" + digest(text, 6),
             text,
             revision,
             needs_person,
