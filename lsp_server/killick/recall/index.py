@@ -73,13 +73,19 @@ class Index:
         query = "SELECT DISTINCT key FROM keys WHERE key > ? AND key < ?"
         return [key for (key,) in self._select(query, start, start + "\U0010ffff")]
 
-    def with_term(self, term: str, is_prefix: bool = False) -> dict[int, float]:
+    def count(self, term: str) -> int:
+        """How many memories have a term. One that ends in `*` is a prefix."""
+        [(count,)] = self._select("SELECT count(*) FROM words WHERE words MATCH ?", _phrase(term))
+        return int(count)
+
+    def with_term(self, term: str, count: int, among: Iterable[int] | None) -> dict[int, float]:
         """BM25's weight for a term in each memory, without the part that its rarity makes up."""
         weights = ", ".join(map(str, WEIGHTS.values()))
         query = f"SELECT rowid, -bm25(words, {weights}) FROM words WHERE words MATCH ?"
-        rows = self._select(query, f'"{term}"' + "*" * is_prefix)
-        rarity = max(math.log((self.size() - len(rows) + 0.5) / (len(rows) + 0.5)), 0) or 1e-6
-        return {row: score / rarity for row, score in rows}
+        # The plus keeps FTS5 from running the search again for each row.
+        query += "" if among is None else f" AND +rowid IN ({','.join(map(str, among))})"
+        rarity = max(math.log((self.size() - count + 0.5) / (count + 0.5)), 0) or 1e-6
+        return {row: score / rarity for row, score in self._select(query, _phrase(term))}
 
     def listing(self, row: int) -> Listing | None:
         found = self._select("SELECT store, file FROM files WHERE row = ?", row)
@@ -141,3 +147,7 @@ class Index:
 
 def _is_busy(error: BaseException | None) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+
+
+def _phrase(term: str) -> str:
+    return f'"{term.removesuffix("*")}"' + "*" * term.endswith("*")

@@ -112,7 +112,7 @@ class Library:
         index = self._index
         if query.strip():
             ranked = rank(index, query, self._likeness(query))
-            scores = sorted(ranked.items(), key=lambda pair: -pair[1])
+            scores = sorted(ranked.items(), key=lambda pair: (-pair[1], pair[0]))
         else:
             scores = [(row, 1.0) for row in index.newest()]
         tagged = index.with_key(tag_key(tag)) if tag else None
