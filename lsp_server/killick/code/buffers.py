@@ -18,17 +18,21 @@ class Buffers:
         # A buffer that merely lags behind the disk, as after an agent's edit, has no unsaved edits.
         self._last_saved: dict[str, bytes | None] = {}
 
-    def put(self, path: str, text: Text) -> None:
+    def put(self, path: str, text: Text, base: Source | None = None) -> bool:
+        """Whether the text is what the disk has. If not, it is parsed with the help of `base`."""
+        from killick.code.revised import build_on
         from killick.code.source import Source
-        from killick.code.trees import TREES
 
-        saved = self.saved(path)
+        saved, earlier = self.saved(path), self.open.get(path)
         is_saved = saved is not None and saved.text.data == text.data
-        if is_saved or path not in self.open:
+        if is_saved or earlier is None:
             self._last_saved[path] = saved.text.data if saved else None
-        if (earlier := self.open.get(path)) and earlier.language and earlier.text.data != text.data:
-            TREES.forget((earlier.text, earlier.language))
+        if earlier and earlier is not base and earlier.text.data != text.data:
+            earlier.forget_tree()
         self.open[path] = saved if saved and is_saved else Source(path, text)
+        if base and not is_saved:
+            build_on(base, self.open[path])
+        return is_saved
 
     def close(self, path: str) -> None:
         self.open.pop(path, None)

@@ -1,8 +1,7 @@
 """The declarations of a syntax tree, found by a walk that never enters a function's body."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -22,11 +21,34 @@ _HIDDEN_ASIDE = re.compile(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
 _LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 
 
-def outline(syntax: Syntax, data: bytes, language: Language) -> list[Declaration]:
-    root = syntax.tree.root_node
-    if language.outline:
-        return list(language.outline(root))
-    found = _Walk(syntax, data, language).run(root, ())
+class Harvest(NamedTuple):
+    """What a walk has found, in its order."""
+
+    declared: list[Declaration]
+    implied: list[Declaration]
+
+    def merged(self) -> list[Declaration]:
+        """Of the implied ones, the first of each name that is not declared."""
+        declared = {declaration.parts for declaration in self.declared}
+        implied = {each.parts: each for each in reversed(self.implied)}
+        return self.declared + [each for each in implied.values() if each.parts not in declared]
+
+    def patched(self, news: "Harvest", stretch: range, growth: int) -> "Harvest":
+        """Without nodes, and with `news` in the place of a stretch that has grown."""
+
+        def patch(old: list[Declaration], new: list[Declaration]) -> list[Declaration]:
+            before = [each.without_nodes() for each in old if each.name_start < stretch.start]
+            after = [
+                each.without_nodes() for each in old if each.name_start >= stretch.stop - growth
+            ]
+            return [*before, *new, *shifted(after, growth)]
+
+        return Harvest(*map(patch, self, news))
+
+
+def outline(whole: Harvest, syntax: Syntax, data: bytes, language: Language) -> list[Declaration]:
+    """Given what a walk of the whole tree has found."""
+    found = whole.merged()
     if syntax.pieces:
         # A namespace can run over many pieces, so only the whole tree shows it.
         cuts = [piece.start_byte for piece in syntax.pieces]
@@ -35,12 +57,21 @@ def outline(syntax: Syntax, data: bytes, language: Language) -> list[Declaration
         found = list(modules)
         for piece in syntax.pieces:
             around = [each for each in modules if each.start < piece.start_byte < each.end]
-            found += _Walk(syntax, data, language).run(piece, around[-1].parts if around else ())
+            owner = around[-1].parts if around else ()
+            found += Walk(syntax, data, language).run(piece, owner).merged()
+    return in_order(found)
+
+
+def in_order(found: list[Declaration]) -> list[Declaration]:
     unique = {(each.name_start, each.parts): each for each in reversed(found)}
     return sorted(unique.values(), key=lambda each: (each.start, len(each.parts), each.name_start))
 
 
-class _Place(NamedTuple):
+def shifted(declarations: list[Declaration], distance: int) -> list[Declaration]:
+    return [each.shifted(distance) for each in declarations] if distance else declarations
+
+
+class Place(NamedTuple):
     owner: tuple[str, ...]
     is_member: bool = False
     depth: int = 0
@@ -49,59 +80,67 @@ class _Place(NamedTuple):
     shared: tuple[Node, ...] = ()
     lead: tuple[Node, ...] = ()
     """What the wrappers around it hold before it."""
+    is_wrapped: bool = False
 
 
-class _Walk:
+class Walk:
     def __init__(self, syntax: Syntax, data: bytes, language: Language) -> None:
         self.repaired, self.data, self.language = syntax.data, data, language
         self.found: list[Declaration] = []
         self.implied: list[Declaration] = []
 
-    def run(self, root: Node, owner: tuple[str, ...]) -> list[Declaration]:
-        self._scope(root, _Place(owner))
-        declared = {declaration.parts for declaration in self.found}
-        implied = {each.parts: each for each in reversed(self.implied)}
-        return self.found + [each for each in implied.values() if each.parts not in declared]
+    def run(self, root: Node, owner: tuple[str, ...] = ()) -> Harvest:
+        self._scope(root, Place(owner))
+        return Harvest(self.found, self.implied)
 
-    def _scope(self, scope: Node, outer: _Place) -> None:
-        language = self.language
-        for node, place in self._places(scope, outer) if outer.depth < MOST_NESTING else ():
-            rules = language.declarations.get(node.type, [])
+    def worth_a_visit(self, siblings: Sequence[Node]) -> Iterable[int]:
+        return range(len(siblings))
+
+    def visit(self, node: Node, place: Place) -> None:
+        language, kind = self.language, node.type
+        if rules := language.declarations.get(kind):
             for rule in [rules] if isinstance(rules, Declares) else rules:
                 self._declare(node, rule, place)
-            if rules and place.is_member:
+            if place.is_member:
                 self._imply_fields(node, place.owner)
-            # What the grammar could not place may still hold whole declarations.
-            if node.type in language.containers or node.type in language.wrappers or node.is_error:
-                self._scope(node, place)
+        # What the grammar could not place may still hold whole declarations.
+        if kind in language.containers or kind in language.wrappers or node.is_error:
+            self._scope(node, place)
 
-    def _places(self, scope: Node, outer: _Place) -> Iterator[tuple[Node, _Place]]:
-        """Each child of a scope, with the extent that it would have as a declaration."""
+    def _scope(self, scope: Node, outer: Place) -> None:
+        for node, place in self._places(scope, outer) if outer.depth < MOST_NESTING else ():
+            self.visit(node, place)
+
+    def _places(self, scope: Node, outer: Place) -> Iterator[tuple[Node, Place]]:
+        """The children that may declare something, each with the extent that it would have."""
         language, children = self.language, scope.named_children
-        inner = _Place(outer.owner, outer.is_member, outer.depth + 1)
-        counts = Counter([child.type for child in children]) if outer.extent else {}
-        leads: dict[str, tuple[Node, ...]] = {}
-        for index, node in enumerate(children):
-            if node.type not in language.declarations and node.type not in language.wrappers:
-                yield node, inner
+        inner = outer.owner, outer.is_member, outer.depth + 1
+        leads: dict[str, tuple[tuple[Node, ...], bool]] = {}
+        for index in self.worth_a_visit(children):
+            kind = (node := children[index]).type
+            if kind not in language.declarations and kind not in language.wrappers:
+                if kind in language.containers or node.is_error:
+                    yield node, Place(*inner)
             elif not outer.extent:
-                yield node, _Place(*inner[:3], extent=self._with_neighbours(children, index))
+                yield node, Place(*inner, self._with_neighbours(children, index))
             else:
-                if node.type not in leads:
-                    before = (each for each in scope.children if each.end_byte <= node.start_byte)
-                    leads[node.type] = (*outer.lead, *before)
-                if counts[node.type] == 1:
-                    yield node, inner._replace(extent=outer.extent, lead=leads[node.type])
+                if kind not in leads:
+                    first, *others = [each for each in children if each.type == kind]
+                    before = [each for each in scope.children if each.end_byte <= first.start_byte]
+                    leads[kind] = (*outer.lead, *before), not others
+                lead, is_alone = leads[kind]
+                if is_alone:
+                    yield node, Place(*inner, outer.extent, lead=lead, is_wrapped=True)
                 else:
-                    yield node, inner._replace(extent=(node,), shared=leads[node.type])
+                    yield node, Place(*inner, (node,), shared=lead, is_wrapped=True)
 
-    def _declare(self, node: Node, rule: Declares, place: _Place) -> None:
+    def _declare(self, node: Node, rule: Declares, place: Place) -> None:
         qualifiers = pick(node, rule.owner)
-        owner = (*place.owner, *(part for each in qualifiers for part in self._parts(each)))
+        owner = (*place.owner, *[part for each in qualifiers for part in self._parts(each)])
         for item in pick(node, rule.each):
             if rule.name is None:
                 for members in pick(item, rule.members):
-                    self._scope(members, _Place(owner, place.is_member, place.depth))
+                    self._scope(members, Place(owner, place.is_member, place.depth))
             names, values = pick(item, rule.name), pick(item, rule.value)
             for index, name in enumerate(names):
                 if name.is_missing or not (own := self._parts(name)):
@@ -109,7 +148,7 @@ class _Walk:
                 parts = (*owner, *own[:-1], rule.prefix + own[-1])
                 first_member = len(self.found)
                 for members in pick(item, rule.members):
-                    self._scope(members, _Place(parts, rule.kind != "module", place.depth))
+                    self._scope(members, Place(parts, rule.kind != "module", place.depth))
                 if rule.kind:
                     value = values[index] if len(values) == len(names) else None
                     is_member = place.is_member or len(parts) > len(place.owner) + 1
@@ -128,10 +167,10 @@ class _Walk:
     def _imply_fields(self, method: Node, owner: tuple[str, ...]) -> None:
         find = self.language.implied_fields
         for name, statement, value in find(method) if find else ():
-            parts, place = (*owner, text_of(name)), _Place(owner, extent=(statement,))
+            parts, place = (*owner, text_of(name)), Place(owner, extent=(statement,))
             self.implied.append(self._declaration(parts, "field", place, (name,), value))
 
-    def _imply_owners(self, name: Node, parts: tuple[str, ...], kind: Kind, place: _Place) -> None:
+    def _imply_owners(self, name: Node, parts: tuple[str, ...], kind: Kind, place: Place) -> None:
         steps = self.language.path_parts(name)
         for dropped in range(1, len(steps)):
             name_nodes = tuple(reversed(steps[:-dropped]))
@@ -140,7 +179,12 @@ class _Walk:
     def _constructor_names(self, parts: tuple[str, ...], members: list[Declaration]) -> list[Node]:
         """Where a class repeats its name, which a rename changes too."""
         repeats = ((*parts, parts[-1]), (*parts, f"~{parts[-1]}"))
-        return [m.name_nodes[0] for m in members if m.kind == "method" and m.parts in repeats]
+        return [
+            n
+            for m in members
+            if m.parts in repeats and m.kind == "method"
+            for n in m.name_nodes[:1]
+        ]
 
     def _parts(self, name: Node) -> list[str]:
         text = self.repaired[name.start_byte : name.end_byte].decode(errors="replace")
@@ -174,17 +218,17 @@ class _Walk:
         self,
         parts: tuple[str, ...],
         kind: Kind,
-        place: _Place,
+        place: Place,
         names: tuple[Node, ...],
         value: Node | None,
     ) -> Declaration:
         nodes = place.extent
-        extent = self._start_of_code(nodes[0]), self._end_of_code(nodes[-1])
+        extent = self.start_of_code(nodes[0]), self._end_of_code(nodes[-1])
         return Declaration(
             parts, kind, *extent, *names[0].byte_range, nodes, names, value, place.shared
         )
 
-    def _start_of_code(self, node: Node) -> int:
+    def start_of_code(self, node: Node) -> int:
         """Where a node starts, with any words before it that a repair hid, such as `EXPORT`."""
         start = node.start_byte
         if not self.language.repair:
@@ -197,15 +241,21 @@ class _Walk:
         return hidden.start(1) if hidden else start
 
     def _is_code(self, node: Node) -> bool:
-        is_blank = node.end_byte == node.start_byte or node.type == "\n"
-        return not (is_blank or node.type in self.language.comments)
+        kind = node.type
+        return (
+            kind != "\n" and kind not in self.language.comments and node.start_byte < node.end_byte
+        )
 
     def _end_of_code(self, node: Node) -> int:
         """Where a node ends, without the comments and line ends that a grammar tucks into it."""
-        while node.child_count and node.type not in self.language.readers:
-            children = node.children
-            last = next(filter(self._is_code, reversed(children)), None)
-            if last is None or self.repaired[children[-1].end_byte : node.end_byte].strip():
+        readers, end = self.language.readers, node.end_byte
+        while (count := node.child_count) and not (readers and node.type in readers):
+            last = node.child(count - 1)
+            if (stop := last.end_byte) < end and self.repaired[stop:end].strip():
                 break
-            node = last
-        return node.start_byte + len(self.data[node.start_byte : node.end_byte].rstrip())
+            if not self._is_code(last):
+                if not (code := list(filter(self._is_code, node.children))):
+                    break
+                last = code[-1]
+            node, end = last, last.end_byte
+        return node.start_byte + len(self.data[node.start_byte : end].rstrip())

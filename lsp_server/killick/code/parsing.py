@@ -8,16 +8,15 @@ the damage ends where its declaration does.
 import importlib
 import re
 import threading
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import tree_sitter
 from tree_sitter import Node, Range, Tree
 
 from killick.code.languages.repairs import blank, overwrite
-from killick.code.languages.table import Language
+from killick.code.languages.table import Language, Suspicion
 
 # After a blank line and any comments: a word at the margin, unless it is a label.
 _PIECE_START = re.compile(
@@ -28,41 +27,62 @@ _MOST_IDLE_STEPS = 500
 _thread = threading.local()
 
 
-class Syntax(NamedTuple):
-    tree: Tree
-    data: bytes
-    """What was parsed: the file's text, repaired."""
-    pieces: list[Node]
-    """One root per piece. Empty unless the tree has errors."""
+class Syntax:
+    def __init__(
+        self, tree: Tree, data: bytes, cut: Callable[[], list[Node]] | None = None
+    ) -> None:
+        self.tree, self._cut = tree, cut
+        self.data = data
+        """What was parsed: the file's text, repaired."""
+
+    @cached_property
+    def pieces(self) -> list[Node]:
+        """One root per piece. Empty unless the tree has errors."""
+        return self._cut() if self._cut else []
+
+    @property
+    def has_error(self) -> bool:
+        return self.tree.root_node.has_error
 
 
 def parse(data: bytes, language: Language) -> Syntax:
-    # Some grammars take a missing last line end for an error.
-    plain = data if data.endswith(b"\n") else data + b"\n"
-    data = language.repair(plain) if language.repair else plain
+    plain, data = _ended(data), repaired(data, language)
     tree = _tree(data, language)
     if tree.root_node.has_error and language.trips_over_comments:
         data = overwrite(data, _blanked_comments(tree.root_node, language))
         tree = _tree(data, language)
     if not tree.root_node.has_error or not language.parses_in_pieces:
-        return Syntax(tree, data, [])
+        return Syntax(tree, data)
     if data != plain and not (unrepaired := _tree(plain, language)).root_node.has_error:
-        return Syntax(unrepaired, plain, [])
-    ranges = list(_piece_ranges(tree.root_node, plain))
-    pieces = [_tree(data, language, each).root_node for each in ranges if len(ranges) > 1]
-    return Syntax(tree, data, pieces)
+        return Syntax(unrepaired, plain)
+    return Syntax(tree, data, partial(_pieces, tree, plain, data, language))
 
 
-def syntax_errors(syntax: Syntax, language: Language) -> list[str]:
+def parse_part(data: bytes, language: Language, start: int, end: int) -> Syntax:
+    """Some whole lines of a text that is repaired already."""
+    only = _range(data, start, end, row=data.count(b"\n", 0, start))
+    return Syntax(_tree(data, language, only), data)
+
+
+def repaired(data: bytes, language: Language) -> bytes:
+    return language.repair(_ended(data)) if language.repair else _ended(data)
+
+
+def syntax_errors(syntax: Syntax, language: Language, is_suspect: Suspicion) -> list[str]:
     """One mark per error. A mark stays the same while other parts of the file are edited."""
     root, data = syntax.tree.root_node, syntax.data
     errors = [node for piece in syntax.pieces for node in _error_nodes(piece)]
     errors = errors or list(_error_nodes(root))
     if not errors and language.overlooked_errors:
-        errors += language.overlooked_errors(root, data)
+        errors += language.overlooked_errors(root, data, is_suspect)
     texts = (data[node.start_byte : min(node.end_byte, node.start_byte + 24)] for node in errors)
     lines = (text.partition(b"\n")[0].decode(errors="ignore") for text in texts)
     return [f"{node.type} {line}" for node, line in zip(errors, lines, strict=True)]
+
+
+def _ended(data: bytes) -> bytes:
+    """Some grammars take a missing last line end for an error."""
+    return data if data.endswith(b"\n") else data + b"\n"
 
 
 def _error_nodes(root: Node) -> Iterator[Node]:
@@ -75,6 +95,11 @@ def _error_nodes(root: Node) -> Iterator[Node]:
         pending += damaged
 
 
+def _pieces(tree: Tree, plain: bytes, repaired: bytes, language: Language) -> list[Node]:
+    ranges = list(_piece_ranges(tree.root_node, plain))
+    return [_tree(repaired, language, each).root_node for each in ranges if len(ranges) > 1]
+
+
 def _piece_ranges(root: Node, data: bytes) -> Iterator[Range]:
     cuts = (match.end() for match in _PIECE_START.finditer(data))
     # What parsed well is never cut: it may be a string that holds code.
@@ -85,9 +110,12 @@ def _piece_ranges(root: Node, data: bytes) -> Iterator[Range]:
     )
     row = 0
     for start, end in pairwise([0, *damaged, len(data)]):
-        rows = data.count(b"\n", start, end)
-        yield Range((row, 0), (row + rows, 0), start, end)
-        row += rows
+        yield (piece := _range(data, start, end, row))
+        row = piece.end_point.row
+
+
+def _range(data: bytes, start: int, end: int, row: int) -> Range:
+    return Range((row, 0), (row + data.count(b"\n", start, end), 0), start, end)
 
 
 def _blanked_comments(root: Node, language: Language) -> Iterator[tuple[int, bytes]]:

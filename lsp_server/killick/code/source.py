@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain
+
+from tree_sitter import Node
 
 from killick.code.facts import Fact, FactReader
 from killick.code.keywords import guess_outline
 from killick.code.languages import language_of
-from killick.code.languages.table import Declaration, Import, Kind, Role, Sort, Token
+from killick.code.languages.table import Declaration, Import, Kind, Language, Role, Sort, Token
 from killick.code.names import fold, grouped, join_name
-from killick.code.parsing import Syntax, syntax_errors
+from killick.code.parsing import Syntax
+from killick.code.reuse import Result
 from killick.code.text import Span, Text
 from killick.code.tokens import fingerprint, tokenize
-from killick.code.trees import by_name, parsed
+from killick.code.trees import by_name, forget, parsed
 
 LARGEST_PARSED_FILE = 4 * 2**20
 _LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
@@ -35,15 +39,18 @@ class Source:
     @cached_property
     def errors(self) -> list[str]:
         """Marks of its syntax errors. A grammar can report some in valid code."""
-        if not (self.syntax and self.language):
-            return []
-        return syntax_errors(self.syntax, self.language)
+        return parsed(self.text, self.language).errors if self.language else []
+
+    @cached_property
+    def has_errors(self) -> bool:
+        """Far cheaper to tell than which they are."""
+        return parsed(self.text, self.language).has_errors if self.language else False
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """By qualified name, in the order of the file."""
         if self.language:
-            groups = parsed(self.text, self.language).declarations
+            groups = parsed(self.text, self.language).outline
         else:
             groups = by_name(guess_outline(self.text)) if self.is_parsable else {}
         return {name: Symbol(self, name, group) for name, group in groups.items()}
@@ -58,14 +65,23 @@ class Source:
 
     @cached_property
     def imports(self) -> list[Import]:
-        if not (self.syntax and self.language and self.language.imports):
-            return []
-        roots = self.syntax.pieces or [self.syntax.tree.root_node]
-        return [each for root in roots for each in self.language.imports(root)]
+        found = parsed(self.text, self.language).imports if self.language else []
+        return list(dict.fromkeys(found))
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.text.data).hexdigest()[:12]
+
+    def node_at(self, offset: int) -> Node | None:
+        """The innermost named one."""
+        if self.language is None:
+            return None
+        root = parsed(self.text, self.language).syntax_at(offset).tree.root_node
+        return root.named_descendant_for_byte_range(offset, offset)
+
+    def forget_tree(self) -> None:
+        if self.language:
+            forget(self.text, self.language)
 
     def mentions(self, word: str) -> bool:
         """Whether it holds a lower-case word in any case."""
@@ -99,13 +115,11 @@ class Source:
         if self.language is None:
             line = data[data.rfind(b"\n", 0, start) + 1 : start + 2]
             return _LINE_COMMENT.search(line) is not None
-        root = parsed(self.text, self.language).with_comments.tree.root_node
-        while True:
-            node = root.descendant_for_byte_range(start, start + 1)
-            while node and not self.language.is_comment(node):
-                node = node.parent
-            if node is None or (start := _after_blanks(data, node.end_byte, end)) >= end:
-                return node is not None
+        comment_end = parsed(self.text, self.language).comment_end
+        while (stop := comment_end(start)) is not None:
+            if (start := _after_blanks(data, stop, end)) >= end:
+                return True
+        return False
 
 
 def _after_blanks(data: bytes, start: int, end: int) -> int:
@@ -120,11 +134,7 @@ class Symbol:
         self.path, self.parts = source.path, declarations[0].parts
         self.declarations = [each.without_nodes() for each in declarations]
         """Without their nodes, which would keep the file's tree alive."""
-        self._build = _build_of(declarations)
-        self.start, self.end = (
-            min(each.start for each in declarations),
-            max(each.end for each in declarations),
-        )
+        self.start, self.end = declarations[0].start, max([each.end for each in declarations])
 
     def __repr__(self) -> str:
         return self.address
@@ -175,23 +185,27 @@ class Symbol:
     def syntax(self) -> list[Declaration]:
         """Its declarations with their nodes. Empty where the file has no grammar."""
         text, language = self.source.text, self.source.language
-        return parsed(text, language).declarations[self.name] if language else []
+        return parsed(text, language).declarations_of(self.name) if language else []
 
     @property
     def has_errors(self) -> bool:
         return any(node.has_error for each in self.syntax for node in each.nodes)
 
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether its own text decides its shape, and nothing around it does."""
+        language = self.source.language
+        return bool(language and language.parses_in_pieces) and None not in self._builds
+
     def is_copy_of(self, other: Symbol) -> bool:
         """Whether their text alone shows that they have one shape. That is far cheaper to tell."""
-        is_code = bool(self.source.language and self.source.language.parses_in_pieces)
-        is_alike = self._build is not None and self._build == other._build
-        return is_code and is_alike and self._lines == other._lines
+        is_alike = self.is_self_contained and self._builds == other._builds
+        return is_alike and self._lines == other._lines
 
     @property
     def text_digest(self) -> str:
         """Of its very bytes, where those alone decide its shape. Otherwise empty."""
-        is_code = bool(self.source.language and self.source.language.parses_in_pieces)
-        if not is_code or self._build is None:
+        if not self.is_self_contained:
             return ""
         return hashlib.sha256(b"\0".join(self._lines)).hexdigest()[:12]
 
@@ -203,7 +217,9 @@ class Symbol:
     def shape(self) -> str:
         """A fingerprint of its meaning, blind to its own name, layout, comments and docstrings."""
         data, language = self.source.text.data, self.source.language
-        return fingerprint(self.syntax, data, language) if language else ""
+        if language is None:
+            return ""
+        return self._reused("shape", language, lambda: fingerprint(self.syntax, data, language))
 
     @cached_property
     def size(self) -> int:
@@ -236,6 +252,10 @@ class Symbol:
         return [name for reader in readers for name in reader.bases()]
 
     @property
+    def _builds(self) -> tuple[int | None, ...]:
+        return tuple([each.build for each in self.declarations])
+
+    @property
     def _lines(self) -> list[bytes]:
         """From the start of each first line, since indentation can mean something."""
         data = self.source.text.data
@@ -248,18 +268,35 @@ class Symbol:
             return [], []
         readings = parsed(text, language).readings
         if self.name not in readings:
-            pairs = zip(self.syntax, _tokens(self), strict=True)
-            read = [FactReader(each, tokens, text.data, language).read() for each, tokens in pairs]
-            facts, references = zip(*read, strict=True)
-            readings[self.name] = [*chain(*facts)], [*chain(*references)]
+            start, reading = self._reused(
+                "facts", language, lambda: (self.start, self._read(language))
+            )
+            facts, references = (_shifted(each, self.start - start) for each in reading)
+            readings[self.name] = facts, references
         return readings[self.name]
 
+    def _read(self, language: Language) -> tuple[list[Fact], list[Fact]]:
+        data, pairs = self.source.text.data, zip(self.syntax, _tokens(self), strict=True)
+        read = [FactReader(each, tokens, data, language).read() for each, tokens in pairs]
+        facts, references = zip(*read, strict=True)
+        return [*chain(*facts)], [*chain(*references)]
 
-def _build_of(declarations: list[Declaration]) -> int | None:
-    """A trace of how they were parsed. None if they have syntax outside their own text."""
-    if any(each.shared for each in declarations):
-        return None
-    return hash(tuple([(n.kind_id, n.descendant_count) for d in declarations for n in d.nodes]))
+    def _reused(self, what: str, language: Language, work: Callable[[], Result]) -> Result:
+        """The result of some work on it, or on its copy in the version of the file before."""
+        reusable = parsed(self.source.text, language).reusable
+        if reusable is None or not self.is_self_contained or self.source.has_errors:
+            return work()
+        layout = tuple([each.start - self.start for each in self.declarations])
+        return reusable.get((what, self.name, self._builds, self.text_digest, layout), work)
+
+
+def _shifted(facts: list[Fact], distance: int) -> list[Fact]:
+    if not distance:
+        return facts
+    return [
+        Fact(role, name, value, start + distance, end + distance, site)
+        for role, name, value, start, end, site in facts
+    ]
 
 
 @lru_cache(maxsize=4)

@@ -13,7 +13,7 @@ from killick.evidence.verdicts import Verdict
 from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
-from killick.live.untouched import carried_over
+from killick.live.untouched import Untouched
 from killick.memory.journal import FOLDERS
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
@@ -188,27 +188,33 @@ class Board:
         for path in paths:
             self._is_shelf_outdated |= path.partition("/")[0] == self.project.store.name
             readers = self._footprints.readers_of(path) - self.pending
-            kept = {key for key in readers if earlier and self._carry_over(key, path, earlier)}
-            self.pending |= readers - kept
+            self.pending |= (
+                readers - self._carry_over(readers, path, earlier) if earlier else readers
+            )
             if path.startswith(tuple(f"{self.project.store.name}/{each}" for each in FOLDERS)):
                 self.pending.update(self._entries.keys() & path.split("/")[2:3] or self._entries)
             self.pending.update(self._footprints.seekers_in(path, self.view))
 
-    def _carry_over(self, key: str, path: str, earlier: View) -> bool:
-        """Whether a memory's verdict holds in an open file's new text without a check."""
-        entry, new = self._entries.get(key), self.view.buffers.get(path)
-        old = earlier.buffers.get(path)
-        if not (entry and old and new) or entry.is_held or entry.has_kin:
-            return False
-        if entry.texts.get(path) is not old.text or not self._footprints.is_confined(key, path):
-            return False
-        if (verdict := carried_over(entry.verdict, old, new)) is None:
-            return False
-        self._entries[key] = Entry(verdict, {path: new.text})
+    def _carry_over(self, keys: set[str], path: str, earlier: View) -> set[str]:
+        """Those memories whose verdicts hold in an open file's new text without a check."""
+        old, new = earlier.buffers.get(path), self.view.buffers.get(path)
+        if not (keys and old and new) or old.has_errors or new.has_errors:
+            return set()
+        untouched, texts, kept = Untouched(old, new), {path: new.text}, set()
+        is_shifted = path in self.view.half_typed | earlier.half_typed
+        for key in keys:
+            entry = self._entries.get(key)
+            if not entry or entry.is_held or entry.has_kin or entry.texts.get(path) is not old.text:
+                continue
+            if not self._footprints.is_confined(key, path):
+                continue
+            if verdict := untouched.carried_over(entry.verdict):
+                self._entries[key] = Entry(verdict, texts)
+                kept.add(key)
+                if is_shifted or verdict is not entry.verdict:
+                    self._changed.add(key)
         self._footprints.saw(path, self.view)
-        if verdict is not entry.verdict or path in self.view.half_typed | earlier.half_typed:
-            self._changed.add(key)
-        return True
+        return kept
 
     def _refresh_shelf(self) -> None:
         if not self._is_shelf_outdated:

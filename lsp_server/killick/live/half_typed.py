@@ -10,8 +10,10 @@ from killick.live.shift import Shift
 
 def is_half_typed(good: Source, now: Source) -> bool:
     """Whether `now` should not be judged, given the last version that could be."""
-    if good.errors and not now.errors:
-        return False  # What a broken version seemed to declare proves nothing.
+    if good is now:
+        return False
+    if good.has_errors != now.has_errors:
+        return now.has_errors  # What a broken version seemed to declare proves nothing.
     if len(now.errors) > len(good.errors):
         return True
     if Counter(now.errors) - Counter(good.errors):
@@ -25,7 +27,7 @@ def is_settled_by_saving(good: Source, now: Source) -> bool:
     Editors autosave, so this must be harmless. Errors in a file that had none are never held
     against anybody, and in any other file they must leave the other declarations alone.
     """
-    return not (good.errors and now.errors and _damages_others(good, now))
+    return not (good.has_errors and now.has_errors and _damages_others(good, now))
 
 
 def _damages_others(good: Source, now: Source) -> bool:

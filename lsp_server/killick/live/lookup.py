@@ -96,9 +96,9 @@ def _hot_spots(board: Board, path: str, evidence: Evidence) -> Iterator[Span]:
 
 def _symbol_used(board: Board, path: str, point: Point) -> Symbol | None:
     source = board.project.shown(path)
-    if source is None or source.syntax is None:
+    if source is None:
         return None
-    node = source.syntax.tree.root_node.named_descendant_for_point_range(point, point)
+    node = source.node_at(source.text.offset(point))
     # A word in a comment or a string is part of a longer token.
     if (
         node is None

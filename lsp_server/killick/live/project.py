@@ -43,20 +43,21 @@ class LiveProject(Project):
     def edit(self, path: str, text: Text) -> None:
         """Take the text of a buffer that was opened or typed in."""
         buffers = self._workspace.buffers
+        if self.is_memory_file(path):
+            buffers.put(path, text)
+            return
         good = self._last_good.get(path) or buffers.saved(path)
-        buffers.put(path, text)
-        now = buffers.open[path]
-        if not self.is_memory_file(path):
-            self._last_good[path] = good if good and is_half_typed(good, now) else now
-            if now is buffers.saved(path):  # The editor has reloaded the file.
-                self.save(path)
+        is_reloaded = buffers.put(path, text, base=good)
+        self._last_good[path] = good or buffers.open[path]
+        if not is_half_typed(self._last_good[path], buffers.open[path]):
+            self._accept(path)
+        elif is_reloaded:
+            self.save(path)
 
     def save(self, path: str) -> None:
-        buffers = self._workspace.buffers
-        if path in self._last_good and is_settled_by_saving(
-            self._last_good[path], buffers.open[path]
-        ):
-            self._last_good[path] = buffers.open[path]
+        good = self._last_good.get(path)
+        if good and is_settled_by_saving(good, self._workspace.buffers.open[path]):
+            self._accept(path)
 
     def close(self, path: str) -> None:
         self._workspace.buffers.close(path)
@@ -147,6 +148,13 @@ class LiveProject(Project):
         """New text for memory files with unsaved edits, which the editor has to put in place."""
         edits, self._buffer_edits = self._buffer_edits, {}
         return edits
+
+    def _accept(self, path: str) -> None:
+        """Judge a buffer as it now stands."""
+        earlier, now = self._last_good[path], self._workspace.buffers.open[path]
+        self._last_good[path] = now
+        if earlier is not now:
+            earlier.forget_tree()
 
     def _shelf(self) -> Shelf:
         return self.shelf()

@@ -3,7 +3,7 @@
 import difflib
 from functools import cached_property
 
-from killick.code.names import shared_start
+from killick.code.difference import shared_head, shared_tail
 from killick.code.text import Point, Span, Text
 
 _MOST_LINES_COMPARED = 2_000
@@ -35,22 +35,22 @@ class Shift:
     @cached_property
     def changed_lines(self) -> tuple[range, range]:
         """The lines between the first and the last difference, in the old text and the new."""
-        old, new = self._lines
-        before = shared_start(old, new)
-        after = shared_start(old[before:][::-1], new[before:][::-1])
-        return range(before, len(old) - after), range(before, len(new) - after)
-
-    @cached_property
-    def _lines(self) -> tuple[list[str], list[str]]:
-        return str(self._old).split("\n"), str(self._new).split("\n")
+        # Each line then stands between two line ends.
+        old, new = (b"\n%b\n" % each.data for each in (self._old, self._new))
+        start = old.rfind(b"\n", 0, shared_head(old, new))
+        tail = shared_tail(old, new, most=min(len(old), len(new)) - start)
+        first = old.count(b"\n", 0, start)
+        gone, come = (each.count(b"\n", start, len(each) - tail) for each in (old, new))
+        return range(first, first + gone), range(first, first + come)
 
     @cached_property
     def _blocks(self) -> list[tuple[int, int, int, int]]:
-        (old, new), (gone, come) = self._lines, self.changed_lines
+        old, new, (gone, come) = self._old, self._new, self.changed_lines
         first = gone.start
         middle = [(first, gone.stop, first, come.stop)]
         if len(gone) + len(come) <= _MOST_LINES_COMPARED:
-            matcher = difflib.SequenceMatcher(None, old[first : gone.stop], new[first : come.stop])
+            matcher = difflib.SequenceMatcher(None, [*map(old.line, gone)], [*map(new.line, come)])
             steps = matcher.get_opcodes()
             middle = [(first + a, first + b, first + c, first + d) for _, a, b, c, d in steps]
-        return [(0, first, 0, first), *middle, (gone.stop, len(old), come.stop, len(new))]
+        rest = gone.stop, old.line_count, come.stop, new.line_count
+        return [(0, first, 0, first), *middle, rest]

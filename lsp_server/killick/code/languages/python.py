@@ -11,6 +11,7 @@ from killick.code.languages.table import (
     Marks,
     Role,
     Spelling,
+    Suspicion,
     for_types,
     types,
 )
@@ -63,23 +64,30 @@ def _instance_fields(method: Node) -> Iterator[tuple[Node, Node, Node | None]]:
                     yield target.named_children[-1], assignment, value
 
 
-def _bad_indentation(root: Node, data: bytes) -> Iterator[Node]:
+def _bad_indentation(root: Node, data: bytes, is_suspect: Suspicion) -> Iterator[Node]:
     """The grammar accepts a stray indent and an empty body, which half-typed code is full of."""
-    for block in _under(root, _BRANCHES | _DEFINITIONS):
-        if block.type not in ("block", "module"):
-            continue
-        statements = pick(block, "*")
-        if not statements and block != root:
-            yield block
-        indents = [(each, indent) for each in statements if (indent := _indent(each, data)) >= 0]
-        expected = indents[0][1] if indents and block != root else 0
-        yield from (statement for statement, indent in indents if indent != expected)
+    pending = [root]
+    while pending:
+        children = (node := pending.pop()).named_children
+        if node.type == "block" or node is root:
+            statements = [each for each in children if not each.is_extra]
+            if not statements and node is not root:
+                yield node
+            indents = [(each, size) for each in statements if (size := _indent(each, data)) >= 0]
+            expected = indents[0][1] if indents and node is not root else 0
+            yield from [statement for statement, size in indents if size != expected]
+        pending += [
+            each
+            for each in reversed(children)
+            if (kind := each.type) in _BRANCHES or (kind in _DEFINITIONS and is_suspect(each))
+        ]
 
 
 def _indent(statement: Node, data: bytes) -> int:
     """Negative for a statement that does not open a logical line."""
-    line = data.rfind(b"\n", 0, statement.start_byte) + 1
-    before = data[line : statement.start_byte]
+    start = statement.start_byte
+    line = data.rfind(b"\n", 0, start) + 1
+    before = data[line:start]
     if before.strip() or data.endswith(b"\\\n", 0, line):
         return -1
     return len(before.rpartition(b"\f")[2].expandtabs())
@@ -99,8 +107,12 @@ def _imports(root: Node) -> Iterator[Import]:
 
 
 def _imported_names(statement: Node) -> list[tuple[str, str]]:
-    items = pick(statement, "name")
-    return [(pick_text(item, "alias|."), pick_text(item, "name|.")) for item in items]
+    return [
+        (pick_text(item, "alias|."), pick_text(item, "name|."))
+        if item.type == "aliased_import"
+        else (name := text_of(item), name)
+        for item in pick(statement, "name")
+    ]
 
 
 def _is_docstring(statement: Node) -> bool:

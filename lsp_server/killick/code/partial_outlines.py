@@ -1,0 +1,61 @@
+"""Outlining an edited file without walking all of it. Its tree must have no errors."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+
+from tree_sitter import Node
+
+from killick.code.languages.table import Declaration, Language
+from killick.code.outline import Harvest, Place, Walk, shifted
+from killick.code.parsing import Syntax
+from killick.code.reuse import Reusable, trace
+
+
+def bare_harvest(syntax: Syntax, data: bytes, language: Language, reusable: Reusable) -> Harvest:
+    """The declarations without their nodes. Only what was not there before is walked."""
+    return _ThriftyWalk(syntax, data, language, reusable).run(syntax.tree.root_node)
+
+
+def with_nodes(bare: Declaration, syntax: Syntax, data: bytes, language: Language) -> Declaration:
+    found = _NarrowWalk(syntax, data, language, bare).run(syntax.tree.root_node).merged()
+    return next(e for e in found if e.name_start == bare.name_start and e.parts == bare.parts)
+
+
+class _ThriftyWalk(Walk):
+    def __init__(self, syntax: Syntax, data: bytes, language: Language, reusable: Reusable) -> None:
+        super().__init__(syntax, data, language)
+        self._reusable = reusable
+
+    def visit(self, node: Node, place: Place) -> None:
+        if not place.extent or place.is_wrapped:
+            return super().visit(node, place)
+        start, extent = node.start_byte, place.extent
+        key = (
+            place.owner,
+            place.is_member,
+            place.depth,
+            start - self.start_of_code(extent[0]),
+            trace(extent, self.data),
+            self.language.repair and trace(extent, self.repaired),
+        )
+        origin, harvest = self._reusable.get(key, lambda: (start, self._harvest(node, place)))
+        self.found += shifted(harvest.declared, start - origin)
+        self.implied += shifted(harvest.implied, start - origin)
+        return None
+
+    def _harvest(self, node: Node, place: Place) -> Harvest:
+        so_far, self.found, self.implied = (self.found, self.implied), [], []
+        super().visit(node, place)
+        news, (self.found, self.implied) = (self.found, self.implied), so_far
+        return Harvest(*([each.without_nodes() for each in some] for some in news))
+
+
+class _NarrowWalk(Walk):
+    def __init__(self, syntax: Syntax, data: bytes, language: Language, goal: Declaration) -> None:
+        super().__init__(syntax, data, language)
+        self._goal = goal
+
+    def worth_a_visit(self, siblings: Sequence[Node]) -> Iterable[int]:
+        first = bisect_left(siblings, self._goal.start, key=lambda node: node.end_byte)
+        stop = bisect_right(siblings, self._goal.end, key=lambda node: node.start_byte)
+        return range(first, stop)
