@@ -2,9 +2,12 @@
 
 import os
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from pygls import uris
+
+_MOST_KEPT = 256
 
 
 def file_of(uri: str) -> Path | None:
@@ -29,18 +32,22 @@ class Spellings:
 
     def __init__(self) -> None:
         self._uris: dict[Path, str] = {}
+        self._spelled = lru_cache(_MOST_KEPT)(self._spell)
 
     def learn(self, uri: str) -> Path | None:
-        if file := file_of(uri):
+        if (file := file_of(uri)) and self._uris.get(file) != uri.rstrip("/"):
             self._uris[file] = uri.rstrip("/")
+            self._spelled = lru_cache(_MOST_KEPT)(self._spell)
         return file
 
     def uri(self, file: Path) -> str:
-        if not os.path.lexists(file) and os.path.lexists(
-            decomposed := unicodedata.normalize("NFD", str(file))
-        ):
+        decomposed = unicodedata.normalize("NFD", str(file))
+        if decomposed != str(file) and not os.path.lexists(file) and os.path.lexists(decomposed):
             file = Path(decomposed)
-        own = file.as_uri()
+        return self._spelled(str(file))
+
+    def _spell(self, name: str) -> str:
+        own = (file := Path(name)).as_uri()
         for known in (file, *file.parents):
             if known in self._uris:
                 return self._uris[known] + own[len(known.as_uri().rstrip("/")) :]
