@@ -8,6 +8,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from killick.lsp.main import run_language_server
+    from killick.lsp.collector import loading_modules
+
+    with loading_modules():
+        from killick.lsp.main import run_language_server
 
     run_language_server(options.dir)
