@@ -94,7 +94,8 @@ def test_many_searches_do_not_each_go_through_every_file(view):
 def test_a_concordance_overlooks_no_file(view, needle):
     sources = [*map(view.source, view.paths()), read("café.py", "café = 1")]
     holders = {each.path for each in sources if needle in str(each.text)}
-    assert holders <= set(Concordance(sources).candidates(needle.encode()))
+    concordance = Concordance((each.path, each.text) for each in sources)
+    assert holders <= set(concordance.candidates(needle.encode()))
 
 
 def test_the_next_view_searches_only_where_something_was_found_or_has_changed(view, repo):

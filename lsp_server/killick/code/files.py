@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import stat
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,6 +65,22 @@ class Disk:
             raise UnreadableError(f"cannot be read ({error.strerror})") from error
         return source
 
+    def skimmer(self) -> Callable[[str], Text | None]:
+        """For one pass over many files: it keeps none, and follows each folder's links once."""
+        real_folder = cache(self._real)
+
+        def glance(path: str) -> Text | None:
+            folder, _, name = path.rpartition("/")
+            with suppress(OSError, UnreadableError):
+                if real := real_folder(folder):
+                    status = os.lstat(file := f"{real}{os.sep}{name}")
+                    if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_FILE:
+                        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+                            return Text.decode(stream.readall())
+            return self._text(path)
+
+        return glance
+
     def list_files(self) -> list[str]:
         from killick.code import git
 
@@ -73,6 +91,12 @@ class Disk:
 
     def forget_listing(self) -> None:
         self._listing = None
+
+    def _text(self, path: str) -> Text | None:
+        try:
+            return source.text if (source := self.read(path)) else None
+        except UnreadableError:
+            return None
 
     def _real(self, path: str) -> str | None:
         """In plain strings: a search asks about every file, and `Path` would triple its time."""

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -51,6 +51,9 @@ class Snapshot(Disk):
             raw = timeline.content(self.root, self.commit, entry)
             self._sources[path, entry] = Source(path, Text.decode(raw))
         return self._sources[path, entry]
+
+    def skimmer(self) -> Callable[[str], Text | None]:
+        return self._text
 
     def list_files(self) -> list[str]:
         return list(filter(is_project_code, self.tree))

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from killick.code.concordance import Concordance
+from killick.code.concordance import Concordance, is_word
 from killick.code.files import Disk, UnreadableError
 from killick.code.languages import family_of
 from killick.code.listing import Listing
+from killick.code.text import Text
 
 if TYPE_CHECKING:
     from killick.code.source import Source
 
 _ALL = "*"
-_SCANS_WORTH_A_CONCORDANCE = 30
+_SCANS_WORTH_A_CONCORDANCE = 4
 
 
 class Footprint:
@@ -45,18 +47,20 @@ class View:
         self._sources: dict[str, Source | None] = {}
         self._obstacles: dict[str, str] = {}
         self._listing: Listing | None = None
-        self._found: dict[tuple[str, bytes | str], list[Source]] = {}
-        """By language family and what was sought: some text, or a digest."""
+        self._found: dict[tuple[str, bytes | str], list[str]] = {}
+        """Paths, by language family and what was sought: some text, or a digest."""
         self._leads: dict[tuple[str, bytes | str], set[str]] = {}
         """The only files in which a search can find anything, where an earlier view made it."""
         self._scans: Counter[str] = Counter()
         self._concordances: dict[str, Concordance] = {}
+        self._digests: dict[str, dict[str, list[str]]] = {}
+        """Paths, by how they end and by their content."""
         self._footprints: list[Footprint] = []
 
     def carry_on(self, earlier: View, changed: Collection[str]) -> None:
         """Build on another view's searches, given that no file has come or gone since."""
         self._listing = earlier._listing
-        found = {key: {each.path for each in hits} for key, hits in earlier._found.items()}
+        found = {key: set(paths) for key, paths in earlier._found.items()}
         for (family, sought), paths in (earlier._leads | found).items():
             suspects = (each for each in changed if family in (_ALL, family_of(each)))
             self._leads[family, sought] = paths.union(filter(self._listed().has, suspects))
@@ -68,6 +72,10 @@ class View:
             yield footprint
         finally:
             self._footprints.pop()
+
+    @property
+    def is_traced(self) -> bool:
+        return bool(self._footprints)
 
     def source(self, path: str) -> Source | None:
         for footprint in self._footprints:
@@ -103,46 +111,83 @@ class View:
 
     def holding(self, needle: str, like: str | None = None) -> list[Source]:
         """The files that hold some text: those in the language family of `like`, or all."""
-        family, text = _ALL if like is None else family_of(like), needle.encode()
-        return self._search(family, text, lambda source: text in source.text.data)
+        return self._load_all(self.holders([needle], like)[needle])
+
+    def holders(self, needles: Sequence[str], like: str | None = None) -> dict[str, list[str]]:
+        """The paths that `holding` would give for each, found in one pass that keeps no file."""
+        family = _ALL if like is None else family_of(like)
+        texts = {needle: needle.encode() for needle in needles}
+        if new := [each for each in texts.values() if (family, each) not in self._found]:
+            for text, paths in self._search(family, new).items():
+                self._found[family, text] = paths
+        return {needle: self._traced(family, text) for needle, text in texts.items()}
 
     def copies(self, digest: str, suffix: str) -> list[Source]:
         """The files with this content, of those whose path ends in this way."""
-        return self._search(
-            _ALL,
-            f"{digest} {suffix}",
-            lambda source: source.digest == digest,
-            lambda path: path.endswith(suffix),
-        )
+        if (key := (_ALL, f"{digest} {suffix}")) not in self._found:
+            if key in self._leads:
+                leads = self._load_all(each for each in self._leads[key] if each.endswith(suffix))
+                self._found[key] = sorted(each.path for each in leads if each.digest == digest)
+            else:
+                self._found[key] = self._by_digest(suffix).get(digest, [])
+        return self._load_all(self._traced(*key))
 
-    def _search(
-        self,
-        family: str,
-        sought: bytes | str,
-        fits: Callable[[Source], bool],
-        may_fit: Callable[[str], bool] | None = None,
-    ) -> list[Source]:
-        if (key := (family, sought)) not in self._found:
-            sources = map(self._load, filter(may_fit, self._candidates(family, sought)))
-            self._found[key] = [each for each in sources if each and fits(each)]
-        for footprint in self._footprints:
-            footprint.needles.add(sought if isinstance(sought, bytes) else b"")
-            footprint.paths.update(source.path for source in self._found[key])
-        return self._found[key]
+    def skim(self, paths: Iterable[str]) -> Iterator[tuple[str, Text]]:
+        """The text of each readable file, for a search. It is neither kept nor traced."""
+        glance = self.disk.skimmer()
+        for path in paths:
+            if path in self._sources or path in self.buffers:
+                text = source.text if (source := self._load(path)) else None
+            else:
+                text = glance(path)
+            if text:
+                yield path, text
 
-    def _candidates(self, family: str, sought: bytes | str) -> Iterable[str]:
-        if (family, sought) in self._leads:
-            return sorted(self._leads[family, sought])
+    def _search(self, family: str, needles: list[bytes]) -> dict[bytes, list[str]]:
+        if all((family, each) in self._leads for each in needles):
+            return {each: self._among_leads(family, each) for each in needles}
         listing = self._listed()
         paths = listing.paths if family == _ALL else listing.by_family.get(family, [])
-        if isinstance(sought, str):
-            return paths
         self._scans[family] += 1
         if self._scans[family] == _SCANS_WORTH_A_CONCORDANCE:
-            self._concordances[family] = Concordance(filter(None, map(self._load, paths)))
-        concordance = self._concordances.get(family)
-        fewer = concordance.candidates(sought) if concordance else None
-        return paths if fewer is None else fewer
+            self._concordances[family] = Concordance(self.skim(paths))
+        if (concordance := self._concordances.get(family)) is None:
+            return self._scan(paths, needles)
+        found = {each: concordance.candidates(each) for each in needles}
+        for phrase in filterfalse(is_word, needles):
+            found |= self._scan(found[phrase], [phrase])
+        return found
+
+    def _among_leads(self, family: str, needle: bytes) -> list[str]:
+        sources = self._load_all(sorted(self._leads[family, needle]))
+        return [each.path for each in sources if needle in each.text.data]
+
+    def _scan(self, paths: list[str], needles: list[bytes]) -> dict[bytes, list[str]]:
+        found: dict[bytes, list[str]] = {needle: [] for needle in needles}
+        for path, text in self.skim(paths):
+            for needle, holders in found.items():
+                if needle in text.data:
+                    holders.append(path)
+        return found
+
+    def _by_digest(self, suffix: str) -> dict[str, list[str]]:
+        from killick.code.source import Source
+
+        if suffix not in self._digests:
+            groups: dict[str, list[str]] = {}
+            for path, text in self.skim(p for p in self._listed().paths if p.endswith(suffix)):
+                groups.setdefault(Source(path, text).digest, []).append(path)
+            self._digests[suffix] = groups
+        return self._digests[suffix]
+
+    def _traced(self, family: str, sought: bytes | str) -> list[str]:
+        for footprint in self._footprints:
+            footprint.needles.add(sought if isinstance(sought, bytes) else b"")
+            footprint.paths.update(self._found[family, sought])
+        return self._found[family, sought]
+
+    def _load_all(self, paths: Iterable[str]) -> list[Source]:
+        return list(filter(None, map(self._load, paths)))
 
     def _load(self, path: str) -> Source | None:
         if path not in self._sources:

@@ -2,8 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from killick.code.languages import language_of
+from killick.code.names import fold
+from killick.code.sieve import may_use, namesakes
 from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, clean_path
@@ -37,16 +40,18 @@ def _backticked_symbols(
         ] in ("`", "(")
         if not (mention.is_ticked and is_whole) or any(mention.overlaps(file) for file, _ in files):
             continue
-        parts = mention.parts
-        found = [
-            symbol
-            for source in view.holding(mention.leaf)
-            if language_of(source.path)
-            for symbol in source.symbols.values()
-            if symbol.parts[-len(parts) :] == parts and _is_code_or_named_in_full(symbol, mention)
-        ]
-        if len(found) == 1:
+        if len(found := list(islice(_declarations_of(view, mention), 2))) == 1:
             yield found[0]
+
+
+def _declarations_of(view: View, mention: Mention) -> Iterator[Symbol]:
+    parts = mention.parts
+    for source in view.holding(mention.leaf):
+        if language_of(source.path) and may_use(source, parts[:-1]):
+            for symbol in namesakes(source, fold(parts[-1])):
+                is_meant = symbol.parts[-len(parts) :] == parts
+                if is_meant and _is_code_or_named_in_full(symbol, mention):
+                    yield symbol
 
 
 def _is_code_or_named_in_full(symbol: Symbol, mention: Mention) -> bool:

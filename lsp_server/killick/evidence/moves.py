@@ -4,13 +4,16 @@ Sealing and following run the same search. Whatever it finds at sealing is a loo
 the declaration itself is still in place then.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
+from killick.code.literals import CONSTANTS
 from killick.code.names import fold, join_name, split_name, split_words
 from killick.code.resolve import members, resolve
+from killick.code.sieve import may_use, namesakes
 from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence.sketch import Sketch, short_hash, sketch_of
@@ -24,6 +27,7 @@ _SAME_NAME, _SAME_LEAF, _NEW_NAME = 0.35, 0.5, 0.7
 # A look-alike is recorded a little early, since it can grow more alike.
 _TWIN_MARGIN = 0.1
 _MOST_CALLERS = 8
+_MOST_PROBES, _MOST_MARKS = 4, 12
 
 
 class _Move(IntEnum):
@@ -40,18 +44,16 @@ class _Move(IntEnum):
     EDITED_AND_RENAMED = auto()
 
 
+_SEALED: WeakKeyDictionary[View, dict[tuple[str, AnchorSeal], AnchorSeal]] = WeakKeyDictionary()
+
+
 def seal_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:
     """Add to a seal what it takes to recognise the symbol somewhere else."""
-    seal = replace(
-        seal,
-        shape=symbol.shape,
-        size=symbol.size,
-        sketch=str(sketch_of(symbol)),
-        probe=_probe(view, symbol),
-    )
-    search = _Search(view, symbol.path, symbol.name, seal, _TWIN_MARGIN)
-    twins, crowded = record_twins(symbol.address, search.fits())
-    return replace(seal, twins=twins, crowded=crowded, callers=search.callers())
+    # That is the same for every claim, and a batch may have many about one symbol.
+    known, key = _SEALED.setdefault(view, {}), (symbol.address, seal)
+    if key not in known or view.is_traced:
+        known[key] = _with_identity(view, symbol, seal)
+    return known[key]
 
 
 def follow(view: View, path: str, name: str, seal: AnchorSeal) -> list[Symbol]:
@@ -68,18 +70,42 @@ def symbol_at(view: View, address: str) -> Symbol | None:
     return source.symbols.get(name) if source else None
 
 
-def _probe(view: View, symbol: Symbol) -> str:
-    if symbol.size < _DISTINCTIVE_SIZE:
-        return ""
+def _with_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:
+    names = _longest_names(symbol)
+    probes = names[:_MOST_PROBES] if symbol.size >= _DISTINCTIVE_SIZE else []
+    holders = view.holders([*probes, symbol.leaf], like=symbol.path)
+    seal = replace(
+        seal,
+        shape=symbol.shape,
+        size=symbol.size,
+        sketch=str(sketch_of(symbol)),
+        probe=min(probes, key=lambda name: len(holders[name]), default=""),
+    )
+    # Unlike a name, `null` has several spellings.
+    marks = [name for name in names[:_MOST_MARKS] if name.lower() not in CONSTANTS]
+    search = _Search(view, symbol.path, symbol.name, seal, _TWIN_MARGIN, marks)
+    twins, crowded = record_twins(symbol.address, search.fits())
+    return replace(seal, twins=twins, crowded=crowded, callers=search.callers())
+
+
+def _longest_names(symbol: Symbol) -> list[str]:
     names = (word for word in symbol.words if word.isidentifier() and word not in symbol.parts)
-    longest = sorted(names, key=lambda word: (-len(word), word))[:4]
-    return min(longest, key=lambda word: len(view.holding(word, like=symbol.path)), default="")
+    return sorted(names, key=lambda word: (-len(word), word))
 
 
 class _Search:
-    def __init__(self, view: View, path: str, name: str, seal: AnchorSeal, margin: float) -> None:
+    def __init__(
+        self,
+        view: View,
+        path: str,
+        name: str,
+        seal: AnchorSeal,
+        margin: float,
+        marks: Sequence[str] = (),
+    ) -> None:
+        """`marks` are some names that every copy of it must hold, where those are known."""
         self._view, self._path, self._name = view, path, name
-        self._seal, self._margin = seal, margin
+        self._seal, self._margin, self._marks = seal, margin, marks
         self._origin, self._parts = f"{path}::{name}", split_name(name)
         self._leaf, self._sketch = fold(self._parts[-1]), Sketch.parse(seal.sketch)
         self._home = view.source(path)
@@ -120,12 +146,15 @@ class _Search:
         if self._home:
             yield from self._home.by_owner.get(self._parts[:-1], ())
             yield from self._home.by_leaf.get(self._leaf, ())
+        # One pass over the files serves both of the searches below.
+        self._view.holders([*filter(None, [probe]), self._parts[-1]], like=self._path)
         for source in self._view.holding(self._parts[-1], like=self._path):
             if source.mentions(self._owner_noun):
-                yield from source.by_leaf.get(self._leaf, ())
+                yield from namesakes(source, self._leaf)
         for source in self._view.holding(probe, like=self._path) if probe else ():
-            yield from source.by_leaf.get(self._leaf, ())
-            yield from source.symbols_holding(probe.encode())
+            yield from namesakes(source, self._leaf)
+            if may_use(source, self._marks):
+                yield from source.symbols_holding(probe.encode())
 
     def _recognise(self, symbol: Symbol) -> _Move | None:
         if symbol.shape == self._seal.shape:

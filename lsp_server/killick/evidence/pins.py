@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from killick.code import literals
 from killick.code.facts import Fact
 from killick.code.languages.table import Role
-from killick.code.names import last_part, split_words
+from killick.code.names import grouped, last_part, split_words
 from killick.code.resolve import RECEIVERS
 from killick.evidence import english, usage
 from killick.evidence.claims import Claim, Mention
@@ -162,9 +163,7 @@ class _Pinning:
             if not name.strip() or name in RECEIVERS or name.lower() in literals.CONSTANTS:
                 continue
             name = self._as_spelled_in_code(mention) or name
-            matches = [
-                h for h in self._reach.own if not h.fact.value and last_part(h.fact.name) == name
-            ]
+            matches = self._named.get(name, [])
             role = self._role_meant(mention, {held.fact.role for held in matches})
             if role is Role.PARAMETER and (default := self._default_meant(name)):
                 yield self._pin(Role.DEFAULT, name, default.fact.value, [default])
@@ -177,6 +176,16 @@ class _Pinning:
                 text = ".".join(mention.parts) if mention.kind == "name" else name
                 if any(holds_text(held.fact, text) for held in self._reach.own):
                     yield Pin(Role.NAME, text)
+
+    @cached_property
+    def _named(self) -> dict[str, list[Held]]:
+        names = (held for held in self._reach.own if not held.fact.value)
+        return grouped(names, lambda held: last_part(held.fact.name))
+
+    @cached_property
+    def _methods_called(self) -> set[str]:
+        calls = (h.fact.name for h in self._reach.own if h.fact.role is Role.CALL)
+        return {last_part(name) for name in calls if "." in name}
 
     def _as_spelled_in_code(self, mention: Mention) -> str | None:
         """Prose writes MD5 and SHA-1 where code calls `md5` and `sha1`."""
@@ -205,11 +214,8 @@ class _Pinning:
         if mention.is_code or mention.before in english.DETERMINERS | english.PREPOSITIONS:
             return None
         stems = {mention.text.removesuffix("s"), mention.text.removesuffix("es")} - {mention.text}
-        calls = (h.fact.name for h in self._reach.own if h.fact.role is Role.CALL)
-        methods = {last_part(name) for name in calls if "." in name}
-        return min(
-            stems & methods - english.ALL_PURPOSE_WORDS - {self._reach.symbol.leaf}, default=None
-        )
+        telling = stems - english.ALL_PURPOSE_WORDS - {self._reach.symbol.leaf}
+        return min((each for each in telling if each in self._methods_called), default=None)
 
     def _default_meant(self, name: str) -> Held | None:
         """ "`verify` is on by default" is about the default, though it spells no value."""
