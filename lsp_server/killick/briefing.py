@@ -199,7 +199,7 @@ class Briefing(Access):
 
         view = self._view()
         budget = budget or automatic_budget(view)
-        found = build_map(view, prompt, budget).text if budget else ""
+        found = build_map(view, prompt, budget, self._workspace.store.memo).text if budget else ""
         return ["Code map:", *found.splitlines()] if found else []
 
 

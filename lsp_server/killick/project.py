@@ -173,7 +173,7 @@ class Project(Teamwork):
         from killick.recall.codemap import build_map
 
         with self._workspace.turn:
-            return build_map(View(self._workspace.disk), topic, budget)
+            return build_map(View(self._workspace.disk), topic, budget, self._workspace.store.memo)
 
     def get(self, id: str) -> Verdict:
         """One memory, whatever its status."""

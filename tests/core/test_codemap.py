@@ -1,8 +1,11 @@
 """The code map: which files and declarations it gives, and when it says nothing."""
 
 import pytest
+from tests.support.counting import calls
 from tests.support.repo import CART
 
+from killick import Project
+from killick.code import trees
 from killick.code.files import Disk
 from killick.code.view import View
 from killick.recall.codemap import automatic_budget
@@ -105,3 +108,14 @@ def test_the_command_prints_text_or_json(shop):
         "files": [{"path": "shop/billing.py", "symbols": [symbol]}]
     }
     assert shop.json("map", "weather") == {"files": []}
+
+
+def test_a_later_map_parses_only_the_files_that_have_changed(shop):
+    shop.write("shop/billing.py", REFUNDS)
+    shop.write("shop/returns.py", REFUNDS)
+    first = shop.project.map("issue_refund").text
+    shop.write("shop/returns.py", moved_down := f"import os\n{REFUNDS}".encode())
+    with calls(trees, "parse") as parses:
+        later = Project(shop.root).map("issue_refund").text
+    assert later == first.replace("returns.py: issue_refund 1-2", "returns.py: issue_refund 2-3")
+    assert [data for data, *_ in parses] == [moved_down]

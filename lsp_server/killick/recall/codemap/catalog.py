@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from fnmatch import fnmatchcase
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
 
 from killick.code.source import Source
 from killick.code.view import View
@@ -54,28 +57,36 @@ _MOST_FILES = 2_000
 _MOST_BYTES = 16 * 2**20
 
 
-def catalog(view: View) -> dict[str, Purpose]:
+class _Part(NamedTuple):
+    """What a folder or a file's name says of a path. Far fewer differ than paths do."""
+
+    is_foreign: bool
+    is_test: bool
+    is_example: bool
+
+
+def catalog(view: View) -> Iterator[tuple[str, Purpose]]:
     """The project's own files, judged by their paths alone."""
     disowned = list(_disowned_patterns(view))
-    return {
-        path: purpose
-        for path in view.paths()
-        if (purpose := _purpose_of(path))
-        and not _FOREIGN.search(path)
-        and not any(fnmatchcase(f"/{path}", pattern) for pattern in disowned)
-    }
+    judged, kind_of = cache(_judged), cache(_kind_of)
+    for path in view.paths():
+        cut = path.rfind("/") + 1
+        if not (kind := Purpose.CI if _CI.fullmatch(path) else kind_of(path[cut:])):
+            continue
+        purpose = _purpose_of(kind, judged(path[:cut]), judged(path[cut:]))
+        if purpose and not (disowned and any(fnmatchcase(f"/{path}", p) for p in disowned)):
+            yield path, purpose
 
 
 def read(view: View, paths: Iterable[str]) -> Iterator[Source]:
     """The hand-written files among these, for as long as reading them stays quick."""
     bytes_read = 0
-    for files_read, path in enumerate(paths):
-        if files_read >= _MOST_FILES or bytes_read >= _MOST_BYTES:
+    for path, text in view.skim(islice(paths, _MOST_FILES)):
+        if bytes_read >= _MOST_BYTES:
             return
-        if source := view.source(path):
-            bytes_read += len(source.text.data)
-            if source.is_parsable and not _is_generated(source.text.data):
-                yield source
+        bytes_read += len(text.data)
+        if (source := Source(path, text)).is_parsable and not _is_generated(text.data):
+            yield source
 
 
 def depth(path: str) -> int:
@@ -89,18 +100,27 @@ def module_name(path: str) -> str:
     return posixpath.basename(folder) if stem in ("__init__", "index", "mod") else stem
 
 
-def _purpose_of(path: str) -> Purpose | None:
-    if _CI.fullmatch(path):
-        return Purpose.CI
-    if _BUILD.fullmatch(posixpath.basename(path)):
-        return None if _TEST.search(path) or _EXAMPLE.search(path) else Purpose.BUILD
-    if path.endswith((".md", ".mdx")):
+def _kind_of(name: str) -> Purpose | None:
+    if _BUILD.fullmatch(name):
+        return Purpose.BUILD
+    if name.endswith((".md", ".mdx")):
         return Purpose.DOCUMENT
-    if not _CODE.search(path):
+    return Purpose.SOURCE if _CODE.search(name) else None
+
+
+def _judged(part: str) -> _Part:
+    return _Part(*(bool(pattern.search(part)) for pattern in (_FOREIGN, _TEST, _EXAMPLE)))
+
+
+def _purpose_of(kind: Purpose, folder: _Part, name: _Part) -> Purpose | None:
+    if folder.is_foreign or name.is_foreign:
         return None
-    if _TEST.search(path):
-        return Purpose.TEST
-    return Purpose.EXAMPLE if _EXAMPLE.search(path) else Purpose.SOURCE
+    is_test = folder.is_test or name.is_test
+    if not (is_test or folder.is_example) or kind in (Purpose.CI, Purpose.DOCUMENT):
+        return kind
+    if kind is Purpose.BUILD:
+        return None
+    return Purpose.TEST if is_test else Purpose.EXAMPLE
 
 
 def _disowned_patterns(view: View) -> Iterator[str]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from killick.code.source import Symbol
 from killick.code.view import View
+from killick.memo import Memo
 from killick.recall.codemap.catalog import Purpose, catalog, read
 from killick.recall.codemap.overview import build_files, central_files
 from killick.recall.codemap.relevance import relevant_files, symbols_about
@@ -48,10 +49,10 @@ class CodeMap:
         return "\n".join(map(str, self.files))
 
 
-def build_map(view: View, topic: str, budget: int) -> CodeMap:
+def build_map(view: View, topic: str, budget: int, memo: Memo | None = None) -> CodeMap:
     """The files that `topic` is about, or an overview without one, in `budget` tokens at most."""
     files: dict[str, MappedFile] = {}
-    for choice in _choices(view, Topic(topic)) if budget > 0 else ():
+    for choice in _choices(view, Topic(topic), memo or Memo()) if budget > 0 else ():
         if choice.path in files:
             continue
         if not (file := _fitted(choice, budget)):
@@ -63,34 +64,32 @@ def build_map(view: View, topic: str, budget: int) -> CodeMap:
 
 def automatic_budget(view: View) -> int:
     """What a map that nobody asked for may cost. A small project is quicker to list."""
-    count = sum(purpose is Purpose.SOURCE for purpose in catalog(view).values())
+    sources = (path for path, purpose in catalog(view) if purpose is Purpose.SOURCE)
+    count = len(list(islice(sources, max(_BUDGET_BY_SOURCE_FILES))))
     return next((budget for least, budget in _BUDGET_BY_SOURCE_FILES.items() if count >= least), 0)
 
 
-def _choices(view: View, topic: Topic) -> Iterator[Choice]:
-    files = catalog(view)
+def _choices(view: View, topic: Topic, memo: Memo) -> Iterator[Choice]:
+    files = dict(catalog(view))
     for source in read(view, topic.files_among(files)):
-        yield Choice(source.path, symbols_about(source, topic, dict.fromkeys(topic.terms, 1)))
+        yield Choice(source.path, symbols_about(source, topic, dict.fromkeys(topic.terms, 1), memo))
     if topic.is_about_building or topic.is_about_everything:
-        yield from build_files(view, files)
+        yield from build_files(view, files, memo)
     if topic.is_about_everything:
-        yield from central_files(view, files)
+        yield from central_files(view, files, memo)
     else:
-        yield from relevant_files(view, files, topic)
+        yield from relevant_files(view, files, topic, memo)
 
 
 def _fitted(choice: Choice, budget: int) -> MappedFile | None:
     """The file with as many of its best symbols as there is room for, in the order of the file."""
-    symbols = list(map(_mapped, choice.symbols[:_MOST_SYMBOLS]))
+    best = choice.symbols[:_MOST_SYMBOLS]
+    symbols = [MappedSymbol(each.name, each.start_line, each.end_line) for each in best]
     for count in range(len(symbols), -1, -1):
         in_order = sorted(symbols[:count], key=lambda symbol: symbol.start_line)
         if _cost(file := MappedFile(choice.path, tuple(in_order))) <= budget:
             return file
     return None
-
-
-def _mapped(symbol: Symbol) -> MappedSymbol:
-    return MappedSymbol(symbol.name, symbol.span.start.line + 1, symbol.span.end.line + 1)
 
 
 def _cost(file: MappedFile) -> int:

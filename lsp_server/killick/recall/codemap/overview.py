@@ -6,9 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from killick.code.source import Source, Symbol
+from killick.code.source import Source
 from killick.code.view import View
+from killick.memo import Memo
 from killick.recall.codemap.catalog import Purpose, depth, module_name, read
+from killick.recall.codemap.outlines import Entry, outline_of
 from killick.recall.codemap.symbols import Choice, key_symbols
 
 _IMPORT = re.compile(rb"\n[ \t]*(?:import|from|use|using|require|#include|\} from)\b(.*)")
@@ -20,14 +22,14 @@ _EACH_NEIGHBOUR = 0.7
 """Keeps one crowded folder from filling the map."""
 
 
-def build_files(view: View, files: Mapping[str, Purpose]) -> Iterator[Choice]:
+def build_files(view: View, files: Mapping[str, Purpose], memo: Memo) -> Iterator[Choice]:
     for purpose, most in ((Purpose.BUILD, _MOST_BUILD_FILES), (Purpose.CI, _MOST_CI_FILES)):
         paths = sorted((p for p in files if files[p] is purpose), key=lambda p: (depth(p), len(p)))
         for source in read(view, paths[:most]):
-            yield Choice(source.path, _build_steps(source))
+            yield Choice(source.path, _build_steps(source, memo))
 
 
-def central_files(view: View, files: Mapping[str, Purpose]) -> Iterator[Choice]:
+def central_files(view: View, files: Mapping[str, Purpose], memo: Memo) -> Iterator[Choice]:
     """Best first. Each is parsed only when its turn comes."""
     sources = list(read(view, sorted((p for p in files if files[p] is Purpose.SOURCE), key=depth)))
     importers = Counter(word for source in sources for word in _imported_words(source))
@@ -48,7 +50,7 @@ def central_files(view: View, files: Mapping[str, Purpose]) -> Iterator[Choice]:
         scores[source] = weight(source) * _EACH_NEIGHBOUR ** neighbours[folder]
         neighbours[folder] += 1
     for source in sorted(scores, key=lambda source: -scores[source]):
-        if symbols := key_symbols(source, importers):
+        if symbols := key_symbols(outline_of(source, memo), importers):
             yield Choice(source.path, symbols)
 
 
@@ -57,9 +59,9 @@ def _imported_words(source: Source) -> set[str]:
     return set(_WORD.findall(b" ".join(lines).decode(errors="replace"))) - {"from", "import"}
 
 
-def _build_steps(source: Source) -> list[Symbol]:
+def _build_steps(source: Source, memo: Memo) -> list[Entry]:
     """A makefile's targets, a workflow's jobs, a manifest's scripts and dependencies."""
-    symbols = source.symbols.values()
+    symbols = outline_of(source, memo)
     if source.path.lower().endswith(("makefile", "justfile")):
         return [symbol for symbol in symbols if symbol.leaf.islower()]
     return [symbol for symbol in symbols if _BUILD_SECTION.fullmatch(symbol.name)]

@@ -8,9 +8,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from killick.code.names import split_words
-from killick.code.source import Source, Symbol
+from killick.code.source import Source
 from killick.code.view import View
+from killick.memo import Memo
 from killick.recall.codemap.catalog import Purpose, depth, module_name, read
+from killick.recall.codemap.outlines import Entry, outline_of
 from killick.recall.codemap.symbols import Choice, key_symbols, landmarks
 from killick.recall.codemap.topic import Topic
 
@@ -30,7 +32,9 @@ _SHARE_OF_THE_BEST = 0.55
 _SHARE_OF_THE_TOPIC = 0.6
 
 
-def relevant_files(view: View, files: Mapping[str, Purpose], topic: Topic) -> Iterator[Choice]:
+def relevant_files(
+    view: View, files: Mapping[str, Purpose], topic: Topic, memo: Memo
+) -> Iterator[Choice]:
     """Best first. Each is parsed only when its turn comes."""
     if not topic.terms:
         return
@@ -51,15 +55,18 @@ def relevant_files(view: View, files: Mapping[str, Purpose], topic: Topic) -> It
         return
     for scan in ranked:
         if scores[scan] >= _SHARE_OF_THE_BEST * scores[ranked[0]]:
-            yield Choice(scan.source.path, symbols_about(scan.source, topic, weights))
+            yield Choice(scan.source.path, symbols_about(scan.source, topic, weights, memo))
 
 
-def symbols_about(source: Source, topic: Topic, weights: Mapping[str, float]) -> list[Symbol]:
+def symbols_about(
+    source: Source, topic: Topic, weights: Mapping[str, float], memo: Memo
+) -> list[Entry]:
     """The declarations that bear on the topic, or else those that matter most in the file."""
-    scores = {symbol: _symbol_score(symbol, topic, weights) for symbol in landmarks(source)}
+    outline = outline_of(source, memo)
+    scores = {each: _symbol_score(each, source, topic, weights) for each in landmarks(outline)}
     best = max(scores.values(), default=0)
     ranked = sorted(scores, key=lambda symbol: -scores[symbol])
-    return [s for s in ranked if scores[s] > best * _SHARE_OF_THE_BEST] or key_symbols(source)
+    return [s for s in ranked if scores[s] > best * _SHARE_OF_THE_BEST] or key_symbols(outline)
 
 
 class _Scan:
@@ -99,8 +106,11 @@ class _Scan:
 
     @cached_property
     def _names(self) -> set[str]:
-        found = set(_LIKELY_DECLARATION.findall(b"\n" + self.source.text.data))
-        names = (name.decode() for name in found)
+        data = b"\n" + self.source.text.data
+        content = data.lower()
+        lines = {start for term in self.mentions for start in _lines_with(term.encode(), content)}
+        matches = (_LIKELY_DECLARATION.match(data, start) for start in lines)
+        names = (match[1].decode() for match in matches if match)
         return {name for name in names if any(term in name.lower() for term in self.mentions)}
 
     @cached_property
@@ -112,6 +122,14 @@ class _Scan:
         return {name.lower() for name in self._names if self._topic.names_symbol(name)}
 
 
+def _lines_with(term: bytes, content: bytes) -> Iterator[int]:
+    """The offset of the line end before each."""
+    end = 0
+    while end >= 0 and (found := content.find(term, end)) >= 0:
+        yield content.rfind(b"\n", 0, found)
+        end = content.find(b"\n", found)
+
+
 def _standing(purpose: Purpose, topic: Topic) -> float:
     is_wanted = {
         Purpose.SOURCE: True,
@@ -121,13 +139,15 @@ def _standing(purpose: Purpose, topic: Topic) -> float:
     return 1 if is_wanted.get(purpose) else _SIDELINE
 
 
-def _symbol_score(symbol: Symbol, topic: Topic, weights: Mapping[str, float]) -> float:
+def _symbol_score(
+    symbol: Entry, source: Source, topic: Topic, weights: Mapping[str, float]
+) -> float:
     own = topic.stems_in(symbol.leaf)
     is_named = topic.names_symbol(symbol.leaf)
     if not (own or is_named):
         return 0
     inherited = topic.stems_in(" ".join(symbol.parts[:-1])) - own
-    held = {each for each in topic.stems if symbol.holds(each.encode())} - own - inherited
+    held = {each for each in topic.stems if symbol.holds(each.encode(), source)} - own - inherited
     fit = min(1, len(own) / max(1, len(split_words(symbol.leaf))))
     score = sum(weights[each] for each in own) * (1 + fit)
     score += sum(weights[each] for each in inherited) + sum(weights[each] for each in held) / 2

@@ -4,41 +4,27 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from killick.code.source import Source, Symbol
+from killick.recall.codemap.outlines import Entry
 
 
 class Choice(NamedTuple):
     path: str
-    symbols: list[Symbol]
+    symbols: list[Entry]
     """Best first."""
 
 
-def landmarks(source: Source) -> list[Symbol]:
+def landmarks(outline: list[Entry]) -> list[Entry]:
     """Its declarations, without the fields and keys that their owners' lines cover."""
-    symbols = source.symbols.values()
-    return [s for s in symbols if s.kind not in ("field", "key") or len(s.parts) == 1]
+    return [s for s in outline if s.kind not in ("field", "key") or len(s.parts) == 1]
 
 
-def key_symbols(source: Source, uses: Mapping[str, int] | None = None) -> list[Symbol]:
+def key_symbols(outline: list[Entry], uses: Mapping[str, int] | None = None) -> list[Entry]:
     """Its public, outermost declarations: the most used first, then the longest."""
-    outermost = [s for s in landmarks(source) if _is_outermost(s) and not s.leaf.startswith("_")]
-    public = list(filter(_is_exported, outermost)) or outermost
+    outermost = [s for s in landmarks(outline) if s.is_outermost and not s.leaf.startswith("_")]
+    public = [s for s in outermost if s.is_exported] or outermost
     # Members count towards their owner, since Go and Rust declare them outside it.
     lines: Counter[tuple[str, ...]] = Counter()
-    for symbol in source.symbols.values():
+    for symbol in outline:
         for parts in (symbol.parts, symbol.parts[:-1]):
-            lines[parts] += symbol.span.end.line - symbol.span.start.line + 1
+            lines[parts] += symbol.end_line - symbol.start_line + 1
     return sorted(public, key=lambda s: -lines[s.parts] * (1 + (uses or {}).get(s.leaf, 0)))
-
-
-def _is_outermost(symbol: Symbol) -> bool:
-    """A namespace or a module holds the whole file, and so says nothing about it."""
-    return symbol.kind != "module" and (symbol.owner is None or symbol.owner.kind == "module")
-
-
-def _is_exported(symbol: Symbol) -> bool:
-    if symbol.path.endswith(".go"):
-        return symbol.leaf[:1].isupper()
-    if symbol.path.endswith((".ts", ".tsx", ".js", ".jsx")):
-        return symbol.source.text.line(symbol.name_spans[0].start.line).startswith("export")
-    return True

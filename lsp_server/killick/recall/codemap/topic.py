@@ -58,6 +58,10 @@ class Topic:
             dict.fromkeys(name.lower() for name in names if _is_spelled_as_code(name, text))
         )[:_MOST_TERMS]
         self.terms = list(dict.fromkeys((*self.stems, *self.identifiers)))
+        openings = (re.escape(each[:_SHORTEST_ABBREVIATION].casefold()) for each in self.stems)
+        self._opening = re.compile("|".join(openings))
+        """Whatever stands for a stem begins like it. Nearly all names are ruled out by that."""
+        self._stems_by_word: dict[str, list[str]] = {}
         self.is_about_building = rest != text
         is_general = _ABOUT_EVERYTHING.search(rest) and _GENERALITIES.issuperset(self.stems)
         self.is_about_everything = bool(is_general) or not text.strip()
@@ -70,7 +74,9 @@ class Topic:
     def files_among(self, paths: Collection[str]) -> Iterator[str]:
         """The files that it names, by a whole path or by an end that few others share."""
         for spelled in self._paths:
-            found = [p for p in paths if f"/{p}".endswith(spelled) or spelled.endswith(f"/{p}")]
+            name = spelled.rpartition("/")[2]
+            named = (p for p in paths if p.endswith(name))
+            found = [p for p in named if f"/{p}".endswith(spelled) or spelled.endswith(f"/{p}")]
             yield from found if len(found) <= _MOST_NAMESAKES else ()
 
     def names_symbol(self, name: str) -> bool:
@@ -78,8 +84,16 @@ class Topic:
 
     def stems_in(self, name: str) -> set[str]:
         """Those that a name or a path has a word for. `auth` will do for authentication."""
-        words = [*split_words(name), fold(name)]
-        return {each for each in self.stems for word in words if _stands_for(word, each)}
+        folded = fold(name)
+        if not (self.stems and self._opening.search(folded.casefold())):
+            return set()
+        return {each for word in (*split_words(name), folded) for each in self._stems_for(word)}
+
+    def _stems_for(self, word: str) -> list[str]:
+        if word not in self._stems_by_word:
+            stems = self.stems if self._opening.match(word.casefold()) else ()
+            self._stems_by_word[word] = [each for each in stems if _stands_for(word, each)]
+        return self._stems_by_word[word]
 
 
 def _stands_for(word: str, wanted: str) -> bool:
