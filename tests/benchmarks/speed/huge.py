@@ -4,55 +4,69 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from . import commands, hook, projects, requests, server
-from .measure import Figure, ratio, typical
+from .measure import Figure, Run, ratio, run_ratio, typical
 
 _ALLOWANCE = 1.2
 
 
+class _Size(NamedTuple):
+    memories: int
+    is_wide: bool = False
+
+
 def memories() -> Iterator[Figure]:
-    yield from _growth("100,000 memories against 10,000", 10, _times(100_000), _times(10_000))
+    yield from _growth("100,000 memories against 10,000", 10, _Size(100_000), _Size(10_000))
 
 
 def files() -> Iterator[Figure]:
     usual = len(list(projects.sources().rglob("*.py")))
     work = f"{projects.WIDE_FILES:,} files against {usual}, 100 memories"
-    wide, narrow = _times(100, is_wide=True), _times(100)
-    yield from _growth(work, projects.WIDE_FILES / usual, wide, narrow)
+    yield from _growth(work, projects.WIDE_FILES / usual, _Size(100, is_wide=True), _Size(100))
 
 
-def _growth(
-    work: str, factor: float, large: dict[str, float], small: dict[str, float]
-) -> Iterator[Figure]:
+def _growth(work: str, factor: float, large: _Size, small: _Size) -> Iterator[Figure]:
     most = _ALLOWANCE * factor
-    for name in large:
-        is_met = large[name] <= most * small[name]
-        yield Figure(f"{work}: {name}", f"≤ {most:.0f}x", ratio(large[name], small[name]), is_met)
+
+    def compared(name: str, one: Run, other: Run) -> Figure:
+        times = run_ratio(one, other) if other.cpu_seconds else ratio(one.seconds, other.seconds)
+        sizes = f"; {one.megabytes:,.0f} MB / {other.megabytes:,.0f} MB" if one.megabytes else ""
+        is_met = one.seconds <= most * other.seconds
+        return Figure(f"{work}: {name}", f"≤ {most:.0f}x", times + sizes, is_met)
+
+    if projects.is_built(*large):
+        yield Figure(f"{work}: `remember -`", "", "timed only when the project is built", None)
+    else:
+        yield compared("`remember -`", projects.build(*large), projects.build(*small))
+    # Each pair is measured in turn, so that both meet much the same load.
+    for (name, one), (_, other) in zip(_runs(large), _runs(small), strict=True):
+        yield compared(name, one, other)
 
 
-def _times(size: int, is_wide: bool = False) -> dict[str, float]:
-    times = {"`remember -`": projects.build(size, is_wide).seconds}
-    with projects.copy_of(projects.project(size, is_wide)) as root:
-        cold, warm = commands.cold_and_warm(root)
+def _runs(size: _Size) -> Iterator[tuple[str, Run]]:
+    with projects.copy_of(projects.project(*size)) as root:
+        yield from zip(
+            ("cold `verify`", "warm `verify`"), commands.cold_and_warm(root), strict=True
+        )
         first, *later = (hook.answer(root, event) for event in hook.events(root))
-        times |= {"cold `verify`": cold.seconds, "warm `verify`": warm.seconds}
-        times |= {"the first hook": first.seconds, "a later hook": typical(later).seconds}
-        times["hover"] = median(requests.latencies(root)["Hover"])
-        times |= _server_times(root)
-        one_more = projects.notes(size + 1)[-1:]
-        times["one more memory"] = projects.remember(root, one_more).seconds
-    return times
+        yield "the first hook", first
+        yield "a later hook", typical(later)
+        yield "hover", Run(median(requests.latencies(root)["Hover"]), 0, 0, "")
+        yield from _server_runs(root)
+        yield "one more memory", projects.remember(root, projects.notes(size.memories + 1)[-1:])
 
 
-def _server_times(root: Path) -> dict[str, float]:
+def _server_runs(root: Path) -> list[tuple[str, Run]]:
     note = next(each for each in projects.notes(100) if each.anchor.startswith("symbol:"))
     leaf = note.name.rpartition(".")[2]
     with server.ready(root) as editor:
-        start = editor.cpu_seconds
+        start = Run(editor.cpu_seconds, 0, editor.megabytes, "")
         editor.open(note.path)
         editor.rest()
         started = time.perf_counter()
         editor.replace(note.path, f"def {leaf}(", f"def {leaf}_anew(")
         editor.request("killick/memories", editor.document(note.path)["textDocument"])
-        return {"the server's start, CPU": start, "a rename": time.perf_counter() - started}
+        rename = Run(time.perf_counter() - started, 0, editor.megabytes, "")
+    return [("the server's start, CPU", start), ("a rename", rename)]

@@ -49,9 +49,13 @@ def notes(size: int) -> list[Note]:
 
 def project(size: int, is_wide: bool = False) -> Path:
     """Not to be changed: see `copy_of`."""
-    if not _place(size, is_wide).exists():
+    if not is_built(size, is_wide):
         build(size, is_wide)
     return _place(size, is_wide)
+
+
+def is_built(size: int, is_wide: bool = False) -> bool:
+    return _place(size, is_wide).exists()
 
 
 def build(size: int, is_wide: bool = False) -> Run:
@@ -66,7 +70,7 @@ def build(size: int, is_wide: bool = False) -> Run:
         commit(root)
         settle()
         saving = remember(root, notes(size))
-        if not _place(size, is_wide).exists():
+        if not is_built(size, is_wide):
             commit(root)
             root.rename(_place(size, is_wide))
             settle()
