@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import every, pick, pick_text, text_of, unless, when
+from killick.code.languages.picks import every, pick, pick_text, unless, when
 from killick.code.languages.spellings import constant_named, group
 from killick.code.languages.table import (
     Declares,
@@ -18,9 +18,15 @@ from killick.code.languages.table import (
 
 def _imports(root: Node) -> Iterator[Import]:
     yield from (Import("crate", ""), Import("super", "./"))
-    for name in (n for item in pick(root, ":mod_item") for n in pick(item, unless("body", "name"))):
-        yield Import(text_of(name), f"./{text_of(name)}")
-    pending = [(list[str](), tree) for tree in pick(root, ":use_declaration/argument")]
+    for item in root.named_children:
+        if item.type == "use_declaration":
+            yield from _uses(item)
+        elif item.type == "mod_item" and (name := pick_text(item, unless("body", "name"))):
+            yield Import(name, f"./{name}")
+
+
+def _uses(item: Node) -> Iterator[Import]:
+    pending = [(list[str](), tree) for tree in pick(item, "argument")]
     for prefix, tree in pending:
         path = [*prefix, *filter(None, pick_text(tree, _used_path).split("::"))]
         if branches := pick(tree, "list/*" if tree.type != "use_list" else "*"):
