@@ -30,6 +30,7 @@ class Frozen:
     _names: ClassVar[frozenset[str]]
     _required: ClassVar[frozenset[str]]
     _identity: ClassVar[Any]
+    _validates: ClassVar[bool]
 
     def __init_subclass__(cls, ignoring: tuple[str, ...] = ()) -> None:
         """Comparing, hashing and printing leave out the fields in `ignoring`."""
@@ -38,6 +39,7 @@ class Frozen:
         cls._names = frozenset(cls._types)
         cls._required = frozenset(name for name in cls._types if not hasattr(cls, name))
         cls._identity = attrgetter(*cls._compared)
+        cls._validates = hasattr(cls, "__post_init__")
         type.__setattr__(cls, "__match_args__", tuple(cls._types))
 
     def __eq__(self, other: object) -> bool:
@@ -58,11 +60,15 @@ class Frozen:
 
         def __init__(self, /, *values: object, **named: object) -> None:
             given = self.__dict__
-            given.update(zip(self._types, values), **named)  # noqa: B905
+            if values:
+                given.update(zip(self._types, values))  # noqa: B905
+            given.update(named)
             is_each_once = len(given) == len(values) + len(named)
             is_whole = len(values) >= len(self._required) or self._required.issubset(given)
             if not (is_each_once and is_whole and self._names.issuperset(named)):
                 type(self).__signature__.bind(*values, **named)  # It raises, and names the cause.
+            if self._validates:
+                self.__post_init__()
 
         def __setattr__(self, name: str, value: object = None) -> NoReturn:
             from dataclasses import FrozenInstanceError
@@ -86,6 +92,8 @@ else:
             raise TypeError(f"{type(record).__name__} lacks one of {', '.join(changes)}")
         changed = object.__new__(type(record))
         changed.__dict__.update(record.__dict__, **changes)
+        if changed._validates:
+            changed.__post_init__()
         return changed
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
@@ -13,12 +12,9 @@ from killick import activity
 from killick.access import BY_AGE, Check
 from killick.code.view import View
 from killick.errors import KillickError
-from killick.evidence.history import History
 from killick.evidence.progress import Progress
-from killick.evidence.sealing import surviving_anchors
-from killick.evidence.sturdiness import FragileAnchor, fragile_anchors
 from killick.evidence.verdicts import Verdict
-from killick.evidence.warnings import warnings_for
+from killick.frozen import replace
 from killick.memory import times
 from killick.memory.journal import Journal
 from killick.memory.note import MoreFields, Note
@@ -31,7 +27,6 @@ from killick.recall.sessions import Session
 from killick.render import recalled
 from killick.results.recall import Gate, Recall
 from killick.results.upkeep import Report, Stats, Sweep
-from killick.revision import Revision
 from killick.stewardship import SOURCE
 from killick.teamwork import Teamwork
 from killick.trust.gate import weigh
@@ -41,7 +36,9 @@ from killick.workspace import Clock, Workspace, find_store, named_root, store_ab
 
 if TYPE_CHECKING:
     from killick.evidence.baseline import Baseline
+    from killick.evidence.sturdiness import FragileAnchor
     from killick.recall.codemap import CodeMap
+    from killick.revision import Revision
 
 PathLike = str | os.PathLike[str]
 _MOST_DAYS = 36_500
@@ -226,6 +223,7 @@ class Project(Teamwork):
 
     def supersede(self, id: str, claim: str, *, source: str = SOURCE) -> Verdict:
         """Replace a memory by a new claim about the same evidence, and return the new one."""
+        from killick.evidence.sealing import surviving_anchors
 
         def change(revision: Revision) -> Memory:
             old = revision.shelf.find(id)
@@ -294,6 +292,9 @@ class Project(Teamwork):
 
     def fragile_anchors(self) -> list[FragileAnchor]:
         """The anchors that keep going stale, each with sturdier ones."""
+        from killick.evidence.history import History
+        from killick.evidence.sturdiness import fragile_anchors
+
         with self._workspace.turn:
             view, history = self._view(), History(self.root)
             return [
@@ -329,6 +330,8 @@ class Project(Teamwork):
 
 def _receipt(revision: Revision, note: Note, check: Check) -> Verdict:
     """Saves a note, and says what its author should know."""
+    from killick.evidence.warnings import warnings_for
+
     shelf = revision.shelf
     count = len(shelf.memories)
     verdict = check(memory := revision.remember(note))

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, replace
 from functools import cached_property
 
 from killick.code import git
@@ -12,6 +11,7 @@ from killick.evidence.judge import Judge
 from killick.evidence.sealing import is_plain_move, reseal_refusal, seal_again, seal_new
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import is_contradicted
+from killick.frozen import as_dict, replace
 from killick.memory.journal import Journal, Witness
 from killick.memory.note import Note, refuse_credentials, require_text
 from killick.memory.record import LINK_TYPES, PERSONAL, SUBJECT_LINK_TYPES, Memory
@@ -61,7 +61,7 @@ class Revision:
         self.guards.refuse_unsound_support(memory)
         for old in predecessors:
             cited = [each for each in memory.anchors if not memory.is_implied(each)]
-            proposal = {"action": "remember", **asdict(note)}
+            proposal = {"action": "remember", **as_dict(note)}
             self.guards.refuse_to_retire(old, cited, f"replace {old.id} by: {note.claim}", proposal)
             # A batch goes on after a refusal, so none may come once the successor is saved.
             self._store.rehearse(

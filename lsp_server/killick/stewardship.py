@@ -1,10 +1,13 @@
 """The part of `Project` that is about standing: who vouches for a memory, and how it has fared."""
 
-from collections.abc import Iterable, Sequence
-from typing import cast, get_args
+from __future__ import annotations
 
-from killick.access import BY_AGE, Access
-from killick.consolidation import Consolidation
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING, cast, get_args
+
+from killick.access import BY_AGE, Access, Check
+from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.progress import Progress, tracked
@@ -17,12 +20,14 @@ from killick.memory.shelf import Shelf
 from killick.recall.sessions import Session
 from killick.results.standing import Chore, Purge, Revisal
 from killick.results.upkeep import Report
-from killick.revision import Revision
 from killick.trust.conflicts import Conflicts, disputed
 from killick.trust.corrections import says_something_new
 from killick.trust.inbox import Inbox
 from killick.trust.recalls import Recalled, Recalls
 from killick.trust.worklist import chores
+
+if TYPE_CHECKING:
+    from killick.revision import Revision
 
 SOURCE = "python"
 
@@ -97,6 +102,8 @@ class Stewardship(Access):
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
         """Apply all of these revisions, or none. Returns the memories that changed."""
+        from killick.consolidation import Consolidation
+
         inbox = Inbox(self.root)
         with self._revision() as revision:
             batch = Consolidation(revision, None if self._guest else inbox, source)
@@ -130,7 +137,8 @@ class Stewardship(Access):
         ids, kin = {each.id for each in among}, Conflicts(among).kin
         check = self._appraiser(judge, lambda memory: kin(memory) if memory.id in ids else ())
         with self._workspace.store.memo.reading_all(FINDINGS, {each.file for each in memories}):
-            return Report(tuple(map(check, tracked(memories, progress))), tuple(shelf.problems))
+            verdicts = dict(_file_by_file(memories, check, judge.view, progress))
+        return Report(tuple([verdicts[each.id] for each in memories]), tuple(shelf.problems))
 
     def _keep_correction(
         self, targets: list[Memory], note: str, recalled: Recalled, source: str
@@ -155,3 +163,17 @@ class Stewardship(Access):
 
         kept = self._revise(keep, store)
         return [Revisal(m.id, "revise" if m.id in disputed else "narrow", kept.id) for m in targets]
+
+
+def _file_by_file(
+    memories: list[Memory], check: Check, view: View, progress: Progress
+) -> Iterator[tuple[str, Verdict]]:
+    """By id. In this order a file's tree is needed once, and few are held at a time."""
+    last = None
+    for memory in tracked(sorted(memories, key=attrgetter("anchors")), progress):
+        verdict = check(memory)
+        path = verdict.anchors[0].path if verdict.anchors else None
+        if last and last != path:
+            view.let_go(last)
+        last = path
+        yield memory.id, verdict

@@ -1,28 +1,34 @@
 """The part of `Project` that is about working together: keyed facts, hand-offs and subjects."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from killick.code import git
 from killick.code.files import is_project_code
 from killick.errors import KillickError, NotFoundError
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.memory.journal import Journal
 from killick.memory.record import Memory, fold_name
 from killick.memory.shelf import Shelf
 from killick.results.team import Brief, Checkpoint, Chronicle, Graph, Grounds, Version
-from killick.revision import Revision
 from killick.stewardship import SOURCE, Stewardship
 from killick.trust import checkpoints, lineage
-from killick.trust.keyed import rank
 from killick.trust.recalls import Recalls, gaps
 from killick.trust.subjects import ALIAS, is_sound, links_of
+
+if TYPE_CHECKING:
+    from killick.revision import Revision
 
 
 class Teamwork(Stewardship):
     def lookup(self, subject: str, key: str) -> list[Verdict]:
         """The memory that holds a key. In a tension, all of them, the best evidence first."""
+        from killick.trust.keyed import rank
+
         with self._workspace.turn:
             shelf, found = self._on_key(subject, key)
             if not (holders := [each for each in found if each.is_active]):

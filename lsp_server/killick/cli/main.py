@@ -11,7 +11,7 @@ from killick.cli.output import Exit, exit_for, use_utf8
 from killick.errors import KillickError
 
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -71,7 +71,7 @@ class Disk:
 
         def glance(path: str) -> Text | None:
             folder, _, name = path.rpartition("/")
-            with suppress(OSError, UnreadableError):
+            with suppress(OSError, ValueError, UnreadableError):
                 if real := real_folder(folder):
                     status = os.lstat(file := f"{real}{os.sep}{name}")
                     if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_FILE:

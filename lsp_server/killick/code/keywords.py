@@ -4,13 +4,14 @@ import re
 
 from killick.code.languages.table import Declaration
 from killick.code.text import Text
+from killick.patterns import lazy_pattern
 
 _KEYWORDS = (
     "class|const|data|def|defmacro|defmodule|defn|defp|defun|enum|fn|fun|func|function|interface|"
     "let|local|macro|message|module|object|package|proc|procedure|record|rpc|service|struct|sub|"
     "subroutine|table|trait|type|val|var|view"
 )
-_DECLARATION = re.compile(
+_DECLARATION = lazy_pattern(
     (
         rf"^[ \t(]*(?:\w+[ \t]+)*?(?:(?i:{_KEYWORDS})[ \t]+)+(?i:if not exists )?"
         r"(?P<name>[A-Za-z_][\w.:-]*[\w?!]|\w)"

@@ -1,13 +1,11 @@
 """Ruling a file out by its bytes, which is far cheaper than parsing it."""
 
-import string
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from killick.code.source import Source, Symbol
 
-_KEPT = (string.ascii_letters + string.digits).encode()
-_FOLDING = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lower()
+_FOLDING = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _FOLDED_WORDS: WeakKeyDictionary[Source, bytes] = WeakKeyDictionary()
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -20,6 +19,7 @@ from killick.code.reuse import Result
 from killick.code.text import Span, Text
 from killick.code.tokens import fingerprint, tokenize
 from killick.code.trees import by_name, forget, parsed
+from killick.digests import digest
 
 LARGEST_PARSED_FILE = 4 * 2**20
 _LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
@@ -70,7 +70,7 @@ class Source:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.text.data).hexdigest()[:12]
+        return self.text.digest
 
     def node_at(self, offset: int) -> Node | None:
         """The innermost named one."""
@@ -207,7 +207,7 @@ class Symbol:
         """Of its very bytes, where those alone decide its shape. Otherwise empty."""
         if not self.is_self_contained:
             return ""
-        return hashlib.sha256(b"\0".join(self._lines)).hexdigest()[:12]
+        return digest(b"\0".join(self._lines), 12)
 
     def holds(self, needle: bytes) -> bool:
         data = self.source.text.data

@@ -1,6 +1,5 @@
 """A declaration's syntax as a stream that layout, comments and spelling do not affect."""
 
-import hashlib
 import re
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
@@ -12,12 +11,13 @@ from killick.code.languages.spellings import lex
 from killick.code.languages.table import Declaration, Declares, Language, Sort, Token
 from killick.code.recent import Recent
 from killick.code.values import NEGATIONS, is_string, literal_of, string_pieces, string_sort
+from killick.digests import digest
 
 _IDENTIFIER = re.compile(r"[#@$]*[^\W\d][\w$]*[?!]?$")
 _CLOSE = Token(Sort.STRUCTURE, ")")
 _HOLE = Token(Sort.STRUCTURE, "hole")
 _SEPARATOR = "\x1f"
-_BODIES: Recent[tuple[Language, str, int, bytes], str] = Recent(budget=3 * 2**20)
+_BODIES: Recent[tuple[Language, str, int, str], str] = Recent(budget=3 * 2**20)
 
 
 def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[Token]:
@@ -28,7 +28,7 @@ def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[
 def fingerprint(declarations: Iterable[Declaration], data: bytes, language: Language) -> str:
     speller = _CondensingSpeller(data, language)
     stream = _SEPARATOR.join([token.text for each in declarations for token in speller.spell(each)])
-    return hashlib.sha256(stream.encode(errors="replace")).hexdigest()[:12]
+    return digest(stream, 12)
 
 
 class _Speller:
@@ -161,7 +161,7 @@ class _CondensingSpeller(_Speller):
         # From the start of its line, since indentation can mean something.
         line = self.data.rfind(b"\n", max(body.start_byte - 200, 0), body.start_byte)
         text = self.data[line if line >= 0 else body.start_byte : body.end_byte]
-        key = self.language, body.type, body.descendant_count, hashlib.sha256(text).digest()
+        key = self.language, body.type, body.descendant_count, digest(text, 32)
         if (stream := _BODIES.get(key)) is None:
             tokens = _Speller(self.data, self.language).flatten([body])
             stream = _SEPARATOR.join([token.text for token in tokens])

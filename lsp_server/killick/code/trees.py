@@ -1,6 +1,5 @@
 """Syntax trees are some forty times the size of their text, so only recent ones are kept."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from tree_sitter import Node
@@ -14,6 +13,7 @@ from killick.code.recent import Recent
 from killick.code.reuse import Reusable
 from killick.code.sections import Sections
 from killick.code.text import Text
+from killick.frozen import replace
 
 
 class Parsed:

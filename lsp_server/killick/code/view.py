@@ -93,6 +93,11 @@ class View:
         except UnreadableError:
             return False
 
+    def let_go(self, path: str) -> None:
+        """Free a file's tree, so that the next can have its memory."""
+        if path not in self.buffers and (source := self._sources.get(path)):
+            source.forget_tree()
+
     def listing(self) -> Listing:
         """The project's files, without ignored ones. A file that git knows may be gone."""
         for footprint in self._footprints:

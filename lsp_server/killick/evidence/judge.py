@@ -80,10 +80,28 @@ class Judge:
 def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verdict:
     """The verdict that a memory's evidence and age add up to."""
     is_proven = any(each.proves for each in anchors)
+    if is_proven and all(map(_is_as_sealed, anchors)):
+        verdict = Verdict(memory, "ok", tuple(anchors), sealed=True)
+    else:
+        verdict = _summed_up(memory, anchors, is_proven)
+    expires = expiry(memory, is_proven)
+    if expires and expires <= now and verdict.state != "stale":
+        reason = f"it expired on {expires:%Y-%m-%d}"
+        return replace(verdict, state="stale", edited=False, reason_code="expired", reason=reason)
+    return verdict
+
+
+def _is_as_sealed(evidence: Evidence) -> bool:
+    """As nearly all is, and then there is nothing to sum up."""
+    is_quiet = evidence.state == "ok" and evidence.reason_code is None and not evidence.edited
+    return is_quiet and evidence.sealed and evidence.altitude == 0 and not evidence.rewordings
+
+
+def _summed_up(memory: Memory, anchors: Sequence[Evidence], is_proven: bool) -> Verdict:
     is_sound = all(each.state == "ok" and each.reason_code is None for each in anchors)
     worst = _NO_NEWS if is_sound else max(anchors, key=_newsworthiness)
     state: State = "unanchored" if worst.state == "ok" and not is_proven else worst.state
-    verdict = Verdict(
+    return Verdict(
         memory,
         state,
         tuple(anchors),
@@ -94,11 +112,6 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
         altitude=_altitude(memory, anchors),
         suggestion=_suggestion(memory, anchors),
     )
-    expires = expiry(memory, is_proven)
-    if state != "stale" and expires and expires <= now:
-        reason = f"it expired on {expires:%Y-%m-%d}"
-        return replace(verdict, state="stale", edited=False, reason_code="expired", reason=reason)
-    return verdict
 
 
 def _suggestion(memory: Memory, anchors: Sequence[Evidence]) -> str | None:

@@ -5,7 +5,6 @@ the declaration itself is still in place then.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from enum import IntEnum, auto
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -18,6 +17,7 @@ from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence.sketch import Sketch, short_hash, sketch_of
 from killick.evidence.twins import Fit, record_twins, successors
+from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 # Below this many tokens, unrelated declarations are often the same but for their names.

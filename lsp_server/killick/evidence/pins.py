@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from killick.code import literals
@@ -16,6 +15,7 @@ from killick.evidence.claims import Claim, Mention
 from killick.evidence.denials import denied_words
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import short_hash
+from killick.frozen import replace
 from killick.memory.record import Pin
 
 # Of the roles that one name plays, a claim most likely means the first.

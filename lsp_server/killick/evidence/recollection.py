@@ -5,12 +5,9 @@ One that took a search of the project, or rests on another memory, is never kept
 
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
-from stat import S_ISREG
 from typing import NamedTuple
 
-from killick.code.files import LARGEST_FILE, UnreadableError
 from killick.code.text import Text
 from killick.code.view import View
 from killick.evidence.verdicts import Evidence
@@ -64,11 +61,12 @@ class Recollection:
 
     def _on_disk(self, path: str) -> str:
         """The same, but for a plain file without the parsers, which are a large import."""
-        with suppress(UnreadableError, OSError, ValueError):
-            file = self._view.disk.locate(path)
-            if file and S_ISREG((status := file.stat()).st_mode) and status.st_size <= LARGEST_FILE:
-                return Text.decode(file.read_bytes()).digest
-        return self._as_read(path)
+        text = self._glance(path)
+        return text.digest if text else self._as_read(path)
+
+    @cached_property
+    def _glance(self) -> Callable[[str], Text | None]:
+        return self._view.disk.skimmer()
 
     @cached_property
     def _listing(self) -> int:

@@ -1,7 +1,6 @@
 """Sealing a memory's anchors: when it is saved, and when somebody vouches for it again."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 from killick.code.view import View
 from killick.errors import KillickError
@@ -12,6 +11,7 @@ from killick.evidence.judge import Judge
 from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case, nearest
 from killick.evidence.verdicts import Evidence, Verdict
+from killick.frozen import replace
 from killick.memory.record import AnchorSeal, Memory, Seal, claim_hash
 
 _SEALS: dict[str, Callable[[Case], AnchorSeal]] = {

@@ -1,7 +1,6 @@
 """Anchors that keep breaking, and what would hold better."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from killick.code import literals
 from killick.code.source import Source, Symbol
@@ -13,14 +12,14 @@ from killick.evidence.kinds.contains import enclosing_symbol, line_pattern
 from killick.evidence.pins import choose_pins, shown
 from killick.evidence.reach import Reach
 from killick.evidence.verdicts import Evidence, Verdict
+from killick.frozen import Frozen
 
 _OFTEN = 2
 _MANY_COMMITS = 5
 _MOST_SUGGESTIONS = 3
 
 
-@dataclass(frozen=True)
-class FragileAnchor:
+class FragileAnchor(Frozen):
     id: str
     spec: str
     why: str

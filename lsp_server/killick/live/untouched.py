@@ -1,12 +1,11 @@
 """Most memories of an edited file are about other declarations, and need no new check."""
 
-from dataclasses import replace
-
 from killick.code.outline import shifted
 from killick.code.source import Source, Symbol
 from killick.code.text import Point
 from killick.evidence.kinds.case import top_of
 from killick.evidence.verdicts import Evidence, Place, Verdict
+from killick.frozen import replace
 from killick.live.shift import Shift
 
 

@@ -1,10 +1,10 @@
 """A request to remember something, checked for form before any file is looked at."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
 from typing import Any, Self, TypedDict, get_args
 
 from killick.errors import KillickError
+from killick.frozen import Frozen, replace
 from killick.memory import values as json_values
 from killick.memory.credentials import find_credential
 from killick.memory.file_format import LARGEST_FILE, LONGEST_CLAIM
@@ -41,8 +41,7 @@ class MoreFields(TypedDict, total=False):
     reason: str
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Frozen):
     claim: str
     anchors: Sequence[str] = ()
     body: str = ""
@@ -175,7 +174,7 @@ class Note:
             raise value
         if not isinstance(value, Mapping):
             raise KillickError('a memory must be a JSON object such as {"claim": "..."}')
-        known = [field.name for field in fields(cls)]
+        known = list(cls.__annotations__)
         if unknown := [key for key in value if key not in known]:
             raise KillickError(f"unknown key {unknown[0]!r}; the keys are {', '.join(known)}")
         values: dict[str, Any] = {

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
+from killick.frozen import Frozen
 from killick.render.text import one_line, printable
 from killick.version import VERSION
 
@@ -19,8 +19,7 @@ _GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 _SARIF_MESSAGE = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
 
 
-@dataclass(frozen=True)
-class Annotation:
+class Annotation(Frozen):
     path: str
     """From the top of the repository, with `/`."""
     line: int

@@ -1,11 +1,11 @@
 """The JSON of the public contract."""
 
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from killick.errors import ConflictError, KillickError
 from killick.evidence.verdicts import Evidence, Verdict
+from killick.frozen import as_dict
 from killick.memory import values
 from killick.memory.times import format_time
 from killick.render import text
@@ -125,7 +125,7 @@ def recall(result: Recall) -> Payload:
         "hidden": result.hidden,
         "more": result.more,
         "recall": result.id,
-        **({"gate": asdict(result.gate)} if result.gate else {}),
+        **({"gate": as_dict(result.gate)} if result.gate else {}),
     }
 
 

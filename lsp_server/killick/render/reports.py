@@ -1,13 +1,16 @@
 """Whole answers as text."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
+from typing import TYPE_CHECKING
 
-from killick.evidence.sturdiness import FragileAnchor
+from killick.frozen import as_dict
 from killick.memory.record import Memory
 from killick.render import text
 from killick.results.standing import Chore, Purge, Revisal
 from killick.results.upkeep import Report, Stats, Sweep
+
+if TYPE_CHECKING:
+    from killick.evidence.sturdiness import FragileAnchor
 
 
 def report(result: Report) -> str:
@@ -87,12 +90,12 @@ def stats(result: Stats) -> str:
     if not result.weeks:
         return f"{totals(result)}\n{text.counted(result.recalls, 'recall')}: too little to judge by"
     row = "{}  {:7}  {:11}  {:6.0%}  {:15}  {:14}"
-    rows = [row.format(*astuple(week)) for week in result.weeks]
+    rows = [row.format(*as_dict(week).values()) for week in result.weeks]
     heading = "week      recalls  corrections  proven  repeated misses  open questions"
     return "\n".join([totals(result), heading, *rows])
 
 
-def fragile(anchors: Sequence[FragileAnchor]) -> str:
+def fragile(anchors: Sequence["FragileAnchor"]) -> str:
     lines = []
     for each in anchors:
         lines += [f"{each.id} {each.spec}: {each.why}", f"  {each.advice}"]

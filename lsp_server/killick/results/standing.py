@@ -1,10 +1,9 @@
 """What outcomes, the worklist and purge answer with."""
 
-from dataclasses import dataclass
+from killick.frozen import Frozen
 
 
-@dataclass(frozen=True)
-class Revisal:
+class Revisal(Frozen):
     """What an outcome asks to be done about one memory."""
 
     id: str
@@ -14,8 +13,7 @@ class Revisal:
     """The id of the memory that keeps the user's words."""
 
 
-@dataclass(frozen=True)
-class Chore:
+class Chore(Frozen):
     """One item of the worklist."""
 
     kind: str
@@ -24,8 +22,7 @@ class Chore:
     move: str
 
 
-@dataclass(frozen=True)
-class Purge:
+class Purge(Frozen):
     """What `purge` removed, or would."""
 
     memories: tuple[str, ...]

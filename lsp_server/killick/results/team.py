@@ -1,20 +1,18 @@
 """Subjects, hand-offs, histories and the graph."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from killick.evidence.verdicts import Link, Verdict
+from killick.frozen import Frozen
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Frozen):
     name: str
     kind: str = ""
     aliases: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(Frozen):
     """All that a project knows, and what it lacks."""
 
     name: str
@@ -28,8 +26,7 @@ class Graph:
     """Questions that keep finding nothing."""
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(Frozen):
     """Where a task stood on a branch."""
 
     verdict: Verdict
@@ -45,8 +42,7 @@ class Checkpoint:
     """Those that were not there then, and are not now."""
 
 
-@dataclass(frozen=True)
-class Brief:
+class Brief(Frozen):
     """What anybody should know before they start."""
 
     rules: tuple[Verdict, ...]
@@ -63,30 +59,26 @@ class Brief:
         return *self.rules, *(each.verdict for each in self.checkpoints), *self.issues
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(Frozen):
     verdict: Verdict
     until: datetime | None
     """When it went out of use."""
 
 
-@dataclass(frozen=True)
-class Writer:
+class Writer(Frozen):
     author: str
     source: str
     statements: int
 
 
-@dataclass(frozen=True)
-class Chronicle:
+class Chronicle(Frozen):
     versions: tuple[Version, ...]
     """Oldest first."""
     writers: tuple[Writer, ...]
     """Who has written on the subject, or without one on these versions."""
 
 
-@dataclass(frozen=True)
-class Grounds:
+class Grounds(Frozen):
     """A memory's place among the others."""
 
     verdict: Verdict

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from killick.evidence.verdicts import Verdict
+from killick.frozen import Frozen, replace
 from killick.memory.shelf import Problem
 
 if TYPE_CHECKING:
@@ -13,8 +13,7 @@ if TYPE_CHECKING:
     from killick.evidence.baseline import Baseline
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Frozen):
     memories: tuple[Verdict, ...]
     problems: tuple[Problem, ...] = ()
     resealed: tuple[str, ...] = ()
@@ -50,8 +49,7 @@ class Report:
         return sum(broken) + len(self.problems)
 
 
-@dataclass(frozen=True)
-class Sweep:
+class Sweep(Frozen):
     """What `lethe` archived, or would."""
 
     memories: tuple[Verdict, ...]
@@ -62,8 +60,7 @@ class Sweep:
     """Stale memories that are not known to have been so for that long."""
 
 
-@dataclass(frozen=True)
-class Week:
+class Week(Frozen):
     week: str
     recalls: int
     corrections: int
@@ -74,8 +71,7 @@ class Week:
     """Asked by then, and still open."""
 
 
-@dataclass(frozen=True)
-class Stats:
+class Stats(Frozen):
     """The states and flags count active memories only."""
 
     total: int
@@ -98,8 +94,9 @@ class Stats:
     @classmethod
     def of(cls, verdicts: Sequence[Verdict], problems: Sequence[Problem]) -> Self:
         active = [each for each in verdicts if each.memory.is_active]
-        statuses = Counter(each.memory.status for each in verdicts)
-        states = Counter(each.state for each in active)
+        statuses = Counter([each.memory.status for each in verdicts])
+        states = Counter([each.state for each in active])
+        others = [each for each in active if not each.is_verified]
         return cls(
             total=len(verdicts),
             active=len(active),
@@ -110,8 +107,8 @@ class Stats:
             moved=states["moved"],
             stale=states["stale"],
             unanchored=states["unanchored"],
-            verified=sum(each.is_verified for each in active),
-            edited=sum(each.edited for each in active),
-            unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in active),
+            verified=len(active) - len(others),
+            edited=sum(each.edited for each in others),
+            unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in others),
             problems=len(problems),
         )

@@ -1,7 +1,6 @@
 """C and C++. A `.h` file may be either, so it is read as C++."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -22,6 +21,7 @@ from killick.code.languages.table import (
     for_types,
     types,
 )
+from killick.frozen import replace
 
 _RECORDS = "class_specifier struct_specifier union_specifier"
 _DECLARATIONS = "declaration field_declaration function_definition"

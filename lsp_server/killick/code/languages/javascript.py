@@ -1,13 +1,13 @@
 """JavaScript, TypeScript and TSX, whose grammars share most of their nodes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tree_sitter import Node
 
 from killick.code.languages import javascript_spellings, typescript_repairs
 from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless, when
 from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
+from killick.frozen import replace
 
 _FUNCTIONS = (
     "function_declaration generator_function_declaration function_signature function_expression "

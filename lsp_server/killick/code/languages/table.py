@@ -1,13 +1,13 @@
 """The form of a language's table. Outlines, fingerprints and facts are all driven by it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
 from killick.code.languages.picks import Pick, pick
+from killick.frozen import Frozen
 
 Kind = Literal[
     "function", "method", "class", "type", "constant", "field", "module", "key", "heading"
@@ -145,8 +145,9 @@ def for_types(names: str, entry: _Entry) -> dict[str, _Entry]:
     return dict.fromkeys(names.split(), entry)
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(Frozen):
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
     name: str
     grammar: str
     """`module:function`, loaded on first use."""
@@ -164,7 +165,7 @@ class Language:
     """Syntax errors under the root that the grammar accepts."""
 
     # Outline
-    declarations: Mapping[str, Declares | list[Declares]] = field(default_factory=dict)
+    declarations: Mapping[str, Declares | list[Declares]] = {}
     containers: frozenset[str] = frozenset()
     """Searched for declarations, without adding to their names."""
     wrappers: frozenset[str] = frozenset()
@@ -187,9 +188,7 @@ class Language:
     raw_strings: frozenset[str] = frozenset()
     distinct_strings: frozenset[str] = frozenset()
     """Characters, symbols and others that do not mean the same as a string of their text."""
-    string_bodies: Mapping[str, Callable[[Node, bytes], StringBody | None]] = field(
-        default_factory=dict
-    )
+    string_bodies: Mapping[str, Callable[[Node, bytes], StringBody | None]] = {}
     """For strings that are more than a prefix and a pair of quotes."""
     plain_prefixes: str = "r@$#"
     """Letters before a quote that change how a string is written, not what it is."""
@@ -199,12 +198,12 @@ class Language:
     interpolations: frozenset[str] = frozenset()
     numbers: frozenset[str] = frozenset()
     constants: frozenset[str] = types("true false null")
-    readers: Mapping[str, Callable[[Node], str | None]] = field(default_factory=dict)
+    readers: Mapping[str, Callable[[Node], str | None]] = {}
     """The value of a literal with rules of its own. None leaves the node to the fields above."""
 
     # Fingerprint
     comments: frozenset[str] = types("comment")
-    documentation: Mapping[str, Callable[[Node], bool]] = field(default_factory=dict)
+    documentation: Mapping[str, Callable[[Node], bool]] = {}
     """Tells which nodes of a type are comments in all but syntax, as docstrings are."""
     transparent: frozenset[str] = types("parenthesized_expression")
     """Nodes that group and mean nothing themselves."""
@@ -214,19 +213,19 @@ class Language:
     """Nodes in which they do say more, as in `for (;a;)`."""
     verbatim: frozenset[str] = frozenset()
     """Nodes in which every character counts."""
-    synonyms: Mapping[str, str] = field(default_factory=dict)
+    synonyms: Mapping[str, str] = {}
     """Node types that differ from another only in spelling."""
-    respellings: Mapping[str, Respelling] = field(default_factory=dict)
+    respellings: Mapping[str, Respelling] = {}
 
     # Facts
-    roles: Mapping[str, Sequence[Marks]] = field(default_factory=dict)
+    roles: Mapping[str, Sequence[Marks]] = {}
     names: frozenset[str] = types("identifier")
     """Leaves that may stand for a constant."""
     paths: frozenset[str] = frozenset()
     """Nodes such as `a.b` and `a::b`."""
-    heads: Mapping[str, Pick] = field(default_factory=dict)
+    heads: Mapping[str, Pick] = {}
     """Where the name is in `Name(...)`, `Name<T>`, `*name` and the like."""
-    casts: Mapping[str, Pick] = field(default_factory=dict)
+    casts: Mapping[str, Pick] = {}
     """Where the value is in `30 as const` and the like."""
 
     # Other files

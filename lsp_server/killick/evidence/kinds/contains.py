@@ -1,6 +1,5 @@
 """`contains:` holds while its pattern matches, and matches code if it did so when sealed."""
 
-import difflib
 import re
 from functools import lru_cache
 from itertools import islice
@@ -105,6 +104,8 @@ def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
 
 
 def _closest_line(source: Source, pattern: str, within: Span | None) -> int | None:
+    import difflib
+
     wanted = re.sub(r"\\[A-Za-z]|[\\^$*+?]", "", pattern)
     words = [word for word in re.findall(r"\w+", wanted) if len(word) > 1]
     numbers = (

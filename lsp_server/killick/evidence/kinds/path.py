@@ -1,10 +1,10 @@
 """`exists:` holds while a path exists, and `file:` while its content is as sealed."""
 
-import hashlib
 import posixpath
 
 from killick.code.source import Source
 from killick.code.view import View
+from killick.digests import digest
 from killick.evidence import rewording
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
 from killick.evidence.sketch import Sketch, sketch_of
@@ -73,7 +73,7 @@ def _has_changed(case: Case, source: Source) -> bool:
     # Aletheia hashed the bytes as they were saved.
     text = str(source.text)
     saved = [source.text.data, text.encode("utf-8-sig"), text.encode("cp1252", errors="replace")]
-    return all(hashlib.sha256(each).hexdigest() != case.anchor.aletheia_seal for each in saved)
+    return all(digest(each, 64) != case.anchor.aletheia_seal for each in saved)
 
 
 def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[str, Fit]:

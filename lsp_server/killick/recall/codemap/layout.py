@@ -1,10 +1,10 @@
 """From ranked files to a map that fits its budget."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 from killick.code.view import View
+from killick.frozen import Frozen
 from killick.memo import Memo
 from killick.recall.codemap.catalog import Purpose, catalog, read
 from killick.recall.codemap.overview import build_files, central_files
@@ -17,8 +17,7 @@ _BUDGET_BY_SOURCE_FILES = {250: 600, 25: 300}
 _MOST_SYMBOLS = 5
 
 
-@dataclass(frozen=True)
-class MappedSymbol:
+class MappedSymbol(Frozen):
     name: str
     start_line: int
     end_line: int
@@ -28,8 +27,7 @@ class MappedSymbol:
         return f"{self.name} {self.start_line}{end}"
 
 
-@dataclass(frozen=True)
-class MappedFile:
+class MappedFile(Frozen):
     path: str
     symbols: tuple[MappedSymbol, ...] = ()
 
@@ -39,8 +37,7 @@ class MappedFile:
         return one_line(f"{self.path}: {symbols}" if symbols else self.path)
 
 
-@dataclass(frozen=True)
-class CodeMap:
+class CodeMap(Frozen):
     files: tuple[MappedFile, ...] = ()
     """Best first."""
 
