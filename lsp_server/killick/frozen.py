@@ -6,9 +6,10 @@ time. These classes share one set of methods, and `dataclasses` still takes them
 
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar, dataclass_transform
 
-__all__ = ["Frozen", "as_dict", "replace"]
+__all__ = ["Frozen", "as_dict", "replace", "restored"]
+_Record = TypeVar("_Record", bound="Frozen")
 
 
 class _AsDataclass:
@@ -83,6 +84,13 @@ def as_dict(record: Frozen) -> dict[str, Any]:
     return {name: getattr(record, name) for name in record._types}
 
 
+def restored(kind: type[_Record], fields: dict[str, Any]) -> _Record:
+    """From the `vars` of one that was sound, so they are not checked again."""
+    record = object.__new__(kind)
+    object.__setattr__(record, "__dict__", fields)
+    return record
+
+
 if TYPE_CHECKING:
     from dataclasses import replace
 else:
@@ -90,8 +98,7 @@ else:
     def replace(record: Frozen, /, **changes: object) -> Frozen:
         if not record._names.issuperset(changes):
             raise TypeError(f"{type(record).__name__} lacks one of {', '.join(changes)}")
-        changed = object.__new__(type(record))
-        changed.__dict__.update(record.__dict__, **changes)
+        changed = restored(type(record), record.__dict__ | changes)
         if changed._validates:
             changed.__post_init__()
         return changed

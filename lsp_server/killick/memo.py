@@ -7,7 +7,7 @@ that is missing, damaged, locked or unwritable merely has nothing to give.
 import pickle
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -47,15 +47,18 @@ class Memo:
             self.flush()
 
     @contextmanager
-    def reading_all(self, kind: str, keys: Collection[str]) -> Iterator[None]:
-        """Fetch a whole kind at once, to give each result once, and drop those of other keys."""
+    def reading_all(self, kind: str, keys: Collection[str]) -> Iterator[Container[str]]:
+        """Fetch a whole kind at once, to give each result once, and drop those of other keys.
+
+        It gives the keys that have a result waiting.
+        """
         rows = self._select("SELECT key, proof, value, checksum FROM memo WHERE kind = ?", kind)
         self._whole[kind] = {row[0]: row[1:] for row in rows}
         if gone := [(kind, key) for key in self._whole[kind] if key not in keys]:
             self._change("DELETE FROM memo WHERE kind = ? AND key = ?", gone)
         del rows
         try:
-            yield
+            yield self._whole[kind]
         finally:
             self._whole.pop(kind, None)
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, cast, get_args
 
 from killick.access import BY_AGE, Access, Check
@@ -136,9 +135,10 @@ class Stewardship(Access):
         among = disputed(memories, self._workspace.store)
         ids, kin = {each.id for each in among}, Conflicts(among).kin
         check = self._appraiser(judge, lambda memory: kin(memory) if memory.id in ids else ())
-        with self._workspace.store.memo.reading_all(FINDINGS, {each.file for each in memories}):
-            verdicts = dict(_file_by_file(memories, check, judge.view, progress))
-        return Report(tuple([verdicts[each.id] for each in memories]), tuple(shelf.problems))
+        files = {each.file for each in memories}
+        with self._workspace.store.memo.reading_all(FINDINGS, files) as known:
+            verdicts = _check_all(memories, known, check, judge.view, progress)
+        return Report(verdicts, tuple(shelf.problems))
 
     def _keep_correction(
         self, targets: list[Memory], note: str, recalled: Recalled, source: str
@@ -165,15 +165,16 @@ class Stewardship(Access):
         return [Revisal(m.id, "revise" if m.id in disputed else "narrow", kept.id) for m in targets]
 
 
-def _file_by_file(
-    memories: list[Memory], check: Check, view: View, progress: Progress
-) -> Iterator[tuple[str, Verdict]]:
-    """By id. In this order a file's tree is needed once, and few are held at a time."""
-    last = None
-    for memory in tracked(sorted(memories, key=attrgetter("anchors")), progress):
-        verdict = check(memory)
-        path = verdict.anchors[0].path if verdict.anchors else None
-        if last and last != path:
+def _check_all(
+    memories: list[Memory], known: Container[str], check: Check, view: View, progress: Progress
+) -> tuple[Verdict, ...]:
+    """Those that were never checked go file by file, so that one tree at a time is held."""
+    in_turn = sorted(memories, key=lambda each: () if each.file in known else each.anchors)
+    verdicts, last = {}, ""
+    for memory in tracked(in_turn, progress):
+        is_new = memory.file not in known
+        verdicts[memory.id] = verdict = check(memory)
+        if is_new and verdict.anchors and (path := verdict.anchors[0].path or "") != last:
             view.let_go(last)
-        last = path
-        yield memory.id, verdict
+            last = path
+    return tuple([verdicts[each.id] for each in memories])

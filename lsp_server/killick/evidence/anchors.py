@@ -78,6 +78,7 @@ def made_relative(spec: str, root: Path) -> str:
     return f"{kind}:{file.relative_to(root).as_posix()}{separator}{target}" if is_inside else spec
 
 
+@lru_cache(maxsize=1024)
 def clean_path(spelling: str) -> str:
     path = unicodedata.normalize("NFC", spelling.strip().replace("\\", "/"))
     if not path or not path.isprintable():

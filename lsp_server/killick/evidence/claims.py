@@ -73,10 +73,7 @@ class Claim:
             elif group:
                 lexemes.append((group, *match.span(group), is_ticked))
         words = ["", *[self.text[start:end].lower() for _, start, end, _ in lexemes], ""]
-        return [
-            self._mention(*lexeme, before, after)
-            for lexeme, before, after in zip(lexemes, words, words[2:], strict=False)
-        ]
+        return list(map(self._mention, lexemes, words, words[2:]))
 
     @cached_property
     def names(self) -> list[Mention]:
@@ -150,16 +147,19 @@ class Claim:
                 )
         return found
 
-    def _mention(
-        self, group: str, start: int, end: int, is_ticked: bool, before: str, after: str
-    ) -> Mention:
+    def _mention(self, lexeme: tuple[str, int, int, bool], before: str, after: str) -> Mention:
+        kind, start, end, is_ticked = lexeme
         text = self.text[start:end]
-        if group in ("string", "curly", "version"):
-            return Mention("string", text, start, end, is_ticked, True, before, after)
-        if group == "number":
-            return Mention("number", text, start, end, is_ticked, is_ticked, before, after)
-        if group == "mark":
-            return Mention("mark", text, start, end, is_ticked, False, before, after)
-        is_spelled_so = bool(_LOOKS_LIKE_CODE.search(text)) and text.lower() not in ("e.g", "i.e")
-        is_code = is_ticked or is_spelled_so or self.text[end : end + 1] in ("(", "=")
-        return Mention("name", text, start, end, is_ticked, is_code, before, after)
+        if kind == "name":
+            is_used = self.text[end : end + 1] in ("(", "=")
+            is_code = is_ticked or is_used or _is_spelled_as_code(text)
+        elif kind in ("number", "mark"):
+            is_code = is_ticked and kind == "number"
+        else:
+            kind, is_code = "string", True
+        return tuple.__new__(Mention, (kind, text, start, end, is_ticked, is_code, before, after))
+
+
+@lru_cache(maxsize=2**12)
+def _is_spelled_as_code(name: str) -> bool:
+    return bool(_LOOKS_LIKE_CODE.search(name)) and name.lower() not in ("e.g", "i.e")

@@ -23,11 +23,13 @@ def gist_of(text: str) -> Gist:
     claim = Claim(text)
     skeleton: list[str] = []
     values, negations = [], 0
-    for position, mention in enumerate(m for m in claim.mentions if _is_meaningful(m)):
+    meaningful = [m for m in claim.mentions if m.kind != "mark" or _is_meaningful(m)]
+    for position, mention in enumerate(meaningful):
         word = mention.text.lower()
+        is_value = mention.kind in ("number", "string") or word in literals.CONSTANTS
         if word in english.NEGATIONS and not mention.is_code:
             negations += 1
-        elif _is_value(mention) and not _is_label(mention, position):
+        elif is_value and not _is_label(mention, position):
             amount = claim.amount(mention)
             values.append(mention.text if amount is None else str(amount.normalize()))
         elif mention.is_code:
@@ -37,12 +39,8 @@ def gist_of(text: str) -> Gist:
     return Gist(tuple(skeleton), tuple(values), negations % 2 == 1)
 
 
-def _is_meaningful(mention: Mention) -> bool:
-    return mention.kind != "mark" or mention.is_ticked or mention.text not in ".,;:!?()-'\""
-
-
-def _is_value(mention: Mention) -> bool:
-    return mention.kind in ("number", "string") or mention.text.lower() in literals.CONSTANTS
+def _is_meaningful(mark: Mention) -> bool:
+    return mark.is_ticked or mark.text not in ".,;:!?()-'\""
 
 
 def _is_label(mention: Mention, position: int) -> bool:

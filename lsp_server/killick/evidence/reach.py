@@ -7,6 +7,7 @@ from typing import NamedTuple
 from killick.code import literals
 from killick.code.facts import Fact
 from killick.code.languages.table import Role
+from killick.code.names import last_part
 from killick.code.resolve import ancestors, members, resolve
 from killick.code.source import Symbol
 from killick.code.view import View
@@ -47,9 +48,12 @@ class Reach:
         """The values of the constants that it uses, each in the role of the name that it uses."""
         return [held for reference in self.symbol.references for held in self._supplied(reference)]
 
-    @cached_property
-    def constant_shapes(self) -> set[str]:
-        return {held.holder.shape for held in self.constants}
+    def uses(self, address: str, shape: str) -> bool:
+        """Whether one of its constants has this shape. That was last seen at `address`."""
+        likely = (r for r in self.symbol.references if address.endswith(last_part(r.value)))
+        if any(held.holder.shape == shape for each in likely for held in self._supplied(each)):
+            return True
+        return any(held.holder.shape == shape for held in self.constants)
 
     def callees(self) -> Iterator[tuple[str, Symbol]]:
         for name in dict.fromkeys(f.name for f in self.symbol.facts if f.role is Role.CALL):

@@ -22,8 +22,7 @@ def read_text(root: Path, file: str) -> str | Problem | None:
             return Problem(file, 1, "a memory must be a regular file, not a link, folder or pipe")
         if status.st_size > LARGEST_FILE:
             return Problem(file, 1, f"the file is larger than {LARGEST_FILE // 2**10} KiB")
-        with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
-            raw = stream.readall()
+        raw = _read(path, status.st_size)
         is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         text = raw.decode("utf-16") if is_wide else raw.removeprefix(codecs.BOM_UTF8).decode()
     except UnicodeDecodeError as error:
@@ -36,6 +35,16 @@ def read_text(root: Path, file: str) -> str | Problem | None:
     if "\0" in text[:2]:  # UTF-16 with no byte order mark.
         return Problem(file, 1, _NOT_UTF_8)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read(path: str, size: int) -> bytes:
+    """A file object would take as long again."""
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        raw = os.read(descriptor, size + 1)
+        return raw if len(raw) == size else raw + os.read(descriptor, LARGEST_FILE)
+    finally:
+        os.close(descriptor)
 
 
 def read_entry(text: str, file: str) -> Memory | Problem:

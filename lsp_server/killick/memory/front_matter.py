@@ -21,7 +21,7 @@ class Document(NamedTuple):
 
     @property
     def comments(self) -> list[str]:
-        return [line for line in self.lines if line.startswith("#")]
+        return [line for line in self.lines if line[:1] == "#"]
 
     def text_of(self, index: int) -> str:
         """The lines that an entry takes up, as they were written."""

@@ -37,8 +37,9 @@ class Entry(NamedTuple):
 
 
 def is_empty(value: Value) -> bool:
-    is_null = isinstance(value, Bare) and value in ("~", "null")
-    return is_null or (isinstance(value, str) and not value.strip())
+    if not isinstance(value, str):
+        return False
+    return not value.strip() or (value in ("~", "null") and isinstance(value, Bare))
 
 
 def quoted(text: str) -> str:

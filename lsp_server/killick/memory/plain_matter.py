@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 from killick.memory.matter import UNSAFE, Bare, Entry, Value
 
@@ -11,6 +12,7 @@ _SCALAR = rf"(?:{_STRING}|[0-9]++(?:\.[0-9]++)?|true)"
 _ROW = rf"\{{(?:{_KEY}: {_SCALAR}(?:, |(?=\}})))++\}}"
 _MATTER = re.compile(rf"(?:{_KEY}:(?: {_SCALAR}|(?:\n  - (?:{_STRING}|{_ROW}))++)\n)++")
 _PAIR = re.compile(rf"({_KEY}): ({_SCALAR})")
+_entry = partial(tuple.__new__, Entry)
 
 
 def read_plain_matter(lines: list[str], first: int) -> list[Entry] | None:
@@ -21,17 +23,18 @@ def read_plain_matter(lines: list[str], first: int) -> list[Entry] | None:
         return None
     entries: list[Entry] = []
     items: list[Value] = []
+    end = first + len(lines)
     for number, line in enumerate(lines, first):
-        if line.startswith("  - {"):
-            items.append({key: _scalar(text) for key, text in _PAIR.findall(line)})
-        elif line.startswith("  - "):
-            items.append(_scalar(line[4:]))
-        elif line.endswith(":"):
-            below = range(number + 1, first + len(lines))
-            entries.append(Entry(line[:-1], items := [], number, below))
-        else:
+        if line[0] != " ":
             key, _, text = line.partition(": ")
-            entries.append(Entry(key, _scalar(text), number))
+            if text:
+                entries.append(_entry((key, _scalar(text), number, ())))
+            else:
+                entries.append(_entry((key[:-1], items := [], number, range(number + 1, end))))
+        elif line[4] == "{":
+            items.append({key: _scalar(text) for key, text in _PAIR.findall(line)})
+        else:
+            items.append(_scalar(line[4:]))
     return entries
 
 

@@ -12,6 +12,7 @@ from killick.errors import KillickError
 from killick.frozen import replace
 from killick.memo import Memo
 from killick.memory.intent import STATE, Intent, digest_of
+from killick.memory.packing import pack, unpack
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
@@ -248,7 +249,7 @@ class Store:
         stamps, loaded = self.stamps(), {}
         is_first = len(stamps) - len(self._loaded) > _MANY
         with self.memo.reading_all(self.name, stamps) if is_first else nullcontext():
-            for file in sorted(stamps, key=lambda each: ("/archive/" in each, each)):
+            for file in sorted(sorted(stamps), key=lambda each: "/archive/" in each):
                 if found := self._load_file(file, stamps[file]):
                     loaded[file] = found
         self.memo.flush()
@@ -259,7 +260,7 @@ class Store:
         if known and stamp and stamp == known.stamp:
             return known
         if stamp and not known and (kept := self.memo.get(self.name, file, str(stamp))):
-            return _Loaded(stamp, *kept)
+            return _Loaded(stamp, kept[0], unpack(kept[1]))
         from killick.memory.files import read_entry, read_text
 
         name = file.removeprefix(f"{self.name}/")
@@ -271,8 +272,8 @@ class Store:
         entry = known.entry if known and known.digest == digest else read_entry(text, file)
         if isinstance(entry, Memory) and not self.is_memory_file(file):
             entry = replace(entry, status="archived")
-        if stamp:
-            self.memo.put(self.name, file, str(stamp), (digest, entry))
+        if stamp and isinstance(entry, Memory):
+            self.memo.put(self.name, file, str(stamp), (digest, pack(entry)))
         return _Loaded(stamp, digest, entry)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from killick.errors import KillickError
 
@@ -22,6 +23,7 @@ def format_time(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
+@lru_cache(maxsize=64)
 def parse_time(text: str) -> datetime | None:
     """A time without a zone is in UTC."""
     text = text.strip()

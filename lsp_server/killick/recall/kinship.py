@@ -14,15 +14,29 @@ _LOOSE, _TIED = "any", "some"
 
 
 def filed_under(memory: Memory) -> list[str]:
-    topics = topics_of(memory)
-    return [
-        *map(alias_key, memory.aliases),
-        *_keys(memory, [*topics, _TIED] if topics else [_LOOSE]),
-    ]
+    return keys_of(memory)[0]
 
 
 def sought_under(memory: Memory) -> list[str]:
-    return _keys(memory, [*(topics_of(memory) or [_TIED]), _LOOSE])
+    return keys_of(memory)[1]
+
+
+def keys_of(memory: Memory) -> tuple[list[str], list[str]]:
+    """Those that it is filed under, and those that its kin are sought under."""
+    skeleton, values, _ = gist_of(memory.claim)
+    words, topics = " ".join(skeleton), topics_of(memory)
+    common = [fact_key(memory.subject, memory.key)] if memory.key else []
+    rivals = memory.linked("contradicts") if memory.links else ()
+    common += [f"pair {each}" for each in (memory.id, *rivals, *memory.supersedes)]
+    common.append(_short(f"{words} {values}"))
+    filed, sought = [*map(alias_key, memory.aliases), *common], common
+    for index in range(len(values)):
+        pattern = f"{words} {(*values[:index], '?', *values[index + 1 :])}"
+        own = [_short(f"{pattern} {each}") for each in topics]
+        tied, loose = _short(f"{pattern} {_TIED}"), _short(f"{pattern} {_LOOSE}")
+        filed += [*own, tied] if own else [loose]
+        sought += [*(own or [tied]), loose]
+    return filed, sought
 
 
 def fact_key(subject: str, key: str) -> str:
@@ -37,18 +51,6 @@ def topics_of(memory: Memory) -> set[str]:
     """What a memory says that it is about."""
     topics = {a if a.startswith("symbol:") else a.partition("::")[0] for a in memory.anchors}
     return topics | {fold_name(memory.subject)} if memory.subject else topics
-
-
-def _keys(memory: Memory, topics: list[str]) -> list[str]:
-    keys = [fact_key(memory.subject, memory.key)] if memory.key else []
-    keys += (
-        f"pair {each}" for each in (memory.id, *memory.linked("contradicts"), *memory.supersedes)
-    )
-    skeleton, values, _ = gist_of(memory.claim)
-    words = " ".join(skeleton)
-    patterns = ((*values[:index], "?", *values[index + 1 :]) for index in range(len(values)))
-    spelled = [f"{words} {each} {topic}" for each in patterns for topic in topics]
-    return keys + [_short(each) for each in (f"{words} {values}", *spelled)]
 
 
 def _short(key: str) -> str:

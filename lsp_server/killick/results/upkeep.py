@@ -34,7 +34,7 @@ class Report(Frozen):
         return not self.problems and not any(map(self.fails, self.memories))
 
     def fails(self, verdict: Verdict) -> bool:
-        return verdict.memory.is_active and (verdict.is_broken or (self.strict and verdict.edited))
+        return (verdict.is_broken or (self.strict and verdict.edited)) and verdict.memory.is_active
 
     def after(self, baseline: "Baseline", view: "View") -> Self:
         """Only what has happened since the baseline."""

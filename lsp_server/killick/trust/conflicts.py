@@ -10,7 +10,7 @@ from killick.evidence.gist import Gist, gist_of
 from killick.memory.intent import digest_of
 from killick.memory.record import Memory, fold_name
 from killick.memory.store import Store
-from killick.recall.kinship import alias_key, fact_key, filed_under, sought_under, topics_of
+from killick.recall.kinship import alias_key, fact_key, keys_of, sought_under, topics_of
 
 Relation = Literal["duplicates", "contradicts"]
 Kin = Callable[[Memory], Iterable[Memory]]
@@ -70,10 +70,10 @@ class Conflicts:
 
     def _keys_of(self, memory: Memory) -> tuple[list[str], list[str]]:
         if not (self._store and (digest := self._store.digest_of(memory))):
-            return filed_under(memory), sought_under(memory) if self._store else []
+            return keys_of(memory)
         keys: tuple[list[str], list[str]] | None = self._store.memo.get(_KEYS, memory.file, digest)
         if keys is None:
-            keys = filed_under(memory), sought_under(memory)
+            keys = keys_of(memory)
             self._store.memo.put(_KEYS, memory.file, digest, keys)
         return keys
 

@@ -117,7 +117,7 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     has_its_shape = (sealed.text and sealed.text == symbol.text_digest) or (
         sealed.shape == symbol.shape
     )
-    if has_its_shape and all(p.via_shape in reach.constant_shapes for p in sealed.pins if p.via):
+    if has_its_shape and all(reach.uses(p.via, p.via_shape) for p in sealed.pins if p.via):
         return evidence
     words = Sketch.parse(sealed.sketch)
     if losses := [loss for pin in sealed.pins if (loss := find_loss(pin, reach, words))]:
