@@ -1,3 +1,3 @@
-from killick.cli.main import main
+from killick.cli.main import script
 
-raise SystemExit(main())
+script()

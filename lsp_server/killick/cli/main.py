@@ -6,12 +6,25 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NoReturn
 
 from killick.cli.output import Exit, exit_for, use_utf8
 from killick.errors import KillickError
 
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
+
+
+def script() -> NoReturn:
+    """As a process of its own. Tidying up would take a tenth of a hook's time, for nothing."""
+    code = main()
+    if sys.argv[1:2] in (["hook"], ["verify"]):
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(code)
+    sys.exit(code)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -10,7 +10,9 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
+from importlib.machinery import ExtensionFileLoader, PathFinder
 from itertools import pairwise
+from types import ModuleType
 
 import tree_sitter
 from tree_sitter import Node, Range, Tree
@@ -157,5 +159,16 @@ def _parser(language: Language, only: Range | None) -> tree_sitter.Parser:
 
 @cache
 def _grammar(name: str) -> tree_sitter.Language:
-    module, _, function = name.partition(":")
-    return tree_sitter.Language(getattr(importlib.import_module(module), function)())
+    package, _, function = name.partition(":")
+    load = getattr(_binding(package), function, None)
+    return tree_sitter.Language((load or getattr(importlib.import_module(package), function))())
+
+
+def _binding(package: str) -> ModuleType | None:
+    """A grammar's compiled part alone. Its package imports far more than it takes to parse."""
+    outer = PathFinder.find_spec(package)
+    spec = outer and PathFinder.find_spec(f"{package}._binding", outer.submodule_search_locations)
+    if not (spec and isinstance(spec.loader, ExtensionFileLoader)):
+        return None
+    spec.loader.exec_module(module := spec.loader.create_module(spec))
+    return module

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import importlib
 import posixpath
-import re
 from functools import cache
 from typing import TYPE_CHECKING
+
+from killick.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from killick.code.languages.table import Language
@@ -37,7 +38,7 @@ TABLES = {
     "swift:SWIFT": "*.swift",
 }
 _BY_SIGN = {sign: table for table, signs in TABLES.items() for sign in signs.split()}
-_SHEBANG = re.compile(rb"#![ \t]*\S*/(?:env(?:[ \t]+-\S+)*[ \t]+)?([a-z]+)[\d.]*(?!\S)")
+_SHEBANG = lazy_pattern(rb"#![ \t]*\S*/(?:env(?:[ \t]+-\S+)*[ \t]+)?([a-z]+)[\d.]*(?!\S)")
 
 
 def language_of(path: str, data: bytes = b"") -> Language | None:
