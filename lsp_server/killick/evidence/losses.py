@@ -107,7 +107,7 @@ class _Check:
         if any(map(self._has_value, filter(self._is_binding, reach.own))):
             return None
         # A constant's value goes first: `timeout=LIMIT` is best reported as the number it now is.
-        supplied = list(filter(self._is_binding, reach.constants))
+        supplied = list(filter(self._is_binding, reach.constants_as(self._role)))
         if any(map(self._has_value, supplied)):
             return None
         bindings = supplied or list(filter(self._is_binding, reach.own))

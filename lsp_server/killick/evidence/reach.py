@@ -48,6 +48,12 @@ class Reach:
         """The values of the constants that it uses, each in the role of the name that it uses."""
         return [held for reference in self.symbol.references for held in self._supplied(reference)]
 
+    def constants_as(self, role: Role) -> list[Held]:
+        """Those of them in one role, without a search for the others."""
+        # A table of values supplies its keys, wherever it is used.
+        wanted = (each for each in self.symbol.references if role in (each.role, Role.KEY))
+        return [held for reference in wanted for held in self._supplied(reference)]
+
     def uses(self, address: str, shape: str) -> bool:
         """Whether one of its constants has this shape. That was last seen at `address`."""
         likely = (r for r in self.symbol.references if address.endswith(last_part(r.value)))

@@ -5,6 +5,7 @@ import compileall
 import os
 import platform
 import re
+import sysconfig
 import tempfile
 import time
 from collections.abc import Iterator
@@ -57,7 +58,11 @@ def _figures(options: argparse.Namespace) -> Iterator[Figure]:
 def _machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     processor = f"{os.cpu_count()} cores of {model[1] if model else platform.machine()}"
-    return f"Python {platform.python_version()}; {processor}; load {os.getloadavg()[0]:.1f}"
+    is_optimised = "--enable-optimizations" in sysconfig.get_config_var("CONFIG_ARGS")
+    python = (
+        f"Python {platform.python_version()}, built {'with' if is_optimised else 'without'} PGO"
+    )
+    return f"{python}; {processor}; load {os.getloadavg()[0]:.1f}"
 
 
 if __name__ == "__main__":

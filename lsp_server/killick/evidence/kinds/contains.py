@@ -1,6 +1,7 @@
 """`contains:` holds while its pattern matches, and matches code if it did so when sealed."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -26,7 +27,7 @@ def seal(case: Case) -> AnchorSeal:
     source = case.view.source(case.anchor.path)
     assert source is not None
     identity = path_kind.seal(case)
-    is_comment = not _matches(source, case.anchor.target, must_be_code=True)
+    is_comment = not any(_matches(source, case.anchor.target, must_be_code=True))
     return replace(identity, comment=is_comment, errors=bool(source.errors))
 
 
@@ -41,15 +42,15 @@ def check(case: Case) -> Evidence:
         if (
             source
             and home.span
-            and (spans := _spans(source, anchor.target, must_be_code, home.span))
+            and (span := _first_span(source, anchor.target, must_be_code, home.span))
         ):
-            return _found(case, source, spans[0])
+            return _found(case, source, span)
 
     source, candidates = case.view.source(anchor.path), []
     if source is None and len(candidates := path_kind.follow(case)) == 1:
         source = case.view.source(candidates[0])
-    if source and (spans := _spans(source, anchor.target, must_be_code)):
-        return _found(case, source, spans[0])
+    if source and (span := _first_span(source, anchor.target, must_be_code)):
+        return _found(case, source, span)
     source = next(filter(None, (case.view.source(home.path or "") for home in homes)), source)
     if source is None:
         return no_file(case, "path-missing", candidates)
@@ -89,10 +90,10 @@ def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
     blame = (
         Place(source.path, source.text.line_span(within.start.line)) if within else top_of(source)
     )
-    if comments := _spans(source, pattern, must_be_code=False):
+    if comment := _first_span(source, pattern, must_be_code=False):
         reason, blame = (
             f"only a comment in {source.path} still matches {pattern}",
-            Place(source.path, comments[0]),
+            Place(source.path, comment),
         )
     elif (line := _closest_line(source, pattern, within)) is not None:
         reason += f"; the nearest line is `{source.text.line(line).strip()[:120]}`"
@@ -123,27 +124,27 @@ def _closest_line(source: Source, pattern: str, within: Span | None) -> int | No
     return best if best is not None and share(best) >= 0.6 else None
 
 
-def _spans(
+def _first_span(
     source: Source, pattern: str, must_be_code: bool, within: Span | None = None
-) -> list[Span]:
+) -> Span | None:
     text = source.text
     start, end = (
         (text.offset(within.start), text.offset(within.end)) if within else (0, len(text.data))
     )
     start = text.data.rfind(b"\n", 0, start) + 1
-    matches = _matches(source, pattern, must_be_code, start)
-    return [text.span(first, last) for first, last in matches if first <= end]
+    match = next(_matches(source, pattern, must_be_code, start), None)
+    return text.span(*match) if match and match[0] <= end else None
 
 
 def _matches(
     source: Source, pattern: str, must_be_code: bool, start: int = 0
-) -> list[tuple[int, int]]:
+) -> Iterator[tuple[int, int]]:
     data = source.text.data
     found = (match.span() for match in _compile(pattern).finditer(data, start))
     # A pattern that takes in the line's end still points at that line alone.
     trimmed = ((first, first + len(data[first:last].rstrip(b"\n"))) for first, last in found)
     wanted = (span for span in trimmed if not (must_be_code and source.is_comment(*span)))
-    return list(islice(wanted, _MOST_MATCHES))
+    return islice(wanted, _MOST_MATCHES)
 
 
 @lru_cache(maxsize=1024)
