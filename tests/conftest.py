@@ -5,6 +5,7 @@ from tests.support.agent import StdioAgent
 from tests.support.editor import Editor
 from tests.support.repo import CLAIM, TOTAL, Repo
 
+from killick import stamps
 from killick.hosts.hook.events import read_event
 from killick.hosts.hook.handler import HookOptions, handle
 
@@ -36,6 +37,12 @@ def shop(repo):
 def cap(shop):
     """The memory that `Cart.total` caps its discount at 30 percent."""
     return shop.remember(CLAIM, TOTAL)
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    """Files count as old enough to be known by their stamps."""
+    monkeypatch.setattr(stamps, "_COARSEST_TICK_NS", 0)
 
 
 @pytest.fixture

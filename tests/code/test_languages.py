@@ -383,5 +383,9 @@ def test_keywords_of_other_languages(path, line, expected):
 
 
 def test_no_grammar_is_loaded_before_it_is_needed():
-    script = "import sys, killick.code.source; print([m for m in sys.modules if 'sitter_' in m])"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+    script = """if True:
+        import sys
+        from killick.code import parsing, source
+        print([m for m in sys.modules if "sitter_" in m], parsing._grammar.cache_info().currsize)
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[] 0"

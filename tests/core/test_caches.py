@@ -1,25 +1,21 @@
 """Whatever becomes of a cache, the answers stay the same."""
 
+import dataclasses
 import os
+import pickle
 import sqlite3
 import subprocess
 import sys
 
 import pytest
-from tests.support.repo import CART
+from tests.support.repo import CART, CLAIM, TOTAL
 
-from killick import Project, edition, stamps
+from killick import Project, edition
 from killick.evidence import examination
 from killick.home import cache_folder
 from killick.memory import files
 from killick.render import payloads
 from killick.trust import conflicts
-
-
-@pytest.fixture
-def settled(monkeypatch):
-    """Files count as old enough to be known by their stamps."""
-    monkeypatch.setattr(stamps, "_COARSEST_TICK_NS", 0)
 
 
 def answers(repo):
@@ -43,6 +39,46 @@ def test_a_kept_finding_ends_with_any_file_that_it_read(repo, settled):
     assert Project(repo.root).get(memory.id).is_verified
     repo.edit("limits.py", "30", "500")
     assert Project(repo.root).get(memory.id).reason_code == "pin-lost"
+
+
+def test_a_kept_finding_outlasts_a_save_that_changes_nothing(shop, cap, settled, monkeypatch):
+    first = answers(shop)
+    for path in (CART, cap.memory.file):
+        shop.write(path, shop.read(path).encode())
+    monkeypatch.delattr(examination, "examine")
+    assert answers(shop) == first
+
+
+def test_a_kept_finding_ends_when_a_new_file_takes_over_an_import(repo, settled):
+    repo.write("shop/limits.py", "MOST = 30\n")
+    repo.write("shop/cart.py", "from limits import MOST\n\ndef cap(n):\n    return min(n, MOST)\n")
+    memory = repo.remember("`cap` gives at most 30", "symbol:shop/cart.py::cap")
+    assert Project(repo.root).get(memory.id).is_verified
+    repo.write("limits.py", "MOST = 500\n")
+    assert Project(repo.root).get(memory.id).reason_code == "pin-lost"
+
+
+def test_a_memory_from_the_memo_is_the_one_in_its_file(shop, settled):
+    shop.write("shop/copy.py", shop.read(CART).encode())
+    saved = shop.remember(CLAIM, TOTAL, tags=["money"], ttl="30d").memory
+    assert saved.seal.anchors[0].pins
+    assert saved.seal.anchors[0].twins
+    [read], [kept] = (Project(shop.root).memories() for _ in range(2))
+    assert {read} == {kept} == {saved}
+    assert (kept.lines, dataclasses.asdict(kept)) == (read.lines, dataclasses.asdict(read))
+    assert pickle.loads(pickle.dumps(kept)) == read
+
+
+def test_a_tension_comes_and_goes_between_commands(shop, settled):
+    def tensions():
+        return [len(each.tensions) for each in Project(shop.root).verify().memories]
+
+    shop.remember("The pool listens on port 8000")
+    assert tensions() == [0]
+    rival = shop.remember("The pool listens on port 9000", force=True)
+    assert tensions() == tensions() == [1, 1]
+    shop.edit(rival.memory.file, "The pool listens", "The proxy waits")
+    assert tensions() == [0, 0]
 
 
 def test_a_kept_finding_ends_with_the_memorys_words(shop, cap, settled):
@@ -111,7 +147,8 @@ def test_a_hook_with_its_findings_in_the_memo_imports_no_parser(shop, cap):
         from killick.cli.main import main
         stamps._COARSEST_TICK_NS = 0
         main(["hook", "--map-budget", "0", "--dry-run", "Cart.total"])
-        print(sorted({"tree_sitter", "yaml", "subprocess", "killick.project"} & set(sys.modules)))
+        heavy = {"tree_sitter", "yaml", "subprocess", "dataclasses", "hashlib", "killick.project"}
+        print(sorted(heavy & set(sys.modules)))
     """
     for _ in range(2):
         output = subprocess.check_output([sys.executable, "-Pc", script], cwd=shop.root, text=True)

@@ -7,7 +7,8 @@ import pickle
 
 import pytest
 
-from killick import Link, Memory, frozen
+from killick import KillickError, Link, Memory, frozen
+from killick.memory.note import Note
 
 
 def test_the_standard_functions_take_a_verdict(cap):
@@ -55,3 +56,10 @@ def test_a_class_shows_its_fields_to_help_and_to_match():
             assert subject == "Cart"
         case _:
             pytest.fail("it did not match")
+
+
+def test_a_record_that_validates_itself_does_so_when_it_is_changed_too():
+    with pytest.raises(KillickError, match="confidence"):
+        Note("Prices are in cents", confidence=2)
+    with pytest.raises(KillickError, match="confidence"):
+        frozen.replace(Note("Prices are in cents"), confidence=2)

@@ -10,18 +10,12 @@ from tests.durability.faults import at_each_write
 from tests.durability.scenes import Stage
 from tests.support.repo import CART
 
-from killick import Project, stamps
+from killick import Project
 from killick.evidence import examination
 from killick.home import cache_folder
 from killick.memory import files
 from killick.memory.store import Store
 from killick.recall.library import Library
-
-
-@pytest.fixture
-def settled(monkeypatch):
-    """Files count as old enough to be known by their stamps."""
-    monkeypatch.setattr(stamps, "_COARSEST_TICK_NS", 0)
 
 
 @pytest.fixture

@@ -1,0 +1,126 @@
+"""Each shortcut is taken where it may be, and gives what the long way would."""
+
+import hashlib
+import random
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import platformdirs
+import pytest
+from tests.support.counting import calls
+from tests.support.repo import CART
+
+from killick import Project, digests
+from killick import home as folders
+from killick.code import source, trees
+from killick.memory.credentials import scrub
+from killick.recall import indexing, ranking
+
+
+def test_a_declaration_with_the_bytes_that_were_sealed_is_not_fingerprinted(shop, cap):
+    shop.edit(CART, "class Cart", "# A remark.\nclass Cart")
+    with calls(source, "fingerprint") as fingerprints:
+        assert Project(shop.root).verify().memories[0].is_verified
+    assert fingerprints == []
+
+
+def test_other_bytes_leave_it_to_the_fingerprint(shop, cap):
+    shop.edit(CART, "discount, 30", "discount,   30")
+    with calls(source, "fingerprint") as fingerprints:
+        assert Project(shop.root).verify().memories[0].is_verified
+    assert fingerprints
+
+
+def test_a_first_verify_parses_each_file_once_and_lets_go_of_its_tree(repo, home, monkeypatch):
+    for name in "abc":
+        repo.write(f"{name}.py", f"def {name}_one(): ...\ndef {name}_two(): ...\n")
+    names = [f"{name}_{number}" for number in ("one", "two") for name in "abc"]
+    for name in names:
+        repo.remember(f"`{name}` is pure", f"symbol:{name[0]}.py::{name}")
+    monkeypatch.setenv("KILLICK_HOME", str(home / "other"))
+    with calls(trees, "parse") as parses, calls(source, "forget") as forgotten:
+        report = Project(repo.root).verify()
+    assert [each.is_verified for each in report.memories] == [True] * len(names)
+    assert (len(parses), len(forgotten)) == (3, 2)
+
+
+def test_passing_over_common_words_changes_no_score_that_counts(shop, monkeypatch):
+    chance = random.Random(1)
+    words = ["invoice", "ledger", "refund", "voucher", "courier", "parcel", "tariff", "warehouse"]
+    words += [f"widget{letter}" for letter in "bcdfghjklm"]
+    often = [1 / rank for rank in range(1, len(words) + 1)]
+    notes = [{"claim": " ".join(chance.choices(words, often, k=5))} for _ in range(150)]
+    shop.project.remember_many(notes, force=True)
+    monkeypatch.setattr(ranking, "_COMMON", 10)
+    shop.project.recall("invoice")
+    index, passed_over = shop.project._workspace.library._index, 0
+    for least in (0.4, 0.7, 1) * 10:
+        asked = ranking._words_of(index, " ".join(chance.sample(words, 4)))
+        quick, whole = ranking._shared(asked, least), ranking._shared(asked, 0)
+        assert all(quick.get(row) == score for row, score in whole.items() if score >= least)
+        passed_over += len(whole) - len(quick)
+    assert passed_over
+
+
+@pytest.fixture
+def crowded(shop, cap, hook, settled, monkeypatch):
+    """A store too large for a prompt's hook to look at every file, and a sample that sees none."""
+    monkeypatch.setattr(indexing, "_SAMPLE", 1)
+    monkeypatch.setattr(indexing, "os", SimpleNamespace(urandom=bytes))
+    shop.remember("Invoices are numbered by year")
+    hook("SessionStart")
+    return lambda prompt: " ".join(hook("UserPromptSubmit", prompt=prompt))
+
+
+def test_a_hurried_hook_finds_a_new_memory_at_once(shop, crowded):
+    shop.write(".killick/memories/vat.md", "---\nclaim: Vouchers expire after a month\n---\n")
+    assert "after a month" in crowded("when do vouchers expire?")
+
+
+def test_a_hurried_hook_never_shows_the_old_words_of_a_rewritten_file(shop, cap, crowded):
+    shop.edit(cap.memory.file, "30 percent", "90 percent")
+    told = crowded("what does Cart.total take off?")
+    assert "90 percent" in told
+    assert "30 percent" not in told
+
+
+def test_the_next_session_finds_a_rewritten_file_by_its_new_words(shop, cap, hook, crowded):
+    shop.edit(cap.memory.file, "never takes off", "lets no voucher expire by")
+    hook("SessionStart")
+    assert "lets no voucher expire" in crowded("when do vouchers expire?")
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        *(f"{start}{'A1' * 8}" for start in ("AKIA", "ASIA")),
+        *(f"{start}{'a1' * 16}" for start in ("gho_", "ghu_", "ghs_", "ghr_", "npm_", "hf_")),
+        *(f"{start}{'a1' * 16}" for start in ("github_pat_", "glpat-", "xoxb-", "rk_live_")),
+        *(f"{start}{'a1' * 18}" for start in ("AIza", "pypi-AgE", "Bearer ", "mysql -p")),
+        "hooks.slack.com/services/T01/" + "a1" * 12,
+        ".".join(["eyJ" + "a1" * 5] * 3),
+        "SECRET=" + "a1" * 6,
+        "Token: " + "a1" * 6,
+    ],
+    ids=range(20),
+)
+def test_no_kind_of_credential_slips_past_the_quick_look(secret):
+    assert "[secret]" in scrub(f"use {secret} now")
+
+
+def test_a_digest_is_the_same_before_and_after_openssl_is_loaded():
+    found = {digests.digest("claim", 64) for _ in range(2 * digests._FEW)}
+    built_in = digests._sha256_of(digests._BUILT_IN)(b"claim").hexdigest()
+    assert found == {built_in} == {hashlib.sha256(b"claim").hexdigest()}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the library is asked")
+@pytest.mark.parametrize("named", [None, "", "/srv/xdg"])
+def test_the_users_folders_are_those_of_platformdirs(named, monkeypatch):
+    for variable in ("KILLICK_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(variable, raising=False)
+        if named is not None and variable.startswith("XDG"):
+            monkeypatch.setenv(variable, named)
+    assert folders.cache_home() == Path(platformdirs.user_cache_dir("killick")).resolve()
+    assert folders.data_home() == Path(platformdirs.user_data_dir("killick"), "data").resolve()
