@@ -109,6 +109,7 @@ def test_a_line_becomes_a_memory_whose_warning_joins_the_other(noted, start_edit
     assert memory["claim"] == "`Cart.total` never takes off more than 30 percent."
     assert [each["spec"] for each in memory["anchors"]] == [f"symbol:{CART}::Cart.total"]
     editor.open(CART)
+    assert "30 percent" in editor.hover(CART, "total(")
     text = editor.texts[CART]
     editor.splice(CART, text.index("    def total"), text.index("    def clear"), "")
     editor.expect(CART, DEAD, "symbol-missing")
