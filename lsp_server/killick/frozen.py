@@ -9,7 +9,6 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar, dataclass_transform
 
 __all__ = ["Frozen", "as_dict", "replace", "restored"]
-_Record = TypeVar("_Record", bound="Frozen")
 
 
 class _AsDataclass:
@@ -77,6 +76,9 @@ class Frozen:
             raise FrozenInstanceError(f"cannot change the field {name!r}")
 
         __delattr__ = __setattr__
+
+
+_Record = TypeVar("_Record", bound=Frozen)
 
 
 def as_dict(record: Frozen) -> dict[str, Any]:

@@ -4,7 +4,7 @@ Each is kept with a proof, such as a file's stamp, and is given back only for th
 that is missing, damaged, locked or unwritable merely has nothing to give.
 """
 
-import pickle
+import marshal
 import sqlite3
 import zlib
 from collections.abc import Collection, Container, Iterator
@@ -36,12 +36,13 @@ class Memo:
             query = "SELECT proof, value, checksum FROM memo WHERE kind = ? AND key = ?"
             row = next(iter(self._select(query, kind, key)), None)
         if row and row[0] == proof and isinstance(row[1], bytes) and zlib.crc32(row[1]) == row[2]:
-            return pickle.loads(row[1])
+            return marshal.loads(row[1])
         return None
 
-    def put(self, kind: str, key: str, proof: str, value: object) -> None:
+    def put(self, kind: str, key: str, proof: str, value: Any) -> None:
+        """The value must be made of built-in types alone."""
         if self._file:
-            data = pickle.dumps(value)
+            data = marshal.dumps(value)
             self._unwritten.append((kind, key, proof, data, zlib.crc32(data)))
         if len(self._unwritten) >= _MOST_UNWRITTEN:
             self.flush()

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import pickle
+import re
 import sqlite3
 import subprocess
 import sys
@@ -67,6 +68,22 @@ def test_a_memory_from_the_memo_is_the_one_in_its_file(shop, settled):
     assert {read} == {kept} == {saved}
     assert (kept.lines, dataclasses.asdict(kept)) == (read.lines, dataclasses.asdict(read))
     assert pickle.loads(pickle.dumps(kept)) == read
+
+
+def test_a_kept_finding_keeps_its_suggestion(shop, cap, settled, monkeypatch):
+    shop.edit(CART, "30", "50")
+    [first] = Project(shop.root).verify().memories
+    assert "50" in first.suggestion
+    monkeypatch.delattr(examination, "examine")
+    assert Project(shop.root).verify().memories == (first,)
+
+
+def test_a_memory_that_lost_its_quotes_is_kept_too(shop, cap, settled, monkeypatch):
+    shop.write(cap.memory.file, re.sub(r'"(\w+)"', r"\1", shop.read(cap.memory.file)).encode())
+    first = answers(shop)
+    assert Project(shop.root).get(cap.id).is_verified
+    monkeypatch.delattr(files, "read_entry")
+    assert answers(shop) == first
 
 
 def test_a_tension_comes_and_goes_between_commands(shop, settled):

@@ -10,7 +10,7 @@ from typing import Any
 
 from killick.code.text import Point, Span, Text
 from killick.code.view import View
-from killick.evidence.verdicts import Evidence, Place
+from killick.evidence.verdicts import Evidence, Place, Rewording
 from killick.frozen import restored
 from killick.memory.record import Memory
 from killick.memory.store import Store
@@ -71,12 +71,14 @@ class Recollection:
 
 
 def _pack(evidence: Evidence) -> dict[str, Any]:
-    """As plain values, which the memo takes and gives several times faster than objects."""
+    """As the plain values that the memo takes."""
     fields = vars(evidence).copy()
     if span := evidence.span:
         fields["span"] = *span.start, *span.end
     if blame := evidence.blame:
         fields["blame"] = blame.path, *blame.span.start, *blame.span.end
+    if rewordings := evidence.rewordings:
+        fields["rewordings"] = list(map(tuple, rewordings))
     return fields
 
 
@@ -85,6 +87,8 @@ def _unpack(fields: dict[str, Any]) -> Evidence:
         fields["span"] = _span(span)
     if blame := fields.get("blame"):
         fields["blame"] = Place(blame[0], _span(blame[1:]))
+    if rewordings := fields.get("rewordings"):
+        fields["rewordings"] = tuple(map(Rewording._make, rewordings))
     return restored(Evidence, fields)
 
 

@@ -1,4 +1,4 @@
-"""A memory as plain values, which the memo takes and gives several times faster than objects."""
+"""A memory as the plain values that the memo takes."""
 
 import marshal
 from datetime import datetime

@@ -132,4 +132,5 @@ def _disowned_patterns(view: View) -> Iterator[str]:
 
 def _is_generated(data: bytes) -> bool:
     is_minified = len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 3)
-    return is_minified or bool(_GENERATED.search(data[:_HEADER_BYTES]))
+    header = data[:_HEADER_BYTES]
+    return is_minified or (b"generated" in header.lower() and bool(_GENERATED.search(header)))

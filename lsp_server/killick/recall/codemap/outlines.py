@@ -33,10 +33,10 @@ class Entry(NamedTuple):
 
 def outline_of(source: Source, memo: Memo) -> list[Entry]:
     """In the order of the file."""
-    entries: list[Entry] | None = memo.get(_OUTLINES, source.path, source.digest)
-    if entries is None:
-        entries = _parsed_outline(source)
-        memo.put(_OUTLINES, source.path, source.digest, entries)
+    if (kept := memo.get(_OUTLINES, source.path, source.digest)) is not None:
+        return list(map(Entry._make, kept))
+    entries = _parsed_outline(source)
+    memo.put(_OUTLINES, source.path, source.digest, list(map(tuple, entries)))
     return entries
 
 
