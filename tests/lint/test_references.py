@@ -130,3 +130,19 @@ def test_references_resolve_to_anchors(noted):
         "exists:shop",
         None,
     ]
+
+
+def test_each_line_of_a_long_paragraph_keeps_its_place():
+    escaped = "Prices \\& taxes\n" * 2000
+    references = read(f"`a.py` opens it\n{escaped}so <!-- a\nremark --> and `b.py` ends it")
+    assert [each.line for each in references] == [0, 2002]
+
+
+def test_a_bottomless_diagram_is_read_only_so_deep():
+    folders = "\n".join(" " * depth + "box/" for depth in range(1200))
+    assert meanings(f"```\n{folders}\nREADME.md\n```")[-2:] == ["box/" * 32, "README.md"]
+
+
+def test_a_drawing_of_boxes_and_wires_is_no_tree_of_folders():
+    drawing = "web/    till/\n  │       │\n  └───┬───┘\n    shop/\n      tax.py"
+    assert meanings(f"```\n{drawing}\n```") == ["web/", "till/", "shop/", "tax.py"]

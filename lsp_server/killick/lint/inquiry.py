@@ -1,6 +1,7 @@
 """What the checks of one run share: the files now, their past, and the words around a reference."""
 
-from functools import cached_property
+from bisect import bisect_left
+from functools import cache, cached_property
 
 from killick.code import git
 from killick.code.view import View
@@ -9,7 +10,7 @@ from killick.lint.findings import Finding
 from killick.lint.logs import is_logged
 from killick.lint.markdown import references_in
 from killick.lint.past import Past, Writing
-from killick.lint.references import Reference
+from killick.lint.references import Kind, Reference
 from killick.lint.resolver import Resolver
 from killick.lint.wording import Wording
 
@@ -17,6 +18,7 @@ from killick.lint.wording import Wording
 class Inquiry:
     def __init__(self, view: View, past: Past) -> None:
         self.view, self.past, self.resolver = view, past, Resolver(view)
+        self.named_in = cache(self._named_in)
 
     @cached_property
     def uncommitted(self) -> list[str]:
@@ -50,9 +52,12 @@ class Inquiry:
 
     def beside(self, reference: Reference, reach: int | None) -> list[Reference]:
         """Those of its kind within some lines of it or, with None, in its file. It is one."""
-        source = self.view.source(reference.file)
-        alike = (e for e in references_in(source) if e.kind == reference.kind) if source else ()
-        return [e for e in alike if reach is None or abs(e.line - reference.line) <= reach]
+        alike = self.named_in(reference.file, reference.kind)
+        if reach is None:
+            return alike
+        lines = reference.line - reach, reference.line + reach + 1
+        start, end = (bisect_left(alike, line, key=lambda each: each.line) for line in lines)
+        return alike[start:end]
 
     def neighbours(self, reference: Reference) -> list[Reference]:
         in_line = self.beside(reference, 0)
@@ -73,6 +78,10 @@ class Inquiry:
     def line_of(self, reference: Reference) -> str:
         source = self.view.source(reference.file)
         return source.text.line(reference.line) if source else ""
+
+    def _named_in(self, file: str, kind: Kind) -> list[Reference]:
+        source = self.view.source(file)
+        return [each for each in references_in(source) if each.kind == kind] if source else []
 
     @cached_property
     def _files(self) -> tuple[str, ...]:

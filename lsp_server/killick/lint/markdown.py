@@ -24,6 +24,8 @@ _SHELLS = frozenset(
 _DIAGRAMS = _SHELLS | {"text", "txt", "plain", "plaintext", "tree"}
 _FRONT_MATTER = re.compile(r"---\n(?:\w[\w-]*:.*\n)(?:.*\n)*?---\n")
 _SILENCER = re.compile(r"(?:<!--|#|//)\s*killick[-:] ?ignore\b.*")
+_MOST_HIDDEN_BREAKS = 8
+"""The parser does not report the line breaks within a code span or a link's address."""
 _known: WeakKeyDictionary[Source, list[Reference]] = WeakKeyDictionary()
 
 Placed = tuple[int, Sighting]
@@ -89,13 +91,13 @@ class _Reader:
     def _in_block(self, token: Token, first: int, end: int) -> Iterator[Placed]:
         self.cursor, self.end = max(self.cursor, (first, 0)), end
         if token.type == "inline":
-            yield from self._in_text(token.children or [])
+            yield from self._in_text(token.children or [], first)
         elif token.type == "definition":
             yield from self._in_destination(token.meta["url"], after=("]: ", "]: <"))
         elif token.type in ("fence", "code_block"):
             yield from self._in_code_block(token, first + (token.type == "fence"))
 
-    def _in_text(self, tokens: list[Token]) -> Iterator[Placed]:
+    def _in_text(self, tokens: list[Token], line: int) -> Iterator[Placed]:
         destination, is_struck, is_bold = "", False, False
         for token in tokens:
             found: list[Placed] = []
@@ -104,6 +106,9 @@ class _Reader:
             elif token.type == "text":
                 read = spellings.in_bold if is_bold else spellings.in_prose
                 found = self._place(token.content, read(token.content))
+            elif token.type in ("softbreak", "hardbreak", "html_inline"):
+                line += token.content.count("\n") if token.type == "html_inline" else 1
+                self.cursor = max(self.cursor, (line, 0))
             elif token.type in ("strong_open", "strong_close"):
                 is_bold = token.type == "strong_open"
             elif token.type == "link_open":
@@ -139,7 +144,7 @@ class _Reader:
     def _place(self, piece: str, sightings: Iterator[Sighting]) -> list[Placed]:
         """Nothing for a piece that is spelled otherwise in the file, as with escapes."""
         first, column = self.cursor
-        for line in range(first, min(self.end, len(self.lines))):
+        for line in range(first, min(self.end, len(self.lines), first + _MOST_HIDDEN_BREAKS)):
             if (start := self.lines[line].find(piece, column if line == first else 0)) >= 0:
                 self.cursor = line, start + len(piece)
                 return [(line, each.shifted(start)) for each in sightings]

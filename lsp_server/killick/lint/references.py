@@ -1,7 +1,7 @@
 """Something that a line of Markdown names: a path, a name in the code, or a task to run."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from killick.code.text import Span
@@ -40,7 +40,7 @@ class Reference:
     block: int
     """The first line of its paragraph, diagram or the like."""
     is_silenced: bool
-    leads: Leads
+    leads: Leads = field(hash=False)
 
     @property
     def line(self) -> int:

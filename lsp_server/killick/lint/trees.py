@@ -10,10 +10,15 @@ _BRANCH = re.compile(r"^[\s│|]*(?:[├└┣┗]|[|+`\\]--)")
 _ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬+`\\📁📂📄-]|\* )*)(?P<name>[^\s,#]*)")
 _RUN_ON = re.compile(r"[\s│]*│ {10,}[^\s│├└]")
 """A remark that goes on from the line above."""
+_BOX = re.compile(r"─[┐┘┴┼┤╮╯]|[┌╭]─|\+--+\+")
+_DEEPEST = 32
+"""Entries below this many folders are not read: each costs as much as its path is long."""
 _LONE_FOLDER = re.compile(r"\s*[\w./-]+/(?:\s+#.*|\s\s.*|\s+- .*|\s*)")
 
 
 def is_tree(lines: Sequence[str]) -> bool:
+    if any(map(_BOX.search, lines)):
+        return False
     has_folder = any(map(_LONE_FOLDER.fullmatch, lines))
     return any(map(_BRANCH.match, lines)) or (has_folder and len(lines) > 1)
 
@@ -36,7 +41,7 @@ def in_tree(lines: Sequence[str]) -> Iterator[tuple[int, Sighting]]:
         is_folder = name.endswith("/") or (depth_below > depth and not is_file_name(name))
         if is_top and name in (".", "./", "/"):
             above.append((depth, ""))
-        elif parent is None or not is_plain_path(name):
+        elif parent is None or len(above) > _DEEPEST or not is_plain_path(name):
             above.append((depth, None))
         else:
             above.append((depth, f"{parent}{name.rstrip('/')}/" if is_folder else None))
