@@ -30,6 +30,14 @@ _NAME = re.compile(
     r"(?:@|new |await )?(?P<name>[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*)"
     r"(?:<[^()]*>)?(?P<call>!?\(.*\))?(?:;|\.\*)?"
 )
+_NAMING_STYLE = re.compile(
+    r"(?:_?(?:upper|lower|screaming|pascal|camel|snake|kebab|title|constant|mixed))+_?(?:case|caps)?"
+    r"|all_?caps",
+    re.IGNORECASE,
+)
+_IMPORT_FOLLOWS = re.compile(r"""\b(?:from |import[ (]|require[ (])["']$""")
+_SPACED_PATH = re.compile(r"(?!\./)\S*/[\w-]+ (?:[A-Z\d][\w-]* )*[A-Z\d][\w-]*[./]")
+"""As `notes/Price List.md`, which is no command."""
 _SEPARATOR = re.compile(r"::|#|->")
 _TASK = re.compile(
     r"(?:^|(?<=[;&|] )|(?<=\$ ))\s*"
@@ -59,7 +67,7 @@ def in_code_span(text: str) -> Iterator[Sighting]:
         yield from paths
     elif name := _name(text):
         yield name
-    elif " " in text:
+    elif " " in text and not _SPACED_PATH.match(text):
         yield from in_command(text)
 
 
@@ -69,7 +77,8 @@ def in_command(line: str) -> Iterator[Sighting]:
         meaning = f"{match['runner'] or 'npm'} {match['task']}"
         yield Sighting("task", "command", match.start("task"), match["task"], meaning)
     for word in _ARGUMENT.finditer(command):
-        if not _OUTPUT_FOLLOWS.search(command[max(0, word.start() - 30) : word.start()]):
+        lead = command[max(0, word.start() - 30) : word.start()]
+        if not (_OUTPUT_FOLLOWS.search(lead) or _IMPORT_FOLLOWS.search(lead)):
             yield from (each.shifted(word.start()) for each in _path(word[0], "command"))
 
 
@@ -146,6 +155,8 @@ def _is_plainly_code(name: Sighting) -> bool:
 
 def _name(text: str) -> Sighting | None:
     if not (match := _NAME.fullmatch(text)) or _PLACEHOLDER.search(match["name"]):
+        return None
+    if is_spelled_as_code(text) and _NAMING_STYLE.fullmatch(text):
         return None
     meaning = _SEPARATOR.sub(".", match["name"])
     return Sighting("name", "code", match.start(1), match["name"], meaning, bool(match["call"]))
