@@ -1,5 +1,6 @@
 """What the checks of one run share: the files now, their past, and the words around a reference."""
 
+import re
 from bisect import bisect_left
 from functools import cache, cached_property
 
@@ -7,12 +8,14 @@ from killick.code import git
 from killick.code.view import View
 from killick.lint.files import instruction_files
 from killick.lint.findings import Finding
-from killick.lint.logs import is_logged
+from killick.lint.logs import is_logged, is_work_record
 from killick.lint.markdown import references_in
 from killick.lint.past import Past, Writing
 from killick.lint.references import Kind, Reference
 from killick.lint.resolver import Resolver
 from killick.lint.wording import Wording
+
+_OPENS_ITEM = re.compile(r"\s*(?:[-*+|]|\d+\.) [*`]+")
 
 
 class Inquiry:
@@ -36,7 +39,7 @@ class Inquiry:
             return []
         line, first = self.writing(reference)
         # Whoever writes "`x` was removed" knows, so only what went after those words counts.
-        others = [] if self.wording(reference).allows_absence else [first, self.past.head]
+        others = [] if self.may_know_absence(reference) else [first, self.past.head]
         return list(dict.fromkeys(filter(None, [line, *others])))
 
     def wording(self, reference: Reference) -> Wording:
@@ -44,11 +47,22 @@ class Inquiry:
         above, below = reference.leads.around(reference.line - reference.block)
         return Wording(f"{above} {self.lead_of(reference)}", f"{rest} {below}")
 
+    def may_know_absence(self, reference: Reference) -> bool:
+        """Whether its sentence says that it is absent, or could in a language that is not read."""
+        wording = self.wording(reference)
+        is_entry = reference.setting in ("tree", "link") or self.is_subject(reference)
+        return wording.allows_absence or (wording.is_opaque and not is_entry)
+
+    def is_subject(self, reference: Reference) -> bool:
+        """Whether it heads a list item or a table row."""
+        return _OPENS_ITEM.fullmatch(self.lead_of(reference)) is not None
+
     def is_exempt(self, reference: Reference) -> bool:
         """Silenced, or in a log of finished work."""
         # In a diagram, a check mark or "Updated" describes an entry that is still meant to exist.
         line = "" if reference.setting == "tree" else self.line_of(reference)
-        return reference.is_silenced or is_logged(reference.leads, line)
+        is_log = is_work_record(reference.file) or is_logged(reference.leads, line)
+        return reference.is_silenced or is_log
 
     def beside(self, reference: Reference, reach: int | None) -> list[Reference]:
         """Those of its kind within some lines of it or, with None, in its file. It is one."""

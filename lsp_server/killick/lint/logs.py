@@ -33,6 +33,19 @@ _DEED = re.compile(
 _CHANGE = re.compile(
     r"\b(?:convert|renam|mov|migrat|refactor|replac|port)(?:e|ed)?\b[^.]*(?:→|->|=>)", re.IGNORECASE
 )
+_WORK_RECORD = re.compile(
+    r"""\.serena/memories/(?:.*[\W_])?
+    (?:plan(?:s|ning)?|phase\d*|sprint\d*|sessions?|progress|status|summary|report|results?|analysis
+      |investigation|review|audit|research|implementation|refactor(?:ing)?|migration|cleanup|fix(?:es)?
+      |bugs?|bugfix|issue|pr|completed?|done|log|history|changes|handoff|checkpoint|todo|20\d{2,6})
+    (?![^\W_])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_work_record(path: str) -> bool:
+    """Whether an agent's memory is named for one piece of work, as `coupon_fix_plan.md` is."""
+    return _WORK_RECORD.search(path) is not None
 
 
 def is_logged(leads: Leads, line: str) -> bool:

@@ -1,7 +1,8 @@
-"""What the words around a reference say about it. English only."""
+"""What the words around a reference say about it. Only English is read closely."""
 
 import re
 
+from killick.lint import languages
 from killick.lint.references import Reference
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -10,21 +11,28 @@ _OF_ABSENCE = re.compile(
     r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
     r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
     r"|generated|gitignored|not exist|migrated|refactored|converted|consolidated|superseded|dropped"
-    r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*)\b|❌",
+    r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*"
+    r"|dead|unused|stale|etc|if (?:present|any|needed|it exists)|not yet|to be \w+ed|will be)\b|❌",
     re.IGNORECASE,
 )
 _OF_REJECTION = re.compile(
     r"\b(?:instead of|rather than|no|not|never|don.t|avoid)\b", re.IGNORECASE
 )
 _OF_SUPPOSITION = re.compile(
-    r"\b(?:if|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g|defaults? to)\b",
+    r"\b(?:if|unless|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g|defaults? to"
+    r"|put|place|saved?|written|created|produces?|outputs?|go(?:es)? (?:in|to|under))\b",
     re.IGNORECASE,
 )
 _OF_PLANS = re.compile(
     r"^\[ \]|\b(?:future|roadmap|to-?do|planned|proposed|next steps|examples?|templates?|naming"
+    r"|target (?:\w+ )?(?:architecture|structure|layout)|desired|ideal"
     r"|expected|recommended|suggested|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
     re.IGNORECASE,
 )
+_OF_OTHERS = re.compile(
+    r"\b(?:APIs?|SDKs?|param(?:eter)?s|third.party|external|upstream)\b", re.IGNORECASE
+)
+_LONGEST_LABEL = 16
 _STAND_IN = re.compile(
     r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|my(?!sql|py)[a-z]+)"
     r"(?![a-z])|Name|Here|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
@@ -41,6 +49,11 @@ def may_be_planned(reference: Reference) -> bool:
     return any(map(_OF_PLANS.search, (*reference.leads.titles, *reference.leads.items)))
 
 
+def may_be_foreign(reference: Reference) -> bool:
+    """Whether it stands under a heading about an API, which may be another party's."""
+    return any(map(_OF_OTHERS.search, reference.leads.titles[-2:]))
+
+
 class Wording:
     """The sentence in which a reference stands, without its code."""
 
@@ -53,7 +66,12 @@ class Wording:
     @property
     def may_be_english(self) -> bool:
         """If not, it may well say "planned" or "create" unnoticed."""
-        return all(each.isascii() for each in self._before + self._after if each.isalpha())
+        return languages.may_be_english(self._before + self._after)
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it is in another language, and long enough to say anything."""
+        return not self.may_be_english and len(self._before + self._after) > _LONGEST_LABEL
 
     @property
     def rejects(self) -> bool:
@@ -68,4 +86,6 @@ class Wording:
     @property
     def allows_absence(self) -> bool:
         """Whether it may speak of something that is gone, unwanted or yet to be made."""
-        return self.rejects or self.supposes or bool(_OF_ABSENCE.search(self._before + self._after))
+        sentence = self._before + self._after
+        is_said = _OF_ABSENCE.search(sentence) or languages.OF_ABSENCE.search(sentence)
+        return self.rejects or self.supposes or bool(is_said)
