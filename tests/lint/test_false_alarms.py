@@ -3,6 +3,16 @@
 import pytest
 
 
+def test_an_export_of_a_package_is_not_the_folder_that_went(repo, noted, messages):
+    repo.write("packages/till/package.json", '{"name": "till"}')
+    repo.write("packages/till/testing/fake.ts", "export const fakeCard = 1")
+    noted("Fakes come from `till/testing`, and live in `till/testing/`.")
+    repo.delete("packages/till/testing/fake.ts")
+    (repo.root / "packages/till/testing").rmdir()
+    repo.commit()
+    assert messages() == ["`till/testing/` was removed in HEAD"]
+
+
 def test_a_sample_import_is_not_the_file_that_went(repo, noted, findings):
     repo.write("web/a.ts", "export const a = 1")
     noted("Keep the suffix: `import { a } from './web/a.ts'`.")
@@ -11,10 +21,48 @@ def test_a_sample_import_is_not_the_file_that_went(repo, noted, findings):
     assert findings() == []
 
 
+def test_typescript_is_imported_under_another_suffix(repo, noted, findings):
+    repo.write("web/log.ts", "export const log = console.log")
+    noted("Take `log` from `web/log.js`.")
+    assert findings() == []
+
+
 def test_a_naming_style_is_no_name(repo, noted, findings):
     repo.write("style.yaml", "constants: UPPER_CASE\n")
     noted("- `Cart`, `apply_coupon`\n- `PascalCase` for types\n- `UPPER_CASE` for constants")
     repo.delete("style.yaml")
+    repo.commit()
+    assert findings() == findings(level="unresolved") == []
+
+
+def test_another_partys_parameter_outlives_our_use_of_it(repo, noted, findings):
+    repo.write("shop/bank.py", "QUERY = {'payee_id': 1}\n")
+    noted("## The bank's API\n\nIt filters by `payee_id`.")
+    repo.write("CLAUDE.md", "We send `payee_id` once.")
+    repo.commit()
+    repo.write("shop/bank.py", "QUERY = {}\n")
+    repo.commit()
+    assert len(findings("CLAUDE.md")) == 1
+    assert findings() == []
+
+
+def test_what_the_program_makes_was_only_committed_by_mistake(repo, noted, messages):
+    made = ["data/orders.db", "data/prices.json", "data/seeds.json"]
+    for path in made:
+        repo.write(path, path)
+    repo.write("shop/store.py", "PRICES = HOME / 'prices.json'\n")
+    noted("State is in `data/orders.db`, `data/prices.json` and `data/seeds.json`.")
+    for path in made:
+        repo.delete(path)
+    repo.commit()
+    assert messages() == ["`data/seeds.json` was removed in HEAD"]
+
+
+def test_a_target_that_moved_to_an_included_makefile_lives_on(repo, noted, findings):
+    repo.write("Makefile", "check:\n\tpytest\n")
+    noted("Run `make check`.")
+    repo.write("Makefile", "include Makefile.dev\n")
+    repo.write("Makefile.dev", "check:\n\tpytest\n")
     repo.commit()
     assert findings() == findings(level="unresolved") == []
 
@@ -42,4 +90,29 @@ def test_a_line_in_another_language_may_know_of_the_removal(noted, findings, lat
     assert len(findings()) == 1
     repo.write("AGENTS.md", later)
     repo.commit()
+    assert findings() == []
+
+
+def test_a_page_copied_from_elsewhere_keeps_its_links(noted, findings):
+    links = (f"[{each}](/manual/{each}.md)" for each in ("setup", "keys", "themes", "sync"))
+    noted(f"Our editor reads `shop/cart.py` and `shop/tax.py`: {', '.join(links)}.")
+    assert findings() == []
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "Rules: `shop/cart.py`, `shop/tax.py`, `shop/tips.py` etc.",
+        "Beside `shop/cart.py`, put refunds in `shop/refunds.py`.",
+        "Explain it in `shop/cart.py` or `shop/notes.md`.",
+        "`shop/cart.py`, `shop/tax.py` and `shop/drafts/` hold the rules.",
+        "`shop/cart.py` and `shop/tax.py` follow `shop/stock.py` in `warehouse/`.",
+        "Prices: `shop/Price List.md`",
+        "```sh\nblack shop/rules/cart.py shop/web/tax.py\n```",
+        "Point to a page like so:\n\n```\n@docs/page.md\n```",
+    ],
+)
+def test_choices_destinations_and_samples_need_not_exist(repo, noted, findings, notes):
+    repo.write("shop/rules/__init__.py", "")
+    noted(notes)
     assert findings() == []

@@ -1,5 +1,6 @@
 """The findings of an instruction file."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -10,8 +11,10 @@ from killick.lint.markdown import references_in
 from killick.lint.name_check import NameCheck
 from killick.lint.past import Past
 from killick.lint.path_check import PathCheck
-from killick.lint.references import Reference
+from killick.lint.references import Kind, Reference
 from killick.lint.wording import may_be_planned
+
+_MOST_TWINS = 20
 
 
 class Checker:
@@ -22,6 +25,7 @@ class Checker:
         paths, names = PathCheck(self.inquiry), NameCheck(self.inquiry)
         self._checks = {"path": paths.check, "name": names.check_name, "task": names.check_task}
         self._judge_alone = cache(lambda reference: self._checks[reference.kind](reference))
+        self._by_meaning = cache(self._grouped)
 
     def judge(self, reference: Reference) -> Finding | None:
         found = self._judge_alone(reference)
@@ -30,17 +34,31 @@ class Checker:
         return found
 
     def _dead_twin(self, reference: Reference) -> Finding | None:
-        """What one line shows to be dead is dead wherever its file repeats it."""
+        """What one line shows to be dead is dead wherever its file repeats it, or goes into it."""
         if self.inquiry.wording(reference).allows_absence or may_be_planned(reference):
             return None
-        twins = (
-            each
-            for each in self.inquiry.beside(reference, None)
-            if (each.text, each.meaning) == (reference.text, reference.meaning)
-            and each.setting == reference.setting
-            and not self.inquiry.is_exempt(each)
-        )
-        return next((e for e in map(self._judge_alone, twins) if e and e.level == "dead"), None)
+        for twin in self._dead_as(reference, reference.meaning):
+            if (twin.reference.text, twin.reference.setting) == (reference.text, reference.setting):
+                return twin
+            if "tree" not in (twin.reference.setting, reference.setting):
+                return replace(twin, suggestion=None, is_certain=False)
+        for at, letter in enumerate(reference.meaning[:-1]):
+            folder = reference.meaning[: at + 1]
+            if letter == "/" and (dead := next(self._dead_as(reference, folder), None)):
+                return Finding(reference, "dead", f"is in `{folder}`, which {dead.reason}")
+        return None
+
+    def _dead_as(self, reference: Reference, meaning: str) -> Iterator[Finding]:
+        """The findings for the first few places where its file names `meaning`."""
+        alike = self._by_meaning(reference.file, reference.kind).get(meaning, [])
+        told = (each for each in alike[:_MOST_TWINS] if not self.inquiry.is_exempt(each))
+        return (e for e in map(self._judge_alone, told) if e and e.level == "dead")
+
+    def _grouped(self, file: str, kind: Kind) -> dict[str, list[Reference]]:
+        groups: dict[str, list[Reference]] = {}
+        for each in self.inquiry.named_in(file, kind):
+            groups.setdefault(each.meaning, []).append(each)
+        return groups
 
     def check(self, path: str) -> list[Finding]:
         """Dead and unresolved references, in the order of the file."""

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from killick.code.resolve import ancestors, base_names
 from killick.code.source import Source, Symbol
 from killick.lint.edits import new_spelling, takes_away
-from killick.lint.facts import StatedFacts
 from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
+from killick.lint.name_facts import NameFacts
 from killick.lint.references import Reference, is_spelled_as_code
-from killick.lint.resolver import declared_in, is_code
+from killick.lint.resolver import declared_in, is_code, is_recorded
 from killick.lint.tasks import find_task, runner_of
+from killick.lint.wording import may_be_foreign
 
 _MOST_FILES = 12
 _SETTING = r"""["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
@@ -32,20 +33,21 @@ class _Loss(NamedTuple):
 class NameCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
+        self.facts = NameFacts(inquiry)
 
     def check_task(self, reference: Reference) -> Finding | None:
         if any(self.resolver.tasks(reference.meaning)):
             return None
         # `pnpm vitest` also runs the program of a package.
-        if reference.meaning.startswith("npm ") and any(
-            f'"{reference.text}":'.encode() in source.text.data
-            for path in self.resolver.index.ending_in("package.json")
-            if (source := self.inquiry.view.source(path))
-        ):
+        key, manifests = f'"{reference.text}":'.encode(), self.resolver.manifests
+        if reference.meaning.startswith("npm ") and any(key in e.text.data for e in manifests):
             return None
-        return self._lost(
+        found = self._lost(
             reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
-        ) or self.inquiry.unresolved(reference)
+        )
+        if not found and self.facts.tells_of_task(reference):
+            return Finding(reference, "dead", "is not a task of the project")
+        return found or self.inquiry.unresolved(reference)
 
     def check_name(self, reference: Reference) -> Finding | None:
         found = self._judge_name(reference)
@@ -70,8 +72,11 @@ class NameCheck:
         if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
             if self._has_member(owners, leaf):
                 return None
-            may_inherit = any(map(self._has_foreign_base, owners)) and self.resolver.is_used(leaf)
+            is_open = any(map(self._has_foreign_base, owners))
+            may_inherit = is_open and self.resolver.is_used(leaf)
             found = None if may_inherit else self._lost(reference, leaf, declares)
+            if not (found or is_open) and self.facts.tells_of_member(reference):
+                return Finding(reference, "dead", "is not in the code")
             return found or self.inquiry.unresolved(reference)
         if not (unknown := [each for each in parts if not self._is_known(each)]):
             return None
@@ -80,7 +85,7 @@ class NameCheck:
         is_marked = reference.setting != "prose"
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
         found = found or self._lost(reference, unknown[-1], declares)
-        if not found and StatedFacts(self.inquiry).tells_of_name(reference):
+        if not found and self.facts.tells_of_name(reference):
             return Finding(reference, "dead", "is not in the code")
         return found or self.inquiry.unresolved(reference)
 
@@ -90,6 +95,8 @@ class NameCheck:
         declared = self._lost(reference, word, lambda old: declared_in(old, own))
         if declared or self.resolver.is_mentioned(word):
             return declared
+        if word.startswith("mcp__") or (may_be_foreign(reference) and not word.isupper()):
+            return None
 
         def holds(old: Source) -> object:
             # In `cart.Lines.first`, what comes before the word may be a variable, not its owner.
@@ -176,7 +183,7 @@ class NameCheck:
 
 
 def _is_product(path: str) -> bool:
-    return is_code(path) and not is_aside(path)
+    return is_code(path) and not (is_aside(path) or is_recorded(path))
 
 
 def _has(source: Source, word: str, form: str) -> bool:

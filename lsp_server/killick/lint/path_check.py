@@ -5,21 +5,20 @@ from urllib.parse import quote
 
 from killick.code import git
 from killick.code.files import is_project_code
-from killick.lint.facts import StatedFacts
 from killick.lint.fates import Fates
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
+from killick.lint.outsiders import is_outsider
+from killick.lint.path_facts import PathFacts
 from killick.lint.paths import readings
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
-
-_GIT_REFS = ("origin/", "upstream/", "refs/")
 
 
 class PathCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
-        self.fates, self.facts = Fates(inquiry), StatedFacts(inquiry)
+        self.fates, self.facts = Fates(inquiry), PathFacts(inquiry)
 
     def check(self, reference: Reference) -> Finding | None:
         if self.resolver.exact(reference) or self.resolver.as_stated(reference):
@@ -35,7 +34,7 @@ class PathCheck:
             return None
         wording = self.inquiry.wording(reference)
         is_lone = "/" not in reference.meaning and reference.setting != "link"
-        if (wording.supposes and is_lone) or reference.meaning.startswith(_GIT_REFS):
+        if (wording.supposes and is_lone) or is_outsider(self.inquiry, reference):
             return self.inquiry.unresolved(reference)
         ends = [*self.fates.just_removed.loosely(reference), *self.past.removed.loosely(reference)]
         known = self.fates.once_there([*readings(reference), *ends])
@@ -43,7 +42,8 @@ class PathCheck:
         if is_ours and (meant := self._meant(reference, known)):
             return self._gone(reference, meant)
         if self.past.head and not wording.allows_absence:
-            if known and self._is_specific(reference) and self._has_true_neighbours(reference):
+            is_told = not self.inquiry.may_know_absence(reference) and self._is_specific(reference)
+            if known and is_told and self._has_true_neighbours(reference):
                 return self._gone(reference, known)
             if self.facts.tells_of_path(reference):
                 return self._with_guess(reference, readings(reference)[0], "does not exist")

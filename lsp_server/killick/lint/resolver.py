@@ -107,7 +107,7 @@ class Resolver:
         return list(filter(self.exists, found))
 
     def tasks(self, meaning: str) -> Iterator[Target]:
-        for source in filter(None, map(self.view.source, self._task_files)):
+        for source in self.task_files:
             if span := find_task(source, meaning):
                 yield Target.of_task(source, span)
 
@@ -167,8 +167,12 @@ class Resolver:
         return PathIndex(self.view.paths())
 
     @cached_property
-    def _task_files(self) -> list[str]:
-        return list(filter(runner_of, self.view.paths()))
+    def task_files(self) -> list[Source]:
+        return list(filter(None, map(self.view.source, filter(runner_of, self.view.paths()))))
+
+    @cached_property
+    def manifests(self) -> list[Source]:
+        return [each for each in self.task_files if runner_of(each.path) == "npm"]
 
     @cached_property
     def _code(self) -> list[Source]:
@@ -190,9 +194,13 @@ def declared_in(source: Source, parts: tuple[str, ...]) -> list[Symbol]:
     ]
 
 
+def is_recorded(path: str) -> bool:
+    return _RECORDED.search(path) is not None
+
+
 def _is_written(source: Source) -> bool:
     """Recorded and generated files are slow to parse, and declare nothing new."""
-    return len(source.text.data) <= _LARGEST_WRITTEN_FILE and not _RECORDED.search(source.path)
+    return len(source.text.data) <= _LARGEST_WRITTEN_FILE and not is_recorded(source.path)
 
 
 def _answers_to(symbol: Symbol, parts: tuple[str, ...], module: list[str]) -> bool:

@@ -12,6 +12,12 @@ _RUNNERS = {
     **dict.fromkeys(("makefile", "gnumakefile", ".mk"), "make"),
     **dict.fromkeys(("justfile", ".justfile", ".just"), "just"),
 }
+_MAKE_PART = re.compile(
+    r"makefile\.[\w.-]+|make\.(?![cm]?[jt]s$|py$|sh$|bat$|go$|rs$)\w+|.+\.make?"
+)
+_OPEN_ENDED = re.compile(
+    rb"(?m)^(?:-?include|import\??|mod) |^[\w-]*(?:%|\$[({]\w+[)}])[\w-]*:(?!=)"
+)
 _RULES = {
     "make": r"(?m)^(?:[\w%./-]+[ \t]+)*({})(?:[ \t]+[\w%./-]+)*[ \t]*:(?!=)",
     "just": r"(?m)^(?:@|alias |mod\?? )?({})(?![\w-])",
@@ -20,7 +26,16 @@ _RULES = {
 
 def runner_of(path: str) -> str | None:
     name = posixpath.basename(path).lower()
+    if _MAKE_PART.fullmatch(name):
+        return "make"
     return _RUNNERS.get(name) or _RUNNERS.get(posixpath.splitext(name)[1])
+
+
+def may_define_unseen(source: Source, task: str) -> bool:
+    """Whether a file spells a task in some other way, makes up targets or brings in others'."""
+    if runner_of(source.path) == "npm":
+        return False
+    return task.encode() in source.text.data or _OPEN_ENDED.search(source.text.data) is not None
 
 
 def find_task(source: Source, meaning: str) -> Span | None:

@@ -1,0 +1,40 @@
+"""What is spelled like a path of the project, and is not meant to be in its repository."""
+
+import posixpath
+import re
+
+from killick.lint.inquiry import Inquiry
+from killick.lint.references import Reference
+from killick.lint.spellings import is_file_name
+
+_GIT_REFS = ("origin/", "upstream/", "refs/")
+_DATA = re.compile(r"\.(?:jsonl?|csv|txt|pkl|log|db|sqlite3?)$")
+_OUTPUT = re.compile(
+    r"(?:^|/)(?:logs?|te?mp|\.?cache|out|outputs?|dist|build|coverage|uploads|backups?|generated"
+    r"|node_modules|\.?venv)/$|\.(?:log|db|sqlite3?)$|(?:^|/)\.env$"
+)
+
+
+def is_outsider(inquiry: Inquiry, path: Reference) -> bool:
+    if path.setting == "link":
+        return False
+    return path.meaning.startswith(_GIT_REFS) or any(
+        test(inquiry, path) for test in (_is_export, _is_made_by_program)
+    )
+
+
+def _is_export(inquiry: Inquiry, path: Reference) -> bool:
+    """As `shop/testing` is, where `shop` is a package of the project or one that it uses."""
+    package, slash, _ = path.meaning.partition("/")
+    if not slash or is_file_name(path.meaning) or path.meaning.endswith("/"):
+        return False
+    named = re.compile(rb'"name":\s*"%b"|"%b":\s*"[\d^~*w]' % ((re.escape(package.encode()),) * 2))
+    return any(named.search(each.text.data) for each in inquiry.resolver.manifests)
+
+
+def _is_made_by_program(inquiry: Inquiry, path: Reference) -> bool:
+    """Output, or data that the code still opens. It may once have been committed by mistake."""
+    if _OUTPUT.search(path.meaning):
+        return True
+    name = posixpath.basename(path.meaning)
+    return _DATA.search(name) is not None and inquiry.resolver.is_used(name)

@@ -1,0 +1,118 @@
+"""Whether a path that git never saw is told as a part of this project, and so must exist."""
+
+import posixpath
+from functools import cache
+
+from killick.lint.files import is_markdown
+from killick.lint.inquiry import Inquiry
+from killick.lint.paths import readings
+from killick.lint.references import Reference
+from killick.lint.spellings import is_file_name
+from killick.lint.wording import Wording, may_be_planned, may_stand_in
+
+
+class PathFacts:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.resolver = inquiry, inquiry.resolver
+        self._is_ours = cache(self._was_ever_ours)
+        self._share_in = cache(self._share_of_ours)
+        self._has_foreign_links = cache(self._links_lead_elsewhere)
+
+    def tells_of_path(self, path: Reference) -> bool:
+        parents = [posixpath.dirname(each) for each in readings(path)]
+        has_folder = any(parent and self.resolver.exists(parent) for parent in parents)
+        if self._is_import(path):
+            return True
+        if self._share_in(path.file, None) < 1 / 3:  # Copied from, or meant for, another project.
+            return False
+        if path.setting == "link":
+            is_marked = is_file_name(path.meaning) or path.meaning.endswith("/") or has_folder
+            return is_marked and not self._has_foreign_links(path.file)
+        if may_stand_in(path) or may_be_planned(path):
+            return False
+        if path.setting == "tree":
+            is_top = path.meaning == path.text and path.text.endswith("/")
+            is_true = self._share_in(path.file, path.block) > 2 / 3
+            return not is_top and (has_folder or "" in parents) and is_true
+        if self.inquiry.lead_of(path).rstrip("`").endswith(" or "):  # One of several choices.
+            return False
+        if self._is_listed_among_ours(path):
+            return True
+        return "/" in path.meaning.strip("./") and (
+            self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
+        )
+
+    def _is_listed_among_ours(self, path: Reference) -> bool:
+        """Whether it heads an item in a list of files, most of which the project has or had."""
+        if not self.inquiry.is_subject(path) or not self.inquiry.wording(path).may_be_english:
+            return False
+        if not is_file_name(path.text) or Wording(path.leads.titles[-1], "").allows_absence:
+            return False
+        items = filter(self.inquiry.is_subject, self.inquiry.beside(path, 4))
+        others = [each for each in items if each != path and each.leads.are_beside(path.leads)]
+        ours = list(filter(self._is_ours, others))
+        is_listed = len(ours) >= max(3, len(others) * 2 / 3)
+        return is_listed and not self.resolver.is_used(path.meaning.strip("./"))
+
+    def _is_import(self, path: Reference) -> bool:
+        """As in `@docs/style.md`, which an agent loads along with the file."""
+        is_marked = self.inquiry.lead_of(path).endswith(("@", "@/"))
+        return is_marked and path.setting != "command" and is_markdown(path.meaning)
+
+    def _is_misplaced(self, path: Reference, has_folder: bool) -> bool:
+        """Whether the project has just one thing that it could mean, and not far off."""
+        is_marked = is_file_name(path.text) or path.text.endswith("/")
+        if is_marked and len(self.resolver.deeper(path)) == 1:
+            return True
+        if len(namesakes := self.resolver.namesakes(path)) != 1:
+            return False
+        # TypeScript imports `a.ts` as `a.js`.
+        if path.text.endswith(".js") and namesakes[0].endswith((".ts", ".tsx")):
+            return path.setting == "command" or self.inquiry.is_subject(path)
+        # A command often shows its use on a made-up path, though not with a made-up suffix.
+        if path.setting == "command":
+            return has_folder and not namesakes[0].endswith(posixpath.basename(path.meaning))
+        if has_folder and is_file_name(path.text):
+            return True
+        tops = {each.partition("/")[0] for each in readings(path)}
+        return namesakes[0].partition("/")[0] in tops and not self.resolver.is_used(path.text)
+
+    def _is_among_ours(self, path: Reference, has_folder: bool) -> bool:
+        """Whether its own folders, and the paths around it or in its file, are the project's."""
+        # A folder is as often where something is to go, and git keeps no empty ones.
+        if path.setting == "command" or not is_file_name(path.text):
+            return False
+        # A path that the code spells out may be of something that the program makes.
+        spelled = path.meaning.strip("./")
+        if self.resolver.is_used(spelled) or not self.inquiry.wording(path).may_be_english:
+            return False
+        # As in "run `bin/seed.sh` in `warehouse/`", which is some other project.
+        folders = (each for each in self.inquiry.beside(path, 0) if each.text.endswith("/"))
+        if not all(map(self._is_ours, folders)):
+            return False
+        top = spelled.partition("/")[0]
+        has_top = any(self.resolver.exists(e.removesuffix(spelled) + top) for e in readings(path))
+        if has_top and self._share_in(path.file, None) > 3 / 4:
+            return True
+        others = [each for each in self.inquiry.neighbours(path) if each.text != path.text]
+        is_among = sum(map(self._is_ours, others)) * 2 > len(others)
+        return has_folder and (is_among if others else spelled.count("/") > 1)
+
+    def _links_lead_elsewhere(self, file: str) -> bool:
+        """As in a page that was copied from some site."""
+        links = [each for each in self.inquiry.named_in(file, "path") if each.setting == "link"]
+        strangers = {each.meaning for each in links if not self._is_ours(each)}
+        return len(strangers) > max(3, len({each.meaning for each in links}) * 2 / 3)
+
+    def _was_ever_ours(self, path: Reference) -> bool:
+        removed = self.inquiry.past.removed
+        was_there = removed.loosely(path) or any(each in removed for each in readings(path))
+        return bool(was_there or self.resolver.candidates(path))
+
+    def _share_of_ours(self, file: str, block: int | None) -> float:
+        """Of the plain paths in a file or a diagram. A few say nothing against it."""
+        named = self.inquiry.named_in(file, "path")
+        plain = [e for e in named if is_file_name(e.text) or e.text.endswith("/")]
+        paths = [each for each in plain if block in (None, each.block)]
+        is_telling = len(paths) > (4 if block is None else 0)
+        return sum(map(self._is_ours, paths)) / len(paths) if is_telling else 1 / 2
