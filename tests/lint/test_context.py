@@ -85,21 +85,15 @@ def test_a_makefile_that_includes_others_may_have_any_target(repo, noted, findin
     assert findings() == []
 
 
-def test_a_variable_that_no_code_reads_is_dead_among_those_that_it_does(repo, noted, messages):
-    repo.write("shop/env.py", "PORT = env('SHOP_PORT')\nmax_items = env(PREFIX + 'max_items')\n")
-    noted("Set `SHOP_PORT`, `SHOP_TAX_RATE`, `SHOP_MAX_ITEMS` and `SHOP_BANK_URL`.")
-    assert messages() == ["`SHOP_BANK_URL` is not in the code"]
-
-
-def test_a_member_that_never_was_is_dead_unless_it_may_be_inherited(repo, noted, messages):
-    repo.write("shop/order.py", "from orm import Model\n\nclass Order(Model): ...\n")
-    noted("Call `Cart.split_bill`, then `Order.bulk_save`.")
-    assert messages() == ["`Cart.split_bill` is not in the code"]
-
-
 def test_a_path_into_a_dead_folder_is_dead(noted, messages):
     repo = noted("The code is in `shop/`.\n\nSeed it with `python shop/bin/seed.py`.")
     move(repo, "shop", "store")
     assert messages()[1:] == [
         "`shop/bin/seed.py` is in `shop/`, which was renamed to `store` in HEAD"
     ]
+
+
+def test_a_word_in_a_recipe_is_no_target(repo, noted, messages):
+    repo.write("Makefile", "build:\n\tcc\nlint: # and check\n\truff check\nMORE = docs\n")
+    noted("```sh\nmake build\nmake lint\nmake check\nmake docs\n```")
+    assert messages() == ["`check` is not a task of the project"]

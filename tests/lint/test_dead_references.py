@@ -219,7 +219,7 @@ def test_a_path_from_the_root_and_a_route_folder_are_checked(repo, noted, messag
     ]
 
 
-def test_a_name_that_never_was_is_dead_among_declared_ones(noted, messages):
+def test_a_name_that_never_was_may_be_anyones(noted, findings):
     noted("""
         - `apply_coupon()`: takes a code
         - `revoke_coupon()`: takes it back
@@ -233,7 +233,8 @@ def test_a_name_that_never_was_is_dead_among_declared_ones(noted, messages):
         - `apply_coupon()`: will take two codes
         - `stack_coupons()`: joins them
     """)
-    assert messages() == ["`revoke_coupon` is not in the code"]
+    assert findings() == []
+    assert "revoke_coupon" in [each.reference.text for each in findings(level="unresolved")]
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from killick.code.files import is_project_code
 from killick.code.resolve import ancestors, base_names
 from killick.code.source import Source, Symbol
 from killick.lint.edits import new_spelling, takes_away
 from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
-from killick.lint.name_facts import NameFacts
 from killick.lint.references import Reference, is_spelled_as_code
 from killick.lint.resolver import declared_in, is_code, is_recorded
+from killick.lint.task_facts import tells_of_task
 from killick.lint.tasks import find_task, runner_of
 from killick.lint.wording import may_be_foreign
 
@@ -33,7 +34,6 @@ class _Loss(NamedTuple):
 class NameCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
-        self.facts = NameFacts(inquiry)
 
     def check_task(self, reference: Reference) -> Finding | None:
         if any(self.resolver.tasks(reference.meaning)):
@@ -45,7 +45,7 @@ class NameCheck:
         found = self._lost(
             reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
         )
-        if not found and self.facts.tells_of_task(reference):
+        if not found and tells_of_task(self.inquiry, reference):
             return Finding(reference, "dead", "is not a task of the project")
         return found or self.inquiry.unresolved(reference)
 
@@ -72,11 +72,8 @@ class NameCheck:
         if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
             if self._has_member(owners, leaf):
                 return None
-            is_open = any(map(self._has_foreign_base, owners))
-            may_inherit = is_open and self.resolver.is_used(leaf)
+            may_inherit = any(map(self._has_foreign_base, owners)) and self.resolver.is_used(leaf)
             found = None if may_inherit else self._lost(reference, leaf, declares)
-            if not (found or is_open) and self.facts.tells_of_member(reference):
-                return Finding(reference, "dead", "is not in the code")
             return found or self.inquiry.unresolved(reference)
         if not (unknown := [each for each in parts if not self._is_known(each)]):
             return None
@@ -85,8 +82,6 @@ class NameCheck:
         is_marked = reference.setting != "prose"
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
         found = found or self._lost(reference, unknown[-1], declares)
-        if not found and self.facts.tells_of_name(reference):
-            return Finding(reference, "dead", "is not in the code")
         return found or self.inquiry.unresolved(reference)
 
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
@@ -139,7 +134,9 @@ class NameCheck:
     ) -> Finding | None:
         """A finding, if some file held the name when the reference was written."""
         for commit in self.inquiry.witnesses(reference):
-            paths = list(filter(is_relevant, self.past.files_with_word(commit, word)))
+            # Installed packages and build output get committed by mistake.
+            holders = filter(is_project_code, self.past.files_with_word(commit, word))
+            paths = list(filter(is_relevant, holders))
             for path in self._likeliest(paths, commit, reference):
                 if not ((old := self.past.source(commit, path)) and holds(old)):
                     continue

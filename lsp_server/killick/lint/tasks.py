@@ -35,7 +35,10 @@ def may_define_unseen(source: Source, task: str) -> bool:
     """Whether a file spells a task in some other way, makes up targets or brings in others'."""
     if runner_of(source.path) == "npm":
         return False
-    return task.encode() in source.text.data or _OPEN_ENDED.search(source.text.data) is not None
+    # Recipes and comments have all sorts of words.
+    spelled = rb"(?m)^(?!\t).*(?<![\w-])%b(?![\w-])" % re.escape(task.encode())
+    outside_comments = re.sub(rb"#.*", b"", source.text.data)
+    return bool(re.search(spelled, outside_comments) or _OPEN_ENDED.search(source.text.data))
 
 
 def find_task(source: Source, meaning: str) -> Span | None:
