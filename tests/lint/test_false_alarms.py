@@ -1,6 +1,10 @@
 """What looks like a part of the project that went missing, and is something else."""
 
+import shutil
+
 import pytest
+
+from killick.lint.files import is_instruction_file
 
 
 def test_an_export_of_a_package_is_not_the_folder_that_went(repo, noted, messages):
@@ -116,3 +120,61 @@ def test_choices_destinations_and_samples_need_not_exist(repo, noted, findings, 
     repo.write("shop/rules/__init__.py", "")
     noted(notes)
     assert findings() == []
+
+
+def test_a_plus_may_open_the_name_of_a_drawn_file(repo, noted, findings):
+    repo.write("shop/+page.svelte", "")
+    noted("```\nshop/\n+-- +page.svelte\n+-- cart.py\n+-- tax.py\n```")
+    assert findings() == findings(level="unresolved") == []
+
+
+def test_packages_that_were_once_committed_declared_nothing_of_ours(repo, noted, findings):
+    repo.write("node_modules/dom/index.js", "class CardReader {}\n")
+    noted("Read cards with `CardReader`.")
+    shutil.rmtree(repo.root / "node_modules")
+    repo.commit()
+    assert findings() == []
+
+
+def test_a_section_about_a_sister_project_has_its_paths(repo, noted, messages):
+    ours = [f"shop/{each}.py" for each in "abcdefghijklmnop"]
+    for path in ours:
+        repo.write(path, "")
+    theirs = "`shop/bins.py`, `shop/racks.py`, `shop/vans.py` and `shop/tax.py`"
+    noted(f"## Ours\n\n{', '.join(ours)}, shop/till.py\n\n## The depot\n\nIt has {theirs}.")
+    assert messages() == ["`shop/till.py` does not exist"]
+
+
+def test_a_file_that_the_program_spells_out_is_its_to_make(repo, noted, messages):
+    repo.write("stock.yml", "pens: 3")
+    repo.write("shop/notes.py", "NOTES = HERE / 'diary.md'\nSTOCK = 'stock.yml'\n")
+    noted("`shop/cart.py` and `shop/tax.py` keep `shop/diary.md`.\n\nCounts are in `stock.yml`.")
+    repo.delete("stock.yml")
+    repo.commit()
+    assert messages() == []
+
+
+def test_a_layout_that_many_parts_share_outlives_one_of_them(repo, noted, findings):
+    for part in ("", "till/", "depot/", "web/"):
+        repo.write(f"{part}conf/rates.py", part)
+    noted("Each part keeps its rates in `conf/rates.py`.").delete("conf/rates.py")
+    assert findings() == []
+
+
+def test_a_bare_folder_is_not_one_that_another_part_lost(repo, noted, findings):
+    repo.write("web/assets/logo.svg", "")
+    repo.write("shop/AGENTS.md", "Each customer has `cart.py` state and `assets/`.")
+    noted("Be brief.")
+    shutil.rmtree(repo.root / "web")
+    repo.commit()
+    assert findings("shop/AGENTS.md") == []
+
+
+def test_recent_activity_is_a_log(noted, findings):
+    noted("# Recent Activity\n\nRounding in `shop/tax.py`").delete("shop/tax.py")
+    assert findings() == []
+
+
+def test_an_installed_skill_speaks_of_no_project():
+    assert not is_instruction_file(".agents/skills/tidy/AGENTS.md")
+    assert is_instruction_file("shop/skills/AGENTS.md")

@@ -24,6 +24,7 @@ _ASIDE = re.compile(
 )
 VENDORED = ("vendor", "third_party", "third-party", "Pods")
 _IS_VENDORED = re.compile(f"(?:^|/)(?:{'|'.join(VENDORED)})/")
+_INSTALLED_SKILL = re.compile(r"(?:^|/)\.[\w-]+/skills/")
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 
@@ -46,6 +47,8 @@ def own_paths(view: View) -> list[str]:
 
 
 def is_instruction_file(path: str) -> bool:
+    if _INSTALLED_SKILL.search(path):  # Written for any project.
+        return False
     return posixpath.basename(path) in _NAMES or (
         is_markdown(path) and _TOOL_FOLDER.search(path) is not None
     )

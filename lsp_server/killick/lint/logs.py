@@ -11,7 +11,7 @@ _LOG_TITLE = re.compile(
       |(?:work|session|progress|decision|development|dev)\ log
       |(?:version|release|change|project|development|migration|revision|update|session)\ history
       |(?:recent(?:ly)?|latest|past|breaking)\ (?:\w+\ )?
-        (?:changes|updates|improvements|fixes|work|additions|refactor\w*|\w+ed)
+        (?:changes|updates|improvements|fixes|work|additions|activity|refactor\w*|\w+ed)
       |(?:files?|issues|bugs|changes)\ (?:changed|modified|fixed|resolved|made|removed|deleted)
       |(?:removed|deleted|renamed)\ \w+)\b
     | ^[\W\d]*(?:history|historical\b.*|done|fixed|resolved|added|changed|removed|before)\W*$

@@ -9,6 +9,7 @@ from killick.lint.spellings import is_file_name
 
 _GIT_REFS = ("origin/", "upstream/", "refs/")
 _DATA = re.compile(r"\.(?:jsonl?|csv|txt|pkl|log|db|sqlite3?)$")
+_DOCUMENT = re.compile(r"\.(?:ya?ml|toml|ini|xml|html)$")
 _OUTPUT = re.compile(
     r"(?:^|/)(?:logs?|te?mp|\.?cache|out|outputs?|dist|build|coverage|uploads|backups?|generated"
     r"|node_modules|\.?venv)/$|\.(?:log|db|sqlite3?)$|(?:^|/)\.env$"
@@ -37,4 +38,6 @@ def _is_made_by_program(inquiry: Inquiry, path: Reference) -> bool:
     if _OUTPUT.search(path.meaning):
         return True
     name = posixpath.basename(path.meaning)
-    return _DATA.search(name) is not None and inquiry.resolver.is_used(name)
+    if _DATA.search(name):
+        return inquiry.resolver.is_used(name)
+    return _DOCUMENT.search(name) is not None and inquiry.resolver.is_quoted(path.meaning)

@@ -6,13 +6,17 @@ from urllib.parse import quote
 from killick.code import git
 from killick.code.files import is_project_code
 from killick.lint.fates import Fates
+from killick.lint.files import home_of
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
 from killick.lint.outsiders import is_outsider
 from killick.lint.path_facts import PathFacts
-from killick.lint.paths import readings
+from killick.lint.paths import lies_in, readings
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
+
+_FEWEST_OF_PATTERN = 3
+"""A path that fits this many places says how each part of the project is laid out."""
 
 
 class PathCheck:
@@ -25,10 +29,11 @@ class PathCheck:
             return None
         if left := self._left_stated_folder(reference):
             return self._gone(reference, left[:1])
-        if self.resolver.loose(reference):
+        if namesakes := self.resolver.loose(reference):
             # `src/a.ts` now also fits `web/src/a.ts`, but it was written for the one that went.
-            is_full = "/" in reference.meaning.strip("./") or reference.setting == "link"
-            moved = self._meant(reference, readings(reference)) if is_full else []
+            is_full = "/" in reference.meaning.strip("./") and len(namesakes) < _FEWEST_OF_PATTERN
+            is_one = is_full or reference.setting == "link"
+            moved = self._meant(reference, readings(reference)) if is_one else []
             return self._gone(reference, moved[:1]) if moved else None
         if self._is_beyond_git(reference):
             return None
@@ -37,6 +42,8 @@ class PathCheck:
         if (wording.supposes and is_lone) or is_outsider(self.inquiry, reference):
             return self.inquiry.unresolved(reference)
         ends = [*self.fates.just_removed.loosely(reference), *self.past.removed.loosely(reference)]
+        if reference.meaning.count("/") == reference.meaning.endswith("/"):
+            ends = [each for each in ends if _is_near(reference, each)]
         known = self.fates.once_there([*readings(reference), *ends])
         is_ours = "/" in reference.meaning.strip("./") or self._has_true_neighbours(reference)
         if is_ours and (meant := self._meant(reference, known)):
@@ -115,6 +122,12 @@ class PathCheck:
         others = [e for e in self.inquiry.beside(reference, 0) if not f"/{old}".endswith(_end(e))]
         named = [target.path for each in others for target in self.resolver.candidates(each)]
         return new in named if new else _stem(old) in map(_stem, named)
+
+
+def _is_near(reference: Reference, path: str) -> bool:
+    """A bare `assets/` in `web/AGENTS.md` is not the one that some other folder lost."""
+    home = home_of(reference.file)
+    return not home or lies_in(path, home) or is_file_name(path)
 
 
 def _respelled(reference: Reference, old: str, new: str) -> str | None:

@@ -23,6 +23,8 @@ class PathFacts:
         has_folder = any(parent and self.resolver.exists(parent) for parent in parents)
         if self._is_import(path):
             return True
+        if path.setting == "tree" and self._is_drawn_in_our_folder(path):
+            return not (may_stand_in(path) or may_be_planned(path))
         if self._share_in(path.file, None) < 1 / 3:  # Copied from, or meant for, another project.
             return False
         if path.setting == "link":
@@ -32,15 +34,37 @@ class PathFacts:
             return False
         if path.setting == "tree":
             is_top = path.meaning == path.text and path.text.endswith("/")
-            is_true = self._share_in(path.file, path.block) > 2 / 3
+            is_true = self._share_in(path.file, path.block) > (2 / 5 if has_folder else 2 / 3)
             return not is_top and (has_folder or "" in parents) and is_true
         if self.inquiry.lead_of(path).rstrip("`").endswith(" or "):  # One of several choices.
+            return False
+        if self._is_in_foreign_section(path) or self._may_be_made(path):
             return False
         if self._is_listed_among_ours(path):
             return True
         return "/" in path.meaning.strip("./") and (
             self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
         )
+
+    def _is_drawn_in_our_folder(self, entry: Reference) -> bool:
+        """Whether a diagram leads to it through two real folders, and so is of this project."""
+        parents = (posixpath.dirname(each) for each in readings(entry))
+        is_deep = entry.meaning.rstrip("/").count("/") > 1
+        has_folder = any("/" in each and self.resolver.exists(each) for each in parents)
+        return is_deep and has_folder and self._share_in(entry.file, entry.block) > 1 / 5
+
+    def _is_in_foreign_section(self, path: Reference) -> bool:
+        """As under a heading about a sister project, whose layout is much like this one's."""
+        section = path.leads.titles[:-1]
+        named = filter(_is_plain, self.inquiry.named_in(path.file, "path"))
+        ours = [self._is_ours(each) for each in named if each.leads.titles[:-1] == section]
+        return len(ours) > 3 and sum(ours) * 2 < len(ours)
+
+    def _may_be_made(self, path: Reference) -> bool:
+        """Whether the program spells it out, as it does what it writes or looks for."""
+        spelled = path.meaning.removeprefix("./").rstrip("/")
+        name = posixpath.basename(spelled) if is_markdown(spelled) else spelled
+        return self.resolver.is_quoted(name)
 
     def _is_listed_among_ours(self, path: Reference) -> bool:
         """Whether it heads an item in a list of files, most of which the project has or had."""
@@ -112,7 +136,10 @@ class PathFacts:
     def _share_of_ours(self, file: str, block: int | None) -> float:
         """Of the plain paths in a file or a diagram. A few say nothing against it."""
         named = self.inquiry.named_in(file, "path")
-        plain = [e for e in named if is_file_name(e.text) or e.text.endswith("/")]
-        paths = [each for each in plain if block in (None, each.block)]
+        paths = [each for each in named if _is_plain(each) and block in (None, each.block)]
         is_telling = len(paths) > (4 if block is None else 0)
         return sum(map(self._is_ours, paths)) / len(paths) if is_telling else 1 / 2
+
+
+def _is_plain(path: Reference) -> bool:
+    return is_file_name(path.text) or path.text.endswith("/")

@@ -13,16 +13,23 @@ from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.code.view import View
 from killick.evidence.kinds.contains import line_pattern
-from killick.lint.files import home_of, is_instruction_file, is_markdown, is_vendored, own_paths
+from killick.lint.files import (
+    home_of,
+    is_aside,
+    is_instruction_file,
+    is_markdown,
+    is_vendored,
+    own_paths,
+)
 from killick.lint.paths import PathIndex, lies_in, readings, skips_folder, stated_folders
 from killick.lint.references import Reference
 from killick.lint.tasks import find_task, runner_of
-from killick.lint.words import has_word, may_introduce, may_open_type, occurrences
+from killick.lint.words import has_word, may_open_type, occurrences
 
 _PROSE = re.compile(r"\.(?:rst|adoc)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$")
 _RECORDED = re.compile(r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b")
+_SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|\w+proj)$")
 _LARGEST_WRITTEN_FILE = 2**20
-_MOST_GUESSES = 12
 
 
 @dataclass(frozen=True)
@@ -120,12 +127,6 @@ class Resolver:
         inherited = (members(self.view, each.source, each.parts, parts[-1:]) for each in owners)
         return list(filter(None, (next(each, None) for each in inherited)))
 
-    def is_declared(self, parts: tuple[str, ...]) -> bool:
-        """A quick guess, which parses only the likeliest files and may miss a declaration."""
-        leaf = parts[-1]
-        ranked = sorted(self._may_declare(parts), key=lambda each: not may_introduce(each, leaf))
-        return any(declared_in(source, parts) for source in ranked[:_MOST_GUESSES])
-
     def types(self, name: str) -> list[Symbol]:
         """The classes and the like of this name, found without parsing all that uses them."""
         holders = (each for each in self._may_declare((name,)) if may_open_type(each, name))
@@ -142,6 +143,14 @@ class Resolver:
                 if len(doubtful) > 5:
                     return True
         return any(not source.is_comment(start, end) for source, start, end in doubtful)
+
+    def is_quoted(self, text: str) -> bool:
+        """Whether the program itself, not its tests or settings, has this very string."""
+        spellings = [f"{quote}{text}{quote}".encode() for quote in "\"'"]
+        program = (
+            e for e in self._holding(text) if not (is_aside(e.path) or _SETTINGS.search(e.path))
+        )
+        return any(each in source.text.data for source in program for each in spellings)
 
     def is_mentioned(self, text: str) -> bool:
         """Whether any code has these letters, even in a comment or in a longer name."""

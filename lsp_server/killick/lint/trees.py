@@ -7,7 +7,7 @@ from killick.lint.references import Sighting
 from killick.lint.spellings import in_prose, is_file_name, is_plain_path
 
 _BRANCH = re.compile(r"^[\s│|]*(?:[├└┣┗]|[|+`\\]--)")
-_ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬+`\\📁📂📄-]|\* )*)(?P<name>[^\s,#]*)")
+_ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬`\\📁📂📄-]|\+(?!\w)|\* )*)(?P<name>[^\s,#]*)")
 _RUN_ON = re.compile(r"[\s│]*│ {10,}[^\s│├└]")
 """A remark that goes on from the line above."""
 _BOX = re.compile(r"─[┐┘┴┼┤╮╯]|[┌╭]─|\+--+\+")

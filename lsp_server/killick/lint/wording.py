@@ -24,7 +24,8 @@ _OF_SUPPOSITION = re.compile(
     re.IGNORECASE,
 )
 _OF_PLANS = re.compile(
-    r"^\[ \]|\b(?:future|roadmap|to-?do|planned|proposed|next steps|examples?|templates?|naming"
+    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|examples?|templates?|naming"
+    r"|to-?do(?![ -](?!list|item)\w)"  # Not as in "Todo App".
     r"|target (?:\w+ )?(?:architecture|structure|layout)|desired|ideal"
     r"|expected|recommended|suggested|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
     re.IGNORECASE,

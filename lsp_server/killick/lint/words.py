@@ -7,7 +7,6 @@ from killick.code.source import Source
 
 _TYPE_KEYWORDS = b"class struct type interface enum trait module object record protocol".split()
 _BEFORE_TYPE = tuple(keyword + b" " for keyword in _TYPE_KEYWORDS)
-_BEFORE_NAME = (*_BEFORE_TYPE, b"def ", b"fn ", b"func ", b"function ", b"const ", b"async ", b") ")
 
 
 def has_word(source: Source, word: str) -> bool:
@@ -25,10 +24,4 @@ def occurrences(source: Source, word: str) -> Iterator[tuple[int, int]]:
 def may_open_type(source: Source, name: str) -> bool:
     return any(
         source.text.data.endswith(_BEFORE_TYPE, 0, at) for at, _ in occurrences(source, name)
-    )
-
-
-def may_introduce(source: Source, name: str) -> bool:
-    return name in source.path or any(
-        source.text.data.endswith(_BEFORE_NAME, 0, at) for at, _ in occurrences(source, name)
     )
