@@ -178,3 +178,28 @@ def test_recent_activity_is_a_log(noted, findings):
 def test_an_installed_skill_speaks_of_no_project():
     assert not is_instruction_file(".agents/skills/tidy/AGENTS.md")
     assert is_instruction_file("shop/skills/AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "## In your own project\n\nThe shop reads `.claude/skills/till/`.",
+        "The shop reads `.claude/skills/till/` from the user's repository.",
+        "## Installing the skill\n\nIts place is `.claude/skills/till/`.",
+    ],
+)
+def test_a_place_in_the_readers_project_is_not_the_one_that_we_lost(repo, noted, findings, notes):
+    repo.write(".claude/skills/till/SKILL.md", "Count the cash.")
+    repo.write("CLAUDE.md", "Our skill is `.claude/skills/till/`.")
+    noted(notes).git("rm", "-r", ".claude")
+    repo.commit()
+    assert len(findings("CLAUDE.md")) == 1
+    assert findings() == []
+
+
+def test_a_renamed_file_may_keep_its_title(repo, noted, findings):
+    repo.write("GEMINI.md", "Be brief.")
+    noted("# GEMINI.md\n\nThis `GEMINI.md` is for agents.\n\nStyle is in `GEMINI.md`.")
+    repo.delete("GEMINI.md")
+    repo.commit()
+    assert [each.reference.line for each in findings()] == [4]

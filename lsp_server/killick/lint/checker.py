@@ -9,6 +9,7 @@ from killick.lint.findings import Finding
 from killick.lint.inquiry import Inquiry
 from killick.lint.markdown import references_in
 from killick.lint.name_check import NameCheck
+from killick.lint.outsiders import is_outsider
 from killick.lint.past import Past
 from killick.lint.path_check import PathCheck
 from killick.lint.references import Kind, Reference
@@ -37,6 +38,8 @@ class Checker:
         """What one line shows to be dead is dead wherever its file repeats it, or goes into it."""
         if self.inquiry.wording(reference).allows_absence or may_be_planned(reference):
             return None
+        if reference.kind == "path" and is_outsider(self.inquiry, reference):
+            return None
         for twin in self._dead_as(reference, reference.meaning):
             if (twin.reference.text, twin.reference.setting) == (reference.text, reference.setting):
                 return twin
@@ -64,13 +67,21 @@ class Checker:
         """Dead and unresolved references, in the order of the file."""
         source = self.view.source(path)
         findings: list[Finding] = []
+        last_entry: Finding | None = None
         for reference in references_in(source) if source else ():
-            is_told = findings and _lies_in(reference, findings[-1])
+            is_told = last_entry and _lies_in(reference, last_entry)
             if is_told or self.inquiry.is_exempt(reference):
                 continue
-            if finding := self.judge(reference):
+            if (finding := self.judge(reference)) and not _may_be_mere_word(finding):
                 findings.append(finding)
+                last_entry = finding if reference.kind == "path" else last_entry
         return findings
+
+
+def _may_be_mere_word(finding: Finding) -> bool:
+    """Diagrams are full of words like "GraphQL", which are not worth listing as unresolved."""
+    is_drawn_name = (finding.reference.kind, finding.reference.setting) == ("name", "tree")
+    return is_drawn_name and finding.level == "unresolved"
 
 
 def _lies_in(entry: Reference, folder: Finding) -> bool:

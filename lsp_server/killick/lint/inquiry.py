@@ -45,7 +45,7 @@ class Inquiry:
     def wording(self, reference: Reference) -> Wording:
         rest = self.line_of(reference).encode()[reference.span.end.column :].decode()
         above, below = reference.leads.around(reference.line - reference.block)
-        return Wording(f"{above} {self.lead_of(reference)}", f"{rest} {below}")
+        return Wording(f"{above} {self.lead_of(reference)}", f"{rest} {below}", reference.leads)
 
     def may_know_absence(self, reference: Reference) -> bool:
         """Whether its sentence says that it is absent, or could in a language that is not read."""

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 _SHELLS = frozenset(
     ("", "bash", "sh", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd")
 )
-_DIAGRAMS = _SHELLS | {"text", "txt", "plain", "plaintext", "tree"}
+_PLAIN = frozenset(("", "text", "txt", "plain", "plaintext", "tree"))
+_DIAGRAMS = _SHELLS | _PLAIN
 _FRONT_MATTER = re.compile(r"---\n(?:\w[\w-]*:.*\n)(?:.*\n)*?---\n")
 _SILENCER = re.compile(r"(?:<!--|#|//)\s*killick[-:] ?ignore\b.*")
 _MOST_HIDDEN_BREAKS = 8
@@ -133,10 +134,12 @@ class _Reader:
         language = next(iter(token.info.lower().split()), "")
         lines = token.content.removesuffix("\n").split("\n")
         if language in _DIAGRAMS and trees.is_tree(lines):
-            found = trees.in_tree(lines)
+            found = list(trees.in_tree(lines))
         else:
             read = spellings.in_command if language in _SHELLS else spellings.in_sample
-            found = ((i, s) for i, line in enumerate(lines) for s in read(line))
+            found = [(i, s) for i, line in enumerate(lines) for s in read(line)]
+            if language in _PLAIN and trees.is_chart(lines):
+                found += [(i, s) for i, e in enumerate(lines) for s in spellings.in_drawing(e)]
         for index, sighting in found:
             indent = len(self.lines[first + index]) - len(lines[index])
             yield first + index, sighting.shifted(indent)

@@ -79,7 +79,7 @@ class NameCheck:
             return None
         telling = [each for each in unknown if is_spelled_as_code(each)]
         # Out of backticks, a word like "GraphQL" is a name only if the code declared it.
-        is_marked = reference.setting != "prose"
+        is_marked = reference.setting not in ("prose", "tree")
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
         found = found or self._lost(reference, unknown[-1], declares)
         return found or self.inquiry.unresolved(reference)

@@ -1,4 +1,4 @@
-"""What leads up to each block of a Markdown file: headings, lead-ins and outer list items."""
+"""What leads up to each block of a Markdown file: headings, lead-ins, list items and headers."""
 
 from __future__ import annotations
 
@@ -20,6 +20,13 @@ class Leads(NamedTuple):
     """The words of the list items that it is, or is in."""
     lines: tuple[str, ...] = ()
     """Its own, if it is a paragraph."""
+    column: str = ""
+    """The header above it, if it is a cell of a table."""
+
+    @property
+    def nearest(self) -> tuple[str, ...]:
+        """Those that may speak for it, as "Never:" does for each item below."""
+        return (*self.titles[-2:], *self.items[:-1], self.column)
 
     def around(self, index: int) -> tuple[str, str]:
         """The lines before and after one of its own, where a sentence runs over."""
@@ -38,6 +45,7 @@ def with_leads(tokens: Sequence[Token]) -> Iterator[tuple[Token, Leads]]:
     headings: dict[str, str] = {}
     items: list[str] = []
     label = ""
+    columns = dict(_columns(tokens))
     for index, token in enumerate(tokens):
         words = _words_after(tokens, index)
         if token.type == "heading_open":
@@ -50,7 +58,22 @@ def with_leads(tokens: Sequence[Token]) -> Iterator[tuple[Token, Leads]]:
         elif token.type == "list_item_close":
             items.pop()
         lines = token.content.split("\n") if token.type == "inline" else []
-        yield token, Leads((*headings.values(), label), tuple(items), tuple(lines))
+        titles = (*headings.values(), label)
+        yield token, Leads(titles, tuple(items), tuple(lines), columns.get(index, ""))
+
+
+def _columns(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
+    """The index of each cell's text, with its header. The parser makes all rows equally long."""
+    headers: list[str] = []
+    cells = 0
+    for index, token in enumerate(tokens):
+        if token.type == "table_open":
+            headers, cells = [], 0
+        elif token.type == "th_open":
+            headers.append(tokens[index + 1].content)
+        elif token.type == "td_open":
+            yield index + 1, headers[cells % len(headers)]
+            cells += 1
 
 
 def _words_after(tokens: Sequence[Token], index: int) -> str:

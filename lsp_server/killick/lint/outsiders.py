@@ -3,11 +3,14 @@
 import posixpath
 import re
 
+from killick.lint.files import is_instruction_file
 from killick.lint.inquiry import Inquiry
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
+from killick.lint.wording import may_be_readers
 
 _GIT_REFS = ("origin/", "upstream/", "refs/")
+_OF_ITSELF = re.compile(r"(?:^# |\b[Tt]his )[*`]*$")
 _DATA = re.compile(r"\.(?:jsonl?|csv|txt|pkl|log|db|sqlite3?)$")
 _DOCUMENT = re.compile(r"\.(?:ya?ml|toml|ini|xml|html)$")
 _OUTPUT = re.compile(
@@ -19,9 +22,14 @@ _OUTPUT = re.compile(
 def is_outsider(inquiry: Inquiry, path: Reference) -> bool:
     if path.setting == "link":
         return False
-    return path.meaning.startswith(_GIT_REFS) or any(
-        test(inquiry, path) for test in (_is_export, _is_made_by_program)
-    )
+    if path.meaning.startswith(_GIT_REFS) or may_be_readers(path, inquiry.line_of(path)):
+        return True
+    return any(test(inquiry, path) for test in (_is_own_title, _is_export, _is_made_by_program))
+
+
+def _is_own_title(inquiry: Inquiry, path: Reference) -> bool:
+    """A file that was renamed or copied often still calls itself "# CLAUDE.md"."""
+    return is_instruction_file(path.meaning) and bool(_OF_ITSELF.search(inquiry.lead_of(path)))
 
 
 def _is_export(inquiry: Inquiry, path: Reference) -> bool:

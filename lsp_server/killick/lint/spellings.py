@@ -48,6 +48,7 @@ _ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")
 _OUTPUT_FOLLOWS = re.compile(r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?))[ =]*$")
 _SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
 _IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w/?)(?=[.,:;)]*(?:\s|$))", re.ASCII)
+_WORD = re.compile(r"(?<![\w./$@<{-])[A-Za-z_]\w+(?![\w/*-]|\.\w)", re.ASCII)
 _PRODUCT = re.compile(r"(?:\w+/)?[A-Z][a-z\d]*\.js|\w+\.js|\.\w+")
 _HEADING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|<!--) *(?:(?:[Ff]ile:|[Ii]n|[Ss]ee) +)?(\S+/\S+)")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
@@ -96,6 +97,13 @@ def in_bold(text: str) -> Iterator[Sighting]:
         yield from paths
     elif (name := _name(text.removesuffix(":"))) and _is_plainly_code(name):
         yield name._replace(setting="prose")
+
+
+def in_drawing(text: str) -> Iterator[Sighting]:
+    """A diagram cannot mark its names, so only those spelled as code are read."""
+    for match in _WORD.finditer(text):
+        if is_spelled_as_code(match[0]) and (name := _name(match[0])):
+            yield name._replace(setting="tree").shifted(match.start())
 
 
 def in_sample(line: str) -> Iterator[Sighting]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from killick.lint.references import Sighting
-from killick.lint.spellings import in_prose, is_file_name, is_plain_path
+from killick.lint.spellings import in_drawing, in_prose, is_file_name, is_plain_path
 
 _BRANCH = re.compile(r"^[\s│|]*(?:[├└┣┗]|[|+`\\]--)")
 _ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬`\\📁📂📄-]|\+(?!\w)|\* )*)(?P<name>[^\s,#]*)")
 _RUN_ON = re.compile(r"[\s│]*│ {10,}[^\s│├└]")
 """A remark that goes on from the line above."""
 _BOX = re.compile(r"─[┐┘┴┼┤╮╯]|[┌╭]─|\+--+\+")
+_ARROW = re.compile("[→←↓↑▼▶►]")
 _DEEPEST = 32
 """Entries below this many folders are not read: each costs as much as its path is long."""
 _LONE_FOLDER = re.compile(r"\s*[\w./-]+/(?:\s+#.*|\s\s.*|\s+- .*|\s*)")
@@ -21,6 +22,11 @@ def is_tree(lines: Sequence[str]) -> bool:
         return False
     has_folder = any(map(_LONE_FOLDER.fullmatch, lines))
     return any(map(_BRANCH.match, lines)) or (has_folder and len(lines) > 1)
+
+
+def is_chart(lines: Sequence[str]) -> bool:
+    """Whether it draws boxes or arrows."""
+    return any(_BOX.search(each) or _ARROW.search(each) for each in lines)
 
 
 def in_tree(lines: Sequence[str]) -> Iterator[tuple[int, Sighting]]:
@@ -48,4 +54,5 @@ def in_tree(lines: Sequence[str]) -> Iterator[tuple[int, Sighting]]:
             if is_named_so:
                 yield index, Sighting("path", "tree", depth, name, parent + name)
         rest = depth + len(name)
-        yield from ((index, each.shifted(rest)) for each in in_prose(lines[index][rest:]))
+        for read in (in_prose, in_drawing):
+            yield from ((index, each.shifted(rest)) for each in read(lines[index][rest:]))

@@ -2,7 +2,8 @@
 
 import re
 
-from killick.lint import languages
+from killick.lint import languages, lead_ins
+from killick.lint.outline import Leads
 from killick.lint.references import Reference
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -16,8 +17,11 @@ _OF_ABSENCE = re.compile(
     re.IGNORECASE,
 )
 _OF_REJECTION = re.compile(
-    r"\b(?:instead of|rather than|no|not|never|don.t|avoid)\b", re.IGNORECASE
+    r"\b(?:instead of|rather than|no|not|never|don.t|avoid|re-?(?:create|introduce|add)|bring back"
+    r"|resurrect)\b",
+    re.IGNORECASE,
 )
+_OF_REMEDY = re.compile(r"\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
 _OF_SUPPOSITION = re.compile(
     r"\b(?:if|unless|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g|defaults? to"
     r"|put|place|saved?|written|created|produces?|outputs?|go(?:es)? (?:in|to|under))\b",
@@ -33,6 +37,14 @@ _OF_PLANS = re.compile(
 _OF_OTHERS = re.compile(
     r"\b(?:APIs?|SDKs?|param(?:eter)?s|third.party|external|upstream)\b", re.IGNORECASE
 )
+_OF_READERS_PROJECT = re.compile(
+    r"\b(?:your(?: own)?|(?:user|consumer|customer)(?:.s|s.)|target|consum(?:er|ing)|downstream"
+    r"|generated|scaffolded) (?:project|repo|repository|codebase|workspace)s?\b",
+    re.IGNORECASE,
+)
+_OF_INSTALLING = re.compile(r"\binstall(?:s|ed|ing|ation)?\b", re.IGNORECASE)
+_AGENTS_FOLDER = re.compile(r"\.(?:agents|claude|codex|cursor|gemini|windsurf)/")
+_NO_LEADS = Leads()
 _LONGEST_LABEL = 16
 _STAND_IN = re.compile(
     r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|my(?!sql|py)[a-z]+)"
@@ -55,14 +67,24 @@ def may_be_foreign(reference: Reference) -> bool:
     return any(map(_OF_OTHERS.search, reference.leads.titles[-2:]))
 
 
-class Wording:
-    """The sentence in which a reference stands, without its code."""
+def may_be_readers(path: Reference, line: str) -> bool:
+    """Whether it is told of as a place in the project of someone who uses this one."""
+    said = _CODE_SPAN.sub("", " ".join((*path.leads.nearest, line)))
+    is_installed = _AGENTS_FOLDER.match(path.meaning) and _OF_INSTALLING.search(said)
+    return bool(is_installed or _OF_READERS_PROJECT.search(said))
 
-    def __init__(self, before: str, after: str) -> None:
+
+class Wording:
+    """The sentence in which a reference stands, without its code, and what leads up to it."""
+
+    def __init__(self, before: str, after: str, leads: Leads = _NO_LEADS) -> None:
         if before.count("`") % 2:
             before, after = before.rpartition("`")[0], after.partition("`")[2]
-        self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))[-1]
+        *earlier, self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))
         self._after = _SENTENCE_END.split(_CODE_SPAN.sub("", after))[0]
+        # Below "Avoid:", an item often goes on to what is right: "Raw sums, use `total`".
+        is_remedy = any(map(str.isalpha, "".join(earlier))) or _OF_REMEDY.search(self._before)
+        self._leads = _NO_LEADS if is_remedy else leads
 
     @property
     def may_be_english(self) -> bool:
@@ -77,7 +99,7 @@ class Wording:
     @property
     def rejects(self) -> bool:
         """As in "use `a` instead of `b`"."""
-        return _OF_REJECTION.search(self._before) is not None
+        return _OF_REJECTION.search(self._before) is not None or lead_ins.forbid(self._leads)
 
     @property
     def supposes(self) -> bool:
@@ -89,4 +111,4 @@ class Wording:
         """Whether it may speak of something that is gone, unwanted or yet to be made."""
         sentence = self._before + self._after
         is_said = _OF_ABSENCE.search(sentence) or languages.OF_ABSENCE.search(sentence)
-        return self.rejects or self.supposes or bool(is_said)
+        return self.rejects or self.supposes or bool(is_said) or lead_ins.allow_absence(self._leads)
