@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.memory import times
 from killick.memory.record import Memory
 from killick.recall import nudges
@@ -44,10 +44,17 @@ class Briefing(Access):
     """It runs on every prompt, so it imports the rest of the core only when it needs that."""
 
     def __init__(
-        self, root: Path, session: str | None, agent: str = "", is_rehearsal: bool = False
+        self,
+        root: Path,
+        session: str | None,
+        agent: str = "",
+        is_rehearsal: bool = False,
+        is_hurried: bool = False,
     ) -> None:
         """A subagent has a context of its own, but works on its parent's task."""
-        self._workspace = Workspace(find_store(root), times.now, is_resident=False)
+        self._workspace = Workspace(
+            find_store(root), times.now, is_resident=False, is_hurried=is_hurried
+        )
         self._name = session and session + agent
         self._session = Session(self.root, self._name, is_rehearsal)
         self._current = Task(None if is_rehearsal else Session(self.root, session).folder)
@@ -192,7 +199,7 @@ class Briefing(Access):
 
         view = self._view()
         budget = budget or automatic_budget(view)
-        found = build_map(view, prompt, budget).text if budget else ""
+        found = build_map(view, prompt, budget, self._workspace.store.memo).text if budget else ""
         return ["Code map:", *found.splitlines()] if found else []
 
 

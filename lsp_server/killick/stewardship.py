@@ -1,10 +1,12 @@
 """The part of `Project` that is about standing: who vouches for a memory, and how it has fared."""
 
-from collections.abc import Iterable, Sequence
-from typing import cast, get_args
+from __future__ import annotations
 
-from killick.access import BY_AGE, Access
-from killick.consolidation import Consolidation
+from collections.abc import Container, Iterable, Sequence
+from typing import TYPE_CHECKING, cast, get_args
+
+from killick.access import BY_AGE, Access, Check
+from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.progress import Progress, tracked
@@ -17,11 +19,14 @@ from killick.memory.shelf import Shelf
 from killick.recall.sessions import Session
 from killick.results.standing import Chore, Purge, Revisal
 from killick.results.upkeep import Report
-from killick.revision import Revision
+from killick.trust.conflicts import Conflicts, disputed
 from killick.trust.corrections import says_something_new
 from killick.trust.inbox import Inbox
 from killick.trust.recalls import Recalled, Recalls
 from killick.trust.worklist import chores
+
+if TYPE_CHECKING:
+    from killick.revision import Revision
 
 SOURCE = "python"
 
@@ -96,6 +101,8 @@ class Stewardship(Access):
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
         """Apply all of these revisions, or none. Returns the memories that changed."""
+        from killick.consolidation import Consolidation
+
         inbox = Inbox(self.root)
         with self._revision() as revision:
             batch = Consolidation(revision, None if self._guest else inbox, source)
@@ -125,9 +132,13 @@ class Stewardship(Access):
 
     def _report(self, judge: Judge, shelf: Shelf, progress: Progress = None) -> Report:
         memories = sorted(shelf.active(), key=BY_AGE)
-        check = self._appraiser(judge, self._kin(shelf))
-        with self._workspace.store.memo.reading_all(FINDINGS, {each.file for each in memories}):
-            return Report(tuple(map(check, tracked(memories, progress))), tuple(shelf.problems))
+        among = disputed(memories, self._workspace.store)
+        ids, kin = {each.id for each in among}, Conflicts(among).kin
+        check = self._appraiser(judge, lambda memory: kin(memory) if memory.id in ids else ())
+        files = {each.file for each in memories}
+        with self._workspace.store.memo.reading_all(FINDINGS, files) as known:
+            verdicts = _check_all(memories, known, check, judge.view, progress)
+        return Report(verdicts, tuple(shelf.problems))
 
     def _keep_correction(
         self, targets: list[Memory], note: str, recalled: Recalled, source: str
@@ -152,3 +163,18 @@ class Stewardship(Access):
 
         kept = self._revise(keep, store)
         return [Revisal(m.id, "revise" if m.id in disputed else "narrow", kept.id) for m in targets]
+
+
+def _check_all(
+    memories: list[Memory], known: Container[str], check: Check, view: View, progress: Progress
+) -> tuple[Verdict, ...]:
+    """Those that were never checked go file by file, so that one tree at a time is held."""
+    in_turn = sorted(memories, key=lambda each: () if each.file in known else each.anchors)
+    verdicts, last = {}, ""
+    for memory in tracked(in_turn, progress):
+        is_new = memory.file not in known
+        verdicts[memory.id] = verdict = check(memory)
+        if is_new and verdict.anchors and (path := verdict.anchors[0].path or "") != last:
+            view.let_go(last)
+            last = path
+    return tuple([verdicts[each.id] for each in memories])

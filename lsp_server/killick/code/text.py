@@ -3,10 +3,12 @@
 import codecs
 from array import array
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, Self
+
+from killick.digests import digest
+from killick.frozen import Frozen
 
 
 class Point(NamedTuple):
@@ -16,8 +18,7 @@ class Point(NamedTuple):
     column: int
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Frozen):
     start: Point
     end: Point
 
@@ -55,6 +56,10 @@ class Text:
     @property
     def is_binary(self) -> bool:
         return _is_binary(self.data)
+
+    @property
+    def digest(self) -> str:
+        return digest(self.data, 12)
 
     @property
     def line_count(self) -> int:

@@ -4,21 +4,22 @@ import os
 import posixpath
 import re
 import unicodedata
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, cast, get_args
 
 from killick.code.names import join_name, split_name
 from killick.errors import KillickError
+from killick.frozen import Frozen
+from killick.patterns import lazy_pattern
 
 AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
 ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
 
 _LONGEST = 2_000
 _ALETHEIA_SEAL = {
-    "symbol": re.compile(r"@([0-9a-f]{6,64})$"),
-    "file": re.compile(r"@([0-9a-f]{64})$"),
+    "symbol": lazy_pattern(r"@([0-9a-f]{6,64})$"),
+    "file": lazy_pattern(r"@([0-9a-f]{64})$"),
 }
 
 
@@ -26,13 +27,12 @@ class AnchorError(KillickError):
     """An anchor is malformed, or does not hold when it has to."""
 
 
-@dataclass(frozen=True)
-class Anchor:
+class Anchor(Frozen, ignoring=("aletheia_seal",)):
     kind: AnchorKind
     path: str = ""
     target: str = ""
     """The qualified name, the pattern or the memory's id."""
-    aletheia_seal: str = field(default="", compare=False)
+    aletheia_seal: str = ""
 
     def __str__(self) -> str:
         return f"{self.kind}:" + "::".join(filter(None, (self.path, self.target)))
@@ -47,7 +47,7 @@ def parse_anchor(spec: str) -> Anchor:
         kinds = ", ".join(f"{kind}:" for kind in ANCHOR_KINDS)
         raise AnchorError(f"the anchor {spec!r} must start with one of {kinds}")
     kind, rest, seal = cast(AnchorKind, word.lower()), rest.lstrip(), ""
-    if kind in _ALETHEIA_SEAL and (match := _ALETHEIA_SEAL[kind].search(rest)):
+    if "@" in rest and kind in _ALETHEIA_SEAL and (match := _ALETHEIA_SEAL[kind].search(rest)):
         rest, seal = rest[: match.start()], match[1]
     if kind == "memory":
         if not rest:
@@ -78,6 +78,7 @@ def made_relative(spec: str, root: Path) -> str:
     return f"{kind}:{file.relative_to(root).as_posix()}{separator}{target}" if is_inside else spec
 
 
+@lru_cache(maxsize=1024)
 def clean_path(spelling: str) -> str:
     path = unicodedata.normalize("NFC", spelling.strip().replace("\\", "/"))
     if not path or not path.isprintable():

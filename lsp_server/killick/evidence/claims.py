@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 from killick.code import literals
 from killick.evidence import english
+from killick.patterns import lazy_pattern
 
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_LEXEME = re.compile(
+_LEXEME = lazy_pattern(
     r"""(?P<tick>`+)
     | (?<![\w])(?P<quote>["'])(?P<string>.*?)(?P=quote)(?!\w)
     | [“‘](?P<curly>[^”’]*)[”’]
@@ -24,12 +24,11 @@ _LEXEME = re.compile(
     """,  # noqa: RUF001
     re.VERBOSE | re.IGNORECASE,
 )
-_LOOKS_LIKE_CODE = re.compile(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d")
-_PATH_CHARACTERS = re.compile(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
+_LOOKS_LIKE_CODE = lazy_pattern(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d")
+_PATH_CHARACTERS = lazy_pattern(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     kind: Literal["name", "number", "string", "mark"]
     text: str
     start: int
@@ -42,10 +41,9 @@ class Mention:
     after: str = ""
     """The neighbouring words or marks, in lower case."""
 
-    @cached_property
+    @property
     def parts(self) -> tuple[str, ...]:
-        name = re.sub(r"'\w+$", "", self.text.lstrip("@"))
-        return tuple(re.split(r"\.|::|->|(?<=\w)#", name))
+        return (self.text,) if self.text.isidentifier() else _parts_of(self.text)
 
     @property
     def leaf(self) -> str:
@@ -53,6 +51,11 @@ class Mention:
 
     def overlaps(self, other: "Mention") -> bool:
         return self.start < other.end and other.start < self.end
+
+
+@lru_cache(maxsize=256)
+def _parts_of(name: str) -> tuple[str, ...]:
+    return tuple(re.split(r"\.|::|->|(?<=\w)#", re.sub(r"'\w+$", "", name.lstrip("@"))))
 
 
 class Claim:
@@ -65,19 +68,12 @@ class Claim:
     def mentions(self) -> list[Mention]:
         lexemes, is_ticked = [], False
         for match in _LEXEME.finditer(self._spaced):
-            if match["tick"]:
+            if (group := match.lastgroup) == "tick":
                 is_ticked = not is_ticked and "`" in self.text[match.end() :]
-            elif match.lastgroup:
-                lexemes.append((match, match.lastgroup, is_ticked))
-        words = [
-            "",
-            *(self.text[slice(*match.span(group))].lower() for match, group, _ in lexemes),
-            "",
-        ]
-        return [
-            self._mention(match, group, is_ticked, words[index], words[index + 2])
-            for index, (match, group, is_ticked) in enumerate(lexemes)
-        ]
+            elif group:
+                lexemes.append((group, *match.span(group), is_ticked))
+        words = ["", *[self.text[start:end].lower() for _, start, end, _ in lexemes], ""]
+        return list(map(self._mention, lexemes, words, words[2:]))
 
     @cached_property
     def names(self) -> list[Mention]:
@@ -151,17 +147,19 @@ class Claim:
                 )
         return found
 
-    def _mention(
-        self, match: re.Match[str], group: str, is_ticked: bool, before: str, after: str
-    ) -> Mention:
-        start, end = match.span(group)
+    def _mention(self, lexeme: tuple[str, int, int, bool], before: str, after: str) -> Mention:
+        kind, start, end, is_ticked = lexeme
         text = self.text[start:end]
-        if group in ("string", "curly", "version"):
-            return Mention("string", text, start, end, is_ticked, True, before, after)
-        if group == "number":
-            return Mention("number", text, start, end, is_ticked, is_ticked, before, after)
-        if group == "mark":
-            return Mention("mark", text, start, end, is_ticked, False, before, after)
-        is_spelled_so = bool(_LOOKS_LIKE_CODE.search(text)) and text.lower() not in ("e.g", "i.e")
-        is_code = is_ticked or is_spelled_so or self.text[end : end + 1] in ("(", "=")
-        return Mention("name", text, start, end, is_ticked, is_code, before, after)
+        if kind == "name":
+            is_used = self.text[end : end + 1] in ("(", "=")
+            is_code = is_ticked or is_used or _is_spelled_as_code(text)
+        elif kind in ("number", "mark"):
+            is_code = is_ticked and kind == "number"
+        else:
+            kind, is_code = "string", True
+        return tuple.__new__(Mention, (kind, text, start, end, is_ticked, is_code, before, after))
+
+
+@lru_cache(maxsize=2**12)
+def _is_spelled_as_code(name: str) -> bool:
+    return bool(_LOOKS_LIKE_CODE.search(name)) and name.lower() not in ("e.g", "i.e")

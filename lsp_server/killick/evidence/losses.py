@@ -1,7 +1,6 @@
 """Checking pins against a declaration that has changed, and finding what took their place."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from killick.code import literals
@@ -20,6 +19,7 @@ from killick.evidence.pins import (
 )
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import Sketch
+from killick.frozen import replace
 from killick.memory.record import Pin
 
 _GONE = {
@@ -107,7 +107,7 @@ class _Check:
         if any(map(self._has_value, filter(self._is_binding, reach.own))):
             return None
         # A constant's value goes first: `timeout=LIMIT` is best reported as the number it now is.
-        supplied = list(filter(self._is_binding, reach.constants))
+        supplied = list(filter(self._is_binding, reach.constants_as(self._role)))
         if any(map(self._has_value, supplied)):
             return None
         bindings = supplied or list(filter(self._is_binding, reach.own))

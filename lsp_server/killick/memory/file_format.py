@@ -6,11 +6,10 @@ from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Any, get_args
 
-import yaml
-
 from killick.errors import KillickError
 from killick.memory import values as json_values
-from killick.memory.front_matter import Entry, FormatError, escape_unsafe, quoted, read_document
+from killick.memory.front_matter import read_document
+from killick.memory.matter import Bare, Entry, FormatError, Value, escape_unsafe, is_empty, quoted
 from killick.memory.record import Enforce, Kind, Memory, Status, Voice
 from killick.memory.seal_format import read_seal, write_seal
 from killick.memory.times import format_time, parse_time, parse_ttl
@@ -27,24 +26,25 @@ _PROSE_KEYS = frozenset(
 def parse_memory(text: str, file: str) -> Memory:
     """Raises FormatError, which has the line."""
     document = read_document(text, _PROSE_KEYS)
-    values: dict[str, Any] = {"id": PurePosixPath(file).stem}
+    values: dict[str, Any] = {}
     lines: dict[str, int] = {}
     foreign = document.comments
-    for entry in document.entries:
-        key = entry.key.lower().replace("-", "_")
-        key = f"{key}s" if key in ("anchor", "tag") else key
+    for index, entry in enumerate(document.entries):
+        key = entry.key if entry.key in _READERS else _usual_spelling(entry.key)
         if key in lines:
             raise FormatError(f"`{key}` is given twice", entry.line)
         if key == "seal" and (seal := read_seal(entry.value)):
             values[key], lines[key] = seal, entry.line
         elif key in _READERS:
             lines[key] = entry.line
-            if key == "value" or not _is_empty(entry.value):
+            if key == "value" or not is_empty(entry.value):
                 values[key] = _READERS[key](entry)
             if key == "anchors":
-                lines |= {item.value.strip(): item.start_mark.line for item in _items(entry)}
+                lines |= _items(entry)
         else:
-            foreign.append(entry.text)
+            foreign.append(document.text_of(index))
+    if "id" not in values:
+        values["id"] = PurePosixPath(file).stem
     if not values.get("claim"):
         raise FormatError("there is no claim", lines.get("claim", 0))
     if not ID.fullmatch(values["id"]):
@@ -63,6 +63,11 @@ def format_memory(memory: Memory) -> str:
     return "\n".join(["---", *lines, "---", *filter(None, [body])]) + "\n"
 
 
+def _usual_spelling(key: str) -> str:
+    key = key.lower().replace("-", "_")
+    return f"{key}s" if key in ("anchor", "tag") else key
+
+
 def _format(key: str, value: object) -> Iterator[str]:
     if (key, value) in (("kind", "fact"), ("enforce", "soft")):
         return
@@ -79,16 +84,10 @@ def _format(key: str, value: object) -> Iterator[str]:
         yield f"{key}: {quoted(str(value))}"
 
 
-def _is_empty(node: yaml.Node) -> bool:
-    return isinstance(node, yaml.ScalarNode) and (
-        not node.value.strip() or (not node.style and node.value in ("~", "null"))
-    )
-
-
 def _text(entry: Entry) -> str:
-    if not isinstance(entry.value, yaml.ScalarNode):
+    if not isinstance(entry.value, str):
         raise FormatError(f"`{entry.key}` must be text; put it in double quotes", entry.line)
-    return str(entry.value.value).strip()
+    return entry.value.strip()
 
 
 def _claim(entry: Entry) -> str:
@@ -97,22 +96,25 @@ def _claim(entry: Entry) -> str:
     return claim
 
 
-def _items(entry: Entry) -> list[yaml.Node]:
-    """A single value needs no list around it."""
-    items = entry.value.value if isinstance(entry.value, yaml.SequenceNode) else [entry.value]
-    for item in items:
-        if not isinstance(item, yaml.ScalarNode):
+def _items(entry: Entry) -> dict[str, int]:
+    """With their lines. A single value needs no list around it."""
+    items = {}
+    values = entry.value if isinstance(entry.value, list) else [entry.value]
+    for item, line in zip(values, entry.item_lines or [entry.line], strict=False):
+        if not isinstance(item, str):
             message = f"each item of `{entry.key}` must be text; put it in double quotes"
-            raise FormatError(message, item.start_mark.line)
-    return [item for item in items if not _is_empty(item)]
+            raise FormatError(message, line)
+        if not is_empty(item):
+            items[item.strip()] = line
+    return items
 
 
 def _list(entry: Entry) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(item.value.strip() for item in _items(entry)))
+    return tuple(_items(entry))
 
 
 def _words(entry: Entry) -> tuple[str, ...]:
-    if isinstance(entry.value, yaml.ScalarNode):
+    if isinstance(entry.value, str):
         return tuple(dict.fromkeys(filter(None, map(str.strip, _text(entry).split(",")))))
     return _list(entry)
 
@@ -160,15 +162,14 @@ def _value(entry: Entry) -> str:
         raise FormatError(str(error), entry.line) from error
 
 
-def _as_json(node: yaml.Node) -> object:
-    if isinstance(node, yaml.MappingNode):
-        return {str(key.value): _as_json(value) for key, value in node.value}
-    if isinstance(node, yaml.SequenceNode):
-        return [_as_json(each) for each in node.value]
-    is_quoted = isinstance(node, yaml.ScalarNode) and node.style
-    return (
-        node.value if is_quoted else None if _is_empty(node) else json_values.as_typed(node.value)
-    )
+def _as_json(value: Value) -> object:
+    if isinstance(value, dict):
+        return {key: _as_json(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_as_json(each) for each in value]
+    if not isinstance(value, Bare):
+        return value
+    return None if is_empty(value) else json_values.as_typed(str(value))
 
 
 def _ttl(entry: Entry) -> str:

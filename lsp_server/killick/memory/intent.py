@@ -5,11 +5,9 @@ Emptying that list is the moment at which the change takes effect. Until then re
 old contents, and should the writer die, the next one puts them back.
 """
 
-import hashlib
 import json
 import os
 import re
-import shutil
 import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -17,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from killick.atomic import move_file, replace_file
+from killick.digests import digest
 
 STATE = ".state"
 _RECORD, _BEFORE, _SCRATCH = "intent", "before", "writing"
@@ -158,7 +157,7 @@ class Intent:
 
 
 def digest_of(data: bytes | None) -> str:
-    return "" if data is None else hashlib.sha256(data).hexdigest()[:16]
+    return "" if data is None else digest(data, 16)
 
 
 def _signature(state: os.stat_result) -> bytes:
@@ -170,12 +169,16 @@ def _set_aside(file: Path, place: Path) -> None:
     try:
         place.hardlink_to(file)
     except OSError:  # Not every file system has links.
+        import shutil
+
         shutil.copy2(file, place)
 
 
 def _remove(path: Path) -> None:
     with suppress(FileNotFoundError):
         if stat.S_ISDIR(path.lstat().st_mode):
+            import shutil
+
             shutil.rmtree(path)
         else:
             path.unlink()

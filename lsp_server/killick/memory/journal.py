@@ -4,18 +4,17 @@ Each is a file of its own, so branches merge without conflict. An outcome is nam
 so a repeated report counts once, and it holds ids and hashes, never text.
 """
 
-import hashlib
 import json
 import os
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
 
+from killick.digests import digest
 from killick.errors import KillickError
+from killick.frozen import Frozen, as_dict
 from killick.memory.store import Store
 
 Result = Literal["held", "corrected", "unused"]
@@ -23,8 +22,7 @@ FOLDERS = ("journal", "witnesses")
 _LARGEST_ENTRY = 2_000
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Frozen):
     recall: str
     result: Result
     time: float
@@ -37,8 +35,7 @@ class Outcome:
         return self.time >= moment.timestamp()
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Frozen):
     author: str
     source: str
     voice: str
@@ -52,7 +49,8 @@ class Journal:
 
     def of(self, memory_id: str) -> list[Outcome]:
         """One for each recall. Where two stores differ, a correction counts."""
-        stores = self._holders.get(memory_id, ())
+        if not (stores := self._holders.get(memory_id)):
+            return []
         found = (each for store in stores for each in _read(store, memory_id))
         return list(
             {
@@ -95,6 +93,8 @@ def stage_witness(store: Store, memory_id: str, witness: Witness) -> None:
 
 def erase_entries(store: Store, ids: Collection[str]) -> None:
     """Remove the outcomes and witnesses of these memories for good."""
+    import shutil
+
     # Behind a link, a folder that is named like a memory could be anything.
     for folder in (each for each in FOLDERS if not store.folder(each).is_symlink()):
         for memory_id in set(_ids_in(store, folder)).intersection(ids):
@@ -103,7 +103,7 @@ def erase_entries(store: Store, ids: Collection[str]) -> None:
 
 def pseudonym(name: str | None) -> str:
     """Stands for a session or a tool, whose name is text too."""
-    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8] if name else ""
+    return digest(name, 8) if name else ""
 
 
 def _ids_in(store: Store, folder: str) -> list[str]:
@@ -113,7 +113,7 @@ def _ids_in(store: Store, folder: str) -> list[str]:
 
 
 def _encoded(entry: Outcome | Witness) -> bytes:
-    return json.dumps(asdict(entry)).encode() + b"\n"
+    return json.dumps(as_dict(entry)).encode() + b"\n"
 
 
 def _read(store: Store, memory_id: str) -> Iterator[Outcome]:

@@ -1,11 +1,12 @@
 """A memory as it is stored: one claim, and the evidence for it."""
 
-import hashlib
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, get_args
+
+from killick.digests import digest
+from killick.frozen import Frozen
 
 Status = Literal["active", "superseded", "retracted", "archived"]
 
@@ -34,8 +35,7 @@ SCHEME = 1
 DEFAULT_CONFIDENCE = 0.8
 
 
-@dataclass(frozen=True, slots=True)
-class Pin:
+class Pin(Frozen):
     """Something that the claim mentions and the declaration held, in this role."""
 
     role: str
@@ -50,22 +50,22 @@ class Pin:
     via_shape: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Twin:
+class Twin(Frozen):
     """A look-alike that was there already, and so is never taken for a move."""
 
     place: str
     is_copy: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class AnchorSeal:
+class AnchorSeal(Frozen):
     """What one anchor's evidence looked like when somebody last vouched for the claim."""
 
     anchor: str
     implied: bool = False
     """Added by killick rather than given by the author."""
     shape: str = ""
+    text: str = ""
+    """A digest of the declaration's bytes. While it fits, the shape need not be worked out."""
     size: int = 0
     sketch: str = ""
     probe: str = ""
@@ -84,8 +84,7 @@ class AnchorSeal:
     pins: tuple[Pin, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Seal:
+class Seal(Frozen):
     claim: str
     """`claim_hash` of the words that it was made for."""
     anchors: tuple[AnchorSeal, ...]
@@ -94,8 +93,7 @@ class Seal:
         return next((each for each in self.anchors if each.anchor == anchor), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Memory:
+class Memory(Frozen, ignoring=("lines",)):
     id: str
     claim: str
     body: str = ""
@@ -143,7 +141,7 @@ class Memory:
 
     file: str = ""
     """Its path in the project."""
-    lines: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+    lines: Mapping[str, int] = {}
     """The line of each key and each anchor in that file, counted from 0."""
 
     @property
@@ -207,7 +205,7 @@ class Memory:
 
 
 def claim_hash(claim: str) -> str:
-    return hashlib.sha256(" ".join(claim.split()).encode()).hexdigest()[:8]
+    return digest(" ".join(claim.split()), 8)
 
 
 def fold_name(name: str) -> str:

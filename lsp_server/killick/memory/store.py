@@ -5,13 +5,14 @@ import stat
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from killick.errors import KillickError
+from killick.frozen import replace
 from killick.memo import Memo
 from killick.memory.intent import STATE, Intent, digest_of
+from killick.memory.packing import pack, unpack
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
@@ -102,12 +103,25 @@ class Store:
                 found[file] = None
         return found
 
+    def stamp(self, file: str) -> Stamp | None:
+        try:
+            return stamp_of(os.lstat(f"{self.root}/{file}"))
+        except FileNotFoundError:
+            return None
+
+    def folders_mark(self) -> int | None:
+        """Differs once a memory file has come, gone or been replaced. None if it cannot tell."""
+        stamps: list[Stamp | None] = []
+        for folder in (*_MEMORY_FOLDERS, "purged"):
+            try:
+                stamps.append(stamp_of(os.stat(f"{self.root}/{self.name}/{folder}")))  # noqa: PTH116
+            except OSError:
+                continue
+        return hash(tuple(stamps)) if all(stamps) and not self._intent.unfinished() else None
+
     def read(self, file: str) -> Memory | Problem | None:
         """One of the files that `stamps` lists. None if it has gone."""
-        stamp = None
-        if not self._intent.unfinished():
-            with suppress(FileNotFoundError):
-                stamp = stamp_of(os.lstat(f"{self.root}/{file}"))
+        stamp = None if self._intent.unfinished() else self.stamp(file)
         if (found := self._load_file(file, stamp)) is None:
             return None
         self._loaded[file], entry = found, found.entry
@@ -235,7 +249,7 @@ class Store:
         stamps, loaded = self.stamps(), {}
         is_first = len(stamps) - len(self._loaded) > _MANY
         with self.memo.reading_all(self.name, stamps) if is_first else nullcontext():
-            for file in sorted(stamps, key=lambda each: ("/archive/" in each, each)):
+            for file in sorted(sorted(stamps), key=lambda each: "/archive/" in each):
                 if found := self._load_file(file, stamps[file]):
                     loaded[file] = found
         self.memo.flush()
@@ -246,7 +260,7 @@ class Store:
         if known and stamp and stamp == known.stamp:
             return known
         if stamp and not known and (kept := self.memo.get(self.name, file, str(stamp))):
-            return _Loaded(stamp, *kept)
+            return _Loaded(stamp, kept[0], unpack(kept[1]))
         from killick.memory.files import read_entry, read_text
 
         name = file.removeprefix(f"{self.name}/")
@@ -258,8 +272,8 @@ class Store:
         entry = known.entry if known and known.digest == digest else read_entry(text, file)
         if isinstance(entry, Memory) and not self.is_memory_file(file):
             entry = replace(entry, status="archived")
-        if stamp:
-            self.memo.put(self.name, file, str(stamp), (digest, entry))
+        if stamp and isinstance(entry, Memory):
+            self.memo.put(self.name, file, str(stamp), (digest, pack(entry)))
         return _Loaded(stamp, digest, entry)
 
 

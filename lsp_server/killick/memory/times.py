@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from killick.errors import KillickError
 
@@ -22,9 +23,11 @@ def format_time(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
+@lru_cache(maxsize=64)
 def parse_time(text: str) -> datetime | None:
     """A time without a zone is in UTC."""
-    moment = _read_time(re.sub(r" ?(?:UTC|GMT|z)$", "Z", text.strip()))
+    text = text.strip()
+    moment = _read_time(text if text[-1:] == "Z" else re.sub(r" ?(?:UTC|GMT|z)$", "Z", text))
     if moment is None or not 1900 < moment.year < 8000:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

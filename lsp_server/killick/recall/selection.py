@@ -1,11 +1,12 @@
 """From scores to an answer: check the best candidates, withhold the stale, keep to the budget."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import islice
+from typing import Self
 
 from killick.errors import KillickError
 from killick.evidence.verdicts import Verdict
+from killick.frozen import Frozen
 from killick.memory.record import Memory
 from killick.recall.sessions import Session, news_of
 from killick.render import text
@@ -13,23 +14,22 @@ from killick.results.recall import Recall
 
 DEFAULT_BUDGET = 1_000
 _SPARE_CANDIDATES = 5
-_TOKENS_PER_LINE = 10
 _FOOTER_TOKENS = 20
 # What is left of a memory's weight when there is no confidence in it.
 _DOUBTFUL = 0.5
 
 
-@dataclass(frozen=True)
-class Wishes:
+class Wishes(Frozen):
     budget: int | None = None
     limit: int | None = None
     full: bool = False
     stale: bool = False
 
-    def __post_init__(self) -> None:
+    def checked(self) -> Self:
         for name in ("budget", "limit"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise KillickError(f"the {name} must be 1 or more")
+        return self
 
 
 def select(
@@ -42,7 +42,7 @@ def select(
 ) -> Recall:
     """`scored` is best first. Checking is the costly part, so only the likely ones are checked."""
     budget = wishes.budget or (None if wishes.limit else DEFAULT_BUDGET)
-    places = min(wishes.limit or total, (budget or 10**9) // _TOKENS_PER_LINE + 1)
+    room, spares = budget or 10**9, _SPARE_CANDIDATES
     usable: list[tuple[float, Verdict]] = []
     hidden, repeated, unchecked = [], 0, 0
     for checked, (memory, score) in enumerate(scored, start=1):
@@ -54,10 +54,12 @@ def select(
         elif session.knows(news_of(verdict)):
             repeated += 1
         else:
+            spares -= room < 0 or len(usable) >= (wishes.limit or total)
+            room -= _cost(verdict, wishes.full)
             usable.append(
                 (score * _weight(verdict) * (_DOUBTFUL + verdict.standing.confidence), verdict)
             )
-        if len(usable) >= places + _SPARE_CANDIDATES:
+        if not spares:
             unchecked = total - checked
             break
     ranked = [verdict for _, verdict in sorted(usable, key=lambda pair: -pair[0])]
@@ -81,9 +83,8 @@ def _with_rivals(
     together: dict[str, Verdict] = {}
     for verdict in verdicts:
         together.setdefault(verdict.id, verdict)
-        rivals = islice(
-            (m for m in kin(verdict.memory) if m.id in verdict.tensions), len(verdict.tensions)
-        )
+        others = kin(verdict.memory) if verdict.tensions else ()
+        rivals = islice((m for m in others if m.id in verdict.tensions), len(verdict.tensions))
         together.update((each.id, check(each)) for each in rivals if each.id not in together)
     return list(together.values())
 
@@ -93,10 +94,14 @@ def _within(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Ver
         return verdicts
     chosen, left = [], budget - _FOOTER_TOKENS
     for verdict in verdicts:
-        if (cost := text.tokens(text.entry(verdict, full) + "\n")) <= left:
+        if (cost := _cost(verdict, full)) <= left:
             chosen.append(verdict)
             left -= cost
     return chosen
+
+
+def _cost(verdict: Verdict, full: bool) -> int:
+    return text.tokens(text.entry(verdict, full) + "\n")
 
 
 def _weight(verdict: Verdict) -> float:

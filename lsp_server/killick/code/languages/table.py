@@ -1,13 +1,13 @@
 """The form of a language's table. Outlines, fingerprints and facts are all driven by it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
 from killick.code.languages.picks import Pick, pick
+from killick.frozen import Frozen
 
 Kind = Literal[
     "function", "method", "class", "type", "constant", "field", "module", "key", "heading"
@@ -83,11 +83,24 @@ class Declaration(NamedTuple):
     value: Node | None = None
     shared: tuple[Node, ...] = ()
     """What it has in common with its neighbours: `const int` in `const int a, b`."""
+    build: int | None = None
+    """What is left of its nodes when they are dropped. None if it shares syntax with others."""
 
     def without_nodes(self) -> "Declaration":
-        return Declaration(
-            self.parts, self.kind, self.start, self.end, self.name_start, self.name_end
-        )
+        if not self.nodes:
+            return self
+        return Declaration(*self[:6], build=None if self.shared else build_of(self.nodes))
+
+    def shifted(self, distance: int) -> "Declaration":
+        """One without nodes, further on in the file."""
+        parts, kind, start, end, name_start, name_end = self[:6]
+        extent = start + distance, end + distance, name_start + distance, name_end + distance
+        return Declaration(parts, kind, *extent, build=self.build)
+
+
+def build_of(nodes: Sequence[Node]) -> int:
+    """A trace of how some text was parsed."""
+    return hash(tuple([(node.kind_id, node.descendant_count) for node in nodes]))
 
 
 class Sort(Enum):
@@ -117,6 +130,8 @@ class StringBody(NamedTuple):
     """How much of each line's indentation is layout."""
 
 
+Suspicion = Callable[[Node], bool]
+"""Whether a declaration may have errors in it."""
 Spelling = Sequence[Node | Token | str]
 Respelling = Callable[[Node], Spelling | None]
 """What to fingerprint in place of a node: other nodes, tokens and marks. None keeps the node."""
@@ -130,8 +145,9 @@ def for_types(names: str, entry: _Entry) -> dict[str, _Entry]:
     return dict.fromkeys(names.split(), entry)
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(Frozen):
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
     name: str
     grammar: str
     """`module:function`, loaded on first use."""
@@ -145,11 +161,11 @@ class Language:
     """Whether a file with errors is worth another try without its comments."""
     parses_in_pieces: bool = True
     """Whether a top-level declaration can be parsed without the text before it."""
-    overlooked_errors: Callable[[Node, bytes], Iterable[Node]] | None = None
+    overlooked_errors: Callable[[Node, bytes, Suspicion], Iterable[Node]] | None = None
     """Syntax errors under the root that the grammar accepts."""
 
     # Outline
-    declarations: Mapping[str, Declares | list[Declares]] = field(default_factory=dict)
+    declarations: Mapping[str, Declares | list[Declares]] = {}
     containers: frozenset[str] = frozenset()
     """Searched for declarations, without adding to their names."""
     wrappers: frozenset[str] = frozenset()
@@ -172,9 +188,7 @@ class Language:
     raw_strings: frozenset[str] = frozenset()
     distinct_strings: frozenset[str] = frozenset()
     """Characters, symbols and others that do not mean the same as a string of their text."""
-    string_bodies: Mapping[str, Callable[[Node, bytes], StringBody | None]] = field(
-        default_factory=dict
-    )
+    string_bodies: Mapping[str, Callable[[Node, bytes], StringBody | None]] = {}
     """For strings that are more than a prefix and a pair of quotes."""
     plain_prefixes: str = "r@$#"
     """Letters before a quote that change how a string is written, not what it is."""
@@ -184,12 +198,12 @@ class Language:
     interpolations: frozenset[str] = frozenset()
     numbers: frozenset[str] = frozenset()
     constants: frozenset[str] = types("true false null")
-    readers: Mapping[str, Callable[[Node], str | None]] = field(default_factory=dict)
+    readers: Mapping[str, Callable[[Node], str | None]] = {}
     """The value of a literal with rules of its own. None leaves the node to the fields above."""
 
     # Fingerprint
     comments: frozenset[str] = types("comment")
-    documentation: Mapping[str, Callable[[Node], bool]] = field(default_factory=dict)
+    documentation: Mapping[str, Callable[[Node], bool]] = {}
     """Tells which nodes of a type are comments in all but syntax, as docstrings are."""
     transparent: frozenset[str] = types("parenthesized_expression")
     """Nodes that group and mean nothing themselves."""
@@ -199,19 +213,19 @@ class Language:
     """Nodes in which they do say more, as in `for (;a;)`."""
     verbatim: frozenset[str] = frozenset()
     """Nodes in which every character counts."""
-    synonyms: Mapping[str, str] = field(default_factory=dict)
+    synonyms: Mapping[str, str] = {}
     """Node types that differ from another only in spelling."""
-    respellings: Mapping[str, Respelling] = field(default_factory=dict)
+    respellings: Mapping[str, Respelling] = {}
 
     # Facts
-    roles: Mapping[str, Sequence[Marks]] = field(default_factory=dict)
+    roles: Mapping[str, Sequence[Marks]] = {}
     names: frozenset[str] = types("identifier")
     """Leaves that may stand for a constant."""
     paths: frozenset[str] = frozenset()
     """Nodes such as `a.b` and `a::b`."""
-    heads: Mapping[str, Pick] = field(default_factory=dict)
+    heads: Mapping[str, Pick] = {}
     """Where the name is in `Name(...)`, `Name<T>`, `*name` and the like."""
-    casts: Mapping[str, Pick] = field(default_factory=dict)
+    casts: Mapping[str, Pick] = {}
     """Where the value is in `30 as const` and the like."""
 
     # Other files

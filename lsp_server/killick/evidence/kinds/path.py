@@ -1,16 +1,16 @@
 """`exists:` holds while a path exists, and `file:` while its content is as sealed."""
 
-import hashlib
 import posixpath
-from dataclasses import replace
 
 from killick.code.source import Source
 from killick.code.view import View
+from killick.digests import digest
 from killick.evidence import rewording
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
 from killick.evidence.sketch import Sketch, sketch_of
 from killick.evidence.twins import Fit, record_twins, successors
 from killick.evidence.verdicts import Evidence
+from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 # The share of its lines that an edited file must have kept, under its own name and under another.
@@ -73,7 +73,7 @@ def _has_changed(case: Case, source: Source) -> bool:
     # Aletheia hashed the bytes as they were saved.
     text = str(source.text)
     saved = [source.text.data, text.encode("utf-8-sig"), text.encode("cp1252", errors="replace")]
-    return all(hashlib.sha256(each).hexdigest() != case.anchor.aletheia_seal for each in saved)
+    return all(digest(each, 64) != case.anchor.aletheia_seal for each in saved)
 
 
 def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[str, Fit]:
