@@ -71,3 +71,38 @@ def test_a_name_that_moved_into_vendored_code_is_not_dead(noted, messages):
     repo = noted("Discounts go through `apply_coupon`.")
     move(repo, "shop/cart.py", "vendor/pay/cart.py")
     assert messages() == []
+
+
+def test_a_task_that_never_was_is_dead_among_defined_ones(repo, noted, messages):
+    repo.write("package.json", '{"scripts": {"build": "tsc", "test": "vitest"}}')
+    noted("```sh\nnpm run build\nnpm run test\nnpm run deploy\npnpm tsc\n```")
+    assert messages() == ["`deploy` is not a task of the project"]
+
+
+def test_a_makefile_that_includes_others_may_have_any_target(repo, noted, findings):
+    repo.write("Makefile", "include $(TOOLS)/rules\nbuild:\n\tcc\ncheck:\n\tpytest\n")
+    noted("```sh\nmake build\nmake check\nmake deploy\n```")
+    assert findings() == []
+
+
+def test_a_path_into_a_dead_folder_is_dead(noted, messages):
+    repo = noted("The code is in `shop/`.\n\nSeed it with `python shop/bin/seed.py`.")
+    move(repo, "shop", "store")
+    assert messages()[1:] == [
+        "`shop/bin/seed.py` is in `shop/`, which was renamed to `store` in HEAD"
+    ]
+
+
+def test_a_word_in_a_recipe_is_no_target(repo, noted, messages):
+    repo.write("Makefile", "build:\n\tcc\nlint: # and check\n\truff check\nMORE = docs\n")
+    noted("```sh\nmake build\nmake lint\nmake check\nmake docs\n```")
+    assert messages() == ["`check` is not a task of the project"]
+
+
+def test_a_diagram_of_a_real_folder_counts_however_stale(repo, noted, messages):
+    repo.write("shop/rules/base.py", "")
+    drawn = "".join(f"    {each}.py\n" for each in ("tips", "fees", "gifts", "bans", "caps"))
+    noted(f"# Todo Shop\n\n```\nshop/\n  rules/\n{drawn}```")
+    assert len(messages()) == 5
+    noted(f"# To-do list\n\n```\nshop/\n  rules/\n{drawn}```")
+    assert messages() == []

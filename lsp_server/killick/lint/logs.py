@@ -11,7 +11,7 @@ _LOG_TITLE = re.compile(
       |(?:work|session|progress|decision|development|dev)\ log
       |(?:version|release|change|project|development|migration|revision|update|session)\ history
       |(?:recent(?:ly)?|latest|past|breaking)\ (?:\w+\ )?
-        (?:changes|updates|improvements|fixes|work|additions|refactor\w*|\w+ed)
+        (?:changes|updates|improvements|fixes|work|additions|activity|refactor\w*|\w+ed)
       |(?:files?|issues|bugs|changes)\ (?:changed|modified|fixed|resolved|made|removed|deleted)
       |(?:removed|deleted|renamed)\ \w+)\b
     | ^[\W\d]*(?:history|historical\b.*|done|fixed|resolved|added|changed|removed|before)\W*$
@@ -33,6 +33,19 @@ _DEED = re.compile(
 _CHANGE = re.compile(
     r"\b(?:convert|renam|mov|migrat|refactor|replac|port)(?:e|ed)?\b[^.]*(?:→|->|=>)", re.IGNORECASE
 )
+_WORK_RECORD = re.compile(
+    r"""\.serena/memories/(?:.*[\W_])?
+    (?:plan(?:s|ning)?|phase\d*|sprint\d*|sessions?|progress|status|summary|report|results?|analysis
+      |investigation|review|audit|research|implementation|refactor(?:ing)?|migration|cleanup|fix(?:es)?
+      |bugs?|bugfix|issue|pr|completed?|done|log|history|changes|handoff|checkpoint|todo|20\d{2,6})
+    (?![^\W_])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_work_record(path: str) -> bool:
+    """Whether an agent's memory is named for one piece of work, as `coupon_fix_plan.md` is."""
+    return _WORK_RECORD.search(path) is not None
 
 
 def is_logged(leads: Leads, line: str) -> bool:

@@ -4,16 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from killick.code.files import is_project_code
 from killick.code.resolve import ancestors, base_names
 from killick.code.source import Source, Symbol
 from killick.lint.edits import new_spelling, takes_away
-from killick.lint.facts import StatedFacts
 from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
 from killick.lint.references import Reference, is_spelled_as_code
-from killick.lint.resolver import declared_in, is_code
+from killick.lint.resolver import declared_in, is_code, is_recorded
+from killick.lint.task_facts import tells_of_task
 from killick.lint.tasks import find_task, runner_of
+from killick.lint.wording import may_be_foreign
 
 _MOST_FILES = 12
 _SETTING = r"""["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
@@ -37,15 +39,15 @@ class NameCheck:
         if any(self.resolver.tasks(reference.meaning)):
             return None
         # `pnpm vitest` also runs the program of a package.
-        if reference.meaning.startswith("npm ") and any(
-            f'"{reference.text}":'.encode() in source.text.data
-            for path in self.resolver.index.ending_in("package.json")
-            if (source := self.inquiry.view.source(path))
-        ):
+        key, manifests = f'"{reference.text}":'.encode(), self.resolver.manifests
+        if reference.meaning.startswith("npm ") and any(key in e.text.data for e in manifests):
             return None
-        return self._lost(
+        found = self._lost(
             reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
-        ) or self.inquiry.unresolved(reference)
+        )
+        if not found and tells_of_task(self.inquiry, reference):
+            return Finding(reference, "dead", "is not a task of the project")
+        return found or self.inquiry.unresolved(reference)
 
     def check_name(self, reference: Reference) -> Finding | None:
         found = self._judge_name(reference)
@@ -77,11 +79,9 @@ class NameCheck:
             return None
         telling = [each for each in unknown if is_spelled_as_code(each)]
         # Out of backticks, a word like "GraphQL" is a name only if the code declared it.
-        is_marked = reference.setting != "prose"
+        is_marked = reference.setting not in ("prose", "tree")
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
         found = found or self._lost(reference, unknown[-1], declares)
-        if not found and StatedFacts(self.inquiry).tells_of_name(reference):
-            return Finding(reference, "dead", "is not in the code")
         return found or self.inquiry.unresolved(reference)
 
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
@@ -90,6 +90,8 @@ class NameCheck:
         declared = self._lost(reference, word, lambda old: declared_in(old, own))
         if declared or self.resolver.is_mentioned(word):
             return declared
+        if word.startswith("mcp__") or (may_be_foreign(reference) and not word.isupper()):
+            return None
 
         def holds(old: Source) -> object:
             # In `cart.Lines.first`, what comes before the word may be a variable, not its owner.
@@ -132,7 +134,9 @@ class NameCheck:
     ) -> Finding | None:
         """A finding, if some file held the name when the reference was written."""
         for commit in self.inquiry.witnesses(reference):
-            paths = list(filter(is_relevant, self.past.files_with_word(commit, word)))
+            # Installed packages and build output get committed by mistake.
+            holders = filter(is_project_code, self.past.files_with_word(commit, word))
+            paths = list(filter(is_relevant, holders))
             for path in self._likeliest(paths, commit, reference):
                 if not ((old := self.past.source(commit, path)) and holds(old)):
                     continue
@@ -176,7 +180,7 @@ class NameCheck:
 
 
 def _is_product(path: str) -> bool:
-    return is_code(path) and not is_aside(path)
+    return is_code(path) and not (is_aside(path) or is_recorded(path))
 
 
 def _has(source: Source, word: str, form: str) -> bool:

@@ -30,6 +30,14 @@ _NAME = re.compile(
     r"(?:@|new |await )?(?P<name>[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*)"
     r"(?:<[^()]*>)?(?P<call>!?\(.*\))?(?:;|\.\*)?"
 )
+_NAMING_STYLE = re.compile(
+    r"(?:_?(?:upper|lower|screaming|pascal|camel|snake|kebab|title|constant|mixed))+_?(?:case|caps)?"
+    r"|all_?caps",
+    re.IGNORECASE,
+)
+_IMPORT_FOLLOWS = re.compile(r"""\b(?:from |import[ (]|require[ (])["']$""")
+_SPACED_PATH = re.compile(r"(?!\./)\S*/[\w-]+ (?:[A-Z\d][\w-]* )*[A-Z\d][\w-]*[./]")
+"""As `notes/Price List.md`, which is no command."""
 _SEPARATOR = re.compile(r"::|#|->")
 _TASK = re.compile(
     r"(?:^|(?<=[;&|] )|(?<=\$ ))\s*"
@@ -40,6 +48,7 @@ _ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")
 _OUTPUT_FOLLOWS = re.compile(r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?))[ =]*$")
 _SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
 _IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w/?)(?=[.,:;)]*(?:\s|$))", re.ASCII)
+_WORD = re.compile(r"(?<![\w./$@<{-])[A-Za-z_]\w+(?![\w/*-]|\.\w)", re.ASCII)
 _PRODUCT = re.compile(r"(?:\w+/)?[A-Z][a-z\d]*\.js|\w+\.js|\.\w+")
 _HEADING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|<!--) *(?:(?:[Ff]ile:|[Ii]n|[Ss]ee) +)?(\S+/\S+)")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
@@ -59,7 +68,7 @@ def in_code_span(text: str) -> Iterator[Sighting]:
         yield from paths
     elif name := _name(text):
         yield name
-    elif " " in text:
+    elif " " in text and not _SPACED_PATH.match(text):
         yield from in_command(text)
 
 
@@ -69,7 +78,8 @@ def in_command(line: str) -> Iterator[Sighting]:
         meaning = f"{match['runner'] or 'npm'} {match['task']}"
         yield Sighting("task", "command", match.start("task"), match["task"], meaning)
     for word in _ARGUMENT.finditer(command):
-        if not _OUTPUT_FOLLOWS.search(command[max(0, word.start() - 30) : word.start()]):
+        lead = command[max(0, word.start() - 30) : word.start()]
+        if not (_OUTPUT_FOLLOWS.search(lead) or _IMPORT_FOLLOWS.search(lead)):
             yield from (each.shifted(word.start()) for each in _path(word[0], "command"))
 
 
@@ -87,6 +97,13 @@ def in_bold(text: str) -> Iterator[Sighting]:
         yield from paths
     elif (name := _name(text.removesuffix(":"))) and _is_plainly_code(name):
         yield name._replace(setting="prose")
+
+
+def in_drawing(text: str) -> Iterator[Sighting]:
+    """A diagram cannot mark its names, so only those spelled as code are read."""
+    for match in _WORD.finditer(text):
+        if is_spelled_as_code(match[0]) and (name := _name(match[0])):
+            yield name._replace(setting="tree").shifted(match.start())
 
 
 def in_sample(line: str) -> Iterator[Sighting]:
@@ -146,6 +163,8 @@ def _is_plainly_code(name: Sighting) -> bool:
 
 def _name(text: str) -> Sighting | None:
     if not (match := _NAME.fullmatch(text)) or _PLACEHOLDER.search(match["name"]):
+        return None
+    if is_spelled_as_code(text) and _NAMING_STYLE.fullmatch(text):
         return None
     meaning = _SEPARATOR.sub(".", match["name"])
     return Sighting("name", "code", match.start(1), match["name"], meaning, bool(match["call"]))

@@ -12,6 +12,12 @@ _RUNNERS = {
     **dict.fromkeys(("makefile", "gnumakefile", ".mk"), "make"),
     **dict.fromkeys(("justfile", ".justfile", ".just"), "just"),
 }
+_MAKE_PART = re.compile(
+    r"makefile\.[\w.-]+|make\.(?![cm]?[jt]s$|py$|sh$|bat$|go$|rs$)\w+|.+\.make?"
+)
+_OPEN_ENDED = re.compile(
+    rb"(?m)^(?:-?include|import\??|mod) |^[\w-]*(?:%|\$[({]\w+[)}])[\w-]*:(?!=)"
+)
 _RULES = {
     "make": r"(?m)^(?:[\w%./-]+[ \t]+)*({})(?:[ \t]+[\w%./-]+)*[ \t]*:(?!=)",
     "just": r"(?m)^(?:@|alias |mod\?? )?({})(?![\w-])",
@@ -20,7 +26,19 @@ _RULES = {
 
 def runner_of(path: str) -> str | None:
     name = posixpath.basename(path).lower()
+    if _MAKE_PART.fullmatch(name):
+        return "make"
     return _RUNNERS.get(name) or _RUNNERS.get(posixpath.splitext(name)[1])
+
+
+def may_define_unseen(source: Source, task: str) -> bool:
+    """Whether a file spells a task in some other way, makes up targets or brings in others'."""
+    if runner_of(source.path) == "npm":
+        return False
+    # Recipes and comments have all sorts of words.
+    spelled = rb"(?m)^(?!\t).*(?<![\w-])%b(?![\w-])" % re.escape(task.encode())
+    outside_comments = re.sub(rb"#.*", b"", source.text.data)
+    return bool(re.search(spelled, outside_comments) or _OPEN_ENDED.search(source.text.data))
 
 
 def find_task(source: Source, meaning: str) -> Span | None:
