@@ -112,3 +112,11 @@ def test_text_stays_text_in_a_ci_log():
     )
     [result] = json.loads(ci.sarif([odd]))["runs"][0]["results"]
     assert result["message"]["text"].endswith("{{0}} \\[x\\](1)")
+
+
+def test_a_link_that_is_its_own_label_is_told_once_and_mended_twice(noted):
+    repo = noted("See [shop/tax.py](shop/tax.py).")
+    repo.move("shop/tax.py", "shop/vat.py")
+    repo.commit()
+    assert len(repo.json("lint")["findings"]) == len(repo.json("lint", "--fix")["fixed"]) == 1
+    assert repo.read("AGENTS.md").strip() == "See [shop/vat.py](shop/vat.py)."

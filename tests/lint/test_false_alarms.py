@@ -203,3 +203,41 @@ def test_a_renamed_file_may_keep_its_title(repo, noted, findings):
     repo.delete("GEMINI.md")
     repo.commit()
     assert [each.reference.line for each in findings()] == [4]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "## Naming\n\n- Functions are verbs: `apply_coupon`",
+        "Name a module for its subject. E.g. `shop/cart.py`.",
+        "| Kind | Style | Example |\n|-|-|-|\n| Function | snake case | `apply_coupon` |",
+    ],
+)
+def test_an_example_of_a_name_serves_after_its_model_has_gone(repo, noted, findings, notes):
+    noted(notes).delete("shop/cart.py")
+    repo.commit()
+    assert (len(findings()), len(findings(level="unresolved"))) == (0, 1)
+
+
+def test_an_example_that_is_to_be_read_does_not(repo, noted, messages):
+    noted("Keep prices in cents, e.g. as `shop/cart.py` does.").delete("shop/cart.py")
+    repo.commit()
+    assert messages() == ["`shop/cart.py` was removed in HEAD"]
+
+
+@pytest.mark.parametrize(
+    "notes", ["With a `till.yml`, the till opens.", "The till reads `compose.override.yml`."]
+)
+def test_a_file_that_anybody_may_have_is_not_the_one_that_we_lost(repo, noted, findings, notes):
+    repo.write("till.yml", "open: true")
+    repo.write("compose.override.yml", "open: true")
+    noted(notes).git("rm", "till.yml", "compose.override.yml")
+    repo.commit()
+    assert findings() == []
+
+
+def test_a_key_of_another_programs_settings_outlives_our_use_of_it(repo, noted, findings):
+    repo.write("deploy.yml", "grace_period: 30\nSHOP_REGION: north\n")
+    noted("Set `grace_period` and `SHOP_REGION`.").write("deploy.yml", "name: shop\n")
+    repo.commit()
+    assert [each.reference.text for each in findings()] == ["SHOP_REGION"]

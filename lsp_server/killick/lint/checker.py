@@ -6,6 +6,7 @@ from functools import cache
 
 from killick.code.view import View
 from killick.lint.findings import Finding
+from killick.lint.illustrations import is_illustration
 from killick.lint.inquiry import Inquiry
 from killick.lint.markdown import references_in
 from killick.lint.name_check import NameCheck
@@ -30,6 +31,8 @@ class Checker:
 
     def judge(self, reference: Reference) -> Finding | None:
         found = self._judge_alone(reference)
+        if found and is_illustration(reference, self.inquiry.lead_of(reference)):
+            return self.inquiry.unresolved(reference)
         if found and found.level == "unresolved" and (twin := self._dead_twin(reference)):
             return replace(twin, reference=reference)
         return found

@@ -12,7 +12,7 @@ from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
 from killick.lint.references import Reference, is_spelled_as_code
-from killick.lint.resolver import declared_in, is_code, is_recorded
+from killick.lint.resolver import declared_in, is_code, is_recorded, is_settings
 from killick.lint.task_facts import tells_of_task
 from killick.lint.tasks import find_task, runner_of
 from killick.lint.wording import may_be_foreign
@@ -99,7 +99,8 @@ class NameCheck:
             is_set = _has(old, word, _ANY_USE if is_inner or word.isupper() else _SETTING)
             return is_set or (own[1:] and declared_in(old, (word,)))
 
-        return self._lost(reference, word, holds, _is_product)
+        # A key that only settings had belongs to whatever other program reads them.
+        return self._lost(reference, word, holds, _is_product if word.isupper() else _is_program)
 
     def _is_known(self, word: str) -> bool:
         index = self.resolver.index
@@ -181,6 +182,10 @@ class NameCheck:
 
 def _is_product(path: str) -> bool:
     return is_code(path) and not (is_aside(path) or is_recorded(path))
+
+
+def _is_program(path: str) -> bool:
+    return _is_product(path) and not is_settings(path)
 
 
 def _has(source: Source, word: str, form: str) -> bool:

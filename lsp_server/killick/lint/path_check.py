@@ -1,6 +1,7 @@
 """Whether a path is dead, and where it went."""
 
 import posixpath
+import re
 from urllib.parse import quote
 
 from killick.code import git
@@ -15,6 +16,7 @@ from killick.lint.paths import lies_in, readings
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
 
+_PERSONAL = re.compile(r"\.(?:local|override)\.")
 _FEWEST_OF_PATTERN = 3
 """A path that fits this many places says how each part of the project is laid out."""
 
@@ -71,7 +73,7 @@ class PathCheck:
     def _is_beyond_git(self, reference: Reference) -> bool:
         """Ignored, personal, outside the project or in a submodule: fine though absent here."""
         paths = readings(reference)
-        if not paths or not all(map(is_project_code, paths)) or ".local." in reference.text:
+        if not paths or not all(map(is_project_code, paths)) or _PERSONAL.search(reference.text):
             return True
         above = (path[:i] for path in paths for i, each in enumerate(path) if each == "/")
         if not self.fates.listed.isdisjoint(above):

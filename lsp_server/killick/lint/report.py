@@ -1,6 +1,6 @@
 """One run over a project's instruction files, and how it reads in a terminal, in JSON and in CI."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from killick.code.view import View
@@ -36,9 +36,9 @@ def lint(view: View, files: Sequence[str], *, fix: bool = False) -> Report:
             except (KillickError, OSError) as error:
                 report.notes.append(f"not fixed: {error}")
             else:
-                report.fixed.extend(certain)
+                report.fixed.extend(_distinct(certain))
                 findings = [each for each in findings if not each.is_certain]
-        report.findings.extend(findings)
+        report.findings.extend(_distinct(findings))
     if (doubts := len(report.findings) - len(report.dead)) and (gap := checker.past.gap):
         report.notes.append(
             f"{gap}, so {counted(doubts, 'unresolved reference')} may be dead; "
@@ -73,6 +73,11 @@ def as_annotations(shown: Sequence[Finding], prefix: str) -> list[Annotation]:
         )
         for each in shown
     ]
+
+
+def _distinct(findings: list[Finding]) -> Iterable[Finding]:
+    """`[a.md](a.md)` has two places to mend, but there is one thing to say."""
+    return {(each.reference.line, each.message): each for each in findings}.values()
 
 
 def _line(finding: Finding, label: str) -> str:

@@ -147,9 +147,7 @@ class Resolver:
     def is_quoted(self, text: str) -> bool:
         """Whether the program itself, not its tests or settings, has this very string."""
         spellings = [f"{quote}{text}{quote}".encode() for quote in "\"'"]
-        program = (
-            e for e in self._holding(text) if not (is_aside(e.path) or _SETTINGS.search(e.path))
-        )
+        program = (e for e in self._holding(text) if not (is_aside(e.path) or is_settings(e.path)))
         return any(each in source.text.data for source in program for each in spellings)
 
     def is_mentioned(self, text: str) -> bool:
@@ -205,6 +203,10 @@ def declared_in(source: Source, parts: tuple[str, ...]) -> list[Symbol]:
 
 def is_recorded(path: str) -> bool:
     return _RECORDED.search(path) is not None
+
+
+def is_settings(path: str) -> bool:
+    return _SETTINGS.search(path) is not None
 
 
 def _is_written(source: Source) -> bool:

@@ -27,6 +27,7 @@ _OF_SUPPOSITION = re.compile(
     r"|put|place|saved?|written|created|produces?|outputs?|go(?:es)? (?:in|to|under))\b",
     re.IGNORECASE,
 )
+_OF_ANY_SUCH = re.compile(r"\b(?:an?|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
 _OF_PLANS = re.compile(
     r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|examples?|templates?|naming"
     r"|to-?do(?![ -](?!list|item)\w)"  # Not as in "Todo App".
@@ -103,8 +104,8 @@ class Wording:
 
     @property
     def supposes(self) -> bool:
-        """As in "create `a.py`" or "a name like `a.py`"."""
-        return _OF_SUPPOSITION.search(self._before) is not None
+        """As in "create `a.py`", "a name like `a.py`" or "with an `a.py`"."""
+        return bool(_OF_SUPPOSITION.search(self._before) or _OF_ANY_SUCH.search(self._before))
 
     @property
     def allows_absence(self) -> bool:

@@ -1,0 +1,28 @@
+"""Examples of how to name things. They serve as well when what they cite is gone."""
+
+import re
+
+from killick.lint.references import Reference
+
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_OF_NAMING = re.compile(
+    r"\b(?:naming|nommage|nomenclatura|(?:file ?)?names? conventions?)\b|命名|명명", re.IGNORECASE
+)
+_OF_NAMES = re.compile(
+    r"\b(?:(?:file)?nam(?:es?|ed|ing)|conventions?|formats?|prefix|suffix)\b|case\b", re.IGNORECASE
+)
+_OF_EXAMPLES = re.compile(
+    r"\b(?:e\.g|ex(?=[.:])|ex[ae]mpl[eo]s?|ejemplos?|beispiele?|such as|like)\b|例|예시",
+    re.IGNORECASE,
+)
+
+
+def is_illustration(reference: Reference, lead: str) -> bool:
+    """`lead` is what stands before it in its line."""
+    leads, said = reference.leads, _CODE_SPAN.sub("", lead)
+    if reference.setting == "link":
+        return False
+    if any(map(_OF_NAMING.search, (*leads.titles[-3:], *leads.items[:-1]))):
+        return True
+    is_example = _OF_EXAMPLES.search(said) or _OF_EXAMPLES.search(leads.column)
+    return bool(is_example and _OF_NAMES.search(said))
