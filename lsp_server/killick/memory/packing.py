@@ -28,7 +28,7 @@ def unpack(fields: _Fields) -> Memory:
         if moment := fields.get(name):
             fields[name] = datetime.fromisoformat(moment)
     if seal := fields.get("seal"):
-        fields["seal"] = restored(_PackedSeal, {"claim": seal[0], "_packed": seal[1]})
+        fields["seal"] = restored(_PackedSeal, {"claim": seal[0], "_anchors": seal[1]})
     return restored(Memory, fields)
 
 
@@ -39,7 +39,9 @@ class _PackedSeal(Seal):
 
         @cached_property
         def anchors(self) -> tuple[AnchorSeal, ...]:
-            return tuple(map(_unpack_anchor, marshal.loads(self._packed)))
+            if isinstance(found := self._anchors, bytes):
+                found = vars(self)["_anchors"] = tuple(map(_unpack_anchor, marshal.loads(found)))
+            return found
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Seal) and as_dict(self) == as_dict(other)

@@ -2,7 +2,8 @@
 
 import json
 import re
-from functools import partial
+from functools import lru_cache, partial
+from sys import intern
 
 from killick.memory.matter import UNSAFE, Bare, Entry, Value
 
@@ -28,9 +29,10 @@ def read_plain_matter(lines: list[str], first: int) -> list[Entry] | None:
         if line[0] != " ":
             key, _, text = line.partition(": ")
             if text:
-                entries.append(_entry((key, _scalar(text), number, ())))
+                entries.append(_entry((intern(key), _scalar(text), number, ())))
             else:
-                entries.append(_entry((key[:-1], items := [], number, range(number + 1, end))))
+                key, items = intern(key[:-1]), []
+                entries.append(_entry((key, items, number, range(number + 1, end))))
         elif line[4] == "{":
             items.append({key: _scalar(text) for key, text in _PAIR.findall(line)})
         else:
@@ -38,5 +40,7 @@ def read_plain_matter(lines: list[str], first: int) -> list[Entry] | None:
     return entries
 
 
+@lru_cache(maxsize=512)
 def _scalar(text: str) -> str:
+    """Memories have many values in common, and a server holds them all."""
     return Bare(text) if text[0] != '"' else json.loads(text) if "\\" in text else text[1:-1]
