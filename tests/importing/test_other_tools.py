@@ -120,6 +120,37 @@ def test_a_new_value_supersedes_the_imported_one(shop, imported):
     assert imported("facts.jsonl").claims == []
 
 
+def test_a_fact_can_be_asked_for_by_its_key(shop, imported):
+    version = '{"entity": "api", "key": "python", "value": 3.10}'
+    imported("facts.jsonl", lines(port(80, "API"), port(443), version))
+    asked = (shop.json("get", "--subject", "api", "--key", key) for key in ("port", "python"))
+    assert [each["value"] for each in asked] == [443, "3.10"]
+    assert imported("facts.jsonl").claims == []
+
+
+def test_an_import_leaves_a_persons_value_alone(shop, imported):
+    for entity in ("api", "db"):
+        shop.project.remember(f"The {entity} listens on 80", subject=entity, key="port", value=80)
+    result = imported("facts.jsonl", lines(port(80), port(5432, "db")))
+    assert [each["outcome"] for each in result.notes] == ["known", "conflict"]
+    assert [each.value for each in shop.project.memories()] == ["80", "80"]
+
+
+def test_a_new_value_supersedes_one_that_was_imported_in_words_alone(shop, imported):
+    old = "---\nclaim: 'api: port is 80'\norigin: 'facts.jsonl:1'\n---\n"
+    shop.write(".killick/memories/old.md", old)
+    assert imported("facts.jsonl", lines(port(80))).claims == []
+    imported("facts.jsonl", lines(port(80), port(443)))
+    assert [each.value for each in shop.project.memories() if each.is_active] == ["443"]
+
+
+def test_a_preference_stays_one(shop, aelfrice, imported):
+    believe(aelfrice, "a", "Short commits are best.", type="preference")
+    imported(DATABASE)
+    imported("dialeto/notes/01.md", "---\nstance: decided\n---\nOrders are kept for a year.\n")
+    assert {each.kind for each in shop.project.memories()} == {"preference", "decision"}
+
+
 def test_entities_that_differ_only_in_a_number_do_not_conflict(imported):
     facts = [port(80, "the web host 41"), port(80, "the web host 42")]
     assert len(imported("facts.json", json.dumps(facts, indent=2)).claims) == 2

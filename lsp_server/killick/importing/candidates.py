@@ -8,6 +8,7 @@ from typing import NamedTuple
 from killick.code.source import LARGEST_PARSED_FILE
 from killick.code.text import Text
 from killick.errors import KillickError
+from killick.memory.record import Kind, fold_name
 from killick.memory.times import FOREVER, format_time, parse_time
 
 UNCHECKED_CONFIDENCE = 0.6
@@ -23,15 +24,22 @@ class Candidate:
     tags: tuple[str, ...] = ()
     created: datetime | None = None
     confidence: float = UNCHECKED_CONFIDENCE
+    kind: Kind = "fact"
     is_lasting: bool = False
     """A rule, a decision or a preference, which age does not make doubtful."""
     is_personal: bool = False
     gist: str = ""
     """The claim without the headings put before it, which may be renamed."""
+    subject: str = ""
     key: str = ""
-    """How the claim starts, if a later claim that starts so takes its place."""
+    value: object = None
     objection: str = ""
     """Why it should not become a memory."""
+
+    @property
+    def opening(self) -> str:
+        """How the claim of a keyed fact starts, whatever its value or letter case."""
+        return fold_name(f"{self.subject}: {self.key} is") if self.key else ""
 
     def as_note(self) -> dict[str, object]:
         return {
@@ -42,6 +50,10 @@ class Candidate:
             "created": format_time(self.created) if self.created else "",
             "confidence": self.confidence,
             "ttl": FOREVER if self.is_lasting else "",
+            "kind": self.kind,
+            "subject": self.subject,
+            "key": self.key,
+            "value": self.value,
         }
 
 

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from killick.importing.candidates import Candidate
-from killick.memory.record import Memory, claim_hash
+from killick.memory.record import Memory, claim_hash, fold_name
 
 
 class Ledger:
     def __init__(self, memories: Sequence[Memory], batch: Sequence[Candidate]) -> None:
         self._by_claim: dict[str, Memory] = {}
         self._by_gist: dict[tuple[str, str], Memory] = {}
-        self._by_key: dict[str, list[Memory]] = defaultdict(list)
+        self._by_opening: dict[str, list[Memory]] = defaultdict(list)
         claims = {_wording(each.claim) for each in batch}
         # Of several with the same words, the active one is entered last.
         for memory in sorted(memories, key=lambda memory: memory.is_active):
@@ -24,8 +24,8 @@ class Ledger:
                 for context in re.finditer("^|: ", claim):
                     self._by_gist[_place(memory.origin)[0], claim[context.end() :]] = memory
             if memory.origin and memory.is_active:
-                for key in re.finditer(" is ", claim):
-                    self._by_key[claim[: key.end()]].append(memory)
+                for verb in re.finditer(" is(?= )", claim):
+                    self._by_opening[fold_name(claim[: verb.end()])].append(memory)
 
     def memory_of(self, candidate: Candidate) -> Memory | None:
         return (
@@ -34,13 +34,13 @@ class Ledger:
             or self._by_gist.get((_place(candidate.origin)[0], _wording(candidate.gist)))
         )
 
-    def holders_of(self, key: str) -> list[Memory]:
-        """The imported memories that give a key its value now."""
-        return self._by_key.get(key, [])
+    def holders_of(self, fact: Candidate) -> list[Memory]:
+        """The imported memories that give its key a value now. Some say so only in words."""
+        return self._by_opening.get(fact.opening, [])
 
     def returns_to_an_old_value(self, fact: Candidate) -> bool:
         """Whether its words are known only because its key had that value once before."""
-        known, holders = self.memory_of(fact), self.holders_of(fact.key)
+        known, holders = self.memory_of(fact), self.holders_of(fact)
         is_past = known is not None and known.status == "superseded"
         return is_past and bool(holders) and all(_comes_after(fact, each) for each in holders)
 

@@ -17,7 +17,7 @@ from killick.memory.record import PERSONAL, Memory
 from killick.memory.shelf import Shelf
 from killick.memory.store import STORE_NAMES, Store
 from killick.revision import Revision
-from killick.trust.conflicts import Conflicts
+from killick.trust.conflicts import Conflicts, agree
 
 
 class Rehearsal:
@@ -35,6 +35,7 @@ class Rehearsal:
         # A note that lost to another in the first import must lose again after that one is retired.
         earlier = filter(None, map(self._ledger.memory_of, batch))
         self._conflicts = Conflicts([*shelf.active(), *(_as_active(each) for each in earlier)])
+        self._keyed = Conflicts(each for each in shelf.active() if each.key)
         self._claims: set[str] = set()
 
     def admit(self, candidate: Candidate) -> Outcome:
@@ -55,7 +56,7 @@ class Rehearsal:
         is_known = known and not self._ledger.returns_to_an_old_value(candidate)
         if is_known or candidate.claim in self._claims:
             return _outcome("known", candidate)
-        for holder in self._ledger.holders_of(candidate.key):
+        for holder in self._ledger.holders_of(candidate):
             if candidate.created and holder.created and candidate.created < holder.created:
                 return _outcome("left-out", candidate, f"{holder.id} has a later value")
         return None
@@ -66,11 +67,12 @@ class Rehearsal:
         if is_contradicted(self._judge.view, verdict):
             return _outcome("left-out", candidate, warnings_for(self._judge.view, verdict)[0])
         # Keys tell facts apart better than their words can: "user 41", "user 42".
-        if not candidate.key and (conflict := self._conflict(candidate, memory)):
+        if conflict := (self._clash if candidate.key else self._conflict)(candidate, memory):
             return conflict
         self._conflicts.update(memory)
+        self._keyed.update(memory)
         self._claims.add(candidate.claim)
-        replaced = [each.id for each in self._ledger.holders_of(candidate.key)]
+        replaced = [each.id for each in self._ledger.holders_of(candidate)]
         self.notes.append(note | {"supersedes": replaced})
         return _outcome("imported", candidate)._replace(verdict=verdict)
 
@@ -80,7 +82,16 @@ class Rehearsal:
             return None
         if any(each.relation == "duplicates" for each in conflicts):
             return _outcome("known", candidate)
-        other = conflicts[0].memory
+        return self._in_conflict(candidate, conflicts[0].memory)
+
+    def _clash(self, fact: Candidate, memory: Memory) -> Outcome | None:
+        """An import replaces only imported values."""
+        holders = self._keyed.on_key(memory.subject, memory.key)
+        if any(agree(memory, each) for each in holders):
+            return _outcome("known", fact)
+        return next((self._in_conflict(fact, each) for each in holders if not each.origin), None)
+
+    def _in_conflict(self, candidate: Candidate, other: Memory) -> Outcome:
         name = other.id if other.id in self._stored else other.origin
         return _outcome("conflict", candidate, f'it contradicts {name} ("{other.claim}")')
 

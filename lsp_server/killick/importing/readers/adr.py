@@ -46,6 +46,7 @@ def read(file: File) -> Iterator[Candidate]:
         body=document.text_of(section) if section else "\n".join(document.lines),
         tags=("decision",),
         created=_date(document),
+        kind="decision",
         is_lasting=True,
         objection=f'its status is "{status}"' if _NOT_IN_FORCE.match(status) else "",
     )

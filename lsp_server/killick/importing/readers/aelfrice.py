@@ -57,6 +57,7 @@ def _candidate(belief: Belief, origin: str, is_superseded: bool) -> Candidate:
         tags=(belief["type"],) if belief["type"] in _LASTING_TYPES else (),
         created=date_of("created_at", belief["created_at"]),
         confidence=confidence,
+        kind=belief["type"] if belief["type"] in _LASTING_TYPES else "fact",
         is_lasting=is_locked or belief["type"] in _LASTING_TYPES,
         objection=_objection(belief, is_superseded),
     )

@@ -88,7 +88,12 @@ def _said(message: object, origin: str, started: object) -> Iterator[Candidate]:
         is_standing = is_whole and not _OF_THE_MOMENT.search(plain)
         if is_standing and (is_preference or _CIRCUMSTANCE.match(plain)):
             yield Candidate(
-                sentence, origin, created=created, is_lasting=is_preference, is_personal=True
+                sentence,
+                origin,
+                created=created,
+                kind="preference" if is_preference else "fact",
+                is_lasting=is_preference,
+                is_personal=True,
             )
 
 

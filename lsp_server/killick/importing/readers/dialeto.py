@@ -9,10 +9,18 @@ from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import claim_and_rest, paragraphs
 from killick.memory.front_matter import read_document
 from killick.memory.matter import FormatError, Value
+from killick.memory.record import Kind
 
 _WITHDRAWN = re.compile(r"retract|withdr[ae]w|supersed|reject|den[yi]|refut")
 _UNSURE = re.compile(r"infer|question|ask|doubt|hypothe|guess|suspect|tentative|wonder|disput|open")
-_LASTING = re.compile(r"prefer|deci[ds]|rule|require|correct")
+_KINDS: dict[str, Kind] = {
+    "prefer": "preference",
+    "deci": "decision",
+    "rule": "rule",
+    "require": "requirement",
+    "correct": "correction",
+}
+"""By how a stance starts."""
 
 
 def is_note(file: File) -> bool:
@@ -42,13 +50,16 @@ def _candidate(file: File) -> Candidate:
     doubts = [each for each in (voice, stance) if _UNSURE.match(each.lower())]
     subjects = [part.strip() for each in values.get("subjects", ()) for part in each.split(",")]
     labels = [f"{key}:{value}" for key, value in (("voice", voice), ("stance", stance)) if value]
+    kinds = (kind for start, kind in _KINDS.items() if stance.lower().startswith(start))
+    kind: Kind = "fact" if doubts else next(kinds, "fact")
     return Candidate(
         f"Unconfirmed ({', '.join(doubts)}): {gist}" if doubts and gist else gist,
         "#".join([file.name, *(each for each in values.get("id", ()) if each != file.path.stem)]),
         body=paragraphs(rest, details),
         tags=(*subjects, *labels),
         created=created,
-        is_lasting=not doubts and _LASTING.match(stance.lower()) is not None,
+        kind=kind,
+        is_lasting=kind != "fact",
         gist=gist,
         objection=f'its stance is "{stance}"' if _WITHDRAWN.match(stance.lower()) else "",
     )

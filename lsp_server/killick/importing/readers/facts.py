@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from killick.errors import KillickError
 from killick.importing.candidates import LARGEST_EXPORT, Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import flowed
+from killick.memory.values import as_typed
 
 _FORM = '{"entity": "api", "key": "port", "value": 8080}'
 _DATE_KEYS = ("updated_at", "updated", "at", "ts", "timestamp", "date", "created_at", "created")
@@ -18,11 +19,11 @@ def read(file: File) -> Iterator[Entry]:
     entries = [_entry(record, origin) for origin, record in _records(file)]
     latest: dict[str, Candidate] = {}
     for fact in (each for each in entries if isinstance(each, Candidate)):
-        rival = latest.get(fact.key)
+        rival = latest.get(fact.opening)
         if not (rival and rival.created and fact.created and rival.created > fact.created):
-            latest[fact.key] = fact
+            latest[fact.opening] = fact
     for entry in entries:
-        if isinstance(entry, Candidate) and (last := latest[entry.key]).claim != entry.claim:
+        if isinstance(entry, Candidate) and (last := latest[entry.opening]).claim != entry.claim:
             entry = replace(entry, objection=f"{last.origin} has a later value")
         yield entry
 
@@ -69,11 +70,17 @@ def _fact(record: object, origin: str) -> Candidate:
     for name in ("entity", "key", "value"):
         if fields.get(name) is None or not _spelled(fields[name]):
             raise KillickError(f"there is no `{name}`; a fact looks like {_FORM}")
-    entity, key, value = (_spelled(fields[name]) for name in ("entity", "key", "value"))
-    start = f"{entity}: {key} is "
+    entity, key, value = _spelled(fields["entity"]), _spelled(fields["key"]), fields["value"]
     dates = (_date(name, fields[name]) for name in _DATE_KEYS if name in fields)
-    created = next(filter(None, dates), None)
-    return Candidate(start + value, origin, tags=(entity,), created=created, key=start)
+    return Candidate(
+        f"{entity}: {key} is {_spelled(value)}",
+        origin,
+        tags=(entity,),
+        created=next(filter(None, dates), None),
+        subject=entity,
+        key=key,
+        value=as_typed(value.spelling) if isinstance(value, _AsWritten) else value,
+    )
 
 
 def _spelled(value: object) -> str:
