@@ -137,11 +137,45 @@ def test_an_import_leaves_a_persons_value_alone(shop, imported):
 
 
 def test_a_new_value_supersedes_one_that_was_imported_in_words_alone(shop, imported):
-    old = "---\nclaim: 'api: port is 80'\norigin: 'facts.jsonl:1'\n---\n"
+    old = "---\nclaim: 'api: port is 80'\ntags: api\norigin: 'facts.jsonl:1'\n---\n"
     shop.write(".killick/memories/old.md", old)
     assert imported("facts.jsonl", lines(port(80))).claims == []
     imported("facts.jsonl", lines(port(80), port(443)))
     assert [each.value for each in shop.project.memories() if each.is_active] == ["443"]
+
+
+def values(shop):
+    return [each.value for each in shop.project.memories() if each.is_active and each.key]
+
+
+@pytest.mark.parametrize("other_name", ["api", "gateway"])
+@pytest.mark.parametrize("order", [("new.jsonl", "old.jsonl"), ("old.jsonl", "new.jsonl")])
+def test_the_latest_value_counts_across_files_and_names(shop, imported, other_name, order):
+    shop.project.remember("The public service", subject="api", aliases=["gateway"])
+    imported("first.jsonl", lines(port(1, at="2026-01-01")))
+    shop.write("old.jsonl", lines(port(2, other_name, at="2026-02-01")))
+    shop.write("new.jsonl", lines(port(3, at="2026-03-01")))
+    assert shop.json("import", *order)["counts"]["failed"] == 0
+    assert shop.json("import", *order)["counts"]["imported"] == 0
+    assert values(shop) == ["3"]
+
+
+def test_a_fact_leaves_a_note_that_merely_starts_like_it(shop, imported):
+    imported("notes.md", "# Notes\n\n## api\n\n- port is never exposed to the internet.\n")
+    imported("a.jsonl", lines({"entity": "api", "key": "port is open", "value": True}))
+    imported("b.jsonl", lines(port(80)))
+    assert [each.status for each in shop.project.memories()] == ["active"] * 3
+
+
+def test_a_retracted_value_stays_away_whatever_its_words(shop, imported):
+    saved = shop.project.remember("It listens on 80", subject="api", key="port", value=80)
+    shop.project.retract(saved.id, reason="wrong")
+    assert imported("facts.jsonl", lines(port(80))).claims == []
+
+
+def test_a_value_that_is_no_json_costs_only_its_line(imported):
+    result = imported("facts.jsonl", lines(port(float("nan"), "db"), port(80)))
+    assert (result.claims, len(result.reasons("failed"))) == (["api: port is 80"], 1)
 
 
 def test_a_preference_stays_one(shop, aelfrice, imported):

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from killick.code.source import LARGEST_PARSED_FILE
 from killick.code.text import Text
 from killick.errors import KillickError
-from killick.memory.record import Kind, fold_name
+from killick.memory.record import Kind
 from killick.memory.times import FOREVER, format_time, parse_time
+from killick.recall.kinship import fact_key
 
 UNCHECKED_CONFIDENCE = 0.6
 LARGEST_EXPORT = 2**30
@@ -37,9 +38,12 @@ class Candidate:
     """Why it should not become a memory."""
 
     @property
-    def opening(self) -> str:
-        """How the claim of a keyed fact starts, whatever its value or letter case."""
-        return fold_name(f"{self.subject}: {self.key} is") if self.key else ""
+    def slot(self) -> str:
+        """The same for all values of one key."""
+        return fact_key(self.subject, self.key) if self.key else ""
+
+    def is_older_than(self, moment: datetime | None) -> bool:
+        return bool(moment and self.created and self.created < moment)
 
     def as_note(self) -> dict[str, object]:
         return {

@@ -11,6 +11,7 @@ from killick.evidence.verdicts import Verdict
 from killick.importing.candidates import Candidate, Fault
 from killick.importing.caution import CautiousProject
 from killick.importing.outcomes import Outcome
+from killick.importing.readers.facts import with_latest_only
 from killick.importing.rehearsal import Rehearsal
 from killick.importing.sources import read
 from killick.memory.record import Memory
@@ -32,11 +33,10 @@ class Importer:
         root = self.view.root
         project = None if self.dry_run and not Store.at(root) else CautiousProject(root)
         entries = [entry for name in sources for entry in read(self.view, name)]
+        candidates = list(with_latest_only([e for e in entries if isinstance(e, Candidate)]))
         outcomes = []
         for is_personal in (False, True):
-            batch = [
-                e for e in entries if isinstance(e, Candidate) and e.is_personal == is_personal
-            ]
+            batch = [each for each in candidates if each.is_personal == is_personal]
             outcomes += self._import(project, batch, is_personal) if batch else []
         faults = (each for each in entries if isinstance(each, Fault))
         return outcomes + [Outcome("failed", each.origin, reason=each.reason) for each in faults]
@@ -64,13 +64,10 @@ class Importer:
     ) -> tuple[list[Outcome], list[dict[str, object]]]:
         rehearsal = Rehearsal(self.view, memories, batch, is_personal)
         outcomes = [
-            Outcome("older", each.origin) if self._is_older(each) else rehearsal.admit(each)
-            for each in tracked(batch, self.progress)
+            Outcome("older", e.origin) if e.is_older_than(self.since) else rehearsal.admit(e)
+            for e in tracked(batch, self.progress)
         ]
         return outcomes, rehearsal.notes
-
-    def _is_older(self, candidate: Candidate) -> bool:
-        return bool(self.since and candidate.created and candidate.created < self.since)
 
 
 def _as_saved(outcome: Outcome, result: Verdict | KillickError) -> Outcome:

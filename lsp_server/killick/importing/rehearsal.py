@@ -37,6 +37,7 @@ class Rehearsal:
         self._conflicts = Conflicts([*shelf.active(), *(_as_active(each) for each in earlier)])
         self._keyed = Conflicts(each for each in shelf.active() if each.key)
         self._claims: set[str] = set()
+        self._replaced: set[str] = set()
 
     def admit(self, candidate: Candidate) -> Outcome:
         note = candidate.as_note()
@@ -56,10 +57,7 @@ class Rehearsal:
         is_known = known and not self._ledger.returns_to_an_old_value(candidate)
         if is_known or candidate.claim in self._claims:
             return _outcome("known", candidate)
-        for holder in self._ledger.holders_of(candidate):
-            if candidate.created and holder.created and candidate.created < holder.created:
-                return _outcome("left-out", candidate, f"{holder.id} has a later value")
-        return None
+        return self._outdated(candidate, self._ledger.holders_of(candidate))
 
     def _tried(self, candidate: Candidate, note: dict[str, object]) -> Outcome:
         memory = self._revision.remember(Note.from_json(note, "", force=True))
@@ -72,8 +70,7 @@ class Rehearsal:
         self._conflicts.update(memory)
         self._keyed.update(memory)
         self._claims.add(candidate.claim)
-        replaced = [each.id for each in self._ledger.holders_of(candidate)]
-        self.notes.append(note | {"supersedes": replaced})
+        self.notes.append(note | {"supersedes": self._replaced_by(candidate, memory)})
         return _outcome("imported", candidate)._replace(verdict=verdict)
 
     def _conflict(self, candidate: Candidate, memory: Memory) -> Outcome | None:
@@ -89,11 +86,28 @@ class Rehearsal:
         holders = self._keyed.on_key(memory.subject, memory.key)
         if any(agree(memory, each) for each in holders):
             return _outcome("known", fact)
-        return next((self._in_conflict(fact, each) for each in holders if not each.origin), None)
+        conflicts = (self._in_conflict(fact, each) for each in holders if not each.origin)
+        return next(conflicts, None) or self._outdated(fact, holders)
+
+    def _outdated(self, fact: Candidate, holders: list[Memory]) -> Outcome | None:
+        later = next((each for each in holders if fact.is_older_than(each.created)), None)
+        if later is None:
+            return None
+        return _outcome("left-out", fact, f"{self._name_of(later)} has a later value")
+
+    def _replaced_by(self, fact: Candidate, memory: Memory) -> list[str]:
+        """The stored values of its key, under any name of its subject. Each goes only once."""
+        holders = [*self._ledger.holders_of(fact), *self._keyed.on_key(memory.subject, memory.key)]
+        ids = ({each.id for each in holders} & self._stored) - self._replaced
+        self._replaced |= ids
+        return sorted(ids)
 
     def _in_conflict(self, candidate: Candidate, other: Memory) -> Outcome:
-        name = other.id if other.id in self._stored else other.origin
-        return _outcome("conflict", candidate, f'it contradicts {name} ("{other.claim}")')
+        reason = f'it contradicts {self._name_of(other)} ("{other.claim}")'
+        return _outcome("conflict", candidate, reason)
+
+    def _name_of(self, memory: Memory) -> str:
+        return memory.id if memory.id in self._stored else memory.origin
 
 
 def _as_active(memory: Memory) -> Memory:

@@ -1,14 +1,14 @@
 """JSON Lines of `entity`, `key` and `value`. The latest value of a key is the one that counts."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from killick.errors import KillickError
 from killick.importing.candidates import LARGEST_EXPORT, Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import flowed
-from killick.memory.values import as_typed
+from killick.memory.values import as_typed, encode
 
 _FORM = '{"entity": "api", "key": "port", "value": 8080}'
 _DATE_KEYS = ("updated_at", "updated", "at", "ts", "timestamp", "date", "created_at", "created")
@@ -16,16 +16,18 @@ _LATEST_SECOND = 10**11
 
 
 def read(file: File) -> Iterator[Entry]:
-    entries = [_entry(record, origin) for origin, record in _records(file)]
+    return (_entry(record, origin) for origin, record in _records(file))
+
+
+def with_latest_only(batch: Sequence[Candidate]) -> Iterator[Candidate]:
+    """Objects to the earlier values of each key, whichever files they are from."""
     latest: dict[str, Candidate] = {}
-    for fact in (each for each in entries if isinstance(each, Candidate)):
-        rival = latest.get(fact.opening)
-        if not (rival and rival.created and fact.created and rival.created > fact.created):
-            latest[fact.opening] = fact
-    for entry in entries:
-        if isinstance(entry, Candidate) and (last := latest[entry.opening]).claim != entry.claim:
-            entry = replace(entry, objection=f"{last.origin} has a later value")
-        yield entry
+    for fact in (each for each in batch if each.key):
+        if not ((rival := latest.get(fact.slot)) and fact.is_older_than(rival.created)):
+            latest[fact.slot] = fact
+    for each in batch:
+        is_outdated = (last := latest.get(each.slot, each)).claim != each.claim
+        yield replace(each, objection=f"{last.origin} has a later value") if is_outdated else each
 
 
 def _records(file: File) -> Iterator[tuple[str, object]]:
@@ -71,6 +73,8 @@ def _fact(record: object, origin: str) -> Candidate:
         if fields.get(name) is None or not _spelled(fields[name]):
             raise KillickError(f"there is no `{name}`; a fact looks like {_FORM}")
     entity, key, value = _spelled(fields["entity"]), _spelled(fields["key"]), fields["value"]
+    typed = as_typed(value.spelling) if isinstance(value, _AsWritten) else value
+    encode(typed)  # What no memory can hold is a fault of this line alone.
     dates = (_date(name, fields[name]) for name in _DATE_KEYS if name in fields)
     return Candidate(
         f"{entity}: {key} is {_spelled(value)}",
@@ -79,7 +83,7 @@ def _fact(record: object, origin: str) -> Candidate:
         created=next(filter(None, dates), None),
         subject=entity,
         key=key,
-        value=as_typed(value.spelling) if isinstance(value, _AsWritten) else value,
+        value=typed,
     )
 
 
