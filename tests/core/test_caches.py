@@ -86,6 +86,15 @@ def test_a_memory_that_lost_its_quotes_is_kept_too(shop, cap, settled, monkeypat
     assert answers(shop) == first
 
 
+@pytest.mark.parametrize("kind", ["memory:", "Memory: "])
+def test_what_rests_on_a_memory_is_never_kept(shop, cap, settled, kind):
+    matter = f'claim: Coupons are safe\nanchors: "{kind}{cap.id}"'
+    shop.write(".killick/memories/coupons.md", f"---\n{matter}\n---\n")
+    assert Project(shop.root).get("coupons").state == "ok"
+    shop.project.retract(cap.id, reason="wrong")
+    assert Project(shop.root).get("coupons").reason_code == "support-lost"
+
+
 def test_a_tension_comes_and_goes_between_commands(shop, settled):
     def tensions():
         return [len(each.tensions) for each in Project(shop.root).verify().memories]

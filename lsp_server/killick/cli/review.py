@@ -58,7 +58,7 @@ class Review:
             due = [
                 m for m in tracked(memories, progress) if _needs_a_look(self._board.verdict(m.id))
             ]
-        due.sort(key=lambda memory: any(each.startswith("memory:") for each in memory.anchors))
+        due.sort(key=lambda memory: bool(memory.supports))
         return [memory.id for memory in due]
 
     def _settle(self, memory_id: str, heading: str) -> bool:

@@ -9,7 +9,7 @@ from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case
 from killick.evidence.verdicts import Evidence
 from killick.frozen import replace
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_kind
 
 _CHECKS: dict[str, Callable[[Case], Evidence]] = {
     "symbol": symbol.check,
@@ -24,7 +24,7 @@ def examine(
 ) -> tuple[Evidence, ...]:
     claim, found = Claim(memory.claim), {}
     symbols: list[tuple[Anchor, Evidence]] = []
-    for spec in sorted(memory.anchors, key=lambda each: not each.startswith("symbol:")):
+    for spec in sorted(memory.anchors, key=lambda each: anchor_kind(each) != "symbol"):
         try:
             anchor = parse_anchor(spec)
             case = Case(view, claim, spec, anchor, memory.seal_of(spec), symbols)

@@ -8,7 +8,7 @@ from killick.errors import KillickError
 from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Evidence, ReasonCode, State, Verdict, gravity
 from killick.frozen import replace
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_kind
 from killick.memory.times import parse_ttl
 
 UNANCHORED_LIFETIME = timedelta(days=90)
@@ -124,7 +124,7 @@ def _suggestion(memory: Memory, anchors: Sequence[Evidence]) -> str | None:
 
 
 def _altitude(memory: Memory, anchors: Sequence[Evidence]) -> int | None:
-    ways = [each.altitude for each in anchors if each.proves or each.spec.startswith("memory:")]
+    ways = [e.altitude for e in anchors if e.proves or anchor_kind(e.spec) == "memory"]
     if not ways:
         return None if memory.is_open_question else 0
     return min((steps for steps in ways if steps is not None), default=None)

@@ -10,6 +10,7 @@ from killick.evidence.claims import Claim, Mention
 from killick.evidence.moves import symbol_at
 from killick.evidence.reach import Held, Reach
 from killick.evidence.verdicts import Verdict
+from killick.memory.record import anchor_kind
 
 _MOST_VALUES_NAMED = 3
 
@@ -33,7 +34,7 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
         warnings += _contradictions(Claim(memory.claim), reaches)
     if memory.supersedes and not (memory.anchors or memory.is_timeless or memory.key):
         warnings.append("no evidence backs this claim; give it an anchor to have it checked")
-    if reaches and not any(e.pins or e.spec.startswith("contains:") for e in verdict.anchors):
+    if reaches and not any(e.pins or anchor_kind(e.spec) == "contains" for e in verdict.anchors):
         names = ", ".join(reach.symbol.name for reach in reaches)
         warnings.append(
             f"nothing in the claim could be pinned in {names}, so an edit there can only flag it "

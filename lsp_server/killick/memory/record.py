@@ -186,7 +186,7 @@ class Memory(Frozen, ignoring=("lines",)):
     @property
     def supports(self) -> list[str]:
         """The ids of the memories that it rests on."""
-        return [each[len("memory:") :] for each in self.anchors if each.startswith("memory:")]
+        return [a.partition(":")[2].strip() for a in self.anchors if anchor_kind(a) == "memory"]
 
     @property
     def subject_links(self) -> list[str]:
@@ -202,6 +202,11 @@ class Memory(Frozen, ignoring=("lines",)):
 
     def is_implied(self, anchor: str) -> bool:
         return bool(self.seal and (seal := self.seal.of(anchor)) and seal.implied)
+
+
+def anchor_kind(anchor: str) -> str:
+    """By hand, it may have been written in any case."""
+    return anchor.partition(":")[0].lower()
 
 
 def claim_hash(claim: str) -> str:

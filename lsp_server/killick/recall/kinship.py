@@ -8,7 +8,7 @@ one pattern are not compared pair by pair.
 import zlib
 
 from killick.evidence.gist import gist_of
-from killick.memory.record import Memory, fold_name
+from killick.memory.record import Memory, anchor_kind, fold_name
 
 _LOOSE, _TIED = "any", "some"
 
@@ -49,7 +49,7 @@ def alias_key(alias: str) -> str:
 
 def topics_of(memory: Memory) -> set[str]:
     """What a memory says that it is about."""
-    topics = {a if a.startswith("symbol:") else a.partition("::")[0] for a in memory.anchors}
+    topics = {a if anchor_kind(a) == "symbol" else a.partition("::")[0] for a in memory.anchors}
     return topics | {fold_name(memory.subject)} if memory.subject else topics
 
 
