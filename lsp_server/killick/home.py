@@ -20,6 +20,7 @@ def data_folder(root: Path) -> Path:
     return data_home() / project_key(root)
 
 
+@cache
 def project_key(root: Path) -> str:
     return digest(os.fsencode(os.path.normcase(root)), 16)
 

@@ -14,6 +14,8 @@ from tests.support.repo import CART
 from killick import Project, digests
 from killick import home as folders
 from killick.code import source, trees
+from killick.evidence import examination
+from killick.evidence.kinds import symbol
 from killick.memory.credentials import scrub
 from killick.recall import indexing, ranking
 
@@ -30,6 +32,16 @@ def test_other_bytes_leave_it_to_the_fingerprint(shop, cap):
     with calls(source, "fingerprint") as fingerprints:
         assert Project(shop.root).verify().memories[0].is_verified
     assert fingerprints
+
+
+def test_an_intact_declaration_is_spared_the_full_check(shop, cap, home, monkeypatch):
+    shop.edit(CART, "class Cart", "# A remark.\nclass Cart")
+    with calls(symbol, "check") as full_checks:
+        quick = Project(shop.root).verify()
+    assert full_checks == []
+    monkeypatch.setenv("KILLICK_HOME", str(home / "other"))
+    monkeypatch.setattr(examination, "check_intact", lambda case: None)
+    assert Project(shop.root).verify() == quick
 
 
 def test_a_first_verify_parses_each_file_once_and_lets_go_of_its_tree(repo, home, monkeypatch):

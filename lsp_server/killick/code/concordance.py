@@ -1,12 +1,15 @@
 """Which files have which words, for a batch that searches the same files many times over."""
 
-import re
 from collections.abc import Iterable
 
 from killick.code.text import Text
+from killick.patterns import lazy_pattern
 
-_WORD = re.compile(rb"[\w\x80-\xff]+")
-_OTHERS_TO_SPACES = bytes(byte if _WORD.match(bytes([byte])) else ord(" ") for byte in range(256))
+_WORD = lazy_pattern(rb"[\w\x80-\xff]+")
+_OTHERS_TO_SPACES = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else ord(" ")
+    for byte in range(256)
+)
 
 
 class Concordance:

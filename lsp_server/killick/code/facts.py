@@ -1,6 +1,5 @@
 """What a declaration holds that a claim could be about: names and values, each with its role."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,8 +10,9 @@ from killick.code import literals
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.table import Declaration, Language, Marks, Role, Sort, Token
 from killick.code.values import literal_of
+from killick.patterns import lazy_pattern
 
-_NAME = re.compile(r"[#@$]*[^\W\d][\w$]*[?!]?")
+_NAME = lazy_pattern(r"[#@$]*[^\W\d][\w$]*[?!]?")
 _LONGEST_EXPRESSION = 60
 _LARGEST_PATH = 24
 """In nodes. Anything larger is a chain of calls, which names no constant."""

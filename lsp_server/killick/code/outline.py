@@ -1,6 +1,5 @@
 """The declarations of a syntax tree, found by a walk that never enters a function's body."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,14 +10,15 @@ from killick.code.languages.picks import pick, text_of
 from killick.code.languages.table import Declaration, Declares, Kind, Language, Role
 from killick.code.parsing import Syntax
 from killick.code.values import literal_of
+from killick.patterns import lazy_pattern
 
 MOST_NESTING = 120
 _AS_MEMBER: dict[Kind, Kind] = {"function": "method", "constant": "field"}
-_HIDDEN_WORDS = re.compile(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*)+)\Z")
+_HIDDEN_WORDS = lazy_pattern(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*)+)\Z")
 """The lines of words that end at a node, in text that a repair has blanked."""
-_HIDDEN_ASIDE = re.compile(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
+_HIDDEN_ASIDE = lazy_pattern(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
 """A comment, or the continued lines of a directive."""
-_LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
+_LOOSE_SPACE = lazy_pattern(r"\s+(?!\w)|(?<!\w)\s+")
 
 
 class Harvest(NamedTuple):
@@ -135,25 +135,27 @@ class Walk:
                     yield node, Place(*inner, (node,), shared=lead, is_wrapped=True)
 
     def _declare(self, node: Node, rule: Declares, place: Place) -> None:
-        qualifiers = pick(node, rule.owner)
-        owner = (*place.owner, *[part for each in qualifiers for part in self._parts(each)])
-        for item in pick(node, rule.each):
+        qualifiers, owner = pick(node, rule.owner) if rule.owner else (), place.owner
+        for each in qualifiers:
+            owner += tuple(self._parts(each))
+        for item in (node,) if rule.each == "." else pick(node, rule.each):
             if rule.name is None:
                 for members in pick(item, rule.members):
                     self._scope(members, Place(owner, place.is_member, place.depth))
             names, values = pick(item, rule.name), pick(item, rule.value)
+            bodies = pick(item, rule.members)
             for index, name in enumerate(names):
                 if name.is_missing or not (own := self._parts(name)):
                     continue
                 parts = (*owner, *own[:-1], rule.prefix + own[-1])
                 first_member = len(self.found)
-                for members in pick(item, rule.members):
+                for members in bodies:
                     self._scope(members, Place(parts, rule.kind != "module", place.depth))
                 if rule.kind:
                     value = values[index] if len(values) == len(names) else None
                     is_member = place.is_member or len(parts) > len(place.owner) + 1
                     kind = self._kind(rule.kind, value, is_member)
-                    repeats = self._constructor_names(parts, self.found[first_member:])
+                    repeats = self._constructor_names(parts, first_member) if bodies else ()
                     name_nodes = (name, *qualifiers, *repeats)
                     self.found.append(self._declaration(parts, kind, place, name_nodes, value))
                     if self.language.implies_owners:
@@ -176,12 +178,12 @@ class Walk:
             name_nodes = tuple(reversed(steps[:-dropped]))
             self.found.append(self._declaration(parts[:-dropped], kind, place, name_nodes, None))
 
-    def _constructor_names(self, parts: tuple[str, ...], members: list[Declaration]) -> list[Node]:
+    def _constructor_names(self, parts: tuple[str, ...], first_member: int) -> list[Node]:
         """Where a class repeats its name, which a rename changes too."""
         repeats = ((*parts, parts[-1]), (*parts, f"~{parts[-1]}"))
         return [
             n
-            for m in members
+            for m in self.found[first_member:]
             if m.parts in repeats and m.kind == "method"
             for n in m.name_nodes[:1]
         ]

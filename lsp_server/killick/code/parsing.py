@@ -6,7 +6,6 @@ the damage ends where its declaration does.
 """
 
 import importlib
-import re
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
@@ -19,9 +18,10 @@ from tree_sitter import Node, Range, Tree
 
 from killick.code.languages.repairs import blank, overwrite
 from killick.code.languages.table import Language, Suspicion
+from killick.patterns import lazy_pattern
 
 # After a blank line and any comments: a word at the margin, unless it is a label.
-_PIECE_START = re.compile(
+_PIECE_START = lazy_pattern(
     rb"\n[ \t]*\n(?=(?:(?://|/\*| \*|#[ \n])[^\n]*\n){0,200}(?!\w+:\s)(?:[A-Za-z_@]|#?\[))"
 )
 _CHUNK = 1024

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -20,9 +19,10 @@ from killick.code.text import Span, Text
 from killick.code.tokens import fingerprint, tokenize
 from killick.code.trees import by_name, forget, parsed
 from killick.digests import digest
+from killick.patterns import lazy_pattern
 
 LARGEST_PARSED_FILE = 4 * 2**20
-_LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
+_LINE_COMMENT = lazy_pattern(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
 
 
 class Source:
@@ -175,6 +175,8 @@ class Symbol:
     @cached_property
     def span(self) -> Span:
         """The lines to read: the longest run of its declarations that stand close together."""
+        if len(self.declarations) == 1:
+            return self.source.text.span(self.start, self.end)
         runs: list[Span] = []
         for span in self.spans:
             is_close = bool(runs) and span.start.line - runs[-1].end.line <= 4

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple, Self
 
 from killick.digests import digest
-from killick.frozen import Frozen
+from killick.frozen import Frozen, restored
 
 
 class Point(NamedTuple):
@@ -84,7 +84,7 @@ class Text:
     def point(self, offset: int) -> Point:
         starts, offset = self._line_starts, min(offset, len(self.data))
         line = bisect_right(starts, offset) - 1
-        return Point(line, offset - starts[line])
+        return tuple.__new__(Point, (line, offset - starts[line]))
 
     def offset(self, point: Point) -> int:
         """The offset of `point`, or of the nearest place that exists."""
@@ -94,7 +94,7 @@ class Text:
         return min(start + point.column, next_start - 1)
 
     def span(self, start: int, end: int) -> Span:
-        return Span(self.point(start), self.point(end))
+        return restored(Span, {"start": self.point(start), "end": self.point(end)})
 
     def line_span(self, number: int) -> Span:
         """One line without its indentation."""

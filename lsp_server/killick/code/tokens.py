@@ -1,6 +1,5 @@
 """A declaration's syntax as a stream that layout, comments and spelling do not affect."""
 
-import re
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
 
@@ -12,8 +11,9 @@ from killick.code.languages.table import Declaration, Declares, Language, Sort, 
 from killick.code.recent import Recent
 from killick.code.values import NEGATIONS, is_string, literal_of, string_pieces, string_sort
 from killick.digests import digest
+from killick.patterns import lazy_pattern
 
-_IDENTIFIER = re.compile(r"[#@$]*[^\W\d][\w$]*[?!]?$")
+_IDENTIFIER = lazy_pattern(r"[#@$]*[^\W\d][\w$]*[?!]?$")
 _CLOSE = Token(Sort.STRUCTURE, ")")
 _HOLE = Token(Sort.STRUCTURE, "hole")
 _SEPARATOR = "\x1f"

@@ -8,8 +8,9 @@ from tree_sitter import Node
 from killick.code import literals
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.table import Language, StringBody, types
+from killick.patterns import lazy_pattern
 
-_OPENING = re.compile(rb"""([\w@$:]*#*)("{3}|'{3}|["'`])""")
+_OPENING = lazy_pattern(rb"""([\w@$:]*#*)("{3}|'{3}|["'`])""")
 _BRACKETS = types("{ } \\( )")
 NEGATIONS = types("unary unary_expression unary_operator unary_op_expression prefix_expression")
 

@@ -12,13 +12,13 @@ from killick.patterns import lazy_pattern
 
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _LEXEME = lazy_pattern(
-    r"""(?P<tick>`+)
+    r"""(?P<name>[@#$]?[^\W\d][\w$]*(?:(?:\.|::|->|\#)\#?[^\W\d][\w$]*)*(?:'[a-z]{1,2}\b)?)\s*
+    | (?P<tick>`+)\s*
     | (?<![\w])(?P<quote>["'])(?P<string>.*?)(?P=quote)(?!\w)
     | [“‘](?P<curly>[^”’]*)[”’]
     | (?<![\w.])(?<![^\W\d]-)(?P<number>
         (?:(?<![\d-])-)?(?:0[xob][\da-f_]+|(?:\d{1,3}(?:,\d{3})+(?!\d)|\d[\d_]*)(?:\.\d+)?(?:e[+-]?\d+)?)
       )(?!\.?\d)
-    | (?P<name>[@#$]?[^\W\d][\w$]*(?:(?:\.|::|->|\#)\#?[^\W\d][\w$]*)*(?:'[a-z]{1,2}\b)?)
     | (?P<version>\d(?:[\w.]*\w)?)
     | (?P<mark>[^\w\s])
     """,  # noqa: RUF001
@@ -26,6 +26,7 @@ _LEXEME = lazy_pattern(
 )
 _LOOKS_LIKE_CODE = lazy_pattern(r"[_.@#$:]|->|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d")
 _PATH_CHARACTERS = lazy_pattern(r"[\w.@+-]+(?:[/\\][\w.@+-]+)*")
+_Lexeme = tuple[str, str, int, int, bool]
 
 
 class Mention(NamedTuple):
@@ -66,14 +67,15 @@ class Claim:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        lexemes, is_ticked = [], False
+        lexemes, words, is_ticked = [], [""], False
         for match in _LEXEME.finditer(self._spaced):
             if (group := match.lastgroup) == "tick":
                 is_ticked = not is_ticked and "`" in self.text[match.end() :]
             elif group:
-                lexemes.append((group, *match.span(group), is_ticked))
-        words = ["", *[self.text[start:end].lower() for _, start, end, _ in lexemes], ""]
-        return list(map(self._mention, lexemes, words, words[2:]))
+                start, end = match.span(group)
+                lexemes.append((group, text := self.text[start:end], start, end, is_ticked))
+                words.append(text.lower())
+        return list(map(self._mention, lexemes, words, [*words[2:], ""]))
 
     @cached_property
     def names(self) -> list[Mention]:
@@ -147,9 +149,8 @@ class Claim:
                 )
         return found
 
-    def _mention(self, lexeme: tuple[str, int, int, bool], before: str, after: str) -> Mention:
-        kind, start, end, is_ticked = lexeme
-        text = self.text[start:end]
+    def _mention(self, lexeme: _Lexeme, before: str, after: str) -> Mention:
+        kind, text, start, end, is_ticked = lexeme
         if kind == "name":
             is_used = self.text[end : end + 1] in ("(", "=")
             is_code = is_ticked or is_used or _is_spelled_as_code(text)

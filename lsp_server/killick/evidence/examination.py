@@ -5,18 +5,11 @@ from collections.abc import Callable
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims import Claim
-from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case
+from killick.evidence.kinds.intact import check_intact
 from killick.evidence.verdicts import Evidence
 from killick.frozen import replace
 from killick.memory.record import Memory, anchor_kind
-
-_CHECKS: dict[str, Callable[[Case], Evidence]] = {
-    "symbol": symbol.check,
-    "contains": contains.check,
-    "exists": path.check,
-    "file": path.check,
-}
 
 
 def examine(
@@ -31,7 +24,7 @@ def examine(
             if anchor.kind == "memory":
                 evidence = check_support(replace(case.evidence(), path=None), anchor.target)
             else:
-                evidence = _CHECKS[anchor.kind](case)
+                evidence = _check(case)
         except AnchorError as error:
             found[spec] = Evidence(spec, sealed=False).broken("invalid", str(error))
             continue
@@ -41,3 +34,13 @@ def examine(
             symbols.append((anchor, evidence))
         found[spec] = evidence
     return tuple(found[spec] for spec in memory.anchors)
+
+
+def _check(case: Case) -> Evidence:
+    if case.anchor.kind == "symbol" and (intact := check_intact(case)):
+        return intact
+    # These bring in all that it takes to follow a move or to tell what was lost.
+    from killick.evidence.kinds import contains, path, symbol
+
+    kinds = {"symbol": symbol.check, "contains": contains.check}
+    return kinds.get(case.anchor.kind, path.check)(case)

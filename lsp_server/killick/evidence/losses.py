@@ -7,16 +7,8 @@ from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import fold, last_part
 from killick.evidence.denials import arrival
-from killick.evidence.pins import (
-    ABSENT,
-    ACTION,
-    VERSION,
-    count_names,
-    has_version,
-    holds_text,
-    site_of,
-    version_in,
-)
+from killick.evidence.pin_roles import ABSENT, ACTION, VERSION
+from killick.evidence.pins import count_names, has_version, holds_text, site_of, version_in
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import Sketch
 from killick.frozen import replace

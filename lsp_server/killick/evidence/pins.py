@@ -13,6 +13,7 @@ from killick.code.resolve import RECEIVERS
 from killick.evidence import english, usage
 from killick.evidence.claims import Claim, Mention
 from killick.evidence.denials import denied_words
+from killick.evidence.pin_roles import ABSENT, ACTION, USES, VERSION
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import short_hash
 from killick.frozen import replace
@@ -21,14 +22,6 @@ from killick.memory.record import Pin
 # Of the roles that one name plays, a claim most likely means the first.
 _STRONG_ROLES = (Role.RAISE, Role.BASE, Role.DECORATOR, Role.PARAMETER, Role.CALL)
 _WEAK_ROLES = (Role.KEY, Role.NAME)
-ACTION = "action"
-"""The role of a verb that the claim uses and the code calls."""
-VERSION = "version"
-"""The role of a number that is part of a version, as 3.11 is of ">=3.11"."""
-USES = "uses"
-"""A constant that may be behind a number, as `5 * 60` is behind 300. It only marks an edit."""
-ABSENT = "absent"
-"""The role of the words that the claim denies and the code lacks."""
 _MOST_SITES = _MOST_CONSTANTS = 3
 _LONGEST_VALUE = 200
 
@@ -60,17 +53,6 @@ def version_in(fact: Fact) -> str | None:
 
 def has_version(fact: Fact, version: str) -> bool:
     return version[:1].isdigit() and f"{version_in(fact) or ''}.".startswith(f"{version}.")
-
-
-def shown(pins: Iterable[Pin]) -> tuple[str, ...]:
-    """The pins that bear a claim out. The others can only break it, or mark an edit."""
-    return tuple(_describe(pin) for pin in pins if pin.role not in (USES, ABSENT))
-
-
-def _describe(pin: Pin) -> str:
-    """`default timeout=30`, `call round`, `literal 30 from MAX_DISCOUNT`."""
-    via = f" from {pin.via.partition('::')[2]}" if pin.via else ""
-    return f"{pin.role} {'='.join(filter(None, (pin.name, pin.value)))}{via}"
 
 
 class _Pinning:

@@ -9,7 +9,8 @@ from killick.evidence.anchors import Anchor, parse_anchor
 from killick.evidence.claims import Claim
 from killick.evidence.history import History
 from killick.evidence.kinds.contains import enclosing_symbol, line_pattern
-from killick.evidence.pins import choose_pins, shown
+from killick.evidence.pin_roles import shown
+from killick.evidence.pins import choose_pins
 from killick.evidence.reach import Reach
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.frozen import Frozen

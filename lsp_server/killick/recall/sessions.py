@@ -32,7 +32,7 @@ class Session:
         return Session(self._root, self._name, is_rehearsal=True, heeds_mutes=self._heeds_mutes)
 
     def knows(self, news: str) -> bool:
-        return self.folder is not None and os.access(self.folder / "told" / _digest(news), os.F_OK)
+        return self.folder is not None and os.access(f"{self.folder}/told/{_digest(news)}", os.F_OK)
 
     def tell(self, news: str) -> bool:
         """Note that the conversation gets some news. False if it has had it."""
@@ -70,7 +70,7 @@ class Session:
     def has_muted(self, memory_id: str) -> bool:
         """A conversation without a name has no known end, so its mutes wear off."""
         try:
-            age = time.time() - (self._muted / _digest(memory_id)).stat().st_mtime
+            age = time.time() - os.stat(f"{self._muted}/{_digest(memory_id)}").st_mtime  # noqa: PTH116
         except OSError:
             return False
         return self._heeds_mutes and (self.folder is not None or age < _UNNAMED_SECONDS)

@@ -7,10 +7,12 @@ still counts.
 import re
 from collections.abc import Iterable
 
-_COMMENT_OR_STRING = re.compile(
+from killick.patterns import lazy_pattern
+
+_COMMENT_OR_STRING = lazy_pattern(
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'""", re.DOTALL
 )
-_BRACKET = re.compile(rb"=>|[][(){}<>]")
+_BRACKET = lazy_pattern(rb"=>|[][(){}<>]")
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _LONGEST_BRACKETS = 4000
 

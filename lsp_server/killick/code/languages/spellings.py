@@ -8,8 +8,9 @@ from tree_sitter import Node
 from killick.code import literals
 from killick.code.languages.picks import Pick, pick, text_of
 from killick.code.languages.table import Respelling, Sort, Spelling, StringBody, Token
+from killick.patterns import lazy_pattern
 
-_LEXEME = re.compile(
+_LEXEME = lazy_pattern(
     rb"(?P<comment>/\*.*?(?:\*/|\Z)|//[^\n]*|\\\n)"
     rb'|"(?P<string>(?:[^"\\\n]|\\.)*)"'
     rb"|(?P<number>\.?\d[\w.]*)"

@@ -7,9 +7,11 @@ from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
 from killick.evidence import rewording
 from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
+from killick.evidence.kinds.intact import found
 from killick.evidence.losses import Loss, find_loss
 from killick.evidence.moves import follow, seal_identity, symbol_at
-from killick.evidence.pins import choose_pins, shown
+from killick.evidence.pin_roles import shown
+from killick.evidence.pins import choose_pins
 from killick.evidence.reach import Reach
 from killick.evidence.sketch import Sketch
 from killick.evidence.verdicts import Evidence, Place
@@ -31,7 +33,7 @@ def check(case: Case) -> Evidence:
     anchor = case.anchor
     source = case.view.source(anchor.path)
     if source and (symbol := _declared(source, anchor.target, is_lenient=case.seal is None)):
-        return _compare(case, symbol, _found(case, symbol))
+        return _compare(case, symbol, found(case, symbol))
     # With the name still in the file, syntax errors are a likelier cause than a move.
     is_hidden = source and case.is_unparsed(source) and _mentions(source, anchor.target)
     can_follow = case.seal and case.seal.shape and not is_hidden
@@ -79,18 +81,6 @@ def _ending_in(source: Source, name: str) -> list[Symbol]:
     return [each for each in source.symbols.values() if each.parts[-len(parts) :] == parts]
 
 
-def _found(case: Case, symbol: Symbol) -> Evidence:
-    return Evidence(
-        case.spec,
-        sealed=case.seal is not None,
-        path=symbol.path,
-        symbol=symbol.name,
-        span=symbol.span,
-        followed=f"symbol:{symbol.address}",
-        blame=Place(symbol.path, symbol.name_spans[0]),
-    )
-
-
 def _followed(case: Case, symbol: Symbol) -> Evidence:
     path, name = case.anchor.path, case.anchor.target
     if name == symbol.name:
@@ -105,7 +95,7 @@ def _followed(case: Case, symbol: Symbol) -> Evidence:
         *rewording.for_rename(case.claim, split_name(name), symbol.parts),
         *rewording.for_new_path(case.claim, path, symbol.path),
     ]
-    return moved(_found(case, symbol), Anchor("symbol", symbol.path, symbol.name), move, rewordings)
+    return moved(found(case, symbol), Anchor("symbol", symbol.path, symbol.name), move, rewordings)
 
 
 def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:

@@ -1,0 +1,25 @@
+"""The roles that a pin can have besides those of facts, and how pins are shown."""
+
+from collections.abc import Iterable
+
+from killick.memory.record import Pin
+
+ACTION = "action"
+"""The role of a verb that the claim uses and the code calls."""
+VERSION = "version"
+"""The role of a number that is part of a version, as 3.11 is of ">=3.11"."""
+USES = "uses"
+"""A constant that may be behind a number, as `5 * 60` is behind 300. It only marks an edit."""
+ABSENT = "absent"
+"""The role of the words that the claim denies and the code lacks."""
+
+
+def shown(pins: Iterable[Pin]) -> tuple[str, ...]:
+    """The pins that bear a claim out. The others can only break it, or mark an edit."""
+    return tuple([_describe(pin) for pin in pins if pin.role not in (USES, ABSENT)])
+
+
+def _describe(pin: Pin) -> str:
+    """`default timeout=30`, `call round`, `literal 30 from MAX_DISCOUNT`."""
+    via = f" from {pin.via.partition('::')[2]}" if pin.via else ""
+    return f"{pin.role} {'='.join(filter(None, (pin.name, pin.value)))}{via}"
