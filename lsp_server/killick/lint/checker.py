@@ -39,7 +39,7 @@ class Checker:
 
     def _dead_twin(self, reference: Reference) -> Finding | None:
         """What one line shows to be dead is dead wherever its file repeats it, or goes into it."""
-        if self.inquiry.wording(reference).allows_absence or may_be_planned(reference):
+        if self.inquiry.wording(reference).knows_absence or may_be_planned(reference):
             return None
         if reference.kind == "path" and is_outsider(self.inquiry, reference):
             return None
@@ -50,7 +50,8 @@ class Checker:
                 return replace(twin, suggestion=None, is_certain=False)
         for at, letter in enumerate(reference.meaning[:-1]):
             folder = reference.meaning[: at + 1]
-            if letter == "/" and (dead := next(self._dead_as(reference, folder), None)):
+            spellings = (folder, folder[:-1]) if letter == "/" else ()
+            for dead in (each for e in spellings for each in self._dead_as(reference, e)):
                 return Finding(reference, "dead", f"is in `{folder}`, which {dead.reason}")
         return None
 

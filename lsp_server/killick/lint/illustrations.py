@@ -6,7 +6,9 @@ from killick.lint.references import Reference
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _OF_NAMING = re.compile(
-    r"\b(?:naming|nommage|nomenclatura|(?:file ?)?names? conventions?)\b|命名|명명", re.IGNORECASE
+    r"\b(?:naming|nommage|nomenclatura|(?:file ?)?names? conventions?)\b|命名|명명"
+    r"|\b(?:kebab|pascal|camel|snake).?case\b",
+    re.IGNORECASE,
 )
 _OF_NAMES = re.compile(
     r"\b(?:(?:file)?nam(?:es?|ed|ing)|conventions?|formats?|prefix|suffix)\b|case\b", re.IGNORECASE
@@ -15,6 +17,8 @@ _OF_EXAMPLES = re.compile(
     r"\b(?:e\.g|ex(?=[.:])|ex[ae]mpl[eo]s?|ejemplos?|beispiele?|such as|like)\b|例|예시",
     re.IGNORECASE,
 )
+_IN_PASSING = re.compile(r"\((?:e\.g\.|for example|such as|like)[^)]*$", re.IGNORECASE)
+_POINTS_AT = re.compile(r"\b(?:see|in|as)\W*$", re.IGNORECASE)
 
 
 def is_illustration(reference: Reference, lead: str) -> bool:
@@ -23,6 +27,8 @@ def is_illustration(reference: Reference, lead: str) -> bool:
     if reference.setting == "link":
         return False
     if any(map(_OF_NAMING.search, (*leads.titles[-3:], *leads.items[:-1]))):
+        return True
+    if _IN_PASSING.search(said) and not _POINTS_AT.search(said):
         return True
     is_example = _OF_EXAMPLES.search(said) or _OF_EXAMPLES.search(leads.column)
     return bool(is_example and _OF_NAMES.search(said))

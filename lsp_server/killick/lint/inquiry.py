@@ -13,7 +13,7 @@ from killick.lint.markdown import references_in
 from killick.lint.past import Past, Writing
 from killick.lint.references import Kind, Reference
 from killick.lint.resolver import Resolver
-from killick.lint.wording import Wording
+from killick.lint.wording import Wording, may_be_planned, may_stand_in
 
 _OPENS_ITEM = re.compile(r"\s*(?:[-*+|]|\d+\.) [*`]+")
 
@@ -51,7 +51,7 @@ class Inquiry:
         """Whether its sentence says that it is absent, or could in a language that is not read."""
         wording = self.wording(reference)
         is_entry = reference.setting in ("tree", "link") or self.is_subject(reference)
-        return wording.allows_absence or (wording.is_opaque and not is_entry)
+        return wording.knows_absence or (wording.is_opaque and not is_entry)
 
     def is_subject(self, reference: Reference) -> bool:
         """Whether it heads a list item or a table row."""
@@ -76,6 +76,13 @@ class Inquiry:
     def neighbours(self, reference: Reference) -> list[Reference]:
         in_line = self.beside(reference, 0)
         return in_line if len(in_line) > 2 else self.beside(reference, 4)
+
+    def is_stated(self, reference: Reference) -> bool:
+        """Whether it is told as a fact, so that it should be there even if git never saw it."""
+        is_doubtful = may_stand_in(reference) or may_be_planned(reference)
+        if is_doubtful or self.past.head is None or self.may_know_absence(reference):
+            return False
+        return not self.wording(reference).allows_absence
 
     def relies_on(self, name: Reference) -> bool:
         """Whether its line would suffer if it went. "Never call `x`" would hold all the better."""

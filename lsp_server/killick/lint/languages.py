@@ -3,7 +3,7 @@
 import re
 
 OF_ABSENCE = re.compile(
-    # Removed, moved or old; planned or to be made; an example; forbidden.
+    # Removed, moved or old; planned or to be made; an example; forbidden or denied.
     r"""删除|移除|废弃|弃用|迁移|重命名|不再|不存在|旧|计划|规划|未来|待|新增|新建|创建|生成|例|禁止|不要
     |刪除|廢棄|計劃|削除|廃止|移行|移動|予定|将来|今後|未実装|未作成|作成|追加|新規
     |삭제|제거|폐기|이동|기존|예정|계획|향후|미구현|생성|추가|신규|예시|예:|금지
@@ -11,16 +11,21 @@ OF_ABSENCE = re.compile(
       |удал|устар|antig[ou]|ancien|obsolet|ya\ no|não\ (?:existe|há)|no\ (?:existe|hay)
       |non\ \w+\ più|nicht\ mehr|futur[oa]|geplant|планир|cri(?:ar|e\b)|cre(?:ar|a\b)|cré(?:er|ez)
       |erstell|созда|ejemplo|ej\.|exemplo|ex[.:]|exemple|esempio|beispiel|z\.\ ?b\.|örn|например
-      |nunca|jamais)
+      |nunca|jamais|evit|évit|vermeid|ранее|раньше|вместо|замен|перен[ео]с|переим|добав)
+    |不|没有|沒有|无|無|未|非|勿|避免|已|原|ない|ません|없|않|금지|대신|이전|말\ 것
+    |\b(?:не|нет|без|pas|sans|sin|sem|não|non(?!-)|nicht|kein\w*|no\ (?:se|es|usar?))\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_FOREIGN_WORD = re.compile(
-    r"\b(?:de|del|el|la|las|los|una?|uma|que|para|con|por|em|não|les|des|une|est|pour|dans|il|di"
-    r"|che|sono|der|das|und|für|mit|ist|het|een|ve|bir|ile|yang|dan|untuk)(?= )"
+_OF_KNOWN_LANGUAGE = re.compile(
+    # Cyrillic, kana, Chinese characters and Hangul, then the short words of the others.
+    r"[\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]"
+    r"|\b(?:de|del|el|la|las|los|una?|uma|que|para|con|por|em|les|des|une|est|pour|dans|il|di"
+    r"|che|sono|der|das|und|für|mit|ist)(?= )"
 )
 
 
-def may_be_english(sentence: str) -> bool:
-    is_latin = all(each.isascii() for each in sentence if each.isalpha())
-    return is_latin and not _FOREIGN_WORD.search(sentence)
+def is_known(sentence: str) -> bool:
+    """Whether it may be English, or is in a language of `OF_ABSENCE`."""
+    is_plain = all(each.isascii() for each in sentence if each.isalpha())
+    return is_plain or _OF_KNOWN_LANGUAGE.search(sentence) is not None

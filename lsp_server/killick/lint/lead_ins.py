@@ -2,6 +2,7 @@
 
 import re
 
+from killick.lint import languages
 from killick.lint.outline import Leads
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -12,6 +13,9 @@ _FORBIDS = re.compile(
     | ^\W*(?:no|not|bad|wrong|incorrect)\W*$ | [❌🚫⛔] | 禁止|不要|금지
     """,
     re.IGNORECASE | re.VERBOSE,
+)
+_GUARDS = re.compile(
+    r"\b(?:edit(?:ed)?|modif(?:y|ied)|touch(?:ed)?|bypass(?:ed)?|skip|forget)\b", re.IGNORECASE
 )
 _RECOMMENDS_TOO = re.compile(r"\bdo.?s?\W+(?:and\W+|or\W+|vs\W+)?do(?:n| not)", re.IGNORECASE)
 _OF_ABSENCE = re.compile(
@@ -26,12 +30,20 @@ _OF_ABSENCE = re.compile(
 
 def forbid(leads: Leads) -> bool:
     """As "Never:" and "## Anti-patterns" do, but not "## Dos and don'ts"."""
-    return any(_FORBIDS.search(each) and not _RECOMMENDS_TOO.search(each) for each in _said(leads))
+    bans = filter(_FORBIDS.search, _said(leads))
+    return any(not (_RECOMMENDS_TOO.search(each) or guards(each)) for each in bans)
+
+
+def guards(ban: str) -> bool:
+    """Whether it protects what it names, as "Do not edit" does."""
+    return _GUARDS.search(ban) is not None
 
 
 def allow_absence(leads: Leads) -> bool:
     """As "## Deprecated" does, or "Reports go in:"."""
-    return any(map(_OF_ABSENCE.search, _said(leads)))
+    return any(
+        _OF_ABSENCE.search(each) or languages.OF_ABSENCE.search(each) for each in _said(leads)
+    )
 
 
 def _said(leads: Leads) -> list[str]:

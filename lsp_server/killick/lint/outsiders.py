@@ -14,7 +14,7 @@ _OF_ITSELF = re.compile(r"(?:^# |\b[Tt]his )[*`]*$")
 _DATA = re.compile(r"\.(?:jsonl?|csv|txt|pkl|log|db|sqlite3?)$")
 _DOCUMENT = re.compile(r"\.(?:ya?ml|toml|ini|xml|html)$")
 _OUTPUT = re.compile(
-    r"(?:^|/)(?:logs?|te?mp|\.?cache|out|outputs?|dist|build|coverage|uploads|backups?|generated"
+    r"(?:^|/)(?:logs?|te?mp|\.?cache|out|outputs?|dist|build|coverage|uploads|backups?|archive|generated"
     r"|node_modules|\.?venv)/$|\.(?:log|db|sqlite3?)$|(?:^|/)\.env$"
 )
 

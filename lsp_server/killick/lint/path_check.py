@@ -12,9 +12,11 @@ from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
 from killick.lint.outsiders import is_outsider
 from killick.lint.path_facts import PathFacts
-from killick.lint.paths import lies_in, readings
+from killick.lint.paths import is_plain, lies_in, readings
 from killick.lint.references import Reference
+from killick.lint.respellings import respellings
 from killick.lint.spellings import is_file_name
+from killick.lint.wording import may_stand_in
 
 _PERSONAL = re.compile(r"\.(?:local|override)\.")
 _FEWEST_OF_PATTERN = 3
@@ -41,7 +43,9 @@ class PathCheck:
             return None
         wording = self.inquiry.wording(reference)
         is_lone = "/" not in reference.meaning and reference.setting != "link"
-        if (wording.supposes and is_lone) or is_outsider(self.inquiry, reference):
+        if (is_lone and (wording.proposes or wording.means_any)) or is_outsider(
+            self.inquiry, reference
+        ):
             return self.inquiry.unresolved(reference)
         ends = [*self.fates.just_removed.loosely(reference), *self.past.removed.loosely(reference)]
         if reference.meaning.count("/") == reference.meaning.endswith("/"):
@@ -50,13 +54,32 @@ class PathCheck:
         is_ours = "/" in reference.meaning.strip("./") or self._has_true_neighbours(reference)
         if is_ours and (meant := self._meant(reference, known)):
             return self._gone(reference, meant)
-        if self.past.head and not wording.allows_absence:
-            is_told = not self.inquiry.may_know_absence(reference) and self._is_specific(reference)
-            if known and is_told and self._has_true_neighbours(reference):
-                return self._gone(reference, known)
-            if self.facts.tells_of_path(reference):
-                return self._with_guess(reference, readings(reference)[0], "does not exist")
-        return self.inquiry.unresolved(reference)
+        if self.past.head is None or wording.knows_absence:
+            return self.inquiry.unresolved(reference)
+        is_told = not (self.inquiry.may_know_absence(reference) or wording.means_any)
+        if (
+            known
+            and is_told
+            and self._is_specific(reference)
+            and self._has_true_neighbours(reference)
+        ):
+            return self._gone(reference, known)
+        return self._never_removed(reference) or self.inquiry.unresolved(reference)
+
+    def _never_removed(self, reference: Reference) -> Finding | None:
+        """A finding for a path of which git's log has no removal."""
+        path, wording = readings(reference)[0], self.inquiry.wording(reference)
+        # The log leaves out what a merge removed.
+        if "/" in path and is_plain(reference):
+            for commit in self.inquiry.witnesses(reference)[:1]:
+                if self.past.has_path(commit, path):
+                    return self._with_guess(reference, path, f"is gone: it was in {commit[:7]}")
+        if not wording.allows_absence and self.facts.tells_of_path(reference):
+            return self._with_guess(reference, path, "does not exist")
+        is_told = not (wording.means_any or wording.is_opaque or may_stand_in(reference))
+        if is_told and respellings(self.resolver, reference) and self._is_specific(reference):
+            return self._with_guess(reference, path, "does not exist")
+        return None
 
     def _left_stated_folder(self, reference: Reference) -> list[str]:
         """A namesake elsewhere is not what "`a.ts`" under "## In `web/`" meant."""
@@ -95,11 +118,13 @@ class PathCheck:
         is_ours = [
             any(index.loosely(each) or any(p in index for p in readings(each)) for index in indexes)
             for each in self.inquiry.neighbours(reference)
+            if is_plain(each) or each == reference
         ]
         return sum(is_ours) * 2 >= len(is_ours)
 
     def _with_guess(self, reference: Reference, path: str, reason: str) -> Finding:
-        namesakes = self.resolver.deeper(reference) or self.resolver.namesakes(reference)
+        namesakes = self.resolver.deeper(reference) or respellings(self.resolver, reference)
+        namesakes = namesakes or self.resolver.namesakes(reference)
         if len(namesakes) != 1:
             return Finding(reference, "dead", reason)
         suggestion = _respelled(reference, path, namesakes[0])

@@ -1,14 +1,21 @@
 """Whether a path that git never saw is told as a part of this project, and so must exist."""
 
 import posixpath
+import re
 from functools import cache
 
 from killick.lint.files import is_markdown
 from killick.lint.inquiry import Inquiry
-from killick.lint.paths import readings
+from killick.lint.paths import is_plain, readings
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
 from killick.lint.wording import Wording, may_be_planned, may_stand_in
+
+_SCRIPTS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".ps1")
+_RUNS_SCRIPT = re.compile(
+    r"(?:^\s*|\b(?:python3?|node|tsx|ts-node|bun|bash|sh|ruby|php|pwsh|source|(?:uv|bun) run) +)$"
+)
+_MOST_SKIPPED_FOLDERS = 3
 
 
 class PathFacts:
@@ -40,7 +47,7 @@ class PathFacts:
             return False
         if self._is_in_foreign_section(path) or self._may_be_made(path):
             return False
-        if self._is_listed_among_ours(path):
+        if self._is_listed_among_ours(path) or (has_folder and self._is_run(path)):
             return True
         return "/" in path.meaning.strip("./") and (
             self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
@@ -56,7 +63,7 @@ class PathFacts:
     def _is_in_foreign_section(self, path: Reference) -> bool:
         """As under a heading about a sister project, whose layout is much like this one's."""
         section = path.leads.titles[:-1]
-        named = filter(_is_plain, self.inquiry.named_in(path.file, "path"))
+        named = filter(is_plain, self.inquiry.named_in(path.file, "path"))
         ours = [self._is_ours(each) for each in named if each.leads.titles[:-1] == section]
         return len(ours) > 3 and sum(ours) * 2 < len(ours)
 
@@ -68,15 +75,20 @@ class PathFacts:
 
     def _is_listed_among_ours(self, path: Reference) -> bool:
         """Whether it heads an item in a list of files, most of which the project has or had."""
-        if not self.inquiry.is_subject(path) or not self.inquiry.wording(path).may_be_english:
+        if not self.inquiry.is_subject(path) or self.inquiry.wording(path).is_opaque:
             return False
-        if not is_file_name(path.text) or Wording(path.leads.titles[-1], "").allows_absence:
+        if not is_plain(path) or Wording(path.leads.titles[-1], "").allows_absence:
             return False
         items = filter(self.inquiry.is_subject, self.inquiry.beside(path, 4))
         others = [each for each in items if each != path and each.leads.are_beside(path.leads)]
         ours = list(filter(self._is_ours, others))
         is_listed = len(ours) >= max(3, len(others) * 2 / 3)
         return is_listed and not self.resolver.is_used(path.meaning.strip("./"))
+
+    def _is_run(self, path: Reference) -> bool:
+        """A command may show its use on a made-up file, but the script that it runs is real."""
+        is_script = path.setting == "command" and path.text.endswith(_SCRIPTS)
+        return is_script and _RUNS_SCRIPT.search(self.inquiry.lead_of(path)) is not None
 
     def _is_import(self, path: Reference) -> bool:
         """As in `@docs/style.md`, which an agent loads along with the file."""
@@ -96,6 +108,8 @@ class PathFacts:
         # A command often shows its use on a made-up path, though not with a made-up suffix.
         if path.setting == "command":
             return has_folder and not namesakes[0].endswith(posixpath.basename(path.meaning))
+        if _is_shorthand(path.meaning, namesakes[0]):
+            return False
         if has_folder and is_file_name(path.text):
             return True
         tops = {each.partition("/")[0] for each in readings(path)}
@@ -108,7 +122,9 @@ class PathFacts:
             return False
         # A path that the code spells out may be of something that the program makes.
         spelled = path.meaning.strip("./")
-        if self.resolver.is_used(spelled) or not self.inquiry.wording(path).may_be_english:
+        if any(_is_shorthand(spelled, each) for each in self.resolver.namesakes(path)):
+            return False
+        if self.resolver.is_used(spelled) or self.inquiry.wording(path).is_opaque:
             return False
         # As in "run `bin/seed.sh` in `warehouse/`", which is some other project.
         folders = (each for each in self.inquiry.beside(path, 0) if each.text.endswith("/"))
@@ -136,10 +152,12 @@ class PathFacts:
     def _share_of_ours(self, file: str, block: int | None) -> float:
         """Of the plain paths in a file or a diagram. A few say nothing against it."""
         named = self.inquiry.named_in(file, "path")
-        paths = [each for each in named if _is_plain(each) and block in (None, each.block)]
+        paths = [each for each in named if is_plain(each) and block in (None, each.block)]
         is_telling = len(paths) > (4 if block is None else 0)
         return sum(map(self._is_ours, paths)) / len(paths) if is_telling else 1 / 2
 
 
-def _is_plain(path: Reference) -> bool:
-    return is_file_name(path.text) or path.text.endswith("/")
+def _is_shorthand(written: str, path: str) -> bool:
+    """As `app/Till.kt` is for `app/src/main/kotlin/org/shop/Till.kt`."""
+    is_deep = path.count("/") - written.count("/") > _MOST_SKIPPED_FOLDERS
+    return is_deep and f"/{posixpath.dirname(written)}/src/" in f"/{path}"

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from killick.lint.files import home_of
 from killick.lint.references import Reference
@@ -29,6 +30,20 @@ class PathIndex:
     def __contains__(self, path: str) -> bool:
         return path in self._paths
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def folded_like(self, name: str) -> list[str]:
+        """What has this name but for its case, `-` and `_`."""
+        return [path for each in self._by_fold.get(fold(name), ()) for path in self._by_name[each]]
+
+    @cached_property
+    def _by_fold(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = defaultdict(list)
+        for name in self._by_name:
+            names[fold(name)].append(name)
+        return names
+
     def ending_in(self, end: str) -> list[str]:
         named = self._by_name.get(posixpath.basename(end), [])
         return [path for path in named if f"/{path}".endswith(f"/{end}")]
@@ -48,6 +63,10 @@ class PathIndex:
             found = self.modules(end)
         home = home_of(reference.file)
         return sorted(found, key=lambda path: not path.startswith(f"{home}/"))
+
+
+def fold(text: str) -> str:
+    return text.lower().replace("-", "").replace("_", "")
 
 
 def readings(reference: Reference) -> list[str]:
@@ -80,6 +99,12 @@ def stated_folders(reference: Reference) -> list[str]:
         for base in (home_of(reference.file), "")
     )
     return [path for path in dict.fromkeys(paths) if path.split("/")[0] not in (".", "..")]
+
+
+def is_plain(path: Reference) -> bool:
+    """Whether it is surely a file or a folder, which `async/await` and `.card` are not."""
+    is_suffix = path.text.startswith(".") and path.text.count(".") == 1 and "/" not in path.text
+    return path.text.endswith("/") or (is_file_name(path.text) and not is_suffix)
 
 
 def lies_in(path: str, folder: str) -> bool:

@@ -11,20 +11,36 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;] |。")
 _OF_ABSENCE = re.compile(
     r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
     r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
-    r"|generated|gitignored|not exist|migrated|refactored|converted|consolidated|superseded|dropped"
+    r"|gitignored|not exist|migrated|refactored|converted|consolidated|superseded|dropped"
     r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*"
-    r"|dead|unused|stale|etc|if (?:present|any|needed|it exists)|not yet|to be \w+ed|will be)\b|❌",
+    r"|dead|unused|stale|if (?:present|any|needed|it exists)|not yet|to be \w+ed)\b|❌",
     re.IGNORECASE,
 )
+_OF_LOOSE_TALK = re.compile(r"\b(?:generated|etc|will be)\b", re.IGNORECASE)
 _OF_REJECTION = re.compile(
     r"\b(?:instead of|rather than|no|not|never|don.t|avoid|re-?(?:create|introduce|add)|bring back"
     r"|resurrect)\b",
     re.IGNORECASE,
 )
 _OF_REMEDY = re.compile(r"\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
+_EARLIER_CLAUSES = re.compile(
+    r"""^.*(?:\| | \b(?:if|when|unless)\b[^,]*\w[^,]*,(?=\ *\w|\ *$(?<=\w,\ )) | \binstead\b(?!\ of)
+      | (?:[,:(—\u2013]|\ -)\ *(?=(?:use|prefer|see|call|run|always)\b)
+      | (?:[—\u2013]|\ --?\ )(?=\ *\w+\ \w))""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _OF_SUPPOSITION = re.compile(
-    r"\b(?:if|unless|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g|defaults? to"
-    r"|put|place|saved?|written|created|produces?|outputs?|go(?:es)? (?:in|to|under))\b",
+    r"\b(?:if|unless|creates?|adds?|new|examples?|like|such as|e\.g|put|place"
+    r"|go(?:es)? (?:in|to|under))\b",
+    re.IGNORECASE,
+)
+_OF_OUTPUT = re.compile(
+    r"\b(?:generates?|writes?|defaults? to|saved?|written|created|produces?|outputs?)\b",
+    re.IGNORECASE,
+)
+_POINTS_AT = re.compile(
+    r"\b(?:in|to|into|under|from|see|via|through|using|by|update|edit|check|read|run|use|call)"
+    r"(?: the)?(?:[\s,*\[]|\band\b)*$",
     re.IGNORECASE,
 )
 _OF_ANY_SUCH = re.compile(r"\b(?:an?|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
@@ -86,30 +102,41 @@ class Wording:
         # Below "Avoid:", an item often goes on to what is right: "Raw sums, use `total`".
         is_remedy = any(map(str.isalpha, "".join(earlier))) or _OF_REMEDY.search(self._before)
         self._leads = _NO_LEADS if is_remedy else leads
-
-    @property
-    def may_be_english(self) -> bool:
-        """If not, it may well say "planned" or "create" unnoticed."""
-        return languages.may_be_english(self._before + self._after)
+        self._clause = _EARLIER_CLAUSES.sub("", self._before)
 
     @property
     def is_opaque(self) -> bool:
-        """Whether it is in another language, and long enough to say anything."""
-        return not self.may_be_english and len(self._before + self._after) > _LONGEST_LABEL
+        """Whether it is in an unknown language, and long enough to say "planned" unnoticed."""
+        sentence = self._before + self._after
+        return len(sentence) > _LONGEST_LABEL and not languages.is_known(sentence)
 
     @property
     def rejects(self) -> bool:
-        """As in "use `a` instead of `b`"."""
-        return _OF_REJECTION.search(self._before) is not None or lead_ins.forbid(self._leads)
+        """As in "use `a` instead of `b`". "Never edit `a`" takes it that there is an `a`."""
+        is_against = _OF_REJECTION.search(self._clause) or lead_ins.forbid(self._leads)
+        return bool(is_against) and not lead_ins.guards(self._clause)
 
     @property
-    def supposes(self) -> bool:
-        """As in "create `a.py`", "a name like `a.py`" or "with an `a.py`"."""
-        return bool(_OF_SUPPOSITION.search(self._before) or _OF_ANY_SUCH.search(self._before))
+    def proposes(self) -> bool:
+        """As in "create `a.py`" or "a name like `a.py`", but not "add routes to `a.py`"."""
+        is_supposed = _OF_SUPPOSITION.search(self._clause) and not _POINTS_AT.search(self._clause)
+        return bool(is_supposed or _OF_OUTPUT.search(self._clause))
+
+    @property
+    def means_any(self) -> bool:
+        """As in "with an `a.py`"."""
+        return _OF_ANY_SUCH.search(self._before) is not None
+
+    @property
+    def knows_absence(self) -> bool:
+        """Whether it speaks of something that is gone, unwanted or yet to be made."""
+        sentence = self._before + self._after
+        is_said = _OF_ABSENCE.search(sentence) or languages.OF_ABSENCE.search(sentence)
+        return self.rejects or self.proposes or bool(is_said) or lead_ins.allow_absence(self._leads)
 
     @property
     def allows_absence(self) -> bool:
-        """Whether it may speak of something that is gone, unwanted or yet to be made."""
-        sentence = self._before + self._after
-        is_said = _OF_ABSENCE.search(sentence) or languages.OF_ABSENCE.search(sentence)
-        return self.rejects or self.supposes or bool(is_said) or lead_ins.allow_absence(self._leads)
+        """Whether it so much as hints at that, which excuses what the project never had."""
+        before = self._before
+        is_hinted = _OF_SUPPOSITION.search(before) or _OF_LOOSE_TALK.search(before + self._after)
+        return self.knows_absence or self.means_any or bool(is_hinted or _OF_OUTPUT.search(before))
