@@ -1,19 +1,21 @@
 """The findings of an instruction file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from killick.code.view import View
+from killick.lint.commands import runs_elsewhere
 from killick.lint.findings import Finding
 from killick.lint.illustrations import is_illustration
 from killick.lint.inquiry import Inquiry
-from killick.lint.markdown import references_in
+from killick.lint.markdown import mentions_in
 from killick.lint.name_check import NameCheck
 from killick.lint.outsiders import is_outsider
 from killick.lint.past import Past
 from killick.lint.path_check import PathCheck
 from killick.lint.references import Kind, Reference
+from killick.lint.wildcards import check_pattern
 from killick.lint.wording import may_be_planned
 
 _MOST_TWINS = 20
@@ -25,13 +27,22 @@ class Checker:
         self.view, self.past = view, past or Past(view.root)
         self.inquiry = Inquiry(view, self.past)
         paths, names = PathCheck(self.inquiry), NameCheck(self.inquiry)
-        self._checks = {"path": paths.check, "name": names.check_name, "task": names.check_task}
+        self._checks: dict[Kind, Callable[[Reference], Finding | None]] = {
+            "path": paths.check,
+            "pattern": partial(check_pattern, self.inquiry),
+            "name": names.check_name,
+            "word": names.check_word,
+            "task": names.check_task,
+        }
         self._judge_alone = cache(lambda reference: self._checks[reference.kind](reference))
         self._by_meaning = cache(self._grouped)
 
     def judge(self, reference: Reference) -> Finding | None:
         found = self._judge_alone(reference)
-        if found and is_illustration(reference, self.inquiry.lead_of(reference)):
+        if found and (
+            is_illustration(reference, self.inquiry.lead_of(reference))
+            or runs_elsewhere(self.inquiry, reference)
+        ):
             return self.inquiry.unresolved(reference)
         if found and found.level == "unresolved" and (twin := self._dead_twin(reference)):
             return replace(twin, reference=reference)
@@ -72,7 +83,7 @@ class Checker:
         source = self.view.source(path)
         findings: list[Finding] = []
         last_entry: Finding | None = None
-        for reference in references_in(source) if source else ():
+        for reference in mentions_in(source) if source else ():
             is_told = last_entry and _lies_in(reference, last_entry)
             if is_told or self.inquiry.is_exempt(reference):
                 continue
@@ -85,7 +96,8 @@ class Checker:
 def _may_be_mere_word(finding: Finding) -> bool:
     """Diagrams are full of words like "GraphQL", which are not worth listing as unresolved."""
     is_drawn_name = (finding.reference.kind, finding.reference.setting) == ("name", "tree")
-    return is_drawn_name and finding.level == "unresolved"
+    is_hint = finding.reference.kind in ("word", "pattern")
+    return (is_drawn_name or is_hint) and finding.level == "unresolved"
 
 
 def _lies_in(entry: Reference, folder: Finding) -> bool:

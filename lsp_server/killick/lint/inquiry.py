@@ -9,7 +9,7 @@ from killick.code.view import View
 from killick.lint.files import instruction_files
 from killick.lint.findings import Finding
 from killick.lint.logs import is_logged, is_work_record
-from killick.lint.markdown import references_in
+from killick.lint.markdown import mentions_in
 from killick.lint.past import Past, Writing
 from killick.lint.references import Kind, Reference
 from killick.lint.resolver import Resolver
@@ -64,9 +64,11 @@ class Inquiry:
         is_log = is_work_record(reference.file) or is_logged(reference.leads, line)
         return reference.is_silenced or is_log
 
-    def beside(self, reference: Reference, reach: int | None) -> list[Reference]:
-        """Those of its kind within some lines of it or, with None, in its file. It is one."""
-        alike = self.named_in(reference.file, reference.kind)
+    def beside(
+        self, reference: Reference, reach: int | None, kind: Kind | None = None
+    ) -> list[Reference]:
+        """Those of a kind, or of its own, within some lines of it or, with None, in its file."""
+        alike = self.named_in(reference.file, kind or reference.kind)
         if reach is None:
             return alike
         lines = reference.line - reach, reference.line + reach + 1
@@ -100,9 +102,14 @@ class Inquiry:
         source = self.view.source(reference.file)
         return source.text.line(reference.line) if source else ""
 
+    def lines_up_to(self, reference: Reference, first: int) -> list[str]:
+        """From the line `first` through its own."""
+        source = self.view.source(reference.file)
+        return list(map(source.text.line, range(first, reference.line + 1))) if source else []
+
     def _named_in(self, file: str, kind: Kind) -> list[Reference]:
         source = self.view.source(file)
-        return [each for each in references_in(source) if each.kind == kind] if source else []
+        return [each for each in mentions_in(source) if each.kind == kind] if source else []
 
     @cached_property
     def _files(self) -> tuple[str, ...]:

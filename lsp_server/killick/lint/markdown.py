@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from killick.code.source import Source
 from killick.code.text import Point, Span
-from killick.lint import spellings, trees
+from killick.lint import hints, spellings, trees
 from killick.lint.outline import Leads, with_leads
 from killick.lint.references import Reference, Sighting
 
@@ -40,7 +40,12 @@ class Statement(NamedTuple):
 
 
 def references_in(source: Source) -> list[Reference]:
-    """In the order of the file."""
+    """The paths, names and tasks, in the order of the file."""
+    return [each for each in mentions_in(source) if each.kind not in ("word", "pattern")]
+
+
+def mentions_in(source: Source) -> list[Reference]:
+    """Those, and the words and patterns, which lead to no one place."""
     if source not in _known:
         _known[source] = _Reader(source).read() if source.is_parsable else []
     return _known[source]
@@ -103,10 +108,12 @@ class _Reader:
         for token in tokens:
             found: list[Placed] = []
             if token.type == "code_inline":
-                found = self._place(token.content, spellings.in_code_span(token.content))
+                sightings = list(spellings.in_code_span(token.content))
+                found = self._place(token.content, hints.in_code_span(token.content, sightings))
             elif token.type == "text":
                 read = spellings.in_bold if is_bold else spellings.in_prose
-                found = self._place(token.content, read(token.content))
+                sightings = list(read(token.content))
+                found = self._place(token.content, hints.in_prose(token.content, sightings))
             elif token.type in ("softbreak", "hardbreak", "html_inline"):
                 line += token.content.count("\n") if token.type == "html_inline" else 1
                 self.cursor = max(self.cursor, (line, 0))

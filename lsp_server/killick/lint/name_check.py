@@ -11,15 +11,18 @@ from killick.lint.edits import new_spelling, takes_away
 from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
+from killick.lint.name_facts import NameFacts
 from killick.lint.references import Reference, is_spelled_as_code
 from killick.lint.resolver import declared_in, is_code, is_recorded, is_settings
-from killick.lint.task_facts import tells_of_task
+from killick.lint.task_facts import task_file_that_lacks, tells_of_task
 from killick.lint.tasks import find_task, runner_of
 from killick.lint.wording import may_be_foreign
 
 _MOST_FILES = 12
-_SETTING = r"""["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
+_SETTING = r"""(?<!\w=)["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
 """As a string, a key or a variable. Any other use may be of a library's name."""
+_VALUE = r"""(?<![\w.])(?!class)\w+(?: =|:) ["']{0}["']"""
+"""As the value of a constant or a key. Other strings with hyphens name packages and styles."""
 _ANY_USE = r"\b{0}\b"
 
 Holds = Callable[[Source], object]
@@ -34,10 +37,12 @@ class _Loss(NamedTuple):
 class NameCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
+        self.facts = NameFacts(inquiry)
 
     def check_task(self, reference: Reference) -> Finding | None:
         if any(self.resolver.tasks(reference.meaning)):
-            return None
+            lacking = task_file_that_lacks(self.inquiry, reference)
+            return lacking and Finding(reference, "dead", f"is not a task of `{lacking.path}`")
         # `pnpm vitest` also runs the program of a package.
         key, manifests = f'"{reference.text}":'.encode(), self.resolver.manifests
         if reference.meaning.startswith("npm ") and any(key in e.text.data for e in manifests):
@@ -54,6 +59,19 @@ class NameCheck:
         if found and found.level == "dead" and self.resolver.is_in_dependency(reference.parts):
             return self.inquiry.unresolved(reference)
         return None if found and self._names_successor(found) else found
+
+    def check_word(self, word: Reference) -> Finding | None:
+        """Only history can show that a word was meant as a name, so it is never unresolved."""
+        text = word.meaning
+        if self.resolver.is_mentioned(text) or self._is_known(text):
+            return None
+        if self.inquiry.wording(word).knows_absence:
+            return None
+        if "-" in text:
+            found = self._lost(word, text, lambda old: _has(old, text, _VALUE), _is_program)
+        else:
+            found = self._lost(word, text, lambda old: declared_in(old, (text,)), _is_program)
+        return None if found and self.resolver.is_in_dependency((text,)) else found
 
     def _names_successor(self, found: Finding) -> bool:
         fresh = set(re.findall(r"\w+", found.suggestion or "")) - set(found.reference.parts)
@@ -72,8 +90,11 @@ class NameCheck:
         if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
             if self._has_member(owners, leaf):
                 return None
-            may_inherit = any(map(self._has_foreign_base, owners)) and self.resolver.is_used(leaf)
+            is_open = any(map(self._has_foreign_base, owners))
+            may_inherit = is_open and self.resolver.is_used(leaf)
             found = None if may_inherit else self._lost(reference, leaf, declares)
+            if not (found or is_open) and self.facts.tells_of_member(reference, owners):
+                return Finding(reference, "dead", f"is not a member of `{parts[-2]}`")
             return found or self.inquiry.unresolved(reference)
         if not (unknown := [each for each in parts if not self._is_known(each)]):
             return None
@@ -82,6 +103,8 @@ class NameCheck:
         is_marked = reference.setting not in ("prose", "tree")
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
         found = found or self._lost(reference, unknown[-1], declares)
+        if not found and self.facts.tells_of_name(reference):
+            return Finding(reference, "dead", "is nowhere in the code")
         return found or self.inquiry.unresolved(reference)
 
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:

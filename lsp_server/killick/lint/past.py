@@ -65,6 +65,9 @@ class Past:
         same = [commit for commit, each in added if each.strip() == line.strip()]
         return Writing(same[-1] if same else None, added[-1][0] if added else None)
 
+    def is_ignored(self, paths: list[str]) -> bool:
+        return self.head is not None and git.is_ignored(self.root, paths)
+
     def later_paths(self, path: str) -> Iterator[tuple[str, str, int]]:
         """Each rename of a file in turn: the commit, the new path and their likeness."""
         seen = set()

@@ -4,7 +4,6 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from killick.code import git
 from killick.code.files import is_project_code
 from killick.lint.fates import Fates
 from killick.lint.files import home_of
@@ -12,7 +11,7 @@ from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
 from killick.lint.outsiders import is_outsider
 from killick.lint.path_facts import PathFacts
-from killick.lint.paths import is_plain, lies_in, readings
+from killick.lint.paths import fold, is_plain, lies_in, readings
 from killick.lint.references import Reference
 from killick.lint.respellings import respellings
 from killick.lint.spellings import is_file_name
@@ -103,7 +102,7 @@ class PathCheck:
             return True
         # A folder is asked for by a file in it: to git, a blank CRLF line matches any `name/`.
         spellings = [each + end for each in paths for end in ("", "/a")]
-        return self.past.head is not None and git.is_ignored(self.past.root, spellings)
+        return self.past.is_ignored(spellings)
 
     def _is_specific(self, reference: Reference) -> bool:
         """Whether it is unlikely to share its path with some old file by chance."""
@@ -148,6 +147,8 @@ class PathCheck:
         # The label of `[a.py](src/a.py)` fits the new path too, but speaks of the old one.
         others = [e for e in self.inquiry.beside(reference, 0) if not f"/{old}".endswith(_end(e))]
         named = [target.path for each in others for target in self.resolver.candidates(each)]
+        if new and fold(_stem(new)) == fold(_stem(old)) and _stem(new) != _stem(old):
+            return posixpath.basename(new) in self.inquiry.line_of(reference)
         return new in named if new else _stem(old) in map(_stem, named)
 
 

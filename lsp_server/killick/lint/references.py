@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from killick.code.text import Span
 from killick.lint.outline import Leads
 
-Kind = Literal["path", "name", "task"]
+Kind = Literal["path", "name", "task", "word", "pattern"]
+"""A word may be a name or may be nothing, and only history tells. A pattern has wildcards."""
 Setting = Literal["code", "link", "command", "tree", "prose"]
 _SPELLED_AS_CODE = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_\w")
 

@@ -144,6 +144,10 @@ class Resolver:
                     return True
         return any(not source.is_comment(start, end) for source, start, end in doubtful)
 
+    def has_word(self, word: str) -> bool:
+        """Whether any code has it, if only in a comment."""
+        return any(has_word(source, word) for source in self._holding(word))
+
     def is_quoted(self, text: str) -> bool:
         """Whether the program itself, not its tests or settings, has this very string."""
         spellings = [f"{quote}{text}{quote}".encode() for quote in "\"'"]

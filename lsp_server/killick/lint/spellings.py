@@ -41,7 +41,7 @@ _SPACED_PATH = re.compile(r"(?!\./)\S*/[\w-]+ (?:[A-Z\d][\w-]* )*[A-Z\d][\w-]*[.
 _SEPARATOR = re.compile(r"::|#|->")
 _TASK = re.compile(
     r"(?:^|(?<=[;&|] )|(?<=\$ ))\s*"
-    r"(?:(?P<runner>make|just)|(?:npm|pnpm|yarn|bun) run|pnpm|yarn) +"
+    r"(?:(?P<runner>make|just)|(?:npm|pnpm|yarn|bun) run|pnpm|yarn|npm(?= test(?!\S))) +"
     r"(?!(?:run|install|add|remove|exec|dlx|update|publish)\b(?![:-]))(?P<task>[a-z][\w:-]*\w)(?!\S)"
 )
 _ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")

@@ -1,26 +1,70 @@
-"""Whether a task that git never saw is told as this project's, and so must exist."""
+"""Whether a task that git never saw, or that only another package has, is told as this one's."""
 
+import posixpath
+import re
+
+from killick.code.source import Source
+from killick.lint.files import home_of
 from killick.lint.inquiry import Inquiry
 from killick.lint.references import Reference
-from killick.lint.tasks import may_define_unseen, runner_of
-from killick.lint.wording import may_be_planned, may_stand_in
+from killick.lint.tasks import find_task, may_define_unseen, runner_of
+
+_SCRIPT = re.compile(r":|^(?:build|check|dev|format|lint|start|test|type-?check)(?:$|-)")
+"""`pnpm tsc` and `bun run tsc` also run the program of a package, but none is named so."""
+_LEAVES_FOLDER = re.compile(
+    r"\b(?:cd|pushd) |\s-[wCFfr]\b|--(?:filter|prefix|cwd|dir|workspace|recursive)|director|folder"
+    r"|\b(?:each|every|per|a|the|any)[ -](?:\w+ )?(?:package|workspace|app|module|service)\b",
+    re.IGNORECASE,
+)
+_LINES_OF_CONTEXT = 20
 
 
 def tells_of_task(inquiry: Inquiry, task: Reference) -> bool:
     """Whether it is run among tasks that the project defines, and nothing may supply it."""
-    resolver, runner = inquiry.resolver, task.meaning.partition(" ")[0]
-    # `pnpm tsc` and `bun run tsc` also run the program of a package.
-    is_script = ":" in task.text or inquiry.lead_of(task).endswith("npm run ")
-    if (runner == "npm" and not is_script) or not _is_stated(inquiry, task):
+    is_script = _SCRIPT.search(task.text) or inquiry.lead_of(task).endswith("npm run ")
+    if (_runner(task) == "npm" and not is_script) or not inquiry.is_stated(task):
         return False
-    files = [each for each in resolver.task_files if runner_of(each.path) == runner]
+    files = _task_files(inquiry, task)
     if any(may_define_unseen(each, task.text) for each in files):
         return False
-    near = {each.meaning for each in inquiry.beside(task, 10) if each.meaning.startswith(runner)}
-    defined = sum(any(resolver.tasks(each)) for each in near)
-    return defined >= max(2, len(near) / 2)
+    near = _meanings_near(inquiry, task, 10)
+    return _mostly_define(files, near if near[1:] else _meanings_near(inquiry, task, None))
 
 
-def _is_stated(inquiry: Inquiry, task: Reference) -> bool:
-    is_doubtful = may_stand_in(task) or may_be_planned(task) or inquiry.may_know_absence(task)
-    return inquiry.past.head is not None and not is_doubtful
+def task_file_that_lacks(inquiry: Inquiry, task: Reference) -> Source | None:
+    """The file that it is run from, if that has the tasks around it and only others have it."""
+    home, files = home_of(task.file), _task_files(inquiry, task)
+    above = [
+        each for each in files if f"/{home}/".startswith(f"/{each.path}".rpartition("/")[0] + "/")
+    ]
+    if any(find_task(e, task.meaning) or may_define_unseen(e, task.text) for e in above):
+        return None
+    # Yarn runs a script with a colon in its name from whichever workspace has it.
+    if ":" in task.text and "yarn" in inquiry.lead_of(task):
+        return None
+    if not (inquiry.is_stated(task) and _mostly_define(above, _meanings_near(inquiry, task, 10))):
+        return None
+    lines = inquiry.lines_up_to(task, max(0, task.line - _LINES_OF_CONTEXT))
+    said = "\n".join((*task.leads.titles, *lines))
+    holders = (posixpath.dirname(each.path) for each in files if find_task(each, task.meaning))
+    is_named = any(posixpath.basename(each).lower() in said.lower() for each in holders)
+    return (
+        None if is_named or _LEAVES_FOLDER.search(said) else max(above, key=lambda e: len(e.path))
+    )
+
+
+def _runner(task: Reference) -> str:
+    return task.meaning.partition(" ")[0]
+
+
+def _task_files(inquiry: Inquiry, task: Reference) -> list[Source]:
+    return [each for each in inquiry.resolver.task_files if runner_of(each.path) == _runner(task)]
+
+
+def _meanings_near(inquiry: Inquiry, task: Reference, reach: int | None) -> list[str]:
+    return list({e.meaning for e in inquiry.beside(task, reach) if _runner(e) == _runner(task)})
+
+
+def _mostly_define(files: list[Source], meanings: list[str]) -> bool:
+    defined = sum(any(find_task(file, each) for file in files) for each in meanings)
+    return defined >= max(2, len(meanings) / 2)

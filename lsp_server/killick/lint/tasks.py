@@ -16,7 +16,7 @@ _MAKE_PART = re.compile(
     r"makefile\.[\w.-]+|make\.(?![cm]?[jt]s$|py$|sh$|bat$|go$|rs$)\w+|.+\.make?"
 )
 _OPEN_ENDED = re.compile(
-    rb"(?m)^(?:-?include|import\??|mod) |^[\w-]*(?:%|\$[({]\w+[)}])[\w-]*:(?!=)"
+    rb"(?m)^(?:-?include|import\??|mod) (?!\S*\.env\b)|^[\w-]*(?:%|\$[({]\w+[)}])[\w-]*:(?!=)"
 )
 _RULES = {
     "make": r"(?m)^(?:[\w%./-]+[ \t]+)*({})(?:[ \t]+[\w%./-]+)*[ \t]*:(?!=)",

@@ -65,7 +65,7 @@ _NO_LEADS = Leads()
 _LONGEST_LABEL = 16
 _STAND_IN = re.compile(
     r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|my(?!sql|py)[a-z]+)"
-    r"(?![a-z])|Name|Here|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
+    r"(?![a-z])|Name|Here|Xxx|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
 )
 
 

@@ -1,0 +1,87 @@
+"""Whether a name that the code lacked all along is told as this project's, and so must exist."""
+
+import re
+
+from killick.code.files import is_project_code
+from killick.code.source import Symbol
+from killick.lint.files import is_aside
+from killick.lint.inquiry import Inquiry
+from killick.lint.references import Reference, is_spelled_as_code
+from killick.lint.resolver import is_code, is_settings
+from killick.lint.spellings import is_file_name
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_ACCESSOR = re.compile(r"(?:get|set|is|with|to|find)(?=[A-Z_])")
+_WRITES_ACCESSORS = (".java", ".kt", ".scala", ".rb", ".php", ".proto")
+"""Languages in which members are commonly generated."""
+_PLACED_AFTER = re.compile(r"(?:\(\))?[`*]*(?: \w+)? (?:\(|in |from |at )[`*\[]*")
+_MOST_SIBLINGS = 8
+
+
+class NameFacts:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.resolver = inquiry, inquiry.resolver
+
+    def tells_of_member(self, name: Reference, owners: list[Symbol]) -> bool:
+        """As `Cart.addGift` does, where all of `Cart` is the project's own."""
+        leaf = name.parts[-1]
+        if _ACCESSOR.match(leaf) and any(e.path.endswith(_WRITES_ACCESSORS) for e in owners):
+            return False
+        is_ours = not all(is_aside(each.path) for each in owners)
+        return is_ours and self._is_stated(name, leaf) and not self._has_any_spelling(leaf)
+
+    def tells_of_name(self, name: Reference) -> bool:
+        if name.parts[1:] or not self._is_stated(name, name.meaning):
+            return False
+        # Out of backticks, "PostCSS" and "TypeScript" are spelled like types.
+        if name.setting != "code" and name.text[0].isupper() and len(_WORD.findall(name.text)) < 3:
+            return False
+        is_ours = self._was_a_file(name) or self._is_placed_in_our_file(name)
+        return (is_ours or self._is_among_ours(name)) and not self._has_any_spelling(name.meaning)
+
+    def _is_stated(self, name: Reference, word: str) -> bool:
+        # A variable of the environment is often put together, or read by another program.
+        is_whole = is_spelled_as_code(word) and not word.isupper() and word == word.strip("_")
+        return is_whole and "__" not in word and self.inquiry.is_stated(name)
+
+    def _was_a_file(self, name: Reference) -> bool:
+        removed = self.inquiry.past.removed
+        paths = [*removed.modules(name.meaning), *removed.ending_in(name.meaning)]
+        return any(is_code(each) and not is_aside(each) for each in filter(is_project_code, paths))
+
+    def _is_placed_in_our_file(self, name: Reference) -> bool:
+        """As in "`add_gift` in `cart.py`", or in the remark on `cart.py` in a list or a tree."""
+        line = self.inquiry.line_of(name).encode()
+        for path in self.inquiry.beside(name, 0, "path"):
+            between = line[name.span.end.column : path.span.start.column].decode()
+            is_before = path.span.start < name.span.start
+            is_entry = path.setting == "tree" or self.inquiry.is_subject(path)
+            is_home = is_entry if is_before else _PLACED_AFTER.fullmatch(between)
+            is_program = (
+                is_file_name(path.text) and is_code(path.text) and not is_settings(path.text)
+            )
+            if is_home and is_program and self.resolver.candidates(path):
+                return True
+        return False
+
+    def _is_among_ours(self, name: Reference) -> bool:
+        """Whether the project declares most of the names that it is listed with."""
+        if name.setting == "tree":
+            return False
+        siblings = self.inquiry.beside(name, 0)
+        if self.inquiry.is_subject(name):
+            items = filter(self.inquiry.is_subject, self.inquiry.beside(name, 5))
+            siblings = [each for each in items if each.leads.are_beside(name.leads)]
+        others = list({e.parts for e in siblings if not e.is_bare_word} - {name.parts})
+        others = sorted(others)[:_MOST_SIBLINGS]
+        ours = [each for each in others if others[1:] and self.resolver.declarations(each)]
+        return len(ours) >= max(2, len(others) * 2 / 3)
+
+    def _has_any_spelling(self, word: str) -> bool:
+        """Serialisers and the like turn `GiftWrap` into `gift_wrap` or `gift-wrap`."""
+        words = [each.lower() for each in _WORD.findall(word)]
+        pascal = "".join(map(str.title, words))
+        spellings = {word, pascal, pascal[:1].lower() + pascal[1:], "_".join(words).upper()}
+        spellings |= {"_".join(words), "-".join(words)}
+        index = self.resolver.index
+        return any(self.resolver.has_word(e) or index.modules(e) for e in spellings)
