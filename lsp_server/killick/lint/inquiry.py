@@ -79,9 +79,16 @@ class Inquiry:
         in_line = self.beside(reference, 0)
         return in_line if len(in_line) > 2 else self.beside(reference, 4)
 
+    def may_stand_in(self, reference: Reference) -> bool:
+        """A real folder such as `[id]/`, or a suffix such as `.module.ts`, stands for no other."""
+        if reference.kind != "path":
+            return may_stand_in(reference.text)
+        parts = (e for e in reference.text.split("/") if not self.resolver.index.ending_in(e))
+        return any(may_stand_in(each.partition(".")[0]) for each in parts)
+
     def is_stated(self, reference: Reference) -> bool:
         """Whether it is told as a fact, so that it should be there even if git never saw it."""
-        is_doubtful = may_stand_in(reference) or may_be_planned(reference)
+        is_doubtful = self.may_stand_in(reference) or may_be_planned(reference)
         if is_doubtful or self.past.head is None or self.may_know_absence(reference):
             return False
         return not self.wording(reference).allows_absence

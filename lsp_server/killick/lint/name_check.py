@@ -19,6 +19,7 @@ from killick.lint.tasks import find_task, runner_of
 from killick.lint.wording import may_be_foreign
 
 _MOST_FILES = 12
+_NAMED_BY_PATH = (".py", ".java", ".kt", ".scala", ".rs")
 _SETTING = r"""(?<!\w=)["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
 """As a string, a key or a variable. Any other use may be of a library's name."""
 _VALUE = r"""(?<![\w.])(?!class)\w+(?: =|:) ["']{0}["']"""
@@ -67,7 +68,9 @@ class NameCheck:
             return None
         if self.inquiry.wording(word).knows_absence:
             return None
-        if "-" in text:
+        if text.isupper() and word.setting == "code":
+            found = self._lost_word(word, text)
+        elif "-" in text:
             found = self._lost(word, text, lambda old: _has(old, text, _VALUE), _is_program)
         else:
             found = self._lost(word, text, lambda old: declared_in(old, (text,)), _is_program)
@@ -86,6 +89,8 @@ class NameCheck:
             return declared_in(source, parts)
 
         if found := self._just_lost(reference):
+            return found
+        if found := self._lost_module(reference):
             return found
         if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
             if self._has_member(owners, leaf):
@@ -106,6 +111,17 @@ class NameCheck:
         if not found and self.facts.tells_of_name(reference):
             return Finding(reference, "dead", "is nowhere in the code")
         return found or self.inquiry.unresolved(reference)
+
+    def _lost_module(self, reference: Reference) -> Finding | None:
+        """As `shop.rules.tax` is, though the code may still have each of those words."""
+        files = self.past.removed.modules("/".join(reference.parts)) if reference.parts[1:] else []
+        gone = [each for each in files if each.endswith(_NAMED_BY_PATH)]
+        if not gone or self.resolver.is_used(reference.text) or self.resolver.candidates(reference):
+            return None
+        if any(self.past.has_path(each, gone[0]) for each in self.inquiry.witnesses(reference)):
+            when = in_commit(self.past.removals[gone[0]])
+            return Finding(reference, "dead", f"went with `{gone[0]}` {when}")
+        return None
 
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
         """A part of a name that was declared or, like a variable of the environment, just set."""

@@ -9,12 +9,16 @@ from killick.lint.inquiry import Inquiry
 from killick.lint.references import Reference, is_spelled_as_code
 from killick.lint.resolver import is_code, is_settings
 from killick.lint.spellings import is_file_name
+from killick.lint.wording import may_be_foreign
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ACCESSOR = re.compile(r"(?:get|set|is|with|to|find)(?=[A-Z_])")
 _WRITES_ACCESSORS = (".java", ".kt", ".scala", ".rb", ".php", ".proto")
 """Languages in which members are commonly generated."""
-_PLACED_AFTER = re.compile(r"(?:\(\))?[`*]*(?: \w+)? (?:\(|in |from |at )[`*\[]*")
+_PART_AFTER = re.compile(
+    rb"(?:\(\))?[`*]+ (?:component|class|service|table|model|struct|trait|interface|helper)\b"
+)
+_PLACED_AFTER = re.compile(rb"(?:\(\))?[`*]*(?: \w+)? (?:\(|in |from |at )[`*\[]*")
 _MOST_SIBLINGS = 8
 
 
@@ -36,8 +40,14 @@ class NameFacts:
         # Out of backticks, "PostCSS" and "TypeScript" are spelled like types.
         if name.setting != "code" and name.text[0].isupper() and len(_WORD.findall(name.text)) < 3:
             return False
-        is_ours = self._was_a_file(name) or self._is_placed_in_our_file(name)
-        return (is_ours or self._is_among_ours(name)) and not self._has_any_spelling(name.meaning)
+        signs = (
+            self._was_a_file,
+            self._is_placed_in_our_file,
+            self._is_listed_under_our_file,
+            self._is_called_a_part,
+            self._is_among_ours,
+        )
+        return any(sign(name) for sign in signs) and not self._has_any_spelling(name.meaning)
 
     def _is_stated(self, name: Reference, word: str) -> bool:
         # A variable of the environment is often put together, or read by another program.
@@ -52,30 +62,46 @@ class NameFacts:
     def _is_placed_in_our_file(self, name: Reference) -> bool:
         """As in "`add_gift` in `cart.py`", or in the remark on `cart.py` in a list or a tree."""
         line = self.inquiry.line_of(name).encode()
-        for path in self.inquiry.beside(name, 0, "path"):
-            between = line[name.span.end.column : path.span.start.column].decode()
-            is_before = path.span.start < name.span.start
-            is_entry = path.setting == "tree" or self.inquiry.is_subject(path)
-            is_home = is_entry if is_before else _PLACED_AFTER.fullmatch(between)
-            is_program = (
-                is_file_name(path.text) and is_code(path.text) and not is_settings(path.text)
-            )
-            if is_home and is_program and self.resolver.candidates(path):
+        for path in filter(self._is_our_program, self.inquiry.beside(name, 0, "path")):
+            if path.span.start < name.span.start:
+                if path.setting == "tree" or self.inquiry.is_subject(path):
+                    return True
+            elif _PLACED_AFTER.fullmatch(line[name.span.end.column : path.span.start.column]):
                 return True
         return False
+
+    def _is_listed_under_our_file(self, name: Reference) -> bool:
+        leads = " ".join((*name.leads.titles[-2:], *name.leads.items[:-1]))
+        above = (each for each in self.inquiry.named_in(name.file, "path") if each.text in leads)
+        return self.inquiry.is_subject(name) and any(map(self._is_our_program, above))
+
+    def _is_our_program(self, path: Reference) -> bool:
+        is_program = is_file_name(path.text) and is_code(path.text) and not is_settings(path.text)
+        return is_program and bool(self.resolver.candidates(path))
+
+    def _is_called_a_part(self, name: Reference) -> bool:
+        """As in "the `GiftCard` component shows it"."""
+        rest = self.inquiry.line_of(name).encode()[name.span.end.column :]
+        return _PART_AFTER.match(rest) is not None and not self.inquiry.wording(name).advises
 
     def _is_among_ours(self, name: Reference) -> bool:
         """Whether the project declares most of the names that it is listed with."""
         if name.setting == "tree":
             return False
-        siblings = self.inquiry.beside(name, 0)
-        if self.inquiry.is_subject(name):
+        siblings = [each for each in self.inquiry.beside(name, 0) if not each.is_bare_word]
+        if is_item := self.inquiry.is_subject(name):
             items = filter(self.inquiry.is_subject, self.inquiry.beside(name, 5))
             siblings = [each for each in items if each.leads.are_beside(name.leads)]
-        others = list({e.parts for e in siblings if not e.is_bare_word} - {name.parts})
-        others = sorted(others)[:_MOST_SIBLINGS]
-        ours = [each for each in others if others[1:] and self.resolver.declarations(each)]
-        return len(ours) >= max(2, len(others) * 2 / 3)
+        others = sorted({each.parts for each in siblings} - {name.parts})[:_MOST_SIBLINGS]
+        if len(others) < 2:
+            return False
+        may_be_key = is_item and not may_be_foreign(name)
+        ours = sum(
+            (may_be_key and self.resolver.is_set(each[-1]))
+            or bool(self.resolver.declarations(each))
+            for each in others
+        )
+        return ours >= max(2, len(others) * 2 / 3)
 
     def _has_any_spelling(self, word: str) -> bool:
         """Serialisers and the like turn `GiftWrap` into `gift_wrap` or `gift-wrap`."""

@@ -15,7 +15,6 @@ from killick.lint.paths import fold, is_plain, lies_in, readings
 from killick.lint.references import Reference
 from killick.lint.respellings import respellings
 from killick.lint.spellings import is_file_name
-from killick.lint.wording import may_stand_in
 
 _PERSONAL = re.compile(r"\.(?:local|override)\.")
 _FEWEST_OF_PATTERN = 3
@@ -75,7 +74,9 @@ class PathCheck:
                     return self._with_guess(reference, path, f"is gone: it was in {commit[:7]}")
         if not wording.allows_absence and self.facts.tells_of_path(reference):
             return self._with_guess(reference, path, "does not exist")
-        is_told = not (wording.means_any or wording.is_opaque or may_stand_in(reference))
+        is_told = not (
+            wording.means_any or wording.is_opaque or self.inquiry.may_stand_in(reference)
+        )
         if is_told and respellings(self.resolver, reference) and self._is_specific(reference):
             return self._with_guess(reference, path, "does not exist")
         return None

@@ -8,8 +8,9 @@ from killick.lint.files import is_markdown
 from killick.lint.inquiry import Inquiry
 from killick.lint.paths import is_plain, readings
 from killick.lint.references import Reference
+from killick.lint.respellings import has_several_words
 from killick.lint.spellings import is_file_name
-from killick.lint.wording import Wording, may_be_planned, may_stand_in
+from killick.lint.wording import Wording, may_be_planned
 
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".ps1")
 _RUNS_SCRIPT = re.compile(
@@ -31,13 +32,13 @@ class PathFacts:
         if self._is_import(path):
             return True
         if path.setting == "tree" and self._is_drawn_in_our_folder(path):
-            return not (may_stand_in(path) or may_be_planned(path))
+            return not (self.inquiry.may_stand_in(path) or may_be_planned(path))
         if self._share_in(path.file, None) < 1 / 3:  # Copied from, or meant for, another project.
             return False
         if path.setting == "link":
             is_marked = is_file_name(path.meaning) or path.meaning.endswith("/") or has_folder
             return is_marked and not self._has_foreign_links(path.file)
-        if may_stand_in(path) or may_be_planned(path):
+        if self.inquiry.may_stand_in(path) or may_be_planned(path):
             return False
         if path.setting == "tree":
             is_top = path.meaning == path.text and path.text.endswith("/")
@@ -82,7 +83,7 @@ class PathFacts:
         items = filter(self.inquiry.is_subject, self.inquiry.beside(path, 4))
         others = [each for each in items if each != path and each.leads.are_beside(path.leads)]
         ours = list(filter(self._is_ours, others))
-        is_listed = len(ours) >= max(3, len(others) * 2 / 3)
+        is_listed = len(ours) >= max(2, len(others) * 2 / 3)
         return is_listed and not self.resolver.is_used(path.meaning.strip("./"))
 
     def _is_run(self, path: Reference) -> bool:
@@ -110,7 +111,7 @@ class PathFacts:
             return has_folder and not namesakes[0].endswith(posixpath.basename(path.meaning))
         if _is_shorthand(path.meaning, namesakes[0]):
             return False
-        if has_folder and is_file_name(path.text):
+        if is_file_name(path.text) and (has_folder or has_several_words(path.meaning)):
             return True
         tops = {each.partition("/")[0] for each in readings(path)}
         return namesakes[0].partition("/")[0] in tops and not self.resolver.is_used(path.text)

@@ -24,9 +24,11 @@ from killick.lint.files import (
 from killick.lint.paths import PathIndex, lies_in, readings, skips_folder, stated_folders
 from killick.lint.references import Reference
 from killick.lint.tasks import find_task, runner_of
-from killick.lint.words import has_word, may_open_type, occurrences
+from killick.lint.words import has_word, is_assigned, may_open_type, occurrences
 
-_PROSE = re.compile(r"\.(?:rst|adoc)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$")
+_PROSE = re.compile(
+    r"\.(?:rst|adoc|jsonl|log|patch|diff)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$"
+)
 _RECORDED = re.compile(r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b")
 _SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|\w+proj)$")
 _LARGEST_WRITTEN_FILE = 2**20
@@ -147,6 +149,11 @@ class Resolver:
     def has_word(self, word: str) -> bool:
         """Whether any code has it, if only in a comment."""
         return any(has_word(source, word) for source in self._holding(word))
+
+    def is_set(self, word: str) -> bool:
+        """Whether the program has it as a key, a field or a variable."""
+        program = (e for e in self._holding(word) if not (is_aside(e.path) or is_settings(e.path)))
+        return any(is_assigned(source, word) for source in program)
 
     def is_quoted(self, text: str) -> bool:
         """Whether the program itself, not its tests or settings, has this very string."""

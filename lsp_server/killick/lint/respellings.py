@@ -1,6 +1,7 @@
 """What the project has under nearly the name that a missing path was given."""
 
 import posixpath
+import re
 from difflib import get_close_matches
 
 from killick.lint.paths import fold, is_plain, readings
@@ -9,11 +10,12 @@ from killick.lint.resolver import Resolver
 
 _KIN = ((".ts", ".tsx", ".mts", ".cts"), (".js", ".jsx", ".mjs", ".cjs"), (".yml", ".yaml"))
 _LIKENESS = 0.88
+_WORD_BREAK = re.compile(r"[a-z][A-Z]|[A-Za-z][-_][A-Za-z]")
 
 
 def respellings(resolver: Resolver, path: Reference) -> list[str]:
     """Those that differ in case, `-` and `_`, in a kindred suffix, or by a slip of the pen."""
-    if not is_plain(path):
+    if not is_plain(path) or not ("/" in path.meaning or has_several_words(path.meaning)):
         return []
     stem, suffix = posixpath.splitext(posixpath.normpath(path.meaning))
     ends = [stem + each for each in next((kin for kin in _KIN if suffix in kin), (suffix,))]
@@ -21,25 +23,25 @@ def respellings(resolver: Resolver, path: Reference) -> list[str]:
         each
         for end in ends
         for each in resolver.index.folded_like(posixpath.basename(end))
-        if fold(f"/{each}").endswith(fold(f"/{end}")) and _is_telling(end, stem + suffix, each)
+        if fold(f"/{each}").endswith(fold(f"/{end}"))
     ]
     return list(filter(resolver.exists, found or _slips(resolver, path)))
 
 
-def _is_telling(end: str, written: str, found: str) -> bool:
-    """Many projects have some `config.yml` or `Utils/`. A name of several words is no chance."""
-    name = posixpath.basename(written if end != written else found)
-    return "/" in written or name[1:] != name[1:].lower() or fold(name) != name.lower()
+def has_several_words(path: str) -> bool:
+    """Many projects have some `config.yml` or `Utils/`, but a longer name is no coincidence."""
+    return _WORD_BREAK.search(posixpath.basename(path.rstrip("/"))) is not None
 
 
 def _slips(resolver: Resolver, path: Reference) -> list[str]:
-    folders = [*map(posixpath.dirname, readings(path)), *resolver.folders_above(path)]
     stem, suffix = posixpath.splitext(posixpath.basename(path.meaning))
-    beside = {
-        posixpath.splitext(posixpath.basename(each))[0]: each
-        for each in resolver.view.paths()
-        if suffix and each.endswith(suffix) and posixpath.dirname(each) in folders
-    }
     # Numbered files, such as migrations, are all much alike.
-    close = get_close_matches(stem, beside, cutoff=_LIKENESS) if fold(stem).isalpha() else []
-    return [beside[each] for each in close]
+    if not (suffix and fold(stem).isalpha() and has_several_words(stem)):
+        return []
+    is_lone, folders = "/" not in path.meaning, set(map(posixpath.dirname, readings(path)))
+    alike = {
+        posixpath.basename(each).removesuffix(suffix): each
+        for each in resolver.view.paths()
+        if each.endswith(suffix) and (is_lone or posixpath.dirname(each) in folders)
+    }
+    return [alike[each] for each in get_close_matches(stem, alike, cutoff=_LIKENESS)]

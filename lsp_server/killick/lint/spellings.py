@@ -41,9 +41,11 @@ _SPACED_PATH = re.compile(r"(?!\./)\S*/[\w-]+ (?:[A-Z\d][\w-]* )*[A-Z\d][\w-]*[.
 _SEPARATOR = re.compile(r"::|#|->")
 _TASK = re.compile(
     r"(?:^|(?<=[;&|] )|(?<=\$ ))\s*"
-    r"(?:(?P<runner>make|just)|(?:npm|pnpm|yarn|bun) run|pnpm|yarn|npm(?= test(?!\S))) +"
+    r"(?:(?P<runner>make|just)(?: -C \S+)?|(?:npm|pnpm|yarn|bun) run|yarn|npm(?= test(?!\S))"
+    r"|pnpm(?: (?:--filter|-F|-C) \S+(?: run)?)?|bun(?= \w+:)) +"
     r"(?!(?:run|install|add|remove|exec|dlx|update|publish)\b(?![:-]))(?P<task>[a-z][\w:-]*\w)(?!\S)"
 )
+_MODULE_TO_RUN = re.compile(r"\bpython3? -m (\w+(?:\.\w+)+)")
 _ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")
 _OUTPUT_FOLLOWS = re.compile(r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?))[ =]*$")
 _SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
@@ -77,6 +79,9 @@ def in_command(line: str) -> Iterator[Sighting]:
     for match in _TASK.finditer(command):
         meaning = f"{match['runner'] or 'npm'} {match['task']}"
         yield Sighting("task", "command", match.start("task"), match["task"], meaning)
+    for match in _MODULE_TO_RUN.finditer(command):
+        if name := _name(match[1]):
+            yield name._replace(setting="command").shifted(match.start(1))
     for word in _ARGUMENT.finditer(command):
         lead = command[max(0, word.start() - 30) : word.start()]
         if not (_OUTPUT_FOLLOWS.search(lead) or _IMPORT_FOLLOWS.search(lead)):
@@ -132,7 +137,7 @@ def _path(text: str, setting: Setting) -> Iterator[Sighting]:
     if path.startswith(("-", "/", "~")) or _HOST.match(path) or re.search(r"\s", path):
         return
     if path.startswith("@"):  # An import in CLAUDE.md, unless it is a package.
-        if is_file_name(path):
+        if is_file_name(path) or path.startswith("@/"):
             start = 2 if path.startswith("@/") else 1
             yield from (each.shifted(start) for each in _path(text[start:], setting))
         return

@@ -35,7 +35,8 @@ _OF_SUPPOSITION = re.compile(
     re.IGNORECASE,
 )
 _OF_OUTPUT = re.compile(
-    r"\b(?:generates?|writes?|defaults? to|saved?|written|created|produces?|outputs?)\b",
+    r"\b(?:generates?|writes?|defaults? to|saved?|written|created|produces?|outputs?)\b"
+    r"(?!.*\b(?:using|via|from|see)\b)",
     re.IGNORECASE,
 )
 _POINTS_AT = re.compile(
@@ -45,11 +46,17 @@ _POINTS_AT = re.compile(
 )
 _OF_ANY_SUCH = re.compile(r"\b(?:an?|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
 _OF_PLANS = re.compile(
-    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|examples?|templates?|naming"
+    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|desired|ideal|recommended|suggested"
     r"|to-?do(?![ -](?!list|item)\w)"  # Not as in "Todo App".
-    r"|target (?:\w+ )?(?:architecture|structure|layout)|desired|ideal"
-    r"|expected|recommended|suggested|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
+    r"|target (?:\w+ )?(?:architecture|structure|layout))\b",
     re.IGNORECASE,
+)
+_OF_RECIPES = re.compile(
+    r"\b(?:examples?|templates?|naming|expected|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
+    re.IGNORECASE,
+)
+_OF_ADVICE = re.compile(
+    r"\b(?:use|prefer|consider|try|should|could|can|may|might|must|needs?)\b", re.IGNORECASE
 )
 _OF_OTHERS = re.compile(
     r"\b(?:APIs?|SDKs?|param(?:eter)?s|third.party|external|upstream)\b", re.IGNORECASE
@@ -69,14 +76,18 @@ _STAND_IN = re.compile(
 )
 
 
-def may_stand_in(reference: Reference) -> bool:
+def may_stand_in(text: str) -> bool:
     """Whether the reader is to put a name in its place, as in `tests/test_specific_file.py`."""
-    return _STAND_IN.search(reference.text) is not None
+    return _STAND_IN.search(text) is not None
 
 
 def may_be_planned(reference: Reference) -> bool:
     """Whether it stands in a plan, an example or a recipe for making something."""
-    return any(map(_OF_PLANS.search, (*reference.leads.titles, *reference.leads.items)))
+    titles = [_CODE_SPAN.sub("", each) for each in reference.leads.titles]
+    items = [_CODE_SPAN.sub("", each) for each in reference.leads.items]
+    # A project may be called "Shop Template", and an item may describe a file as "mail templates".
+    is_recipe = any(map(_OF_RECIPES.search, (*(titles[1:] if titles[2:] else titles), *items[:-1])))
+    return is_recipe or any(map(_OF_PLANS.search, (*titles, *items)))
 
 
 def may_be_foreign(reference: Reference) -> bool:
@@ -121,6 +132,11 @@ class Wording:
         """As in "create `a.py`" or "a name like `a.py`", but not "add routes to `a.py`"."""
         is_supposed = _OF_SUPPOSITION.search(self._clause) and not _POINTS_AT.search(self._clause)
         return bool(is_supposed or _OF_OUTPUT.search(self._clause))
+
+    @property
+    def advises(self) -> bool:
+        """Advice may be to use something that the project has not used yet."""
+        return _OF_ADVICE.search(self._before + self._after) is not None
 
     @property
     def means_any(self) -> bool:

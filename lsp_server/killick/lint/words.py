@@ -7,6 +7,7 @@ from killick.code.source import Source
 
 _TYPE_KEYWORDS = b"class struct type interface enum trait module object record protocol".split()
 _BEFORE_TYPE = tuple(keyword + b" " for keyword in _TYPE_KEYWORDS)
+_ASSIGNS = re.compile(rb"""["']?\??: | :?= """)
 
 
 def has_word(source: Source, word: str) -> bool:
@@ -19,6 +20,10 @@ def occurrences(source: Source, word: str) -> Iterator[tuple[int, int]]:
     # With the letters first, the search can skip ahead to them.
     for found in re.finditer(rb"%s(?<!\w%s)(?!\w)" % (needle, needle), data):
         yield found.span()
+
+
+def is_assigned(source: Source, word: str) -> bool:
+    return any(_ASSIGNS.match(source.text.data, end) for _, end in occurrences(source, word))
 
 
 def may_open_type(source: Source, name: str) -> bool:
