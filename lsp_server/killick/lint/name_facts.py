@@ -7,11 +7,13 @@ from killick.code.source import Symbol
 from killick.lint.files import is_aside
 from killick.lint.inquiry import Inquiry
 from killick.lint.references import Reference, is_spelled_as_code
-from killick.lint.resolver import is_code, is_settings
-from killick.lint.spellings import is_file_name
+from killick.lint.resolver import is_code
+from killick.lint.spellings import is_program_name
 from killick.lint.wording import may_be_foreign
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_UNLIKE_PRODUCT = re.compile(r"_|^[a-z]{3,}[A-Z][a-z]|(?:[A-Z][a-z]+){3}")
+"""Out of backticks, "TypeScript" and "macOS" are spelled like code too."""
 _ACCESSOR = re.compile(r"(?:get|set|is|with|to|find)(?=[A-Z_])")
 _WRITES_ACCESSORS = (".java", ".kt", ".scala", ".rb", ".php", ".proto")
 """Languages in which members are commonly generated."""
@@ -37,8 +39,7 @@ class NameFacts:
     def tells_of_name(self, name: Reference) -> bool:
         if name.parts[1:] or not self._is_stated(name, name.meaning):
             return False
-        # Out of backticks, "PostCSS" and "TypeScript" are spelled like types.
-        if name.setting != "code" and name.text[0].isupper() and len(_WORD.findall(name.text)) < 3:
+        if name.setting != "code" and not _UNLIKE_PRODUCT.search(name.text):
             return False
         signs = (
             self._was_a_file,
@@ -76,8 +77,7 @@ class NameFacts:
         return self.inquiry.is_subject(name) and any(map(self._is_our_program, above))
 
     def _is_our_program(self, path: Reference) -> bool:
-        is_program = is_file_name(path.text) and is_code(path.text) and not is_settings(path.text)
-        return is_program and bool(self.resolver.candidates(path))
+        return is_program_name(path.text) and bool(self.resolver.candidates(path))
 
     def _is_called_a_part(self, name: Reference) -> bool:
         """As in "the `GiftCard` component shows it"."""

@@ -8,6 +8,7 @@ from killick.code.files import is_project_code
 from killick.lint.fates import Fates
 from killick.lint.files import home_of
 from killick.lint.findings import Finding, in_commit
+from killick.lint.illustrations import is_sample_title
 from killick.lint.inquiry import Inquiry
 from killick.lint.outsiders import is_outsider
 from killick.lint.path_facts import PathFacts
@@ -72,6 +73,8 @@ class PathCheck:
             for commit in self.inquiry.witnesses(reference)[:1]:
                 if self.past.has_path(commit, path):
                     return self._with_guess(reference, path, f"is gone: it was in {commit[:7]}")
+        if is_sample_title(reference, self.inquiry.lead_of(reference)):
+            return None
         if not wording.allows_absence and self.facts.tells_of_path(reference):
             return self._with_guess(reference, path, "does not exist")
         is_told = not (

@@ -8,7 +8,6 @@ from killick.lint.files import is_markdown
 from killick.lint.inquiry import Inquiry
 from killick.lint.paths import is_plain, readings
 from killick.lint.references import Reference
-from killick.lint.respellings import has_several_words
 from killick.lint.spellings import is_file_name
 from killick.lint.wording import Wording, may_be_planned
 
@@ -50,9 +49,9 @@ class PathFacts:
             return False
         if self._is_listed_among_ours(path) or (has_folder and self._is_run(path)):
             return True
-        return "/" in path.meaning.strip("./") and (
-            self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
-        )
+        if "/" not in path.meaning.strip("./"):
+            return False
+        return self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
 
     def _is_drawn_in_our_folder(self, entry: Reference) -> bool:
         """Whether a diagram leads to it through two real folders, and so is of this project."""
@@ -83,7 +82,7 @@ class PathFacts:
         items = filter(self.inquiry.is_subject, self.inquiry.beside(path, 4))
         others = [each for each in items if each != path and each.leads.are_beside(path.leads)]
         ours = list(filter(self._is_ours, others))
-        is_listed = len(ours) >= max(2, len(others) * 2 / 3)
+        is_listed = len(ours) >= max(3, len(others) * 2 / 3)
         return is_listed and not self.resolver.is_used(path.meaning.strip("./"))
 
     def _is_run(self, path: Reference) -> bool:
@@ -111,15 +110,18 @@ class PathFacts:
             return has_folder and not namesakes[0].endswith(posixpath.basename(path.meaning))
         if _is_shorthand(path.meaning, namesakes[0]):
             return False
-        if is_file_name(path.text) and (has_folder or has_several_words(path.meaning)):
+        if has_folder and is_file_name(path.text):
             return True
+        if path.meaning.partition("/")[2] == namesakes[0]:  # From the folder above the project.
+            return False
         tops = {each.partition("/")[0] for each in readings(path)}
         return namesakes[0].partition("/")[0] in tops and not self.resolver.is_used(path.text)
 
     def _is_among_ours(self, path: Reference, has_folder: bool) -> bool:
         """Whether its own folders, and the paths around it or in its file, are the project's."""
         # A folder is as often where something is to go, and git keeps no empty ones.
-        if path.setting == "command" or not is_file_name(path.text):
+        is_located = path.text.endswith("/") and self.inquiry.wording(path).locates
+        if path.setting == "command" or not (is_file_name(path.text) or is_located):
             return False
         # A path that the code spells out may be of something that the program makes.
         spelled = path.meaning.strip("./")

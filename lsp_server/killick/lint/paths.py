@@ -10,6 +10,7 @@ from killick.lint.files import home_of
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
 
+_JOINT = re.compile(r"(?<=[^\W_])[-_](?=[^\W_])")
 _SLASHED = re.compile(r"(?<![\w./@-])[\w.@-]+/[\w./@-]*")
 
 
@@ -66,7 +67,8 @@ class PathIndex:
 
 
 def fold(text: str) -> str:
-    return text.lower().replace("-", "").replace("_", "")
+    """The same for `GiftWrap`, `gift_wrap` and `gift-wrap`."""
+    return _JOINT.sub("", text).lower()
 
 
 def readings(reference: Reference) -> list[str]:

@@ -29,7 +29,9 @@ from killick.lint.words import has_word, is_assigned, may_open_type, occurrences
 _PROSE = re.compile(
     r"\.(?:rst|adoc|jsonl|log|patch|diff)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$"
 )
-_RECORDED = re.compile(r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b")
+_RECORDED = re.compile(
+    r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b|\.\w+/cache/"
+)
 _SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|\w+proj)$")
 _LARGEST_WRITTEN_FILE = 2**20
 

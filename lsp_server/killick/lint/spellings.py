@@ -17,6 +17,9 @@ _FILE = re.compile(
     """,
     re.VERBOSE,
 )
+_PROGRAM = re.compile(
+    r"\w\.(?:py|[cm]?[jt]sx?|vue|svelte|go|rs|rb|php|java|kt|scala|swift|c|h|[ch]pp|cc|cs|dart|ex)$"
+)
 _SEGMENT = re.compile(r"[\w.@+-]+|\(\w[\w-]*\)|\[\w+\](?:\.\w+)?")
 _PLACEHOLDER = re.compile(
     r"\.\.\.|(?<![^\W_])(?:foo|bar|baz|xxx+|yyy+|nnn+|your|my)(?![^\W_])"
@@ -58,6 +61,10 @@ _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 def is_file_name(text: str) -> bool:
     return _FILE.search(text) is not None
+
+
+def is_program_name(text: str) -> bool:
+    return _PROGRAM.search(text) is not None
 
 
 def is_plain_path(text: str) -> bool:

@@ -11,7 +11,7 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;] |。")
 _OF_ABSENCE = re.compile(
     r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
     r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
-    r"|gitignored|not exist|migrated|refactored|converted|consolidated|superseded|dropped"
+    r"|gitignored|not exist|(?:is|are|currently) missing|migrated|refactored|converted|consolidated|superseded|dropped"
     r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*"
     r"|dead|unused|stale|if (?:present|any|needed|it exists)|not yet|to be \w+ed)\b|❌",
     re.IGNORECASE,
@@ -30,7 +30,7 @@ _EARLIER_CLAUSES = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OF_SUPPOSITION = re.compile(
-    r"\b(?:if|unless|creates?|adds?|new|examples?|like|such as|e\.g|put|place"
+    r"\b(?:if|unless|creates?|(?<!git )adds?|new|examples?|like|such as|e\.g|put|place"
     r"|go(?:es)? (?:in|to|under))\b",
     re.IGNORECASE,
 )
@@ -46,7 +46,7 @@ _POINTS_AT = re.compile(
 )
 _OF_ANY_SUCH = re.compile(r"\b(?:an?|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
 _OF_PLANS = re.compile(
-    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|desired|ideal|recommended|suggested"
+    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|follow-ups|desired|ideal|recommended|suggested"
     r"|to-?do(?![ -](?!list|item)\w)"  # Not as in "Todo App".
     r"|target (?:\w+ )?(?:architecture|structure|layout))\b",
     re.IGNORECASE,
@@ -54,6 +54,9 @@ _OF_PLANS = re.compile(
 _OF_RECIPES = re.compile(
     r"\b(?:examples?|templates?|naming|expected|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
     re.IGNORECASE,
+)
+_OF_WHEREABOUTS = re.compile(
+    r"\b(?:lives?|located|defined|found|implemented|are|is) (?:in|at|under) \**$", re.IGNORECASE
 )
 _OF_ADVICE = re.compile(
     r"\b(?:use|prefer|consider|try|should|could|can|may|might|must|needs?)\b", re.IGNORECASE
@@ -132,6 +135,11 @@ class Wording:
         """As in "create `a.py`" or "a name like `a.py`", but not "add routes to `a.py`"."""
         is_supposed = _OF_SUPPOSITION.search(self._clause) and not _POINTS_AT.search(self._clause)
         return bool(is_supposed or _OF_OUTPUT.search(self._clause))
+
+    @property
+    def locates(self) -> bool:
+        """As in "the rules live in `rules/`"."""
+        return _OF_WHEREABOUTS.search(self._before) is not None and not self.advises
 
     @property
     def advises(self) -> bool:
