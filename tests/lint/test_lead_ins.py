@@ -66,3 +66,27 @@ def test_a_diagram_of_where_things_go_may_draw_a_folder_that_is_still_empty(repo
     assert messages() == ["`autumn/` does not exist"]
     noted(f"Each audit is saved to:\n\n{drawing}")
     assert messages() == []
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "Add new rates to `shop/tax.py`.",
+        "If the rate is not known, `shop/tax.py` guesses.",
+        "Do not guess, instead read `shop/tax.py`.",
+        "No constants — all rates come from `shop/tax.py`.",
+        "Never edit `shop/tax.py`.",
+        "## Not to be edited\n\n- `shop/tax.py`, which is generated",
+        "Les taux sont définis dans le fichier `shop/tax.py`.",
+    ],
+)
+def test_a_sentence_may_take_a_file_for_granted_whatever_else_it_says(written_after_removal, notes):
+    assert written_after_removal(notes) == ["shop/tax.py"]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    ["## 已删除\n\n- `shop/tax.py`", "Il ne faut pas écrire dans le fichier `shop/tax.py`."],
+)
+def test_a_warning_in_another_language_needs_no_mending(written_after_removal, notes):
+    assert written_after_removal(notes) == []

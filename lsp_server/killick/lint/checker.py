@@ -39,14 +39,15 @@ class Checker:
 
     def judge(self, reference: Reference) -> Finding | None:
         found = self._judge_alone(reference)
-        if found and (
-            is_illustration(reference, self.inquiry.lead_of(reference))
-            or runs_elsewhere(self.inquiry, reference)
-        ):
+        if found and self._need_not_exist(reference):
             return self.inquiry.unresolved(reference)
         if found and found.level == "unresolved" and (twin := self._dead_twin(reference)):
             return replace(twin, reference=reference)
         return found
+
+    def _need_not_exist(self, reference: Reference) -> bool:
+        lead = self.inquiry.lead_of(reference)
+        return is_illustration(reference, lead) or runs_elsewhere(self.inquiry, reference)
 
     def _dead_twin(self, reference: Reference) -> Finding | None:
         """What one line shows to be dead is dead wherever its file repeats it, or goes into it."""
@@ -62,7 +63,8 @@ class Checker:
         for at, letter in enumerate(reference.meaning[:-1]):
             folder = reference.meaning[: at + 1]
             spellings = (folder, folder[:-1]) if letter == "/" else ()
-            for dead in (each for e in spellings for each in self._dead_as(reference, e)):
+            found = (each for spelling in spellings for each in self._dead_as(reference, spelling))
+            if dead := next(found, None):
                 return Finding(reference, "dead", f"is in `{folder}`, which {dead.reason}")
         return None
 
@@ -70,7 +72,8 @@ class Checker:
         """The findings for the first few places where its file names `meaning`."""
         alike = self._by_meaning(reference.file, reference.kind).get(meaning, [])
         told = (each for each in alike[:_MOST_TWINS] if not self.inquiry.is_exempt(each))
-        return (e for e in map(self._judge_alone, told) if e and e.level == "dead")
+        dead = (e for e in map(self._judge_alone, told) if e and e.level == "dead")
+        return (each for each in dead if not self._need_not_exist(each.reference))
 
     def _grouped(self, file: str, kind: Kind) -> dict[str, list[Reference]]:
         groups: dict[str, list[Reference]] = {}

@@ -35,7 +35,7 @@ def new_spelling(
     resolver: Resolver, reference: Reference, before: Source, after: Source | None
 ) -> str | None:
     """The reference's text after a change that only renamed its declaration, or the owner."""
-    old = declared_in(before, reference.parts) if reference.kind == "name" else []
+    old = declared_in(before, reference.parts) if reference.kind != "task" else []
     new = _successor(old[0], after) if len(old) == 1 and after else None
     if new is None or new.parts == old[0].parts or not resolver.declarations(new.parts):
         return None

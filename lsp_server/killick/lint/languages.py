@@ -11,8 +11,9 @@ OF_ABSENCE = re.compile(
       |удал|устар|antig[ou]|ancien|obsolet|ya\ no|não\ (?:existe|há)|no\ (?:existe|hay)
       |non\ \w+\ più|nicht\ mehr|futur[oa]|geplant|планир|cri(?:ar|e\b)|cre(?:ar|a\b)|cré(?:er|ez)
       |erstell|созда|ejemplo|ej\.|exemplo|ex[.:]|exemple|esempio|beispiel|z\.\ ?b\.|örn|например
-      |nunca|jamais|proh?ibid|interdit|verboten|запрещ|evit|évit|vermeid|ранее|раньше|вместо|замен|перен[ео]с|переим|добав)
-    |不|没有|沒有|无|無|未|非|勿|避免|已|原|ない|ません|없|않|금지|대신|이전|말\ 것
+      |nunca|jamais|proh?ibid|interdit|verboten|запрещ|evit|évit|vermeid
+      |ранее|раньше|вместо|замен|перен|переим|добав)
+    |不|没有|沒有|无|無|未|非|勿|避免|已|原|ない|ません|없|않|대신|이전|말\ 것
     |\b(?:не|нет|без|pas|sans|sin|sem|não|non(?!-)|nicht|kein\w*|no\ (?:se|es|usar?))\b
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -1,16 +1,13 @@
 """Whether a name or a task is dead, and what it is called now."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
-from killick.code.files import is_project_code
 from killick.code.resolve import ancestors, base_names
 from killick.code.source import Source, Symbol
-from killick.lint.edits import new_spelling, takes_away
 from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
 from killick.lint.inquiry import Inquiry
+from killick.lint.losses import Losses
 from killick.lint.name_facts import NameFacts
 from killick.lint.references import Reference, is_spelled_as_code
 from killick.lint.resolver import declared_in, is_code, is_recorded, is_settings
@@ -18,7 +15,6 @@ from killick.lint.task_facts import task_file_that_lacks, tells_of_task
 from killick.lint.tasks import find_task, runner_of
 from killick.lint.wording import may_be_foreign
 
-_MOST_FILES = 12
 _NAMED_BY_PATH = (".py", ".java", ".kt", ".scala", ".rs")
 _SETTING = r"""(?<!\w=)["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
 """As a string, a key or a variable. Any other use may be of a library's name."""
@@ -26,29 +22,23 @@ _VALUE = r"""(?<![\w.])(?!class)\w+(?: =|:) ["']{0}["']"""
 """As the value of a constant or a key. Other strings with hyphens name packages and styles."""
 _ANY_USE = r"\b{0}\b"
 
-Holds = Callable[[Source], object]
-
-
-class _Loss(NamedTuple):
-    commit: str | None
-    before: Source
-    after: Source | None
-
 
 class NameCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
-        self.facts = NameFacts(inquiry)
+        self.losses, self.facts = Losses(inquiry), NameFacts(inquiry)
 
     def check_task(self, reference: Reference) -> Finding | None:
         if any(self.resolver.tasks(reference.meaning)):
             lacking = task_file_that_lacks(self.inquiry, reference)
-            return lacking and Finding(reference, "dead", f"is not a task of `{lacking.path}`")
+            if lacking is None:
+                return None
+            return Finding(reference, "dead", f"is not a task of `{lacking.path}`")
         # `pnpm vitest` also runs the program of a package.
         key, manifests = f'"{reference.text}":'.encode(), self.resolver.manifests
         if reference.meaning.startswith("npm ") and any(key in e.text.data for e in manifests):
             return None
-        found = self._lost(
+        found = self.losses.since_writing(
             reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
         )
         if not found and tells_of_task(self.inquiry, reference):
@@ -71,9 +61,13 @@ class NameCheck:
         if text.isupper() and word.setting == "code":
             found = self._lost_word(word, text)
         elif "-" in text:
-            found = self._lost(word, text, lambda old: _has(old, text, _VALUE), _is_program)
+            found = self.losses.since_writing(
+                word, text, lambda old: _has(old, text, _VALUE), _is_program
+            )
         else:
-            found = self._lost(word, text, lambda old: declared_in(old, (text,)), _is_program)
+            found = self.losses.since_writing(
+                word, text, lambda old: declared_in(old, (text,)), _is_program
+            )
         return None if found and self.resolver.is_in_dependency((text,)) else found
 
     def _names_successor(self, found: Finding) -> bool:
@@ -88,7 +82,7 @@ class NameCheck:
         def declares(source: Source) -> list[Symbol]:
             return declared_in(source, parts)
 
-        if found := self._just_lost(reference):
+        if found := self.losses.uncommitted(reference):
             return found
         if found := self._lost_module(reference):
             return found
@@ -97,7 +91,7 @@ class NameCheck:
                 return None
             is_open = any(map(self._has_foreign_base, owners))
             may_inherit = is_open and self.resolver.is_used(leaf)
-            found = None if may_inherit else self._lost(reference, leaf, declares)
+            found = None if may_inherit else self.losses.since_writing(reference, leaf, declares)
             if not (found or is_open) and self.facts.tells_of_member(reference, owners):
                 return Finding(reference, "dead", f"is not a member of `{parts[-2]}`")
             return found or self.inquiry.unresolved(reference)
@@ -107,7 +101,7 @@ class NameCheck:
         # Out of backticks, a word like "GraphQL" is a name only if the code declared it.
         is_marked = reference.setting not in ("prose", "tree")
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
-        found = found or self._lost(reference, unknown[-1], declares)
+        found = found or self.losses.since_writing(reference, unknown[-1], declares)
         if not found and self.facts.tells_of_name(reference):
             return Finding(reference, "dead", "is nowhere in the code")
         return found or self.inquiry.unresolved(reference)
@@ -126,7 +120,7 @@ class NameCheck:
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
         """A part of a name that was declared or, like a variable of the environment, just set."""
         own = reference.parts[: reference.parts.index(word) + 1]
-        declared = self._lost(reference, word, lambda old: declared_in(old, own))
+        declared = self.losses.since_writing(reference, word, lambda old: declared_in(old, own))
         if declared or self.resolver.is_mentioned(word):
             return declared
         if word.startswith("mcp__") or (may_be_foreign(reference) and not word.isupper()):
@@ -139,7 +133,9 @@ class NameCheck:
             return is_set or (own[1:] and declared_in(old, (word,)))
 
         # A key that only settings had belongs to whatever other program reads them.
-        return self._lost(reference, word, holds, _is_product if word.isupper() else _is_program)
+        return self.losses.since_writing(
+            reference, word, holds, _is_product if word.isupper() else _is_program
+        )
 
     def _is_known(self, word: str) -> bool:
         index = self.resolver.index
@@ -154,69 +150,6 @@ class NameCheck:
     def _has_foreign_base(self, owner: Symbol) -> bool:
         family = [owner, *ancestors(self.inquiry.view, owner)]
         return sum(len(base_names(each)) for each in family) >= len(family)
-
-    def _just_lost(self, reference: Reference) -> Finding | None:
-        """A declaration that an uncommitted edit took away is gone, though its callers remain."""
-        head = self.past.head or ""
-        for path in filter(is_code, self.inquiry.uncommitted if head else ()):
-            before, after = self.past.source(head, path), self.inquiry.view.source(path)
-            is_lost = before and takes_away(self.resolver, reference, before, after)
-            if before and is_lost and self.inquiry.witnesses(reference):
-                return self._gone(reference, _Loss(None, before, after))
-        return None
-
-    def _lost(
-        self,
-        reference: Reference,
-        word: str,
-        holds: Holds,
-        is_relevant: Callable[[str], object] = is_code,
-    ) -> Finding | None:
-        """A finding, if some file held the name when the reference was written."""
-        for commit in self.inquiry.witnesses(reference):
-            # Installed packages and build output get committed by mistake.
-            holders = filter(is_project_code, self.past.files_with_word(commit, word))
-            paths = list(filter(is_relevant, holders))
-            for path in self._likeliest(paths, commit, reference):
-                if not ((old := self.past.source(commit, path)) and holds(old)):
-                    continue
-                now = self.inquiry.view.source(path)
-                if now and word.encode() in now.text.data and len(now.errors) > len(old.errors):
-                    return None
-                if loss := next(self._losses(path, word, holds), None):
-                    return self._gone(reference, loss)
-                return Finding(reference, "dead", f"is gone: `{path}` had it in {commit[:7]}")
-        return None
-
-    def _likeliest(self, paths: list[str], commit: str, reference: Reference) -> list[str]:
-        """A few of the files that held a word: first those that also held its owner."""
-        owner = reference.parts[-2:-1]
-        with_owner = set(self.past.files_with_word(commit, *owner) if owner and paths[1:] else ())
-        named = "".join(owner).lower() or "/"
-        ranked = sorted(
-            paths, key=lambda p: (p not in with_owner, "test" in p.lower(), named not in p.lower())
-        )
-        return ranked[:_MOST_FILES]
-
-    def _losses(self, path: str, word: str, holds: Holds) -> Iterator[_Loss]:
-        """The changes after which a file, under any of its names, no longer held the name."""
-        paths = (path, *(later for _, later, _ in self.past.later_paths(path)))
-
-        def version(commit: str) -> Source | None:
-            return next(filter(None, (self.past.source(commit, p) for p in reversed(paths))), None)
-
-        if (latest := version(self.past.head or "HEAD")) and holds(latest):
-            yield _Loss(None, latest, self.inquiry.view.source(latest.path))
-        for commit in self.past.commits_changing(word, paths):
-            before, after = version(f"{commit}^"), version(commit)
-            if before and holds(before) and not (after and holds(after)):
-                yield _Loss(commit, before, after)
-
-    def _gone(self, reference: Reference, loss: _Loss) -> Finding:
-        when = in_commit(loss.commit)
-        if not (suggestion := new_spelling(self.resolver, reference, loss.before, loss.after)):
-            return Finding(reference, "dead", f"was removed from `{loss.before.path}` {when}")
-        return Finding(reference, "dead", f"was renamed to `{suggestion}` {when}", suggestion, True)
 
 
 def _is_product(path: str) -> bool:

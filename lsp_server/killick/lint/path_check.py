@@ -5,6 +5,7 @@ import re
 from urllib.parse import quote
 
 from killick.code.files import is_project_code
+from killick.lint.commands import is_script_to_run
 from killick.lint.fates import Fates
 from killick.lint.files import home_of
 from killick.lint.findings import Finding, in_commit
@@ -56,12 +57,8 @@ class PathCheck:
         if self.past.head is None or wording.knows_absence:
             return self.inquiry.unresolved(reference)
         is_told = not (self.inquiry.may_know_absence(reference) or wording.means_any)
-        if (
-            known
-            and is_told
-            and self._is_specific(reference)
-            and self._has_true_neighbours(reference)
-        ):
+        is_meant = known and is_told and self._is_specific(reference)
+        if is_meant and self._has_true_neighbours(reference):
             return self._gone(reference, known)
         return self._never_removed(reference) or self.inquiry.unresolved(reference)
 
@@ -111,6 +108,8 @@ class PathCheck:
     def _is_specific(self, reference: Reference) -> bool:
         """Whether it is unlikely to share its path with some old file by chance."""
         if reference.setting == "link" or "/" in reference.meaning.strip("./"):
+            return True
+        if is_script_to_run(self.inquiry, reference):
             return True
         # A name that the code spells out may be of a file that the program makes.
         return is_file_name(reference.text) and not self.resolver.is_used(reference.text)

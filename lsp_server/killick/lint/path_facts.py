@@ -1,20 +1,17 @@
 """Whether a path that git never saw is told as a part of this project, and so must exist."""
 
 import posixpath
-import re
 from functools import cache
 
+from killick.lint.commands import is_script_to_run
 from killick.lint.files import is_markdown
 from killick.lint.inquiry import Inquiry
 from killick.lint.paths import is_plain, readings
 from killick.lint.references import Reference
+from killick.lint.respellings import has_several_words
 from killick.lint.spellings import is_file_name
 from killick.lint.wording import Wording, may_be_planned
 
-_SCRIPTS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".ps1")
-_RUNS_SCRIPT = re.compile(
-    r"(?:^\s*|\b(?:python3?|node|tsx|ts-node|bun|bash|sh|ruby|php|pwsh|source|(?:uv|bun) run) +)$"
-)
 _MOST_SKIPPED_FOLDERS = 3
 
 
@@ -47,8 +44,11 @@ class PathFacts:
             return False
         if self._is_in_foreign_section(path) or self._may_be_made(path):
             return False
-        if self._is_listed_among_ours(path) or (has_folder and self._is_run(path)):
+        if self._is_listed_among_ours(path):
             return True
+        if is_script_to_run(self.inquiry, path):
+            is_lone = "/" not in path.meaning.removeprefix("./")
+            return has_folder or (is_lone and has_several_words(path.meaning))
         if "/" not in path.meaning.strip("./"):
             return False
         return self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
@@ -84,11 +84,6 @@ class PathFacts:
         ours = list(filter(self._is_ours, others))
         is_listed = len(ours) >= max(3, len(others) * 2 / 3)
         return is_listed and not self.resolver.is_used(path.meaning.strip("./"))
-
-    def _is_run(self, path: Reference) -> bool:
-        """A command may show its use on a made-up file, but the script that it runs is real."""
-        is_script = path.setting == "command" and path.text.endswith(_SCRIPTS)
-        return is_script and _RUNS_SCRIPT.search(self.inquiry.lead_of(path)) is not None
 
     def _is_import(self, path: Reference) -> bool:
         """As in `@docs/style.md`, which an agent loads along with the file."""
@@ -131,7 +126,7 @@ class PathFacts:
             return False
         # As in "run `bin/seed.sh` in `warehouse/`", which is some other project.
         folders = (each for each in self.inquiry.beside(path, 0) if each.text.endswith("/"))
-        if not all(map(self._is_ours, folders)):
+        if not all(each == path or self._is_ours(each) for each in folders):
             return False
         top = spelled.partition("/")[0]
         has_top = any(self.resolver.exists(e.removesuffix(spelled) + top) for e in readings(path))

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from killick.lint.files import home_of
@@ -30,9 +30,6 @@ class PathIndex:
 
     def __contains__(self, path: str) -> bool:
         return path in self._paths
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._paths)
 
     def folded_like(self, name: str) -> list[str]:
         """What has this name but for its case, `-` and `_`."""

@@ -12,13 +12,13 @@ from killick.lint.spellings import is_program_name
 _KIN = ((".ts", ".tsx", ".mts", ".cts"), (".js", ".jsx", ".mjs", ".cjs"), (".yml", ".yaml"))
 _SCRIPTS = (*_KIN[0], *_KIN[1])
 """Alike only in a tool's settings, since TypeScript imports `a.ts` as `a.js`."""
-_LIKENESS = 0.88
+_LIKENESS = 0.9
 _WORD_BREAK = re.compile(r"[a-z][A-Z]|[A-Za-z][-_][A-Za-z]|\.config\.")
 
 
 def respellings(resolver: Resolver, path: Reference) -> list[str]:
     """Those that differ in case, `-` and `_`, in a kindred suffix, or by a slip of the pen."""
-    if not is_plain(path) or not ("/" in path.meaning or _has_several_words(path.meaning)):
+    if not is_plain(path) or not ("/" in path.meaning or has_several_words(path.meaning)):
         return []
     stem, suffix = posixpath.splitext(posixpath.normpath(path.meaning))
     kin = _SCRIPTS if stem.endswith(".config") and suffix in _SCRIPTS else _kin_of(suffix)
@@ -38,7 +38,7 @@ def _kin_of(suffix: str) -> tuple[str, ...]:
     return next((kin for kin in _KIN if suffix in kin), (suffix,))
 
 
-def _has_several_words(path: str) -> bool:
+def has_several_words(path: str) -> bool:
     """Many projects have some `config.yml` or `Utils/`, but a longer name is no coincidence."""
     return _WORD_BREAK.search(posixpath.basename(path.rstrip("/"))) is not None
 
@@ -46,7 +46,7 @@ def _has_several_words(path: str) -> bool:
 def _slips(resolver: Resolver, path: Reference) -> list[str]:
     stem, suffix = posixpath.splitext(posixpath.basename(path.meaning))
     # Numbered files, such as migrations, are all much alike.
-    if not (suffix and fold(stem).isalpha() and _has_several_words(stem)):
+    if not (suffix and fold(stem).isalpha() and has_several_words(stem)):
         return []
     is_lone, folders = "/" not in path.meaning, set(map(posixpath.dirname, readings(path)))
     alike = {

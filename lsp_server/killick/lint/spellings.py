@@ -50,7 +50,9 @@ _TASK = re.compile(
 )
 _MODULE_TO_RUN = re.compile(r"\bpython3? -m (\w+(?:\.\w+)+)")
 _ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")
-_OUTPUT_FOLLOWS = re.compile(r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?))[ =]*$")
+_OUTPUT_FOLLOWS = re.compile(
+    r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?|cp \S+))[ =]*$"
+)
 _SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
 _IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w/?)(?=[.,:;)]*(?:\s|$))", re.ASCII)
 _WORD = re.compile(r"(?<![\w./$@<{-])[A-Za-z_]\w+(?![\w/*-]|\.\w)", re.ASCII)

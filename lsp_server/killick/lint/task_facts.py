@@ -6,6 +6,7 @@ import re
 from killick.code.source import Source
 from killick.lint.files import home_of
 from killick.lint.inquiry import Inquiry
+from killick.lint.paths import lies_in
 from killick.lint.references import Reference
 from killick.lint.tasks import find_task, may_define_unseen, runner_of
 
@@ -34,9 +35,7 @@ def tells_of_task(inquiry: Inquiry, task: Reference) -> bool:
 def task_file_that_lacks(inquiry: Inquiry, task: Reference) -> Source | None:
     """The file that it is run from, if that has the tasks around it and only others have it."""
     home, files = home_of(task.file), _task_files(inquiry, task)
-    above = [
-        each for each in files if f"/{home}/".startswith(f"/{each.path}".rpartition("/")[0] + "/")
-    ]
+    above = [e for e in files if "/" not in e.path or lies_in(home, posixpath.dirname(e.path))]
     if any(find_task(e, task.meaning) or may_define_unseen(e, task.text) for e in above):
         return None
     # Yarn runs a script with a colon in its name from whichever workspace has it.
@@ -48,9 +47,9 @@ def task_file_that_lacks(inquiry: Inquiry, task: Reference) -> Source | None:
     said = "\n".join((*task.leads.titles, *lines))
     holders = (posixpath.dirname(each.path) for each in files if find_task(each, task.meaning))
     is_named = any(posixpath.basename(each).lower() in said.lower() for each in holders)
-    return (
-        None if is_named or _LEAVES_FOLDER.search(said) else max(above, key=lambda e: len(e.path))
-    )
+    if is_named or _LEAVES_FOLDER.search(said):
+        return None
+    return max(above, key=lambda each: each.path.count("/"))
 
 
 def _runner(task: Reference) -> str:

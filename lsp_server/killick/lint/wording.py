@@ -1,4 +1,4 @@
-"""What the words around a reference say about it. Only English is read closely."""
+"""What the words around a reference say about it. English is read most closely."""
 
 import re
 
@@ -11,7 +11,8 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;] |。")
 _OF_ABSENCE = re.compile(
     r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
     r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
-    r"|gitignored|not exist|(?:is|are|currently) missing|migrated|refactored|converted|consolidated|superseded|dropped"
+    r"|gitignored|(?:not|\w+n.t) exist|(?:is|are|currently) missing"
+    r"|migrated|refactored|converted|consolidated|superseded|dropped"
     r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*"
     r"|dead|unused|stale|if (?:present|any|needed|it exists)|not yet|to be \w+ed)\b|❌",
     re.IGNORECASE,
@@ -24,7 +25,9 @@ _OF_REJECTION = re.compile(
 )
 _OF_REMEDY = re.compile(r"\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
 _EARLIER_CLAUSES = re.compile(
-    r"""^.*(?:\| | \b(?:if|when|unless)\b[^,]*\w[^,]*,(?=\ *\w|\ *$(?<=\w,\ )) | \binstead\b(?!\ of)
+    r"""^.*(?:\|  # Another cell of its row.
+      | \b(?:if|when|unless)\ +\w[^,]{0,200},
+      | \binstead\b(?!\ of)
       | (?:[,:(—\u2013]|\ -)\ *(?=(?:use|prefer|see|call|run|always)\b)
       | (?:[—\u2013]|\ --?\ )(?=\ *\w+\ \w))""",
     re.IGNORECASE | re.VERBOSE,
@@ -46,7 +49,8 @@ _POINTS_AT = re.compile(
 )
 _OF_ANY_SUCH = re.compile(r"\b(?:an?|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
 _OF_PLANS = re.compile(
-    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|follow-ups|desired|ideal|recommended|suggested"
+    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|follow-ups|debt"
+    r"|desired|ideal|recommended|suggested"
     r"|to-?do(?![ -](?!list|item)\w)"  # Not as in "Todo App".
     r"|target (?:\w+ )?(?:architecture|structure|layout))\b",
     re.IGNORECASE,
@@ -74,7 +78,8 @@ _AGENTS_FOLDER = re.compile(r"\.(?:agents|claude|codex|cursor|gemini|windsurf)/"
 _NO_LEADS = Leads()
 _LONGEST_LABEL = 16
 _STAND_IN = re.compile(
-    r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|my(?!sql|py)[a-z]+)"
+    r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|script"
+    r"|my(?!sql|py)[a-z]+)"
     r"(?![a-z])|Name|Here|Xxx|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
 )
 
