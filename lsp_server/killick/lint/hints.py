@@ -7,6 +7,8 @@ from killick.lint.references import Setting, Sighting
 from killick.lint.spellings import in_drawing, is_plain_path
 
 _HYPHENATED = re.compile(r"[a-z][a-z\d]*(?:-[a-z\d]+)+")
+_PRODUCT = re.compile(r"^.?[A-Z]{2}|[A-Z\d]$|^_|(?:Script|Hub|Lab|Case|_case)$")
+"""As "ESLint", "macOS" and "GitHub" are. Each word that the code lacks costs a search in git."""
 _WILDCARD_NAME = re.compile(r"(?:^|/)(?=[^/]*\*)[^/]*\.\w+$")
 
 
@@ -24,7 +26,7 @@ def in_code_span(text: str, seen: list[Sighting]) -> Iterator[Sighting]:
 def in_prose(text: str, seen: list[Sighting]) -> Iterator[Sighting]:
     """What was `seen`, then the names that stand unmarked."""
     yield from seen
-    yield from _words(text, seen, "prose")
+    yield from (each for each in _words(text, seen, "prose") if not _PRODUCT.search(each.text))
 
 
 def _words(text: str, seen: list[Sighting], setting: Setting) -> Iterator[Sighting]:

@@ -98,7 +98,7 @@ class NameFacts:
         may_be_key = is_item and not may_be_foreign(name)
         ours = sum(
             (may_be_key and self.resolver.is_set(each[-1]))
-            or bool(self.resolver.declarations(each))
+            or self.resolver.is_surely_declared(each)
             for each in others
         )
         return ours >= max(2, len(others) * 2 / 3)

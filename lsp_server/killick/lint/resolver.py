@@ -34,6 +34,7 @@ _RECORDED = re.compile(
 )
 _SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|\w+proj)$")
 _LARGEST_WRITTEN_FILE = 2**20
+_MOST_PARSES = 5
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,11 @@ class Resolver:
         inherited = (members(self.view, each.source, each.parts, parts[-1:]) for each in owners)
         return list(filter(None, (next(each, None) for each in inherited)))
 
+    def is_surely_declared(self, parts: tuple[str, ...]) -> bool:
+        """Parses only a few files, since a common name stands in hundreds."""
+        holders = sorted(self._may_declare(parts), key=lambda e: not may_open_type(e, parts[0]))
+        return any(declared_in(source, parts) for source in holders[:_MOST_PARSES])
+
     def types(self, name: str) -> list[Symbol]:
         """The classes and the like of this name, found without parsing all that uses them."""
         holders = (each for each in self._may_declare((name,)) if may_open_type(each, name))
@@ -165,7 +171,8 @@ class Resolver:
 
     def is_mentioned(self, text: str) -> bool:
         """Whether any code has these letters, even in a comment or in a longer name."""
-        return bool(self._holding(text))
+        needle = text.encode()
+        return any(needle in source.text.data for source in self._code)
 
     def is_in_dependency(self, parts: tuple[str, ...]) -> bool:
         """Whether a copied dependency has the name. They can be huge, so ask this last."""
