@@ -23,7 +23,7 @@ _OF_REJECTION = re.compile(
     r"|resurrect)\b",
     re.IGNORECASE,
 )
-_OF_REMEDY = re.compile(r"\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
+_OF_REMEDY = re.compile(r"^\W*\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
 _EARLIER_CLAUSES = re.compile(
     r"""^.*(?:\|  # Another cell of its row.
       | \b(?:if|when|unless)\ +\w[^,]{0,200},
@@ -77,6 +77,8 @@ _OF_INSTALLING = re.compile(r"\binstall(?:s|ed|ing|ation)?\b", re.IGNORECASE)
 _AGENTS_FOLDER = re.compile(r"\.(?:agents|claude|codex|cursor|gemini|windsurf)/")
 _NO_LEADS = Leads()
 _LONGEST_LABEL = 16
+_REACH = 500
+"""In characters. Reading all of a huge line for each of its references would take minutes."""
 _STAND_IN = re.compile(
     r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|script"
     r"|my(?!sql|py)[a-z]+)"
@@ -116,8 +118,8 @@ class Wording:
     def __init__(self, before: str, after: str, leads: Leads = _NO_LEADS) -> None:
         if before.count("`") % 2:
             before, after = before.rpartition("`")[0], after.partition("`")[2]
-        *earlier, self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))
-        self._after = _SENTENCE_END.split(_CODE_SPAN.sub("", after))[0]
+        *earlier, self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before)[-_REACH:])
+        self._after = _SENTENCE_END.split(_CODE_SPAN.sub("", after)[:_REACH])[0]
         # Below "Avoid:", an item often goes on to what is right: "Raw sums, use `total`".
         is_remedy = any(map(str.isalpha, "".join(earlier))) or _OF_REMEDY.search(self._before)
         self._leads = _NO_LEADS if is_remedy else leads
