@@ -1,19 +1,21 @@
 """The findings of an instruction file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from killick.code.view import View
+from killick.lint.commands import runs_elsewhere
 from killick.lint.findings import Finding
 from killick.lint.illustrations import is_illustration
 from killick.lint.inquiry import Inquiry
-from killick.lint.markdown import references_in
+from killick.lint.markdown import mentions_in
 from killick.lint.name_check import NameCheck
 from killick.lint.outsiders import is_outsider
 from killick.lint.past import Past
 from killick.lint.path_check import PathCheck
 from killick.lint.references import Kind, Reference
+from killick.lint.wildcards import check_pattern
 from killick.lint.wording import may_be_planned
 
 _MOST_TWINS = 20
@@ -25,21 +27,31 @@ class Checker:
         self.view, self.past = view, past or Past(view.root)
         self.inquiry = Inquiry(view, self.past)
         paths, names = PathCheck(self.inquiry), NameCheck(self.inquiry)
-        self._checks = {"path": paths.check, "name": names.check_name, "task": names.check_task}
+        self._checks: dict[Kind, Callable[[Reference], Finding | None]] = {
+            "path": paths.check,
+            "pattern": partial(check_pattern, self.inquiry),
+            "name": names.check_name,
+            "word": names.check_word,
+            "task": names.check_task,
+        }
         self._judge_alone = cache(lambda reference: self._checks[reference.kind](reference))
         self._by_meaning = cache(self._grouped)
 
     def judge(self, reference: Reference) -> Finding | None:
         found = self._judge_alone(reference)
-        if found and is_illustration(reference, self.inquiry.lead_of(reference)):
+        if found and self._need_not_exist(reference):
             return self.inquiry.unresolved(reference)
         if found and found.level == "unresolved" and (twin := self._dead_twin(reference)):
             return replace(twin, reference=reference)
         return found
 
+    def _need_not_exist(self, reference: Reference) -> bool:
+        lead = self.inquiry.lead_of(reference)
+        return is_illustration(reference, lead) or runs_elsewhere(self.inquiry, reference)
+
     def _dead_twin(self, reference: Reference) -> Finding | None:
         """What one line shows to be dead is dead wherever its file repeats it, or goes into it."""
-        if self.inquiry.wording(reference).allows_absence or may_be_planned(reference):
+        if self.inquiry.wording(reference).knows_absence or may_be_planned(reference):
             return None
         if reference.kind == "path" and is_outsider(self.inquiry, reference):
             return None
@@ -50,7 +62,9 @@ class Checker:
                 return replace(twin, suggestion=None, is_certain=False)
         for at, letter in enumerate(reference.meaning[:-1]):
             folder = reference.meaning[: at + 1]
-            if letter == "/" and (dead := next(self._dead_as(reference, folder), None)):
+            spellings = (folder, folder[:-1]) if letter == "/" else ()
+            found = (each for spelling in spellings for each in self._dead_as(reference, spelling))
+            if dead := next(found, None):
                 return Finding(reference, "dead", f"is in `{folder}`, which {dead.reason}")
         return None
 
@@ -58,7 +72,8 @@ class Checker:
         """The findings for the first few places where its file names `meaning`."""
         alike = self._by_meaning(reference.file, reference.kind).get(meaning, [])
         told = (each for each in alike[:_MOST_TWINS] if not self.inquiry.is_exempt(each))
-        return (e for e in map(self._judge_alone, told) if e and e.level == "dead")
+        dead = (e for e in map(self._judge_alone, told) if e and e.level == "dead")
+        return (each for each in dead if not self._need_not_exist(each.reference))
 
     def _grouped(self, file: str, kind: Kind) -> dict[str, list[Reference]]:
         groups: dict[str, list[Reference]] = {}
@@ -71,7 +86,7 @@ class Checker:
         source = self.view.source(path)
         findings: list[Finding] = []
         last_entry: Finding | None = None
-        for reference in references_in(source) if source else ():
+        for reference in mentions_in(source) if source else ():
             is_told = last_entry and _lies_in(reference, last_entry)
             if is_told or self.inquiry.is_exempt(reference):
                 continue
@@ -84,7 +99,8 @@ class Checker:
 def _may_be_mere_word(finding: Finding) -> bool:
     """Diagrams are full of words like "GraphQL", which are not worth listing as unresolved."""
     is_drawn_name = (finding.reference.kind, finding.reference.setting) == ("name", "tree")
-    return is_drawn_name and finding.level == "unresolved"
+    is_hint = finding.reference.kind in ("word", "pattern")
+    return (is_drawn_name or is_hint) and finding.level == "unresolved"
 
 
 def _lies_in(entry: Reference, folder: Finding) -> bool:

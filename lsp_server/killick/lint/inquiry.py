@@ -9,11 +9,11 @@ from killick.code.view import View
 from killick.lint.files import instruction_files
 from killick.lint.findings import Finding
 from killick.lint.logs import is_logged, is_work_record
-from killick.lint.markdown import references_in
+from killick.lint.markdown import mentions_in
 from killick.lint.past import Past, Writing
 from killick.lint.references import Kind, Reference
 from killick.lint.resolver import Resolver
-from killick.lint.wording import Wording
+from killick.lint.wording import Wording, may_be_planned, may_stand_in
 
 _OPENS_ITEM = re.compile(r"\s*(?:[-*+|]|\d+\.) [*`]+")
 
@@ -51,7 +51,7 @@ class Inquiry:
         """Whether its sentence says that it is absent, or could in a language that is not read."""
         wording = self.wording(reference)
         is_entry = reference.setting in ("tree", "link") or self.is_subject(reference)
-        return wording.allows_absence or (wording.is_opaque and not is_entry)
+        return wording.knows_absence or (wording.is_opaque and not is_entry)
 
     def is_subject(self, reference: Reference) -> bool:
         """Whether it heads a list item or a table row."""
@@ -64,9 +64,11 @@ class Inquiry:
         is_log = is_work_record(reference.file) or is_logged(reference.leads, line)
         return reference.is_silenced or is_log
 
-    def beside(self, reference: Reference, reach: int | None) -> list[Reference]:
-        """Those of its kind within some lines of it or, with None, in its file. It is one."""
-        alike = self.named_in(reference.file, reference.kind)
+    def beside(
+        self, reference: Reference, reach: int | None, kind: Kind | None = None
+    ) -> list[Reference]:
+        """Those of a kind, or of its own, within some lines of it or, with None, in its file."""
+        alike = self.named_in(reference.file, kind or reference.kind)
         if reach is None:
             return alike
         lines = reference.line - reach, reference.line + reach + 1
@@ -76,6 +78,20 @@ class Inquiry:
     def neighbours(self, reference: Reference) -> list[Reference]:
         in_line = self.beside(reference, 0)
         return in_line if len(in_line) > 2 else self.beside(reference, 4)
+
+    def may_stand_in(self, reference: Reference) -> bool:
+        """A real folder such as `[id]/`, or a suffix such as `.module.ts`, stands for no other."""
+        if reference.kind != "path":
+            return may_stand_in(reference.text)
+        parts = (e for e in reference.text.split("/") if not self.resolver.index.ending_in(e))
+        return any(may_stand_in(each.partition(".")[0]) for each in parts)
+
+    def is_stated(self, reference: Reference) -> bool:
+        """Whether it is told as a fact, so that it should be there even if git never saw it."""
+        is_doubtful = self.may_stand_in(reference) or may_be_planned(reference)
+        if is_doubtful or self.past.head is None or self.may_know_absence(reference):
+            return False
+        return not self.wording(reference).allows_absence
 
     def relies_on(self, name: Reference) -> bool:
         """Whether its line would suffer if it went. "Never call `x`" would hold all the better."""
@@ -93,9 +109,14 @@ class Inquiry:
         source = self.view.source(reference.file)
         return source.text.line(reference.line) if source else ""
 
+    def lines_up_to(self, reference: Reference, first: int) -> list[str]:
+        """From the line `first` through its own."""
+        source = self.view.source(reference.file)
+        return list(map(source.text.line, range(first, reference.line + 1))) if source else []
+
     def _named_in(self, file: str, kind: Kind) -> list[Reference]:
         source = self.view.source(file)
-        return [each for each in references_in(source) if each.kind == kind] if source else []
+        return [each for each in mentions_in(source) if each.kind == kind] if source else []
 
     @cached_property
     def _files(self) -> tuple[str, ...]:

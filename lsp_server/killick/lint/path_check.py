@@ -4,16 +4,18 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from killick.code import git
 from killick.code.files import is_project_code
+from killick.lint.commands import is_script_to_run
 from killick.lint.fates import Fates
 from killick.lint.files import home_of
 from killick.lint.findings import Finding, in_commit
+from killick.lint.illustrations import is_sample_title
 from killick.lint.inquiry import Inquiry
 from killick.lint.outsiders import is_outsider
 from killick.lint.path_facts import PathFacts
-from killick.lint.paths import lies_in, readings
+from killick.lint.paths import fold, is_plain, lies_in, readings
 from killick.lint.references import Reference
+from killick.lint.respellings import respellings
 from killick.lint.spellings import is_file_name
 
 _PERSONAL = re.compile(r"\.(?:local|override)\.")
@@ -41,7 +43,9 @@ class PathCheck:
             return None
         wording = self.inquiry.wording(reference)
         is_lone = "/" not in reference.meaning and reference.setting != "link"
-        if (wording.supposes and is_lone) or is_outsider(self.inquiry, reference):
+        if (is_lone and (wording.proposes or wording.means_any)) or is_outsider(
+            self.inquiry, reference
+        ):
             return self.inquiry.unresolved(reference)
         ends = [*self.fates.just_removed.loosely(reference), *self.past.removed.loosely(reference)]
         if reference.meaning.count("/") == reference.meaning.endswith("/"):
@@ -50,13 +54,32 @@ class PathCheck:
         is_ours = "/" in reference.meaning.strip("./") or self._has_true_neighbours(reference)
         if is_ours and (meant := self._meant(reference, known)):
             return self._gone(reference, meant)
-        if self.past.head and not wording.allows_absence:
-            is_told = not self.inquiry.may_know_absence(reference) and self._is_specific(reference)
-            if known and is_told and self._has_true_neighbours(reference):
-                return self._gone(reference, known)
-            if self.facts.tells_of_path(reference):
-                return self._with_guess(reference, readings(reference)[0], "does not exist")
-        return self.inquiry.unresolved(reference)
+        if self.past.head is None or wording.knows_absence:
+            return self.inquiry.unresolved(reference)
+        is_told = not (self.inquiry.may_know_absence(reference) or wording.means_any)
+        is_meant = known and is_told and self._is_specific(reference)
+        if is_meant and self._has_true_neighbours(reference):
+            return self._gone(reference, known)
+        return self._never_removed(reference) or self.inquiry.unresolved(reference)
+
+    def _never_removed(self, reference: Reference) -> Finding | None:
+        """A finding for a path of which git's log has no removal."""
+        path, wording = readings(reference)[0], self.inquiry.wording(reference)
+        # The log leaves out what a merge removed.
+        if "/" in path and is_plain(reference):
+            for commit in self.inquiry.witnesses(reference)[:1]:
+                if self.past.has_path(commit, path):
+                    return self._with_guess(reference, path, f"is gone: it was in {commit[:7]}")
+        if is_sample_title(reference, self.inquiry.lead_of(reference)):
+            return None
+        if not wording.allows_absence and self.facts.tells_of_path(reference):
+            return self._with_guess(reference, path, "does not exist")
+        is_told = not (
+            wording.means_any or wording.is_opaque or self.inquiry.may_stand_in(reference)
+        )
+        if is_told and respellings(self.resolver, reference) and self._is_specific(reference):
+            return self._with_guess(reference, path, "does not exist")
+        return None
 
     def _left_stated_folder(self, reference: Reference) -> list[str]:
         """A namesake elsewhere is not what "`a.ts`" under "## In `web/`" meant."""
@@ -80,11 +103,13 @@ class PathCheck:
             return True
         # A folder is asked for by a file in it: to git, a blank CRLF line matches any `name/`.
         spellings = [each + end for each in paths for end in ("", "/a")]
-        return self.past.head is not None and git.is_ignored(self.past.root, spellings)
+        return self.past.is_ignored(spellings)
 
     def _is_specific(self, reference: Reference) -> bool:
         """Whether it is unlikely to share its path with some old file by chance."""
         if reference.setting == "link" or "/" in reference.meaning.strip("./"):
+            return True
+        if is_script_to_run(self.inquiry, reference):
             return True
         # A name that the code spells out may be of a file that the program makes.
         return is_file_name(reference.text) and not self.resolver.is_used(reference.text)
@@ -95,11 +120,13 @@ class PathCheck:
         is_ours = [
             any(index.loosely(each) or any(p in index for p in readings(each)) for index in indexes)
             for each in self.inquiry.neighbours(reference)
+            if is_plain(each) or each == reference
         ]
         return sum(is_ours) * 2 >= len(is_ours)
 
     def _with_guess(self, reference: Reference, path: str, reason: str) -> Finding:
-        namesakes = self.resolver.deeper(reference) or self.resolver.namesakes(reference)
+        namesakes = self.resolver.deeper(reference) or respellings(self.resolver, reference)
+        namesakes = namesakes or self.resolver.namesakes(reference)
         if len(namesakes) != 1:
             return Finding(reference, "dead", reason)
         suggestion = _respelled(reference, path, namesakes[0])
@@ -123,6 +150,8 @@ class PathCheck:
         # The label of `[a.py](src/a.py)` fits the new path too, but speaks of the old one.
         others = [e for e in self.inquiry.beside(reference, 0) if not f"/{old}".endswith(_end(e))]
         named = [target.path for each in others for target in self.resolver.candidates(each)]
+        if new and fold(_stem(new)) == fold(_stem(old)) and _stem(new) != _stem(old):
+            return posixpath.basename(new) in self.inquiry.line_of(reference)
         return new in named if new else _stem(old) in map(_stem, named)
 
 

@@ -3,12 +3,16 @@
 import posixpath
 from functools import cache
 
+from killick.lint.commands import is_script_to_run
 from killick.lint.files import is_markdown
 from killick.lint.inquiry import Inquiry
-from killick.lint.paths import readings
+from killick.lint.paths import is_plain, readings
 from killick.lint.references import Reference
+from killick.lint.respellings import has_several_words
 from killick.lint.spellings import is_file_name
-from killick.lint.wording import Wording, may_be_planned, may_stand_in
+from killick.lint.wording import Wording, may_be_planned
+
+_MOST_SKIPPED_FOLDERS = 3
 
 
 class PathFacts:
@@ -24,13 +28,13 @@ class PathFacts:
         if self._is_import(path):
             return True
         if path.setting == "tree" and self._is_drawn_in_our_folder(path):
-            return not (may_stand_in(path) or may_be_planned(path))
+            return not (self.inquiry.may_stand_in(path) or may_be_planned(path))
         if self._share_in(path.file, None) < 1 / 3:  # Copied from, or meant for, another project.
             return False
         if path.setting == "link":
             is_marked = is_file_name(path.meaning) or path.meaning.endswith("/") or has_folder
             return is_marked and not self._has_foreign_links(path.file)
-        if may_stand_in(path) or may_be_planned(path):
+        if self.inquiry.may_stand_in(path) or may_be_planned(path):
             return False
         if path.setting == "tree":
             is_top = path.meaning == path.text and path.text.endswith("/")
@@ -42,9 +46,12 @@ class PathFacts:
             return False
         if self._is_listed_among_ours(path):
             return True
-        return "/" in path.meaning.strip("./") and (
-            self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
-        )
+        if is_script_to_run(self.inquiry, path):
+            is_lone = "/" not in path.meaning.removeprefix("./")
+            return has_folder or (is_lone and has_several_words(path.meaning))
+        if "/" not in path.meaning.strip("./"):
+            return False
+        return self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
 
     def _is_drawn_in_our_folder(self, entry: Reference) -> bool:
         """Whether a diagram leads to it through two real folders, and so is of this project."""
@@ -56,7 +63,7 @@ class PathFacts:
     def _is_in_foreign_section(self, path: Reference) -> bool:
         """As under a heading about a sister project, whose layout is much like this one's."""
         section = path.leads.titles[:-1]
-        named = filter(_is_plain, self.inquiry.named_in(path.file, "path"))
+        named = filter(is_plain, self.inquiry.named_in(path.file, "path"))
         ours = [self._is_ours(each) for each in named if each.leads.titles[:-1] == section]
         return len(ours) > 3 and sum(ours) * 2 < len(ours)
 
@@ -68,9 +75,9 @@ class PathFacts:
 
     def _is_listed_among_ours(self, path: Reference) -> bool:
         """Whether it heads an item in a list of files, most of which the project has or had."""
-        if not self.inquiry.is_subject(path) or not self.inquiry.wording(path).may_be_english:
+        if not self.inquiry.is_subject(path) or self.inquiry.wording(path).is_opaque:
             return False
-        if not is_file_name(path.text) or Wording(path.leads.titles[-1], "").allows_absence:
+        if not is_plain(path) or Wording(path.leads.titles[-1], "").allows_absence:
             return False
         items = filter(self.inquiry.is_subject, self.inquiry.beside(path, 4))
         others = [each for each in items if each != path and each.leads.are_beside(path.leads)]
@@ -96,23 +103,30 @@ class PathFacts:
         # A command often shows its use on a made-up path, though not with a made-up suffix.
         if path.setting == "command":
             return has_folder and not namesakes[0].endswith(posixpath.basename(path.meaning))
+        if _is_shorthand(path.meaning, namesakes[0]):
+            return False
         if has_folder and is_file_name(path.text):
             return True
+        if path.meaning.partition("/")[2] == namesakes[0]:  # From the folder above the project.
+            return False
         tops = {each.partition("/")[0] for each in readings(path)}
         return namesakes[0].partition("/")[0] in tops and not self.resolver.is_used(path.text)
 
     def _is_among_ours(self, path: Reference, has_folder: bool) -> bool:
         """Whether its own folders, and the paths around it or in its file, are the project's."""
         # A folder is as often where something is to go, and git keeps no empty ones.
-        if path.setting == "command" or not is_file_name(path.text):
+        is_located = path.text.endswith("/") and self.inquiry.wording(path).locates
+        if path.setting == "command" or not (is_file_name(path.text) or is_located):
             return False
         # A path that the code spells out may be of something that the program makes.
         spelled = path.meaning.strip("./")
-        if self.resolver.is_used(spelled) or not self.inquiry.wording(path).may_be_english:
+        if any(_is_shorthand(spelled, each) for each in self.resolver.namesakes(path)):
+            return False
+        if self.resolver.is_used(spelled) or self.inquiry.wording(path).is_opaque:
             return False
         # As in "run `bin/seed.sh` in `warehouse/`", which is some other project.
         folders = (each for each in self.inquiry.beside(path, 0) if each.text.endswith("/"))
-        if not all(map(self._is_ours, folders)):
+        if not all(each == path or self._is_ours(each) for each in folders):
             return False
         top = spelled.partition("/")[0]
         has_top = any(self.resolver.exists(e.removesuffix(spelled) + top) for e in readings(path))
@@ -136,10 +150,12 @@ class PathFacts:
     def _share_of_ours(self, file: str, block: int | None) -> float:
         """Of the plain paths in a file or a diagram. A few say nothing against it."""
         named = self.inquiry.named_in(file, "path")
-        paths = [each for each in named if _is_plain(each) and block in (None, each.block)]
+        paths = [each for each in named if is_plain(each) and block in (None, each.block)]
         is_telling = len(paths) > (4 if block is None else 0)
         return sum(map(self._is_ours, paths)) / len(paths) if is_telling else 1 / 2
 
 
-def _is_plain(path: Reference) -> bool:
-    return is_file_name(path.text) or path.text.endswith("/")
+def _is_shorthand(written: str, path: str) -> bool:
+    """As `app/Till.kt` is for `app/src/main/kotlin/org/shop/Till.kt`."""
+    is_deep = path.count("/") - written.count("/") > _MOST_SKIPPED_FOLDERS
+    return is_deep and f"/{posixpath.dirname(written)}/src/" in f"/{path}"

@@ -24,12 +24,17 @@ from killick.lint.files import (
 from killick.lint.paths import PathIndex, lies_in, readings, skips_folder, stated_folders
 from killick.lint.references import Reference
 from killick.lint.tasks import find_task, runner_of
-from killick.lint.words import has_word, may_open_type, occurrences
+from killick.lint.words import has_word, is_assigned, may_open_type, occurrences
 
-_PROSE = re.compile(r"\.(?:rst|adoc)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$")
-_RECORDED = re.compile(r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b")
+_PROSE = re.compile(
+    r"\.(?:rst|adoc|jsonl|log|patch|diff)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$"
+)
+_RECORDED = re.compile(
+    r"(?:^|/)(?:testdata|cassettes|__snapshots__)/|[.-](?:lock|min)\b|\.\w+/cache/"
+)
 _SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|\w+proj)$")
 _LARGEST_WRITTEN_FILE = 2**20
+_MOST_PARSES = 5
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,11 @@ class Resolver:
         inherited = (members(self.view, each.source, each.parts, parts[-1:]) for each in owners)
         return list(filter(None, (next(each, None) for each in inherited)))
 
+    def is_surely_declared(self, parts: tuple[str, ...]) -> bool:
+        """Parses only a few files, since a common name stands in hundreds."""
+        holders = sorted(self._may_declare(parts), key=lambda e: not may_open_type(e, parts[0]))
+        return any(declared_in(source, parts) for source in holders[:_MOST_PARSES])
+
     def types(self, name: str) -> list[Symbol]:
         """The classes and the like of this name, found without parsing all that uses them."""
         holders = (each for each in self._may_declare((name,)) if may_open_type(each, name))
@@ -144,6 +154,15 @@ class Resolver:
                     return True
         return any(not source.is_comment(start, end) for source, start, end in doubtful)
 
+    def has_word(self, word: str) -> bool:
+        """Whether any code has it, if only in a comment."""
+        return any(has_word(source, word) for source in self._holding(word))
+
+    def is_set(self, word: str) -> bool:
+        """Whether the program has it as a key, a field or a variable."""
+        program = (e for e in self._holding(word) if not (is_aside(e.path) or is_settings(e.path)))
+        return any(is_assigned(source, word) for source in program)
+
     def is_quoted(self, text: str) -> bool:
         """Whether the program itself, not its tests or settings, has this very string."""
         spellings = [f"{quote}{text}{quote}".encode() for quote in "\"'"]
@@ -152,7 +171,8 @@ class Resolver:
 
     def is_mentioned(self, text: str) -> bool:
         """Whether any code has these letters, even in a comment or in a longer name."""
-        return bool(self._holding(text))
+        needle = text.encode()
+        return any(needle in source.text.data for source in self._code)
 
     def is_in_dependency(self, parts: tuple[str, ...]) -> bool:
         """Whether a copied dependency has the name. They can be huge, so ask this last."""

@@ -17,6 +17,9 @@ _FILE = re.compile(
     """,
     re.VERBOSE,
 )
+_PROGRAM = re.compile(
+    r"\w\.(?:py|[cm]?[jt]sx?|vue|svelte|go|rs|rb|php|java|kt|scala|swift|c|h|[ch]pp|cc|cs|dart|ex)$"
+)
 _SEGMENT = re.compile(r"[\w.@+-]+|\(\w[\w-]*\)|\[\w+\](?:\.\w+)?")
 _PLACEHOLDER = re.compile(
     r"\.\.\.|(?<![^\W_])(?:foo|bar|baz|xxx+|yyy+|nnn+|your|my)(?![^\W_])"
@@ -41,11 +44,15 @@ _SPACED_PATH = re.compile(r"(?!\./)\S*/[\w-]+ (?:[A-Z\d][\w-]* )*[A-Z\d][\w-]*[.
 _SEPARATOR = re.compile(r"::|#|->")
 _TASK = re.compile(
     r"(?:^|(?<=[;&|] )|(?<=\$ ))\s*"
-    r"(?:(?P<runner>make|just)|(?:npm|pnpm|yarn|bun) run|pnpm|yarn) +"
+    r"(?:(?P<runner>make|just)(?: -C \S+)?|(?:npm|pnpm|yarn|bun) run|yarn|npm(?= test(?!\S))"
+    r"|pnpm(?: (?:--filter|-F|-C) \S+(?: run)?)?|bun(?= \w+:)) +"
     r"(?!(?:run|install|add|remove|exec|dlx|update|publish)\b(?![:-]))(?P<task>[a-z][\w:-]*\w)(?!\S)"
 )
+_MODULE_TO_RUN = re.compile(r"\bpython3? -m (\w+(?:\.\w+)+)")
 _ARGUMENT = re.compile(r"""[^\s"'`=,;|&]+""")
-_OUTPUT_FOLLOWS = re.compile(r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?))[ =]*$")
+_OUTPUT_FOLLOWS = re.compile(
+    r"(?:>|\s-o|--out[\w-]*|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?|cp \S+))[ =]*$"
+)
 _SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
 _IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w/?)(?=[.,:;)]*(?:\s|$))", re.ASCII)
 _WORD = re.compile(r"(?<![\w./$@<{-])[A-Za-z_]\w+(?![\w/*-]|\.\w)", re.ASCII)
@@ -56,6 +63,10 @@ _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 def is_file_name(text: str) -> bool:
     return _FILE.search(text) is not None
+
+
+def is_program_name(text: str) -> bool:
+    return _PROGRAM.search(text) is not None
 
 
 def is_plain_path(text: str) -> bool:
@@ -77,6 +88,9 @@ def in_command(line: str) -> Iterator[Sighting]:
     for match in _TASK.finditer(command):
         meaning = f"{match['runner'] or 'npm'} {match['task']}"
         yield Sighting("task", "command", match.start("task"), match["task"], meaning)
+    for match in _MODULE_TO_RUN.finditer(command):
+        if name := _name(match[1]):
+            yield name._replace(setting="command").shifted(match.start(1))
     for word in _ARGUMENT.finditer(command):
         lead = command[max(0, word.start() - 30) : word.start()]
         if not (_OUTPUT_FOLLOWS.search(lead) or _IMPORT_FOLLOWS.search(lead)):
@@ -132,7 +146,7 @@ def _path(text: str, setting: Setting) -> Iterator[Sighting]:
     if path.startswith(("-", "/", "~")) or _HOST.match(path) or re.search(r"\s", path):
         return
     if path.startswith("@"):  # An import in CLAUDE.md, unless it is a package.
-        if is_file_name(path):
+        if is_file_name(path) or path.startswith("@/"):
             start = 2 if path.startswith("@/") else 1
             yield from (each.shifted(start) for each in _path(text[start:], setting))
         return

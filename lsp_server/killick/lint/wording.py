@@ -1,4 +1,4 @@
-"""What the words around a reference say about it. Only English is read closely."""
+"""What the words around a reference say about it. English is read most closely."""
 
 import re
 
@@ -11,29 +11,59 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;] |。")
 _OF_ABSENCE = re.compile(
     r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
     r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
-    r"|generated|gitignored|not exist|migrated|refactored|converted|consolidated|superseded|dropped"
+    r"|gitignored|(?:not|\w+n.t) exist|(?:is|are|currently) missing"
+    r"|migrated|refactored|converted|consolidated|superseded|dropped"
     r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*"
-    r"|dead|unused|stale|etc|if (?:present|any|needed|it exists)|not yet|to be \w+ed|will be)\b|❌",
+    r"|dead|unused|stale|if (?:present|any|needed|it exists)|not yet|to be \w+ed)\b|❌",
     re.IGNORECASE,
 )
+_OF_LOOSE_TALK = re.compile(r"\b(?:generated|etc|will be)\b", re.IGNORECASE)
 _OF_REJECTION = re.compile(
     r"\b(?:instead of|rather than|no|not|never|don.t|avoid|re-?(?:create|introduce|add)|bring back"
     r"|resurrect)\b",
     re.IGNORECASE,
 )
-_OF_REMEDY = re.compile(r"\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
+_OF_REMEDY = re.compile(r"^\W*\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
+_EARLIER_CLAUSES = re.compile(
+    r"""^.*(?:\|  # Another cell of its row.
+      | \b(?:if|when|unless)\ +\w[^,]{0,200},
+      | \binstead\b(?!\ of)
+      | (?:[,:(—\u2013]|\ -)\ *(?=(?:use|prefer|see|call|run|always)\b)
+      | (?:[—\u2013]|\ --?\ )(?=\ *\w+\ \w))""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _OF_SUPPOSITION = re.compile(
-    r"\b(?:if|unless|creates?|adds?|generates?|writes?|new|examples?|like|such as|e\.g|defaults? to"
-    r"|put|place|saved?|written|created|produces?|outputs?|go(?:es)? (?:in|to|under))\b",
+    r"\b(?:if|unless|creates?|(?<!git )adds?|new|examples?|like|such as|e\.g|put|place"
+    r"|go(?:es)? (?:in|to|under))\b",
+    re.IGNORECASE,
+)
+_OF_OUTPUT = re.compile(
+    r"\b(?:generates?|writes?|defaults? to|saved?|written|created|produces?|outputs?)\b"
+    r"(?!.*\b(?:using|via|from|see)\b)",
+    re.IGNORECASE,
+)
+_POINTS_AT = re.compile(
+    r"\b(?:in|to|into|under|from|see|via|through|using|by|update|edit|check|read|run|use|call)"
+    r"(?: the)?(?:[\s,*\[]|\band\b)*$",
     re.IGNORECASE,
 )
 _OF_ANY_SUCH = re.compile(r"\b(?:an?|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
 _OF_PLANS = re.compile(
-    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|examples?|templates?|naming"
+    r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|follow-ups|debt"
+    r"|desired|ideal|recommended|suggested"
     r"|to-?do(?![ -](?!list|item)\w)"  # Not as in "Todo App".
-    r"|target (?:\w+ )?(?:architecture|structure|layout)|desired|ideal"
-    r"|expected|recommended|suggested|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
+    r"|target (?:\w+ )?(?:architecture|structure|layout))\b",
     re.IGNORECASE,
+)
+_OF_RECIPES = re.compile(
+    r"\b(?:examples?|templates?|naming|expected|(?:add|creat)(?:e|ing)? (?:an?|new))\b",
+    re.IGNORECASE,
+)
+_OF_WHEREABOUTS = re.compile(
+    r"\b(?:lives?|located|defined|found|implemented|are|is) (?:in|at|under) \**$", re.IGNORECASE
+)
+_OF_ADVICE = re.compile(
+    r"\b(?:use|prefer|consider|try|should|could|can|may|might|must|needs?)\b", re.IGNORECASE
 )
 _OF_OTHERS = re.compile(
     r"\b(?:APIs?|SDKs?|param(?:eter)?s|third.party|external|upstream)\b", re.IGNORECASE
@@ -47,20 +77,27 @@ _OF_INSTALLING = re.compile(r"\binstall(?:s|ed|ing|ation)?\b", re.IGNORECASE)
 _AGENTS_FOLDER = re.compile(r"\.(?:agents|claude|codex|cursor|gemini|windsurf)/")
 _NO_LEADS = Leads()
 _LONGEST_LABEL = 16
+_REACH = 500
+"""In characters. Reading all of a huge line for each of its references would take minutes."""
 _STAND_IN = re.compile(
-    r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|my(?!sql|py)[a-z]+)"
-    r"(?![a-z])|Name|Here|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
+    r"(?<![a-z])(?i:new|some|specific|example|sample|name|feature|file|module|path|script"
+    r"|my(?!sql|py)[a-z]+)"
+    r"(?![a-z])|Name|Here|Xxx|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
 )
 
 
-def may_stand_in(reference: Reference) -> bool:
+def may_stand_in(text: str) -> bool:
     """Whether the reader is to put a name in its place, as in `tests/test_specific_file.py`."""
-    return _STAND_IN.search(reference.text) is not None
+    return _STAND_IN.search(text) is not None
 
 
 def may_be_planned(reference: Reference) -> bool:
     """Whether it stands in a plan, an example or a recipe for making something."""
-    return any(map(_OF_PLANS.search, (*reference.leads.titles, *reference.leads.items)))
+    titles = [_CODE_SPAN.sub("", each) for each in reference.leads.titles]
+    items = [_CODE_SPAN.sub("", each) for each in reference.leads.items]
+    # A project may be called "Shop Template", and an item may describe a file as "mail templates".
+    is_recipe = any(map(_OF_RECIPES.search, (*(titles[1:] if titles[2:] else titles), *items[:-1])))
+    return is_recipe or any(map(_OF_PLANS.search, (*titles, *items)))
 
 
 def may_be_foreign(reference: Reference) -> bool:
@@ -81,35 +118,56 @@ class Wording:
     def __init__(self, before: str, after: str, leads: Leads = _NO_LEADS) -> None:
         if before.count("`") % 2:
             before, after = before.rpartition("`")[0], after.partition("`")[2]
-        *earlier, self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))
-        self._after = _SENTENCE_END.split(_CODE_SPAN.sub("", after))[0]
+        *earlier, self._before = _SENTENCE_END.split(_CODE_SPAN.sub("", before)[-_REACH:])
+        self._after = _SENTENCE_END.split(_CODE_SPAN.sub("", after)[:_REACH])[0]
         # Below "Avoid:", an item often goes on to what is right: "Raw sums, use `total`".
         is_remedy = any(map(str.isalpha, "".join(earlier))) or _OF_REMEDY.search(self._before)
         self._leads = _NO_LEADS if is_remedy else leads
-
-    @property
-    def may_be_english(self) -> bool:
-        """If not, it may well say "planned" or "create" unnoticed."""
-        return languages.may_be_english(self._before + self._after)
+        self._clause = _EARLIER_CLAUSES.sub("", self._before)
 
     @property
     def is_opaque(self) -> bool:
-        """Whether it is in another language, and long enough to say anything."""
-        return not self.may_be_english and len(self._before + self._after) > _LONGEST_LABEL
+        """Whether it is in an unknown language, and long enough to say "planned" unnoticed."""
+        sentence = self._before + self._after
+        return len(sentence) > _LONGEST_LABEL and not languages.is_known(sentence)
 
     @property
     def rejects(self) -> bool:
-        """As in "use `a` instead of `b`"."""
-        return _OF_REJECTION.search(self._before) is not None or lead_ins.forbid(self._leads)
+        """As in "use `a` instead of `b`". "Never edit `a`" takes it that there is an `a`."""
+        is_against = _OF_REJECTION.search(self._clause) or lead_ins.forbid(self._leads)
+        return bool(is_against) and not lead_ins.guards(self._clause)
 
     @property
-    def supposes(self) -> bool:
-        """As in "create `a.py`", "a name like `a.py`" or "with an `a.py`"."""
-        return bool(_OF_SUPPOSITION.search(self._before) or _OF_ANY_SUCH.search(self._before))
+    def proposes(self) -> bool:
+        """As in "create `a.py`" or "a name like `a.py`", but not "add routes to `a.py`"."""
+        is_supposed = _OF_SUPPOSITION.search(self._clause) and not _POINTS_AT.search(self._clause)
+        return bool(is_supposed or _OF_OUTPUT.search(self._clause))
+
+    @property
+    def locates(self) -> bool:
+        """As in "the rules live in `rules/`"."""
+        return _OF_WHEREABOUTS.search(self._before) is not None and not self.advises
+
+    @property
+    def advises(self) -> bool:
+        """Advice may be to use something that the project has not used yet."""
+        return _OF_ADVICE.search(self._before + self._after) is not None
+
+    @property
+    def means_any(self) -> bool:
+        """As in "with an `a.py`"."""
+        return _OF_ANY_SUCH.search(self._before) is not None
+
+    @property
+    def knows_absence(self) -> bool:
+        """Whether it speaks of something that is gone, unwanted or yet to be made."""
+        sentence = self._before + self._after
+        is_said = _OF_ABSENCE.search(sentence) or languages.OF_ABSENCE.search(sentence)
+        return self.rejects or self.proposes or bool(is_said) or lead_ins.allow_absence(self._leads)
 
     @property
     def allows_absence(self) -> bool:
-        """Whether it may speak of something that is gone, unwanted or yet to be made."""
-        sentence = self._before + self._after
-        is_said = _OF_ABSENCE.search(sentence) or languages.OF_ABSENCE.search(sentence)
-        return self.rejects or self.supposes or bool(is_said) or lead_ins.allow_absence(self._leads)
+        """Whether it so much as hints at that, which excuses what the project never had."""
+        before = self._before
+        is_hinted = _OF_SUPPOSITION.search(before) or _OF_LOOSE_TALK.search(before + self._after)
+        return self.knows_absence or self.means_any or bool(is_hinted or _OF_OUTPUT.search(before))
