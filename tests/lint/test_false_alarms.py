@@ -4,6 +4,9 @@ import shutil
 
 import pytest
 
+from killick.code.files import Disk
+from killick.code.view import View
+from killick.lint import Resolver, bulk
 from killick.lint.files import is_instruction_file
 
 
@@ -241,3 +244,81 @@ def test_a_key_of_another_programs_settings_outlives_our_use_of_it(repo, noted, 
     noted("Set `grace_period` and `SHOP_REGION`.").write("deploy.yml", "name: shop\n")
     repo.commit()
     assert [each.reference.text for each in findings()] == ["SHOP_REGION"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Call `redeem`, replacing `old_coupon`/`apply_coupon`.",
+        "Call `redeem` in place of `apply_coupon`.",
+        "We tried `apply_coupon` for gift cards.",
+    ],
+)
+def test_a_line_that_looks_back_may_name_what_went(repo, noted, findings, line):
+    noted("Call `apply_coupon`.")
+    repo.write("shop/cart.py", "def redeem(code): ...\n")
+    repo.write("CLAUDE.md", line)
+    repo.commit()
+    assert (len(findings()), findings("CLAUDE.md")) == (1, [])
+
+
+def test_what_merely_replaces_something_in_a_file_takes_it_for_granted(repo, noted, findings):
+    noted("Try replacing the rate in `shop/tax.py`.")
+    repo.delete("shop/tax.py")
+    repo.commit()
+    assert len(findings()) == 1
+
+
+def test_an_unmarked_dockerfile_is_anybodys(repo, noted, findings):
+    repo.write("Dockerfile", "FROM scratch\n")
+    noted("Plugins are built from Dockerfile.\n\nOurs is `Dockerfile`.")
+    repo.delete("Dockerfile")
+    repo.commit()
+    assert [each.reference.line for each in findings()] == [2]
+
+
+def test_a_julia_package_is_no_file(repo, noted, findings):
+    repo.write("test/giftwrap.jl", "x = 1\n")
+    noted("Parcels are wrapped by GiftWrap.jl for now.")
+    assert findings() == []
+
+
+def test_a_member_after_a_path_is_no_suffix(repo, noted, findings):
+    noted("The sum is made by `shop/cart.add_up` alone.")
+    assert findings() == []
+
+
+@pytest.mark.parametrize(("loader", "dead"), [("HOOKS = 'till_hooks.py'\n", 0), ("", 1)])
+def test_a_file_that_each_plugin_has_outlives_our_own_plugins(repo, noted, findings, loader, dead):
+    plugins = [f"plugins/{name}/till_hooks.py" for name in ("cash", "card", "gift")]
+    for path in plugins:
+        repo.write(path, f"# {path}\n")
+    repo.write("shop/loader.py", loader)
+    noted("The loader runs `till_hooks.py` at the start.")
+    for path in plugins:
+        repo.delete(path)
+    repo.commit()
+    assert len(findings()) == dead
+
+
+def test_a_variable_that_only_the_documentation_had_was_never_ours(repo, noted, findings):
+    repo.write("docs/index.html", "<p>Set TILL_USER first.</p>\n")
+    noted("The till's own tool reads `TILL_USER`.")
+    repo.delete("docs/index.html")
+    repo.commit()
+    assert findings() == []
+
+
+def test_a_path_may_lie_in_another_projects_folder_of_the_line_above(noted, findings):
+    own = "".join(f"- `shop/{name}.py`\n" for name in ("cart", "tax") * 2)
+    noted(f"{own}\nThe bank's kit is cloned into `clones/`, with\n`shop/payees.py` among it.")
+    assert findings() == []
+
+
+def test_only_the_smaller_data_files_are_searched(repo, noted, monkeypatch):
+    monkeypatch.setattr(bulk, "_MOST_BYTES", 100)
+    repo.write("small.json", '{"gift_wrap": 1}')
+    repo.write("vectors.json", '{"gift_card": "%s"}' % ("0" * 100))
+    resolver = Resolver(View(Disk(noted("Nothing.").root)))
+    words = ["gift_wrap", "gift_card", "apply_coupon"]
+    assert list(filter(resolver.is_used, words)) == ["gift_wrap", "apply_coupon"]

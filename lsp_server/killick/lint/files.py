@@ -19,7 +19,7 @@ _TOOL_PLACES = (
 )
 _TOOL_FOLDER = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, _TOOL_PLACES))})")
 _ASIDE = re.compile(
-    r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|examples?|samples?|vendor)[/._-]",
+    r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|examples?|samples?|docs?|vendor)[/._-]",
     re.IGNORECASE,
 )
 VENDORED = ("vendor", "third_party", "third-party", "Pods")
@@ -33,7 +33,7 @@ def is_markdown(path: str) -> bool:
 
 
 def is_aside(path: str) -> bool:
-    """Tests, examples and copied code, which are full of other projects' names."""
+    """Tests, examples, documentation and copied code, which are full of other projects' names."""
     return _ASIDE.search(path) is not None
 
 

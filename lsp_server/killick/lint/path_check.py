@@ -50,6 +50,8 @@ class PathCheck:
         ends = [*self.fates.just_removed.loosely(reference), *self.past.removed.loosely(reference)]
         if reference.meaning.count("/") == reference.meaning.endswith("/"):
             ends = [each for each in ends if _is_near(reference, each)]
+        if is_lone and self._may_be_a_kind(reference, ends):
+            return self.inquiry.unresolved(reference)
         known = self.fates.once_there([*readings(reference), *ends])
         is_ours = "/" in reference.meaning.strip("./") or self._has_true_neighbours(reference)
         if is_ours and (meant := self._meant(reference, known)):
@@ -80,6 +82,12 @@ class PathCheck:
         if is_told and respellings(self.resolver, reference) and self._is_specific(reference):
             return self._with_guess(reference, path, "does not exist")
         return None
+
+    def _may_be_a_kind(self, name: Reference, once: list[str]) -> bool:
+        """As `hooks.py` is in running text, if many plugins had one and the code looks for it."""
+        is_entry = name.setting == "tree" or self.inquiry.is_subject(name)
+        is_common = len(once) >= _FEWEST_OF_PATTERN
+        return is_common and not is_entry and self.resolver.is_quoted(name.text)
 
     def _left_stated_folder(self, reference: Reference) -> list[str]:
         """A namesake elsewhere is not what "`a.ts`" under "## In `web/`" meant."""

@@ -125,7 +125,8 @@ class PathFacts:
         if self.resolver.is_used(spelled) or self.inquiry.wording(path).is_opaque:
             return False
         # As in "run `bin/seed.sh` in `warehouse/`", which is some other project.
-        folders = (each for each in self.inquiry.beside(path, 0) if each.text.endswith("/"))
+        near = (each for each in self.inquiry.beside(path, 1) if each.block == path.block)
+        folders = (each for each in near if each.text.endswith("/"))
         if not all(each == path or self._is_ours(each) for each in folders):
             return False
         top = spelled.partition("/")[0]

@@ -13,6 +13,7 @@ from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.code.view import View
 from killick.evidence.kinds.contains import line_pattern
+from killick.lint.bulk import bulk_data
 from killick.lint.files import (
     home_of,
     is_aside,
@@ -23,6 +24,7 @@ from killick.lint.files import (
 )
 from killick.lint.paths import PathIndex, lies_in, readings, skips_folder, stated_folders
 from killick.lint.references import Reference
+from killick.lint.spellings import is_file_name
 from killick.lint.tasks import find_task, runner_of
 from killick.lint.words import has_word, is_assigned, may_open_type, occurrences
 
@@ -103,7 +105,9 @@ class Resolver:
         """What has a path's name in another folder or, failing that, with another suffix."""
         bare = posixpath.splitext(path.meaning)[0].removeprefix("./")
         found = self.index.ending_in(posixpath.basename(path.meaning.rstrip("/")))
-        return list(filter(self.exists, found or (self.index.modules(bare) if "/" in bare else [])))
+        # In `shop/Cart.total`, what follows the dot is a member.
+        may_differ = "/" in bare and (is_file_name(path.meaning) or path.meaning.endswith(bare))
+        return list(filter(self.exists, found or (self.index.modules(bare) if may_differ else [])))
 
     def deeper(self, path: Reference) -> list[str]:
         """What a path would mean if it did not skip a folder."""
@@ -203,7 +207,9 @@ class Resolver:
 
     @cached_property
     def _code(self) -> list[Source]:
-        sources = map(self.view.source, filter(is_code, own_paths(self.view)))
+        paths = list(filter(is_code, own_paths(self.view)))
+        bulk = bulk_data(self.view.root, paths)
+        sources = (self.view.source(each) for each in paths if each not in bulk)
         return [source for source in sources if source and source.is_parsable]
 
 

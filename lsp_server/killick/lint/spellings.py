@@ -56,7 +56,7 @@ _OUTPUT_FOLLOWS = re.compile(
 _SHELL_COMMENT = re.compile(r"(?:^|\s)#.*")
 _IN_PROSE = re.compile(r"(?<![^\s(])@?([\w.][\w./-]*\w/?)(?=[.,:;)]*(?:\s|$))", re.ASCII)
 _WORD = re.compile(r"(?<![\w./$@<{-])[A-Za-z_]\w+(?![\w/*-]|\.\w)", re.ASCII)
-_PRODUCT = re.compile(r"(?:\w+/)?[A-Z][a-z\d]*\.js|\w+\.js|\.\w+")
+_PRODUCT = re.compile(r"(?:\w+/)?[A-Z][a-z\d]*\.js|\w+\.j[sl]|\.\w+|[A-Z][a-z]+file")
 _HEADING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|<!--) *(?:(?:[Ff]ile:|[Ii]n|[Ss]ee) +)?(\S+/\S+)")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
@@ -98,7 +98,7 @@ def in_command(line: str) -> Iterator[Sighting]:
 
 
 def in_prose(text: str) -> Iterator[Sighting]:
-    """Unmarked files and folders, but not products like "Node.js"."""
+    """Unmarked files and folders, but not products like "Node.js" or nouns like "Dockerfile"."""
     for match in _IN_PROSE.finditer(text):
         is_file = is_file_name(match[1]) and not _PRODUCT.fullmatch(match[1])
         if is_file or match[1].endswith("/"):

@@ -12,7 +12,7 @@ _OF_ABSENCE = re.compile(
     r"\b(?:removed|deleted|renamed|replace[ds]|moved|former(?:ly)?|previous(?:ly)?|legacy|old|gone"
     r"|deprecated|retired|obsolete|used to|no longer|was|were|planned|future|todo|optional"
     r"|gitignored|(?:not|\w+n.t) exist|(?:is|are|currently) missing"
-    r"|migrated|refactored|converted|consolidated|superseded|dropped"
+    r"|migrated|refactored|converted|consolidated|superseded|dropped|tried|abandoned|reverted"
     r"|originally|(?:has|have) been|upstream|(?:that|other|another|separate) repo\w*"
     r"|dead|unused|stale|if (?:present|any|needed|it exists)|not yet|to be \w+ed)\b|❌",
     re.IGNORECASE,
@@ -20,7 +20,7 @@ _OF_ABSENCE = re.compile(
 _OF_LOOSE_TALK = re.compile(r"\b(?:generated|etc|will be)\b", re.IGNORECASE)
 _OF_REJECTION = re.compile(
     r"\b(?:instead of|rather than|no|not|never|don.t|avoid|re-?(?:create|introduce|add)|bring back"
-    r"|resurrect)\b",
+    r"|resurrect|in place of|(?:replac|supersed)(?:es|ing)(?=(?:\W|the\b|and\b)*$))\b",
     re.IGNORECASE,
 )
 _OF_REMEDY = re.compile(r"^\W*\w.*(?:[,:(—\u2013-] *(?:use|prefer|see)\b|→|->)", re.IGNORECASE)
@@ -47,10 +47,10 @@ _POINTS_AT = re.compile(
     r"(?: the)?(?:[\s,*\[]|\band\b)*$",
     re.IGNORECASE,
 )
-_OF_ANY_SUCH = re.compile(r"\b(?:an?|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
+_OF_ANY_SUCH = re.compile(r"\b(?:an?|one|any|each|every|your(?: own)?) [*`]*$", re.IGNORECASE)
 _OF_PLANS = re.compile(
     r"^\[ \]|\b(?:future|roadmap|planned|proposed|next steps|follow-ups|debt"
-    r"|desired|ideal|recommended|suggested"
+    r"|desired|ideal|recommended|suggested|will (?:replace|become|move)"
     r"|to-?do(?![ -](?!list|item)\w)"  # Not as in "Todo App".
     r"|target (?:\w+ )?(?:architecture|structure|layout))\b",
     re.IGNORECASE,
