@@ -43,17 +43,24 @@ def _typing(editor: server.Server, page: _Page, work: str) -> Iterator[Figure]:
     editor.rest()
     values = range(_FIRST_VALUE, _FIRST_VALUE + _KEYS)
     before = editor.work_seconds, editor.cpu_seconds
-    delays = [_delay(editor, page, value, value + 1) for value in values]
+    delays, parses = [], []
+    for value in values:
+        delays.append(_delay(editor, page, value, value + 1))
+        parses.append(_parse_seconds(editor.texts[page.path].encode()))
     own, cpu = (editor.work_seconds - before[0]) / _KEYS, (editor.cpu_seconds - before[1]) / _KEYS
     delays.append(_delay(editor, page, values.stop, "None"))
-    data = editor.texts[page.path].encode()
-    parses = timeit.repeat(lambda: parse.PARSER.parse(data), timer=time.thread_time, number=1)
     measured = f"{duration(max(delays))} at most; median {duration(median(delays))}"
     yield Figure(f"{work}: a warning changes or goes", "≤ 300 ms", measured, max(delays) <= 0.3)
     yield Figure(f"{work}: a new one on that line", "about 1 s", duration(new), new <= 1.3)
     one = median(parses)
     measured = f"{ratio(own, one)}; with the protocol {cpu / one:.2f}x"
     yield Figure(f"{work}: the work", "≤ 2x one full parse", measured, own <= 2 * one)
+
+
+def _parse_seconds(data: bytes) -> float:
+    """The quicker of two, since the first warms the processor's caches."""
+    parses = timeit.repeat(lambda: parse.PARSER.parse(data), "", time.thread_time, 2, number=1)
+    return min(parses)
 
 
 def _delay(editor: server.Server, page: _Page, old: object, new: object) -> float:

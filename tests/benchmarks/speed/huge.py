@@ -53,7 +53,7 @@ def _runs(size: _Size) -> Iterator[tuple[str, Run]]:
         first, *later = (hook.answer(root, event) for event in hook.events(root))
         yield "the first hook", first
         yield "a later hook", typical(later)
-        yield "hover", Run(median(requests.latencies(root)["Hover"]), 0, 0, "")
+        yield "hover", Run(median(requests.latencies([root])[0]["Hover"]), 0, 0, "")
         yield from _server_runs(root)
         yield "one more memory", projects.remember(root, projects.notes(size.memories + 1)[-1:])
 

@@ -3,7 +3,8 @@
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from contextlib import ExitStack
+from itertools import cycle, product
 from pathlib import Path
 from statistics import median
 
@@ -30,7 +31,7 @@ def initialize(sizes: Sequence[int]) -> Iterator[Figure]:
 
 
 def hover(sizes: Sequence[int]) -> Iterator[Figure]:
-    times = {size: latencies(projects.project(size)) for size in sizes}
+    times = dict(zip(sizes, latencies(list(map(projects.project, sizes))), strict=True))
     few, many = min(sizes), max(sizes)
     for name in times[few]:
         for size in sizes:
@@ -66,17 +67,20 @@ def scan(sizes: Sequence[int]) -> Iterator[Figure]:
     yield Figure(work, "still answered", measured, len(waits) > 2)
 
 
-def latencies(root: Path) -> dict[str, list[float]]:
-    """On the same declarations in every project, from the first request in each file on."""
-    with server.ready(root) as editor:
-        for path in {note.path for note in _spots()}:
-            editor.open(path)
-        editor.rest()
-        asks = {"Hover": editor.hover_on, "Code actions": editor.actions_on}
-        return {
-            name: [_answered(ask(note)) for note in _spots() * _ROUNDS]
-            for name, ask in asks.items()
-        }
+def latencies(roots: Sequence[Path]) -> list[dict[str, list[float]]]:
+    """On the same declarations, asked of each project in turn so that all meet the same load."""
+    asks = {"Hover": server.Server.hover_on, "Code actions": server.Server.actions_on}
+    times: list[dict[str, list[float]]] = [{name: [] for name in asks} for _ in roots]
+    with ExitStack() as stack:
+        editors = [stack.enter_context(server.ready(root)) for root in roots]
+        for editor in editors:
+            for path in {note.path for note in _spots()}:
+                editor.open(path)
+            editor.rest()
+        for name, note in product(asks, _spots() * _ROUNDS):
+            for editor, its in zip(editors, times, strict=True):
+                its[name].append(_answered(asks[name](editor, note)))
+    return times
 
 
 def _spots() -> list[Note]:
