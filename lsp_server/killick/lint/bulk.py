@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
 
-_DATA = re.compile(r"\.(?:jsonl?|ndjson|[ct]sv|xml|ya?ml|txt|snap|log)$")
+_DATA = re.compile(r"\.(?:json|ndjson|[ct]sv|xml|ya?ml|txt|snap)$")
 _MOST_BYTES = 64 * 2**20
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
+from killick.code.names import grouped
 from killick.code.view import View
 from killick.lint.commands import runs_elsewhere
 from killick.lint.findings import Finding
@@ -76,10 +77,7 @@ class Checker:
         return (each for each in dead if not self._need_not_exist(each.reference))
 
     def _grouped(self, file: str, kind: Kind) -> dict[str, list[Reference]]:
-        groups: dict[str, list[Reference]] = {}
-        for each in self.inquiry.named_in(file, kind):
-            groups.setdefault(each.meaning, []).append(each)
-        return groups
+        return grouped(self.inquiry.named_in(file, kind), lambda each: each.meaning)
 
     def check(self, path: str) -> list[Finding]:
         """Dead and unresolved references, in the order of the file."""

@@ -3,6 +3,7 @@
 import re
 
 from killick.code.files import is_project_code
+from killick.code.names import split_words
 from killick.code.source import Symbol
 from killick.lint.files import is_aside
 from killick.lint.inquiry import Inquiry
@@ -11,7 +12,6 @@ from killick.lint.resolver import is_code
 from killick.lint.spellings import is_program_name
 from killick.lint.wording import may_be_foreign
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _UNLIKE_PRODUCT = re.compile(r"_|^[a-z]{3,}[A-Z][a-z]|(?:[A-Z][a-z]+){3}")
 """Out of backticks, "TypeScript" and "macOS" are spelled like code too."""
 _ACCESSOR = re.compile(r"(?:get|set|is|with|to|find)(?=[A-Z_])")
@@ -105,7 +105,7 @@ class NameFacts:
 
     def _has_any_spelling(self, word: str) -> bool:
         """Serialisers and the like turn `GiftWrap` into `gift_wrap` or `gift-wrap`."""
-        words = [each.lower() for each in _WORD.findall(word)]
+        words = split_words(word)
         pascal = "".join(map(str.title, words))
         spellings = {word, pascal, pascal[:1].lower() + pascal[1:], "_".join(words).upper()}
         spellings |= {"_".join(words), "-".join(words)}

@@ -17,6 +17,7 @@ from killick.lint.paths import fold, is_plain, lies_in, readings
 from killick.lint.references import Reference
 from killick.lint.respellings import respellings
 from killick.lint.spellings import is_file_name
+from killick.lint.wording import Wording
 
 _PERSONAL = re.compile(r"\.(?:local|override)\.")
 _FEWEST_OF_PATTERN = 3
@@ -43,9 +44,8 @@ class PathCheck:
             return None
         wording = self.inquiry.wording(reference)
         is_lone = "/" not in reference.meaning and reference.setting != "link"
-        if (is_lone and (wording.proposes or wording.means_any)) or is_outsider(
-            self.inquiry, reference
-        ):
+        is_supposed = is_lone and (wording.proposes or wording.means_any)
+        if is_supposed or is_outsider(self.inquiry, reference):
             return self.inquiry.unresolved(reference)
         ends = [*self.fates.just_removed.loosely(reference), *self.past.removed.loosely(reference)]
         if reference.meaning.count("/") == reference.meaning.endswith("/"):
@@ -62,11 +62,11 @@ class PathCheck:
         is_meant = known and is_told and self._is_specific(reference)
         if is_meant and self._has_true_neighbours(reference):
             return self._gone(reference, known)
-        return self._never_removed(reference) or self.inquiry.unresolved(reference)
+        return self._never_removed(reference, wording) or self.inquiry.unresolved(reference)
 
-    def _never_removed(self, reference: Reference) -> Finding | None:
+    def _never_removed(self, reference: Reference, wording: Wording) -> Finding | None:
         """A finding for a path of which git's log has no removal."""
-        path, wording = readings(reference)[0], self.inquiry.wording(reference)
+        path = readings(reference)[0]
         # The log leaves out what a merge removed.
         if "/" in path and is_plain(reference):
             for commit in self.inquiry.witnesses(reference)[:1]:

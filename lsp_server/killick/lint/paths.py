@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from killick.code.names import grouped
 from killick.lint.files import home_of
 from killick.lint.references import Reference
 from killick.lint.spellings import is_file_name
@@ -37,10 +38,7 @@ class PathIndex:
 
     @cached_property
     def _by_fold(self) -> dict[str, list[str]]:
-        names: dict[str, list[str]] = defaultdict(list)
-        for name in self._by_name:
-            names[fold(name)].append(name)
-        return names
+        return grouped(self._by_name, fold)
 
     def ending_in(self, end: str) -> list[str]:
         named = self._by_name.get(posixpath.basename(end), [])

@@ -164,13 +164,12 @@ class Resolver:
 
     def is_set(self, word: str) -> bool:
         """Whether the program has it as a key, a field or a variable."""
-        program = (e for e in self._holding(word) if not (is_aside(e.path) or is_settings(e.path)))
-        return any(is_assigned(source, word) for source in program)
+        return any(is_assigned(source, word) for source in self._program_holding(word))
 
     def is_quoted(self, text: str) -> bool:
         """Whether the program itself, not its tests or settings, has this very string."""
         spellings = [f"{quote}{text}{quote}".encode() for quote in "\"'"]
-        program = (e for e in self._holding(text) if not (is_aside(e.path) or is_settings(e.path)))
+        program = self._program_holding(text)
         return any(each in source.text.data for source in program for each in spellings)
 
     def is_mentioned(self, text: str) -> bool:
@@ -186,6 +185,9 @@ class Resolver:
     def _scan(self, text: str) -> list[Source]:
         needle = text.encode()
         return [source for source in self._code if needle in source.text.data]
+
+    def _program_holding(self, text: str) -> Iterator[Source]:
+        return (e for e in self._holding(text) if not (is_aside(e.path) or is_settings(e.path)))
 
     def _may_declare(self, parts: tuple[str, ...]) -> Iterator[Source]:
         for source in filter(_is_written, self._holding(parts[-1])):
