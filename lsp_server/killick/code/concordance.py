@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from killick.code.text import Text
-from killick.patterns import lazy_pattern
 
-_WORD = lazy_pattern(rb"[\w\x80-\xff]+")
 _OTHERS_TO_SPACES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else ord(" ")
     for byte in range(256)
@@ -25,7 +23,7 @@ class Concordance:
 
 
 def is_word(text: bytes) -> bool:
-    return bool(_WORD.fullmatch(text))
+    return _words(text) == [text]
 
 
 def _vocabulary(text: Text) -> bytes:

@@ -135,15 +135,15 @@ class Walk:
                     yield node, Place(*inner, (node,), shared=lead, is_wrapped=True)
 
     def _declare(self, node: Node, rule: Declares, place: Place) -> None:
-        qualifiers, owner = pick(node, rule.owner) if rule.owner else (), place.owner
+        qualifiers, owner = pick(node, rule.owner), place.owner
         for each in qualifiers:
             owner += tuple(self._parts(each))
         for item in (node,) if rule.each == "." else pick(node, rule.each):
+            bodies = pick(item, rule.members)
             if rule.name is None:
-                for members in pick(item, rule.members):
+                for members in bodies:
                     self._scope(members, Place(owner, place.is_member, place.depth))
             names, values = pick(item, rule.name), pick(item, rule.value)
-            bodies = pick(item, rule.members)
             for index, name in enumerate(names):
                 if name.is_missing or not (own := self._parts(name)):
                     continue

@@ -42,5 +42,10 @@ def _check(case: Case) -> Evidence:
     # These bring in all that it takes to follow a move or to tell what was lost.
     from killick.evidence.kinds import contains, path, symbol
 
-    kinds = {"symbol": symbol.check, "contains": contains.check}
-    return kinds.get(case.anchor.kind, path.check)(case)
+    checks = {
+        "symbol": symbol.check,
+        "contains": contains.check,
+        "exists": path.check,
+        "file": path.check,
+    }
+    return checks[case.anchor.kind](case)

@@ -34,13 +34,18 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
         warnings += _contradictions(Claim(memory.claim), reaches)
     if memory.supersedes and not (memory.anchors or memory.is_timeless or memory.key):
         warnings.append("no evidence backs this claim; give it an anchor to have it checked")
-    if reaches and not any(e.pins or anchor_kind(e.spec) == "contains" for e in verdict.anchors):
+    if reaches and not is_pinned(verdict):
         names = ", ".join(reach.symbol.name for reach in reaches)
         warnings.append(
             f"nothing in the claim could be pinned in {names}, so an edit there can only flag it "
             "as edited; name a value, call, parameter or error to have it checked"
         )
     return tuple(warnings)
+
+
+def is_pinned(verdict: Verdict) -> bool:
+    """Whether its evidence says more than that some code exists."""
+    return any(each.pins or anchor_kind(each.spec) == "contains" for each in verdict.anchors)
 
 
 def is_contradicted(view: View, verdict: Verdict) -> bool:

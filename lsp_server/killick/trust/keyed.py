@@ -5,9 +5,9 @@ from enum import IntEnum
 
 from killick.code.view import View
 from killick.evidence.verdicts import Verdict
-from killick.evidence.warnings import is_contradicted
+from killick.evidence.warnings import is_contradicted, is_pinned
 from killick.memory.journal import Witness
-from killick.memory.record import Memory, anchor_kind
+from killick.memory.record import Memory
 from killick.trust.conflicts import agree
 
 
@@ -78,8 +78,7 @@ def _vouched(memory: Memory, witnesses: Iterable[Witness]) -> Rank:
 def _is_borne_out(verdict: Verdict, view: View) -> bool:
     """That a file or a declaration merely exists says nothing for a value."""
     holds = verdict.state in ("ok", "moved") and verdict.sealed and not verdict.edited
-    is_pinned = any(e.pins or anchor_kind(e.spec) == "contains" for e in verdict.anchors)
-    if not (holds and is_pinned) or verdict.memory.is_open_question:
+    if not (holds and is_pinned(verdict)) or verdict.memory.is_open_question:
         return False
     return not is_contradicted(view, verdict)
 
