@@ -43,6 +43,8 @@ class Frozen:
         type.__setattr__(cls, "__match_args__", tuple(cls._types))
 
     def __eq__(self, other: object) -> bool:
+        if other is self:
+            return True
         return type(other) is type(self) and self._identity(self) == self._identity(other)
 
     def __hash__(self) -> int:

@@ -99,6 +99,15 @@ def test_only_the_edited_method_and_its_class_are_looked_at_again(typed_in):
     assert sum(statement.type == "return_statement" for statement, _ in indents) == 1
 
 
+def test_the_shape_of_an_edited_class_takes_no_outline_of_its_members(typed_in):
+    content = JOBS.replace("limit=7", "limit=77")
+    edited_class = edited(typed_in, content).symbols["Jobs"]
+    with calls(outline.Walk, "_declaration") as walked:
+        shape = edited_class.shape
+    assert [parts for _, parts, *_ in walked] == [("Jobs",)]
+    assert shape == read("jobs.py", content).symbols["Jobs"].shape
+
+
 def test_a_method_that_only_moved_down_is_not_read_again(typed_in):
     method = edited(typed_in, f"\n\n{JOBS}").symbols["Jobs.run9"]
     with calls(facts.FactReader, "read") as readings, calls(tokens._Speller, "spell") as spellings:

@@ -83,6 +83,8 @@ def test_an_edit_checks_only_the_memories_of_the_declaration_that_changed(board)
         ("start_4(limit)\n", "start_4(limit)\n    stop()\n"),
         ("def jobs0_9", "def jobs0_2(): pass\ndef jobs0_9"),
         ("def jobs0_4", "def other"),
+        ("limit=14", "limit=140"),
+        ("start_4(limit)\n\n", "start_4(limit)\njobs0_7 = 1\n"),
         ("CAP = 5", "CAP = 6"),
         ("tries=4", "tries=3"),
     ],
@@ -145,6 +147,26 @@ def test_a_sound_memory_has_no_marks_and_its_file_is_not_read_for_them(board):
     with calls(Disk, "read") as reads:
         assert not any(marks_for(board, key) for key in board.shelf.memories)
     assert reads == []
+
+
+def test_the_warnings_of_an_edit_read_their_memory_file_once(board):
+    type_in(board, code(PAGE).replace("limit=13", "limit=99"))
+    (broken,) = (each for each in board.verdicts() if each.is_broken)
+    with calls(Disk, "read") as reads:
+        marks = marks_for(board, broken.id)
+    assert [each.place.path for each in marks] == [PAGE, broken.memory.file]
+    assert [path for _, path in reads] == [broken.memory.file]
+
+
+def test_a_warning_lies_on_the_memory_file_as_a_command_has_left_it(board, store):
+    type_in(board, code(PAGE).replace("limit=13", "limit=99"))
+    (broken,) = (each for each in board.verdicts() if each.is_broken)
+    before = marks_for(board, broken.id)[-1].place.span
+    file = store.root / broken.memory.file
+    file.write_text("\n\n" + file.read_text())
+    board.store_changed()
+    after = marks_for(board, broken.id)[-1].place.span
+    assert after.end == Point(before.end.line + 2, before.end.column)
 
 
 def test_a_new_memory_is_the_only_one_to_be_indexed_and_checked(board, store):

@@ -103,7 +103,7 @@ class Disk:
         # macOS may hand out a name decomposed that was typed composed.
         for spelling in dict.fromkeys((path, unicodedata.normalize("NFD", path))):
             try:
-                real = os.path.realpath(os.path.join(self.root, spelling), strict=True)  # noqa: PTH118
+                real = _followed(str(self.root), spelling)
             except OSError:
                 continue
             if not os.path.normcase(real + os.sep).startswith(self._inside):
@@ -119,6 +119,16 @@ class Disk:
                 continue
             prefix = Path(folder).relative_to(self.root)
             yield from ((prefix / name).as_posix() for name in names)
+
+
+def _followed(root: str, path: str) -> str:
+    """A strict `realpath` that takes the root as real. Most of the work would go into that."""
+    real = root.rstrip("/")
+    for part in path.split("/"):
+        real += f"/{part}"
+        if os.name == "nt" or part in ("", ".", "..") or stat.S_ISLNK(os.lstat(real).st_mode):
+            return os.path.realpath(os.path.join(root, path), strict=True)  # noqa: PTH118
+    return real
 
 
 def is_project_code(path: str) -> bool:

@@ -54,8 +54,12 @@ class _NarrowWalk(Walk):
     def __init__(self, syntax: Syntax, data: bytes, language: Language, goal: Declaration) -> None:
         super().__init__(syntax, data, language)
         self._goal = goal
+        leaf = goal.parts[-1].encode(errors="replace")
+        self._name = leaf if leaf in data[goal.name_start : goal.name_end] else b""
 
     def worth_a_visit(self, siblings: Sequence[Node]) -> Iterable[int]:
+        """Of its members, only one that repeats its name bears on it, as a constructor does."""
         first = bisect_left(siblings, self._goal.start, key=lambda node: node.end_byte)
         stop = bisect_right(siblings, self._goal.end, key=lambda node: node.start_byte)
-        return range(first, stop)
+        find = self.data.find
+        return [i for i in range(first, stop) if find(self._name, *siblings[i].byte_range) >= 0]

@@ -199,10 +199,13 @@ class Symbol:
         language = self.source.language
         return bool(language and language.parses_in_pieces) and None not in self._builds
 
+    def is_built_like(self, other: Symbol) -> bool:
+        """Whether both were parsed alike, so that with the same text they would have one shape."""
+        return self._builds == other._builds and self.is_self_contained
+
     def is_copy_of(self, other: Symbol) -> bool:
         """Whether their text alone shows that they have one shape. That is far cheaper to tell."""
-        is_alike = self.is_self_contained and self._builds == other._builds
-        return is_alike and self._lines == other._lines
+        return self.is_built_like(other) and self._lines == other._lines
 
     @property
     def text_digest(self) -> str:

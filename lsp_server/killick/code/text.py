@@ -4,6 +4,7 @@ import codecs
 from array import array
 from bisect import bisect_right
 from functools import cached_property
+from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple, Self
 
@@ -103,8 +104,8 @@ class Text:
 
     @cached_property
     def _line_starts(self) -> "array[int]":
-        lengths = [len(line) + 1 for line in self.data.split(b"\n")]
-        return array("L", accumulate(lengths, initial=0))
+        lines = BytesIO(self.data + b"\n")
+        return array("L", list(accumulate(map(len, lines), initial=0)))
 
 
 def _is_binary(data: bytes) -> bool:

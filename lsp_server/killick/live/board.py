@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from itertools import islice
 
+from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
 from killick.evidence.history import History
 from killick.evidence.judge import expiry
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
-from killick.live.untouched import Untouched
+from killick.live.untouched import Untouched, is_carriable
 from killick.memory.journal import FOLDERS
 from killick.memory.record import Memory
 from killick.memory.shelf import Problem, Shelf
@@ -68,6 +69,7 @@ class Board:
 
     def store_changed(self) -> None:
         self._is_shelf_outdated = True
+        self._touch([], has_listing_changed=False)
 
     def head_changed(self) -> None:
         self._history = None
@@ -83,6 +85,8 @@ class Board:
             self._queue = self._queue or sorted(self.pending, key=self.files_of)
             if (key := self._queue.pop()) in self.pending:
                 self._check(key)
+        if not self.pending:
+            self.pending.clear()  # A set that once held every memory stays that slow to go through.
 
     def take_changes(self) -> set[str]:
         """The ids, and paths of unreadable files, that may show differently since the last call."""
@@ -102,6 +106,10 @@ class Board:
         self._history = self._history or History(self.project.root)
         return self._history
 
+    def shown(self, path: str) -> Source | None:
+        """What the user sees of a file. One that is not open is read once for each change."""
+        return self.project.buffer(path) or self.view.source(path)
+
     def verdict(self, memory_id: str) -> Verdict | None:
         """An active memory's verdict, with its spans in the text that the user sees."""
         self._refresh_shelf()
@@ -116,7 +124,9 @@ class Board:
 
     def verdicts_in(self, path: str) -> list[Verdict]:
         """The memories that have evidence, or a warning, in a file."""
-        return self._verdicts_of(self.settle(path))
+        self.settle(path)
+        keys = self._entries.keys() & self._footprints.readers_of(path)
+        return self._verdicts_of([k for k in keys if path in paths_shown(self._entries[k].verdict)])
 
     def verdicts_near(self, path: str, first: int, last: int) -> list[Verdict]:
         """Those of them that may show something on these lines."""
@@ -127,8 +137,8 @@ class Board:
         lines = self._lines[path]
         return self._verdicts_of(key for start, end, key in lines if start <= last and first <= end)
 
-    def settle(self, path: str) -> list[str]:
-        """Check what a file's memories are waiting for, and give their ids."""
+    def settle(self, path: str) -> None:
+        """Check what a file's memories are waiting for."""
         self._refresh_shelf()
         # Until a memory is checked, nothing says that it has moved here. A long scan cannot wait.
         while 0 < len(self.pending) <= _FEW:
@@ -137,8 +147,6 @@ class Board:
         for key in keys:
             if key in self.pending or self._has_expired(key):
                 self._check(key)
-        checked = self._entries.keys() & keys
-        return [key for key in checked if path in paths_shown(self._entries[key].verdict)]
 
     def moved(self) -> list[Verdict]:
         self._refresh_shelf()
@@ -204,12 +212,10 @@ class Board:
         is_shifted = path in self.view.half_typed | earlier.half_typed
         for key in keys:
             entry = self._entries.get(key)
-            if not entry or entry.is_held or entry.has_kin or entry.texts.get(path) is not old.text:
-                continue
-            if not self._footprints.is_confined(key, path):
+            if not (entry and entry.is_local and entry.texts.get(path) is old.text):
                 continue
             if verdict := untouched.carried_over(entry.verdict):
-                self._entries[key] = Entry(verdict, texts)
+                self._entries[key] = Entry(verdict, texts, entry.expires, is_local=True)
                 kept.add(key)
                 if is_shifted or verdict is not entry.verdict:
                     self._changed.add(key)
@@ -248,10 +254,8 @@ class Board:
             self._footprints.expect(key, path)
 
     def _has_expired(self, key: str) -> bool:
-        if (entry := self._entries.get(key)) is None or entry.verdict.state == "stale":
-            return False
-        expires = expiry(entry.verdict.memory, is_proven=entry.verdict.state != "unanchored")
-        return expires is not None and expires <= self.project.now()
+        entry = self._entries.get(key)
+        return bool(entry and entry.expires and entry.expires <= self.project.now())
 
     def _drop(self, key: str) -> None:
         self.pending.discard(key)
@@ -268,13 +272,19 @@ class Board:
             entry = self._judged(memory)
         if (old := self._entries.get(key)) and old.verdict.memory == memory:
             is_unparsed = entry.verdict.reason_code == "unparsed"
-            entry = replace(old, is_held=True) if is_unparsed else with_gaps(entry, old)
-        has_kin = any(each.id != key for each in self.conflicts.kin(memory))
+            entry = old._replace(is_held=True) if is_unparsed else with_gaps(entry, old)
         verdict = replace(entry.verdict, memory=memory) if entry.is_held else entry.verdict
-        self._entries[key] = Entry(verdict, entry.texts, entry.is_held, has_kin)
+        is_local = not entry.is_held and is_carriable(verdict, footprint) and self._is_alone(memory)
+        is_proven = verdict.state != "unanchored"
+        expires = None if verdict.state == "stale" else expiry(memory, is_proven)
+        self._entries[key] = Entry(verdict, entry.texts, expires, entry.is_held, is_local)
         self._footprints.record(key, footprint, self.view)
         self._lines.clear()
         self._changed.add(key)
+
+    def _is_alone(self, memory: Memory) -> bool:
+        """Whether no other memory's verdict can bear on it."""
+        return all(each.id == memory.id for each in self.conflicts.kin(memory))
 
     def _judged(self, memory: Memory) -> Entry:
         verdict = self.project.appraise(

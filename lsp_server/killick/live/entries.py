@@ -1,23 +1,26 @@
 """A verdict with the texts that it was reached on, and its places in what the user sees."""
 
-from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
 
 from killick.code.source import Source
 from killick.code.text import Span, Text
 from killick.evidence.verdicts import Evidence, Place, Verdict
+from killick.frozen import replace
 from killick.live.project import LiveProject
 from killick.live.shift import Shift
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     verdict: Verdict
     texts: dict[str, Text]
     """The versions of the files that its spans refer to."""
+    expires: datetime | None = None
+    """When age will make it stale."""
     is_held: bool = False
     """An earlier verdict, kept because the code cannot be parsed now."""
-    has_kin: bool = False
-    """Another memory's verdict may bear on it."""
+    is_local: bool = False
+    """It rests on some declarations of one file alone, and holds for as long as they do."""
 
 
 class Placer:
@@ -77,5 +80,7 @@ def with_gaps(entry: Entry, old: Entry) -> Entry:
         gap = Shift(old.texts[path], entry.texts[path]).gap(before.blame.span)
         return replace(now, blame=Place(path, gap))
 
+    if entry.verdict.state != "stale":
+        return entry
     anchors = tuple(map(with_gap, entry.verdict.anchors, old.verdict.anchors))
-    return replace(entry, verdict=replace(entry.verdict, anchors=anchors))
+    return entry._replace(verdict=replace(entry.verdict, anchors=anchors))

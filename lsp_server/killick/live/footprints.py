@@ -52,11 +52,6 @@ class Footprints:
             for needle, keys in self._by_needle.items():
                 yield from keys if needle in source.text.data else ()
 
-    def is_confined(self, key: str, path: str) -> bool:
-        """Whether a memory's check read this file and nothing else."""
-        has_looked_around = key in self.searches or key in self.listers
-        return self._paths.get(key) == (path,) and not has_looked_around
-
     def saw(self, path: str, view: View) -> None:
         self._seen[path] = _content(view, path)
 

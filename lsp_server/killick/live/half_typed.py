@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from killick.code.source import Source
 from killick.code.text import Span
-from killick.live.shift import Shift
+from killick.live.shift import changed_lines
 
 
 def is_half_typed(good: Source, now: Source) -> bool:
@@ -46,7 +46,7 @@ def _swallows_others(good: Source, now: Source) -> bool:
 
 def _untouched(good: Source, now: Source) -> Iterator[tuple[str, Span]]:
     """The declarations that lie wholly outside the lines that differ."""
-    changed, _ = Shift(good.text, now.text).changed_lines
+    changed, _ = changed_lines(good.text, now.text)
     for symbol in good.symbols.values():
         # Retyping `class Cart` as something else rightly takes its members with it.
         if symbol.owner and any(span.start.line in changed for span in symbol.owner.name_spans):

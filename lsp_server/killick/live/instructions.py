@@ -25,7 +25,7 @@ from killick.lint import (
 )
 from killick.lint.edits import new_spelling, place_of, takes_away
 from killick.live.half_typed import is_half_typed
-from killick.live.shift import Shift
+from killick.live.shift import Shift, changed_lines
 from killick.render.text import one_line
 
 _WORD = re.compile(r"\w+")
@@ -157,7 +157,7 @@ class Instructions:
 
     def _forget_answers(self, old: Text, new: Text) -> None:
         """Those about names on the lines that differ."""
-        gone, come = Shift(old, new).changed_lines
+        gone, come = changed_lines(old, new)
         words = set(_WORD.findall("\n".join([*map(old.line, gone), *map(new.line, come)])))
         self._answers = {
             key: (reference, finding)

@@ -75,10 +75,12 @@ class LiveProject(Project):
             and self._last_good[path] is not self._workspace.buffers.open[path]
         )
 
+    def buffer(self, path: str) -> Source | None:
+        return self._workspace.buffers.open.get(path)
+
     def shown(self, path: str) -> Source | None:
         """What the user sees of a file, half-typed or not."""
-        buffers = self._workspace.buffers
-        return buffers.open.get(path) or buffers.saved(path)
+        return self.buffer(path) or self._workspace.buffers.saved(path)
 
     def view(self) -> View:
         """The files, with each buffer as it last stood while it could be judged."""

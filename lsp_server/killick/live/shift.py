@@ -1,12 +1,24 @@
 """Where a place in one version of a text lies in another."""
 
 import difflib
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from killick.code.difference import shared_head, shared_tail
 from killick.code.text import Point, Span, Text
 
 _MOST_LINES_COMPARED = 2_000
+
+
+@lru_cache(maxsize=1)
+def changed_lines(earlier: Text, now: Text) -> tuple[range, range]:
+    """The lines between the first and the last difference, in the old text and the new."""
+    # Each line then stands between two line ends.
+    old, new = (b"\n%b\n" % each.data for each in (earlier, now))
+    start = old.rfind(b"\n", 0, shared_head(old, new))
+    tail = shared_tail(old, new, most=min(len(old), len(new)) - start)
+    first = old.count(b"\n", 0, start)
+    gone, come = (each.count(b"\n", start, len(each) - tail) for each in (old, new))
+    return range(first, first + gone), range(first, first + come)
 
 
 class Shift:
@@ -33,19 +45,9 @@ class Shift:
         return self._new.point(len(self._new.data))
 
     @cached_property
-    def changed_lines(self) -> tuple[range, range]:
-        """The lines between the first and the last difference, in the old text and the new."""
-        # Each line then stands between two line ends.
-        old, new = (b"\n%b\n" % each.data for each in (self._old, self._new))
-        start = old.rfind(b"\n", 0, shared_head(old, new))
-        tail = shared_tail(old, new, most=min(len(old), len(new)) - start)
-        first = old.count(b"\n", 0, start)
-        gone, come = (each.count(b"\n", start, len(each) - tail) for each in (old, new))
-        return range(first, first + gone), range(first, first + come)
-
-    @cached_property
     def _blocks(self) -> list[tuple[int, int, int, int]]:
-        old, new, (gone, come) = self._old, self._new, self.changed_lines
+        old, new = self._old, self._new
+        gone, come = changed_lines(old, new)
         first = gone.start
         middle = [(first, gone.stop, first, come.stop)]
         if len(gone) + len(come) <= _MOST_LINES_COMPARED:

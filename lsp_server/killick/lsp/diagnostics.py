@@ -11,8 +11,9 @@ from lsprotocol import types
 from killick.code.text import Text
 from killick.live.board import Board
 from killick.live.marks import Mark, marks_for
-from killick.live.shift import Shift
+from killick.live.shift import Shift, changed_lines
 from killick.lsp.editor import Editor
+from killick.lsp.uris import file_in
 
 PATIENCE_SECONDS = 1.0
 
@@ -38,7 +39,7 @@ class Diagnostics:
 
     def typed(self, file: Path, old: Text, new: Text, when: float) -> None:
         shift, positions = Shift(old, new), self._editor.positions
-        self._typing[file] = _Typing(shift.changed_lines[1], when + PATIENCE_SECONDS)
+        self._typing[file] = _Typing(changed_lines(old, new)[1], when + PATIENCE_SECONDS)
         # These are renewed only after a pause, and may be sent again with a memory's before that.
         self._dead_references[file] = [
             _moved(each, positions.range(new, shift.span(positions.span(old, each.range))))
@@ -92,7 +93,7 @@ class Diagnostics:
     def _is_premature(self, key: _Key, marks: list[Mark]) -> bool:
         shown = {mark.level for mark in self._marks.get(key, ())}
         for mark in marks:
-            typing = self._typing.get(key[0] / mark.place.path)
+            typing = self._typing.get(file_in(key[0], mark.place.path))
             if mark.level in (*shown, "edited") or not typing or typing.until <= time.monotonic():
                 continue
             # A line that was deleted has no place, and an error in YAML no reliable one.
@@ -105,13 +106,13 @@ class Diagnostics:
 
     def _replace(self, key: _Key, board: Board | None, marks: list[Mark]) -> None:
         for mark in self._marks.pop(key, ()):
-            self._by_file[key[0] / mark.place.path].pop(key, None)
-            self._touched.add(key[0] / mark.place.path)
+            self._touched.add(file := file_in(key[0], mark.place.path))
+            self._by_file[file].pop(key, None)
         for mark in marks if board else ():
             self._marks[key] = marks
             if board and (diagnostic := self._diagnostic(board, mark)):
-                self._by_file[key[0] / mark.place.path].setdefault(key, []).append(diagnostic)
-                self._touched.add(key[0] / mark.place.path)
+                self._touched.add(file := file_in(key[0], mark.place.path))
+                self._by_file[file].setdefault(key, []).append(diagnostic)
 
     def _diagnostic(self, board: Board, mark: Mark) -> types.Diagnostic | None:
         editor = self._editor

@@ -11,7 +11,7 @@ from killick.live.board import Board
 from killick.lsp.positions import Positions
 from killick.lsp.projects import Projects
 from killick.lsp.settings import Settings
-from killick.lsp.uris import Spellings
+from killick.lsp.uris import Spellings, file_in
 from killick.render.markup import Markdown, Plain
 
 
@@ -24,10 +24,10 @@ class Editor:
     markup: Plain = field(default_factory=Markdown)
 
     def uri(self, board: Board, path: str) -> str:
-        return self.spellings.uri(board.project.root / path)
+        return self.spellings.uri(file_in(board.project.root, path))
 
     def location(self, board: Board, place: Place) -> types.Location:
-        source = board.project.shown(place.path)
+        source = board.shown(place.path)
         range_ = self.positions.range(source.text if source else Text(b""), place.span)
         return types.Location(uri=self.uri(board, place.path), range=range_)
 

@@ -1,6 +1,7 @@
 """The process: standard streams, signals, and leaving nothing behind."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -18,6 +19,7 @@ from killick.workspace import named_root
 _CHUNK_BYTES = 2**16
 _LAST_WRITE_SECONDS = 2
 _BYTES_KEPT_PARSED = 2**19
+_OBJECTS_BETWEEN_COLLECTIONS = 5_000
 _LARGEST_MESSAGE = 64 * 2**20
 
 
@@ -41,6 +43,7 @@ def run_language_server(root: str | None) -> NoReturn:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # A command is soon over, but this process stays for days, and mostly needs the open files.
     TREES.budget = _BYTES_KEPT_PARSED
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     asyncio.run(_serve(root, wire))
 
 

@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from killick.code.text import Text
+from killick.evidence.verdicts import Verdict
 from killick.live import drafts
 from killick.lsp import collector
 from killick.lsp.actions import draft_diagnostics
@@ -49,7 +50,7 @@ class Session:
         self.proofreader = Proofreader(self.editor, self._on_proofread)
         self._documents: dict[str, tuple[Path, Document]] = {}
         self._focus: set[Path] = set()
-        self._shown: dict[Path, dict[str, int]] = {}
+        self._shown: dict[Path, dict[str, Verdict]] = {}
         self._tasks: set[asyncio.Task[object]] = set()
         self._alarm = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
@@ -188,7 +189,7 @@ class Session:
             shown, verdict = self._shown.setdefault(root, {}), boards[root].verdict(key)
             before = shown.pop(key, None)
             if verdict:
-                shown[key] = hash(verdict)
+                shown[key] = verdict
             has_news |= before != shown.get(key)
         return has_news
 

@@ -20,6 +20,13 @@ def file_of(uri: str) -> Path | None:
         return None
 
 
+@lru_cache(_MOST_KEPT)
+def file_in(root: Path, path: str) -> Path:
+    """The same object each time, since a new `Path` is slow to hash and to print."""
+    return root / path
+
+
+@lru_cache(_MOST_KEPT)
 def path_in(root: Path, file: Path) -> str | None:
     """The project's name for a file."""
     if not file.is_relative_to(root):

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal, get_args
 
 from killick.digests import digest
@@ -209,6 +210,7 @@ def anchor_kind(anchor: str) -> str:
     return anchor.partition(":")[0].lower()
 
 
+@lru_cache(maxsize=256)
 def claim_hash(claim: str) -> str:
     return digest(" ".join(claim.split()), 8)
 

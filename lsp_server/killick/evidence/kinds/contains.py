@@ -33,7 +33,7 @@ def seal(case: Case) -> AnchorSeal:
 
 def check(case: Case) -> Evidence:
     anchor = case.anchor
-    if all(map(_compile(anchor.target).search, (b"", b"\0"))):
+    if _matches_anything(anchor.target):
         raise AnchorError(f"the pattern {anchor.target!r} matches any file, so it proves nothing")
     must_be_code = case.seal is not None and not case.seal.comment
     homes = [each for old, each in case.symbols if old.path == anchor.path and each.span]
@@ -145,6 +145,11 @@ def _matches(
     trimmed = ((first, first + len(data[first:last].rstrip(b"\n"))) for first, last in found)
     wanted = (span for span in trimmed if not (must_be_code and source.is_comment(*span)))
     return islice(wanted, _MOST_MATCHES)
+
+
+@lru_cache(maxsize=1024)
+def _matches_anything(pattern: str) -> bool:
+    return all(map(_compile(pattern).search, (b"", b"\0")))
 
 
 @lru_cache(maxsize=1024)
