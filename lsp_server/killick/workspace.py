@@ -1,7 +1,7 @@
 """A project's files and caches, which outlive any one answer."""
 
 import os
-import threading
+from _thread import RLock
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -41,7 +41,7 @@ class Workspace:
         self.disk = Disk(store.root)
         self.buffers = Buffers(self.disk)
         self._library: Library | None = None
-        self._lock, self._depth = threading.RLock(), 0
+        self._lock, self._depth = RLock(), 0
         store.memo = Memo(cache_file(store.root, "memo"))
 
     @property

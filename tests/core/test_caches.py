@@ -174,6 +174,7 @@ def test_a_hook_with_its_findings_in_the_memo_imports_no_parser(shop, cap):
         stamps._COARSEST_TICK_NS = 0
         main(["hook", "--map-budget", "0", "--dry-run", "Cart.total"])
         heavy = {"tree_sitter", "yaml", "subprocess", "dataclasses", "hashlib", "killick.project"}
+        heavy |= {"decimal", "threading", "killick.evidence.gist"}
         print(sorted(heavy & set(sys.modules)))
     """
     for _ in range(2):

@@ -4,12 +4,14 @@ import json
 import os
 import shutil
 import subprocess
+from itertools import product
 
 import pytest
 from tests.support.repo import CART, CLAIM, KILLICK, TOTAL, Repo
 
 from killick import KillickError, Project
 from killick.code.files import Disk
+from killick.links import real_path
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and pipes")
 
@@ -142,3 +144,22 @@ def test_pipes_and_binary_files_among_the_sources_hang_nothing(shop):
     assert imported.count("not a regular file") == 3 and "not a text file" in imported
     event = {"hook_event_name": "Stop", "transcript_path": str(shop.root / "talk.jsonl")}
     assert answers(shop, "hook", stdin=json.dumps(event)) == [""]
+
+
+@pytest.mark.parametrize("strict", [True, False])
+def test_a_path_below_the_root_leads_where_the_system_says(tmp_path, strict):
+    (root := tmp_path.resolve() / "root").joinpath("dir").mkdir(parents=True)
+    for folder in (root, root / "dir"):
+        (folder / "file").touch()
+        for link, target in {"in": root / "dir", "out": tmp_path, "dead": "nowhere"}.items():
+            (folder / link).symlink_to(target)
+
+    def outcome(resolve, *place):
+        try:
+            return resolve(*place, strict=strict)
+        except OSError as error:
+            return type(error)
+
+    parts = ["dir", "file", "in", "out", "dead", "absent", "root", "..", ".", ""]
+    for path in map("/".join, product(parts[:-1], parts, parts)):
+        assert outcome(real_path, root, path) == outcome(os.path.realpath, root / path), path

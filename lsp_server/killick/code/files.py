@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from killick.code.recent import Recent
 from killick.code.text import Text
+from killick.links import is_inside, real_path
 from killick.stamps import Stamp, stamp_of
 
 if TYPE_CHECKING:
@@ -32,7 +33,6 @@ class UnreadableError(Exception):
 class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._inside = os.path.normcase(root).rstrip(os.sep) + os.sep
         self._cache: Recent[str, tuple[Stamp | None, Source]] = Recent(_CACHE_BYTES)
         self.is_watched = False
         """Whether somebody calls `forget_listing` when files come and go."""
@@ -103,10 +103,10 @@ class Disk:
         # macOS may hand out a name decomposed that was typed composed.
         for spelling in dict.fromkeys((path, unicodedata.normalize("NFD", path))):
             try:
-                real = _followed(str(self.root), spelling)
+                real = real_path(self.root, spelling, strict=True)
             except OSError:
                 continue
-            if not os.path.normcase(real + os.sep).startswith(self._inside):
+            if not is_inside(self.root, real):
                 raise UnreadableError("leads out of the project")
             return real
         return None
@@ -119,16 +119,6 @@ class Disk:
                 continue
             prefix = Path(folder).relative_to(self.root)
             yield from ((prefix / name).as_posix() for name in names)
-
-
-def _followed(root: str, path: str) -> str:
-    """A strict `realpath` that takes the root as real. Most of the work would go into that."""
-    real = root.rstrip("/")
-    for part in path.split("/"):
-        real += f"/{part}"
-        if os.name == "nt" or part in ("", ".", "..") or stat.S_ISLNK(os.lstat(real).st_mode):
-            return os.path.realpath(os.path.join(root, path), strict=True)  # noqa: PTH118
-    return real
 
 
 def is_project_code(path: str) -> bool:

@@ -1,6 +1,6 @@
 """A cache that is bounded by the size of what it holds."""
 
-import threading
+from _thread import RLock  # The same as in `threading`, which a hook would import for it alone.
 from collections import OrderedDict
 from typing import Generic, TypeVar
 
@@ -15,7 +15,7 @@ class Recent(Generic[Key, Value]):
     def __init__(self, budget: int) -> None:
         self.budget, self._total = budget, 0
         self._entries: OrderedDict[Key, tuple[Value, int]] = OrderedDict()
-        self._lock = threading.RLock()
+        self._lock = RLock()
 
     def get(self, key: Key) -> Value | None:
         with self._lock:

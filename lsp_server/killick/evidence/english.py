@@ -1,7 +1,5 @@
 """The little English that reading a claim takes. Code spelling works in any language."""
 
-from decimal import Decimal
-
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -51,19 +49,3 @@ NUMBERS = {"twice": 2, "hundred": 100, "thousand": 1000} | {
     )
     if word != "-"  # "One" is more often a pronoun.
 }
-
-_SCALES = {
-    "% percent": ("0.01",),
-    "ms milliseconds": ("0.001",),
-    "s sec second seconds": ("1000",),
-    "min minute minutes": ("60", "60000"),
-    "h hour hours": ("60", "3600", "3600000"),
-    "day days": ("24", "86400", "86400000"),
-    "k kb kib": ("1000", "1024"),
-    "mb mib": ("1000000", "1048576"),
-    "gb gib": ("1000000000", "1073741824"),
-}
-UNITS = {
-    unit: tuple(map(Decimal, scales)) for units, scales in _SCALES.items() for unit in units.split()
-}
-"""What code may have multiplied a claim's number by, given the word after it."""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from killick.code import literals
 from killick.evidence import english
-from killick.evidence.claims import Claim, Mention
+from killick.evidence.claims import Claim
+from killick.evidence.mentions import Mention
 
 _FILLERS = frozenset(("a", "an", "the", "is", "are", "do", "does", "will", "can", "always"))
 _LABELS = frozenset(("number", "#", "no"))

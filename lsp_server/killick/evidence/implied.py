@@ -10,8 +10,9 @@ from killick.code.sieve import may_use, namesakes
 from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, clean_path
-from killick.evidence.claims import Claim, Mention
+from killick.evidence.claims import Claim
 from killick.evidence.kinds.contains import enclosing_symbol
+from killick.evidence.mentions import Mention
 
 
 def implied_anchors(view: View, claim: Claim, given: Sequence[Anchor]) -> list[Anchor]:

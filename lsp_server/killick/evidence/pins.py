@@ -11,8 +11,9 @@ from killick.code.languages.table import Role
 from killick.code.names import grouped, last_part, split_words
 from killick.code.resolve import RECEIVERS
 from killick.evidence import english, usage
-from killick.evidence.claims import Claim, Mention
+from killick.evidence.claims import Claim
 from killick.evidence.denials import denied_words
+from killick.evidence.mentions import Mention
 from killick.evidence.pin_roles import ABSENT, ACTION, USES, VERSION
 from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import short_hash

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from killick.code import literals
 from killick.code.names import last_part
-from killick.evidence.claims import Claim, Mention
+from killick.evidence.claims import Claim
 from killick.evidence.losses import Loss
+from killick.evidence.mentions import Mention
 from killick.evidence.verdicts import Rewording
 
 

@@ -2,8 +2,8 @@
 
 from killick.code.languages.table import Role
 from killick.evidence import english
-from killick.evidence.claims import Mention
 from killick.evidence.english import words
+from killick.evidence.mentions import Mention
 
 _ROLE_NOUNS = {
     Role.RAISE: words("error exception"),

@@ -6,7 +6,8 @@ from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import last_part
 from killick.code.view import View
-from killick.evidence.claims import Claim, Mention
+from killick.evidence.claims import Claim
+from killick.evidence.mentions import Mention
 from killick.evidence.moves import symbol_at
 from killick.evidence.reach import Held, Reach
 from killick.evidence.verdicts import Verdict

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from killick.errors import KillickError
 from killick.frozen import replace
+from killick.links import is_inside, real_path
 from killick.memo import Memo
 from killick.memory.intent import STATE, Intent, digest_of
 from killick.memory.packing import pack, unpack
@@ -220,7 +221,7 @@ class Store:
 
     def folder(self, *parts: str) -> Path:
         path = self.root.joinpath(self.name, *parts)
-        if not Path(os.path.realpath(path)).is_relative_to(self.root):
+        if not is_inside(self.root, real_path(self.root, "/".join((self.name, *parts)))):
             raise KillickError(f"{path} is a link that leads out of the project")
         return path
 
@@ -235,7 +236,7 @@ class Store:
 
     def _scan(self, folder: str) -> list[os.DirEntry[str]]:
         try:
-            with os.scandir(self.folder(folder)) as items:
+            with os.scandir(self.folder(folder.rstrip("/"))) as items:
                 return [item for item in items if _is_memory_name(item.name)]
         except (FileNotFoundError, NotADirectoryError):
             return []

@@ -12,6 +12,7 @@ from killick.memory.store import Store
 from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up
 
 Answer = TypeVar("Answer")
+_KEYS_AT_ONCE = 500
 
 
 class IndexLostError(KillickError):
@@ -67,7 +68,16 @@ class Index:
         return float(self._select("SELECT max(age) FROM files WHERE store = 0")[0][0] or 0)
 
     def with_key(self, key: str) -> set[int]:
-        return {row for (row,) in self._select("SELECT row FROM keys WHERE key = ?", key)}
+        return self.with_keys([key])
+
+    def with_keys(self, keys: Sequence[str], but_in: str = "") -> set[int]:
+        """With any of them, leaving out one file. Each query costs a lock, so they are few."""
+        rows: set[int] = set()
+        for start in range(0, len(keys), _KEYS_AT_ONCE):
+            marks = ", ".join("?" * len(some := keys[start : start + _KEYS_AT_ONCE]))
+            query = f"SELECT row FROM keys JOIN files USING (row) WHERE key IN ({marks})"
+            rows.update(row for (row,) in self._select(f"{query} AND file != ?", *some, but_in))
+        return rows
 
     def keys_from(self, start: str) -> list[str]:
         query = "SELECT DISTINCT key FROM keys WHERE key > ? AND key < ?"

@@ -154,9 +154,8 @@ class _Indexer:
             words = (" ".join(terms(text)) for text in (memory.claim, labels, anchors, memory.body))
             columns = ", ".join(WEIGHTS)
             self._run(f"INSERT INTO words (rowid, {columns}) VALUES (?, ?, ?, ?, ?)", row, *words)
-            self._database.executemany(
-                "INSERT INTO keys VALUES (?, ?)", ((each, row) for each in keys_of(memory))
-            )
+            keys = ((each, row) for each in keys_of(memory, self._store))
+            self._database.executemany("INSERT INTO keys VALUES (?, ?)", keys)
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         return self._database.execute(statement, values).fetchall()

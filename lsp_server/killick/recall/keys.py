@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from killick.code.names import fold, split_name
 from killick.evidence.anchors import AnchorError, parse_anchor
-from killick.evidence.claims import Claim
+from killick.evidence.mentions import Wording
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
-from killick.recall.kinship import filed_under
+from killick.memory.store import Store
+from killick.recall.kinship import kin_keys
 
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
 NAME = "name "
@@ -48,9 +49,10 @@ def symbol_key(parts: tuple[str, ...]) -> str:
     return f"symbol {'.'.join(map(fold, parts[-2:]))}"
 
 
-def keys_of(memory: Memory) -> set[str]:
+def keys_of(memory: Memory, store: Store) -> set[str]:
     keys = {*map(tag_key, memory.tags), *map(heir_key, memory.supersedes)}
-    keys.update(filed_under(memory), [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
+    keys.update(kin_keys(memory, store)[0])
+    keys.update([LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
     if memory.subject:
         targets = (each for kind in SUBJECT_LINK_TYPES for each in memory.linked(kind))
         keys.update(map(name_key, [memory.subject, *memory.aliases, *targets]))
@@ -74,10 +76,10 @@ def keys_of(memory: Memory) -> set[str]:
 
 def keys_in(query: str) -> Iterator[list[str]]:
     """For each symbol or path that a query spells out, its keys, the most exact first."""
-    claim = Claim(query)
-    for mention in claim.names:
-        if mention.is_code or len(claim.names) == 1:
+    wording = Wording(query)
+    for mention in wording.names:
+        if mention.is_code or len(wording.names) == 1:
             yield [symbol_key(mention.parts), symbol_key(mention.parts[-1:])]
-    for mention in claim.paths():
+    for mention in wording.paths():
         parts = posixpath.normpath(mention.text.replace("\\", "/")).split("/")
         yield [path_key("/".join(parts[start:])) for start in range(len(parts))]

@@ -7,22 +7,28 @@ one pattern are not compared pair by pair.
 
 import zlib
 
-from killick.evidence.gist import gist_of
 from killick.memory.record import Memory, anchor_kind, fold_name
+from killick.memory.store import Store
 
+KIN_KEYS = "kinship"
 _LOOSE, _TIED = "any", "some"
+_Keys = tuple[list[str], list[str]]
+"""Those that a memory is filed under, and those that its kin are sought under."""
 
 
-def filed_under(memory: Memory) -> list[str]:
-    return keys_of(memory)[0]
+def kin_keys(memory: Memory, store: Store | None = None) -> _Keys:
+    """With the store that it comes from, they are worked out once for all commands."""
+    if not (store and (digest := store.digest_of(memory))):
+        return _worked_out(memory)
+    keys: _Keys | None = store.memo.get(KIN_KEYS, memory.file, digest)
+    if keys is None:
+        store.memo.put(KIN_KEYS, memory.file, digest, keys := _worked_out(memory))
+    return keys
 
 
-def sought_under(memory: Memory) -> list[str]:
-    return keys_of(memory)[1]
+def _worked_out(memory: Memory) -> _Keys:
+    from killick.evidence.gist import gist_of  # A hook seldom needs it.
 
-
-def keys_of(memory: Memory) -> tuple[list[str], list[str]]:
-    """Those that it is filed under, and those that its kin are sought under."""
     skeleton, values, _ = gist_of(memory.claim)
     words, topics = " ".join(skeleton), topics_of(memory)
     common = [fact_key(memory.subject, memory.key)] if memory.key else []

@@ -10,7 +10,7 @@ from killick.memory.record import Memory
 from killick.memory.store import Store
 from killick.recall.index import Index, IndexLostError
 from killick.recall.keys import NAME, heir_key, tag_key
-from killick.recall.kinship import sought_under
+from killick.recall.kinship import kin_keys
 from killick.recall.ranking import rank
 
 Rows = list[tuple[int, float]]
@@ -73,7 +73,7 @@ class Library:
         return (memory for memory, _ in self.read([(row, 0) for row in self.rows(keys)]))
 
     def rows(self, keys: Iterable[str]) -> list[int]:
-        return sorted({row for key in keys for row in self._index.with_key(key)})
+        return sorted(self._index.with_keys(list(keys)))
 
     def last_saved(self) -> float:
         """When the project's newest memory was."""
@@ -84,11 +84,9 @@ class Library:
         return [key.removeprefix(NAME) for key in self._index.keys_from(NAME)]
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
-        rows = self.rows(sought_under(memory))
-        others = (
-            row for row in rows if (it := self._index.listing(row)) and it.file != memory.file
-        )
-        return (other for other, _ in self.read([(row, 0) for row in others]))
+        _, sought = kin_keys(memory, self._stores[0])
+        rows = sorted(self._index.with_keys(sought, but_in=memory.file))
+        return (other for other, _ in self.read([(row, 0) for row in rows]))
 
     def note_change(self) -> None:
         self._index.is_current = False

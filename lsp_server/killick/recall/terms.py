@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from killick.code.names import split_words
-from killick.evidence.claims import UNSPACED
 from killick.evidence.english import FUNCTION_WORDS
+from killick.evidence.mentions import UNSPACED
 
 _RUN = rf"([{UNSPACED}]+)|([^\W{UNSPACED}]+(?:'[a-z]+)?)"
 # The same for ASCII, where it is not worth the milliseconds that those ranges take to compile.

@@ -4,19 +4,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from killick.evidence.gist import Gist, gist_of
 from killick.memory.intent import digest_of
 from killick.memory.record import Memory, fold_name
 from killick.memory.store import Store
-from killick.recall.kinship import alias_key, fact_key, keys_of, sought_under, topics_of
+from killick.recall.kinship import KIN_KEYS, alias_key, fact_key, kin_keys, topics_of
+
+if TYPE_CHECKING:
+    from killick.evidence.gist import Gist
 
 Relation = Literal["duplicates", "contradicts"]
 Kin = Callable[[Memory], Iterable[Memory]]
 _SHORTEST_SKELETON = 2
 _MOST_KIN = 200
-_KEYS, _DISPUTED = "kinship", "disputed"
+_DISPUTED = "disputed"
 
 
 class Conflict(NamedTuple):
@@ -33,12 +35,12 @@ class Conflicts:
         self._sought: dict[str, tuple[Memory, list[str]]] = {}
         self._store, memories = store, list(memories)
         files = {each.file for each in memories}
-        with store.memo.reading_all(_KEYS, files) if store else nullcontext():
+        with store.memo.reading_all(KIN_KEYS, files) if store else nullcontext():
             for memory in memories:
                 self.update(memory)
 
     def update(self, memory: Memory) -> None:
-        filed, sought = self._keys_of(memory)
+        filed, sought = kin_keys(memory, self._store)
         if self._store:
             self._sought[memory.id] = memory, sought
         for key in filed:
@@ -52,7 +54,7 @@ class Conflicts:
     def kin(self, memory: Memory) -> Iterator[Memory]:
         """All that could conflict with a memory."""
         known, keys = self._sought.get(memory.id, (None, []))
-        keys = keys if known is memory else sought_under(memory)
+        keys = keys if known is memory else kin_keys(memory)[1]
         return (each for key in keys if key in self._by_key for each in self._by_key[key].values())
 
     def on_key(self, subject: str, key: str) -> list[Memory]:
@@ -67,15 +69,6 @@ class Conflicts:
         kin = (each for each in self.kin(memory) if not (memory.key and each.key))
         others = {each.id: each for each in kin if each.id not in known}
         return [Conflict(each, r) for each in others.values() if (r := relation(memory, each))]
-
-    def _keys_of(self, memory: Memory) -> tuple[list[str], list[str]]:
-        if not (self._store and (digest := self._store.digest_of(memory))):
-            return keys_of(memory)
-        keys: tuple[list[str], list[str]] | None = self._store.memo.get(_KEYS, memory.file, digest)
-        if keys is None:
-            keys = keys_of(memory)
-            self._store.memo.put(_KEYS, memory.file, digest, keys)
-        return keys
 
 
 def disputed(memories: list[Memory], store: Store) -> list[Memory]:
@@ -98,6 +91,8 @@ def rivals(memory: Memory, kin: Kin) -> Iterator[Memory]:
 
 
 def relation(one: Memory, other: Memory) -> Relation | None:
+    from killick.evidence.gist import gist_of  # A hook seldom needs it.
+
     if other.id in one.linked("contradicts") or one.id in other.linked("contradicts"):
         return "contradicts"
     if one.key and other.key:
@@ -125,7 +120,7 @@ def agree(one: Memory, other: Memory) -> bool:
     return one.claim.split() == other.claim.split()
 
 
-def _differs_in_one_point(new: Gist, old: Gist) -> bool:
+def _differs_in_one_point(new: "Gist", old: "Gist") -> bool:
     """With two values changed, as in "service 2 uses port 8002", the subject is another one."""
     if len(new.skeleton) < _SHORTEST_SKELETON or len(new.values) != len(old.values):
         return False

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from killick.code.names import split_name
-from killick.evidence.claims import UNSPACED
+from killick.evidence.mentions import UNSPACED
 from killick.evidence.verdicts import Link, Step, Verdict
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
 from killick.recall.keys import name_key, owner_key, path_key, subject_key, symbol_key
