@@ -67,6 +67,14 @@ def type_in(board, content):
     board.work(seconds=60)
 
 
+def test_a_pattern_in_another_declaration_is_not_sought_again(store):
+    store.remember("The eighth job is started", rf"contains:{PAGE}::start_7\(")
+    board = opened(store, code(PAGE))
+    with calls(Board, "_check") as checks:
+        type_in(board, code(PAGE).replace("limit=13", "limit=130"))
+    assert [board.verdict(key).state for _, key in checks] == ["stale"]
+
+
 def test_an_edit_checks_only_the_memories_of_the_declaration_that_changed(board):
     with calls(Board, "_check") as checks:
         type_in(board, "import os\n" + code(PAGE).replace("limit=13", "limit=99"))
@@ -85,6 +93,9 @@ def test_an_edit_checks_only_the_memories_of_the_declaration_that_changed(board)
         ("def jobs0_4", "def other"),
         ("limit=14", "limit=140"),
         ("start_4(limit)\n\n", "start_4(limit)\njobs0_7 = 1\n"),
+        ("start_7(limit)", "begin_7(limit)"),
+        ("start_4(limit)", "start_7(limit)"),
+        ("def jobs0_5", "def jobs0_7"),
         ("CAP = 5", "CAP = 6"),
         ("tries=4", "tries=3"),
     ],
@@ -93,6 +104,7 @@ def test_what_is_carried_over_equals_a_fresh_check(store, old, new):
     content = code(PAGE) + "CAP = 5\ndef cut(size=CAP): pass\ndef retry(tries=3): pass\n"
     store.write(PAGE, content)
     store.remember("`cut` keeps 5 by default, see jobs0.py", f"symbol:{PAGE}::cut")
+    store.remember("The eighth job is started", rf"contains:{PAGE}::start_7\(")
     three = store.remember("The job gives up after 3 tries", f"symbol:{PAGE}::retry")
     store.remember(
         "The job gives up after 8 tries", f"symbol:{PAGE}::cut", links=[f"contradicts:{three.id}"]

@@ -30,7 +30,7 @@ class Untouched:
 
     def carried_over(self, verdict: Verdict) -> Verdict | None:
         """A carriable verdict in the new version. None if it needs a check."""
-        if all(map(self._is_in_place, verdict.anchors)):
+        if all(self._is_in_place(each) or _is_inside(each, verdict) for each in verdict.anchors):
             return verdict
         anchors = tuple(filter(None, map(self._found_again, verdict.anchors)))
         if len(anchors) < len(verdict.anchors):
@@ -62,3 +62,11 @@ class Untouched:
         if not (before and now and now.is_copy_of(before)):
             return None
         return replace(evidence, span=now.span, blame=Place(now.path, now.name_spans[0]))
+
+
+def _is_inside(evidence: Evidence, verdict: Verdict) -> bool:
+    """Whether it is a pattern's match in one of the declarations, and so stays if they all do."""
+    if evidence.symbol or not (span := evidence.span):
+        return False
+    homes = (each.span for each in verdict.anchors if each.symbol and each.span)
+    return any(span.start in home and span.end in home for home in homes)

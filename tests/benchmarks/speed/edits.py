@@ -4,7 +4,7 @@ import ast
 import time
 import timeit
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -41,14 +41,15 @@ def _typing(editor: server.Server, page: _Page, work: str) -> Iterator[Figure]:
     editor.rest()
     new = _delay(editor, page, "None", _FIRST_VALUE)
     editor.rest()
-    values = range(_FIRST_VALUE, _FIRST_VALUE + _KEYS)
+    # A digit longer and shorter in turn, since a key shifts all that comes after it.
+    values = [(_FIRST_VALUE + key) * 10 ** (key % 2) for key in range(_KEYS + 1)]
     before = editor.work_seconds, editor.cpu_seconds
     delays, parses = [], []
-    for value in values:
-        delays.append(_delay(editor, page, value, value + 1))
+    for old, value in pairwise(values):
+        delays.append(_delay(editor, page, old, value))
         parses.append(_parse_seconds(editor.texts[page.path].encode()))
     own, cpu = (editor.work_seconds - before[0]) / _KEYS, (editor.cpu_seconds - before[1]) / _KEYS
-    delays.append(_delay(editor, page, values.stop, "None"))
+    delays.append(_delay(editor, page, values[-1], "None"))
     measured = f"{duration(max(delays))} at most; median {duration(median(delays))}"
     yield Figure(f"{work}: a warning changes or goes", "≤ 300 ms", measured, max(delays) <= 0.3)
     yield Figure(f"{work}: a new one on that line", "about 1 s", duration(new), new <= 1.3)
