@@ -99,13 +99,19 @@ def test_only_the_edited_method_and_its_class_are_looked_at_again(typed_in):
     assert sum(statement.type == "return_statement" for statement, _ in indents) == 1
 
 
-def test_the_shape_of_an_edited_class_takes_no_outline_of_its_members(typed_in):
-    content = JOBS.replace("limit=7", "limit=77")
-    edited_class = edited(typed_in, content).symbols["Jobs"]
+@pytest.mark.parametrize(
+    ("constructor", "outlined"), [("", []), ("Jobs() {}", [("Jobs", "Jobs"), ("Jobs",)])]
+)
+def test_the_shape_of_an_edited_class_takes_no_outline_of_its_members(constructor, outlined):
+    methods = "".join(f"  int run{n}() {{ return {n}; }}\n" for n in range(9))
+    earlier = edited(read("Jobs.java", ""), f"class Jobs {{\n  {constructor}\n{methods}}}\n")
+    all_about(earlier)
+    content = str(earlier.text).replace("return 7", "return 77")
+    jobs = edited(earlier, content).symbols["Jobs"]
     with calls(outline.Walk, "_declaration") as walked:
-        shape = edited_class.shape
-    assert [parts for _, parts, *_ in walked] == [("Jobs",)]
-    assert shape == read("jobs.py", content).symbols["Jobs"].shape
+        shape = jobs.shape
+    assert [parts for _, parts, *_ in walked] == outlined
+    assert shape == read("Jobs.java", content).symbols["Jobs"].shape
 
 
 def test_a_method_that_only_moved_down_is_not_read_again(typed_in):

@@ -10,10 +10,16 @@ from killick.code.outline import Harvest, Place, Walk, shifted
 from killick.code.parsing import Syntax
 from killick.code.reuse import Reusable, trace
 
+Walked = dict[tuple[int, tuple[str, ...]], Declaration]
+"""Declarations with their nodes, by the place and the parts of their names."""
 
-def bare_harvest(syntax: Syntax, data: bytes, language: Language, reusable: Reusable) -> Harvest:
+
+def bare_harvest(
+    syntax: Syntax, data: bytes, language: Language, reusable: Reusable
+) -> tuple[Harvest, Walked]:
     """The declarations without their nodes. Only what was not there before is walked."""
-    return _ThriftyWalk(syntax, data, language, reusable).run(syntax.tree.root_node)
+    walk = _ThriftyWalk(syntax, data, language, reusable)
+    return walk.run(syntax.tree.root_node), walk.walked
 
 
 def with_nodes(bare: Declaration, syntax: Syntax, data: bytes, language: Language) -> Declaration:
@@ -25,6 +31,7 @@ class _ThriftyWalk(Walk):
     def __init__(self, syntax: Syntax, data: bytes, language: Language, reusable: Reusable) -> None:
         super().__init__(syntax, data, language)
         self._reusable = reusable
+        self.walked: Walked = {}
 
     def visit(self, node: Node, place: Place) -> None:
         if not place.extent or place.is_wrapped:
@@ -47,7 +54,16 @@ class _ThriftyWalk(Walk):
         so_far, self.found, self.implied = (self.found, self.implied), [], []
         super().visit(node, place)
         news, (self.found, self.implied) = (self.found, self.implied), so_far
+        # The name of a class's constructor counts as its own, and that has lost its nodes by now.
+        owners = {each.parts[:-1] for each in news[0] if _repeats_its_owner(each)}
+        for each in (*news[0], *news[1]):
+            if each.nodes and each.parts not in owners:
+                self.walked.setdefault((each.name_start, each.parts), each)
         return Harvest(*([each.without_nodes() for each in some] for some in news))
+
+
+def _repeats_its_owner(member: Declaration) -> bool:
+    return member.parts[-1].removeprefix("~") in member.parts[-2:-1]
 
 
 class _NarrowWalk(Walk):

@@ -15,7 +15,7 @@ from killick.code.difference import shared_head, shared_tail
 from killick.code.languages.table import Declaration, Import, Language
 from killick.code.outline import Harvest, in_order
 from killick.code.parsing import Syntax, parse_part, repaired, syntax_errors
-from killick.code.partial_outlines import bare_harvest, with_nodes
+from killick.code.partial_outlines import Walked, bare_harvest, with_nodes
 from killick.code.reuse import Reusable, trace
 from killick.code.sections import Sections
 from killick.code.source import Source
@@ -44,6 +44,7 @@ class _Revised(Parsed):
         super().__init__(data, language)
         self.reusable = Reusable(before.reusable if before else None)
         self._with_nodes: dict[str, list[Declaration]] = {}
+        self._walked: Walked = {}
         self._traces: set[Hashable] = set()
         self._sound: set[Hashable] = set()
         if isinstance(before, _Revised) and not before.has_errors:
@@ -51,7 +52,8 @@ class _Revised(Parsed):
 
     @cached_property
     def harvest(self) -> Harvest:
-        return bare_harvest(self.syntax, self.data, self.language, self.reusable)
+        harvest, self._walked = bare_harvest(self.syntax, self.data, self.language, self.reusable)
+        return harvest
 
     @cached_property
     def outline(self) -> dict[str, list[Declaration]]:
@@ -63,7 +65,8 @@ class _Revised(Parsed):
             if self.is_damaged or len(self._with_nodes) + len(bare) > _MOST_NARROW_WALKS:
                 return super().declarations_of(name)
             self._with_nodes[name] = [
-                with_nodes(each, self.syntax_at(each.name_start), self.data, self.language)
+                self._walked.get((each.name_start, each.parts))
+                or with_nodes(each, self.syntax_at(each.name_start), self.data, self.language)
                 for each in bare
             ]
         return self._with_nodes[name]
@@ -86,7 +89,7 @@ class _Patched(_Revised):
         self.repaired, self.sections = patch.data, before.sections.patched(part, growth)
         self.is_damaged = False
         self.errors = syntax_errors(patch, language, self._is_suspect)
-        news = bare_harvest(patch, data, language, self.reusable)
+        news, self._walked = bare_harvest(patch, data, language, self.reusable)
         self.harvest = before.harvest.patched(news, self._stretch, growth)
 
     @cached_property
