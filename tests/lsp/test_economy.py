@@ -75,6 +75,18 @@ def test_a_pattern_in_another_declaration_is_not_sought_again(store):
     assert [board.verdict(key).state for _, key in checks] == ["stale"]
 
 
+@pytest.mark.parametrize("ending", [r"\n\n", r"\s*\z"])
+def test_a_pattern_that_looks_past_its_declaration_is_sought_again(store, ending):
+    last = store.remember(
+        "Nothing follows the last job",
+        f"symbol:{PAGE}::jobs0_9",
+        rf"contains:{PAGE}::start_9\(limit\){ending}",
+    )
+    board = opened(store, code(PAGE))
+    type_in(board, code(PAGE).removesuffix("\n") + "x = 1\n")
+    assert board.verdict(last.id).reason_code == "pattern-missing"
+
+
 def test_an_edit_checks_only_the_memories_of_the_declaration_that_changed(board):
     with calls(Board, "_check") as checks:
         type_in(board, "import os\n" + code(PAGE).replace("limit=13", "limit=99"))
