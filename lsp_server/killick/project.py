@@ -73,7 +73,7 @@ class Project(Teamwork):
 
     def as_agent(self) -> Project:
         """This project for an agent, which may change no locked memory and settle no tension."""
-        agent = Project(self.root)
+        agent = Project.__new__(Project)  # It shares a workspace, and opens none.
         agent._workspace, agent._is_agent, agent._guest = self._workspace, True, self._guest
         return agent
 

@@ -48,15 +48,16 @@ class Succession:
         if same and not (beaten and self._guards.may_retire(same)):
             joined = self._joined(same, memory)
             return (same if joined == same else self._save(joined)), [_witness(memory)]
-        reason = memory.reason or next(iter(reasons.values()), "")
         if same:
-            # A copy, so that branches that settle a tension in opposite ways are in one again.
-            heir = replace(self._joined(same, memory), id=memory.id, file=memory.file)
-            heir, beaten = replace(heir, created=memory.created), [same, *beaten]
+            heir, beaten = self._copy_of(same, memory), [same, *beaten]
             witnesses = [*journal.witnesses(same.id), _witness(memory)]
         else:
             heir, agreeing = memory, [old for old in beaten if agree(memory, old)]
             witnesses = [w for old in agreeing for w in (_witness(old), *journal.witnesses(old.id))]
+        reason = memory.reason or next(iter(reasons.values()), "")
+        return self._prevail(heir, beaten, reason), witnesses
+
+    def _prevail(self, heir: Memory, beaten: Sequence[Memory], reason: str) -> Memory:
         heir = replace(
             heir,
             reason=reason,
@@ -64,7 +65,11 @@ class Succession:
             locked=any(old.locked for old in beaten) and not heir.is_open_question,
         )
         self._guards.refuse_unsound_support(heir)
-        return self.succeed(heir, beaten), witnesses
+        return self.succeed(heir, beaten)
+
+    def _copy_of(self, old: Memory, new: Memory) -> Memory:
+        """A new file, so that branches that settle a tension in opposite ways are in one again."""
+        return replace(self._joined(old, new), id=new.id, file=new.file, created=new.created)
 
     def _stands_for(self, old: Verdict, new: Memory) -> bool:
         is_fixed = not self._guards.may_retire(old.memory) and old.state != "stale"
