@@ -1,6 +1,7 @@
 """A disposable index of the stores, so that a command reads only the memories that it shows."""
 
 import math
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from killick.errors import KillickError
 from killick.memory.store import Store
-from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up
+from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up, execute
 
 Answer = TypeVar("Answer")
 _KEYS_AT_ONCE = 500
@@ -70,13 +71,14 @@ class Index:
     def with_key(self, key: str) -> set[int]:
         return self.with_keys([key])
 
-    def with_keys(self, keys: Sequence[str], but_in: str = "") -> set[int]:
-        """With any of them, leaving out one file. Each query costs a lock, so they are few."""
+    def with_keys(self, keys: Sequence[str], except_file: str = "") -> set[int]:
+        """With any of them. Each query takes a lock, so there are as few as can be."""
+        query = "SELECT row FROM keys JOIN files USING (row) WHERE file != ? AND key IN ({})"
         rows: set[int] = set()
         for start in range(0, len(keys), _KEYS_AT_ONCE):
-            marks = ", ".join("?" * len(some := keys[start : start + _KEYS_AT_ONCE]))
-            query = f"SELECT row FROM keys JOIN files USING (row) WHERE key IN ({marks})"
-            rows.update(row for (row,) in self._select(f"{query} AND file != ?", *some, but_in))
+            some = keys[start : start + _KEYS_AT_ONCE]
+            found = self._select(query.format(",".join("?" * len(some))), except_file, *some)
+            rows.update(row for (row,) in found)
         return rows
 
     def keys_from(self, start: str) -> list[str]:
@@ -99,14 +101,14 @@ class Index:
 
     def listing(self, row: int) -> Listing | None:
         found = self._select("SELECT store, file FROM files WHERE row = ?", row)
-        return Listing(*found[0]) if found else None
+        return Listing(found[0][0], os.fsdecode(found[0][1])) if found else None
 
     def file_of(self, memory_id: str) -> str | None:
         """Where one of the project's own memories is. A copy keeps its id but not its name."""
         query = (
             "SELECT file FROM files WHERE id = ? AND store = 0 ORDER BY is_named_for_id DESC, file"
         )
-        return next((file for (file,) in self._select(query, memory_id)), None)
+        return next((os.fsdecode(file) for (file,) in self._select(query, memory_id)), None)
 
     def vectors(self) -> Mapping[int, bytes | None]:
         query = "SELECT row, vector FROM files LEFT JOIN vectors USING (row) WHERE is_active"
@@ -149,7 +151,7 @@ class Index:
         if self._database is None:
             raise IndexLostError("the search index was lost; try again")
         try:
-            return self._database.execute(query, values).fetchall()
+            return execute(self._database, query, values).fetchall()
         except sqlite3.Error as error:
             self._give_up(error)
             raise IndexLostError(f"the search index failed ({error}); try again") from error

@@ -59,6 +59,15 @@ def catch_up(database: sqlite3.Connection, stores: Sequence[Store], is_hurried: 
     return Totals(*database.execute("SELECT * FROM totals").fetchone() or ())
 
 
+def execute(database: sqlite3.Connection, statement: str, values: Sequence[Any]) -> sqlite3.Cursor:
+    """A file's name need not be text. It then goes in as bytes, for `os.fsdecode` to restore."""
+    try:
+        return database.execute(statement, values)
+    except UnicodeEncodeError as error:
+        odd = error.object
+        return execute(database, statement, [os.fsencode(v) if v == odd else v for v in values])
+
+
 class _Indexer:
     def __init__(self, database: sqlite3.Connection, number: int, store: Store) -> None:
         self._database, self._number, self._store = database, number, store
@@ -72,7 +81,7 @@ class _Indexer:
         first = int.from_bytes(os.urandom(4)) % (last_row // _SAMPLE + 1) * _SAMPLE
         query = "SELECT file, stamp FROM files WHERE row >= ? AND row < ? AND +store = ?"
         sample = self._run(query, first, first + _SAMPLE, self._number)
-        return all(str(self._store.stamp(file)) == stamp for file, stamp in sample)
+        return all(str(self._store.stamp(os.fsdecode(file))) == stamp for file, stamp in sample)
 
     def catch_up(self) -> None:
         version = self._run("PRAGMA data_version")
@@ -112,7 +121,8 @@ class _Indexer:
 
     def _outdated(self, stamps: dict[str, Stamp | None]) -> list[_Outdated]:
         now = {file: str(stamp) if stamp else "" for file, stamp in stamps.items()}
-        known = dict(self._run("SELECT file, stamp FROM files WHERE store = ?", self._number))
+        rows = self._run("SELECT file, stamp FROM files WHERE store = ?", self._number)
+        known = {os.fsdecode(file): stamp for file, stamp in rows}
         # A file too young for a stamp is read again every time.
         files = (each for each in known | now if not now.get(each) or now[each] != known.get(each))
         return [(file, now.get(file)) for file in files]
@@ -144,10 +154,8 @@ class _Indexer:
         if memory:
             is_named_for_id = PurePosixPath(memory.file).stem == memory.id
             facts = (memory.id, is_named_for_id, memory.is_active, memory.age_order)
-        row = self._database.execute(
-            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (row, self._number, file, stamp, *facts),
-        ).lastrowid
+        insert = "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        row = execute(self._database, insert, (row, self._number, file, stamp, *facts)).lastrowid
         if memory and memory.is_active:
             anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
             labels = " ".join((*memory.tags, memory.subject, memory.key))
@@ -158,4 +166,4 @@ class _Indexer:
             self._database.executemany("INSERT INTO keys VALUES (?, ?)", keys)
 
     def _run(self, statement: str, *values: object) -> list[Any]:
-        return self._database.execute(statement, values).fetchall()
+        return execute(self._database, statement, values).fetchall()

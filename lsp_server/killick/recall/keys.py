@@ -51,8 +51,8 @@ def symbol_key(parts: tuple[str, ...]) -> str:
 
 def keys_of(memory: Memory, store: Store) -> set[str]:
     keys = {*map(tag_key, memory.tags), *map(heir_key, memory.supersedes)}
-    keys.update(kin_keys(memory, store)[0])
-    keys.update([LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
+    filed, _ = kin_keys(memory, store)
+    keys.update(filed, [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
     if memory.subject:
         targets = (each for kind in SUBJECT_LINK_TYPES for each in memory.linked(kind))
         keys.update(map(name_key, [memory.subject, *memory.aliases, *targets]))

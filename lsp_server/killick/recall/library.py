@@ -85,7 +85,7 @@ class Library:
 
     def kin(self, memory: Memory) -> Iterator[Memory]:
         _, sought = kin_keys(memory, self._stores[0])
-        rows = sorted(self._index.with_keys(sought, but_in=memory.file))
+        rows = sorted(self._index.with_keys(sought, except_file=memory.file))
         return (other for other, _ in self.read([(row, 0) for row in rows]))
 
     def note_change(self) -> None:

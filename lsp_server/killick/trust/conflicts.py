@@ -54,7 +54,8 @@ class Conflicts:
     def kin(self, memory: Memory) -> Iterator[Memory]:
         """All that could conflict with a memory."""
         known, keys = self._sought.get(memory.id, (None, []))
-        keys = keys if known is memory else kin_keys(memory)[1]
+        if known is not memory:
+            _, keys = kin_keys(memory)
         return (each for key in keys if key in self._by_key for each in self._by_key[key].values())
 
     def on_key(self, subject: str, key: str) -> list[Memory]:
