@@ -6,9 +6,9 @@ from pathlib import Path
 
 
 def real_path(root: Path, path: str, strict: bool = False) -> str:
-    """As `os.path.realpath` gives it. The root is real already, which saves most of the work."""
+    """As `os.path.realpath` gives it. It trusts the root, which saves most of the work."""
     real = str(root).rstrip("/")
-    for part in path.split("/"):
+    for part in path.removesuffix("/").split("/"):
         real += f"/{part}"
         if os.name == "nt" or part in ("", ".", "..") or _is_link(real, strict):
             return os.path.realpath(root / path, strict=strict)

@@ -73,6 +73,7 @@ def test_after_any_edits_a_file_reads_as_it_does_afresh(name, no_limits):
         ("a.py", "x = 1\ndef f(): pass\ny = '''\n'''\n", "x = 1", "x = '''"),
         ("A.java", "class A {\n  A() { go(); }\n  int x = 1;\n}\n", "x = 1", "x = 2"),
         ("a.js", "const a = 1\nfunction f() {}\n", "a = 1", "a = 1, b = 2"),
+        ("a.js", "class o { '\\x6f'() {} }\n", "{} }", "{}  }"),
         ("a.rs", "#[test]\nfn f() {}\n", "#[test]", "#[inline]"),
         ("a.c", "int a;\nEXPORT\nint f(void) { return 1; }\n", "EXPORT", ""),
     ],

@@ -87,6 +87,14 @@ def test_a_pattern_that_looks_past_its_declaration_is_sought_again(store, ending
     assert board.verdict(last.id).reason_code == "pattern-missing"
 
 
+def test_a_pattern_that_crosses_lines_can_come_to_end_in_another_declaration(store):
+    memory = store.remember("The second job is started", rf"contains:{PAGE}::(?s)jobs0_1.*start_1")
+    board = opened(store, code(PAGE))
+    type_in(board, code(PAGE).replace("start_3", "start_1"))
+    (match,) = (each for each in board.verdict(memory.id).anchors if not each.symbol)
+    assert (match.start_line, match.end_line) == (4, 11)
+
+
 def test_an_edit_checks_only_the_memories_of_the_declaration_that_changed(board):
     with calls(Board, "_check") as checks:
         type_in(board, "import os\n" + code(PAGE).replace("limit=13", "limit=99"))

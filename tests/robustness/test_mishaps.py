@@ -1,6 +1,8 @@
 """Odd things that must not cost the answer."""
 
 import os
+import sys
+from pathlib import PureWindowsPath
 
 import pytest
 from tests.support.repo import CART
@@ -11,6 +13,7 @@ from killick.code.text import Text
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.live.board import Board
 from killick.live.project import LiveProject
+from killick.lsp.uris import path_in
 
 
 def test_a_slip_that_was_saved_and_then_mended_leaves_no_trace(shop):
@@ -62,3 +65,17 @@ def test_the_server_passes_over_a_message_that_is_too_large_and_goes_on(shop, ca
     editor.open(CART, "\n" * (32 * 2**20))  # Twice that in JSON.
     assert [each["state"] for each in editor.memories()] == ["ok"]
     assert "larger than 64 MiB" in editor.log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name must be text")
+def test_a_memory_file_named_in_latin_1_is_recalled_until_it_goes(shop):
+    tries = shop.remember("The job gives up after 3 tries")
+    shop.move(tries.memory.file, odd := os.fsdecode(b".killick/memories/caf\xe9.md"))
+    assert [each.id for each in shop.project.recall("job tries").memories] == [tries.id]
+    shop.delete(odd)
+    assert not shop.project.recall("job tries").memories
+
+
+def test_on_windows_a_file_that_is_renamed_to_another_case_goes_by_its_new_name():
+    root = PureWindowsPath("C:/shop")
+    assert [path_in(root, root / name) for name in ("cart.py", "Cart.py")] == ["cart.py", "Cart.py"]

@@ -54,28 +54,35 @@ class _ThriftyWalk(Walk):
         so_far, self.found, self.implied = (self.found, self.implied), [], []
         super().visit(node, place)
         news, (self.found, self.implied) = (self.found, self.implied), so_far
-        # The name of a class's constructor counts as its own, and that has lost its nodes by now.
-        owners = {each.parts[:-1] for each in news[0] if _repeats_its_owner(each)}
-        for each in (*news[0], *news[1]):
-            if each.nodes and each.parts not in owners:
-                self.walked.setdefault((each.name_start, each.parts), each)
+        self._keep(Harvest(*news))
         return Harvest(*([each.without_nodes() for each in some] for some in news))
 
+    def _keep(self, news: Harvest) -> None:
+        """Not a class with a constructor, which it needs the nodes of, and got without them."""
+        incomplete = {each.parts[:-1] for each in news.declared if _is_named_as_its_owner(each)}
+        for each in (*news.declared, *news.implied):
+            if each.nodes and each.parts not in incomplete:
+                self.walked.setdefault((each.name_start, each.parts), each)
 
-def _repeats_its_owner(member: Declaration) -> bool:
-    return member.parts[-1].removeprefix("~") in member.parts[-2:-1]
+
+def _is_named_as_its_owner(member: Declaration) -> bool:
+    return len(member.parts) > 1 and member.parts[-1].removeprefix("~") == member.parts[-2]
 
 
 class _NarrowWalk(Walk):
     def __init__(self, syntax: Syntax, data: bytes, language: Language, goal: Declaration) -> None:
         super().__init__(syntax, data, language)
         self._goal = goal
-        leaf = goal.parts[-1].encode(errors="replace")
-        self._name = leaf if leaf in data[goal.name_start : goal.name_end] else b""
+        self._name = goal.parts[-1].encode(errors="replace")
+        self._is_spelled_plainly = self._name in data[goal.name_start : goal.name_end]
 
     def worth_a_visit(self, siblings: Sequence[Node]) -> Iterable[int]:
-        """Of its members, only one that repeats its name bears on it, as a constructor does."""
         first = bisect_left(siblings, self._goal.start, key=lambda node: node.end_byte)
         stop = bisect_right(siblings, self._goal.end, key=lambda node: node.start_byte)
-        find = self.data.find
-        return [i for i in range(first, stop) if find(self._name, *siblings[i].byte_range) >= 0]
+        return [index for index in range(first, stop) if self._may_name_it(siblings[index])]
+
+    def _may_name_it(self, node: Node) -> bool:
+        """Of its members, only one that repeats its name bears on it, as a constructor does."""
+        signs = (self._name, b"\\")  # An escape could spell anything.
+        is_hinted = any(self.data.find(each, *node.byte_range) >= 0 for each in signs)
+        return is_hinted or not self._is_spelled_plainly

@@ -69,7 +69,7 @@ class Board:
 
     def store_changed(self) -> None:
         self._is_shelf_outdated = True
-        self._touch([], has_listing_changed=False)
+        self._touch([], has_listing_changed=False)  # The view may hold memory files.
 
     def head_changed(self) -> None:
         self._history = None
@@ -106,8 +106,8 @@ class Board:
         self._history = self._history or History(self.project.root)
         return self._history
 
-    def shown(self, path: str) -> Source | None:
-        """What the user sees of a file. One that is not open is read once for each change."""
+    def last_seen(self, path: str) -> Source | None:
+        """What the user sees of an open file, and any other as the verdicts found it."""
         return self.project.buffer(path) or self.view.source(path)
 
     def verdict(self, memory_id: str) -> Verdict | None:

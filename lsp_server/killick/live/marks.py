@@ -40,7 +40,7 @@ def marks_for(board: Board, key: str) -> list[Mark]:
 
 
 def line_of(board: Board, path: str, line: int) -> Place:
-    source = board.shown(path)
+    source = board.last_seen(path)
     return Place(
         path, source.text.line_span(line) if source else Span(Point(line, 0), Point(line, 0))
     )

@@ -3,7 +3,9 @@
 from killick.code.source import Source
 from killick.code.text import Point
 from killick.code.view import Footprint
+from killick.evidence.anchors import parse_anchor
 from killick.evidence.kinds.case import top_of
+from killick.evidence.kinds.contains import keeps_to_one_line
 from killick.evidence.verdicts import Evidence, Place, Verdict
 from killick.frozen import replace
 from killick.live.shift import changed_lines
@@ -27,13 +29,11 @@ class Untouched:
         self._start, self._end = (old.text.offset(Point(n, 0)) for n in (gone.start, gone.stop))
         self._growth = len(new.text.data) - len(old.text.data)
         self._keeps_lines = len(gone) == len(come)
-        # A pattern may take in the line ends after it, or ask for the end of the file.
-        last_code = len(old.text.data[: self._start].rstrip(b"\n"))
-        self._near_edit = old.text.span(last_code, self._end)
 
     def carried_over(self, verdict: Verdict) -> Verdict | None:
         """A carriable verdict in the new version. None if it needs a check."""
-        if all(self._is_in_place(e) or self._is_inside(e, verdict) for e in verdict.anchors):
+        deciding = (each for each in verdict.anchors if not _is_match_inside(each, verdict))
+        if all(map(self._is_in_place, deciding)):
             return verdict
         anchors = tuple(filter(None, map(self._found_again, verdict.anchors)))
         if len(anchors) < len(verdict.anchors):
@@ -57,13 +57,6 @@ class Untouched:
         is_there = before.start + growth == now.start and before.end + growth == now.end
         return is_there and now.is_built_like(before)
 
-    def _is_inside(self, evidence: Evidence, verdict: Verdict) -> bool:
-        """Whether it is a pattern's match in one of the declarations, which stays if they do."""
-        if evidence.symbol or not (span := evidence.span) or span.end in self._near_edit:
-            return False
-        homes = (each.span for each in verdict.anchors if each.symbol and each.span)
-        return any(span.start in home and span.end in home for home in homes)
-
     def _found_again(self, evidence: Evidence) -> Evidence | None:
         if self._is_in_place(evidence):
             return evidence
@@ -72,3 +65,12 @@ class Untouched:
         if not (before and now and now.is_copy_of(before)):
             return None
         return replace(evidence, span=now.span, blame=Place(now.path, now.name_spans[0]))
+
+
+def _is_match_inside(evidence: Evidence, verdict: Verdict) -> bool:
+    """Whether it is a pattern's match that only an edit of one of the declarations can alter."""
+    if evidence.symbol or not (span := evidence.span):
+        return False
+    homes = (each.span for each in verdict.anchors if each.symbol and each.span)
+    is_inside = any(span.start in home and span.end in home for home in homes)
+    return is_inside and keeps_to_one_line(parse_anchor(evidence.spec).target)

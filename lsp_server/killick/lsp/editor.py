@@ -27,7 +27,7 @@ class Editor:
         return self.spellings.uri(file_in(board.project.root, path))
 
     def location(self, board: Board, place: Place) -> types.Location:
-        source = board.shown(place.path)
+        source = board.last_seen(place.path)
         range_ = self.positions.range(source.text if source else Text(b""), place.span)
         return types.Location(uri=self.uri(board, place.path), range=range_)
 

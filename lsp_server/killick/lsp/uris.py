@@ -26,9 +26,14 @@ def file_in(root: Path, path: str) -> Path:
     return root / path
 
 
-@lru_cache(_MOST_KEPT)
 def path_in(root: Path, file: Path) -> str | None:
     """The project's name for a file."""
+    return _path_in(root, file, str(file))
+
+
+@lru_cache(_MOST_KEPT)
+def _path_in(root: Path, file: Path, _spelling: str) -> str | None:
+    """Kept by its spelling too, since on Windows `a.py` equals `A.py`."""
     if not file.is_relative_to(root):
         return None
     return unicodedata.normalize("NFC", file.relative_to(root).as_posix())

@@ -236,7 +236,7 @@ class Store:
 
     def _scan(self, folder: str) -> list[os.DirEntry[str]]:
         try:
-            with os.scandir(self.folder(folder.rstrip("/"))) as items:
+            with os.scandir(self.folder(folder)) as items:
                 return [item for item in items if _is_memory_name(item.name)]
         except (FileNotFoundError, NotADirectoryError):
             return []

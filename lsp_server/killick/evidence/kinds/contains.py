@@ -20,6 +20,8 @@ from killick.memory.record import AnchorSeal
 _PIECE = re.compile(
     r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|( +)(?![ *+?]|\{\d)"
 )
+# A class, a flag, a line end, or an escape that is not known to stay clear of line ends.
+_MAY_LEAVE_ITS_LINE = re.compile(r"\[|\(\?|\n|\\(?![bdwS])\w")
 _MOST_MATCHES = 200
 
 
@@ -69,6 +71,11 @@ def enclosing_symbol(source: Source, pattern: str) -> Symbol | None:
 def line_pattern(line: str) -> str:
     """A pattern for a line's text. It leaves spaces unescaped, so that they stay elastic."""
     return re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", line.strip()[:200])
+
+
+def keeps_to_one_line(pattern: str) -> bool:
+    """True only if no other line can bear on a match."""
+    return not _MAY_LEAVE_ITS_LINE.search(pattern)
 
 
 def _found(case: Case, source: Source, span: Span) -> Evidence:
