@@ -1,6 +1,7 @@
 """Each shortcut is taken where it may be, and gives what the long way would."""
 
 import hashlib
+import os
 import random
 import sys
 from pathlib import Path
@@ -79,7 +80,7 @@ def test_passing_over_common_words_changes_no_score_that_counts(shop, monkeypatc
 def crowded(shop, cap, hook, settled, monkeypatch):
     """A store too large for a prompt's hook to look at every file, and a sample that sees none."""
     monkeypatch.setattr(indexing, "_SAMPLE", 1)
-    monkeypatch.setattr(indexing, "os", SimpleNamespace(urandom=bytes))
+    monkeypatch.setattr(indexing, "os", SimpleNamespace(urandom=bytes, fsdecode=os.fsdecode))
     shop.remember("Invoices are numbered by year")
     hook("SessionStart")
     return lambda prompt: " ".join(hook("UserPromptSubmit", prompt=prompt))
