@@ -9,12 +9,14 @@ import subprocess
 import sys
 
 import pytest
+from tests.support.counting import calls
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import Project, edition
 from killick.evidence import examination
 from killick.home import cache_folder
 from killick.memory import files
+from killick.recall import indexing
 from killick.render import payloads
 from killick.trust import conflicts
 
@@ -181,3 +183,23 @@ def test_a_hook_with_its_findings_in_the_memo_imports_no_parser(shop, cap):
         output = subprocess.check_output([sys.executable, "-Pc", script], cwd=shop.root, text=True)
     assert f"{cap.id} [ok]" in output
     assert output.endswith("[]\n")
+
+
+def test_an_index_that_is_built_in_parts_is_summed_up_once(shop, monkeypatch):
+    monkeypatch.setattr(indexing, "_FILES_AT_ONCE", 2)
+    shop.project.remember_many([{"claim": f"Pool {n} is drained nightly"} for n in range(7)])
+    shop.write(".killick/memories/torn.md", "---\nclaim:")
+    with calls(indexing._Indexer, "_sum_up") as sums:
+        recall = Project(shop.root).recall("drained pool")
+    assert (len(recall.memories), recall.unreadable) == (7, 1)
+    assert [indexer._store.name for (indexer,) in sums].count(".killick") == 1
+
+
+def test_a_search_outlasts_memories_that_another_process_indexes_meanwhile(shop):
+    first = shop.remember("The pool is drained nightly")
+    library = Project(shop.root)._workspace.library
+    assert library.search("pool", tag=None)
+    shop.project.remember_many([{"claim": f"Pool {n} is refilled"} for n in range(3)])
+    Project(shop.root).recall("pool")
+    found = library.read(library.search("drained pool", tag=None))
+    assert first.id in [memory.id for memory, _ in found]

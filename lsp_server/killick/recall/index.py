@@ -96,7 +96,8 @@ class Index:
         query = f"SELECT rowid, -bm25(words, {weights}) FROM words WHERE words MATCH ?"
         # The plus keeps FTS5 from running the search again for each row.
         query += "" if among is None else f" AND +rowid IN ({','.join(map(str, among))})"
-        rarity = max(math.log((self.size() - count + 0.5) / (count + 0.5)), 0) or 1e-6
+        others = max(self.size() - count, 0)  # Another process may have added some since.
+        rarity = max(math.log((others + 0.5) / (count + 0.5)), 0) or 1e-6
         return {row: score / rarity for row, score in self._select(query, _phrase(term))}
 
     def listing(self, row: int) -> Listing | None:

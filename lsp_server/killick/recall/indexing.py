@@ -101,7 +101,10 @@ class _Indexer:
             part, outdated = outdated[:_FILES_AT_ONCE], outdated[_FILES_AT_ONCE:]
             for file, stamp in part:
                 self._refresh(file, stamp)
-            self._sum_up(_Marks() if outdated else marks)
+            if not outdated:
+                self._sum_up()
+            reached = _Marks() if outdated else marks
+            self._run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", self._number, *reached)
             self._database.commit()
             done.update(part)
 
@@ -132,12 +135,11 @@ class _Indexer:
         if stamp is not None and (entry := self._store.read(file)):
             self._add(row, file, stamp, entry if isinstance(entry, Memory) else None)
 
-    def _sum_up(self, marks: _Marks) -> None:
+    def _sum_up(self) -> None:
         [(active,)] = self._run("SELECT count(*) FROM files WHERE is_active")
         [(rest,)] = self._run("SELECT count(*) - count(DISTINCT id) FROM files WHERE store = 0")
         self._run("DELETE FROM totals")
         self._run("INSERT INTO totals VALUES (?, ?)", active, rest)
-        self._run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", self._number, *marks)
 
     def _remove(self, file: str) -> int | None:
         """Returns the file's row, which it keeps: another process may be holding on to it."""
