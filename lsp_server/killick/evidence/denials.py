@@ -7,7 +7,7 @@ from killick.code.names import split_words
 from killick.code.source import Symbol
 from killick.evidence import english
 from killick.evidence.claims import Claim
-from killick.evidence.reach import Held, Reach
+from killick.evidence.holdings import Held, Holdings
 
 _CLAUSE_END = re.compile(r"[,;:]|\.\s|\s[-\N{EM DASH}]\s|\b(?:so|because|but|which)\b")
 # "Never more than 30" sets a bound, and "if you don't" a condition. Neither denies anything.
@@ -22,10 +22,10 @@ def denied_words(claim: Claim, symbol: Symbol) -> list[str]:
     return list(found)[:_MOST_WORDS]
 
 
-def arrival(words: Iterable[str], reach: Reach) -> tuple[str, Held] | None:
+def arrival(words: Iterable[str], holdings: Holdings) -> tuple[str, Held] | None:
     """A denied word that the code now uses, and where. A message that has it is only talk."""
     denied = {_stem(word): word for word in words}
-    for held in reach.own:
+    for held in holdings.own:
         text = held.fact.value or held.fact.name
         if " " not in text and (shared := denied.keys() & _stems([text])):
             return denied[min(shared)], held

@@ -13,9 +13,9 @@ from killick.code.resolve import RECEIVERS
 from killick.evidence import english, usage
 from killick.evidence.claims import Claim
 from killick.evidence.denials import denied_words
+from killick.evidence.holdings import Held, Holdings
 from killick.evidence.mentions import Mention
 from killick.evidence.pin_roles import ABSENT, ACTION, USES, VERSION
-from killick.evidence.reach import Held, Reach
 from killick.evidence.sketch import short_hash
 from killick.frozen import replace
 from killick.memory.record import Pin
@@ -27,16 +27,16 @@ _MOST_SITES = _MOST_CONSTANTS = 3
 _LONGEST_VALUE = 200
 
 
-def choose_pins(claim: Claim, reach: Reach) -> tuple[Pin, ...]:
-    return _Pinning(claim, reach).pins()
+def choose_pins(claim: Claim, holdings: Holdings) -> tuple[Pin, ...]:
+    return _Pinning(claim, holdings).pins()
 
 
 def site_of(fact: Fact) -> str:
     return short_hash(fact.site)
 
 
-def count_names(reach: Reach, role: Role) -> int:
-    return len({h.fact.name for h in reach.own if h.fact.role is role and not h.fact.value})
+def count_names(holdings: Holdings, role: Role) -> int:
+    return len({h.fact.name for h in holdings.own if h.fact.role is role and not h.fact.value})
 
 
 def holds_text(fact: Fact, text: str) -> bool:
@@ -57,11 +57,11 @@ def has_version(fact: Fact, version: str) -> bool:
 
 
 class _Pinning:
-    def __init__(self, claim: Claim, reach: Reach) -> None:
-        self._claim, self._reach = claim, reach
+    def __init__(self, claim: Claim, holdings: Holdings) -> None:
+        self._claim, self._holdings = claim, holdings
         # The mention that names the declaration says nothing about what is in it.
-        self._spent: list[Mention] = claim.naming(reach.symbol.parts)[:1]
-        values = (held for held in (*reach.own, *reach.constants) if held.fact.value)
+        self._spent: list[Mention] = claim.naming(holdings.symbol.parts)[:1]
+        values = (held for held in (*holdings.own, *holdings.constants) if held.fact.value)
         self._values = [held for held in values if len(held.fact.value) <= _LONGEST_VALUE]
 
     def pins(self) -> tuple[Pin, ...]:
@@ -121,7 +121,7 @@ class _Pinning:
     def _spelled_out(self) -> Iterator[Pin]:
         """ "Legacy specifiers" is about the call of `LegacySpecifier`."""
         said = " ".join(each.text.lower().removesuffix("s") for each in self._claim.mentions)
-        for held in self._reach.own:
+        for held in self._holdings.own:
             name = last_part(held.fact.name)
             if name[:1].isupper() and held.fact.role in (Role.CALL, Role.RAISE):
                 words = [word.removesuffix("s") for word in split_words(name)]
@@ -129,12 +129,12 @@ class _Pinning:
                     yield Pin(Role.NAME.value, name)
 
     def _absences(self) -> Iterator[Pin]:
-        if words := denied_words(self._claim, self._reach.symbol):
+        if words := denied_words(self._claim, self._holdings.symbol):
             yield Pin(ABSENT, " ".join(words))
 
     def _sources(self) -> Iterator[Pin]:
         if self._fresh(each for each in self._claim.numbers if not usage.is_denied(each)):
-            numeric = (h.holder for h in self._reach.constants if literals.number(h.fact.value))
+            numeric = (h.holder for h in self._holdings.constants if literals.number(h.fact.value))
             for constant in list(dict.fromkeys(numeric))[:_MOST_CONSTANTS]:
                 yield Pin(USES, via=constant.address, via_shape=constant.shape)
 
@@ -152,22 +152,22 @@ class _Pinning:
                 yield self._pin(Role.DEFAULT, name, default.fact.value, [default])
             elif role is not None:
                 places = [held for held in matches if held.fact.role is role]
-                yield self._pin(role, name, "", places, count_names(self._reach, role))
+                yield self._pin(role, name, "", places, count_names(self._holdings, role))
             elif action := self._action_meant(mention):
                 yield Pin(ACTION, action)
             elif mention.is_code and not matches and len(name) > 2:
                 text = ".".join(mention.parts) if mention.kind == "name" else name
-                if any(holds_text(held.fact, text) for held in self._reach.own):
+                if any(holds_text(held.fact, text) for held in self._holdings.own):
                     yield Pin(Role.NAME, text)
 
     @cached_property
     def _named(self) -> dict[str, list[Held]]:
-        names = (held for held in self._reach.own if not held.fact.value)
+        names = (held for held in self._holdings.own if not held.fact.value)
         return grouped(names, lambda held: last_part(held.fact.name))
 
     @cached_property
     def _methods_called(self) -> set[str]:
-        calls = (h.fact.name for h in self._reach.own if h.fact.role is Role.CALL)
+        calls = (h.fact.name for h in self._holdings.own if h.fact.role is Role.CALL)
         return {last_part(name) for name in calls if "." in name}
 
     def _as_spelled_in_code(self, mention: Mention) -> str | None:
@@ -175,11 +175,11 @@ class _Pinning:
         version = re.match(r"(?:-\d+)?", self._claim.text[mention.end :])
         name = (mention.text + (version[0][1:] if version else "")).lower()
         is_algorithm = mention.text.isupper() and name[-1:].isdigit()
-        return name if is_algorithm and name in self._reach.symbol.words else None
+        return name if is_algorithm and name in self._holdings.symbol.words else None
 
     def _role_meant(self, mention: Mention, roles: set[Role]) -> Role | None:
         candidates = [role for role in (*_STRONG_ROLES, *_WEAK_ROLES) if role in roles]
-        if mention.leaf in self._reach.symbol.parts:
+        if mention.leaf in self._holdings.symbol.parts:
             candidates = [role for role in candidates if role not in _WEAK_ROLES]
         labelled = [role for role in candidates if usage.is_labelled(mention, role)]
         if not (mention.is_code or usage.is_proper(mention)):
@@ -197,7 +197,7 @@ class _Pinning:
         if mention.is_code or mention.before in english.DETERMINERS | english.PREPOSITIONS:
             return None
         stems = {mention.text.removesuffix("s"), mention.text.removesuffix("es")} - {mention.text}
-        telling = stems - english.ALL_PURPOSE_WORDS - {self._reach.symbol.leaf}
+        telling = stems - english.ALL_PURPOSE_WORDS - {self._holdings.symbol.leaf}
         return min((each for each in telling if each in self._methods_called), default=None)
 
     def _default_meant(self, name: str) -> Held | None:
@@ -220,7 +220,9 @@ class _Pinning:
     def _pin(self, role: Role, name: str, value: str, places: list[Held], count: int = 1) -> Pin:
         is_tied = role in (Role.VALUE, Role.DEFAULT) or (role is Role.KEY and value)
         sites = () if is_tied else tuple(dict.fromkeys(site_of(held.fact) for held in places))
-        via = next((held.holder for held in places if held.holder is not self._reach.symbol), None)
+        via = next(
+            (held.holder for held in places if held.holder is not self._holdings.symbol), None
+        )
         address, shape = (via.address, via.shape) if via else ("", "")
         return Pin(role.value, name, value, sites[:_MOST_SITES], count, address, shape)
 
@@ -237,11 +239,11 @@ class _Pinning:
             return True
         if mention.kind != "name":
             return mention.is_code
-        if mention.leaf in self._reach.symbol.parts[:-1]:
+        if mention.leaf in self._holdings.symbol.parts[:-1]:
             return False
         # A class may be named in a string too, but the claim means the class.
         if any(
-            h.fact.name == mention.leaf and h.fact.role in _STRONG_ROLES for h in self._reach.own
+            h.fact.name == mention.leaf and h.fact.role in _STRONG_ROLES for h in self._holdings.own
         ):
             return False
         follows_a_noun = mention.before.isalpha() and not (

@@ -8,10 +8,10 @@ from killick.code.view import View
 from killick.evidence.anchors import Anchor, parse_anchor
 from killick.evidence.claims import Claim
 from killick.evidence.history import History
+from killick.evidence.holdings import Holdings
 from killick.evidence.kinds.contains import enclosing_symbol, line_pattern
 from killick.evidence.pin_roles import shown
 from killick.evidence.pins import choose_pins
-from killick.evidence.reach import Reach
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.frozen import Frozen
 
@@ -77,7 +77,7 @@ def _symbols_meant(view: View, claim: Claim, source: Source, owner: Symbol | Non
     ]
     said = {mention.leaf for mention in claim.names if mention.is_code}
     named = [each for each in inside if each.leaf in said]
-    pinned = named or [each for each in inside if shown(choose_pins(claim, Reach(view, each)))]
+    pinned = named or [each for each in inside if shown(choose_pins(claim, Holdings(view, each)))]
     return [_anchor(each) for each in sorted(pinned, key=lambda each: each.size)]
 
 

@@ -7,9 +7,9 @@ from killick.code.languages.table import Role
 from killick.code.names import last_part
 from killick.code.view import View
 from killick.evidence.claims import Claim
+from killick.evidence.holdings import Held, Holdings
 from killick.evidence.mentions import Mention
 from killick.evidence.moves import symbol_at
-from killick.evidence.reach import Held, Reach
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import anchor_kind
 
@@ -18,7 +18,7 @@ _MOST_VALUES_NAMED = 3
 
 def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
     memory, warnings = verdict.memory, []
-    reaches = []
+    held_by = []
     for evidence in verdict.anchors:
         seal = memory.seal_of(evidence.spec)
         symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
@@ -30,13 +30,13 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
                 "so the memory is unsealed; a contains: anchor can be verified"
             )
         elif symbol and seal and evidence.state != "stale":
-            reaches.append(Reach(view, symbol))
-    if len(reaches) == len([each for each in verdict.anchors if each.symbol]):
-        warnings += _contradictions(Claim(memory.claim), reaches)
+            held_by.append(Holdings(view, symbol))
+    if len(held_by) == len([each for each in verdict.anchors if each.symbol]):
+        warnings += _contradictions(Claim(memory.claim), held_by)
     if memory.supersedes and not (memory.anchors or memory.is_timeless or memory.key):
         warnings.append("no evidence backs this claim; give it an anchor to have it checked")
-    if reaches and not is_pinned(verdict):
-        names = ", ".join(reach.symbol.name for reach in reaches)
+    if held_by and not is_pinned(verdict):
+        names = ", ".join(holdings.symbol.name for holdings in held_by)
         warnings.append(
             f"nothing in the claim could be pinned in {names}, so an edit there can only flag it "
             "as edited; name a value, call, parameter or error to have it checked"
@@ -51,14 +51,14 @@ def is_pinned(verdict: Verdict) -> bool:
 
 def is_contradicted(view: View, verdict: Verdict) -> bool:
     symbols = (symbol_at(view, f"{each.path}::{each.symbol}") for each in verdict.anchors)
-    return any(_contradictions(Claim(verdict.claim), [Reach(view, s) for s in symbols if s]))
+    return any(_contradictions(Claim(verdict.claim), [Holdings(view, s) for s in symbols if s]))
 
 
-def _contradictions(claim: Claim, reaches: list[Reach]) -> Iterator[str]:
+def _contradictions(claim: Claim, held_by: list[Holdings]) -> Iterator[str]:
     """A value in the claim that the code has nowhere, in a place where the code has another."""
     if not any(map(_sort_of_mention, claim.mentions)):
         return
-    held = [h for r in reaches for h in (*r.own, *r.constants) if literals.is_literal(h.fact.value)]
+    held = [h for r in held_by for h in (*r.own, *r.constants) if literals.is_literal(h.fact.value)]
     bindings = [each for each in held if _is_about(claim, each)]
     giving = {value: set(claim.giving(value)) for value in {each.fact.value for each in held}}
     for mention in claim.mentions:

@@ -6,13 +6,13 @@ from killick.code.names import join_name, split_name
 from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
 from killick.evidence import rewording
 from killick.evidence.anchors import Anchor
+from killick.evidence.holdings import Holdings
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
 from killick.evidence.kinds.intact import found
 from killick.evidence.losses import Loss, find_loss
 from killick.evidence.moves import follow, seal_identity, symbol_at
 from killick.evidence.pin_roles import shown
 from killick.evidence.pins import choose_pins
-from killick.evidence.reach import Reach
 from killick.evidence.sketch import Sketch
 from killick.evidence.verdicts import Evidence, Place
 from killick.frozen import replace
@@ -24,7 +24,7 @@ def seal(case: Case) -> AnchorSeal:
     blank = AnchorSeal(case.spec)
     if symbol is None or symbol.is_guessed:
         return blank
-    pins = choose_pins(case.claim, Reach(case.view, symbol))
+    pins = choose_pins(case.claim, Holdings(case.view, symbol))
     identity = seal_identity(case.view, symbol, blank)
     return replace(identity, text=symbol.text_digest, pins=pins, errors=bool(symbol.source.errors))
 
@@ -103,14 +103,14 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     sealed = case.seal
     if sealed is None or not sealed.shape or symbol.is_guessed:
         return replace(evidence, sealed=False)
-    evidence, reach = replace(evidence, pins=shown(sealed.pins)), Reach(case.view, symbol)
+    evidence, holdings = replace(evidence, pins=shown(sealed.pins)), Holdings(case.view, symbol)
     has_its_shape = (sealed.text and sealed.text == symbol.text_digest) or (
         sealed.shape == symbol.shape
     )
-    if has_its_shape and all(reach.uses(p.via, p.via_shape) for p in sealed.pins if p.via):
+    if has_its_shape and all(holdings.uses(p.via, p.via_shape) for p in sealed.pins if p.via):
         return evidence
     words = Sketch.parse(sealed.sketch)
-    if losses := [loss for pin in sealed.pins if (loss := find_loss(pin, reach, words))]:
+    if losses := [loss for pin in sealed.pins if (loss := find_loss(pin, holdings, words))]:
         return _with_losses(case, symbol, evidence, losses)
     if evidence.state == "ok":
         reason = f"{symbol.name} was edited since it was sealed"

@@ -1,4 +1,4 @@
-"""The facts within a declaration's reach: its own, and those one hop away."""
+"""The facts that a claim about a declaration can be pinned to: its own, and those it uses."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -34,7 +34,7 @@ class Held(NamedTuple):
         return text if is_number else self.fact.value
 
 
-class Reach:
+class Holdings:
     def __init__(self, view: View, symbol: Symbol) -> None:
         self._view, self.symbol = view, symbol
         self._resolved: dict[str, Symbol | None] = {}
