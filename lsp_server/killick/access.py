@@ -91,9 +91,18 @@ class Access:
         return lambda memory: appraised(check(memory), judge, journal, kin)
 
     def _in_full(self, judge: Judge, kin: Kin, memory: Memory) -> Verdict:
+        from killick.evidence.diffs import with_diffs
+        from killick.evidence.history import History
         from killick.evidence.warnings import warnings_for
 
         verdict = self._appraiser(judge, kin)(memory)
+        if verdict.changes:
+            view = (
+                View(self._workspace.disk, self._workspace.buffers.unsaved())
+                if verdict.unsaved
+                else judge.view
+            )
+            verdict = with_diffs(view, History(self.root), verdict)
         return replace(verdict, warnings=warnings_for(judge.view, verdict))
 
     def _kin(self, shelf: Shelf) -> Kin:
@@ -218,6 +227,7 @@ class Access:
     @contextmanager
     def _revision(self, own: Store | None = None) -> Iterator[Revision]:
         """It writes nothing until it is through, and then all of its files or none."""
+        from killick.evidence.history import keep_sealed_texts
         from killick.revision import Revision
         from killick.trust.errands import Errand
 
@@ -231,6 +241,7 @@ class Access:
                 self._workspace.errands.commit(store, Errand(revision.letters))
             else:
                 store.commit()
+            keep_sealed_texts(judge.view, (memory for _, memory in revision.log))
             # Under the lock, so that no purge comes between a memory and its entry.
             for verb, memory in revision.log:
                 activity.record(self.root, verb, memory.id, memory.claim)

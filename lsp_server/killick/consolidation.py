@@ -20,7 +20,7 @@ class Consolidation:
             "merge": self._supersede,
             "retract": self._retract,
             "reseal": lambda fields: self._revision.reseal(
-                _text(fields, "id"), force=False, ttl=""
+                _text(fields, "id"), force=False, ttl="", source=self._source
             ),
             "narrow": self._narrow,
             "link": self._link,

@@ -10,7 +10,10 @@ from pathlib import Path
 
 from killick.home import cache_folder
 
-_DECIDING = ("code", "code/languages", "evidence", "evidence/kinds", "memory", "recall", "trust")
+_DECIDING = (
+    *("code", "code/languages", "code/meaning", "code/resolving"),
+    *("evidence", "evidence/kinds", "evidence/reach", "memory", "recall", "trust"),
+)
 _KEPT_SECONDS = 7 * 86_400
 
 

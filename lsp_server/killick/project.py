@@ -205,11 +205,15 @@ class Project(Teamwork):
             judge = self._judge(shelf.find)
             report = self._report(judge, shelf, progress) if id is None else Report((self.get(id),))
             report = replace(report, strict=strict)
-            return report.after(baseline, judge.view) if baseline else report
+            return report.after(baseline) if baseline else report
 
-    def reseal(self, id: str, *, force: bool = False, ttl: str = "") -> Verdict:
+    def reseal(
+        self, id: str, *, force: bool = False, ttl: str = "", source: str = SOURCE
+    ) -> Verdict:
         """Vouch that a claim is still true. Only `force` overrules a lost pin."""
-        return self._revise(lambda revision: revision.reseal(id, force, ttl), self._store_of(id))
+        return self._revise(
+            lambda revision: revision.reseal(id, force, ttl, source), self._store_of(id)
+        )
 
     def reseal_moves(self, *, unsealed: bool = False) -> Report:
         """Record every move of unedited code, and with `unsealed` seal what has no seal."""
@@ -263,9 +267,10 @@ class Project(Teamwork):
             due = list(stale_since(judge.now - timedelta(days), stale, judge, store, progress))
             spared = len(stale) - len(due)
             due += [judge.verdict(m) for m in shelf.memories.values() if m.status == "superseded"]
-        if apply and due:
+        if apply:
             with self._revision() as revision:
                 archived = {each.id for each in revision.archive(v.memory for v in due)}
+                revision.clear_old_seals(judge.now - timedelta(days))
             due = [each for each in due if each.id in archived]
         return Sweep(tuple(sorted(due, key=lambda v: v.memory.age_order)), days, apply, spared)
 

@@ -2,19 +2,28 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from functools import cached_property
 
 from killick.code import git
 from killick.errors import ConflictError, KillickError
 from killick.evidence.drafting import drafted, renewed
 from killick.evidence.judge import Judge
-from killick.evidence.sealing import is_plain_move, reseal_refusal, seal_again, seal_new
+from killick.evidence.sealing import (
+    awaits_seal,
+    in_the_new_form,
+    is_plain_move,
+    reseal_refusal,
+    seal_again,
+    seal_new,
+)
 from killick.evidence.verdicts import Verdict
 from killick.evidence.warnings import is_contradicted
 from killick.frozen import as_dict, replace
 from killick.memory.journal import Journal, Witness
 from killick.memory.note import Note, refuse_credentials, require_text
-from killick.memory.record import LINK_TYPES, PERSONAL, SUBJECT_LINK_TYPES, Memory
+from killick.memory.record import LINK_TYPES, PERSONAL, SUBJECT_LINK_TYPES, Memory, SealedBy
+from killick.memory.seal_files import SEALS, SealFiles, outdated
 from killick.memory.shelf import Shelf
 from killick.memory.store import Store
 from killick.memory.times import parse_ttl
@@ -77,23 +86,37 @@ class Revision:
             self._testify(memory.id, witness)
         return memory
 
-    def reseal(self, reference: str, force: bool, ttl: str) -> Memory:
+    def reseal(self, reference: str, force: bool, ttl: str, source: str) -> Memory:
         verdict = self.judge.verdict(self.shelf.find(reference))
         self._guard_lifetime(verdict.memory, ttl)
-        return self.save(renewed(seal_again(self.judge, verdict, force), ttl, self._now))
+        memory = seal_again(self.judge, verdict, SealedBy(self._author, source, self._now), force)
+        # The seal's time renews it, so that its own file can stay as it is.
+        is_undated = not (memory.updated or memory.created)
+        return self.save(renewed(memory, ttl, self._now) if ttl or is_undated else memory)
 
     def record_moves(self, with_unsealed: bool) -> list[Memory]:
         """Reseal whatever needs nobody's judgement. Nobody has looked, so nothing gets younger."""
-        verdicts = [self.judge.verdict(memory) for memory in self.shelf.active()]
-        chosen = [
-            v
-            for v in verdicts
-            if is_plain_move(v) or (with_unsealed and _awaits_seal(self.judge, v))
-        ]
-        half_typed = self.judge.view.half_typed
-        chosen = [each for each in chosen if not (self.is_by_agent and each.memory.locked)]
-        ready = (v for v in chosen if half_typed.isdisjoint(each.path for each in v.anchors))
-        return [self.save(seal_again(self.judge, verdict)) for verdict in ready]
+        view, resealed = self.judge.view, []
+        for memory in self.shelf.active():
+            verdict = self.judge.verdict(memory)
+            is_half_typed = not view.half_typed.isdisjoint(each.path for each in verdict.anchors)
+            if is_half_typed or (self.is_by_agent and memory.locked):
+                continue
+            is_old_form = (
+                not memory.seals and memory.inline_seal is not None and verdict.is_verified
+            )
+            if not is_plain_move(verdict) and (rewritten := in_the_new_form(view, memory)):
+                resealed.append(self.save(rewritten))
+            elif (
+                is_plain_move(verdict)
+                or is_old_form
+                or (with_unsealed and _awaits_seal(self.judge, verdict))
+            ):
+                by = verdict.sealed_by or SealedBy(
+                    self._author, "", memory.updated or memory.created
+                )
+                resealed.append(self.save(seal_again(self.judge, verdict, by)))
+        return resealed
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
         self._guard_lifetime(memory := self._active(reference), ttl)
@@ -154,6 +177,22 @@ class Revision:
         """Leaves alone any that somebody has changed since it was chosen."""
         unchanged = [each for each in memories if self.shelf.memories.get(each.id) == each]
         return [self.save(replace(m, status="archived", updated=self._now)) for m in unchanged]
+
+    def clear_old_seals(self, before: datetime) -> None:
+        """Those that were replaced by then, but for one that the code has gone back to."""
+        for memory in self.shelf.memories.values():
+            if isinstance(seals := memory.seals, SealFiles) and (
+                old := outdated(seals.names, before)
+            ):
+                in_use = self.judge.verdict(memory).sealed_by
+                newest = [each.by for name, each in seals.by_name.items() if name not in old]
+                for name in old:
+                    if (
+                        in_use in newest
+                        or name not in seals.by_name
+                        or seals.by_name[name].by != in_use
+                    ):
+                        self._store.stage(f"{SEALS}/{memory.id}", name, None)
 
     def restore(self, reference: str) -> Memory:
         """Bring a memory back, and retire whichever one stands in its place by now."""
@@ -255,6 +294,5 @@ def _verb(old: Memory | None, new: Memory) -> str:
 
 
 def _awaits_seal(judge: Judge, verdict: Verdict) -> bool:
-    is_unsealed = any(verdict.memory.seal_of(anchor) is None for anchor in verdict.memory.anchors)
     is_plain = not verdict.edited and reseal_refusal(verdict) is None
-    return is_unsealed and is_plain and not is_contradicted(judge.view, verdict)
+    return awaits_seal(verdict) and is_plain and not is_contradicted(judge.view, verdict)

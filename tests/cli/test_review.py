@@ -21,7 +21,7 @@ def test_it_shows_the_claim_with_the_change_and_takes_the_suggestion(shop, broke
     shown = shop.run("review", stdin="s\n\n").stdout
 
     assert f"{broken.id} [stale] {CLAIM}" in shown
-    assert f"-    discount = {CAP}\n  +    discount = {RAISED}" in shown
+    assert f"-    discount = {CAP}\n  | +    discount = {RAISED}" in shown
     assert claims(shop) == [CLAIM.replace("30", "50")]
 
 

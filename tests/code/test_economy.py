@@ -59,13 +59,13 @@ def test_symbols_outlive_their_tree_and_find_it_again(few_trees):
 @pytest.mark.parametrize("name", FIXTURES)
 def test_a_shape_is_the_same_from_condensed_bodies_as_from_every_token(name, monkeypatch):
     condensed = [shapes(fixture(name)) for _ in range(2)]
-    monkeypatch.setattr(tokens, "_CondensingSpeller", tokens._Speller)
+    monkeypatch.setattr(tokens, "_CondensingSpeller", tokens.Speller)
     assert condensed == [shapes(fixture(name))] * 2
 
 
 def test_a_body_is_spelled_once_for_its_method_its_class_and_the_next_version(monkeypatch):
     monkeypatch.setattr(tokens, "_BODIES", Recent(budget=2**20))
-    with calls(tokens._Speller, "_leaf") as leaves:
+    with calls(tokens.Speller, "_leaf") as leaves:
         before = shapes(read("job.py", module(20)))
         after = shapes(read("job.py", module(20).replace("(7) + 1", "(7) + 2")))
     assert {name for name in before if before[name] != after[name]} == {"Job", "Job.run7"}
@@ -75,7 +75,7 @@ def test_a_body_is_spelled_once_for_its_method_its_class_and_the_next_version(mo
 def test_the_bases_of_a_class_are_read_without_its_members():
     symbol = read("job.py", module(50)).symbols["Job"]
     with calls(facts.FactReader, "_apply") as readings:
-        assert resolve.base_names(symbol) == ["Base"]
+        assert symbol.bases == ["Base"]
     assert len(readings) == 1
 
 
@@ -102,7 +102,7 @@ def test_the_next_view_searches_only_where_something_was_found_or_has_changed(vi
     assert len(view.holding("task_3_", like="a.py")) == 1
     repo.write("jobs/job9.py", "task_3_done()")
     later = View(view.disk)
-    later.carry_on(view, ["jobs/job9.py", "ignored.py"])
+    later.carry_on(view, {"jobs/job9.py", "ignored.py"}, may_list_others=False)
     with calls(Disk, "read") as reads:
         found = [each.path for each in later.holding("task_3_", like="a.py")]
     assert found == [path for _, path in reads] == ["jobs/job3.py", "jobs/job9.py"]
@@ -128,8 +128,9 @@ def test_a_batch_sketches_each_look_alike_once(repo):
     assert len(sketches) == 40
 
 
-def test_resolving_the_names_of_a_class_does_not_go_through_its_facts_for_each(view):
-    source = read("job.py", module(50))
+def test_resolving_the_names_of_a_class_does_not_go_through_its_facts_for_each(view, repo):
+    repo.write("job.py", module(50))
+    source = view.source("job.py")
     with calls(trees.TREES, "get") as looks:
         found = [resolve.resolve(view, source, f"run{n}", source.symbols["Job"]) for n in range(50)]
     assert [each.name for each in found] == [f"Job.run{n}" for n in range(50)]

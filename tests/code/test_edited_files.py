@@ -117,7 +117,7 @@ def test_the_shape_of_an_edited_class_takes_no_outline_of_its_members(constructo
 
 def test_a_method_that_only_moved_down_is_not_read_again(typed_in):
     method = edited(typed_in, f"\n\n{JOBS}").symbols["Jobs.run9"]
-    with calls(facts.FactReader, "read") as readings, calls(tokens._Speller, "spell") as spellings:
+    with calls(facts.FactReader, "read") as readings, calls(tokens.Speller, "spell") as spellings:
         assert method.shape == typed_in.symbols["Jobs.run9"].shape
         (default,) = (each for each in method.facts if each.role == "default")
     assert method.source.text.slice(default.start, default.end) == "9"

@@ -12,7 +12,7 @@ OUTLINES = {
     "cart.py": {
         "constant": "MAX_ITEMS LOW HIGH first second CODES",
         "type": "Id",
-        "function": "record",
+        "function": "record Cart.Line.count.hidden",
         "class": "Cart Cart.Line",
         "field": "Cart.floor Cart.size Cart.strict",
         "method": "Cart.__init__ Cart.total Cart.owner Cart.Line.count",

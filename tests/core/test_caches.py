@@ -13,6 +13,7 @@ from tests.support.counting import calls
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import Project, edition
+from killick.code import trees
 from killick.evidence import examination
 from killick.home import cache_folder
 from killick.memory import files
@@ -168,13 +169,35 @@ def test_claims_of_one_pattern_are_not_compared_pair_by_pair(shop, monkeypatch):
     assert len(compared) < len(notes)
 
 
-def test_a_hook_with_its_findings_in_the_memo_imports_no_parser(shop, cap):
+def test_a_hook_with_its_findings_in_the_memo_parses_nothing(shop, cap, hook, settled):
+    hook("UserPromptSubmit", prompt="Cart.total")
+    with calls(trees, "parse") as parses:
+        assert (
+            f"{cap.id} [ok]" in hook("UserPromptSubmit", prompt="Cart.total", session_id="two")[0]
+        )
+    assert parses == []
+
+
+def test_a_kept_finding_ends_when_a_subclass_turns_up_in_a_file_that_it_never_read(repo, settled):
+    repo.write(
+        "job.py", "class Job:\n    def run(self):\n        self.step()\n    def step(self): ...\n"
+    )
+    repo.write("other.py", "x = 1\n")
+    memory = repo.remember("`run` does one step", "symbol:job.py::Job.run")
+    assert Project(repo.root).get(memory.id).is_verified
+    repo.write("other.py", "from job import Job\nclass Twice(Job):\n    def step(self): ...\n")
+    assert Project(repo.root).get(memory.id).edited
+
+
+def test_a_hook_imports_no_parser_for_kept_findings_that_took_no_search(shop):
+    shop.write("rates.py", "def vat():\n    return 19\n")
+    cap = shop.remember("`vat` is 19", "symbol:rates.py::vat")
     script = """if True:
         import sys
         from killick import stamps
         from killick.cli.main import main
         stamps._COARSEST_TICK_NS = 0
-        main(["hook", "--map-budget", "0", "--dry-run", "Cart.total"])
+        main(["hook", "--map-budget", "0", "--dry-run", "vat"])
         heavy = {"tree_sitter", "yaml", "subprocess", "dataclasses", "hashlib", "killick.project"}
         heavy |= {"decimal", "threading", "killick.evidence.gist"}
         print(sorted(heavy & set(sys.modules)))

@@ -156,11 +156,14 @@ def test_a_copied_file_is_reported_and_the_original_stands(shop, cap):
 
 
 def test_a_seal_of_an_unknown_scheme_is_kept_and_its_memory_is_unsealed_not_stale(shop, cap):
-    shop.edit(cap.memory.file, "scheme: 1", "scheme: 99")
+    (seal,) = shop.seal_files(cap)
+    shop.edit(seal, '"scheme": 2', '"scheme": 99')
+    shop.edit(cap.memory.file, "anchors:", "seal:\n  - {scheme: 99}\nanchors:")
     shop.edit(CART, "30", "50")
     assert (shop.check(cap).state, shop.check(cap).sealed) == ("ok", False)
     shop.project.retract(cap.id)
     assert "scheme: 99" in shop.read(cap.memory.file)
+    assert shop.seal_files(cap) == [seal]
 
 
 def test_a_memory_too_large_to_read_back_is_not_written(shop):

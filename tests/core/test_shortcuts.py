@@ -10,39 +10,27 @@ from types import SimpleNamespace
 import platformdirs
 import pytest
 from tests.support.counting import calls
-from tests.support.repo import CART
 
 from killick import Project, digests
 from killick import home as folders
 from killick.code import source, trees
-from killick.evidence import examination
-from killick.evidence.kinds import symbol
+from killick.code.meaning import units
+from killick.code.meaning.reading import Reader
+from killick.code.recent import Recent
 from killick.memory.credentials import scrub
 from killick.recall import indexing, ranking
 
 
-def test_a_declaration_with_the_bytes_that_were_sealed_is_not_fingerprinted(shop, cap):
-    shop.edit(CART, "class Cart", "# A remark.\nclass Cart")
-    with calls(source, "fingerprint") as fingerprints:
-        assert Project(shop.root).verify().memories[0].is_verified
-    assert fingerprints == []
-
-
-def test_other_bytes_leave_it_to_the_fingerprint(shop, cap):
-    shop.edit(CART, "discount, 30", "discount,   30")
-    with calls(source, "fingerprint") as fingerprints:
-        assert Project(shop.root).verify().memories[0].is_verified
-    assert fingerprints
-
-
-def test_an_intact_declaration_is_spared_the_full_check(shop, cap, home, monkeypatch):
-    shop.edit(CART, "class Cart", "# A remark.\nclass Cart")
-    with calls(symbol, "check") as full_checks:
-        quick = Project(shop.root).verify()
-    assert full_checks == []
+def test_a_helper_in_many_reaches_is_read_once(repo, home, monkeypatch):
+    callers = "".join(f"def job{n}():\n    return helper({n})\n" for n in range(5))
+    repo.write("jobs.py", f"def helper(n):\n    return n + 1\n{callers}")
+    for number in range(5):
+        repo.remember(f"`job{number}` is pure", f"symbol:jobs.py::job{number}")
     monkeypatch.setenv("KILLICK_HOME", str(home / "other"))
-    monkeypatch.setattr(examination, "check_intact", lambda case: None)
-    assert Project(shop.root).verify() == quick
+    monkeypatch.setattr(units, "_BY_TEXT", Recent(budget=100))
+    with calls(Reader, "read") as readings:
+        assert all(each.is_verified for each in Project(repo.root).verify().memories)
+    assert len(readings) == 6
 
 
 def test_a_first_verify_parses_each_file_once_and_lets_go_of_its_tree(repo, home, monkeypatch):

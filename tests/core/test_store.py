@@ -75,6 +75,8 @@ def test_the_lock_and_scratch_files_stay_out_of_git(shop, cap):
     assert sorted(shop.git("ls-files", ".killick").split()) == [
         ".killick/.gitignore",
         cap.memory.file,
+        ".killick/seals/.gitattributes",
+        *shop.seal_files(cap),
     ]
 
 

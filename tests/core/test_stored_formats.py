@@ -29,6 +29,7 @@ BREAKS = {
 @pytest.fixture(params=sorted(each.name for each in (FIXTURES / "stores").iterdir()))
 def stored(request, repo):
     shutil.copytree(FIXTURES / "stores" / request.param, repo.root, dirs_exist_ok=True)
+    repo.commit()
     return repo
 
 

@@ -58,6 +58,10 @@ class Repo:
     def check(self, memory):
         return self.project.get(memory.id)
 
+    def seal_files(self, memory):
+        files = (self.root / ".killick/seals" / memory.id).glob("*")
+        return sorted(each.relative_to(self.root).as_posix() for each in files)
+
     def snapshot(self):
         return {file: file.read_bytes() for file in self.root.rglob("*") if file.is_file()}
 

@@ -8,8 +8,9 @@ from killick.cli.keyboard import Keyboard
 from killick.cli.output import say
 from killick.cli.progress import progress_bar
 from killick.errors import KillickError
+from killick.evidence.diffs import with_diffs
 from killick.evidence.progress import tracked
-from killick.evidence.verdicts import Evidence, Verdict
+from killick.evidence.verdicts import Verdict
 from killick.live import cards
 from killick.live.board import Board
 from killick.live.offers import Offer, offers_for
@@ -32,6 +33,7 @@ KEYS = {
 _KEY_OF = {action: key for key, action in KEYS.items()}
 _MENDS = ("reseal", "supersede", "retract", "restore")
 _ALWAYS = ("n", "q")
+_SOURCE = "cli"
 
 
 class Review:
@@ -99,18 +101,14 @@ class Review:
         changed = [each for each in verdict.anchors if each.reason]
         unsaid = (e.reason for e in changed if not e.move and e.reason not in text.line(verdict))
         yield from dict.fromkeys(f"  {text.one_line(reason)}" for reason in unsaid)
-        yield from dict.fromkeys(filter(None, (self._change(verdict, each) for each in changed)))
+        board = self._board
+        yield from text.changes(with_diffs(board.view, board.history, verdict))
+        for each in () if verdict.changes else changed:
+            _, _, code = cards.code_card(board, each, Plain()).partition(Plain.paragraph_break)
+            yield from filter(None, [indent(code, "  ")])
         if "b" in offers:
             older = self._board.shelf.find(str(offers["b"].arguments["id"]))
             yield text.one_line(f"note: it replaced {older.id}, which fits again: {older.claim}")
-
-    def _change(self, verdict: Verdict, evidence: Evidence) -> str:
-        """The diff from the sealed code or, where that cannot be found, the code as it is."""
-        board = self._board
-        if diff := board.history.diff(board.view, verdict.memory, evidence):
-            return Plain().block(diff, "diff")
-        _, _, code = cards.code_card(board, evidence, Plain()).partition(Plain.paragraph_break)
-        return indent(code, "  ")
 
     def _take(self, offer: Offer, verdict: Verdict) -> str:
         """Do what was offered, and say what came of it."""
@@ -120,7 +118,8 @@ class Review:
         if offer.action == "reseal":
             if self._current(memory_id) != verdict:
                 raise KillickError("it has changed meanwhile; look again")
-            return f"resealed {text.line(project.reseal(memory_id, force=offer.is_last_resort))}"
+            resealed = project.reseal(memory_id, force=offer.is_last_resort, source=_SOURCE)
+            return f"resealed {text.line(resealed)}"
         change = project.retract if offer.action == "retract" else project.restore
         return text.line(change(memory_id))
 
@@ -128,7 +127,7 @@ class Review:
         claim = self._keyboard.line("new claim: ", text.one_line(draft)).strip()
         if claim in ("", text.one_line(verdict.claim)):
             raise KillickError(f"no new claim was given, so {verdict.id} stays as it is")
-        return text.receipt(self._project.supersede(verdict.id, claim, source="cli"))
+        return text.receipt(self._project.supersede(verdict.id, claim, source=_SOURCE))
 
 
 def _needs_a_look(verdict: Verdict | None) -> bool:

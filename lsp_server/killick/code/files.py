@@ -38,6 +38,11 @@ class Disk:
         """Whether somebody calls `forget_listing` when files come and go."""
         self._listing: list[str] | None = None
 
+    @property
+    def live(self) -> Disk:
+        """The files as they are, if this stands for an earlier state of them."""
+        return self
+
     def locate(self, path: str) -> Path | None:
         """Where a project path really is, or None when nothing is there."""
         return Path(real) if (real := self._real(path)) else None

@@ -3,7 +3,8 @@
 import getpass
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 
 _TIMEOUT_SECONDS = 20
@@ -57,6 +58,33 @@ def commits(root: Path, path: str, most: int) -> list[str]:
     )
 
 
+def first_commits_since(root: Path, path: str, moment: datetime, most: int) -> list[str]:
+    """The commits that changed a file from then on, oldest first."""
+    since = f"--since={moment.isoformat()}"
+    return (
+        (run(root, "rev-list", "--reverse", since, "HEAD", "--", path) or b"")
+        .decode()
+        .split()[:most]
+    )
+
+
+def last_commits_changing(root: Path, pattern: str, folder: str) -> dict[str, str]:
+    """For each file below a folder, the last commit that added or removed a line like this.
+
+    The oldest commits of a shallow clone seem to add everything, and so are left out.
+    """
+    options = ["--no-renames", "--diff-filter=AM", "--name-only", "-z", "--format=/%H %P"]
+    log = run(root, *_LOG, *options, f"-G{pattern}", "HEAD", "--", folder)
+    commit, found, has_roots = "", dict[str, str](), not is_shallow(root)
+    for name in names(log):
+        if name.startswith("/"):
+            commit, *parents = name[1:].split()
+            commit = commit if parents or has_roots else ""
+        else:
+            found.setdefault(name.removeprefix("\n"), commit)
+    return {path: commit for path, commit in found.items() if commit}
+
+
 def commits_with(root: Path, text: str, folder: str) -> list[str]:
     """Commits on any branch that added or removed some text below a folder."""
     options = ("--all", "--no-textconv", "--no-show-signature", "-i", f"-S{text}", "--max-count=20")
@@ -85,6 +113,18 @@ def show(root: Path, commit: str, path: str) -> bytes | None:
     return run(root, "cat-file", "blob", f"{commit}:./{path}")
 
 
+def blob(root: Path, blob_id: str) -> bytes | None:
+    return run(root, "cat-file", "blob", blob_id)
+
+
+def missing_blobs(root: Path, blob_ids: Collection[str]) -> set[str]:
+    asked = "".join(f"{each}\n" for each in blob_ids).encode()
+    answer = run(root, "cat-file", "--batch-check", given=asked) or b""
+    lines = zip(blob_ids, answer.splitlines(), strict=False)
+    present = {each for each, line in lines if b" blob " in line}
+    return set(blob_ids) - present
+
+
 def top_level(folder: Path) -> Path | None:
     top = (run(folder, "rev-parse", "--show-toplevel") or b"").rstrip(b"\r\n")
     return Path(os.fsdecode(top)).resolve() if top else None
@@ -109,6 +149,15 @@ def is_ignored(root: Path, paths: Iterable[str]) -> bool:
     """Whether git would ignore any of these paths, which need not exist."""
     spelled = (f"./{path}" for path in paths)
     return bool(run(root, "check-ignore", "--no-index", "--", *spelled, literal=False))
+
+
+def is_private(root: Path, path: str) -> bool:
+    """Whether git ignores a file that it does not track. Its own folder may be a submodule's."""
+    file = root / path
+    folder = next((each for each in file.parents if each.is_dir()), root)
+    return bool(
+        run(folder, "check-ignore", "--", f"./{file.relative_to(folder).as_posix()}", literal=False)
+    )
 
 
 def uncommitted(root: Path) -> list[str]:
@@ -178,14 +227,14 @@ def names(output: bytes | None) -> list[str]:
     return [os.fsdecode(name) for name in (output or b"").split(b"\0") if name]
 
 
-def run(root: Path, *arguments: str, literal: bool = True) -> bytes | None:
+def run(root: Path, *arguments: str, literal: bool = True, given: bytes = b"") -> bytes | None:
     """What git prints, or None if it fails. With `literal`, a path is never a pattern."""
     options = [*_OPTIONS, "--literal-pathspecs"] if literal else _OPTIONS
     try:
         result = subprocess.run(
             ["git", *options, *arguments],
             cwd=root,
-            stdin=subprocess.DEVNULL,
+            input=given,
             capture_output=True,
             timeout=_TIMEOUT_SECONDS,
             check=False,

@@ -1,4 +1,4 @@
-"""The declarations of a syntax tree, found by a walk that never enters a function's body."""
+"""The declarations of a syntax tree. Inside a function, only functions and classes count."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -26,11 +26,15 @@ class Harvest(NamedTuple):
 
     declared: list[Declaration]
     implied: list[Declaration]
+    """Fields that a constructor sets, and what is nested in a function or a call."""
 
     def merged(self) -> list[Declaration]:
-        """Of the implied ones, the first of each name that is not declared."""
+        """Of the implied ones, those whose name is not declared, and of a field only the first."""
         declared = {declaration.parts for declaration in self.declared}
-        implied = {each.parts: each for each in reversed(self.implied)}
+        implied = {
+            each.parts if each.kind == "field" else (each.parts, each.name_start): each
+            for each in reversed(self.implied)
+        }
         return self.declared + [each for each in implied.values() if each.parts not in declared]
 
     def patched(self, news: "Harvest", stretch: range, growth: int) -> "Harvest":
@@ -81,6 +85,7 @@ class Place(NamedTuple):
     lead: tuple[Node, ...] = ()
     """What the wrappers around it hold before it."""
     is_wrapped: bool = False
+    is_local: bool = False
 
 
 class Walk:
@@ -104,8 +109,13 @@ class Walk:
             if place.is_member:
                 self._imply_fields(node, place.owner)
         # What the grammar could not place may still hold whole declarations.
-        if kind in language.containers or kind in language.wrappers or node.is_error:
+        if kind in language.wrappers or self._is_container(node, place):
             self._scope(node, place)
+
+    def _is_container(self, node: Node, place: Place) -> bool:
+        kind, language = node.type, self.language
+        is_local_container = place.is_local and kind in language.local_containers
+        return kind in language.containers or is_local_container or node.is_error
 
     def _scope(self, scope: Node, outer: Place) -> None:
         for node, place in self._places(scope, outer) if outer.depth < MOST_NESTING else ():
@@ -114,15 +124,15 @@ class Walk:
     def _places(self, scope: Node, outer: Place) -> Iterator[tuple[Node, Place]]:
         """The children that may declare something, each with the extent that it would have."""
         language, children = self.language, scope.named_children
-        inner = outer.owner, outer.is_member, outer.depth + 1
+        inner = Place(outer.owner, outer.is_member, outer.depth + 1, is_local=outer.is_local)
         leads: dict[str, tuple[tuple[Node, ...], bool]] = {}
         for index in self.worth_a_visit(children):
             kind = (node := children[index]).type
             if kind not in language.declarations and kind not in language.wrappers:
-                if kind in language.containers or node.is_error:
-                    yield node, Place(*inner)
+                if self._is_container(node, outer):
+                    yield node, inner
             elif not outer.extent:
-                yield node, Place(*inner, self._with_neighbours(children, index))
+                yield node, inner._replace(extent=self._with_neighbours(children, index))
             else:
                 if kind not in leads:
                     first, *others = [each for each in children if each.type == kind]
@@ -130,9 +140,9 @@ class Walk:
                     leads[kind] = (*outer.lead, *before), not others
                 lead, is_alone = leads[kind]
                 if is_alone:
-                    yield node, Place(*inner, outer.extent, lead=lead, is_wrapped=True)
+                    yield node, inner._replace(extent=outer.extent, lead=lead, is_wrapped=True)
                 else:
-                    yield node, Place(*inner, (node,), shared=lead, is_wrapped=True)
+                    yield node, inner._replace(extent=(node,), shared=lead, is_wrapped=True)
 
     def _declare(self, node: Node, rule: Declares, place: Place) -> None:
         qualifiers, owner = pick(node, rule.owner), place.owner
@@ -143,16 +153,23 @@ class Walk:
             if rule.name is None:
                 for members in bodies:
                     self._scope(members, Place(owner, place.is_member, place.depth))
+                self._nest(
+                    pick(item, rule.inner), Place(owner, depth=place.depth, is_local=place.is_local)
+                )
             names, values = pick(item, rule.name), pick(item, rule.value)
             for index, name in enumerate(names):
                 if name.is_missing or not (own := self._parts(name)):
+                    continue
+                value = values[index] if len(values) == len(names) else None
+                is_variable = place.is_local and rule.kind in ("constant", "field")
+                is_worth_naming = self.language.is_worth_naming
+                if is_variable and not (value and is_worth_naming and is_worth_naming(value)):
                     continue
                 parts = (*owner, *own[:-1], rule.prefix + own[-1])
                 first_member = len(self.found)
                 for members in bodies:
                     self._scope(members, Place(parts, rule.kind != "module", place.depth))
                 if rule.kind:
-                    value = values[index] if len(values) == len(names) else None
                     is_member = place.is_member or len(parts) > len(place.owner) + 1
                     kind = self._kind(rule.kind, value, is_member)
                     repeats = self._constructor_names(parts, first_member) if bodies else ()
@@ -160,6 +177,17 @@ class Walk:
                     self.found.append(self._declaration(parts, kind, place, name_nodes, value))
                     if self.language.implies_owners:
                         self._imply_owners(name, parts, kind, place)
+                self._nest(pick(item, rule.inner), Place(parts, depth=place.depth, is_local=True))
+
+    def _nest(self, scopes: Sequence[Node], place: Place) -> None:
+        """What these declare is only implied, so that it never joins a namesake outside them."""
+        if scopes:
+            so_far, self.found, self.implied = (self.found, self.implied), [], []
+            for scope in scopes:
+                self._scope(scope, place)
+            nested = Harvest(self.found, self.implied).merged()
+            self.found, self.implied = so_far
+            self.implied += nested
 
     def _kind(self, kind: Kind, value: Node | None, is_member: bool) -> Kind:
         if value and self.language.gives(self.language.bare(value), Role.PARAMETER):

@@ -41,6 +41,7 @@ class _ThriftyWalk(Walk):
             place.owner,
             place.is_member,
             place.depth,
+            place.is_local,
             start - self.start_of_code(extent[0]),
             trace(extent, self.data),
             self.language.repair and trace(extent, self.repaired),

@@ -12,7 +12,8 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from killick.code.difference import shared_head, shared_tail
-from killick.code.languages.table import Declaration, Import, Language
+from killick.code.languages.scoping import Import
+from killick.code.languages.table import Declaration, Language
 from killick.code.outline import Harvest, in_order
 from killick.code.parsing import Syntax, parse_part, repaired, syntax_errors
 from killick.code.partial_outlines import Walked, bare_harvest, with_nodes

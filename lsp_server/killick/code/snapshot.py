@@ -30,6 +30,10 @@ class Snapshot(Disk):
         }
         self._changed_folders = {folder for path in self.changed for folder in _folders(path)}
 
+    @property
+    def live(self) -> Disk:
+        return self._disk
+
     def knows(self, path: str) -> bool:
         """False behind a link or in a submodule that has changed since."""
         entries = (self.tree.get(each) for each in (path, *_folders(path)) if each in self.changed)

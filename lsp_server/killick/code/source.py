@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -11,7 +12,8 @@ from tree_sitter import Node
 from killick.code.facts import Fact, FactReader
 from killick.code.keywords import guess_outline
 from killick.code.languages import language_of
-from killick.code.languages.table import Declaration, Import, Kind, Language, Role, Sort, Token
+from killick.code.languages.scoping import Import
+from killick.code.languages.table import Declaration, Kind, Language, Role, Sort, Token
 from killick.code.names import fold, grouped, join_name
 from killick.code.parsing import Syntax
 from killick.code.reuse import Result
@@ -64,6 +66,12 @@ class Source:
         return grouped(self.symbols.values(), lambda symbol: symbol.parts[:-1])
 
     @cached_property
+    def declared_at(self) -> dict[int, Symbol]:
+        """By the offset of each of their names."""
+        symbols = self.symbols.values()
+        return {each.name_start: symbol for symbol in symbols for each in symbol.declarations}
+
+    @cached_property
     def imports(self) -> list[Import]:
         found = parsed(self.text, self.language).imports if self.language else []
         return list(dict.fromkeys(found))
@@ -71,6 +79,12 @@ class Source:
     @cached_property
     def digest(self) -> str:
         return self.text.digest
+
+    @cached_property
+    def blob_id(self) -> str:
+        """The start of the name that git gives to this content."""
+        blob = b"blob %d\0%b" % (len(self.text.data), self.text.data)
+        return hashlib.sha1(blob, usedforsecurity=False).hexdigest()[:16]
 
     def node_at(self, offset: int) -> Node | None:
         """The innermost named one."""

@@ -22,7 +22,7 @@ _BODIES: Recent[tuple[Language, str, int, str], str] = Recent(budget=3 * 2**20)
 
 def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[Token]:
     """The tokens of a declaration, without its own name."""
-    return _Speller(data, language).spell(declaration)
+    return Speller(data, language).spell(declaration)
 
 
 def fingerprint(declarations: Iterable[Declaration], data: bytes, language: Language) -> str:
@@ -31,7 +31,7 @@ def fingerprint(declarations: Iterable[Declaration], data: bytes, language: Lang
     return digest(stream, 12)
 
 
-class _Speller:
+class Speller:
     def __init__(self, data: bytes, language: Language) -> None:
         self.data, self.language = data, language
         self._special = _special_types(language)
@@ -142,7 +142,7 @@ class _Speller:
         return self.data[node.start_byte : node.end_byte].decode(errors="replace")
 
 
-class _CondensingSpeller(_Speller):
+class _CondensingSpeller(Speller):
     """Gives a function's body as one token, which its class and its next version can use again."""
 
     def __init__(self, data: bytes, language: Language) -> None:
@@ -163,7 +163,7 @@ class _CondensingSpeller(_Speller):
         text = self.data[line if line >= 0 else body.start_byte : body.end_byte]
         key = self.language, body.type, body.descendant_count, digest(text, 32)
         if (stream := _BODIES.get(key)) is None:
-            tokens = _Speller(self.data, self.language).flatten([body])
+            tokens = Speller(self.data, self.language).flatten([body])
             stream = _SEPARATOR.join([token.text for token in tokens])
             _BODIES.put(key, stream, len(stream) + 400)
         return stream

@@ -5,7 +5,8 @@ from functools import cached_property
 from tree_sitter import Node
 
 from killick.code.facts import Fact
-from killick.code.languages.table import Declaration, Import, Language
+from killick.code.languages.scoping import Import
+from killick.code.languages.table import Declaration, Language
 from killick.code.names import grouped, join_name
 from killick.code.outline import Harvest, Walk, outline
 from killick.code.parsing import Syntax, parse, syntax_errors

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, wraps
 from itertools import filterfalse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from killick.code.concordance import Concordance, is_word
 from killick.code.files import Disk, UnreadableError
@@ -18,6 +19,11 @@ from killick.code.text import Text
 if TYPE_CHECKING:
     from killick.code.source import Source
 
+Question = tuple[Any, ...]
+"""A `shared` function and its arguments."""
+Search = tuple[str, bytes]
+"""A family of languages, and text that was looked for in all its files. Empty for any content."""
+_Work = TypeVar("_Work", bound=Callable[..., object])
 _ALL = "*"
 _SCANS_WORTH_A_CONCORDANCE = 4
 
@@ -27,10 +33,28 @@ class Footprint:
 
     def __init__(self) -> None:
         self.paths: set[str] = set()
-        self.needles: set[bytes] = set()
-        """Text that was looked for in every file. An empty one stands for any content."""
+        self.searches: set[Search] = set()
         self.has_listed = False
         """Whether it matters which files there are."""
+        self.questions: set[Question] = set()
+        """The `shared` answers that it built on. Each has a footprint of its own."""
+
+
+class _Answer(NamedTuple):
+    question: Question
+    value: Any
+    paths: tuple[str, ...]
+    searches: tuple[Search, ...]
+    has_listed: bool
+    questions: tuple[Question, ...]
+
+
+def shared(work: _Work) -> _Work:
+    """For what many memories ask alike. A view works it out once, and passes it on to the next.
+
+    It takes positional arguments only, and they and its result must be plain values.
+    """
+    return cast(_Work, wraps(work)(lambda view, *arguments: view.answer((work, *arguments))))
 
 
 class View:
@@ -56,14 +80,77 @@ class View:
         self._digests: dict[str, dict[str, list[str]]] = {}
         """Paths, by how they end and by their content."""
         self._footprints: list[Footprint] = []
+        self._answers: dict[Question, _Answer] = {}
+        self._contents: dict[str, int | None] = {}
+        """A hash of each file that this view, or one that it carries on, has read."""
 
-    def carry_on(self, earlier: View, changed: Collection[str]) -> None:
-        """Build on another view's searches, given that no file has come or gone since."""
-        self._listing = earlier._listing
+    def carry_on(self, earlier: View, changed: set[str], may_list_others: bool) -> set[Question]:
+        """Build on what another view has worked out, given which files have changed since.
+
+        Gives the questions that have a new answer.
+        """
+        self._listing = None if may_list_others else earlier._listing
+        arrivals = set(earlier._listing.paths if earlier._listing and may_list_others else ())
+        arrivals.symmetric_difference_update(self._listed().paths if arrivals else ())
+        changed = changed | arrivals
+        self._contents = {
+            p: each for p, each in earlier._contents.items() if p not in changed
+        } | self._contents
         found = {key: set(paths) for key, paths in earlier._found.items()}
         for (family, sought), paths in (earlier._leads | found).items():
             suspects = (each for each in changed if family in (_ALL, family_of(each)))
-            self._leads[family, sought] = paths.union(filter(self._listed().has, suspects))
+            self._leads[family, sought] = set(filter(self._listed().has, paths.union(suspects)))
+        self._answers, earlier._answers = earlier._answers, {}
+        return self._revise(changed, has_other_files=bool(arrivals))
+
+    def differing_files(self, later: View) -> list[str]:
+        """Of all that were read so far: those that are not the same, or are no readable file."""
+        now = {path: _content(later.source(path)) for path in self._contents}
+        return [path for path, each in now.items() if each is None or each != self._contents[path]]
+
+    def _revise(self, changed: set[str], has_other_files: bool) -> set[Question]:
+        """An answer that comes out the same spares all that were built on it."""
+        answers, texts = self._answers, [text.data for _, text in self.skim(changed)]
+        is_present = cache(lambda needle: any(needle in each for each in texts))
+        doubted = [
+            each
+            for each in answers.values()
+            if not changed.isdisjoint(each.paths)
+            or (has_other_files and each.has_listed)
+            or (each.searches and any(is_present(needle) for _, needle in each.searches))
+        ]
+        news: set[Question] = set()
+        while doubted:
+            for each in doubted:
+                del answers[each.question]
+            latest = {each.question for each in doubted if self.answer(each.question) != each.value}
+            news |= latest
+            doubted = [a for a in answers.values() if latest and not latest.isdisjoint(a.questions)]
+        return news
+
+    def answer(self, question: Question) -> Any:
+        if (known := self._answers.get(question)) is None:
+            outer, self._footprints = self._footprints, [own := Footprint()]
+            try:
+                value = question[0](self, *question[1:])
+            finally:
+                self._footprints = outer
+            grounds = tuple(own.paths), tuple(own.searches), own.has_listed, tuple(own.questions)
+            known = self._answers[question] = _Answer(question, value, *grounds)
+        for footprint in self._footprints:
+            footprint.questions.add(known.question)
+        return known.value
+
+    def flattened(self, footprint: Footprint) -> Footprint:
+        """With the footprints of all the answers that it built on."""
+        whole, pending = Footprint(), list[Footprint | _Answer]([footprint])
+        for each in pending:
+            whole.paths.update(each.paths)
+            whole.searches.update(each.searches)
+            whole.has_listed |= each.has_listed
+            pending += (self._answers[q] for q in each.questions if q not in whole.questions)
+            whole.questions.update(each.questions)
+        return whole
 
     @contextmanager
     def tracing(self) -> Iterator[Footprint]:
@@ -121,11 +208,14 @@ class View:
     def holders(self, needles: Sequence[str], like: str | None = None) -> dict[str, list[str]]:
         """The paths that `holding` would give for each, found in one pass that keeps no file."""
         family = _ALL if like is None else family_of(like)
-        texts = {needle: needle.encode() for needle in needles}
-        if new := [each for each in texts.values() if (family, each) not in self._found]:
+        found = self.search(family, [each.encode() for each in needles])
+        return {needle: found[needle.encode()] for needle in needles}
+
+    def search(self, family: str, needles: Sequence[bytes]) -> dict[bytes, list[str]]:
+        if new := [each for each in needles if (family, each) not in self._found]:
             for text, paths in self._search(family, new).items():
                 self._found[family, text] = paths
-        return {needle: self._traced(family, text) for needle, text in texts.items()}
+        return {needle: self._traced(family, needle) for needle in needles}
 
     def copies(self, digest: str, suffix: str) -> list[Source]:
         """The files with this content, of those whose path ends in this way."""
@@ -187,7 +277,7 @@ class View:
 
     def _traced(self, family: str, sought: bytes | str) -> list[str]:
         for footprint in self._footprints:
-            footprint.needles.add(sought if isinstance(sought, bytes) else b"")
+            footprint.searches.add((family, sought if isinstance(sought, bytes) else b""))
             footprint.paths.update(self._found[family, sought])
         return self._found[family, sought]
 
@@ -200,6 +290,7 @@ class View:
                 self._sources[path] = self.buffers.get(path) or self.disk.read(path)
             except UnreadableError as error:
                 self._sources[path], self._obstacles[path] = None, str(error)
+            self._contents[path] = _content(self._sources[path])
         return self._sources[path]
 
     def _listed(self) -> Listing:
@@ -207,3 +298,7 @@ class View:
             never_saved = (path for path in self.buffers if not os.path.lexists(self.root / path))
             self._listing = Listing([*self.disk.list_files(), *never_saved])
         return self._listing
+
+
+def _content(source: Source | None) -> int | None:
+    return hash(source.text.data) if source else None

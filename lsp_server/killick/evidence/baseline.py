@@ -1,15 +1,19 @@
 """The memories and the code of an earlier commit, to tell old news from new."""
 
+import posixpath
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
+from killick.code.names import grouped
 from killick.code.snapshot import Snapshot
 from killick.code.view import View
 from killick.evidence.judge import Judge
-from killick.evidence.moves import symbol_at
 from killick.evidence.verdicts import Evidence, Verdict
+from killick.frozen import replace
 from killick.memory.files import read_entry
 from killick.memory.record import Memory
+from killick.memory.seal_files import SEALS, with_seals
 from killick.memory.shelf import Problem, Shelf
 from killick.memory.store import Store
 
@@ -29,8 +33,8 @@ class Baseline:
         is_known = all(self.snapshot.knows(each.path) for each in verdict.anchors if each.path)
         return self._judge.verdict(memory) if is_known else None
 
-    def is_news(self, verdict: Verdict, view: View) -> bool:
-        """Whether the memory was broken, edited or moved since. `view` is the code as it is now."""
+    def is_news(self, verdict: Verdict) -> bool:
+        """Whether the memory was broken, edited or moved since."""
         if not (verdict.is_broken or verdict.edited or verdict.state == "moved"):
             return False
         if (earlier := self.earlier(verdict)) is None:
@@ -38,8 +42,7 @@ class Baseline:
         if verdict.is_broken:
             return not earlier.is_broken
         return any(
-            (now.move and now.move != then.move)
-            or (now.edited and _edit(now, view) != _edit(then, self._judge.view))
+            (now.move and now.move != then.move) or (now.edited and not _edits(now) <= _edits(then))
             for then, now in zip(earlier.anchors, verdict.anchors, strict=True)
         )
 
@@ -51,11 +54,23 @@ class Baseline:
 
 
 def _entries(snapshot: Snapshot, store: Store) -> Iterator[Memory | Problem]:
+    folder = f"{store.name}/{SEALS}"
+    seals = grouped((p for p in snapshot.tree if p.startswith(folder)), posixpath.dirname)
+
+    def read_seal(memory_id: str, name: str) -> bytes:
+        return (
+            source.text.data if (source := snapshot.read(f"{folder}/{memory_id}/{name}")) else b""
+        )
+
     for file in filter(store.is_memory_file, snapshot.tree):
         if file not in snapshot.changed:
-            yield from filter(None, [store.read(file)])
-        elif source := snapshot.read(file):
-            yield read_entry(str(source.text), file)
+            entry = store.read(file)
+        else:
+            entry = read_entry(str(source.text), file) if (source := snapshot.read(file)) else None
+        if isinstance(entry, Memory):
+            names = map(posixpath.basename, seals.get(f"{folder}/{entry.id}", ()))
+            entry = with_seals(replace(entry, seals=()), names, partial(read_seal, entry.id))
+        yield from filter(None, [entry])
 
 
 def _substance(memory: Memory) -> object:
@@ -63,9 +78,6 @@ def _substance(memory: Memory) -> object:
     return memory.status, memory.claim, memory.anchors, memory.seal
 
 
-def _edit(evidence: Evidence, view: View) -> str | None:
+def _edits(evidence: Evidence) -> set[tuple[str, str]]:
     """Tells one edit of a declaration from another."""
-    if not evidence.edited:
-        return None
-    symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}") if evidence.symbol else None
-    return symbol.shape if symbol else ""
+    return {(each.was or each.now, each.code) for each in evidence.changes}

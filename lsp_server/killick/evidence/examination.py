@@ -1,30 +1,54 @@
-"""Checking each of a memory's anchors, by its kind."""
+"""Checking each of a memory's anchors, by its kind, against the seal that fits best."""
 
 from collections.abc import Callable
 
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims import Claim
+from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case
-from killick.evidence.kinds.intact import check_intact
+from killick.evidence.privacy import discreet
+from killick.evidence.upgrading import upgraded
 from killick.evidence.verdicts import Evidence
 from killick.frozen import replace
-from killick.memory.record import Memory, anchor_kind
+from killick.memory.record import Memory, Seal, anchor_kind, claim_hash
+
+CheckSupport = Callable[[Evidence, str], Evidence]
+_CHECKS = {
+    "symbol": symbol.check,
+    "contains": contains.check,
+    "exists": path.check,
+    "file": path.check,
+}
+_ANOTHER_SEAL_MAY_FIT = ("edited", "pin-lost", "file-changed")
 
 
-def examine(
-    view: View, memory: Memory, check_support: Callable[[Evidence, str], Evidence]
+def examine(view: View, memory: Memory, check_support: CheckSupport) -> tuple[Evidence, ...]:
+    """Any seal that fits will do: a merge brings two, and code may go back to an old one."""
+    words = claim_hash(memory.claim)
+    seals = [each for each in memory.seals if each.claim == words]
+    if not seals and memory.inline_seal and memory.inline_seal.claim == words:
+        seals = [upgraded(view, memory, memory.inline_seal)]
+    found = _against(view, memory, seals[0] if seals else None, check_support)
+    if any(each.reason_code in _ANOTHER_SEAL_MAY_FIT for each in found):
+        others = (_against(view, memory, each, check_support) for each in seals[1:])
+        found = next((each for each in others if all(map(_fits, each))), found)
+    return tuple(discreet(view, each) for each in found)
+
+
+def _against(
+    view: View, memory: Memory, seal: Seal | None, check_support: CheckSupport
 ) -> tuple[Evidence, ...]:
     claim, found = Claim(memory.claim), {}
     symbols: list[tuple[Anchor, Evidence]] = []
     for spec in sorted(memory.anchors, key=lambda each: anchor_kind(each) != "symbol"):
         try:
             anchor = parse_anchor(spec)
-            case = Case(view, claim, spec, anchor, memory.seal_of(spec), symbols)
+            case = Case(view, claim, spec, anchor, seal.of(spec) if seal else None, symbols)
             if anchor.kind == "memory":
                 evidence = check_support(replace(case.evidence(), path=None), anchor.target)
             else:
-                evidence = _check(case)
+                evidence = _CHECKS[anchor.kind](case)
         except AnchorError as error:
             found[spec] = Evidence(spec, sealed=False).broken("invalid", str(error))
             continue
@@ -32,20 +56,9 @@ def examine(
             evidence = replace(evidence, implied=True, proves=bool(evidence.pins))
         if anchor.kind == "symbol":
             symbols.append((anchor, evidence))
-        found[spec] = evidence
+        found[spec] = replace(evidence, sealed_by=seal.by) if seal else evidence
     return tuple(found[spec] for spec in memory.anchors)
 
 
-def _check(case: Case) -> Evidence:
-    if case.anchor.kind == "symbol" and (intact := check_intact(case)):
-        return intact
-    # These bring in all that it takes to follow a move or to tell what was lost.
-    from killick.evidence.kinds import contains, path, symbol
-
-    checks = {
-        "symbol": symbol.check,
-        "contains": contains.check,
-        "exists": path.check,
-        "file": path.check,
-    }
-    return checks[case.anchor.kind](case)
+def _fits(evidence: Evidence) -> bool:
+    return evidence.state != "stale" and evidence.sealed and not evidence.edited

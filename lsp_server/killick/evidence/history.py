@@ -1,21 +1,26 @@
-"""What changed since a memory was sealed, as far as the disk and git can tell."""
+"""A project's earlier text: from git, or from the user's cache if it was never committed."""
 
-import difflib
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
+from killick.atomic import replace_file
 from killick.code import git
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
-from killick.evidence.anchors import parse_anchor
-from killick.evidence.moves import symbol_at
-from killick.evidence.verdicts import Evidence
+from killick.evidence import privacy
+from killick.evidence.reach.fingerprints import code_digest
+from killick.evidence.verdicts import SHAPE, Change
+from killick.home import cache_folder
 from killick.memory.record import Memory
 
+SEALED_TEXTS = "sealed"
 _MOST_COMMITS = 20
-_MOST_DIFF_LINES = 12
+_KEPT_SECONDS = 365 * 86_400
 
 
 class History:
@@ -32,66 +37,77 @@ class History:
             self._commits[path] = git.commits(self._root, path, _MOST_COMMITS) if self.head else []
         return self._commits[path]
 
-    def is_committed(self, view: View, evidence: Evidence) -> bool:
-        """Whether the declaration stands in HEAD as it stands now."""
-        symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
-        committed = _version(self._root, self.head, symbol.path) if symbol and self.head else None
-        if symbol and committed and committed.text.data == symbol.source.text.data:
+    def committed(self, path: str) -> Source | None:
+        return _version(self._root, self.head, path) if self.head else None
+
+    def is_committed(self, view: View, change: Change) -> bool:
+        """Whether HEAD has the code as it stands now."""
+        then, now = self.committed(change.path), view.source(change.path)
+        if then and now and then.text.data == now.text.data:
             return True
-        twin = committed.symbols.get(symbol.name) if committed and symbol else None
-        return symbol is None or (twin is not None and twin.shape == symbol.shape)
+        return (_code(then, change.sort, change.now or change.was) if then else "") == change.code
 
-    def diff(self, view: View, memory: Memory, evidence: Evidence) -> list[str]:
-        """A few lines of diff from the sealed version. Empty when that version cannot be found."""
-        seal = memory.seal_of(evidence.spec)
-        if seal is None or evidence.reason_code in ("invalid", "unparsed"):
-            return []
-        anchor = parse_anchor(evidence.spec)
-        if anchor.kind in ("file", "contains"):
-            return self._diff(view, anchor.path, seal.shape, evidence.path or anchor.path)
-        if anchor.kind != "symbol":
-            return []
-        lines = self._diff(
-            view,
-            f"{anchor.path}::{anchor.target}",
-            seal.shape,
-            f"{evidence.path}::{evidence.symbol}",
+    def as_sealed(self, view: View, change: Change, sealed_at: datetime | None) -> Source | None:
+        """A version of the file in which the changed code is as it was sealed."""
+        path = change.was.partition("::")[0] or change.path
+        if change.sealed_blob and (found := self._blob(path, change.sealed_blob)):
+            return found
+        # The rest of the file may have changed again before it was committed.
+        versions = self._versions(view, path, sealed_at) if change.sealed_code else ()
+        return next(
+            (s for s in versions if _code(s, change.sort, change.was) == change.sealed_code), None
         )
-        for via, shape in dict.fromkeys((pin.via, pin.via_shape) for pin in seal.pins if pin.via):
-            lines += self._diff(view, via, shape, via)
-        return lines
 
-    def _diff(self, view: View, sealed_at: str, shape: str, now_at: str) -> list[str]:
-        now_shape, now = _look(view.source(now_at.partition("::")[0]), now_at)
-        if now_shape == shape:
-            return []
-        looks = (
-            _look(source, sealed_at) for source in self._earlier(view, sealed_at.partition("::")[0])
-        )
-        sealed = next((lines for found, lines in looks if found == shape), None)
-        if sealed is None:
-            return []
-        lines = [
-            "…" if line.startswith("@@") else line
-            for line in difflib.unified_diff(sealed, now, n=0, lineterm="")
-        ][3:]
-        return lines if len(lines) <= _MOST_DIFF_LINES else [*lines[:_MOST_DIFF_LINES], "…"]
+    def _blob(self, path: str, blob_id: str) -> Source | None:
+        raw = git.blob(self._root, blob_id)
+        if raw is None:
+            with suppress(OSError):
+                raw = (cache_folder(self._root) / SEALED_TEXTS / blob_id).read_bytes()
+        return None if raw is None else _source(path, raw)
 
-    def _earlier(self, view: View, path: str) -> Iterator[Source]:
+    def _versions(self, view: View, path: str, sealed_at: datetime | None) -> Iterator[Source]:
         yield from filter(None, [View(view.disk).source(path)])
-        yield from filter(None, (_version(self._root, each, path) for each in self.commits(path)))
+        has_past = sealed_at and self.head
+        next_ones = (
+            git.first_commits_since(self._root, path, sealed_at, 5)
+            if sealed_at and has_past
+            else []
+        )
+        for commit in dict.fromkeys([*next_ones, *self.commits(path)]):
+            yield from filter(None, [_version(self._root, commit, path)])
 
 
-def _look(source: Source | None, address: str) -> tuple[str, list[str]]:
-    """The fingerprint and the lines of a file, or of a symbol in it."""
+def keep_sealed_texts(view: View, memories: Iterable[Memory]) -> None:
+    """Those files that were just sealed as git does not have them. A seal holds no text itself."""
+    anchors = (anchor for each in memories if each.seal for anchor in each.seal.anchors)
+    sealed = {pair for anchor in anchors for pair in anchor.blobs}
+    sources = ((blob_id, view.source(path)) for path, blob_id in sealed)
+    current = {blob_id: s for blob_id, s in sources if s and s.is_parsable and s.blob_id == blob_id}
+    folder = cache_folder(view.root) / SEALED_TEXTS
+    with suppress(OSError):
+        for blob_id in git.missing_blobs(view.root, list(current)) if current else ():
+            source = current[blob_id]
+            if (text := privacy.quotable(view, source, str(source.text))) is not None:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                replace_file(folder / blob_id, text.encode(), folder / f"{blob_id}.tmp")
+        for file in folder.iterdir() if current else ():
+            if file.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                file.unlink()
+
+
+def _code(source: Source, sort: str, address: str) -> str:
     name = address.partition("::")[2]
-    if source and not name:
-        return source.digest, [] if source.text.is_binary else str(source.text).split("\n")
-    symbol = source.symbols.get(name) if source else None
-    return (symbol.shape, symbol.source.text.dedented_lines(symbol.span)) if symbol else ("", [])
+    if sort == SHAPE:
+        return symbol.shape if (symbol := source.symbols.get(name)) else ""
+    return code_digest(source, sort, name) if name else source.digest
 
 
 @lru_cache(maxsize=64)
 def _version(root: Path, commit: str, path: str) -> Source | None:
     raw = git.show(root, commit, path)
-    return None if raw is None else Source(path, Text.decode(raw))
+    return None if raw is None else _source(path, raw)
+
+
+@lru_cache(maxsize=32)
+def _source(path: str, raw: bytes) -> Source:
+    return Source(path, Text.decode(raw))

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.recollection import Recollection
-from killick.evidence.verdicts import Evidence, ReasonCode, State, Verdict, gravity
+from killick.evidence.verdicts import Change, Evidence, ReasonCode, State, Verdict, gravity
 from killick.frozen import replace
 from killick.memory.record import Memory, anchor_kind
 from killick.memory.times import parse_ttl
@@ -69,6 +69,7 @@ class Judge:
             proves=proves,
             altitude=None if support.altitude is None else support.altitude + 1,
             edited=support.edited,
+            changes=support.changes,
             sealed=evidence.sealed
             and (support.sealed or not proves)
             and not support.memory.is_open_question,
@@ -84,6 +85,8 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
         verdict = Verdict(memory, "ok", tuple(anchors), sealed=True)
     else:
         verdict = _summed_up(memory, anchors, is_proven)
+    if sealed_by := anchors[0].sealed_by if anchors else memory.seal and memory.seal.by:
+        verdict = replace(verdict, sealed_by=sealed_by)
     expires = expiry(memory, is_proven)
     if expires and expires <= now and verdict.state != "stale":
         reason = f"it expired on {expires:%Y-%m-%d}"
@@ -111,7 +114,19 @@ def _summed_up(memory: Memory, anchors: Sequence[Evidence], is_proven: bool) -> 
         reason=worst.reason if state != "unanchored" else "",
         altitude=_altitude(memory, anchors),
         suggestion=_suggestion(memory, anchors),
+        changes=_changes(anchors),
     )
+
+
+def _changes(anchors: Sequence[Evidence]) -> tuple[Change, ...]:
+    """Those of broken evidence first. A whole file is not listed beside a declaration in it."""
+    found = [each for e in sorted(anchors, key=lambda e: e.state != "stale") for each in e.changes]
+    detailed = {each.path for each in found if each.symbol}
+    kept = (each for each in found if each.symbol or each.path not in detailed)
+    distinct: dict[tuple[str, str | None], Change] = {}
+    for change in kept:
+        distinct.setdefault((change.path, change.symbol), change)
+    return tuple(distinct.values())
 
 
 def _suggestion(memory: Memory, anchors: Sequence[Evidence]) -> str | None:
@@ -131,7 +146,8 @@ def _altitude(memory: Memory, anchors: Sequence[Evidence]) -> int | None:
 
 
 def _newsworthiness(evidence: Evidence) -> tuple[bool, ...]:
-    return evidence.state == "stale", evidence.state == "moved", *gravity(evidence)
+    has_reason = evidence.reason_code is not None
+    return evidence.state == "stale", evidence.state == "moved", *gravity(evidence), has_reason
 
 
 def expiry(memory: Memory, is_proven: bool) -> datetime | None:

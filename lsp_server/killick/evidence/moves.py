@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from killick.code.literals import CONSTANTS
 from killick.code.names import fold, join_name, split_name, split_words
 from killick.code.resolve import members, resolve
+from killick.code.resolving.names import symbol_at
 from killick.code.sieve import may_use, namesakes
 from killick.code.source import Symbol
 from killick.code.view import View
@@ -62,12 +63,6 @@ def follow(view: View, path: str, name: str, seal: AnchorSeal) -> list[Symbol]:
     present = [twin.place for twin in seal.twins if symbol_at(view, twin.place)]
     places = successors(f"{path}::{name}", seal, search.fits(), present)
     return [search.candidates[place] for place in places]
-
-
-def symbol_at(view: View, address: str) -> Symbol | None:
-    path, _, name = address.partition("::")
-    source = view.source(path)
-    return source.symbols.get(name) if source else None
 
 
 def _with_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:

@@ -1,18 +1,20 @@
 """Findings that are kept from one command to the next, while all that they read stays the same.
 
-One that took a search of the project, or rests on another memory, is never kept.
+One that rests on another memory, or looked for a file's content anywhere, is never kept.
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from killick.code.names import grouped
 from killick.code.text import Point, Span, Text
-from killick.code.view import View
-from killick.evidence.verdicts import Evidence, Place, Rewording
+from killick.code.view import Search, View
+from killick.evidence.verdicts import Change, Evidence, Place, Rewording
 from killick.frozen import restored
-from killick.memory.record import Memory
+from killick.memory.record import Memory, SealedBy
 from killick.memory.store import Store
 
 FINDINGS = "evidence"
@@ -24,30 +26,52 @@ class Recollection:
         """The view must have no buffers."""
         self._store, self._view = store, view
         self._contents: dict[str, str] = {}
+        self._holders: dict[Search, list[str]] = {}
+        self._checksums: dict[Search, int] = {}
 
     def findings(self, memory: Memory, check: Callable[[Memory], Findings]) -> Findings:
         if not (memory.anchors and (digest := self._store.digest_of(memory))):
             return check(memory)
         if kept := self._store.memo.get(FINDINGS, memory.file, digest):
-            packed, contents, listing = kept
-            if self._holds(contents, listing):
+            packed, contents, searches, listing = kept
+            if self._holds(contents, searches, listing):
                 return tuple(map(_unpack, packed))
-        with self._view.tracing() as footprint:
+        with self._view.tracing() as own:
             found = check(memory)
-        if not (footprint.needles or memory.supports):
-            contents = {path: self._as_read(path) for path in footprint.paths}
+        # A seal of scheme 1 gains its reach when it is committed, which changes no file.
+        may_improve = memory.inline_seal and not all(each.sealed for each in found)
+        footprint = self._view.flattened(own)
+        if all(needle for _, needle in footprint.searches) and not (memory.supports or may_improve):
+            searches = self._searched(footprint.searches)
+            holders = (path for each in footprint.searches for path in self._holders[each])
+            contents = {path: self._as_read(path) for path in footprint.paths.difference(holders)}
             listing = self._listing if footprint.has_listed else None
-            kept = list(map(_pack, found)), contents, listing
+            kept = list(map(_pack, found)), contents, searches, listing
             self._store.memo.put(FINDINGS, memory.file, digest, kept)
         return found
 
-    def _holds(self, contents: dict[str, str], listing: int | None) -> bool:
-        for path, content in contents.items():
-            if path not in self._contents:
-                self._contents[path] = self._on_disk(path)
-            if self._contents[path] != content:
-                return False
-        return listing is None or listing == self._listing
+    def _holds(
+        self, contents: dict[str, str], searches: dict[Search, int], listing: int | None
+    ) -> bool:
+        is_listed_alike = listing is None or listing == self._listing
+        if not (is_listed_alike and all(self._content(p) == each for p, each in contents.items())):
+            return False
+        return self._searched(searches) == searches
+
+    def _searched(self, searches: Collection[Search]) -> dict[Search, int]:
+        """For each, a checksum of the files that hold the text."""
+        new = [each for each in searches if each not in self._checksums]
+        for family, group in grouped(new, lambda each: each[0]).items():
+            for needle, paths in self._view.search(family, [each[1] for each in group]).items():
+                contents = repr([(path, self._content(path)) for path in paths])
+                self._holders[family, needle] = paths
+                self._checksums[family, needle] = zlib.crc32(contents.encode(errors="replace"))
+        return {each: self._checksums[each] for each in searches}
+
+    def _content(self, path: str) -> str:
+        if path not in self._contents:
+            self._contents[path] = self._on_disk(path)
+        return self._contents[path]
 
     def _as_read(self, path: str) -> str:
         """A file's digest, or else why it has none."""
@@ -76,7 +100,12 @@ def _pack(evidence: Evidence) -> dict[str, Any]:
     if span := evidence.span:
         fields["span"] = *span.start, *span.end
     if blame := evidence.blame:
-        fields["blame"] = blame.path, *blame.span.start, *blame.span.end
+        fields["blame"] = _pack_place(blame)
+    if by := evidence.sealed_by:
+        fields["sealed_by"] = by.author, by.source, by.at and by.at.isoformat()
+    fields["changes"] = [
+        tuple(c._replace(place=c.place and _pack_place(c.place))) for c in evidence.changes
+    ]
     if rewordings := evidence.rewordings:
         fields["rewordings"] = list(map(tuple, rewordings))
     return fields
@@ -86,10 +115,24 @@ def _unpack(fields: dict[str, Any]) -> Evidence:
     if span := fields.get("span"):
         fields["span"] = _span(span)
     if blame := fields.get("blame"):
-        fields["blame"] = Place(blame[0], _span(blame[1:]))
+        fields["blame"] = _place(blame)
+    if by := fields.get("sealed_by"):
+        fields["sealed_by"] = SealedBy(by[0], by[1], by[2] and datetime.fromisoformat(by[2]))
+    changes: list[Any] = list(map(Change._make, fields["changes"]))
+    fields["changes"] = tuple(
+        each._replace(place=each.place and _place(each.place)) for each in changes
+    )
     if rewordings := fields.get("rewordings"):
         fields["rewordings"] = tuple(map(Rewording._make, rewordings))
     return restored(Evidence, fields)
+
+
+def _pack_place(place: Place) -> Any:
+    return place.path, *place.span.start, *place.span.end
+
+
+def _place(packed: Any) -> Place:
+    return Place(packed[0], _span(packed[1:]))
 
 
 def _span(numbers: tuple[int, ...]) -> Span:

@@ -11,14 +11,15 @@ Renames = Sequence[tuple[str, str]]
 
 def with_renamed_paths(memory: Memory, renames: Renames) -> Memory:
     specs = {spec: _renamed_spec(memory, spec, renames) for spec in memory.anchors}
-    seal = memory.seal
-    if seal:
-        anchors = (
-            _renamed_seal(each, specs.get(each.anchor, each.anchor), renames)
-            for each in seal.anchors
-        )
-        seal = replace(seal, anchors=tuple(anchors))
-    return replace(memory, anchors=tuple(specs.values()), seal=seal)
+    renamed = replace(memory, anchors=tuple(specs.values()))
+    if (seal := memory.seal) is None:
+        return renamed
+    anchors = (
+        _renamed_seal(each, specs.get(each.anchor, each.anchor), renames) for each in seal.anchors
+    )
+    if (moved := replace(seal, anchors=tuple(anchors))) == seal or renamed == memory:
+        return renamed
+    return replace(renamed, seals=(moved,)) if memory.seals else replace(renamed, inline_seal=moved)
 
 
 def _renamed_spec(memory: Memory, spec: str, renames: Renames) -> str:
@@ -37,6 +38,7 @@ def _renamed_spec(memory: Memory, spec: str, renames: Renames) -> str:
 
 
 def _renamed_seal(seal: AnchorSeal, spec: str, renames: Renames) -> AnchorSeal:
+    """Its reach keeps the old paths, which its digests are made of. A check matches them up."""
     return replace(
         seal,
         anchor=spec,

@@ -10,9 +10,19 @@ from killick.evidence.implied import implied_anchors
 from killick.evidence.judge import Judge
 from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case, nearest
+from killick.evidence.privacy import discreet_seal, is_private
+from killick.evidence.upgrading import upgraded
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.frozen import replace
-from killick.memory.record import AnchorSeal, Memory, Seal, claim_hash
+from killick.memory.record import (
+    SCHEME,
+    AnchorSeal,
+    Memory,
+    Seal,
+    SealedBy,
+    anchor_kind,
+    claim_hash,
+)
 
 _SEALS: dict[str, Callable[[Case], AnchorSeal]] = {
     "symbol": symbol.seal,
@@ -26,7 +36,7 @@ _ONLY_NEEDS_A_LOOK = (None, "moved", "edited", "file-changed")
 
 def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ()) -> Memory:
     """Refuses an anchor that does not hold."""
-    bare = replace(memory, seal=None)
+    bare = replace(memory, seals=(), inline_seal=None)
     given = [_vetted(judge, evidence) for evidence in judge.evidence(bare)]
     # Without anchors of its own, a claim is most likely about the same code as the one it replaces.
     inherited = (
@@ -34,10 +44,13 @@ def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ())
     )
     implied = [*inherited, *implied_anchors(judge.view, Claim(memory.claim), given)]
     mended = {spec: count for old in predecessors for spec, count in _mendings(old).items()}
-    return _sealed(judge, memory, given, implied, mended)
+    sealed = _sealed(
+        judge, memory, given, implied, mended, SealedBy(memory.author, memory.source, judge.now)
+    )
+    return sealed if sealed.anchors else bare
 
 
-def seal_again(judge: Judge, verdict: Verdict, force: bool = False) -> Memory:
+def seal_again(judge: Judge, verdict: Verdict, by: SealedBy, force: bool = False) -> Memory:
     """Records moves and takes new fingerprints and pins."""
     if refusal := reseal_refusal(verdict, force):
         raise KillickError(refusal)
@@ -46,7 +59,24 @@ def seal_again(judge: Judge, verdict: Verdict, force: bool = False) -> Memory:
     implied += (
         implied_anchors(judge.view, Claim(verdict.claim), given) if given or not implied else ()
     )
-    return _sealed(judge, verdict.memory, given, implied, _mendings(verdict))
+    return _sealed(judge, verdict.memory, given, implied, _mendings(verdict), by)
+
+
+def in_the_new_form(view: View, memory: Memory) -> Memory | None:
+    """A memory of scheme 1 with the reach that it had when it was sealed, if git can tell that."""
+    inline = memory.inline_seal
+    if memory.seals or inline is None or inline.claim != claim_hash(memory.claim):
+        return None
+    seal = upgraded(view, memory, inline)
+    kinds = ((anchor_kind(each.anchor), each) for each in seal.anchors)
+    lacking = (
+        (kind == "symbol" and each.shape and not each.reach)
+        or (kind == "contains" and not each.matches)
+        for kind, each in kinds
+    )
+    if any(lacking):
+        return None
+    return replace(memory, seals=(replace(seal, scheme=SCHEME),), inline_seal=None)
 
 
 def reseal_refusal(verdict: Verdict, force: bool = False) -> str | None:
@@ -61,6 +91,13 @@ def reseal_refusal(verdict: Verdict, force: bool = False) -> str | None:
             f"cannot reseal {verdict.id}: {failing[0].reason}; supersede it with a claim that holds"
         )
     return None
+
+
+def awaits_seal(verdict: Verdict) -> bool:
+    """Whether a seal would cover evidence of which only the existence is checked now."""
+    memory = verdict.memory
+    lacks_reach = not memory.seals and not all(each.sealed for each in verdict.anchors if each.path)
+    return lacks_reach or any(memory.seal_of(anchor) is None for anchor in memory.anchors)
 
 
 def is_plain_move(verdict: Verdict) -> bool:
@@ -89,20 +126,22 @@ def _sealed(
     given: Sequence[Anchor],
     implied: Sequence[Anchor],
     mended: Mapping[str, int],
+    by: SealedBy,
 ) -> Memory:
     if unfinished := judge.view.half_typed.intersection(a.path for a in (*given, *implied)):
         raise KillickError(f"{min(unfinished)} has syntax errors; finish the edit first")
     claim = Claim(memory.claim)
-    seals = tuple(
-        replace(
-            _SEALS[anchor.kind](Case(judge.view, claim, str(anchor), anchor, seal=None)),
-            implied=anchor not in given,
-            mended=mended.get(str(anchor), 0),
-        )
-        for anchor in dict.fromkeys([*given, *implied])
+    seals = []
+    for anchor in dict.fromkeys([*given, *implied]):
+        seal = _SEALS[anchor.kind](Case(judge.view, claim, str(anchor), anchor, seal=None))
+        seal = replace(seal, implied=anchor not in given, mended=mended.get(str(anchor), 0))
+        seals.append(discreet_seal(judge.view, anchor.path, claim, seal) if anchor.path else seal)
+    return replace(
+        memory,
+        anchors=tuple(each.anchor for each in seals),
+        seals=(Seal(claim_hash(memory.claim), tuple(seals), by),),
+        inline_seal=None,
     )
-    seal = Seal(claim_hash(memory.claim), seals) if seals else None
-    return replace(memory, anchors=tuple(each.anchor for each in seals), seal=seal)
 
 
 def _mendings(verdict: Verdict) -> dict[str, int]:
@@ -136,7 +175,9 @@ def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
     reason, hint = evidence.reason, None
     if source and anchor.kind == "symbol":
         reason = reason or f"{anchor.target} is not declared in {anchor.path}"
-        hint = nearest(anchor.target, source.symbols, ".")
+        hint = (
+            None if is_private(view, source.path) else nearest(anchor.target, source.symbols, ".")
+        )
     elif anchor.path and source is None:
         hint = nearest(anchor.path, filter(view.exists, view.paths()), "/")
     raise AnchorError(

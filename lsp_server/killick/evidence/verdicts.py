@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from killick.code.text import Span
 from killick.frozen import Frozen, replace
-from killick.memory.record import Memory
+from killick.memory.record import Memory, SealedBy
 
 State = Literal["ok", "moved", "stale", "unanchored"]
 ReasonCode = Literal[
@@ -18,9 +18,13 @@ ReasonCode = Literal[
     "unparsed",
     "moved",
     "edited",
+    "contradicted",
     "invalid",
     "tension",
 ]
+
+FILE, SHAPE = "file", "shape"
+"""Two more sorts of change: to a whole file, and to a declaration sealed without its reach."""
 
 
 class Place(NamedTuple):
@@ -34,6 +38,33 @@ class Rewording(NamedTuple):
     start: int
     end: int
     text: str
+
+
+class Change(NamedTuple):
+    """A declaration that differs from the seal. For a `file:` or `contains:` anchor, the file."""
+
+    path: str
+    symbol: str | None
+    """Where it is now or, if it is gone, where it was."""
+    fate: Literal["edited", "gone", "new"] = "edited"
+    was: str = ""
+    now: str = ""
+    """Its addresses in the seal and today, as the reach knows them."""
+    sort: str = "declaration"
+    sealed_code: str = ""
+    sealed_blob: str = ""
+    """By these two, its earlier text is found."""
+    code: str = ""
+    """Tells one edit of it from another."""
+    place: Place | None = None
+    diff: str | None = None
+    """Only `get`, `review` and hovers work this out."""
+    is_complete: bool = False
+    """False when the earlier text cannot be had, and `diff` is the present text."""
+
+    @property
+    def name(self) -> str:
+        return self.symbol or self.path
 
 
 class Evidence(Frozen):
@@ -61,6 +92,10 @@ class Evidence(Frozen):
     """The code that a warning belongs on."""
     rewordings: tuple[Rewording, ...] | None = ()
     """What would bring the claim up to date. None when that is not known."""
+    changes: tuple[Change, ...] = ()
+    is_cut: bool = False
+    """Its reach is wider than its seal."""
+    sealed_by: SealedBy | None = None
 
     @property
     def start_line(self) -> int | None:
@@ -131,6 +166,9 @@ class Verdict(Frozen):
     """How often a keyed fact was stated."""
     road: tuple[Step, ...] = ()
     """How a recall got here from a subject that the query names."""
+    changes: tuple[Change, ...] = ()
+    """What differs from the seal, the likeliest cause first."""
+    sealed_by: SealedBy | None = None
 
     @property
     def standing(self) -> Standing:

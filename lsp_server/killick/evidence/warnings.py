@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import last_part
+from killick.code.resolving.names import symbol_at
 from killick.code.view import View
 from killick.evidence.claims import Claim
 from killick.evidence.holdings import Held, Holdings
 from killick.evidence.mentions import Mention
-from killick.evidence.moves import symbol_at
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import anchor_kind
 

@@ -11,6 +11,7 @@ from killick.code import literals
 from killick.code.languages.table import Role
 from killick.importing.prose import sentences
 from killick.memory.record import Memory, Pin
+from killick.memory.seal_files import SealFiles
 from killick.project import Project
 
 
@@ -20,14 +21,14 @@ class CautiousProject(Project):
 
 
 def without_mere_names(memory: Memory) -> Memory:
-    if memory.seal is None:
+    if isinstance(memory.seals, SealFiles) or not (memory.seals and memory.seal):
         return memory
     is_one_statement = len(sentences(memory.claim)) == 1
     anchors = tuple(
         each if is_one_statement and any(map(_is_a_value, each.pins)) else replace(each, pins=())
         for each in memory.seal.anchors
     )
-    return replace(memory, seal=replace(memory.seal, anchors=anchors))
+    return replace(memory, seals=(replace(memory.seal, anchors=anchors),))
 
 
 def _is_a_value(pin: Pin) -> bool:

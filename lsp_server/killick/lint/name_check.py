@@ -2,7 +2,7 @@
 
 import re
 
-from killick.code.resolve import ancestors, base_names
+from killick.code.resolve import ancestors
 from killick.code.source import Source, Symbol
 from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit
@@ -149,7 +149,7 @@ class NameCheck:
 
     def _has_foreign_base(self, owner: Symbol) -> bool:
         family = [owner, *ancestors(self.inquiry.view, owner)]
-        return sum(len(base_names(each)) for each in family) >= len(family)
+        return sum(len(each.bases) for each in family) >= len(family)
 
 
 def _is_product(path: str) -> bool:

@@ -9,7 +9,7 @@ from killick.code.text import Text
 from killick.code.view import View
 from killick.evidence.history import History
 from killick.evidence.judge import expiry
-from killick.evidence.verdicts import Verdict
+from killick.evidence.verdicts import Change, Verdict
 from killick.frozen import replace
 from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
@@ -36,6 +36,7 @@ class Board:
         self._placer = Placer(project)
         self._view: View | None = None
         self._history: History | None = None
+        self._committed: dict[tuple[str, str, str], bool] = {}
         self.conflicts = Conflicts(())
         self._is_shelf_outdated = True
         self.pending: set[str] = set()
@@ -58,13 +59,9 @@ class Board:
         self._touch([path], has_listing_changed=self.project.shown(path) is None)
 
     def disk_changed(self, paths: Collection[str], has_listing_changed: bool) -> None:
-        """The paths are hints: a renamed folder stands for everything that was in it."""
+        has_listing_changed |= any(each.endswith(".gitignore") for each in paths)
         if has_listing_changed:
             self.project.forget_listing()
-            self._view = None
-            paths = {*paths, *self._footprints.differing_files(self.view)}
-            # Whatever was searched for may be in a folder that has just arrived.
-            self.pending.update(self._footprints.searches)
         self._touch(paths, has_listing_changed)
 
     def store_changed(self) -> None:
@@ -73,7 +70,11 @@ class Board:
 
     def head_changed(self) -> None:
         self._history = None
+        self._committed.clear()
         self._changed.update(key for key, each in self._entries.items() if each.verdict.edited)
+        # A seal of scheme 1 gains its reach when it is committed.
+        unsealed = (each.verdict for each in self._entries.values() if not each.verdict.sealed)
+        self.pending.update(each.id for each in unsealed if each.memory.inline_seal)
 
     # Keeping up
 
@@ -105,6 +106,12 @@ class Board:
     def history(self) -> History:
         self._history = self._history or History(self.project.root)
         return self._history
+
+    def is_committed(self, change: Change) -> bool:
+        """Many memories may rest on one change."""
+        if (key := (change.was, change.now, change.code)) not in self._committed:
+            self._committed[key] = self.history.is_committed(self.view, change)
+        return self._committed[key]
 
     def last_seen(self, path: str) -> Source | None:
         """What the user sees of an open file, and any other as the verdicts found it."""
@@ -188,11 +195,16 @@ class Board:
 
     def _touch(self, paths: Collection[str], has_listing_changed: bool) -> None:
         earlier, self._view = self._view, None
+        self._committed.clear()
         self._lines.clear()
         if has_listing_changed:
-            self.pending |= self._footprints.listers
-        elif earlier:
-            self.view.carry_on(earlier, paths)
+            # The paths are hints: a renamed folder stands for everything that was in it.
+            paths = {*paths, *(earlier.differing_files(self.view) if earlier else ())}
+            # Whatever was searched for may be in a folder that has just arrived.
+            self.pending |= self._footprints.listers | self._footprints.searches.keys()
+        if earlier:
+            news = self.view.carry_on(earlier, set(paths), has_listing_changed)
+            self.pending.update(self._footprints.askers_of(news))
         for path in paths:
             self._is_shelf_outdated |= path.partition("/")[0] == self.project.store.name
             readers = self._footprints.readers_of(path) - self.pending
@@ -219,7 +231,6 @@ class Board:
                 kept.add(key)
                 if is_shifted or verdict is not entry.verdict:
                     self._changed.add(key)
-        self._footprints.saw(path, self.view)
         return kept
 
     def _refresh_shelf(self) -> None:
@@ -278,7 +289,8 @@ class Board:
         is_proven = verdict.state != "unanchored"
         expires = None if verdict.state == "stale" else expiry(memory, is_proven)
         self._entries[key] = Entry(verdict, entry.texts, expires, entry.is_held, is_local)
-        self._footprints.record(key, footprint, self.view)
+        footprint.paths.update(paths_shown(verdict))
+        self._footprints.record(key, footprint)
         self._lines.clear()
         self._changed.add(key)
 

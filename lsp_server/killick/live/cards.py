@@ -2,23 +2,30 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from killick.evidence.verdicts import Evidence, Verdict
+from killick.evidence.diffs import with_diffs
+from killick.evidence.privacy import quotable
+from killick.evidence.verdicts import Change, Evidence, Verdict
+from killick.frozen import replace
 from killick.live.board import Board
 from killick.render import text
 from killick.render.markup import Plain
 
 _MOST_CARDS = 8
-_MOST_CODE_LINES = 20
+_MOST_CODE_LINES, _MOST_DIFF_LINES = 20, 14
 _LONGEST_BODY = 400
 
 
 def cards(
-    board: Board, verdicts: Sequence[Verdict], markup: Plain, uri_of: Callable[[str], str]
+    board: Board,
+    verdicts: Sequence[Verdict],
+    markup: Plain,
+    uri_of: Callable[[str], str],
+    path: str = "",
 ) -> str:
-    """The worst news first."""
+    """The worst news first. `path` is the file in which they are shown."""
     ordered = sorted(verdicts, key=lambda each: (each.state != "stale", each.is_verified))
     shown = [
-        markup.paragraph_break.join(_card(board, each, markup, uri_of(each.memory.file)))
+        markup.paragraph_break.join(_card(board, each, markup, uri_of(each.memory.file), path))
         for each in ordered[:_MOST_CARDS]
     ]
     more = [f"and {len(ordered) - _MOST_CARDS} more"] if len(ordered) > _MOST_CARDS else []
@@ -33,7 +40,10 @@ def code_card(board: Board, evidence: Evidence, markup: Plain) -> str:
     if evidence.span and (source := board.project.shown(evidence.path or "")):
         lines = source.text.dedented_lines(evidence.span)
         lines = lines if len(lines) <= _MOST_CODE_LINES else [*lines[:_MOST_CODE_LINES], "…"]
-        parts.append(markup.block(lines, source.language.name if source.language else ""))
+        if code := quotable(board.view, source, "\n".join(lines)):
+            parts.append(
+                markup.block(code.split("\n"), source.language.name if source.language else "")
+            )
     return markup.paragraph_break.join(parts)
 
 
@@ -50,7 +60,7 @@ def summary(verdicts: Sequence[Verdict]) -> str:
     )
 
 
-def _card(board: Board, verdict: Verdict, markup: Plain, uri: str) -> Iterator[str]:
+def _card(board: Board, verdict: Verdict, markup: Plain, uri: str, path: str) -> Iterator[str]:
     memory = verdict.memory
     headline = f"{markup.strong(f'{_badge(verdict)}:')} {markup.text(memory.claim)}"
     why = "; ".join(_reasons(board, verdict)) if memory.is_active else ""
@@ -60,10 +70,12 @@ def _card(board: Board, verdict: Verdict, markup: Plain, uri: str) -> Iterator[s
     else:
         yield headline
         yield from [markup.text(f"Why: {why}")] if why else []
-    changed = (each for each in verdict.anchors if each.edited or each.state == "stale")
-    diffs = (board.history.diff(board.view, memory, each) for each in changed)
-    if diff := min(filter(None, diffs), key=len, default=None):
-        yield markup.block(diff, "diff")
+    if change := _change_to_show(board, verdict, path):
+        yield from [markup.text(f"Changed: {text.change_name(change)}")] * (
+            len(verdict.changes) > 1
+        )
+        if change.is_complete:
+            yield markup.block(text.diff_lines(change, _MOST_DIFF_LINES), "diff")
     if remarks := text.standing(verdict):
         yield markup.text(f"Standing: {'; '.join(remarks)}")
     if verdict.suggestion:
@@ -73,6 +85,13 @@ def _card(board: Board, verdict: Verdict, markup: Plain, uri: str) -> Iterator[s
             f"Note: {memory.body[:_LONGEST_BODY]}{'…' * (len(memory.body) > _LONGEST_BODY)}"
         )
     yield f"Memory {markup.link(memory.id, uri)}, {markup.text(text.provenance(memory))}"
+
+
+def _change_to_show(board: Board, verdict: Verdict, path: str) -> Change | None:
+    """The nearest one, and one in the file at hand before any other."""
+    nearest = sorted(verdict.changes, key=lambda each: each.path != path)[:1]
+    found = with_diffs(board.view, board.history, replace(verdict, changes=tuple(nearest)))
+    return next(iter(found.changes), None)
 
 
 def _badge(verdict: Verdict) -> str:

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from killick.code.source import Source
 from killick.code.text import Span
+from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.contains import line_pattern
+from killick.evidence.privacy import quotable
 from killick.evidence.sealing import surviving_anchors
 from killick.evidence.verdicts import Verdict
 from killick.home import cache_home
@@ -28,11 +30,14 @@ _GUIDE = """\
 # Saving alone does nothing. To give up, close the file."""
 
 
-def anchor_at(source: Source, span: Span) -> Anchor | None:
+def anchor_at(view: View, source: Source, span: Span) -> Anchor | None:
     """What a memory about a place would rest on: its declaration, or else the selected line."""
     if (symbol := declaration_at(source, span)) and not symbol.is_guessed:
         return Anchor("symbol", source.path, symbol.name)
     line = source.text.line(span.start.line).strip()
+    # The anchor is committed, so it may spell no more of a secret's line than its name.
+    if quotable(view, source, line) != line:
+        line = symbol.leaf if symbol else ""
     if line and (symbol or span.start != span.end):
         return Anchor("contains", source.path, line_pattern(line))
     return None

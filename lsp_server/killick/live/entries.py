@@ -38,11 +38,15 @@ class Placer:
             source = self._project.shown(path)
             return self._shift(path, entry.texts[path], source.text).span(span) if source else span
 
+        def placed(place: Place | None) -> Place | None:
+            return place and Place(place.path, shifted(*place))
+
         anchors = (
             replace(
                 each,
                 span=each.span and shifted(each.path, each.span),
-                blame=each.blame and Place(each.blame.path, shifted(*each.blame)),
+                blame=placed(each.blame),
+                changes=tuple(c._replace(place=placed(c.place)) for c in each.changes),
             )
             for each in entry.verdict.anchors
         )
@@ -56,16 +60,28 @@ class Placer:
 
 def paths_shown(verdict: Verdict) -> set[str]:
     paths = {each.path for each in verdict.anchors if each.path}
-    return paths | {each.blame.path for each in verdict.anchors if each.blame}
+    return paths | {place.path for each in verdict.anchors for place in places_of(each)}
+
+
+def places_of(evidence: Evidence) -> list[Place]:
+    """Where it is to blame, and where its code has changed."""
+    return list(filter(None, [evidence.blame, *(each.place for each in evidence.changes)]))
 
 
 def lines_of(verdict: Verdict, path: str, source: Source | None) -> tuple[int, int, str]:
-    spans = [each.blame.span for each in verdict.anchors if each.blame and each.blame.path == path]
-    for each in (each for each in verdict.anchors if each.path == path):
-        symbol = source.symbols.get(each.symbol or "") if source else None
-        spans += filter(None, [each.span, *(symbol.spans if symbol else ())])
+    spans = [span for each in verdict.anchors for span in extents_of(each, path, source)]
     first = min((span.start.line for span in spans), default=0)
     return first, max((span.end.line for span in spans), default=0), verdict.id
+
+
+def extents_of(evidence: Evidence, path: str, source: Source | None) -> list[Span]:
+    """All that it covers in a file: its own code, and each declaration that has changed."""
+    spans = [place.span for place in places_of(evidence) if place.path == path]
+    spans += [evidence.span] if evidence.span and evidence.path == path else []
+    for home, name in [(evidence.path, evidence.symbol), *(c[:2] for c in evidence.changes)]:
+        symbol = source.symbols.get(name or "") if source and home == path else None
+        spans += symbol.spans if symbol else ()
+    return spans
 
 
 def with_gaps(entry: Entry, old: Entry) -> Entry:

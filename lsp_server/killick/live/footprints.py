@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from killick.code.view import Footprint, View
+from killick.code.view import Footprint, Question, View
 
 
 class Footprints:
     def __init__(self) -> None:
         self._paths: dict[str, tuple[str, ...]] = {}
         self._by_path: dict[str, set[str]] = defaultdict(set)
-        self._seen: dict[str, int | None] = {}
         self._by_needle: dict[bytes, set[str]] = defaultdict(set)
         self.searches: dict[str, set[bytes]] = {}
         """What each memory looked for in every file. Few have to."""
+        self._questions: dict[str, tuple[Question, ...]] = {}
         self.listers: set[str] = set()
         """The memories to which it matters which files there are."""
 
@@ -22,15 +22,15 @@ class Footprints:
         self._paths[key] = tuple({*self._paths.get(key, ()), path})
         self._by_path[path].add(key)
 
-    def record(self, key: str, footprint: Footprint, view: View) -> None:
+    def record(self, key: str, footprint: Footprint) -> None:
         self.drop(key)
         self._paths[key] = tuple(footprint.paths)
         for path in footprint.paths:
             self._by_path[path].add(key)
-            self._seen[path] = _content(view, path)
-        for needle in footprint.needles:
+        for _, needle in footprint.searches:
             self._by_needle[needle].add(key)
-            self.searches[key] = footprint.needles
+            self.searches.setdefault(key, set()).add(needle)
+        self._questions[key] = tuple(footprint.questions)
         if footprint.has_listed:
             self.listers.add(key)
 
@@ -42,6 +42,13 @@ class Footprints:
             if not self._by_needle[needle]:
                 del self._by_needle[needle]
         self.listers.discard(key)
+        self._questions.pop(key, None)
+
+    def askers_of(self, questions: set[Question]) -> Iterator[str]:
+        if questions:
+            yield from (
+                key for key, asked in self._questions.items() if not questions.isdisjoint(asked)
+            )
 
     def readers_of(self, path: str) -> set[str]:
         return self._by_path.get(path, set())
@@ -51,15 +58,3 @@ class Footprints:
         if self._by_needle and (source := view.source(path)):
             for needle, keys in self._by_needle.items():
                 yield from keys if needle in source.text.data else ()
-
-    def saw(self, path: str, view: View) -> None:
-        self._seen[path] = _content(view, path)
-
-    def differing_files(self, view: View) -> list[str]:
-        """Those that are not as they were read, and all that are no readable file."""
-        now = {path: _content(view, path) for path in self._seen}
-        return [path for path, each in now.items() if each is None or each != self._seen[path]]
-
-
-def _content(view: View, path: str) -> int | None:
-    return hash(source.text.data) if (source := view.source(path)) else None

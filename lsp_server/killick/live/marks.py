@@ -67,12 +67,14 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
         )
         return
     for evidence in verdict.anchors:
-        if not (level := _level(board, verdict, evidence)) or not evidence.reason_code:
+        if not (level := _level(verdict, evidence)) or not evidence.reason_code:
+            continue
+        if level == "edited":
+            yield from _hints(board, verdict, evidence)
             continue
         message = {
             "stale": f"Stale memory: {claim} — {evidence.reason}",
             "moved": f"Memory [moved: {evidence.move}]: {claim}",
-            "edited": f"Edited since it was sealed; is this still true? {claim}",
         }[level]
         home, code = home_of(board, verdict, evidence.spec), evidence.reason_code
         to_home = ((home, "the memory's anchor"),)
@@ -81,6 +83,29 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
         to_code = ((evidence.blame, "the code"),) if evidence.blame else ()
         to_claim = ((home_of(board, verdict), "the claim"),)
         yield Mark(home, level, code, one_line(message), verdict.id, to_claim + to_code)
+
+
+def _hints(board: Board, verdict: Verdict, evidence: Evidence) -> Iterator[Mark]:
+    """On the code that is being edited, be it the anchored declaration or one that it uses.
+
+    Once an edit is committed, whoever could judge it has moved on, and a hint would only nag.
+    """
+    home, own = home_of(board, verdict, evidence.spec), (evidence.path, evidence.symbol)
+    to_home, to_claim = (home, "the memory's anchor"), (home_of(board, verdict), "the claim")
+    to_code = ((evidence.blame, "the code"),) if evidence.blame else ()
+    for change in (each for each in evidence.changes if not board.is_committed(each)):
+        is_own = (change.path, change.symbol) == own
+        lead = (
+            "Edited since it was sealed"
+            if is_own
+            else f"{evidence.symbol or 'A memory'} rests on {change.name}"
+        )
+        message = one_line(f"{lead}; is this still true? {verdict.claim}")
+        if place := change.place or evidence.blame:
+            related = (to_home,) if place == evidence.blame else (to_home, *to_code)
+            yield Mark(place, "edited", "edited", message, verdict.id, related)
+        if is_own:
+            yield Mark(home, "edited", "edited", message, verdict.id, (to_claim, *to_code))
 
 
 def _tension_marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
@@ -95,14 +120,9 @@ def _tension_marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
             yield Mark(place, "tension", "tension", message, verdict.id, related)
 
 
-def _level(board: Board, verdict: Verdict, evidence: Evidence) -> Level | None:
+def _level(verdict: Verdict, evidence: Evidence) -> Level | None:
     if verdict.state == "stale":
         return "stale" if evidence.state == "stale" and evidence.reason_code != "unparsed" else None
     if evidence.state == "moved":
         return "moved"
-    # Once the edit is committed, whoever could judge it has moved on, and a hint would only nag.
-    return (
-        "edited"
-        if evidence.edited and not board.history.is_committed(board.view, evidence)
-        else None
-    )
+    return "edited" if evidence.edited and evidence.path else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from killick.code.text import Span
-from killick.evidence.sealing import is_plain_move, reseal_refusal
+from killick.evidence.sealing import awaits_seal, is_plain_move, reseal_refusal
 from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
@@ -116,8 +116,7 @@ def _reason_to_reseal(verdict: Verdict) -> str | None:
         return "still true"
     if verdict.state == "moved":
         return "record the move"
-    is_unsealed = any(verdict.memory.seal_of(each) is None for each in verdict.memory.anchors)
-    return "seal its evidence" if is_unsealed else None
+    return "seal its evidence" if awaits_seal(verdict) else None
 
 
 def _reseal_together(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:

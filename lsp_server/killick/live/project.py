@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.renaming import with_renamed_paths
 from killick.evidence.verdicts import Verdict
+from killick.frozen import replace
 from killick.live.half_typed import is_half_typed, is_settled_by_saving
 from killick.memory.file_format import format_memory, parse_memory
 from killick.memory.files import read_entry
@@ -114,7 +114,9 @@ class LiveProject(Project):
 
     def reseal_each(self, ids: Iterable[str], force: bool) -> list[Verdict]:
         with self._revision() as revision:
-            return [revision.judge.verdict(revision.reseal(each, force, ttl="")) for each in ids]
+            return [
+                revision.judge.verdict(revision.reseal(each, force, "", SOURCE)) for each in ids
+            ]
 
     def side_of(self, path: str, side: Side) -> Memory | None:
         """The memory that one side of a merge conflict in its file would make."""
@@ -171,7 +173,8 @@ class LiveProject(Project):
         if memory.file not in self._unsaved_memories():
             return super()._write(memory)
         text = self._buffer_edits[memory.file] = format_memory(memory)
-        return parse_memory(text, memory.file)
+        self._workspace.store.add_seal(memory)
+        return replace(parse_memory(text, memory.file), seals=memory.seals)
 
     @contextmanager
     def _revision(self, own: Store | None = None) -> Iterator[Revision]:

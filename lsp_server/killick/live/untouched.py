@@ -12,11 +12,9 @@ from killick.live.shift import changed_lines
 
 
 def is_carriable(verdict: Verdict, footprint: Footprint) -> bool:
-    """Whether it is verified, and by one file alone."""
-    seals = verdict.memory.seal.anchors if verdict.memory.seal else ()
-    has_looked_around = len(footprint.paths) != 1 or footprint.needles or footprint.has_listed
-    uses_constants = any(pin.via for seal in seals for pin in seal.pins)
-    return verdict.is_verified and not (has_looked_around or uses_constants)
+    """Whether it is verified by one file alone, but for its reach, which the view keeps up."""
+    has_looked_around = len(footprint.paths) != 1 or footprint.searches or footprint.has_listed
+    return verdict.is_verified and not has_looked_around
 
 
 class Untouched:
@@ -73,4 +71,6 @@ def _is_match_inside(evidence: Evidence, verdict: Verdict) -> bool:
         return False
     homes = (each.span for each in verdict.anchors if each.symbol and each.span)
     is_inside = any(span.start in home and span.end in home for home in homes)
-    return is_inside and keeps_to_one_line(parse_anchor(evidence.spec).target)
+    seal = verdict.memory.seal_of(evidence.spec)
+    is_the_only_one = seal is not None and len(seal.matches) == 1
+    return is_inside and is_the_only_one and keeps_to_one_line(parse_anchor(evidence.spec).target)

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from killick.code.files import Disk
 from killick.code.source import Source
+from killick.code.view import View
 from killick.errors import KillickError
 from killick.live import drafts
 from killick.live.offers import Offer, offers_at
@@ -47,8 +49,11 @@ def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Itera
     if folders and not projects and not any(map(file.is_relative_to, folders)):
         return
     source = projects[0][0].project.shown(projects[0][1]) if projects else None
-    source = source or Source(path_in(editor.projects.root_for(file), file) or file.name, text)
-    if anchor := drafts.anchor_at(source, span):
+    root = editor.projects.root_for(file)
+    source = source or Source(path_in(root, file) or file.name, text)
+    if anchor := drafts.anchor_at(
+        projects[0][0].view if projects else View(Disk(root)), source, span
+    ):
         subject = anchor.target if anchor.kind == "symbol" else "this line"
         yield Offer(one_line(f"Remember something about {subject}"), "remember", _here(params))
 

@@ -114,7 +114,7 @@ def remember(editor: Editor, arguments: Arguments) -> Outcome:
     if arguments.get("references") is True:
         anchors = anchors_at(project.view(), source, range_.start.line)
         return _saved(project.remember(_text(arguments, "claim"), anchors=anchors, source=SOURCE))
-    anchor = drafts.anchor_at(source, editor.positions.span(source.text, range_))
+    anchor = drafts.anchor_at(project.view(), source, editor.positions.span(source.text, range_))
     anchor = anchor or Anchor("exists", source.path)
     if arguments.get("claim") is None:
         return _opened(editor, drafts.start_draft(root, anchor))

@@ -35,7 +35,8 @@ def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:
         parts = [_hover_in_memory_file(editor, *memory_file, file, point)]
     else:
         parts = [
-            _cards(editor, b, lookup.hovered(b, path, point)) for b, path in _projects(editor, file)
+            _cards(editor, b, lookup.hovered(b, path, point), path)
+            for b, path in _projects(editor, file)
         ]
     value = editor.markup.rule.join(filter(None, parts))
     kind = types.MarkupKind.PlainText if editor.markup.is_plain else types.MarkupKind.Markdown
@@ -205,8 +206,8 @@ def _hover_in_memory_file(
     return cards.code_card(board, evidence, editor.markup) if evidence else ""
 
 
-def _cards(editor: Editor, board: Board, verdicts: list[Verdict]) -> str:
-    return cards.cards(board, verdicts, editor.markup, partial(editor.uri, board))
+def _cards(editor: Editor, board: Board, verdicts: list[Verdict], path: str = "") -> str:
+    return cards.cards(board, verdicts, editor.markup, partial(editor.uri, board), path)
 
 
 def _lines(editor: Editor, uri: str) -> Iterator[tuple[Path | None, Board, int, list[Verdict]]]:

@@ -124,14 +124,14 @@ def _checkpoint(project: Project, arguments: Arguments, client: str) -> Answer:
     return Answer(teamwork.checkpoint(project.checkpoint(**arguments, source=client)))
 
 
-def _verify(project: Project, arguments: Arguments, _client: str) -> Answer:
+def _verify(project: Project, arguments: Arguments, client: str) -> Answer:
     memory_id, ttl = arguments.get("id") or None, arguments.get("ttl", "")
     if memory_id is None:
         if ttl:
             raise KillickError("ttl needs the id of one memory")
         report = project.reseal_moves() if arguments.get("reseal") else project.verify()
     elif arguments.get("reseal"):
-        report = Report.of_reseal(project.reseal(memory_id, ttl=ttl))
+        report = Report.of_reseal(project.reseal(memory_id, ttl=ttl, source=client))
     else:
         report = Report((project.set_ttl(memory_id, ttl),)) if ttl else project.verify(memory_id)
     return Answer(reports.report(report))

@@ -21,11 +21,16 @@ _KINDS = {
 # Each pattern here needs one of these, and compiling them all takes longer than a search does.
 _HINTS = (
     "key akia asia ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- xox slack sk- _live_ aiza npm_ hf_ pypi- "
-    "eyj bearer passw -p :// secret token"
+    "eyj bearer pass pwd credential -p :// secret token"
 )
 _SECRET_NAME = r"(?i:passw(?:or)?d|secret|token|api[_ -]?key|access[_ -]?key|private[_ -]?key)"
 _ASSIGNMENT = (
     rf"{_SECRET_NAME}(?i:[_ -]?key)?[\"'`]?\s*(?:[:=]+|\bis\b)\s*[\"'`]?(?P<value>[^\s\"'`,;]+)"
+)
+_SETTING = (
+    rf"(?:{_SECRET_NAME}|(?i:passphrase|credential|_pass\b|_pwd\b|_key\b))\w{{0,20}}[\"'`\]]{{0,2}}"
+    r"(?:[ \t]*:[ \t]*\w+(?=[ \t]*=))?[ \t]*(?:[:=]+>?|,)[ \t]*"
+    r"(?:[bru]?(?P<quote>[\"'`])(?P<quoted>[^\n]{1,500}?)(?P=quote)|(?P<bare>[^\s\"'`,;]{1,500}))"
 )
 # Prose sets secrets to variables, calls and algorithms too, so only a jumble counts.
 _JUMBLE = r"(?=.*\d)(?=.*[A-Za-z])(?![A-Z\d]*_[A-Z\d_]*\.?$)[^()<>{}\[\]$]{10,}"
@@ -52,3 +57,22 @@ def scrub(text: str) -> str:
 def _is_jumble(value: str) -> bool:
     is_name = re.fullmatch(r"[A-Za-z]+\d{0,3}(?:[._/-](?:[A-Za-z]+\d{0,3}|\d{1,3}))+\.?", value)
     return bool(re.fullmatch(_JUMBLE, value)) and not is_name
+
+
+def credentials_in(code: str) -> set[str]:
+    """Those that source code or settings spell out. Unlike `scrub`, it spares `token = read()`."""
+    if code.isascii() and not any(map(code.lower().__contains__, _HINTS.split())):
+        return set()
+    found = {match[0] for pattern in _KINDS.values() for match in re.finditer(pattern, code)}
+    for match in re.finditer(_SETTING, code):
+        if _is_secret(match["quoted"] or match["bare"], is_quoted=bool(match["quoted"])):
+            found.add(match["quoted"] or match["bare"])
+    return found
+
+
+def _is_secret(value: str, is_quoted: bool) -> bool:
+    """Given that it is the value of something with a secret's name."""
+    is_placeholder = re.search(r"^[$<{%/]|://|\s", value) or re.fullmatch(
+        r"[A-Za-z_.-]{1,24}", value
+    )
+    return _is_jumble(value) or (is_quoted and len(value) >= 6 and not is_placeholder)

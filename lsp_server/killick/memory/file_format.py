@@ -11,7 +11,7 @@ from killick.memory import values as json_values
 from killick.memory.front_matter import read_document
 from killick.memory.matter import Bare, Entry, FormatError, Value, escape_unsafe, is_empty, quoted
 from killick.memory.record import Enforce, Kind, Memory, Status, Voice
-from killick.memory.seal_format import read_seal, write_seal
+from killick.memory.seal_format import read_inline_seal, write_inline_seal
 from killick.memory.times import format_time, parse_time, parse_ttl
 
 LONGEST_CLAIM = 2_000
@@ -33,8 +33,8 @@ def parse_memory(text: str, file: str) -> Memory:
         key = entry.key if entry.key in _READERS else _usual_spelling(entry.key)
         if key in lines:
             raise FormatError(f"`{key}` is given twice", entry.line)
-        if key == "seal" and (seal := read_seal(entry.value)):
-            values[key], lines[key] = seal, entry.line
+        if key == "seal" and (seal := read_inline_seal(entry.value)):
+            values["inline_seal"], lines[key] = seal, entry.line
         elif key in _READERS:
             lines[key] = entry.line
             if key == "value" or not is_empty(entry.value):
@@ -55,9 +55,9 @@ def parse_memory(text: str, file: str) -> Memory:
 
 def format_memory(memory: Memory) -> str:
     lines = [line for key in _READERS for line in _format(key, getattr(memory, key))]
-    lines += write_seal(memory.seal) if memory.seal else ()
+    lines += write_inline_seal(memory.inline_seal) if memory.inline_seal else ()
     # A seal of an unknown scheme is kept until a new one takes its place.
-    lines += (text for text in memory.foreign if not (memory.seal and text.startswith("seal:")))
+    lines += (text for text in memory.foreign if not (memory.seals and text.startswith("seal:")))
     # Reading takes any line end for a newline.
     body = memory.body.replace("\r\n", "\n").replace("\r", "\n")
     return "\n".join(["---", *lines, "---", *filter(None, [body])]) + "\n"

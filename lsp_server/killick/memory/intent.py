@@ -21,7 +21,7 @@ STATE = ".state"
 _RECORD, _BEFORE, _SCRATCH = "intent", "before", "writing"
 _HEADER_BYTES = 50
 _PART = r"(?!\.\.?(?:/|$))[^/\\\0]+"
-_NAME = rf"(?:memories|archive|purged|(?:journal|witnesses)/{_PART})/{_PART}"
+_NAME = rf"(?:memories|archive|purged|seals|(?:journal|witnesses|seals)/{_PART})/{_PART}"
 
 
 class _Step(NamedTuple):

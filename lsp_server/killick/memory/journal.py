@@ -15,6 +15,7 @@ from typing import Any, Literal
 from killick.digests import digest
 from killick.errors import KillickError
 from killick.frozen import Frozen, as_dict
+from killick.memory.seal_files import SEALS
 from killick.memory.store import Store
 
 Result = Literal["held", "corrected", "unused"]
@@ -92,11 +93,11 @@ def stage_witness(store: Store, memory_id: str, witness: Witness) -> None:
 
 
 def erase_entries(store: Store, ids: Collection[str]) -> None:
-    """Remove the outcomes and witnesses of these memories for good."""
+    """Remove the outcomes, witnesses and seals of these memories for good."""
     import shutil
 
     # Behind a link, a folder that is named like a memory could be anything.
-    for folder in (each for each in FOLDERS if not store.folder(each).is_symlink()):
+    for folder in (each for each in (*FOLDERS, SEALS) if not store.folder(each).is_symlink()):
         for memory_id in set(_ids_in(store, folder)).intersection(ids):
             shutil.rmtree(store.folder(folder, memory_id))
 

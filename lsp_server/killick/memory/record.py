@@ -1,10 +1,10 @@
 """A memory as it is stored: one claim, and the evidence for it."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from killick.digests import digest
 from killick.frozen import Frozen
@@ -32,7 +32,7 @@ PERSONS_SOURCES = ("", "cli", "editor", "python")
 TASKS, PERSONAL = "tasks", "personal"
 """The user's own stores: map memories of one project, and memories that apply to all."""
 
-SCHEME = 1
+SCHEME = 2
 DEFAULT_CONFIDENCE = 0.8
 
 
@@ -58,6 +58,30 @@ class Twin(Frozen):
     is_copy: bool = False
 
 
+class Dependency(NamedTuple):
+    """One thing that a claim rests on, as it was when the claim was sealed."""
+
+    sort: str
+    """`declaration`, `import`, or for a member that is looked up, the kind of receiver."""
+    address: str
+    """`path::Name`. For a lookup, that of the class."""
+    digest: str
+    """Of its code and of what the names in it lead to."""
+    code: str = ""
+    """Of its code alone, by which its earlier text is recognised."""
+    member: str = ""
+    mentioned: tuple[str, ...] = ()
+    """Hashes of annotations and variables, which count only since the claim bears on them."""
+
+
+class Reach(Frozen):
+    """A declaration and the project's code that it uses, nearest first."""
+
+    dependencies: tuple[Dependency, ...]
+    is_cut: bool = False
+    """There was more than a seal takes."""
+
+
 class AnchorSeal(Frozen):
     """What one anchor's evidence looked like when somebody last vouched for the claim."""
 
@@ -65,8 +89,6 @@ class AnchorSeal(Frozen):
     implied: bool = False
     """Added by killick rather than given by the author."""
     shape: str = ""
-    text: str = ""
-    """A digest of the declaration's bytes. While it fits, the shape need not be worked out."""
     size: int = 0
     sketch: str = ""
     probe: str = ""
@@ -81,14 +103,29 @@ class AnchorSeal(Frozen):
     """How often it had to be resealed or superseded."""
     callers: tuple[str, ...] = ()
     """Hashes of the names of nearby callers: being inlined into one is no rename."""
+    matches: tuple[str, ...] = ()
+    """Hashes of what the pattern matched, up to the ends of its tokens."""
     twins: tuple[Twin, ...] = ()
     pins: tuple[Pin, ...] = ()
+    reach: Reach | None = None
+    blobs: tuple[tuple[str, str], ...] = ()
+    """Each file that was sealed, with git's name for the content that it had."""
+
+
+class SealedBy(NamedTuple):
+    author: str
+    source: str
+    at: datetime | None
 
 
 class Seal(Frozen):
     claim: str
     """`claim_hash` of the words that it was made for."""
     anchors: tuple[AnchorSeal, ...]
+    by: SealedBy = SealedBy("", "", None)
+    scheme: int = SCHEME
+    is_contradicted: bool = False
+    """The code said otherwise even then, and the claim was saved by force."""
 
     def of(self, anchor: str) -> AnchorSeal | None:
         return next((each for each in self.anchors if each.anchor == anchor), None)
@@ -136,7 +173,10 @@ class Memory(Frozen, ignoring=("lines",)):
     """As JSON, spelled in one way only. Empty where the claim says it all."""
     reason: str = ""
     """Why it took its predecessors' place."""
-    seal: Seal | None = None
+    seals: Sequence[Seal] = ()
+    """Each has a file of its own. Newest first."""
+    inline_seal: Seal | None = None
+    """Of scheme 1, which stands in the memory's file."""
     foreign: tuple[str, ...] = ()
     """Keys and comments that killick does not know, as they were written."""
 
@@ -196,10 +236,15 @@ class Memory(Frozen, ignoring=("lines",)):
     def linked(self, link_type: str) -> list[str]:
         return [each.partition(":")[2] for each in self.links if each.startswith(f"{link_type}:")]
 
+    @property
+    def seal(self) -> Seal | None:
+        """The newest."""
+        return next(iter(self.seals), self.inline_seal)
+
     def seal_of(self, anchor: str) -> AnchorSeal | None:
         """An anchor's seal, unless the claim has been reworded since it was made."""
-        is_current = self.seal is not None and self.seal.claim == claim_hash(self.claim)
-        return self.seal.of(anchor) if self.seal and is_current else None
+        seal = self.seal
+        return seal.of(anchor) if seal and seal.claim == claim_hash(self.claim) else None
 
     def is_implied(self, anchor: str) -> bool:
         return bool(self.seal and (seal := self.seal.of(anchor)) and seal.implied)

@@ -1,83 +1,152 @@
-"""The `seal` key: a flat list with one line per anchor, pin and twin.
+"""A seal as text: a JSON file of its own, or in scheme 1 the `seal` key of a memory's file."""
 
-Flat, so that it reads well in a diff, and so that Aletheia can keep it as an unknown key.
-"""
-
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from sys import intern
 from typing import Any
 
-from killick.frozen import as_dict
+from killick.frozen import Frozen, as_dict
 from killick.memory.matter import Value, quoted
-from killick.memory.record import SCHEME, AnchorSeal, Pin, Seal, Twin
+from killick.memory.record import SCHEME, AnchorSeal, Dependency, Pin, Reach, Seal, SealedBy, Twin
+from killick.memory.times import format_time, parse_time
 
+_INLINE_SCHEME = 1
 _FILE_KEYS = {"role": "pin", "place": "twin", "is_copy": "copy"}
-_OWN_LINES = ("twins", "pins")
-_FROM_TEXT: dict[object, Callable[[str], object]] = {
+_PARTS = ("twins", "pins", "reach", "blobs")
+_READERS: dict[object, Callable[[Any], object]] = {
     str: str,
     int: int,
-    bool: "true".__eq__,
+    bool: lambda value: value in (True, "true"),
     tuple[str, ...]: lambda text: tuple(text.split()),
 }
 _FIELDS = {
     kind: {
-        _FILE_KEYS.get(name, name): (name, _FROM_TEXT[annotation])
+        _FILE_KEYS.get(name, name): (name, _READERS[annotation])
         for name, annotation in kind.__annotations__.items()
-        if name not in _OWN_LINES
+        if name not in _PARTS
     }
     for kind in (AnchorSeal, Pin, Twin)
 }
 """By its key in the file, each field's name and its reader."""
+_DAMAGE = (AttributeError, IndexError, KeyError, RecursionError, TypeError, ValueError)
+_NOTHING = "-"
 
 
-def write_seal(seal: Seal) -> Iterator[str]:
-    yield "seal:"
-    yield f"  - {{scheme: {SCHEME}, claim: {quoted(seal.claim)}}}"
-    for anchor in seal.anchors:
-        yield _line(anchor)
-        yield from map(_line, anchor.pins)
-        yield from map(_line, anchor.twins)
+def write_seal(seal: Seal) -> bytes:
+    author, source, at = seal.by
+    fields = {
+        "scheme": seal.scheme,
+        "claim": seal.claim,
+        "sealed_by": {"author": author, "source": source, "at": at and format_time(at)},
+        **({"contradicted": True} if seal.is_contradicted else {}),
+        "anchors": list(map(_anchor_fields, seal.anchors)),
+    }
+    return json.dumps(fields, indent=1).encode() + b"\n"
 
 
-def read_seal(lines: Value) -> Seal | None:
+def read_seal(data: bytes) -> Seal | None:
     """None for a seal of another scheme, or a damaged one: its memory is unsealed, not lost."""
-    try:
+    with suppress(*_DAMAGE):
+        if (fields := json.loads(data))["scheme"] == SCHEME:
+            by = fields["sealed_by"]
+            return Seal(
+                str(fields["claim"]),
+                tuple(map(_read_anchor, fields["anchors"])),
+                SealedBy(intern(by["author"]), intern(by["source"]), parse_time(by["at"] or "")),
+                is_contradicted=bool(fields.get("contradicted")),
+            )
+    return None
+
+
+def write_inline_seal(seal: Seal) -> Iterator[str]:
+    yield "seal:"
+    yield f"  - {{scheme: {seal.scheme}, claim: {quoted(seal.claim)}}}"
+    for record in (each for a in seal.anchors for each in (a, *a.pins, *a.twins)):
+        pairs = (
+            f"{key}: {quoted(value) if isinstance(value, str) else str(value).lower()}"
+            for key, value in _fields(record).items()
+        )
+        yield f"  - {{{', '.join(pairs)}}}"
+
+
+def read_inline_seal(lines: Value) -> Seal | None:
+    """A flat list, with one line per anchor, pin and twin."""
+    with suppress(*_DAMAGE):
         header, *rows = map(_row, lines if isinstance(lines, list) else ())
-        if header["scheme"] != str(SCHEME):
-            return None
-        groups: list[tuple[dict[str, str], list[Pin], list[Twin]]] = []
+        anchors: list[dict[str, Any]] = []
         for row in rows:
             if "anchor" in row:
-                groups.append((row, [], []))
-            elif "twin" in row:
-                groups[-1][2].append(Twin(**_values(Twin, row)))
+                anchors.append({**row, "pins": [], "twins": []})
             else:
-                groups[-1][1].append(Pin(**_values(Pin, row)))
-        anchors = (
-            AnchorSeal(**_values(AnchorSeal, row), pins=tuple(pins), twins=tuple(twins))
-            for row, pins, twins in groups
-        )
-        return Seal(str(header["claim"]), tuple(anchors))
-    except (IndexError, KeyError, TypeError, ValueError):
-        return None
+                anchors[-1]["twins" if "twin" in row else "pins"].append(row)
+        if header["scheme"] == str(_INLINE_SCHEME):
+            return Seal(header["claim"], tuple(map(_read_anchor, anchors)), scheme=_INLINE_SCHEME)
+    return None
 
 
-def _line(record: AnchorSeal | Pin | Twin) -> str:
-    pairs = []
-    for name, value in as_dict(record).items():
-        if value == getattr(type(record), name, None) or name in _OWN_LINES:
-            continue
-        value = " ".join(value) if isinstance(value, tuple) else value
-        spelled = quoted(value) if isinstance(value, str) else str(value).lower()
-        pairs.append(f"{_FILE_KEYS.get(name, name)}: {spelled}")
-    return f"  - {{{', '.join(pairs)}}}"
+def _anchor_fields(anchor: AnchorSeal) -> dict[str, Any]:
+    reach = anchor.reach
+    parts = {
+        "pins": list(map(_fields, anchor.pins)),
+        "twins": list(map(_fields, anchor.twins)),
+        "blobs": dict(anchor.blobs),
+        "cut": reach and reach.is_cut,
+        "reach": reach and list(map(_dependency_line, reach.dependencies)),
+    }
+    return _fields(anchor) | {key: value for key, value in parts.items() if value}
+
+
+def _read_anchor(fields: Mapping[str, Any]) -> AnchorSeal:
+    dependencies = tuple(map(_read_dependency, fields.get("reach", ())))
+    return AnchorSeal(
+        **_values(AnchorSeal, fields),
+        pins=tuple(Pin(**_values(Pin, each)) for each in fields.get("pins", ())),
+        twins=tuple(Twin(**_values(Twin, each)) for each in fields.get("twins", ())),
+        reach=Reach(dependencies, bool(fields.get("cut"))) if dependencies else None,
+        blobs=tuple(_blob(*each) for each in fields.get("blobs", {}).items()),
+    )
+
+
+def _dependency_line(each: Dependency) -> str:
+    """The address goes last, since only it may have spaces."""
+    words = each.sort, each.digest, each.code, each.member, ",".join(each.mentioned)
+    return " ".join([*(word or _NOTHING for word in words), each.address])
+
+
+@lru_cache(maxsize=2**17)
+def _read_dependency(line: str) -> Dependency:
+    """Reaches overlap, so the seals of a project share these."""
+    *words, address = line.split(" ", 5)
+    sort, digest, code, member, mentioned = ("" if each == _NOTHING else each for each in words)
+    if "::" not in address or not address.isprintable():
+        raise ValueError(line)
+    hashes = tuple(filter(None, mentioned.split(",")))
+    return Dependency(intern(sort), intern(address), digest, code, member, hashes)
+
+
+@lru_cache(maxsize=2**14)
+def _blob(path: str, blob_id: str) -> tuple[str, str]:
+    return path, f"{int(blob_id, 16):016x}"
+
+
+def _fields(record: Frozen) -> dict[str, Any]:
+    return {
+        _FILE_KEYS.get(name, name): " ".join(value) if isinstance(value, tuple) else value
+        for name, value in as_dict(record).items()
+        if value != getattr(type(record), name, None) and name not in _PARTS
+    }
 
 
 def _row(line: Value) -> dict[str, str]:
     if not isinstance(line, dict):
         raise TypeError(line)
-    return {key: value for key, value in line.items() if isinstance(value, str)}
+    return {
+        key: value for key, value in line.items() if isinstance(value, str) and key not in _PARTS
+    }
 
 
-def _values(kind: type[AnchorSeal | Pin | Twin], row: dict[str, str]) -> dict[str, Any]:
+def _values(kind: type[AnchorSeal | Pin | Twin], row: Mapping[str, Any]) -> dict[str, Any]:
     known = _FIELDS[kind]
-    return {field[0]: field[1](text) for key, text in row.items() if (field := known.get(key))}
+    return {field[0]: field[1](value) for key, value in row.items() if (field := known.get(key))}

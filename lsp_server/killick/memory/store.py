@@ -5,6 +5,7 @@ import stat
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -15,6 +16,14 @@ from killick.memo import Memo
 from killick.memory.intent import STATE, Intent, digest_of
 from killick.memory.packing import pack, unpack
 from killick.memory.record import Memory
+from killick.memory.seal_files import (
+    LARGEST_SEAL,
+    SEALS,
+    SealFiles,
+    in_order,
+    next_file,
+    with_seals,
+)
 from killick.memory.shelf import Problem, Shelf
 from killick.stamps import Stamp, stamp_of
 
@@ -22,6 +31,8 @@ STORE_NAMES = (".killick", ".aletheia")
 # Aletheia archives a memory by moving its file.
 _MEMORY_FOLDERS = ("memories/", "archive/")
 _MANY = 100
+_ATTRIBUTES = ".gitattributes"
+_NO_FOLDER = (0, 0, 0, 0)
 MOST_READINGS = 20
 """A reader starts again when a change of several files overtakes it, but not for ever."""
 
@@ -30,6 +41,15 @@ class _Loaded(NamedTuple):
     stamp: Stamp | None
     digest: str
     entry: Memory | Problem
+    """As its file alone has it."""
+
+
+class _Sealed(NamedTuple):
+    plain: Memory
+    stamp: Stamp | None
+    """Of the folder of its seals."""
+    names: tuple[str, ...]
+    memory: Memory
 
 
 class Store:
@@ -37,6 +57,7 @@ class Store:
         self.root, self.name = root, name
         self.memo = Memo()
         self._loaded: dict[str, _Loaded] = {}
+        self._sealed: dict[str, _Sealed] = {}
         self._intent = Intent(root / name, self.folder)
         self._staged: dict[str, dict[str, bytes | None]] = {}
         """By folder and name."""
@@ -74,14 +95,17 @@ class Store:
         for _ in range(MOST_READINGS):
             mark = self.mark()
             self._load_all()
+            entries = {file: self._with_seals(each.entry) for file, each in self._loaded.items()}
             purged = self.purged()
             if mark == self.mark():
                 break
-        entries = {file: each.entry for file, each in self._loaded.items()}
+        self._sealed = {file: each for file, each in self._sealed.items() if file in entries}
         if unsaved:
             from killick.memory.files import read_entry
 
-            entries |= {file: read_entry(text, file) for file, text in unsaved.items()}
+            entries |= {
+                file: self._with_seals(read_entry(text, file)) for file, text in unsaved.items()
+            }
         return Shelf(entries.values(), purged)
 
     def mark(self) -> bytes:
@@ -125,7 +149,7 @@ class Store:
         stamp = None if self._intent.unfinished() else self.stamp(file)
         if (found := self._load_file(file, stamp)) is None:
             return None
-        self._loaded[file], entry = found, found.entry
+        self._loaded[file], entry = found, self._with_seals(found.entry)
         tombstone = f"purged/{entry.id}" if isinstance(entry, Memory) else ""
         is_purged = tombstone and os.path.lexists(f"{self.root}/{self.name}/{tombstone}")
         return None if is_purged and self._intent.stand_in(tombstone) else entry
@@ -143,9 +167,11 @@ class Store:
         return found | {name: data for name, data in self._staged.get(folder, {}).items() if data}
 
     def digest_of(self, memory: Memory) -> str:
-        """Of the file's text, if this is the very memory that was read from it or written to it."""
-        known = self._loaded.get(memory.file)
-        return known.digest if known and known.entry is memory else ""
+        """Of its file and its seals, if this is the very memory that was read or written."""
+        known, sealed = self._loaded.get(memory.file), self._sealed.get(memory.file)
+        if not (known and sealed and sealed.plain is known.entry and sealed.memory is memory):
+            return ""
+        return " ".join((known.digest, *sealed.names))
 
     def purged(self) -> frozenset[str]:
         with suppress(OSError):
@@ -183,14 +209,38 @@ class Store:
         return self._formatted(memory)[0]
 
     def write(self, memory: Memory) -> Memory:
-        """Stage a memory's file, and return the memory as it will stand there."""
+        """Stage a memory's file and any new seal, and return the memory as it will stand there."""
         written, text = self._formatted(memory)
+        before = self._sealed.get(memory.file)
+        self.add_seal(memory)
+        if before and before.memory.seals is not memory.seals:
+            is_only_resealed = replace(memory, seals=()) == replace(before.memory, seals=())
+            if is_only_resealed and written.file == memory.file:
+                return self._attached(before.plain)
         name = memory.file.rpartition("/")[2]
         self.stage("memories", name, text.encode())
         if written.file != memory.file:
             self.stage("archive", name, None)
         self._loaded[written.file] = _Loaded(None, digest_of(text.encode()), written)
-        return written
+        return self._attached(written)
+
+    def add_seal(self, memory: Memory) -> None:
+        """Stage its newest seal, unless that has a file already."""
+        if not isinstance(memory.seals, SealFiles) and memory.seals:
+            names = self.seal_names(memory.id)
+            self.stage(f"{SEALS}/{memory.id}", *next_file(memory.seals[0], names))
+            if not os.path.lexists(self.root / self.name / SEALS / _ATTRIBUTES):
+                self.stage(SEALS, _ATTRIBUTES, b"* linguist-generated=true\n")
+
+    def seal_names(self, memory_id: str) -> tuple[str, ...]:
+        """Those that are staged included."""
+        folder, names = f"{SEALS}/{memory_id}", set[str]()
+        with suppress(OSError):
+            names.update(os.listdir(f"{self.root}/{self.name}/{folder}"))  # noqa: PTH208
+        if self._intent.unfinished():
+            names = {each for each in names if self._intent.stand_in(f"{folder}/{each}")}
+        staged = self._staged.get(folder, {})
+        return in_order(each for each in names.union(staged) if staged.get(each, True))
 
     def entomb(self, ids: Iterable[str]) -> None:
         """Stage tombstones. One hides its memory, and keeps a merge from bringing it back."""
@@ -224,6 +274,40 @@ class Store:
         if not is_inside(self.root, real_path(self.root, "/".join((self.name, *parts)))):
             raise KillickError(f"{path} is a link that leads out of the project")
         return path
+
+    def _with_seals(self, entry: Memory | Problem) -> Memory | Problem:
+        if isinstance(entry, Problem):
+            return entry
+        known = self._sealed.get(entry.file)
+        stamp = None if self._intent.unfinished() else self._seals_stamp(entry.id)
+        if known and known.plain is entry and stamp and stamp == known.stamp:
+            return known.memory
+        return self._attached(entry, stamp)
+
+    def _attached(self, plain: Memory, stamp: Stamp | None = None) -> Memory:
+        known, names = self._sealed.get(plain.file), self.seal_names(plain.id)
+        if known and known.plain is plain and known.names == names:
+            memory = known.memory
+        else:
+            staged = dict(self._staged.get(folder := f"{SEALS}/{plain.id}", {}))
+            memory = with_seals(plain, names, partial(self._read_seal, folder, staged))
+        self._sealed[plain.file] = _Sealed(plain, stamp, names, memory)
+        return memory
+
+    def _seals_stamp(self, memory_id: str) -> Stamp | None:
+        try:
+            return stamp_of(os.lstat(f"{self.root}/{self.name}/{SEALS}/{memory_id}"))
+        except OSError:
+            return _NO_FOLDER
+
+    def _read_seal(self, folder: str, staged: dict[str, bytes | None], name: str) -> bytes:
+        if data := staged.get(name):
+            return data
+        with suppress(OSError, KillickError):
+            status = (file := self.folder(folder) / name).lstat()
+            if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_SEAL:
+                return file.read_bytes()
+        return b""
 
     def _staged_files(self) -> dict[str, bytes | None]:
         folders = self._staged.items()

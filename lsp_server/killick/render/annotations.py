@@ -37,8 +37,9 @@ def _place(verdict: Verdict) -> tuple[str, int]:
     memory = verdict.memory
     for evidence in verdict.anchors:
         if evidence.reason_code == verdict.reason_code:
-            if evidence.blame:
-                return evidence.blame.path, evidence.blame.span.start.line + 1
+            changed = (each.place for each in evidence.changes if evidence.edited)
+            if place := next(filter(None, changed), evidence.blame):
+                return place.path, place.span.start.line + 1
             if evidence.path and evidence.start_line:
                 return evidence.path, evidence.start_line
             return memory.file, memory.lines.get(evidence.spec, 0) + 1

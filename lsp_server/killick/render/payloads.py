@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from killick.errors import ConflictError, KillickError
-from killick.evidence.verdicts import Evidence, Verdict
+from killick.evidence.verdicts import Change, Evidence, Verdict
 from killick.frozen import as_dict
 from killick.memory import values
 from killick.memory.times import format_time
@@ -72,6 +72,9 @@ def memory(verdict: Verdict) -> Payload:
         "retracted_because": record.retracted_because or None,
         "file": record.file,
         "anchors": [anchor(each) for each in verdict.anchors],
+        "changes": [change(each) for each in verdict.changes],
+        "sealed_by": verdict.sealed_by
+        and {**verdict.sealed_by._asdict(), "at": _time(verdict.sealed_by.at)},
     }
 
 
@@ -88,7 +91,13 @@ def anchor(evidence: Evidence) -> Payload:
         "end_line": evidence.end_line,
         "pins": list(evidence.pins),
         "implied": evidence.implied,
+        "reach_cut": evidence.is_cut,
     }
+
+
+def change(found: Change) -> Payload:
+    shown = {} if found.diff is None else {"diff": found.diff, "complete": found.is_complete}
+    return {"path": found.path, "symbol": found.symbol, **shown}
 
 
 def receipt(outcome: Verdict | KillickError) -> Payload:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from killick.errors import KillickError
-from killick.evidence.verdicts import Evidence, Step, Verdict
+from killick.evidence.verdicts import Change, Evidence, Step, Verdict
 from killick.memory import values
 from killick.memory.record import Memory
 from killick.memory.times import format_time
 from killick.patterns import lazy_pattern
 
 _BRIEF = 120
+_MOST_CHANGES_NAMED, _MOST_DIFF_LINES = 2, 120
 # Control characters, and those that make text display in another order than it is read.
 _UNPRINTABLE = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -71,11 +72,47 @@ def line(verdict: Verdict) -> str:
     )
     if verdict.state == "stale" and verdict.memory.is_active:
         text += f" — {verdict.reason}"
-    elif verdict.unsaved:
-        text += " — in an unsaved buffer; the lines are those on disk"
+    elif verdict.memory.is_active:
+        notes = [*_changed_elsewhere(verdict)]
+        notes += ["in an unsaved buffer; the lines are those on disk"] * verdict.unsaved
+        text += f" — {'; '.join(notes)}" if notes else ""
     if remarks := standing(verdict):
         text += f" — {'; '.join(remarks)}"
     return one_line(text)
+
+
+def _changed_elsewhere(verdict: Verdict) -> Iterator[str]:
+    """The pointers lead to the anchored code, so any other that has changed is named."""
+    anchored = {(each.path, symbol) for each in verdict.anchors for symbol in (each.symbol, None)}
+    if any((each.path, each.symbol) not in anchored for each in verdict.changes):
+        named = ", ".join(map(change_name, verdict.changes[:_MOST_CHANGES_NAMED]))
+        rest = len(verdict.changes) - _MOST_CHANGES_NAMED
+        yield f"changed: {named}" + (f" and {rest} more" if rest > 0 else "")
+
+
+def change_name(change: Change) -> str:
+    """`_digest (store.py:3)`"""
+    where = f"{change.path}:{change.place.span.start.line + 1}" if change.place else change.path
+    fate = "" if change.fate == "edited" else f", {change.fate}"
+    return f"{change.symbol} ({where}{fate})" if change.symbol else change.path
+
+
+def diff_lines(change: Change, most: int) -> list[str]:
+    """Without the header, since `change_name` says where it is."""
+    lines = (change.diff or "").split("\n")[2 if change.is_complete else 0 :] if change.diff else []
+    rest = len(lines) - most
+    return lines if rest <= 0 else [*lines[:most], f"… and {counted(rest, 'more line')}"]
+
+
+def changes(verdict: Verdict) -> Iterator[str]:
+    """Each with its diff, for as long as there is room. The bar sets code apart."""
+    room = _MOST_DIFF_LINES
+    for change in verdict.changes:
+        lines = diff_lines(change, min(room, _MOST_DIFF_LINES // 2)) if room > 0 else []
+        note = ", as it is now" if lines and not change.is_complete else ""
+        yield _indented(f"changed: {change_name(change)}{note}")
+        yield from (f"  | {printable(each)}".rstrip() for each in lines)
+        room -= len(lines)
 
 
 def standing(verdict: Verdict) -> list[str]:
@@ -160,11 +197,18 @@ def details(verdict: Verdict) -> str:
     facts += [f"reason: {memory.reason}"] if memory.reason else []
     facts += [f"superseded by {memory.superseded_by}"] if memory.superseded_by else []
     facts += [f"retracted: {memory.retracted_because}"] if memory.retracted_because else []
+    facts += _resealed(verdict)
     facts += [
         f"{provenance(memory)}, confidence {verdict.standing.confidence:.2g}, in {memory.file}"
     ]
     return "\n".join(
-        [line(verdict), *_suggestion(verdict), *map(_indented, facts), *_body(verdict)]
+        [
+            line(verdict),
+            *_suggestion(verdict),
+            *map(_indented, facts),
+            *_body(verdict),
+            *changes(verdict),
+        ]
     )
 
 
@@ -202,9 +246,23 @@ def provenance(memory: Memory) -> str:
     return f"saved{author}{source}{date}" if author or source or date else "written by hand"
 
 
+def _resealed(verdict: Verdict) -> Iterator[str]:
+    """The first seal goes without saying."""
+    by, memory = verdict.sealed_by, verdict.memory
+    if by and by.at and by != (memory.author, memory.source, memory.created):
+        who = "".join(
+            f" {word} {name}" for word, name in (("by", by.author), ("via", by.source)) if name
+        )
+        yield f"sealed{who} on {by.at:%Y-%m-%d}"
+
+
 def _finding(evidence: Evidence) -> str:
-    state = evidence.reason or ("holds" if evidence.sealed else "holds, unsealed")
-    return state + (f"; pinned: {', '.join(evidence.pins)}" if evidence.pins else "")
+    parts = [evidence.reason or ("holds" if evidence.sealed else "holds, unsealed")]
+    parts += [f"pinned: {', '.join(evidence.pins)}"] if evidence.pins else []
+    parts += [
+        "its reach was cut, so only the nearest code that it uses is sealed"
+    ] * evidence.is_cut
+    return "; ".join(parts)
 
 
 def _suggestion(verdict: Verdict) -> Iterator[str]:

@@ -9,7 +9,6 @@ from killick.frozen import Frozen, replace
 from killick.memory.shelf import Problem
 
 if TYPE_CHECKING:
-    from killick.code.view import View
     from killick.evidence.baseline import Baseline
 
 
@@ -36,9 +35,9 @@ class Report(Frozen):
     def fails(self, verdict: Verdict) -> bool:
         return (verdict.is_broken or (self.strict and verdict.edited)) and verdict.memory.is_active
 
-    def after(self, baseline: "Baseline", view: "View") -> Self:
+    def after(self, baseline: "Baseline") -> Self:
         """Only what has happened since the baseline."""
-        news = tuple(v for v in self.memories if v.memory.is_active and baseline.is_news(v, view))
+        news = tuple(v for v in self.memories if v.memory.is_active and baseline.is_news(v))
         problems = tuple(each for each in self.problems if not baseline.has(each))
         recent = replace(self, memories=news, problems=problems, since=baseline.snapshot.commit)
         return replace(recent, inherited=self._faults - recent._faults)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from killick import activity
 from killick.errors import KillickError
+from killick.evidence.history import SEALED_TEXTS
 from killick.home import cache_home, data_folder, data_home
 from killick.lines import JsonLines, parse
 from killick.memory.journal import erase_entries
@@ -133,6 +134,7 @@ def _clear_caches(needles: Sequence[str]) -> None:
     """Every project's index goes, since each holds the personal memories too."""
     for index in cache_home().glob("*/*.sqlite*"):
         index.unlink(missing_ok=True)
-    for file in (*cache_home().glob("drafts/*"), *cache_home().glob("*/sessions/*/*")):
+    patterns = "drafts/*", "*/sessions/*/*", f"*/{SEALED_TEXTS}/*"
+    for file in (each for pattern in patterns for each in cache_home().glob(pattern)):
         if holds(text_of(file), needles):
             file.unlink(missing_ok=True)

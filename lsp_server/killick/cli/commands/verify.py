@@ -60,7 +60,9 @@ def _revised(project: Project, options: Namespace) -> Report:
     if options.id is None:
         report = project.reseal_moves(unsealed=options.unsealed)
     elif options.reseal:
-        report = Report.of_reseal(project.reseal(options.id, force=options.force, ttl=options.ttl))
+        report = Report.of_reseal(
+            project.reseal(options.id, force=options.force, ttl=options.ttl, source="cli")
+        )
     else:
         report = Report((project.set_ttl(options.id, options.ttl),))
     return replace(report, strict=options.strict)

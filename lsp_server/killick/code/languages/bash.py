@@ -5,9 +5,9 @@ from tree_sitter import Node
 
 from killick.code import literals
 from killick.code.languages.picks import pick, text_of, when
+from killick.code.languages.scoping import Import, Scoping
 from killick.code.languages.table import (
     Declares,
-    Import,
     Language,
     Marks,
     Role,
@@ -66,5 +66,10 @@ BASH = Language(
         "variable_assignment": [Marks(Role.KEY, "name", "value")],
     },
     names=types("variable_name"),
+    scoping=Scoping(
+        names=types("variable_name command_name"),
+        assignments={"variable_assignment": "name"},
+        conditions={"if_statement": "condition", "elif_clause": "0", "else_clause": ":else"},
+    ),
     imports=_sourced,
 )

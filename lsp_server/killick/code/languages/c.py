@@ -7,10 +7,10 @@ from tree_sitter import Node
 from killick.code import literals
 from killick.code.languages import c_repairs
 from killick.code.languages.picks import chain, pick, text_of, unless, when
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import lex
 from killick.code.languages.table import (
     Declares,
-    Import,
     Language,
     Marks,
     Role,
@@ -121,6 +121,52 @@ def _includes(root: Node) -> Iterator[Import]:
 
 _NESTED_TYPE = Declares(None, None, when("type/body", "."))
 _PARAMETER_MARKS = Marks(Role.PARAMETER, _parameter_name, "default_value", _parameters)
+_SCOPING = Scoping(
+    names=types("identifier namespace_identifier"),
+    type_names=types("type_identifier"),
+    selves=types("this"),
+    steps={
+        "field_expression": Step("argument", "field"),
+        "qualified_identifier": Step("scope", "name"),
+        "call_expression": Step("function", then=CALL),
+        **for_types("new_expression compound_literal_expression", Step("type", then=CALL)),
+        "subscript_expression": Step("argument", then=ITEM),
+        "pointer_expression": Step("argument"),
+        **for_types("template_type template_function", Step("name")),
+        "parenthesized_expression": Step("0"),
+    },
+    returns={"return_statement": "*"},
+    result_types="type",
+    macros=types("preproc_arg"),
+    functions=types("function_definition lambda_expression"),
+    blocks=types("compound_statement for_statement for_range_loop catch_clause"),
+    classes=types("field_declaration_list"),
+    binds={
+        "parameter_list": Binds(_parameter_name, "default_value", "type", "*", is_parameter=True),
+        **for_types(
+            "declaration field_declaration for_range_loop",
+            Binds(_declared_name, _initial_value, "../type", _variables),
+        ),
+    },
+    assignments={
+        "assignment_expression": "left",
+        "update_expression": "argument",
+        "field_initializer": "0",
+    },
+    unwrapped=types("storage_class_specifier"),
+    visibility=types("extern"),
+    private=r"\bstatic\b|_$",
+    conditions={
+        **for_types("if_statement while_statement switch_statement", "condition"),
+        "else_clause": ":else",
+    },
+    directives="#",
+    ordered={"enumerator": r"^\w+$"},
+    sees_members="always",
+    special_members=r"~\w+|operator.*",
+    has_open_types=True,
+    has_global_names=True,
+)
 
 C = Language(
     name="c",
@@ -198,6 +244,7 @@ C = Language(
         "operator_cast": ":operator",
     },
     casts={"cast_expression": "value"},
+    scoping=_SCOPING,
     imports=_includes,
 )
 CPP = replace(

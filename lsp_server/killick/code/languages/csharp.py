@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from killick.code.languages.picks import every, pick, pick_text, when
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import text_block
-from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
+from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
 
 _CLASSES = "class_declaration struct_declaration record_declaration"
 _TYPES = "interface_declaration enum_declaration"
@@ -27,6 +28,51 @@ def _imports(root: Node) -> Iterator[Import]:
         else:
             yield Import("*", "/".join(parts), "*")
 
+
+_SCOPING = Scoping(
+    names=types("identifier implicit_parameter"),
+    selves=types("this"),
+    supers=types("base"),
+    steps={
+        "member_access_expression": Step("expression!", "name"),
+        "qualified_name": Step("qualifier", "name"),
+        "invocation_expression": Step("function", then=CALL),
+        "object_creation_expression": Step("type", then=CALL),
+        "constructor_initializer": Step(":base|:this", then=CALL),
+        "element_access_expression": Step("expression", then=ITEM),
+        **for_types("parenthesized_expression await_expression generic_name", Step("0")),
+    },
+    labels=for_types("argument attribute_argument", "name"),
+    choices={"conditional_expression": every("consequence", "alternative")},
+    returns=for_types("return_statement arrow_expression_clause", "*"),
+    result_types="returns|type",
+    functions=types(f"{_CALLABLES} accessor_declaration"),
+    blocks=types("block for_statement foreach_statement catch_clause using_statement"),
+    binds={
+        "parameter_list": Binds("name", "=", "type", ":parameter", is_parameter=True),
+        "lambda_expression": Binds(":implicit_parameter", is_parameter=True),
+        "variable_declarator": Binds("name", "=", "../type"),
+        "foreach_statement": Binds("left", "right", "type"),
+        **for_types(
+            "catch_declaration declaration_expression declaration_pattern property_declaration",
+            Binds("name", "value", "type"),
+        ),
+    },
+    assignments={"assignment_expression": "left", "postfix_unary_expression": "0"},
+    unwrapped=types("modifier"),
+    visibility=types("public private protected internal"),
+    has_keyword_arguments=True,
+    conditions={
+        **for_types("if_statement while_statement", "condition"),
+        "foreach_statement": "right",
+    },
+    directives="#",
+    ordered={"enum_member_declaration": r"^[^=]*$"},
+    sees_members="always",
+    special_members="Dispose(?:Async)?|this|operator.*",
+    has_open_types=True,
+    has_global_names=True,
+)
 
 CSHARP = Language(
     name="csharp",
@@ -86,6 +132,7 @@ CSHARP = Language(
         **for_types("generic_name member_binding_expression", "0"),
     },
     casts={"cast_expression": "value", "arrow_expression_clause": "0"},
+    scoping=_SCOPING,
     imports=_imports,
     shares_folder=True,
 )

@@ -2,18 +2,10 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless
+from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless, when
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import group, nothing
-from killick.code.languages.table import (
-    Declares,
-    Import,
-    Language,
-    Marks,
-    Role,
-    Spelling,
-    for_types,
-    types,
-)
+from killick.code.languages.table import Declares, Language, Marks, Role, Spelling, for_types, types
 
 _FUNCTIONS = "function_declaration method_declaration method_elem func_literal function_type"
 
@@ -84,6 +76,62 @@ def _result(parameters: Node) -> Spelling | None:
     )
 
 
+def _field_key(element: Node) -> Sequence[Node]:
+    """In a map or a slice, a key is a value and not a field's name."""
+    is_container = any(each.type in _CONTAINERS for each in pick(element, "../../type"))
+    return () if is_container else pick(element, "key/:identifier")
+
+
+_CONTAINERS = types("map_type slice_type array_type implicit_length_array_type")
+_SCOPING = Scoping(
+    names=types("identifier package_identifier"),
+    type_names=types("type_identifier"),
+    steps={
+        "selector_expression": Step("operand", "field"),
+        "qualified_type": Step("package", "name"),
+        "call_expression": Step("function", then=CALL),
+        "composite_literal": Step("type", then=CALL),
+        **for_types("index_expression slice_expression", Step("operand", then=ITEM)),
+        "type_assertion_expression": Step("operand", then=ITEM),
+        "generic_type": Step("type"),
+        "unary_expression": Step("operand"),
+        "parenthesized_expression": Step("0"),
+    },
+    labels={"keyed_element": _field_key},
+    choices={"expression_list": "*"},
+    returns={"return_statement": "*"},
+    result_types="result",
+    functions=types(_FUNCTIONS),
+    blocks=types(
+        "block if_statement for_statement expression_switch_statement type_switch_statement "
+        "expression_case type_case default_case communication_case"
+    ),
+    classes=types("struct_type interface_type"),
+    binds={
+        "parameter_list": Binds("name", type="type", each="*", is_parameter=True),
+        **for_types("var_spec const_spec field_declaration", Binds("name", "value", "type")),
+        **for_types(
+            "short_var_declaration range_clause receive_statement",
+            Binds(when("::=", "left"), "right"),
+        ),
+        "type_switch_statement": Binds("alias", "value", ":type_case/type"),
+    },
+    patterns={"expression_list": "*"},
+    assignments={"assignment_statement": "left", **for_types("inc_statement dec_statement", "0")},
+    initializers={"keyed_element": "../../type"},
+    setters=types("delete copy clear"),
+    private=r"(?<!\w)[a-z_]\w*$",
+    conditions={
+        "if_statement": every("initializer", "condition"),
+        "for_statement": ":range_clause|:for_clause",
+        **for_types("expression_switch_statement expression_case", "value"),
+    },
+    directives="//go:build",
+    ordered={"const_spec": r"^[^=]*$|\biota\b"},
+    special_members="Error|String|Unwrap|Is|ServeHTTP|(?:M|Unm)arshal\\w+",
+    has_overrides=False,
+)
+
 GO = Language(
     name="go",
     grammar="tree_sitter_go:language",
@@ -124,6 +172,8 @@ GO = Language(
     },
     paths=types("selector_expression qualified_type"),
     heads={"generic_type": "type", "index_expression": "operand", "pointer_type": "*"},
+    scoping=_SCOPING,
     imports=_imports,
+    packaging="go",
     shares_folder=True,
 )

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from killick.code.languages.picks import every, pick, pick_text
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import text_block
-from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
+from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
 
 _CLASSES = "class_declaration record_declaration enum_declaration"
 _INTERFACES = "interface_declaration annotation_type_declaration"
@@ -21,6 +22,50 @@ def _imports(root: Node) -> Iterator[Import]:
         if inside:
             yield Import(inside[-1], "/".join(parts[: top + 1]), ".".join(inside))
 
+
+_SCOPING = Scoping(
+    names=types("identifier"),
+    type_names=types("type_identifier"),
+    selves=types("this"),
+    supers=types("super"),
+    steps={
+        "field_access": Step("object", "field"),
+        "method_invocation": Step("object", "name", CALL),
+        **for_types("scoped_identifier scoped_type_identifier method_reference", Step("0", "-1")),
+        "object_creation_expression": Step("type", then=CALL),
+        "explicit_constructor_invocation": Step("constructor", then=CALL),
+        "array_access": Step("array", then=ITEM),
+        **for_types("parenthesized_expression generic_type", Step("0")),
+    },
+    labels={"element_value_pair": "key"},
+    choices={"ternary_expression": every("consequence", "alternative")},
+    returns={"return_statement": "*"},
+    result_types="type",
+    functions=types(f"{_METHODS} lambda_expression"),
+    blocks=types(
+        "block for_statement enhanced_for_statement catch_clause try_with_resources_statement"
+    ),
+    classes=types("class_body"),
+    binds={
+        "formal_parameters": Binds(
+            "name|:variable_declarator/name", type="type|0", each="*", is_parameter=True
+        ),
+        "lambda_expression": Binds(":inferred_parameters/*|parameters", is_parameter=True),
+        "variable_declarator": Binds("name", "value", "../type"),
+        **for_types("enhanced_for_statement resource", Binds("name", "value", "type")),
+        "catch_formal_parameter": Binds("name", type=":catch_type"),
+    },
+    assignments={"assignment_expression": "left", "update_expression": "0"},
+    unwrapped=types("modifiers"),
+    visibility=types("public private protected"),
+    conditions={
+        **for_types("if_statement while_statement switch_expression", "condition"),
+        "enhanced_for_statement": "value",
+    },
+    ordered={"enum_constant": ""},
+    sees_members="always",
+    has_global_names=True,
+)
 
 JAVA = Language(
     name="java",
@@ -66,6 +111,7 @@ JAVA = Language(
     paths=types("field_access scoped_identifier scoped_type_identifier"),
     heads={"object_creation_expression": "type", "generic_type": "0"},
     casts={"cast_expression": "value"},
+    scoping=_SCOPING,
     imports=_imports,
     shares_folder=True,
 )

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from killick.code.languages import javascript_spellings, typescript_repairs
-from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless, when
-from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
+from killick.code.languages import javascript_scoping, javascript_spellings, typescript_repairs
+from killick.code.languages.picks import Pick, chain, every, pick, pick_text, text_of, unless, when
+from killick.code.languages.scoping import THIS_FILE, Import
+from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
 from killick.frozen import replace
 
 _FUNCTIONS = (
@@ -17,6 +18,15 @@ _FUNCTIONS = (
 _CLASSES = "class class_declaration abstract_class_declaration"
 _FIELDS = "field_definition public_field_definition property_signature enum_assignment"
 _CASTS = "as_expression satisfies_expression non_null_expression parenthesized_expression"
+_FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
+_AROUND_A_CALL = types(
+    "expression_statement parenthesized_expression unary_expression await_expression"
+)
+_WAYS_IN: dict[str, Pick] = {
+    **dict.fromkeys(_FUNCTION_VALUES, "body"),
+    **for_types(_CASTS, "0"),
+    **for_types("call_expression new_expression", every("function", "arguments/*")),
+}
 
 _frozen = when("function", "arguments/0", reads="Object.freeze")
 _required = when("value/function", "value/arguments/:string", reads="require")
@@ -90,6 +100,59 @@ def _constructor_fields(method: Node) -> Iterator[tuple[Node, Node, Node | None]
             yield name, assignment, assignment.child_by_field_name("right")
 
 
+def _inner_scopes(value: Node) -> list[Node]:
+    """Where a value may declare functions: its body, or the arguments of the call that makes it."""
+    scopes, pending = [], [value]
+    for node in pending:
+        if node.type in ("statement_block", "object"):
+            scopes.append(node)
+        else:
+            pending += pick(node, _WAYS_IN.get(node.type))
+    return scopes
+
+
+def _value_scopes(node: Node) -> list[Node]:
+    values = (each for each in pick(node, "value|right") if not _members(each))
+    return [scope for value in values for scope in _inner_scopes(value)]
+
+
+def _returned_scopes(statement: Node) -> list[Node]:
+    return [body for value in pick(statement, "0") for body in _members(value)]
+
+
+def _wrapper_body(statement: Node) -> list[Node]:
+    """The bodies in `(function () { ... })()`, and of the factory that such a wrapper is given."""
+    *_, call = chain(statement, _unwrapped)
+    *_, callee = chain(call, _called)
+    if callee == call or callee.type not in _FUNCTION_VALUES:
+        return []
+    factories = (each for each in pick(call, "arguments/*") if each.type in _FUNCTION_VALUES)
+    return [body for each in (callee, *factories) for body in pick(each, ":statement_block")]
+
+
+def _unwrapped(node: Node) -> Sequence[Node]:
+    return pick(node, "0") if node.type in _AROUND_A_CALL else ()
+
+
+def _called(node: Node) -> Sequence[Node]:
+    """One step from `(f).call(this)` towards `f`."""
+    if node.type == "member_expression":
+        return pick(node, when("property", "object", reads="call apply"))
+    return pick(node, "function") or _unwrapped(node)
+
+
+def _holds_functions(value: Node) -> bool:
+    """A function, an object with some, or one in a wrapper such as `useCallback(() => ...)`."""
+    if value.type == "call_expression":
+        is_wrapper = pick(value, ":identifier") or pick_text(value, "function/object") == "React"
+        return bool(is_wrapper) and any(
+            n.type in _FUNCTION_VALUES for n in pick(value, "arguments/0")
+        )
+    members = (member for body in _members(value) for member in pick(body, "*"))
+    values = (node for member in members for node in pick(member, "value|."))
+    return any(each.type in (*_FUNCTION_VALUES, "method_definition") for each in (value, *values))
+
+
 def _imports(root: Node) -> Iterator[Import]:
     for statement in root.named_children:
         for source in pick(statement, "source"):
@@ -97,18 +160,38 @@ def _imports(root: Node) -> Iterator[Import]:
             for item in pick(statement, "*/:named_imports/*|:export_clause/*"):
                 yield Import(pick_text(item, "alias|name"), module, pick_text(item, "name"))
             for default in pick(statement, ":import_clause/:identifier"):
-                yield Import(text_of(default), module, text_of(default))
                 yield Import(text_of(default), module, "default")
             for namespace in pick(statement, "*/:namespace_import/0|:namespace_export/0"):
                 yield Import(text_of(namespace), module)
             if pick(statement, ":*"):
                 yield Import("*", module, "*")
+        for clause in pick(statement, ":import_require_clause"):
+            yield Import(pick_text(clause, "0"), pick_text(clause, "source")[1:-1])
         for declarator in pick(statement, ":variable_declarator"):
-            for source in pick(declarator, _required):
-                module = text_of(source)[1:-1]
-                yield from (Import(text_of(n), module) for n in pick(declarator, ":identifier"))
-                for item in pick(declarator, ":object_pattern/*"):
-                    yield Import(pick_text(item, "value|."), module, pick_text(item, "key|."))
+            yield from javascript_scoping.required(declarator)
+        yield from _exports(statement)
+
+
+def _exports(statement: Node) -> Iterator[Import]:
+    """The names under which a file passes on what it has under another."""
+    if statement.type == "export_statement" and not pick(statement, "source"):
+        for alias in pick(statement, ":export_clause/*/alias"):
+            yield Import(text_of(alias), THIS_FILE, pick_text(alias, "../name"))
+        for name in pick(statement, when(":default|:=", ":identifier|declaration/name")):
+            yield Import("default", THIS_FILE, text_of(name))
+    for assignment in pick(statement, ":assignment_expression"):
+        target, value = pick_text(assignment, "left"), pick(assignment, "right")
+        is_whole = target == "module.exports"
+        if is_whole or target.removeprefix("module.").startswith("exports."):
+            exported = "default" if is_whole else target.rpartition(".")[2]
+            for each in value:
+                if each.type == "identifier" or pick(each, "name"):
+                    yield Import(exported, THIS_FILE, pick_text(each, "name|."))
+        for source in pick(
+            assignment, when("right/function", "right/arguments/:string", reads="require")
+        ):
+            if is_whole:
+                yield Import("*", text_of(source)[1:-1], "*")
 
 
 JAVASCRIPT = Language(
@@ -116,15 +199,24 @@ JAVASCRIPT = Language(
     grammar="tree_sitter_javascript:language",
     family="javascript",
     declarations={
-        **for_types(_FUNCTIONS, Declares("function")),
+        **for_types(_FUNCTIONS, Declares("function", inner=":statement_block")),
+        "return_statement": Declares(None, None, inner=_returned_scopes),
+        "expression_statement": Declares(None, None, inner=_wrapper_body),
         **for_types(_CLASSES, Declares("class", members="body")),
-        **for_types(_FIELDS, Declares("field", "name|property", _value_members, "value")),
+        **for_types(
+            _FIELDS,
+            Declares("field", "name|property", _value_members, "value", inner=_value_scopes),
+        ),
         **for_types("interface_declaration enum_declaration", Declares("type", members="body")),
         "type_alias_declaration": Declares("type", members=":object_type"),
         **for_types("internal_module module", Declares("module", members="body")),
         "ambient_declaration": Declares("module", ":global", ":statement_block"),
-        "variable_declarator": Declares("constant", _bound_names, _value_members, _plain_value),
-        "export_statement": Declares("constant", _default_export, _value_members, "value"),
+        "variable_declarator": Declares(
+            "constant", _bound_names, _value_members, _plain_value, inner=_value_scopes
+        ),
+        "export_statement": Declares(
+            "constant", _default_export, _value_members, "value", inner=_value_scopes
+        ),
         "assignment_expression": [
             Declares(
                 "constant",
@@ -132,10 +224,11 @@ JAVASCRIPT = Language(
                 _value_members,
                 "right",
                 when("left/object/property", "left/object/object", reads="prototype"),
+                inner=_value_scopes,
             ),
             Declares(None, None, _module_export),
         ],
-        "pair": Declares("constant", "key", _value_members, "value"),
+        "pair": Declares("constant", "key", _value_members, "value", inner=_value_scopes),
         "property_identifier": Declares("field", "."),
     },
     wrappers=types(
@@ -143,6 +236,8 @@ JAVASCRIPT = Language(
         "expression_statement"
     ),
     prefixes=types("decorator"),
+    is_worth_naming=_holds_functions,
+    local_containers=types("statement_block if_statement else_clause try_statement"),
     implied_fields=_constructor_fields,
     strings=types("string template_string template_literal_type"),
     interpolations=types("template_substitution template_type"),
@@ -196,8 +291,10 @@ JAVASCRIPT = Language(
         **for_types("instantiation_expression rest_pattern", "0"),
     },
     casts={**for_types(f"{_CASTS} jsx_expression", "0"), "type_assertion": "-1"},
+    scoping=javascript_scoping.SCOPING,
     imports=_imports,
     index_files=("index",),
+    packaging="npm",
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,

@@ -4,8 +4,9 @@ from tree_sitter import Node
 
 from killick.code.languages.picks import assigned_beside, every, pick, pick_text, when
 from killick.code.languages.repairs import join_lines
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import constant_named
-from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
+from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
 
 _CLASSES = "class_declaration object_declaration"
 _BODY = ":class_body|:enum_class_body"
@@ -33,6 +34,46 @@ def _imports(root: Node) -> Iterator[Import]:
         local = pick_text(statement, "1") or parts[-1]
         yield Import(local, "/".join(parts[:top]), ".".join(parts[top:]))
 
+
+_TYPE = ":user_type|:nullable_type"
+_SCOPING = Scoping(
+    names=types("identifier"),
+    selves=types("this"),
+    supers=types("super"),
+    steps={
+        "navigation_expression": Step("0", "-1"),
+        **for_types("call_expression constructor_invocation", Step("0", then=CALL)),
+        "index_expression": Step("0", then=ITEM),
+        "parenthesized_expression": Step("0"),
+    },
+    labels={"value_argument": when(":=", "0")},
+    returns={"return_expression": "*", "function_body": "="},
+    result_types=_TYPE,
+    functions=types(
+        "function_declaration secondary_constructor anonymous_function lambda_literal "
+        "anonymous_initializer getter setter"
+    ),
+    blocks=types("block for_statement catch_block"),
+    classes=types("class_body"),
+    binds={
+        "function_value_parameters": Binds(
+            "0", assigned_beside, _TYPE, ":parameter", is_parameter=True
+        ),
+        "variable_declaration": Binds(":identifier", "../=", _TYPE),
+        **for_types("catch_block class_parameter", Binds(":identifier", "=", _TYPE)),
+    },
+    assignments={"assignment": "left"},
+    unwrapped=types("modifiers visibility_modifier"),
+    visibility=types("public private protected internal"),
+    has_keyword_arguments=True,
+    conditions=for_types("if_expression while_statement", "condition"),
+    ordered={"enum_entry": ""},
+    sees_members="always",
+    constructors=types("constructor"),
+    special_members="invoke|get|set|iterator|close",
+    has_open_types=True,
+    has_global_names=True,
+)
 
 KOTLIN = Language(
     name="kotlin",
@@ -78,6 +119,7 @@ KOTLIN = Language(
         "call_expression constructor_invocation explicit_delegation nullable_type", "0"
     ),
     casts={"as_expression": "0"},
+    scoping=_SCOPING,
     imports=_imports,
     shares_folder=True,
 )

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from killick.code.languages.picks import every, pick, pick_text, when
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import group, single_quoted, text_block
-from killick.code.languages.table import Declares, Import, Language, Marks, Role, for_types, types
+from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
 
 _CLASSES = "class_declaration trait_declaration enum_declaration"
 _FUNCTIONS = "function_definition method_declaration"
@@ -27,6 +28,57 @@ def _imports(root: Node) -> Iterator[Import]:
                 local = pick_text(clause, "alias") or parts[-1]
                 yield Import(local, "/".join(parts[skipped:]), parts[-1])
 
+
+_SCOPING = Scoping(
+    names=types("name variable_name"),
+    selves=types("$this self static"),
+    supers=types("parent"),
+    steps={
+        **for_types(
+            "member_access_expression nullsafe_member_access_expression", Step("object", "name")
+        ),
+        **for_types(
+            "member_call_expression nullsafe_member_call_expression scoped_call_expression",
+            Step("object|scope", "name", CALL),
+        ),
+        **for_types(
+            "class_constant_access_expression scoped_property_access_expression", Step("0", "-1")
+        ),
+        "function_call_expression": Step("function", then=CALL),
+        "object_creation_expression": Step("0", then=CALL),
+        "subscript_expression": Step("0", then=ITEM),
+        "parenthesized_expression": Step("0"),
+    },
+    labels={"argument": "name"},
+    returns={"return_statement": "*"},
+    result_types="return_type",
+    functions=types(f"{_FUNCTIONS} anonymous_function arrow_function"),
+    classes=types("declaration_list"),
+    binds={
+        "formal_parameters": Binds("name", "default_value", "type", "*", is_parameter=True),
+        "assignment_expression": Binds("left", "right"),
+        "foreach_statement": Binds("1", "0"),
+        "catch_clause": Binds("name", type="type"),
+        "property_element": Binds("name", "default_value", "../type"),
+    },
+    patterns=for_types("pair list_literal", "*"),
+    unbinds=types("global_declaration"),
+    hoists=True,
+    assignments={
+        **for_types("assignment_expression augmented_assignment_expression", "left"),
+        "update_expression": "0",
+    },
+    unwrapped=types("visibility_modifier"),
+    visibility=types("public private protected"),
+    has_keyword_arguments=True,
+    conditions={
+        **for_types("if_statement else_if_clause while_statement", "condition"),
+        "else_clause": ":else",
+    },
+    constructors=types("__construct"),
+    special_members=r"__\w+",
+    has_global_names=True,
+)
 
 PHP = Language(
     name="php",
@@ -89,6 +141,7 @@ PHP = Language(
     ),
     heads={"object_creation_expression": "0", "variable_name": ":name"},
     casts={"cast_expression": "value"},
+    scoping=_SCOPING,
     imports=_imports,
     shares_folder=True,
 )

@@ -1,12 +1,13 @@
+import re
 from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import chain, pick, pick_text, text_of
+from killick.code.languages.picks import chain, every, pick, pick_text, text_of
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import flattened, group, single_with_comma
 from killick.code.languages.table import (
     Declares,
-    Import,
     Language,
     Marks,
     Role,
@@ -21,6 +22,10 @@ _BRANCHES = types(
     "with_statement for_statement while_statement match_statement case_clause"
 )
 _DEFINITIONS = types("function_definition class_definition decorated_definition")
+_PLAIN_DECORATORS = types(
+    "staticmethod classmethod property setter getter deleter cached_property abstractmethod "
+    "override final contextmanager asynccontextmanager wraps cache lru_cache"
+)
 _TUPLES = types("pattern_list tuple_pattern expression_list tuple")
 
 
@@ -189,12 +194,116 @@ def _format_specifier(node: Node) -> Spelling:
     return [*items, repr(text[position:])]
 
 
+def _body_with_definitions(function: Node) -> list[Node]:
+    bodies = pick(function, "body")
+    return [each for each in bodies if re.search(rb"\b(?:def|class) ", each.text or b"")]
+
+
+def _inert_signature(function: Node) -> Sequence[Node]:
+    """A framework's decorator reads the annotations, as FastAPI's and Typer's do."""
+    decorators = {pick_text(each, "0/function|0") for each in pick(function, "../:decorator")}
+    names = {each.rpartition(".")[2] for each in decorators}
+    if "overload" in names:
+        return pick(function, every("../:decorator", "."))
+    if not names <= _PLAIN_DECORATORS:
+        return ()
+    typed = (each for each in pick(function, "parameters/*") if _is_only_a_type(each))
+    annotations = [node for parameter in typed for node in pick(parameter, every("::", "type"))]
+    return [*annotations, *pick(function, every("type_parameters", ":->", "return_type"))]
+
+
+def _inert_annotation(assignment: Node) -> Sequence[Node]:
+    """In a dataclass or a model, annotations make the fields."""
+    if not _is_only_a_type(assignment):
+        return ()
+    owner = next((n for n in chain(assignment, "..") if n.type in _DEFINITIONS), None)
+    if owner and owner.type == "class_definition" and pick(owner, "superclasses/*|../:decorator"):
+        return ()
+    return pick(assignment, every("::", "type") if pick(assignment, "right") else "..")
+
+
+def _is_only_a_type(annotated: Node) -> bool:
+    """`Annotated[int, Depends(limit)]` is read at run time."""
+    annotation = pick_text(annotated, "type")
+    return bool(annotation) and "Annotated" not in annotation
+
+
+def _branch_conditions(statement: Node) -> Sequence[Node]:
+    return pick(statement, every("condition", "alternative/condition"))
+
+
+_COMPREHENSIONS = (
+    "list_comprehension set_comprehension dictionary_comprehension generator_expression"
+)
+_SEQUENCES = "pattern_list tuple_pattern list_pattern tuple list"
+_SCOPING = Scoping(
+    names=types("identifier"),
+    selves=types("self cls"),
+    supers=types("super"),
+    steps={
+        "attribute": Step("object", "attribute"),
+        "call": Step("function", then=CALL),
+        "subscript": Step("value", then=ITEM),
+        **for_types("parenthesized_expression await", Step("0")),
+    },
+    labels={"keyword_argument": "name", "keyword_pattern": "0"},
+    choices={
+        **for_types("boolean_operator list tuple set dictionary expression_list", "*"),
+        "conditional_expression": every("0", "2"),
+        "pair": "value",
+        "assignment": "right",
+        **for_types(_COMPREHENSIONS, "body"),
+    },
+    returns=for_types("return_statement yield", "*"),
+    result_types="return_type",
+    functions=types("function_definition lambda"),
+    blocks=types(_COMPREHENSIONS),
+    classes=types("class_definition"),
+    binds={
+        **for_types(
+            "parameters lambda_parameters",
+            Binds("name|0|.", "value", "type", each="*", is_parameter=True),
+        ),
+        "assignment": Binds("left", "right", "type"),
+        **for_types("augmented_assignment for_statement for_in_clause", Binds("left", "right")),
+        "named_expression": Binds("name", "value"),
+        "as_pattern": Binds("alias/0", "0"),
+    },
+    patterns=for_types(f"{_SEQUENCES} list_splat_pattern dictionary_splat_pattern", "*"),
+    named_locally=types("function_definition class_definition"),
+    unbinds=types("global_statement nonlocal_statement"),
+    hoists=True,
+    local_imports=for_types("import_statement import_from_statement", _imports),
+    assignments={**for_types("assignment augmented_assignment", "left"), "delete_statement": "*"},
+    setters=types("setattr"),
+    annotations={"function_definition": _inert_signature, "assignment": _inert_annotation},
+    unwrapped=types(
+        "typed_parameter default_parameter typed_default_parameter decorated_definition"
+    ),
+    private=r"(?<!\w)_(?!_\w*__$)\w*$",
+    has_keyword_arguments=True,
+    conditions={
+        "if_statement": _branch_conditions,
+        "while_statement": "condition",
+        "for_statement": every("left", "right"),
+        "with_statement": ":with_clause",
+        "except_clause": "value|:except",
+        **for_types("else_clause finally_clause", lambda clause: clause.children[:1]),
+        "match_statement": "subject",
+        "case_clause": every(":case_pattern", "guard"),
+    },
+    ordered={"expression_statement": r"^\w+\s*=\s*(?:enum\.)?auto\(\)"},
+    sees_members="outside bodies",
+    constructors=types("__init__ __new__ __post_init__"),
+    special_members=r"__(?!(?:repr|hash|slots|all|doc)__)\w+__",
+)
+
 PYTHON = Language(
     name="python",
     grammar="tree_sitter_python:language",
     overlooked_errors=_bad_indentation,
     declarations={
-        "function_definition": Declares("function"),
+        "function_definition": Declares("function", inner=_body_with_definitions),
         "class_definition": Declares("class", members="body"),
         "assignment": Declares("constant", _targets, value=_values, each=_links),
         "augmented_assignment": Declares("constant", _targets),
@@ -250,6 +359,8 @@ PYTHON = Language(
         "subscript": "value",
         **for_types("list_splat_pattern dictionary_splat_pattern", "*"),
     },
+    scoping=_SCOPING,
     imports=_imports,
     index_files=("__init__",),
+    packaging="python",
 )

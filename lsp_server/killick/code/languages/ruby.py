@@ -3,11 +3,11 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from killick.code import literals
-from killick.code.languages.picks import pick, pick_text, text_of, when
+from killick.code.languages.picks import every, pick, pick_text, text_of, when
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import margin_of, nothing, single_quoted, single_with_comma
 from killick.code.languages.table import (
     Declares,
-    Import,
     Language,
     Marks,
     Role,
@@ -52,12 +52,60 @@ def _heredoc(body: Node, data: bytes) -> StringBody:
     return StringBody(start, end, True, margin_of(data[start:end]) if b"<<~" in opening else 0)
 
 
+def _variables(assignment: Node) -> list[Node]:
+    targets = pick(assignment, ":left_assignment_list/*|left")
+    return [each for each in targets if each.type == "identifier"]
+
+
+def _positional(parameters: Node) -> list[Node]:
+    """Callers spell a keyword parameter's name, so it is no mere variable."""
+    return [each for each in pick(parameters, "*") if each.type != "keyword_parameter"]
+
+
 def _requires(root: Node) -> Iterator[Import]:
     for call in pick(root, ":call"):
         folder = {"require": "", "require_relative": "./"}.get(pick_text(call, "method"))
         if folder is not None and (path := pick_text(call, "arguments/:string/:string_content")):
             yield Import("*", folder + path, "*")
 
+
+_SCOPING = Scoping(
+    names=types("identifier constant instance_variable class_variable global_variable"),
+    selves=types("self"),
+    supers=types("super"),
+    steps={
+        "call": Step("receiver", "method", CALL),
+        "scope_resolution": Step("scope", "name"),
+        "element_reference": Step("object", then=ITEM),
+    },
+    choices={"binary": "*", "conditional": every("consequence", "alternative")},
+    returns={"return": "*/*", "body_statement": "-1"},
+    functions=types("method singleton_method lambda"),
+    blocks=types("block do_block"),
+    binds={
+        **for_types(
+            "method_parameters block_parameters lambda_parameters",
+            Binds("name|.", "value", each=_positional, is_parameter=True),
+        ),
+        **for_types("assignment operator_assignment", Binds(_variables, "right")),
+        "exception_variable": Binds("0"),
+    },
+    assignments={
+        **for_types("assignment operator_assignment", "left"),
+        "binary": when("operator!", "left", reads="<<"),
+    },
+    private=r"(?<!\w)[@_]\w*$",
+    conditions={
+        **for_types("if unless elsif if_modifier unless_modifier while", "condition"),
+        "else": lambda branch: branch.children[:1],
+    },
+    sees_members="always",
+    constructors=types("initialize"),
+    special_members=r"method_missing|each|call|to_\w+|\W+",
+    field_prefix="@",
+    has_open_types=True,
+    has_global_names=True,
+)
 
 RUBY = Language(
     name="ruby",
@@ -112,5 +160,6 @@ RUBY = Language(
     paths=types("scope_resolution"),
     heads={"call": when("method", "receiver", reads="new")},
     casts={"call": when("method", "receiver", reads="freeze"), "parenthesized_statements": "-1"},
+    scoping=_SCOPING,
     imports=_requires,
 )

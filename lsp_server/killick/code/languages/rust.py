@@ -1,19 +1,12 @@
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import every, pick, pick_text, unless, when
+from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless, when
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import constant_named, group
-from killick.code.languages.table import (
-    Declares,
-    Import,
-    Language,
-    Marks,
-    Role,
-    Spelling,
-    for_types,
-    types,
-)
+from killick.code.languages.table import Declares, Language, Marks, Role, Spelling, for_types, types
 
 
 def _imports(root: Node) -> Iterator[Import]:
@@ -67,6 +60,74 @@ def _lone_expression(block: Node) -> Spelling | None:
         return items
     return _jump(items[0]) or (None if pick(items[0], ":;") else pick(items[0], "*"))
 
+
+def _bound_parts(pattern: Node) -> list[Node]:
+    """A capital starts a variant or a constant, which a pattern only compares with."""
+    parts = pick(pattern, "0" if pattern.type == "match_pattern" else "*")
+    return [
+        each for each in parts if not (each.type == "identifier" and text_of(each)[0].isupper())
+    ]
+
+
+def _configuration(item: Node) -> list[Node]:
+    """The `#[cfg(...)]` before a module or an `impl`."""
+    before = chain(item, lambda node: [each] if (each := node.prev_named_sibling) else [])
+    attributes = takewhile(lambda node: node.type == "attribute_item", islice(before, 1, None))
+    return [each for each in attributes if text_of(each).startswith("#[cfg")]
+
+
+_SCOPING = Scoping(
+    names=types("identifier crate super"),
+    type_names=types("type_identifier"),
+    shorthands=types("shorthand_field_initializer shorthand_field_identifier"),
+    selves=types("self Self"),
+    steps={
+        "field_expression": Step("value", "field"),
+        **for_types("scoped_identifier scoped_type_identifier", Step("path", "name")),
+        "call_expression": Step("function", then=CALL),
+        "struct_expression": Step("name", then=CALL),
+        "generic_function": Step("function"),
+        "generic_type": Step("type"),
+        "index_expression": Step("0", then=ITEM),
+        "reference_expression": Step("value"),
+        **for_types("parenthesized_expression try_expression await_expression", Step("0")),
+    },
+    returns={"return_expression": "*"},
+    result_types="return_type",
+    functions=types("function_item function_signature_item closure_expression"),
+    blocks=types("block for_expression if_expression while_expression match_arm"),
+    binds={
+        **for_types(
+            "parameters closure_parameters",
+            Binds("pattern|.", type="type", each="*", is_parameter=True),
+        ),
+        **for_types(
+            "let_declaration let_condition for_expression", Binds("pattern", "value", "type")
+        ),
+        "match_arm": Binds("pattern"),
+        **for_types("field_declaration const_item static_item", Binds("name", "value", "type")),
+    },
+    patterns=for_types(
+        "match_pattern tuple_pattern tuple_struct_pattern struct_pattern field_pattern "
+        "slice_pattern mut_pattern ref_pattern reference_pattern",
+        _bound_parts,
+    ),
+    local_imports={"use_declaration": _uses},
+    assignments=for_types("assignment_expression compound_assignment_expr", "left"),
+    initializers=for_types("field_initializer shorthand_field_initializer", "../../name"),
+    annotations={"visibility_modifier": "."},
+    private=r"^(?!.*\bpub\b)",
+    conditions={
+        **for_types("if_expression while_expression", "condition"),
+        "else_clause": ":else",
+        "match_expression": "value",
+        "match_arm": "pattern",
+        **for_types("mod_item impl_item", _configuration),
+    },
+    ordered={"enum_variant": r"^\w+$"},
+    has_overrides=False,
+    has_open_types=True,
+)
 
 RUST = Language(
     name="rust",
@@ -128,6 +189,8 @@ RUST = Language(
         "struct_expression": "name",
     },
     casts={"type_cast_expression": "value"},
+    scoping=_SCOPING,
     imports=_imports,
     index_files=("mod", "lib", "main"),
+    packaging="cargo",
 )

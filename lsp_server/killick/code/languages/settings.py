@@ -7,6 +7,7 @@ from tree_sitter import Node
 from killick.code import literals
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.repairs import code_only, overwrite
+from killick.code.languages.scoping import Scoping
 from killick.code.languages.table import (
     Declares,
     Language,
@@ -53,6 +54,8 @@ def _yaml_string(scalar: Node) -> str:
         return literals.quote(text)
 
 
+_LISTS = Scoping(lists=types("array block_sequence flow_sequence"))
+
 JSON = Language(
     name="json",
     grammar="tree_sitter_json:language",
@@ -62,6 +65,7 @@ JSON = Language(
     containers=types("object array"),
     numbers=types("number"),
     roles={"pair": [Marks(Role.KEY, "key", "value")]},
+    scoping=_LISTS,
 )
 TOML = Language(
     name="toml",
@@ -81,6 +85,7 @@ TOML = Language(
     roles={"pair": [Marks(Role.KEY, "0", "1")]},
     names=types("bare_key"),
     paths=types("dotted_key"),
+    scoping=_LISTS,
 )
 YAML = Language(
     name="yaml",
@@ -114,4 +119,5 @@ YAML = Language(
     respellings={"block_sequence_item": lambda item: pick(item, "*") or ["null"]},
     roles=for_types("block_mapping_pair flow_pair", [Marks(Role.KEY, "key", "value")]),
     casts=for_types("block_node flow_node", "-1"),
+    scoping=_LISTS,
 )

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from killick.code.languages.picks import assigned_beside, chain, pick, unless, when
 from killick.code.languages.repairs import join_lines
+from killick.code.languages.scoping import CALL, Binds, Scoping, Step
 from killick.code.languages.spellings import text_block
 from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
 
@@ -38,6 +39,42 @@ def _lone_item(parentheses: Node) -> Sequence[Node]:
     items = pick(parentheses, "*")
     return items if len(items) == 1 else ()
 
+
+_SCOPING = Scoping(
+    names=types("simple_identifier"),
+    type_names=types("type_identifier"),
+    selves=types("self Self"),
+    supers=types("super"),
+    steps={
+        "navigation_expression": Step("target", "suffix"),
+        **for_types("call_expression constructor_expression", Step("0", then=CALL)),
+        "directly_assignable_expression": Step("0"),
+    },
+    labels={"value_argument_label": "*", "parameter": "external_name"},
+    returns={"control_transfer_statement": "result"},
+    result_types=":user_type|:optional_type",
+    functions=types(f"{_FUNCTIONS} subscript_declaration lambda_literal computed_property"),
+    blocks=types("statements for_statement if_statement catch_block"),
+    classes=types("class_body enum_class_body"),
+    binds={
+        "parameter": Binds("name!", assigned_beside, "-1", is_parameter=True),
+        "lambda_parameter": Binds("name!", is_parameter=True),
+        "property_declaration": Binds("name/bound_identifier", "value", ":type_annotation"),
+        "for_statement": Binds("item/bound_identifier", "collection"),
+    },
+    assignments={"assignment": "target"},
+    unwrapped=types("modifiers visibility_modifier"),
+    visibility=types("public private fileprivate internal open"),
+    has_keyword_arguments=True,
+    conditions=for_types("if_statement while_statement", "condition"),
+    directives="#",
+    ordered={"enum_entry": r"^[^=]*$"},
+    sees_members="always",
+    constructors=types("init"),
+    special_members="deinit|subscript",
+    has_open_types=True,
+    has_global_names=True,
+)
 
 SWIFT = Language(
     name="swift",
@@ -94,5 +131,6 @@ SWIFT = Language(
     paths=types("navigation_expression user_type"),
     heads=for_types("call_expression navigation_suffix", "0"),
     casts={"tuple_expression": _lone_item, "as_expression": "0"},
+    scoping=_SCOPING,
     shares_folder=True,
 )

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeVar
 from tree_sitter import Node
 
 from killick.code.languages.picks import Pick, pick
+from killick.code.languages.scoping import Import, Scoping
 from killick.frozen import Frozen
 
 Kind = Literal[
@@ -46,6 +47,8 @@ class Declares(NamedTuple):
     each: Pick = "."
     prefix: str = ""
     """Put before the name, as in `operator+`."""
+    inner: Pick | None = None
+    """Function bodies and call arguments, whose functions have names of their own."""
 
 
 class Marks(NamedTuple):
@@ -57,16 +60,6 @@ class Marks(NamedTuple):
     each: Pick = "."
     owner: Pick | None = None
     """`a` in `a.b()`, where the grammar has no node for `a.b`."""
-
-
-class Import(NamedTuple):
-    """`local` means `name` in `module`. An empty `name` is the module; `*` opens all of it."""
-
-    local: str
-    module: str
-    """With `/` between its parts. It starts with `./` or `../` when it is relative."""
-    name: str = ""
-    """`Owner.*` opens the members of one type, as Java's `import static` does."""
 
 
 class Declaration(NamedTuple):
@@ -176,6 +169,10 @@ class Language(Frozen):
     """Siblings that belong to the declaration before them."""
     implied_fields: Callable[[Node], Iterable[tuple[Node, Node, Node | None]]] | None = None
     """Name, extent and value of the fields that a method declares, as a constructor does."""
+    is_worth_naming: Callable[[Node], bool] | None = None
+    """Whether a local variable with this value has a name, as a local function does."""
+    local_containers: frozenset[str] = frozenset()
+    """More containers, inside a function."""
     implies_owners: bool = False
     """Whether declaring `a.b` also declares `a`."""
     name_separator: str | None = None
@@ -228,11 +225,14 @@ class Language(Frozen):
     casts: Mapping[str, Pick] = {}
     """Where the value is in `30 as const` and the like."""
 
-    # Other files
+    # Names
+    scoping: Scoping = Scoping()
     imports: Callable[[Node], Iterable[Import]] | None = None
     """The imports under the root."""
     index_files: tuple[str, ...] = ()
     """Stems of the files that stand for their folder."""
+    packaging: Literal["python", "npm", "go", "cargo"] | None = None
+    """Whose rules say where an absolute import leads. Without any, its parts are folders."""
     shares_folder: bool = False
     """Whether the files of one folder see each other's names without an import."""
 

@@ -10,8 +10,10 @@ from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.evidence import rewording
 from killick.evidence.anchors import AnchorError
+from killick.evidence.kinds import matched
 from killick.evidence.kinds import path as path_kind
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed
+from killick.evidence.pin_roles import shown
 from killick.evidence.verdicts import Evidence, Place
 from killick.frozen import replace
 from killick.memory.record import AnchorSeal
@@ -22,7 +24,7 @@ _PIECE = re.compile(
 )
 # A class, a flag, a line end, or an escape that is not known to stay clear of line ends.
 _MAY_LEAVE_ITS_LINE = re.compile(r"\[|\(\?|\n|\\(?![bdwS])\w")
-_MOST_MATCHES = 200
+_MOST_MATCHES, _MOST_SEALED_MATCHES = 200, 20
 
 
 def seal(case: Case) -> AnchorSeal:
@@ -30,7 +32,23 @@ def seal(case: Case) -> AnchorSeal:
     assert source is not None
     identity = path_kind.seal(case)
     is_comment = not any(_matches(source, case.anchor.target, must_be_code=True))
-    return replace(identity, comment=is_comment, errors=bool(source.errors))
+    texts = _matched(source, case.anchor.target, must_be_code=not is_comment)
+    return replace(
+        identity,
+        comment=is_comment,
+        errors=bool(source.errors),
+        matches=tuple(texts)[:_MOST_SEALED_MATCHES],
+        pins=matched.pins_in(case.claim, texts.values()),
+    )
+
+
+def with_matches(case: Case) -> AnchorSeal | None:
+    """A seal that has none, given the view of the code that it was made for."""
+    if not (case.seal and (source := case.view.source(case.anchor.path))):
+        return None
+    texts = _matched(source, case.anchor.target, must_be_code=not case.seal.comment)
+    blobs = ((source.path, source.blob_id),)
+    return replace(case.seal, matches=tuple(texts)[:_MOST_SEALED_MATCHES], blobs=blobs)
 
 
 def check(case: Case) -> Evidence:
@@ -81,10 +99,36 @@ def keeps_to_one_line(pattern: str) -> bool:
 def _found(case: Case, source: Source, span: Span) -> Evidence:
     old, new = case.anchor.path, source.path
     evidence = replace(case.evidence(), span=span, blame=Place(new, span))
-    if old == new:
+    if old != new:
+        rewordings = rewording.for_new_path(case.claim, old, new)
+        evidence = moved(evidence, replace(case.anchor, path=new), f"{old} → {new}", rewordings)
+    return _compare(case, case.seal, source, evidence) if case.seal else evidence
+
+
+def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence) -> Evidence:
+    """Hold what the pattern matches against what it matched. More matches do no harm."""
+    pattern, evidence = case.anchor.target, replace(evidence, pins=shown(sealed.pins))
+    if not sealed.matches:
+        # Without them, a match that stops short of a token's end may once have been whole.
+        spans = _matches(source, pattern, must_be_code=not sealed.comment)
+        return replace(evidence, sealed=any(matched.widened(source, *s) == s for s in spans))
+    texts = _matched(source, pattern, must_be_code=not sealed.comment)
+    if tuple(each for each in texts if each in sealed.matches) == sealed.matches:
         return evidence
-    rewordings = rewording.for_new_path(case.claim, old, new)
-    return moved(evidence, replace(case.anchor, path=new), f"{old} → {new}", rewordings)
+    news = [text for mark, text in texts.items() if mark not in sealed.matches]
+    changes = path_kind.changes_to(case, source, " ".join(texts), evidence.blame)
+    evidence = replace(evidence, changes=changes)
+    if lost := matched.find_loss(case.claim, sealed.pins, texts.values()):
+        return replace(evidence.broken("pin-lost", lost.reason), rewordings=lost.rewordings)
+    if evidence.state == "ok":
+        now = f", which is now `{news[0][:120]}`" if news else ""
+        reason = f"what {pattern} matches in {source.path} has changed or moved in its list{now}"
+        evidence = replace(evidence, reason_code="edited", reason=reason)
+    return replace(evidence, edited=True)
+
+
+def _matched(source: Source, pattern: str, must_be_code: bool) -> dict[str, str]:
+    return matched.texts_of(source, _matches(source, pattern, must_be_code))
 
 
 def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
@@ -108,6 +152,7 @@ def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
     evidence = replace(case.evidence(), path=source.path, blame=blame)
     if case.seal and case.is_unparsed(source):
         return unparsed(evidence, source.path)
+    evidence = replace(evidence, changes=path_kind.changes_to(case, source, source.digest))
     return evidence.broken("pattern-missing", reason)
 
 

@@ -9,7 +9,7 @@ from killick.evidence import rewording
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
 from killick.evidence.sketch import Sketch, sketch_of
 from killick.evidence.twins import Fit, record_twins, successors
-from killick.evidence.verdicts import Evidence
+from killick.evidence.verdicts import FILE, Change, Evidence, Place
 from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
@@ -25,6 +25,7 @@ def seal(case: Case) -> AnchorSeal:
         case.spec,
         shape=source.digest if source else "",
         sketch=str(_sketch(view, path, is_folder=source is None)),
+        blobs=((path, source.blob_id),) if source and case.anchor.kind != "exists" else (),
     )
     twins, crowded = record_twins(path, _fits(view, path, sealed, _TWIN_MARGIN))
     return replace(sealed, twins=twins, crowded=crowded)
@@ -44,8 +45,23 @@ def check(case: Case) -> Evidence:
     source = view.source(path)
     evidence = replace(evidence, blame=top_of(source) if source else None)
     if anchor.kind == "file" and source and _has_changed(case, source):
+        evidence = replace(evidence, changes=changes_to(case, source, source.digest))
         return evidence.broken("file-changed", f"{path} has changed since it was sealed")
     return evidence
+
+
+def changes_to(
+    case: Case, source: Source, mark: str, place: Place | None = None
+) -> tuple[Change, ...]:
+    """For a file that differs from its seal. `mark` tells one such difference from another."""
+    if (sealed := case.seal) is None:
+        return ()
+    old, blob = case.anchor.path, dict(sealed.blobs).get(case.anchor.path, "")
+    return (
+        Change(
+            source.path, None, "edited", old, source.path, FILE, sealed.shape, blob, mark, place
+        ),
+    )
 
 
 def follow(case: Case) -> list[str]:

@@ -1,20 +1,26 @@
 """`symbol:` holds while the declaration exists, there or where it went, and its pins hold."""
 
 import re
+from collections.abc import Sequence
 
+from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.units import excerpt_of
 from killick.code.names import join_name, split_name
+from killick.code.resolving.names import symbol_at
 from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
 from killick.evidence import rewording
 from killick.evidence.anchors import Anchor
 from killick.evidence.holdings import Holdings
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
-from killick.evidence.kinds.intact import found
 from killick.evidence.losses import Loss, find_loss
-from killick.evidence.moves import follow, seal_identity, symbol_at
+from killick.evidence.moves import follow, seal_identity
 from killick.evidence.pin_roles import shown
 from killick.evidence.pins import choose_pins
+from killick.evidence.reach.comparison import change_of, changes_since
+from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
+from killick.evidence.reach.walk import reach_of
 from killick.evidence.sketch import Sketch
-from killick.evidence.verdicts import Evidence, Place
+from killick.evidence.verdicts import SHAPE, Change, Evidence, Place
 from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
@@ -26,14 +32,23 @@ def seal(case: Case) -> AnchorSeal:
         return blank
     pins = choose_pins(case.claim, Holdings(case.view, symbol))
     identity = seal_identity(case.view, symbol, blank)
-    return replace(identity, text=symbol.text_digest, pins=pins, errors=bool(symbol.source.errors))
+    return _with_reach(
+        case, symbol, replace(identity, pins=pins, errors=bool(symbol.source.errors))
+    )
+
+
+def with_reach(case: Case) -> AnchorSeal | None:
+    """A seal that has none, given the view of the code that it was made for."""
+    symbol = symbol_at(case.view, f"{case.anchor.path}::{case.anchor.target}")
+    is_as_sealed = symbol and case.seal and case.seal.shape and symbol.shape == case.seal.shape
+    return _with_reach(case, symbol, case.seal) if symbol and case.seal and is_as_sealed else None
 
 
 def check(case: Case) -> Evidence:
     anchor = case.anchor
     source = case.view.source(anchor.path)
     if source and (symbol := _declared(source, anchor.target, is_lenient=case.seal is None)):
-        return _compare(case, symbol, found(case, symbol))
+        return _compare(case, symbol, _found(case, symbol))
     # With the name still in the file, syntax errors are a likelier cause than a move.
     is_hidden = source and case.is_unparsed(source) and _mentions(source, anchor.target)
     can_follow = case.seal and case.seal.shape and not is_hidden
@@ -43,8 +58,11 @@ def check(case: Case) -> Evidence:
     if len(candidates) == 1 and not (candidates[0].source is source and case.is_unparsed(source)):
         return _compare(case, candidates[0], _followed(case, candidates[0]))
     addresses = [each.address for each in candidates]
+    gone = _own_change(case, None) if case.seal and case.seal.shape else ()
     if source is None:
-        return replace(no_file(case, "symbol-missing", addresses), symbol=anchor.target)
+        return replace(
+            no_file(case, "symbol-missing", addresses), symbol=anchor.target, changes=gone
+        )
     evidence = replace(case.evidence(), symbol=anchor.target, blame=_gap(source, anchor.target))
     if is_hidden or (case.seal and case.is_unparsed(source)):
         return unparsed(evidence, source.path)
@@ -52,7 +70,7 @@ def check(case: Case) -> Evidence:
     if not source.is_parsable:
         limit = LARGEST_PARSED_FILE // 2**20
         reason = f"{anchor.path} is binary or larger than {limit} MiB, so it has no outline"
-    return evidence.broken("symbol-missing", reason)
+    return replace(evidence, changes=gone).broken("symbol-missing", reason)
 
 
 def is_exact(source: Source, name: str) -> bool:
@@ -95,27 +113,94 @@ def _followed(case: Case, symbol: Symbol) -> Evidence:
         *rewording.for_rename(case.claim, split_name(name), symbol.parts),
         *rewording.for_new_path(case.claim, path, symbol.path),
     ]
-    return moved(found(case, symbol), Anchor("symbol", symbol.path, symbol.name), move, rewordings)
+    return moved(_found(case, symbol), Anchor("symbol", symbol.path, symbol.name), move, rewordings)
+
+
+def _found(case: Case, symbol: Symbol) -> Evidence:
+    return Evidence(
+        case.spec,
+        sealed=case.seal is not None,
+        path=symbol.path,
+        symbol=symbol.name,
+        span=symbol.span,
+        followed=f"symbol:{symbol.address}",
+        blame=Place(symbol.path, symbol.name_spans[0]),
+    )
+
+
+def _with_reach(case: Case, symbol: Symbol, sealed: AnchorSeal) -> AnchorSeal:
+    reach = reach_of(case.view, symbol, case.claim)
+    paths = dict.fromkeys(each.address.partition("::")[0] for each in reach.dependencies)
+    blobs = tuple((each.path, each.blob_id) for each in map(case.view.source, paths) if each)
+    return replace(sealed, reach=reach, blobs=blobs)
 
 
 def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
-    """Hold a declaration against its seal."""
+    """Hold a declaration and its reach against the seal."""
     sealed = case.seal
     if sealed is None or not sealed.shape or symbol.is_guessed:
         return replace(evidence, sealed=False)
-    evidence, holdings = replace(evidence, pins=shown(sealed.pins)), Holdings(case.view, symbol)
-    has_its_shape = (sealed.text and sealed.text == symbol.text_digest) or (
-        sealed.shape == symbol.shape
-    )
-    if has_its_shape and all(holdings.uses(p.via, p.via_shape) for p in sealed.pins if p.via):
-        return evidence
-    words = Sketch.parse(sealed.sketch)
-    if losses := [loss for pin in sealed.pins if (loss := find_loss(pin, holdings, words))]:
+    if sealed.reach:
+        changes = tuple(changes_since(case.view, case.claim, sealed, symbol))
+        evidence = replace(evidence, is_cut=sealed.reach.is_cut)
+    else:
+        changes = () if sealed.shape == symbol.shape else _own_change(case, symbol)
+        evidence = replace(evidence, sealed=_stands_alone(case, symbol))
+    evidence = replace(evidence, pins=shown(sealed.pins), changes=changes)
+    # A pin in the declaration's own text stands for as long as that does.
+    is_touched = any(_is_inside(each, symbol) for each in changes)
+    pins = [pin for pin in sealed.pins if is_touched or (pin.via and (changes or not sealed.reach))]
+    holdings, words = Holdings(case.view, symbol), Sketch.parse(sealed.sketch)
+    if losses := [loss for pin in pins if (loss := find_loss(pin, holdings, words))]:
         return _with_losses(case, symbol, evidence, losses)
-    if evidence.state == "ok":
-        reason = f"{symbol.name} was edited since it was sealed"
-        evidence = replace(evidence, reason_code="edited", reason=reason)
-    return replace(evidence, edited=True)
+    if changes and evidence.state == "ok":
+        evidence = replace(evidence, reason_code="edited", reason=_what_changed(symbol, changes))
+    return replace(evidence, edited=bool(changes))
+
+
+def _own_change(case: Case, symbol: Symbol | None) -> tuple[Change]:
+    """Of the declaration alone, which may be gone."""
+    sealed, path, name = case.seal, case.anchor.path, case.anchor.target
+    assert sealed
+    if sealed.reach:
+        return (change_of(case.view, sealed, sealed.reach.dependencies[0], f"{path}::{name}"),)
+    change = Change(path, name, "gone", f"{path}::{name}", sort=SHAPE, sealed_code=sealed.shape)
+    if symbol:
+        change = change._replace(
+            path=symbol.path, symbol=symbol.name, fate="edited", now=symbol.address
+        )
+        change = change._replace(code=symbol.shape, place=Place(symbol.path, symbol.name_spans[0]))
+    return (change,)
+
+
+def _stands_alone(case: Case, symbol: Symbol) -> bool:
+    """Whether its own text is all that it rests on, so that a seal needs no reach."""
+    owner = symbol.owner.address if symbol.owner else None
+    reach = reach_of(case.view, symbol, case.claim).dependencies
+    used = (each.address for each in reach if each.sort in (DECLARATION, IMPORT))
+    outside = (each for each in used if not _is_part(each, symbol) and each != owner)
+    lines = excerpt_of(symbol.source, symbol.name)
+    is_in_own_text = all(any(span.touches_lines(n, n) for span in symbol.spans) for n in lines)
+    return is_in_own_text and not any(outside)
+
+
+def _is_inside(change: Change, symbol: Symbol) -> bool:
+    return _is_part(change.now or change.was, symbol) or change.fate == "gone"
+
+
+def _is_part(address: str, symbol: Symbol) -> bool:
+    return f"{address.removesuffix(WITH_FIELDS)}.".startswith(f"{symbol.address}.")
+
+
+def _what_changed(symbol: Symbol, changes: Sequence[Change]) -> str:
+    first, others = changes[0], len(changes) - 1
+    verb = {"edited": "was edited since it was sealed", "gone": "is gone", "new": "is new"}[
+        first.fate
+    ]
+    is_own = _is_part(first.now or first.was, symbol)
+    where = "" if first.path == symbol.path else f" in {first.path}"
+    subject = first.name if is_own else f"{first.name}{where}, which {symbol.name} uses,"
+    return f"{subject} {verb}" + (f", and {others} more changed" if others else "")
 
 
 def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Loss]) -> Evidence:
@@ -127,12 +212,14 @@ def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Lo
         return unparsed(evidence, damaged.path)
     fixes = [rewording.for_loss(case.claim, loss) for loss in losses]
     all_fixes = (*(evidence.rewordings or ()), *(each for fix in fixes for each in fix))
+    holders = {loss.pin.via or symbol.address for loss in losses}
     return replace(
         evidence.broken("pin-lost", "; ".join(dict.fromkeys(loss.reason for loss in losses))),
         blame=next(
             (held.place for loss in losses if (held := loss.successor or loss.culprit)),
             evidence.blame,
         ),
+        changes=tuple(sorted(evidence.changes, key=lambda each: each.now not in holders)),
         rewordings=all_fixes if all(fixes) else None,
     )
 

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from killick.code.purposes import FOREIGN, TEST
 from killick.code.source import Source
 from killick.code.view import View
 
@@ -22,10 +23,6 @@ class Purpose(Enum):
     CI = auto()
 
 
-_FOREIGN = re.compile(
-    r"(^|/)([._]?vendor(ed)?|third[_-]?party|bower_components|Pods|dist|_*generated_*|\.?venv)/"
-    r"|^(build|out|target|coverage)/|[.-]min\.\w+$|[._](pb|pb2|pb2_grpc|gen|generated|g)\.\w+$"
-)
 _CODE = re.compile(
     r"\.(pyi?|[cm]?[jt]sx?|go|rs|java|kt|swift|cs|php|rb|sh|bash|c|h|cc|hh|[ch]pp|[ch]xx|mm?"
     r"|scala|dart|exs?|erl|hs|ml|clj|lua|pl|pm|[rR]|jl|zig|nim|vue|svelte|sql|proto)$"
@@ -40,10 +37,6 @@ _BUILD = re.compile(
     r"|Cargo\.toml|pom\.xml|build\.(gradle(\.kts)?|sbt|zig)|CMakeLists\.txt|meson\.build"
     r"|configure\.ac|MODULE\.bazel|Gemfile|Rakefile|composer\.json|Package\.swift|mix\.exs"
     r"|pubspec\.yaml|flake\.nix|.+\.(sln|csproj)"
-)
-_TEST = re.compile(
-    r"(^|/)(_*[Tt]ests?_*|specs?|testdata|fixtures)/|(^|/)(test_|conftest\.|tests?\.)"
-    r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
 )
 _EXAMPLE = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|bench(marks?)?)/")
 _GENERATED = re.compile(
@@ -109,7 +102,7 @@ def _kind_of(name: str) -> Purpose | None:
 
 
 def _judged(part: str) -> _Part:
-    return _Part(*(bool(pattern.search(part)) for pattern in (_FOREIGN, _TEST, _EXAMPLE)))
+    return _Part(*(bool(pattern.search(part)) for pattern in (FOREIGN, TEST, _EXAMPLE)))
 
 
 def _purpose_of(kind: Purpose, folder: _Part, name: _Part) -> Purpose | None:

@@ -1,0 +1,125 @@
+"""The part of a language's table that says what its names refer to."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from tree_sitter import Node
+
+from killick.code.languages.picks import Pick
+from killick.frozen import Frozen
+
+CALL, ITEM = "()", "[]"
+"""The steps of a chain such as `pool.get()[0].close` that are no member's name."""
+
+
+class Import(NamedTuple):
+    """`local` means `name` in `module`. An empty `name` is the module; `*` opens all of it."""
+
+    local: str
+    module: str
+    """With `/` between its parts. It starts with `./` or `../` when it is relative."""
+    name: str = ""
+    """`Owner.*` opens the members of one type, as Java's `import static` does."""
+
+
+THIS_FILE = "<this file>"
+"""The module of an `Import` that only gives one of the file's own names another."""
+
+
+class Step(NamedTuple):
+    """How a node goes on from another: to a member of it, a call of it, both or neither."""
+
+    base: Pick
+    member: Pick | None = None
+    then: str = ""
+
+
+class Binds(NamedTuple):
+    """How a node makes variables. The other picks start from every `each`."""
+
+    names: Pick
+    """Names, or patterns with names in them."""
+    value: Pick | None = None
+    type: Pick | None = None
+    each: Pick = "."
+    is_parameter: bool = False
+
+
+class Scoping(Frozen):
+    # Expressions
+    names: frozenset[str] = frozenset()
+    """Leaves that stand for a variable or a declaration."""
+    type_names: frozenset[str] = frozenset()
+    """Leaves that can only stand for a type."""
+    shorthands: frozenset[str] = frozenset()
+    """Leaves that are a variable and a key at once, as in `{ rows }`."""
+    selves: frozenset[str] = frozenset()
+    supers: frozenset[str] = frozenset()
+    """The words for the object that a method belongs to, and for its base."""
+    steps: Mapping[str, Step] = {}
+    labels: Mapping[str, Pick] = {}
+    """Names that refer to nothing in scope, such as that of a keyword argument."""
+    choices: Mapping[str, Pick] = {}
+    """The values that an expression may give or hold, as in `a or b` and `[a, b]`."""
+    returns: Mapping[str, Pick] = {}
+    result_types: Pick | None = None
+    """Of a function."""
+    macros: frozenset[str] = frozenset()
+    """Code that has no tree. Each word in it may be a name."""
+
+    # Variables
+    functions: frozenset[str] = frozenset()
+    blocks: frozenset[str] = frozenset()
+    """Other nodes whose variables end where they do."""
+    classes: frozenset[str] = frozenset()
+    """Nodes in which an assignment makes a member, not a variable."""
+    binds: Mapping[str, Binds] = {}
+    patterns: Mapping[str, Pick] = {}
+    """Where the names are in `(a, b)`, `*rest` and the like."""
+    named_locally: frozenset[str] = frozenset()
+    """Functions and classes whose `name` is a variable of the function around them."""
+    unbinds: frozenset[str] = frozenset()
+    """Statements that say that their names belong further out."""
+    hoists: bool = False
+    """Whether a variable is local before the statement that makes it, too."""
+    local_imports: Mapping[str, Callable[[Node], Iterable[Import]]] = {}
+    assignments: Mapping[str, Pick] = {}
+    """What a node assigns to."""
+    initializers: Mapping[str, Pick] = {}
+    """For a node that sets a field in a literal such as `Cache{ttl: 30}`, the literal's type."""
+    setters: frozenset[str] = frozenset()
+    """Functions that change their first argument."""
+
+    # What a declaration means
+    annotations: Mapping[str, Pick] = {}
+    """The parts of a node that are only there for a type checker."""
+    unwrapped: frozenset[str] = frozenset()
+    """Nodes that an annotation or an `export` adds or renames, and so only their children count."""
+    visibility: frozenset[str] = frozenset()
+    """Words that only say who may use a declaration."""
+    private: str = r"\b(?:file)?private\b"
+    """Matches a private declaration, from its start to the end of its name."""
+    has_keyword_arguments: bool = False
+    conditions: Mapping[str, Pick] = {}
+    """For a node around a statement, the parts that decide whether and how it runs."""
+    directives: str = ""
+    """How a line starts that opens, continues or ends a conditional, as `#if` does."""
+    ordered: Mapping[str, str] = {}
+    """Members of an enum, with a pattern for those whose value comes from their place."""
+    lists: frozenset[str] = frozenset()
+    """Nodes in which the place of every item counts."""
+
+    # Classes and modules
+    sees_members: Literal["always", "outside bodies", "never"] = "never"
+    """Where a bare name can mean a member of the class around it."""
+    constructors: frozenset[str] = frozenset()
+    """Besides a method that is named as its class is."""
+    special_members: str = ""
+    """Matches the methods that the language calls without naming them."""
+    field_prefix: str = ""
+    """What sets a field's name apart from its accessor's, as Ruby's `@` does."""
+    has_overrides: bool = True
+    has_open_types: bool = False
+    """Whether any file can add members to a type."""
+    has_global_names: bool = False
+    """Whether a name can be used without an import that says where it is."""

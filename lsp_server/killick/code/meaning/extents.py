@@ -1,0 +1,108 @@
+"""The code that belongs to a name: its declarations, and the statements that set or change it.
+
+A name can have such code without being declared, as a field has that only a method sets.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from killick.code.languages.scoping import CALL, ITEM
+from killick.code.languages.table import Declaration
+from killick.code.meaning.scopes import Scopes
+from killick.code.meaning.writes import Write, target_names, writes_to
+from killick.code.names import join_name, split_name
+from killick.code.source import Source, Symbol
+
+WITH_FIELDS = "{}"
+"""After a class's name. The name alone stands for its head: bases, decorators, loose statements."""
+_FIELD_KINDS = ("field", "constant")
+
+
+class Piece(NamedTuple):
+    nodes: Sequence[Node]
+    declaration: Declaration | None = None
+    position: int | None = None
+    """Of a parameter."""
+
+    @property
+    def start(self) -> int:
+        return self.nodes[0].start_byte
+
+    @property
+    def end(self) -> int:
+        return self.nodes[-1].end_byte
+
+
+def is_class(symbol: Symbol | None) -> bool:
+    return symbol is not None and symbol.kind in ("class", "type", "module")
+
+
+def declared_pieces(symbol: Symbol, with_fields: bool) -> list[Piece]:
+    """Of a class, without the members that have code of their own."""
+    if not is_class(symbol):
+        return [Piece([*each.shared, *each.nodes], each) for each in symbol.syntax]
+    members = symbol.source.by_owner.get(symbol.parts, ())
+    holes = sorted(
+        (each.start, each.end)
+        for member in members
+        if not (with_fields and member.kind in _FIELD_KINDS)
+        for each in member.declarations
+    )
+    return [Piece(_carved(each.nodes, holes), each) for each in symbol.syntax]
+
+
+def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
+    parts, symbol = split_name(name), source.symbols.get(name)
+    writes = list(_writes_of(source, scopes, name, symbol))
+    owner = symbol.owner if symbol else None
+    if owner and owner.kind in _FIELD_KINDS:
+        # `Object.assign(settings, overrides)` can set `settings.retries` too.
+        others = {each.leaf for each in source.by_owner[owner.parts]} - {parts[-1]}
+        to_owner = _writes_of(source, scopes, owner.name, owner)
+        writes += (each for each in to_owner if others.isdisjoint(each.target.words))
+    declared = symbol.declarations if symbol else ()
+    statements = {each.statement.byte_range: each.statement for each in writes}
+    return [
+        Piece([statement])
+        for (start, _), statement in statements.items()
+        if not any(each.start <= start < each.end for each in declared)
+    ]
+
+
+def _writes_of(source: Source, scopes: Scopes, name: str, symbol: Symbol | None) -> Iterator[Write]:
+    leaf = split_name(name)[-1]
+    is_value = symbol is None or symbol.kind in _FIELD_KINDS
+    # Functions and classes are named far more often than they are replaced.
+    replaced = rb"%b(?:\.\w+)*[ \t]*=[^=>]" % re.escape(leaf.encode())
+    if not (is_value or re.search(replaced, source.text.data)):
+        return
+    for write in writes_to(source, leaf):
+        after = write.target.words[write.steps_before :]
+        is_own = is_value or not (CALL in after or ITEM in after or (is_class(symbol) and after))
+        if is_own and _may_be(source, name, set(target_names(source, scopes, write)), symbol):
+            yield write
+
+
+def _may_be(source: Source, name: str, targets: set[str], symbol: Symbol | None) -> bool:
+    """A namespace may be left out before a name, as in C++'s `Cart::limit = 3`."""
+    if name in targets or symbol is None:
+        return name in targets
+    owners = (source.symbols.get(join_name(symbol.parts[:n])) for n in range(1, len(symbol.parts)))
+    modules = sum(each is not None and each.kind == "module" for each in owners)
+    return join_name(symbol.parts[modules:]) in targets
+
+
+def _carved(nodes: Sequence[Node], holes: Sequence[tuple[int, int]]) -> list[Node]:
+    def carve(node: Node) -> Iterator[Node]:
+        start, end = node.byte_range
+        inside = [hole for hole in holes if hole[0] < end and start < hole[1]]
+        if not inside:
+            yield node
+        elif not any(first <= start and end <= last for first, last in inside):
+            yield from _carved(node.children, inside)
+
+    return list(chain.from_iterable(map(carve, nodes)))

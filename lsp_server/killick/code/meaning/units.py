@@ -1,0 +1,99 @@
+"""The readings of a file's names, each made once."""
+
+import re
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from killick.code.meaning.conditions import conditions_of, directives_over
+from killick.code.meaning.extents import WITH_FIELDS, declared_pieces, is_class, written_pieces
+from killick.code.meaning.reading import Reader, Reading
+from killick.code.meaning.scopes import Scopes, ancestors_of
+from killick.code.recent import Recent
+from killick.code.source import Source, Symbol
+
+_READINGS: WeakKeyDictionary[Source, dict[str, Reading | None]] = WeakKeyDictionary()
+_IMPORTING = re.compile(rb"\b(?:import|exports?|require|use|using|mod)\b")
+_BY_TEXT: Recent[object, Reading] = Recent(budget=5_000)
+"""So that a key typed in one function does not have the others of its file read again."""
+
+
+def reading_of(source: Source, name: str) -> Reading | None:
+    """None if no code in the file declares the name or sets it."""
+    known = _READINGS.setdefault(source, {})
+    if name not in known:
+        known[name] = _read(source, name)
+    return known[name]
+
+
+def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:
+    """The numbers of all the lines that a name's reading rests on, or that import it."""
+    if is_import:
+        stretches = list(_import_statements(source, name))
+    elif reader := _reader(source, name):
+        reader.read()
+        stretches = reader.stretches
+    else:
+        return []
+    data, text = source.text.data, source.text
+    spans = (text.span(start, start + len(data[start:end].rstrip())) for start, end in stretches)
+    return sorted({n for span in spans for n in range(span.start.line, span.end.line + 1)})
+
+
+def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:
+    """Those at the top level that have the name and a word for importing or exporting."""
+    assert source.language
+    containers = source.language.containers
+    for match in re.finditer(
+        rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), source.text.data
+    ):
+        node = source.node_at(match.start())
+        if node is None or source.symbol_around(*match.span()) or source.is_comment(*match.span()):
+            continue
+        while (parent := node.parent) and parent.parent and parent.type not in containers:
+            node = parent
+        if _IMPORTING.search(node.text or b""):
+            yield node.byte_range
+
+
+def _read(source: Source, name: str) -> Reading | None:
+    symbol = source.symbols.get(name)
+    key = _key(symbol) if symbol else None
+    if key and (reading := _BY_TEXT.get(key)):
+        return reading
+    reading = reader.read() if (reader := _reader(source, name)) else None
+    if key and reading:
+        _BY_TEXT.put(key, reading, 1)
+    return reading
+
+
+def _reader(source: Source, name: str) -> Reader | None:
+    if source.language is None:
+        return None
+    scopes, plain = Scopes(source.language.scoping), name.removesuffix(WITH_FIELDS)
+    symbol = source.symbols.get(plain)
+    pieces = declared_pieces(symbol, with_fields=plain != name) if symbol else []
+    pieces += written_pieces(source, scopes, plain)
+    return Reader(source, scopes, pieces) if pieces else None
+
+
+def _key(symbol: Symbol) -> object:
+    """For a function that nothing outside its own text bears on, as is so for most."""
+    source, language = symbol.source, symbol.source.language
+    is_plain = symbol.kind in ("function", "method") and (
+        not symbol.owner or is_class(symbol.owner)
+    )
+    if not (language and is_plain and len(symbol.declarations) == 1 and not source.has_errors):
+        return None
+    scoping, node = language.scoping, source.node_at(symbol.declarations[0].name_start)
+    whole = (
+        next((n for n in ancestors_of(node) if n.start_byte <= symbol.start), None)
+        if node
+        else None
+    )
+    if whole is None or conditions_of(whole, scoping).nodes or Scopes(scoping).around(whole):
+        return None
+    if any(directives_over(source.text.data, symbol.start, scoping)):
+        return None
+    if written_pieces(source, Scopes(scoping), symbol.name) or not (text := symbol.text_digest):
+        return None
+    return language, symbol.name, symbol.owner and symbol.owner.kind, text

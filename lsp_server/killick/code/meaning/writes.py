@@ -1,0 +1,103 @@
+"""The statements that set a name or change its value, found by a search for that name."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from killick.code.languages.picks import pick, pick_text, text_of
+from killick.code.languages.scoping import CALL, ITEM, Scoping
+from killick.code.languages.table import types
+from killick.code.meaning.chains import Chain, chain_of, whole_chain
+from killick.code.meaning.references import SELF, Referrer
+from killick.code.meaning.scopes import Scope, Scopes, ancestors_of
+from killick.code.names import join_name, split_words
+from killick.code.source import Source
+
+_CHANGING_VERBS = types(
+    "add append clear delete discard extend insert merge pop popitem popleft push put remove "
+    "reverse set setdefault shift sort splice store unshift update"
+)
+"""Inside a function, only a call that starts with one of these is taken to change its receiver."""
+
+
+class Write(NamedTuple):
+    statement: Node
+    target: Chain
+    steps_before: int
+    """How many of the chain's steps lead to the name. With none, it is the root."""
+
+
+def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator[Write]:
+    """To anything of that name, be it a variable, a constant or some object's field."""
+    assert source.language
+    scoping, data = source.language.scoping, source.text.data
+    start, end = within.byte_range if within else (0, len(data))
+    word = re.compile(rb"%b(?![\w$])" % re.escape(leaf.encode()))
+    for match in word.finditer(data, start, end) if scoping.assignments else ():
+        if (node := source.node_at(match.start())) is None or node.byte_range != match.span():
+            continue
+        # A grammar may wrap a name, as PHP's does with its `$`.
+        while (parent := node.parent) and text_of(parent).strip("$.") == leaf:
+            node = parent
+        whole = whole_chain(node, scoping)
+        chain = chain_of(whole, scoping)
+        if statement := _changing(whole, chain, scoping):
+            places = (i + 1 for i, (_, step) in enumerate(chain.steps) if step == node)
+            yield Write(statement, chain, next(places, 0))
+
+
+def target_names(source: Source, scopes: Scopes, write: Write) -> Iterator[str]:
+    """The qualified names of what is written to. None for a variable."""
+    assert source.language
+    scoping, root = source.language.scoping, write.target.root
+    within = source.symbol_around(*root.byte_range)
+    referrer, scope = Referrer(source, scopes, within), scopes.around(root)
+    words = write.target.words[: write.steps_before]
+    if (literal := scoping.initializers.get(write.statement.type)) is not None:
+        roots, words = referrer.instances(pick(write.statement, literal)), (text_of(root),)
+    elif not words and scope and scope.find(text_of(root), root.start_byte):
+        return
+    else:
+        roots = list(referrer.roots(root, scope))
+    for reference in roots:
+        first, *rest = (step for step in reference.then(words).steps if step not in (CALL, ITEM))
+        if first == SELF:
+            yield join_name((*reference.scope, *rest))
+        else:
+            is_member = reference.scope and not reference.is_type and first not in source.symbols
+            yield join_name((*(reference.scope if is_member else ()), first, *rest))
+
+
+def is_of(write: Write, scope: Scope, scopes: Scopes) -> bool:
+    """Whether it is to a variable of this scope."""
+    root = write.target.root
+    inner = None if write.steps_before else scopes.around(root)
+    return inner is not None and inner.find(text_of(root), root.start_byte) is scope
+
+
+def _changing(whole: Node, chain: Chain, scoping: Scoping) -> Node | None:
+    """The statement in which a chain is assigned to, or has a method called that changes it."""
+    node = whole
+    while (parent := node.parent) and parent.type in scoping.patterns:
+        node = parent
+    if parent is None:
+        return None
+    if node in pick(parent, scoping.assignments.get(parent.type)):
+        return parent
+    for element in (whole, parent, parent.parent):
+        is_key = element is not None and element.start_byte == whole.start_byte and not chain.steps
+        if element and is_key and element.type in scoping.initializers:
+            return element
+    is_first_argument = bool(parent.named_child_count) and parent.named_child(0) == whole
+    if is_first_argument and parent.parent and pick_text(parent.parent, "0") in scoping.setters:
+        return parent.parent
+    words = chain.words
+    if len(words) < 2 or words[-1] != CALL or words[-2] in (CALL, ITEM):
+        return None
+    verb = next(iter(split_words(words[-2])), "")
+    is_statement = "statement" in parent.type or parent.parent is None
+    is_at_module_level = not any(each.type in scoping.functions for each in ancestors_of(whole))
+    is_changing = verb in _CHANGING_VERBS or (is_statement and is_at_module_level)
+    return whole if is_changing else None

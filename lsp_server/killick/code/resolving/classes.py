@@ -1,0 +1,181 @@
+"""Classes: their bases, their subclasses, and which member a name means on each."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+
+from killick.code.languages.scoping import Scoping
+from killick.code.meaning.extents import is_class
+from killick.code.meaning.units import reading_of
+from killick.code.names import join_name, split_name
+from killick.code.purposes import is_beside_the_program
+from killick.code.resolving.names import package_of, symbol_at, targets_of
+from killick.code.source import Source, Symbol
+from killick.code.view import View, shared
+
+EVERY_MEMBER, CONSTRUCTION = "*", "()"
+"""In the place of a member's name: all of them, and those that run without being named."""
+_BEFORE_A_BASE = (
+    rb"\b(?:class|struct|interface|object|enum|record|protocol|extension|include|prepend|extend|use)"
+    rb"\s(?:(?!\):)[^{};]){0,300}?"
+)
+_MOST_SUBCLASSES = 200
+
+
+class Receiver(StrEnum):
+    """How much is known of the object whose member is used."""
+
+    EXACT = "exact"
+    ANY_SUBCLASS = "instance"
+    BASE = "super"
+
+
+@shared
+def bases_of(view: View, address: str) -> tuple[str, ...]:
+    """Those of the project."""
+    if (symbol := symbol_at(view, address)) is None:
+        return ()
+    found = (_class_named(view, symbol, tuple(name.split("."))) for name in symbol.bases)
+    return tuple(dict.fromkeys(each for each in found if each and each != address))
+
+
+def ancestors_of(view: View, address: str) -> list[str]:
+    """Nearest first."""
+    for each in (lineage := [address]):
+        lineage += (base for base in bases_of(view, each) if base not in lineage)
+    return lineage[1:]
+
+
+@shared
+def members_meant(view: View, address: str, receiver: Receiver, name: str) -> tuple[str, ...]:
+    """What a member's name leads to on such an object of a class: its own, then any override."""
+    starts = bases_of(view, address) if receiver is Receiver.BASE else [address]
+    found = _inherited(view, starts, name)
+    if receiver is Receiver.ANY_SUBCLASS and name not in (EVERY_MEMBER, CONSTRUCTION):
+        is_method = bool(found) and all(_is_method(view, each) for each in found)
+        for relative in _relatives(view, address):
+            found += own_members(view, relative, name, is_declared=is_method)
+    return tuple(dict.fromkeys(found))
+
+
+def own_members(view: View, address: str, name: str, is_declared: bool = False) -> list[str]:
+    """Unless it must be declared, a field also counts where it is only set."""
+    path, _, owner = address.partition("::")
+    if (source := view.source(path)) is None or source.language is None:
+        return []
+    parts, scoping, found = split_name(owner), source.language.scoping, list[str]()
+    for home in _homes(view, source, parts[-1]):
+        for inside in dict.fromkeys([parts, parts[-1:]] if home is not source else [parts]):
+            if name in (EVERY_MEMBER, CONSTRUCTION):
+                members = home.by_owner.get(inside, ())
+                wanted = (m for m in members if name == EVERY_MEMBER or _is_special(m, scoping))
+                found += (each.address for each in wanted)
+                continue
+            for leaf in dict.fromkeys((name, scoping.field_prefix + name)):
+                member = join_name((*inside, leaf))
+                if leaf.encode() not in home.text.data:
+                    continue
+                if member in home.symbols or (not is_declared and reading_of(home, member)):
+                    found.append(f"{home.path}::{member}")
+    return found
+
+
+def is_constructor(symbol: Symbol) -> bool:
+    language, is_namesake = symbol.source.language, symbol.parts[-2:-1] == symbol.parts[-1:]
+    return is_namesake or bool(language and symbol.leaf in language.scoping.constructors)
+
+
+def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:
+    """A method hides those above it. A field is set by every class that says so."""
+    found: list[str] = []
+    for each in (pending := list(starts)):
+        own = own_members(view, each, name)
+        if name in (EVERY_MEMBER, CONSTRUCTION):
+            hidden = {_leaf(member) for member in found}
+            found += (member for member in own if _leaf(member) not in hidden)
+        else:
+            found += own
+            if any(_is_method(view, member) for member in own):
+                continue
+        pending += (base for base in bases_of(view, each) if base not in pending)
+    return found
+
+
+@shared
+def _relatives(view: View, address: str) -> tuple[str, ...]:
+    """Its subclasses at any distance, and the other classes that those mix in."""
+    source = view.source(address.partition("::")[0])
+    if not (source and source.language and source.language.scoping.has_overrides):
+        return ()
+    for each in (family := [address]):
+        if len(family) < _MOST_SUBCLASSES:
+            family += (heir for heir in _subclasses(view, each) if heir not in family)
+    own = {address, *ancestors_of(view, address)}
+    mixed_in = (base for each in family[1:] for base in ancestors_of(view, each))
+    return tuple(each for each in dict.fromkeys([*family, *mixed_in]) if each not in own)
+
+
+@shared
+def _subclasses(view: View, address: str) -> tuple[str, ...]:
+    if not is_class(base := symbol_at(view, address)) or base is None:
+        return ()
+    word = re.escape(base.leaf.encode())
+    inherits = re.compile(rb"%b\b%b\b" % (_BEFORE_A_BASE, word))
+    found: list[str] = []
+    for source in view.holding(base.leaf, like=base.path):
+        data = source.text.data
+        windows = (data[max(m.start() - 310, 0) : m.end() + 1] for m in re.finditer(word, data))
+        is_hinted = any(map(inherits.search, windows)) or re.search(word + rb"\s+as\s", data)
+        if is_hinted and not is_beside_the_program(source.path, seen_from=base.path):
+            classes = (each.address for each in source.symbols.values() if is_class(each))
+            found += (each for each in classes if address in bases_of(view, each))
+    return tuple(found)
+
+
+def _class_named(view: View, heir: Symbol, parts: tuple[str, ...], hops: int = 0) -> str | None:
+    for size in range(len(heir.parts) - 1, 0, -1):
+        sibling = heir.source.symbols.get(join_name((*heir.parts[:size], *parts)))
+        if sibling and sibling is not heir and is_class(sibling):
+            return sibling.address
+    for target in targets_of(view, heir.path, parts, ()):
+        symbol = (
+            symbol_at(view, ".".join((target.address, *target.rest))) if target.address else None
+        )
+        if symbol is None or symbol is heir:
+            continue
+        reading = None if is_class(symbol) else reading_of(symbol.source, symbol.name)
+        # `Base = Model`
+        aliases = [each.steps for each in reading.gives if each == each.name] if reading else []
+        return (
+            _class_named(view, symbol, aliases[0], hops + 1)
+            if aliases and hops < 3
+            else symbol.address
+        )
+    return None
+
+
+def _homes(view: View, source: Source, class_name: str) -> Iterator[Source]:
+    """The files that may give members to one of this file's classes."""
+    assert source.language
+    yield source
+    paths: Sequence[str] = ()
+    if source.language.scoping.has_open_types:
+        paths = view.holders([class_name], like=source.path)[class_name]
+    elif source.language.packaging == "go":
+        paths = package_of(view, source)
+    others = (p for p in paths if p != source.path and not is_beside_the_program(p, source.path))
+    yield from (s for s in map(view.source, others) if s and class_name.encode() in s.text.data)
+
+
+def _is_special(member: Symbol, scoping: Scoping) -> bool:
+    pattern = scoping.special_members
+    return is_constructor(member) or bool(pattern and re.fullmatch(pattern, member.leaf))
+
+
+def _is_method(view: View, address: str) -> bool:
+    symbol = symbol_at(view, address)
+    return symbol is not None and symbol.kind in ("function", "method")
+
+
+def _leaf(address: str) -> str:
+    return split_name(address.partition("::")[2])[-1]

@@ -1,0 +1,50 @@
+"""Which member `x.name` may be when nothing tells the type of `x`: one of the few of that name."""
+
+import posixpath
+import re
+
+from killick.code.languages.table import types
+from killick.code.meaning.extents import is_class
+from killick.code.names import fold, split_words
+from killick.code.purposes import FOREIGN, is_beside_the_program
+from killick.code.source import Symbol
+from killick.code.view import View, shared
+
+_MOST_FILES, _MOST_NAMESAKES = 40, 3
+_BUILT_IN = types(
+    "add append apply at bind call catch clear clone close concat contains copy count decode "
+    "delete each encode endswith entries equals error every exec extend filter find flush foreach "
+    "format get group has includes index indexof insert into isempty items iter join keys len "
+    "length lock lower map match name new next open pop push put read reduce remove replace "
+    "reverse search send set setdefault shift size slice some sort splice split start startswith "
+    "string strip sub test then tostring trim unlock unwrap update upper value values wait write"
+)
+"""What the strings, lists, maps and files of most languages can do, folded."""
+
+
+def members_named(view: View, path: str, name: str) -> list[str]:
+    if fold(name) in _BUILT_IN or name.startswith("__"):
+        return []
+    found = _namesakes(view, f"_{posixpath.splitext(path)[1]}", name)
+    found = tuple(each for each in found if not is_beside_the_program(each, seen_from=path))
+    return list(found) if len(found) <= _MOST_NAMESAKES else []
+
+
+@shared
+def _namesakes(view: View, like: str, name: str) -> tuple[str, ...]:
+    # Where a member is declared, no dot stands before its name.
+    declared = re.compile(rb"%b(?!\w)(?<![\w.]%b)" % ((re.escape(name.encode()),) * 2))
+    paths = [path for path in view.holders([name], like)[name] if not FOREIGN.search(path)]
+    homes = [path for path, text in view.skim(paths) if declared.search(text.data)]
+    sources = filter(None, map(view.source, homes if len(homes) <= _MOST_FILES else ()))
+    symbols = (each for source in sources for each in source.by_leaf.get(fold(name), ()))
+    return tuple(each.address for each in symbols if each.leaf == name and _may_be_meant(each))
+
+
+def _may_be_meant(member: Symbol) -> bool:
+    """A field of one word, such as `kind`, is too often some library's."""
+    if len(member.parts) < 2 or is_class(member):
+        return False
+    if member.kind in ("function", "method"):
+        return True
+    return len(split_words(member.leaf)) > 1 and bool(member.owner and member.owner.kind == "class")

@@ -1,0 +1,159 @@
+"""Which files an import means. What git ignores is not listed, and so is never found."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from killick.code import literals
+from killick.code.languages import family_of, language_of
+from killick.code.languages.table import Language
+from killick.code.source import Source, Symbol
+from killick.code.view import View, shared
+
+_MOST_EXTENDED_CONFIGS = 4
+
+
+def module_files(view: View, importer: Source, module: str) -> tuple[str, ...]:
+    """One file, or all those of a package whose files share their names."""
+    folder, name = posixpath.split(importer.path)
+    return _module_files(view, folder, f"_{posixpath.splitext(name)[1]}", module)
+
+
+@shared
+def files_in(view: View, folder: str, family: str) -> tuple[str, ...]:
+    return tuple(path for path in view.folder(folder) if family_of(path) == family)
+
+
+@shared
+def _module_files(view: View, folder: str, like: str, module: str) -> tuple[str, ...]:
+    if (language := language_of(like)) is None:
+        return ()
+    for stem in map(posixpath.normpath, _stems(view, language, folder, module)):
+        stem = "" if stem == "." else stem
+        # Git goes on listing a file that was deleted.
+        if file := next(filter(view.source, _files_named(view, like, language, stem)), None):
+            return (file,)
+        package = files_in(view, stem, family_of(like)) if language.shares_folder else ()
+        if any(map(view.source, package)):
+            return package
+    return ()
+
+
+def _files_named(view: View, like: str, language: Language, stem: str) -> Iterator[str]:
+    if language.packaging == "go":
+        return
+    if view.listing().has(stem) and language_of(stem):  # As in `#include "caps.h"`.
+        yield stem
+    stems = [stem, *(posixpath.join(stem, index) for index in language.index_files)]
+    # TypeScript imports `./cart.js` to mean `./cart.ts`.
+    stems += [posixpath.splitext(stem)[0]] if family_of(stem) == family_of(like) else []
+    for each in stems:
+        neighbours = files_in(view, posixpath.dirname(each), family_of(like))
+        yield from (path for path in neighbours if posixpath.splitext(path)[0] == each)
+
+
+def _stems(view: View, language: Language, folder: str, module: str) -> Iterator[str]:
+    """Where a module could be, without a suffix: the likeliest place first."""
+    if module.startswith("."):
+        yield posixpath.join(folder, module)
+        return
+    if language.packaging == "go" and (go_modules := _go_modules(view)):
+        inside = ((name, home) for name, home in go_modules if f"{module}/".startswith(f"{name}/"))
+        yield from (posixpath.join(home, module[len(name) + 1 :]) for name, home in inside)
+        return
+    if language.packaging == "npm":
+        yield from _aliased(view, folder, module)
+        yield from _in_workspace(view, module)
+    parts = module.removeprefix("@/").removeprefix("~/").strip("/").split("/")
+    homes = view.listing().folders_ending("/".join(parts[:-1] or parts))
+    # Another source root, as when tests import the package.
+    others = [homes[0].removesuffix("/".join(parts[:-1] or parts))] if len(homes) == 1 else []
+    above = list(_upwards(folder))
+    roots = [*(above if language.packaging == "cargo" else above[::-1]), "src", "lib", *others]
+    for root in roots:
+        if language.packaging != "python" or not _is_package(view, root, language):
+            yield posixpath.join(root, *parts)
+    if language.packaging == "cargo":  # Another crate of the workspace.
+        for name in {parts[0], parts[0].replace("_", "-")}:
+            crates = view.listing().folders_ending(f"{name}/src")
+            yield from (posixpath.join(each, *parts[1:]) for each in crates)
+    if language.shares_folder:  # A package's name often starts with parts that are no folders.
+        yield from ("/".join(parts[skipped:]) for skipped in range(1, len(parts)))
+
+
+def _is_package(view: View, folder: str, language: Language) -> bool:
+    """Beside `utils/html.py`, `import html` still means the library's."""
+    stems = (posixpath.splitext(posixpath.basename(p))[0] for p in view.folder(folder.rstrip("/")))
+    return bool(folder) and any(stem in language.index_files for stem in stems)
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while folder:
+        yield (folder := posixpath.dirname(folder))
+
+
+@shared
+def _go_modules(view: View) -> tuple[tuple[str, str], ...]:
+    """Each one's name and folder, the longest name first."""
+    sources = filter(None, map(view.source, view.listing().files_ending("go.mod")))
+    named = ((re.search(r'(?m)^module\s+"?([^\s"]+)', str(s.text)), s.path) for s in sources)
+    found = [(name[1], posixpath.dirname(path)) for name, path in named if name]
+    return tuple(sorted(found, key=lambda each: -len(each[0])))
+
+
+def _aliased(view: View, folder: str, module: str) -> Iterator[str]:
+    for pattern, target in (each for home in _upwards(folder) for each in _aliases(view, home)):
+        before, star, after = pattern.partition("*")
+        if module == pattern or (star and module.startswith(before) and module.endswith(after)):
+            yield target.replace("*", module.removeprefix(before).removesuffix(after))
+
+
+@shared
+def _aliases(view: View, folder: str) -> tuple[tuple[str, str], ...]:
+    """From a folder's `tsconfig.json` and its like, and the `imports` of its `package.json`."""
+    found: list[tuple[str, str]] = []
+    configs = [p for p in view.folder(folder) if re.search(r"(^|/)[tj]sconfig[\w.-]*\.json$", p)]
+    for path in configs:
+        if not (config := view.source(path) if view.listing().has(path) else None):
+            continue
+        home = posixpath.dirname(path)
+        bases = _strings(config.symbols.get("compilerOptions.baseUrl"))
+        root = posixpath.join(home, *bases[:1])
+        for alias in config.by_owner.get(("compilerOptions", "paths"), ()):
+            found += ((alias.leaf, posixpath.join(root, each)) for each in _strings(alias))
+        found += [("*", posixpath.join(root, "*"))] if bases else []
+        for extended in _strings(config.symbols.get("extends"))[:_MOST_EXTENDED_CONFIGS]:
+            other = posixpath.normpath(
+                posixpath.join(home, extended.removesuffix(".json") + ".json")
+            )
+            configs += [other] if other not in configs else []
+    manifest = posixpath.join(folder, "package.json")
+    package = view.source(manifest) if view.listing().has(manifest) else None
+    for alias in package.by_owner.get(("imports",), ()) if package else ():
+        found += ((alias.leaf, posixpath.join(folder, each)) for each in _strings(alias))
+    return tuple(found)
+
+
+def _in_workspace(view: View, module: str) -> Iterator[str]:
+    for name, manifest in _packages(view):
+        if f"{module}/".startswith(f"{name}/") and (package := view.source(manifest)):
+            home, rest = posixpath.dirname(manifest), module[len(name) + 1 :]
+            exported = (s for s in package.by_owner.get(("exports",), ()) if s.leaf == f"./{rest}")
+            keys = () if rest else ("source", "module", "main", "exports")
+            entries = (*exported, *map(package.symbols.get, keys))
+            # Its sources go first, since its entry points tend to be built from them.
+            for each in (f"src/{rest}", *(s for entry in entries for s in _strings(entry)), rest):
+                yield posixpath.join(home, each)
+
+
+@shared
+def _packages(view: View) -> tuple[tuple[str, str], ...]:
+    """The name of each npm package in the project, with its manifest."""
+    manifests = filter(None, map(view.source, view.listing().files_ending("package.json")))
+    return tuple((n, each.path) for each in manifests for n in _strings(each.symbols.get("name")))
+
+
+def _strings(key: Symbol | None) -> list[str]:
+    values = (literals.unquote(fact.value) for fact in key.facts) if key else ()
+    return list(dict.fromkeys(filter(None, values)))

@@ -1,0 +1,196 @@
+"""What a name means at the top of a file: a declaration there, one of its package, or an import."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from killick.code.languages import family_of
+from killick.code.languages.scoping import THIS_FILE, Import
+from killick.code.meaning.extents import is_class
+from killick.code.names import fold, join_name
+from killick.code.purposes import is_beside_the_program
+from killick.code.resolving.modules import files_in, module_files
+from killick.code.sieve import namesakes
+from killick.code.source import Source, Symbol
+from killick.code.view import View, shared
+
+_MOST_TARGETS = 4
+_MOST_FILES_SEARCHED = 25
+_MOST_HOPS = 8
+
+
+class Target(NamedTuple):
+    address: str
+    """Empty outside the project."""
+    rest: tuple[str, ...]
+    """The members that are yet to be taken. Outside the project, the whole name with its module."""
+    imports: tuple[str, ...] = ()
+    """The addresses of the imported names on the way."""
+
+
+def symbol_at(view: View, address: str) -> Symbol | None:
+    path, _, name = address.partition("::")
+    source = view.source(path)
+    return source.symbols.get(name) if source else None
+
+
+def is_private(symbol: Symbol) -> bool:
+    """Whether only nearby code can use its name, so that a new one changes nothing further off."""
+    language, first = symbol.source.language, symbol.declarations[0]
+    if symbol.owner and symbol.owner.kind in ("function", "method"):
+        return True
+    line = symbol.source.text.data.rfind(b"\n", 0, first.start) + 1
+    head = symbol.source.text.slice(line, first.name_end).strip()
+    return bool(language and re.search(language.scoping.private, head, re.DOTALL))
+
+
+@shared
+def targets_of(
+    view: View, path: str, parts: tuple[str, ...], imports: tuple[Import, ...]
+) -> tuple[Target, ...]:
+    """`imports` are those inside the function that uses the name."""
+    if (source := view.source(path)) is None or source.language is None:
+        return ()
+    search = _Search(view)
+    if imports:
+        return tuple(search.imported(source, imports, parts))
+    found = search.in_file(source, parts) or _in_package(view, source, parts)
+    is_only_announced = all(_is_prototype(symbol_at(view, each.address)) for each in found)
+    if source.language.scoping.has_global_names and is_only_announced:
+        announcers = tuple(each.address.partition("::")[0] for each in found if each.address)
+        others = declarations_named(view, _any_file_like(path), parts[0], announcers)
+        wanted = (each for each in others if not is_beside_the_program(each, seen_from=path))
+        found += (Target(each, parts[1:]) for each in wanted)
+    return tuple({each.address: each for each in reversed(found)}.values())[::-1][:_MOST_TARGETS]
+
+
+@shared
+def declarations_named(view: View, like: str, name: str, near: tuple[str, ...]) -> tuple[str, ...]:
+    """Anywhere in the project, at the top of a file or of a namespace. None if there are many."""
+    paths = view.holders([name], like)[name]
+    if len(paths) > _MOST_FILES_SEARCHED:
+        stems = {fold(name), *map(_stem, near)}
+        paths = [each for each in paths if _stem(each) in stems]
+    found = [
+        symbol.address
+        for source in filter(None, map(view.source, paths))
+        for symbol in namesakes(source, fold(name))
+        if symbol.leaf == name and _is_global(symbol)
+    ]
+    return tuple(found) if len(found) <= _MOST_TARGETS else ()
+
+
+class _Search:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._seen: set[tuple[str, tuple[str, ...]]] = set()
+
+    def in_file(self, source: Source, parts: tuple[str, ...], hops: int = 0) -> list[Target]:
+        if (source.path, parts) in self._seen or hops > _MOST_HOPS:
+            return []
+        self._seen.add((source.path, parts))
+        symbol = source.symbols.get(join_name(parts[:1]))
+        own = [Target(symbol.address, parts[1:])] if symbol else []
+        # Both count in `try: from fast import f` with `except ImportError: f = slow`.
+        named = [each for each in source.imports if not each.name.endswith("*")]
+        found = own + self.imported(source, named, parts, hops)
+        for each in () if found else source.imports:
+            if each.name.endswith("*"):
+                inside = (*each.name.split(".")[:-1], *parts)
+                found += self._in_module(source, each.module, inside, hops)
+        return found
+
+    def imported(
+        self, source: Source, imports: Sequence[Import], parts: tuple[str, ...], hops: int = 0
+    ) -> list[Target]:
+        inside, outside = list[Target](), list[Target]()
+        for each in imports:
+            if not each.local.startswith(parts[0]) or not (readings := _readings(each, parts)):
+                continue
+            way = (f"{source.path}::{join_name(parts[:1])}",)
+            found = (t for reading in readings for t in self._in_module(source, *reading, hops))
+            inside += (each._replace(imports=way + each.imports) for each in found)
+            module, rest = readings[0]
+            if module != THIS_FILE:
+                outside.append(Target("", (module, *rest), way))
+        return inside or outside
+
+    def _in_module(
+        self, importer: Source, module: str, parts: tuple[str, ...], hops: int
+    ) -> list[Target]:
+        if module == THIS_FILE:
+            return self.in_file(importer, parts, hops + 1)
+        files = module_files(self._view, importer, module)
+        if importer.language and importer.language.shares_folder:
+            return _declared_in(self._view, files, parts) if parts else []
+        if not (source := self._view.source(files[0]) if files else None):
+            return []
+        # `require` gives a module's one export or all of them, and data has only its keys.
+        spellings = [parts, ("default", *parts), parts[1:] if parts[:1] == ("default",) else ()]
+        found = (self.in_file(source, each, hops + 1) for each in spellings if each)
+        submodule = f"{module.rstrip('/')}/{parts[0]}".lstrip("/") if len(parts) > 1 else None
+        return next(filter(None, found), None) or (
+            self._in_module(importer, submodule, parts[1:], hops) if submodule else []
+        )
+
+
+def _readings(imported: Import, parts: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    """Each module in which this import could put the name, with what the name is there."""
+    local = tuple(imported.local.split("."))
+    if parts[: len(local)] != local:
+        # After `import a.b`, `a` is known too.
+        return [(local[0], parts[1:])] if parts[0] == local[0] and not imported.name else []
+    rest = parts[len(local) :]
+    if not imported.name:
+        return [(imported.module, rest)]
+    as_member = imported.module, (*imported.name.split("."), *rest)
+    return [as_member, *[(posixpath.join(imported.module, imported.name), rest)] * bool(rest)]
+
+
+def _in_package(view: View, source: Source, parts: tuple[str, ...]) -> list[Target]:
+    return _declared_in(view, package_of(view, source), parts)
+
+
+def package_of(view: View, source: Source) -> Sequence[str]:
+    """The other files that share its names."""
+    if not (source.language and source.language.shares_folder):
+        return ()
+    paths = files_in(view, posixpath.dirname(source.path), family_of(source.path))
+    return [p for p in paths if p != source.path and not is_beside_the_program(p, source.path)]
+
+
+def _declared_in(view: View, paths: Sequence[str], parts: tuple[str, ...]) -> list[Target]:
+    sources = filter(None, map(view.source, paths))
+    symbols = (each for source in sources for each in namesakes(source, fold(parts[0])))
+    found = (each for each in symbols if each.leaf == parts[0] and not _has_class(each))
+    return [Target(each.address, parts[1:]) for each in found]
+
+
+def _owners(symbol: Symbol) -> Iterator[Symbol | None]:
+    names = (join_name(symbol.parts[:size]) for size in range(1, len(symbol.parts)))
+    return map(symbol.source.symbols.get, names)
+
+
+def _has_class(symbol: Symbol) -> bool:
+    return any(owner is None or owner.kind != "module" for owner in _owners(symbol))
+
+
+def _is_global(symbol: Symbol) -> bool:
+    return not _has_class(symbol) and (is_class(symbol) or not is_private(symbol))
+
+
+def _is_prototype(symbol: Symbol | None) -> bool:
+    """As a header has it. Nothing at all counts too."""
+    if symbol is None:
+        return True
+    text = symbol.source.text.data[symbol.start : symbol.end]
+    return text.endswith(b";") and not re.search(rb"[={]", text)
+
+
+def _stem(path: str) -> str:
+    return fold(posixpath.splitext(posixpath.basename(path))[0])
+
+
+def _any_file_like(path: str) -> str:
+    return f"_{posixpath.splitext(path)[1]}"

@@ -1,0 +1,265 @@
+"""All that a declaration uses: each of its expressions, followed as far as types can be told."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from killick.code.languages.scoping import CALL, ITEM
+from killick.code.meaning.extents import WITH_FIELDS, is_class
+from killick.code.meaning.reading import Reading
+from killick.code.meaning.references import SELF, SUPER, UNKNOWN, Reference
+from killick.code.meaning.units import reading_of
+from killick.code.names import join_name
+from killick.code.resolving.classes import (
+    CONSTRUCTION,
+    Receiver,
+    ancestors_of,
+    is_constructor,
+    members_meant,
+)
+from killick.code.resolving.names import Target, symbol_at, targets_of
+from killick.code.view import View, shared
+
+_MOST_RESULTS_IN_A_ROW, _MOST_VALUES = 3, 6
+
+
+class Lookup(NamedTuple):
+    """A member that is used on an object of a class. A new override gives it another answer."""
+
+    address: str
+    receiver: Receiver
+    name: str
+
+
+class Value(NamedTuple):
+    address: str
+    receiver: Receiver | None = None
+    """Set for an object of that class, and None for the declaration itself."""
+
+
+class Uses(NamedTuple):
+    certain: tuple[str, ...]
+    possible: tuple[str, ...]
+    """Overrides, which only some objects have."""
+    unknown: tuple[str, ...]
+    """The names of members of objects whose type cannot be told."""
+    lookups: tuple[Lookup, ...]
+    imports: tuple[str, ...]
+
+
+def reading_at(view: View, address: str) -> Reading | None:
+    path, _, name = address.partition("::")
+    return reading_of(source, name) if (source := view.source(path)) else None
+
+
+@shared
+def uses_of(view: View, address: str) -> Uses:
+    follower, reading = _Follower(view, address, _MOST_RESULTS_IN_A_ROW), reading_at(view, address)
+    for reference in reading.uses if reading else ():
+        follower.follow(reference)
+    return Uses(
+        tuple(follower.certain),
+        tuple(follower.possible),
+        tuple(follower.unknown),
+        tuple(follower.lookups),
+        tuple(follower.imports),
+    )
+
+
+@shared
+def results_of(view: View, address: str, hops: int = _MOST_RESULTS_IN_A_ROW) -> tuple[Value, ...]:
+    """What a function returns, or a constant or a field holds."""
+    follower, reading = _Follower(view, address, hops), reading_at(view, address)
+    found = (
+        value for each in (reading.gives if reading else ()) for value in follower.follow(each)
+    )
+    return tuple(dict.fromkeys(found))[:_MOST_VALUES]
+
+
+def values_of(view: View, path: str, reference: Reference) -> list[Value]:
+    return _Follower(view, f"{path}::", _MOST_RESULTS_IN_A_ROW).follow(reference)
+
+
+def meanings_of(view: View, path: str, name: Reference) -> tuple[Target, ...]:
+    """What the leading names of a reference mean, through any classes and namespaces in them."""
+    return _meanings(view, path, name)[0]
+
+
+@shared
+def _meanings(view: View, path: str, name: Reference) -> tuple[tuple[Target, ...], Lookup | None]:
+    """Also the lookup, if the name is short for a member of `this`."""
+    first, lookup, found = name.steps[0], None, list[Target]()
+    source = view.source(path)
+    sees = source.language.scoping.sees_members if source and source.language else "never"
+    # A class's own name is not its constructor's.
+    scopes = (name.scope[:n] for n in range(len(name.scope), 0, -1) if name.scope[n - 1] != first)
+    for owner in (each for scope in scopes for each in _classes_at(view, path, scope)):
+        if members := members_meant(view, owner, Receiver.EXACT, first):
+            found = [Target(members[0], name.steps[1:])]
+            lookup = Lookup(owner, Receiver.ANY_SUBCLASS, first) if sees == "always" else None
+            break
+    if not found or sees == "outside bodies":
+        found += targets_of(view, path, name.steps, name.imports)
+    return tuple(_innermost(view, each) for each in found), lookup
+
+
+def _innermost(view: View, target: Target) -> Target:
+    while target.address and target.rest and (symbol := symbol_at(view, target.address)):
+        leaf, *rest = target.rest
+        if is_class(symbol):
+            members = members_meant(view, target.address, Receiver.EXACT, leaf)
+        else:
+            member = symbol.source.symbols.get(join_name((*symbol.parts, leaf)))
+            members = (member.address,) if member else ()
+        if not members:
+            break
+        target = Target(members[0], tuple(rest), target.imports)
+    return target
+
+
+def _classes_at(view: View, path: str, parts: tuple[str, ...]) -> list[str]:
+    """The class that a method belongs to may be declared in another file, as in Go and C++."""
+    if symbol_at(view, own := f"{path}::{join_name(parts)}"):
+        return [own]
+    found = (".".join((t.address, *t.rest)) for t in targets_of(view, path, parts, ()) if t.address)
+    return [each for each in found if symbol_at(view, each)][:1] or [own]
+
+
+class _Follower:
+    def __init__(self, view: View, address: str, hops: int) -> None:
+        self._view, self._path, self._hops = view, address.partition("::")[0], hops
+        self._is_class_head = is_class(symbol_at(view, address))
+        self._own_steps = 0
+        self.certain: dict[str, None] = {}
+        self.possible: dict[str, None] = {}
+        self.unknown: dict[str, None] = {}
+        self.lookups: dict[Lookup, None] = {}
+        self.imports: dict[str, None] = {}
+
+    def follow(self, reference: Reference) -> list[Value]:
+        """Notes all that a reference uses, and gives what it stands for."""
+        view, (first, *steps) = self._view, reference.steps
+        self._own_steps = len(reference.steps) - reference.borrowed
+        if first == UNKNOWN:
+            return self._take([], steps)
+        if first == SELF:
+            classes = _classes_at(view, self._path, reference.scope)
+            return self._take([Value(each, Receiver.ANY_SUBCLASS) for each in classes], steps)
+        if first == SUPER:
+            return self._take_from_base(reference.scope, steps)
+        targets, lookup = _meanings(view, self._path, name := reference.name)
+        after, values = reference.steps[len(name.steps) :], []
+        if lookup and not reference.borrowed:
+            self._look_up(lookup)
+        for target in targets:
+            self.imports.update(dict.fromkeys(() if reference.borrowed else target.imports))
+            if target.address:
+                rest = (*target.rest, *after)
+                is_whole = not (rest or reference.is_type or self._is_class_head)
+                self._note(
+                    self._with_fields(target.address) if is_whole else [target.address], rest
+                )
+                values += self._take([Value(target.address)], rest)
+        if reference.borrowed and not any(each.address for each in targets):
+            self._take([], steps)
+        return values
+
+    def _take_from_base(self, method: tuple[str, ...], steps: Sequence[str]) -> list[Value]:
+        if len(method) < 2:
+            return []
+        classes = _classes_at(self._view, self._path, method[:-1])
+        if not (steps := steps[steps[:1] == [CALL] :]):  # `super(...)` calls its own namesake.
+            steps = [CONSTRUCTION if method[-1] == method[-2] else method[-1]]
+        return self._take([Value(each, Receiver.BASE) for each in classes], steps)
+
+    def _take(self, values: list[Value], steps: Sequence[str]) -> list[Value]:
+        for index, step in enumerate(steps):
+            rest = steps[index + 1 :]
+            values = list(dict.fromkeys(v for each in values for v in self._step(each, step, rest)))
+            if not values and step not in (CALL, ITEM) and len(rest) < self._own_steps:
+                self.unknown[step] = None
+        return values[:_MOST_VALUES]
+
+    def _step(self, value: Value, step: str, rest: Sequence[str]) -> list[Value]:
+        view, (address, receiver) = self._view, value
+        symbol = symbol_at(view, address)
+        if receiver is None and not is_class(symbol):
+            results = results_of(view, address, self._hops - 1) if self._hops else ()
+            if step == CALL and symbol and symbol.kind in ("function", "method"):
+                return list(results)
+            deeper = (each for each in results if each.receiver or each.address != address)
+            return [v for each in deeper for v in self._beyond(each, step, rest)]
+        if step == ITEM:
+            return [Value(address, receiver or Receiver.ANY_SUBCLASS)]
+        found = [] if step == CALL else self._member(value, step, rest)
+        if step == CALL or (step == "new" and not found):
+            self._construct(value, rest)
+            return [Value(address, Receiver.ANY_SUBCLASS if receiver else Receiver.EXACT)]
+        return found
+
+    def _beyond(self, value: Value, step: str, rest: Sequence[str]) -> list[Value]:
+        """A step from what a constant holds, which may be another constant."""
+        if value.receiver is None:
+            self._note([value.address], rest)
+        self._hops -= 1
+        try:
+            return self._step(value, step, rest) if self._hops >= -1 else []
+        finally:
+            self._hops += 1
+
+    def _member(self, value: Value, name: str, rest: Sequence[str]) -> list[Value]:
+        lookup = Lookup(value.address, value.receiver or Receiver.EXACT, name)
+        if len(rest) >= self._own_steps:
+            return list(map(Value, members_meant(self._view, *lookup)))
+        found = self._look_up(lookup)
+        if not found:  # It may come from a base outside the project, or from `__getattr__`.
+            self._note([value.address, *ancestors_of(self._view, value.address)], rest)
+            self._note(
+                members_meant(self._view, value.address, Receiver.EXACT, "__getattr__"), rest
+            )
+        elif any(_is_abstract(self._view, each) for each in found):
+            self.unknown[name] = None
+        return list(map(Value, found))
+
+    def _look_up(self, lookup: Lookup) -> Sequence[str]:
+        self.lookups[lookup] = None
+        found = members_meant(self._view, *lookup)
+        is_open = lookup.receiver is Receiver.ANY_SUBCLASS
+        own = (
+            members_meant(self._view, lookup.address, Receiver.EXACT, lookup.name)
+            if is_open
+            else found
+        )
+        self.certain.update(dict.fromkeys(own))
+        self.possible.update(dict.fromkeys(each for each in found if each not in own))
+        return found
+
+    def _construct(self, value: Value, rest: Sequence[str]) -> None:
+        if len(rest) < self._own_steps:
+            receiver = Receiver.BASE if value.receiver is Receiver.BASE else Receiver.EXACT
+            self._look_up(Lookup(value.address, receiver, CONSTRUCTION))
+            self._note(self._with_fields(value.address), rest)
+
+    def _with_fields(self, address: str) -> list[str]:
+        """Where no constructor says which fields matter, as in a dataclass or an enum, all do."""
+        view = self._view
+        if not is_class(symbol_at(view, address)):
+            return [address]
+        special = (
+            symbol_at(view, a) for a in members_meant(view, address, Receiver.EXACT, CONSTRUCTION)
+        )
+        if any(each and is_constructor(each) and each.leaf != "__post_init__" for each in special):
+            return [address]
+        return [each + WITH_FIELDS for each in (address, *ancestors_of(view, address))]
+
+    def _note(self, addresses: Iterable[str], rest: Sequence[str]) -> None:
+        if len(rest) < self._own_steps:
+            self.certain.update(dict.fromkeys(addresses))
+
+
+def _is_abstract(view: View, address: str) -> bool:
+    """An interface's method, which any type of the same shape may implement."""
+    symbol = symbol_at(view, address)
+    is_method = symbol is not None and symbol.kind == "method"
+    return bool(symbol and is_method and symbol.owner and symbol.owner.kind == "type") and not (
+        symbol and symbol.holds(b"{")
+    )

@@ -1,0 +1,144 @@
+"""What differs between a sealed reach and the code."""
+
+from collections.abc import Iterator, Sequence
+
+from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.units import excerpt_of
+from killick.code.source import Symbol
+from killick.code.view import View, shared
+from killick.evidence.claims import Claim
+from killick.evidence.reach.fingerprints import (
+    DECLARATION,
+    IMPORT,
+    Renaming,
+    code_digest,
+    fingerprint,
+    leaf_of,
+    renamed_fingerprint,
+    unsealed_hashes,
+)
+from killick.evidence.reach.moves import renaming_of, used_by
+from killick.evidence.verdicts import Change, Place
+from killick.memory.record import AnchorSeal, Dependency
+
+
+def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) -> list[Change]:
+    """Nearest first. `symbol` is the anchored declaration, wherever it is now."""
+    assert seal.reach
+    sealed = seal.reach.dependencies
+    differing = [each for each in sealed if not _is_as_sealed(view, each)]
+    has_moved = sealed[0].address.removesuffix(WITH_FIELDS) != symbol.address
+    if not (differing or has_moved):
+        return []
+    names = renaming_of(view, claim, sealed, differing, symbol.address)
+    if names.pairs:
+        suspects = (
+            d for d in sealed if d in differing or names.new_address(d.address) != d.address
+        )
+        differing = [each for each in suspects if not _is_as_sealed(view, each, names)]
+    return _Comparison(view, seal, names).changes(differing, has_moved and not seal.reach.is_cut)
+
+
+def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Change:
+    """For a declaration or an import that is at `now`, or else gone."""
+    code, place = _look(view, sealed.sort, now)
+    path, _, name = (now if code else sealed.address).partition("::")
+    return Change(
+        path,
+        name.removesuffix(WITH_FIELDS),
+        "edited" if code else "gone",
+        sealed.address,
+        now if code else "",
+        sealed.sort,
+        sealed.code,
+        dict(seal.blobs).get(sealed.address.partition("::")[0], ""),
+        code,
+        place,
+    )
+
+
+def _is_as_sealed(view: View, sealed: Dependency, names: Renaming | None = None) -> bool:
+    sort, address, digest, _, member, mentioned = sealed
+    if names:
+        address = names.new_address(address)
+        found = renamed_fingerprint(view, sort, address, names.new_word(member), names)
+    else:
+        found = fingerprint(view, sort, address, member)
+    return found == digest and (
+        not mentioned or unsealed_hashes(view, address).issuperset(mentioned)
+    )
+
+
+class _Comparison:
+    def __init__(self, view: View, seal: AnchorSeal, names: Renaming) -> None:
+        assert seal.reach
+        self._view, self._seal, self._names = view, seal, names
+        self._sealed = seal.reach.dependencies
+
+    def changes(self, differing: Sequence[Dependency], has_moved: bool) -> list[Change]:
+        """Where code is as it was but means something else, the cause is named in its place."""
+        edits, unedited = list[Change](), list[Dependency]()
+        for each in (each for each in differing if each.sort == DECLARATION):
+            change = self._change(each)
+            is_rebound = change.code == each.code and _is_as_sealed_but_for_names(
+                self._view, each, change.now
+            )
+            unedited.append(each) if is_rebound else edits.append(change)
+        lookups = [each for each in differing if each.sort not in (DECLARATION, IMPORT)]
+        imports = [self._change(each) for each in differing if each.sort == IMPORT and unedited]
+        # Under another class, `self.helper` may be another method.
+        rebound = [*unedited, *lookups, *([self._sealed[0]] if has_moved else [])]
+        causes = [*_own_edits(imports), *self._newcomers(rebound)]
+        if edits or causes:
+            return [*edits, *causes]
+        heads = (Dependency(DECLARATION, each.address, "") for each in lookups)
+        return list(map(self._change, dict.fromkeys([*unedited, *heads])))
+
+    def _change(self, sealed: Dependency) -> Change:
+        return change_of(self._view, self._seal, sealed, self._names.new_address(sealed.address))
+
+    def _newcomers(self, users: Sequence[Dependency]) -> Iterator[Change]:
+        if not users:
+            return
+        declarations = (each for each in self._sealed if each.sort == DECLARATION)
+        known = {
+            self._names.new_address(each.address).removesuffix(WITH_FIELDS) for each in declarations
+        }
+        used = (each for user in users for each in used_by(self._view, user, self._names))
+        for address in dict.fromkeys(a for a in used if a.removesuffix(WITH_FIELDS) not in known):
+            code, place = _look(self._view, DECLARATION, address)
+            path, _, name = address.partition("::")
+            blob = dict(self._seal.blobs).get(path, "")
+            yield Change(
+                path,
+                name.removesuffix(WITH_FIELDS),
+                "new",
+                "",
+                address,
+                sealed_blob=blob,
+                code=code,
+                place=place,
+            )
+
+
+def _own_edits(imports: Sequence[Change]) -> list[Change]:
+    """Not those that only pass on what a later one has changed."""
+    return [each for each in imports if each.fate == "edited" and each.code != each.sealed_code]
+
+
+def _is_as_sealed_but_for_names(view: View, sealed: Dependency, now: str) -> bool:
+    return unsealed_hashes(view, now).issuperset(sealed.mentioned)
+
+
+@shared
+def _look(view: View, sort: str, address: str) -> tuple[str, Place | None]:
+    """The digest of its code, and where to point at it."""
+    path, _, name = address.partition("::")
+    if (source := view.source(path)) is None or not (code := code_digest(source, sort, name)):
+        return "", None
+    symbol = source.symbols.get(name.removesuffix(WITH_FIELDS)) if sort == DECLARATION else None
+    if symbol:
+        return code, Place(path, symbol.name_spans[0])
+    lines = excerpt_of(source, name, is_import=sort == IMPORT)
+    named = (n for n in lines if leaf_of(address) in source.text.line(n))
+    return code, Place(path, source.text.line_span(next(named, lines[0] if lines else 0)))
