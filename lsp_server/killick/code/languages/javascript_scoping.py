@@ -98,6 +98,7 @@ SCOPING = Scoping(
             "field_definition public_field_definition property_signature",
             Binds("name|property", "value", "type"),
         ),
+        **for_types("required_parameter optional_parameter", Binds("pattern", "value", "type")),
         "for_in_statement": Binds(when("kind!", "left"), "right"),
         "catch_clause": Binds("parameter"),
     },
@@ -134,6 +135,7 @@ SCOPING = Scoping(
     ),
     visibility=types("export public private protected readonly"),
     private=r"^(?!export\b)(?:(?:async )?function|const|let|var)\b|\bprivate\b|(?<!\w)[_#]\w*$",
+    only_a_type=r"\b(?:interface|type)\s",
     conditions={
         **for_types("if_statement while_statement ternary_expression", "condition"),
         "else_clause": ":else",

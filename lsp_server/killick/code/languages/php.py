@@ -59,6 +59,7 @@ _SCOPING = Scoping(
         "assignment_expression": Binds("left", "right"),
         "foreach_statement": Binds("1", "0"),
         "catch_clause": Binds("name", type="type"),
+        "property_promotion_parameter": Binds("name", "default_value", "type"),
         "property_element": Binds("name", "default_value", "../type"),
     },
     patterns=for_types("pair list_literal", "*"),

@@ -222,6 +222,11 @@ def _inert_annotation(assignment: Node) -> Sequence[Node]:
     return pick(assignment, every("::", "type") if pick(assignment, "right") else "..")
 
 
+def _default_base(definition: Node) -> Sequence[Node]:
+    is_default = pick_text(definition, "superclasses").replace(" ", "") == "(object)"
+    return pick(definition, "superclasses") if is_default else ()
+
+
 def _is_only_a_type(annotated: Node) -> bool:
     """`Annotated[int, Depends(limit)]` is read at run time."""
     annotation = pick_text(annotated, "type")
@@ -276,7 +281,12 @@ _SCOPING = Scoping(
     local_imports=for_types("import_statement import_from_statement", _imports),
     assignments={**for_types("assignment augmented_assignment", "left"), "delete_statement": "*"},
     setters=types("setattr"),
-    annotations={"function_definition": _inert_signature, "assignment": _inert_annotation},
+    annotations={
+        "function_definition": _inert_signature,
+        "assignment": _inert_annotation,
+        "class_definition": _default_base,
+        "pass_statement": ".",
+    },
     unwrapped=types(
         "typed_parameter default_parameter typed_default_parameter decorated_definition"
     ),

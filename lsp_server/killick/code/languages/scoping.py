@@ -99,6 +99,8 @@ class Scoping(Frozen):
     """Words that only say who may use a declaration."""
     private: str = r"\b(?:file)?private\b"
     """Matches a private declaration, from its start to the end of its name."""
+    only_a_type: str = ""
+    """Matches a declaration that is not there at run time, from its start to its name."""
     has_keyword_arguments: bool = False
     conditions: Mapping[str, Pick] = {}
     """For a node around a statement, the parts that decide whether and how it runs."""

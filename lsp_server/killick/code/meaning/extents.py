@@ -41,6 +41,18 @@ def is_class(symbol: Symbol | None) -> bool:
     return symbol is not None and symbol.kind in ("class", "type", "module")
 
 
+def is_only_a_type(symbol: Symbol | None) -> bool:
+    """As a TypeScript interface is, with all its members."""
+    language = symbol.source.language if symbol else None
+    if not (symbol and language and language.scoping.only_a_type):
+        return False
+    heads = (symbol.source.text.slice(each.start, each.name_start) for each in symbol.declarations)
+    is_one = symbol.kind == "type" and all(
+        re.search(language.scoping.only_a_type, h) for h in heads
+    )
+    return is_one or is_only_a_type(symbol.owner)
+
+
 def declared_pieces(symbol: Symbol, with_fields: bool) -> list[Piece]:
     """Of a class, without the members that have code of their own."""
     if not is_class(symbol):
@@ -73,6 +85,16 @@ def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
     ]
 
 
+def names_written(source: Source, leaf: str) -> list[str]:
+    """The qualified names that end in this one, and that the file sets without declaring them."""
+    assert source.language
+    scopes = Scopes(source.language.scoping)
+    names = (
+        each for write in writes_to(source, leaf) for each in target_names(source, scopes, write)
+    )
+    return [each for each in dict.fromkeys(names) if each not in source.symbols]
+
+
 def _writes_of(source: Source, scopes: Scopes, name: str, symbol: Symbol | None) -> Iterator[Write]:
     leaf = split_name(name)[-1]
     is_value = symbol is None or symbol.kind in _FIELD_KINDS
@@ -80,9 +102,13 @@ def _writes_of(source: Source, scopes: Scopes, name: str, symbol: Symbol | None)
     replaced = rb"%b(?:\.\w+)*[ \t]*=[^=>]" % re.escape(leaf.encode())
     if not (is_value or re.search(replaced, source.text.data)):
         return
+    is_imported = symbol is None and any(e.local == name.partition(".")[0] for e in source.imports)
     for write in writes_to(source, leaf):
         after = write.target.words[write.steps_before :]
         is_own = is_value or not (CALL in after or ITEM in after or (is_class(symbol) and after))
+        # What is imported and then used in a function, as `cache.set(...)` is, belongs elsewhere.
+        if is_imported and scopes.around(write.statement) and CALL in after:
+            continue
         if is_own and _may_be(source, name, set(target_names(source, scopes, write)), symbol):
             yield write
 

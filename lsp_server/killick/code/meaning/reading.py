@@ -8,6 +8,7 @@ new name or new home can be told from an edit.
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -107,14 +108,17 @@ class Reader:
             self._walk(node, scope)
         if is_own and not declaration:
             self._give(self._referrer.values(anchor.named_children[-1], scope))
-        if not (tokens := speller.flatten(items, speller.left_out)):
+        if not (tokens := speller.flatten(items, speller.left_out)) and not conditions.places:
             return []
         for node in conditions.nodes:
             self._result_depth = -1
             self._walk(node, self._scopes.around(node))
         for start, end in directives:
-            tokens += (each for each in speller.gap(start, end) if isinstance(each, Token))
-        self.stretches += [*directives, *(n.byte_range for n in (*piece.nodes, *conditions.nodes))]
+            line = self._source.text.slice(start, end)
+            tokens.append(Token(Sort.STRUCTURE, "".join(line.replace("\\", "").split())))
+            self._use(Reference((word,)) for word in _WORD.findall(line)[1:])
+        code = filterfalse(self._language.is_comment, (*piece.nodes, *conditions.nodes))
+        self.stretches += [*directives, *(n.byte_range for n in code)]
         self.stretches += (node.byte_range for node in conditions.earlier)
         marks = Token(Sort.STRUCTURE, f"at {piece.position} {conditions.places} if")
         return [*tokens, marks, *speller.flatten([*conditions.nodes], speller.left_out)]
@@ -144,7 +148,7 @@ class Reader:
         left_out = self._speller.left_out
         for part in pick(node, self._scoping.annotations.get(node.type)):
             left_out.add(part.id)
-            if part.is_named and part.type not in self._scoping.functions:
+            if part.is_named and not part.type.endswith(("statement", "definition")):
                 before = part.prev_named_sibling
                 place = text_of(before) if before and not before.child_count else ""
                 self._unsealed[f"type {place}: {' '.join(text_of(part).split())}"] = None
@@ -184,7 +188,7 @@ class Reader:
         elif not referrer.is_name(root):
             self._use_members(referrer.roots(root, scope), words)
             return [root, *rest] if chain.links else root.named_children
-        elif root.id in self._speller.left_out:
+        elif root.id in self._speller.left_out or (not scope and self._is_declared_here(root)):
             pass
         elif (
             self._data.endswith(b".", 0, root.start_byte)
@@ -197,6 +201,9 @@ class Reader:
         else:
             self._refer_to_name(chain, referrer.declared(root, scope))
         return rest
+
+    def _is_declared_here(self, name: Node) -> bool:
+        return name.start_byte in self._source.declared_at
 
     def _is_spread(self, name: Node) -> bool:
         return self._data.endswith(b"..", 0, name.start_byte)

@@ -43,7 +43,7 @@ def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator
             node = parent
         whole = whole_chain(node, scoping)
         chain = chain_of(whole, scoping)
-        if statement := _changing(whole, chain, scoping):
+        if statement := _changing(whole, chain, scoping, text_of(chain.root) in source.symbols):
             places = (i + 1 for i, (_, step) in enumerate(chain.steps) if step == node)
             yield Write(statement, chain, next(places, 0))
 
@@ -66,7 +66,10 @@ def target_names(source: Source, scopes: Scopes, write: Write) -> Iterator[str]:
         if first == SELF:
             yield join_name((*reference.scope, *rest))
         else:
-            is_member = reference.scope and not reference.is_type and first not in source.symbols
+            is_member = not reference.is_type and (
+                join_name((*reference.scope, first)) in source.symbols
+                or (scoping.sees_members == "always" and first not in source.symbols)
+            )
             yield join_name((*(reference.scope if is_member else ()), first, *rest))
 
 
@@ -77,8 +80,11 @@ def is_of(write: Write, scope: Scope, scopes: Scopes) -> bool:
     return inner is not None and inner.find(text_of(root), root.start_byte) is scope
 
 
-def _changing(whole: Node, chain: Chain, scoping: Scoping) -> Node | None:
-    """The statement in which a chain is assigned to, or has a method called that changes it."""
+def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node | None:
+    """The statement in which a chain is assigned to, or has a method called that changes it.
+
+    At the top of a file, any call on one of the file's own values may do so.
+    """
     node = whole
     while (parent := node.parent) and parent.type in scoping.patterns:
         node = parent
@@ -99,5 +105,5 @@ def _changing(whole: Node, chain: Chain, scoping: Scoping) -> Node | None:
     verb = next(iter(split_words(words[-2])), "")
     is_statement = "statement" in parent.type or parent.parent is None
     is_at_module_level = not any(each.type in scoping.functions for each in ancestors_of(whole))
-    is_changing = verb in _CHANGING_VERBS or (is_statement and is_at_module_level)
+    is_changing = verb in _CHANGING_VERBS or (is_statement and is_at_module_level and is_own)
     return whole if is_changing else None

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from killick.code.languages.table import types
-from killick.code.meaning.extents import is_class
+from killick.code.meaning.extents import is_class, is_only_a_type
 from killick.code.names import fold, split_words
 from killick.code.purposes import FOREIGN, is_beside_the_program
 from killick.code.source import Symbol
@@ -43,7 +43,7 @@ def _namesakes(view: View, like: str, name: str) -> tuple[str, ...]:
 
 def _may_be_meant(member: Symbol) -> bool:
     """A field of one word, such as `kind`, is too often some library's."""
-    if len(member.parts) < 2 or is_class(member):
+    if len(member.parts) < 2 or is_class(member) or is_only_a_type(member):
         return False
     if member.kind in ("function", "method"):
         return True

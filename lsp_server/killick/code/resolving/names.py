@@ -31,7 +31,7 @@ class Target(NamedTuple):
 
 def symbol_at(view: View, address: str) -> Symbol | None:
     path, _, name = address.partition("::")
-    source = view.source(path)
+    source = view.source(path) if name else None
     return source.symbols.get(name) if source else None
 
 

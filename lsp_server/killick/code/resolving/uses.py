@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from killick.code.languages.scoping import CALL, ITEM
-from killick.code.meaning.extents import WITH_FIELDS, is_class
+from killick.code.meaning.extents import WITH_FIELDS, is_class, is_only_a_type
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.references import SELF, SUPER, UNKNOWN, Reference
 from killick.code.meaning.units import reading_of
@@ -17,6 +17,7 @@ from killick.code.resolving.classes import (
     members_meant,
 )
 from killick.code.resolving.names import Target, symbol_at, targets_of
+from killick.code.resolving.setters import set_elsewhere
 from killick.code.view import View, shared
 
 _MOST_RESULTS_IN_A_ROW, _MOST_VALUES = 3, 6
@@ -56,11 +57,17 @@ def uses_of(view: View, address: str) -> Uses:
     follower, reading = _Follower(view, address, _MOST_RESULTS_IN_A_ROW), reading_at(view, address)
     for reference in reading.uses if reading else ():
         follower.follow(reference)
+    # Types tell what an expression leads to, but running code does not rest on them.
+    is_type = is_only_a_type(symbol_at(view, address.removesuffix(WITH_FIELDS)))
+
+    def matters(used: str) -> bool:
+        return is_type or not is_only_a_type(symbol_at(view, used.removesuffix(WITH_FIELDS)))
+
     return Uses(
-        tuple(follower.certain),
-        tuple(follower.possible),
+        (*filter(matters, follower.certain), *set_elsewhere(view, address)),
+        tuple(filter(matters, follower.possible)),
         tuple(follower.unknown),
-        tuple(follower.lookups),
+        tuple(each for each in follower.lookups if matters(each.address)),
         tuple(follower.imports),
     )
 
@@ -94,34 +101,36 @@ def _meanings(view: View, path: str, name: Reference) -> tuple[tuple[Target, ...
     scopes = (name.scope[:n] for n in range(len(name.scope), 0, -1) if name.scope[n - 1] != first)
     for owner in (each for scope in scopes for each in _classes_at(view, path, scope)):
         if members := members_meant(view, owner, Receiver.EXACT, first):
-            found = [Target(members[0], name.steps[1:])]
+            found = [Target(each, name.steps[1:]) for each in members]
             lookup = Lookup(owner, Receiver.ANY_SUBCLASS, first) if sees == "always" else None
             break
     if not found or sees == "outside bodies":
         found += targets_of(view, path, name.steps, name.imports)
-    return tuple(_innermost(view, each) for each in found), lookup
+    return tuple(inner for each in found for inner in _innermost(view, each)), lookup
 
 
-def _innermost(view: View, target: Target) -> Target:
-    while target.address and target.rest and (symbol := symbol_at(view, target.address)):
-        leaf, *rest = target.rest
-        if is_class(symbol):
-            members = members_meant(view, target.address, Receiver.EXACT, leaf)
-        else:
-            member = symbol.source.symbols.get(join_name((*symbol.parts, leaf)))
-            members = (member.address,) if member else ()
-        if not members:
-            break
-        target = Target(members[0], tuple(rest), target.imports)
-    return target
+def _innermost(view: View, target: Target) -> list[Target]:
+    """There can be several, as with a prototype and its definition."""
+    if not (target.rest and (symbol := symbol_at(view, target.address))):
+        return [target]
+    leaf, *rest = target.rest
+    if is_class(symbol):
+        members = members_meant(view, target.address, Receiver.EXACT, leaf)
+    else:
+        member = symbol.source.symbols.get(join_name((*symbol.parts, leaf)))
+        members = (member.address,) if member else ()
+    inner = (Target(each, tuple(rest), target.imports) for each in members[:_MOST_VALUES])
+    return [found for each in inner for found in _innermost(view, each)] or [target]
 
 
 def _classes_at(view: View, path: str, parts: tuple[str, ...]) -> list[str]:
     """The class that a method belongs to may be declared in another file, as in Go and C++."""
     if symbol_at(view, own := f"{path}::{join_name(parts)}"):
         return [own]
-    found = (".".join((t.address, *t.rest)) for t in targets_of(view, path, parts, ()) if t.address)
-    return [each for each in found if symbol_at(view, each)][:1] or [own]
+    found = (
+        inner for each in targets_of(view, path, parts, ()) for inner in _innermost(view, each)
+    )
+    return [each.address for each in found if each.address and not each.rest][:1] or [own]
 
 
 class _Follower:
@@ -151,7 +160,8 @@ class _Follower:
         if lookup and not reference.borrowed:
             self._look_up(lookup)
         for target in targets:
-            self.imports.update(dict.fromkeys(() if reference.borrowed else target.imports))
+            if not reference.borrowed:
+                self.imports.update(dict.fromkeys(target.imports))
             if target.address:
                 rest = (*target.rest, *after)
                 is_whole = not (rest or reference.is_type or self._is_class_head)
@@ -257,9 +267,9 @@ class _Follower:
 
 
 def _is_abstract(view: View, address: str) -> bool:
-    """An interface's method, which any type of the same shape may implement."""
+    """A member of an interface or a protocol, which any type of the same shape may have."""
     symbol = symbol_at(view, address)
-    is_method = symbol is not None and symbol.kind == "method"
-    return bool(symbol and is_method and symbol.owner and symbol.owner.kind == "type") and not (
-        symbol and symbol.holds(b"{")
-    )
+    if symbol is None or (owner := symbol.owner) is None:
+        return False
+    is_bodiless = symbol.kind == "method" and owner.kind == "type" and not symbol.holds(b"{")
+    return is_bodiless or is_only_a_type(owner) or any(b.endswith("Protocol") for b in owner.bases)

@@ -11,6 +11,7 @@ from killick.code.meaning.units import reading_of
 from killick.code.names import join_name, split_name
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.names import Target, targets_of
+from killick.code.resolving.setters import set_elsewhere
 from killick.code.resolving.uses import meanings_of, reading_at
 from killick.code.source import Source
 from killick.code.view import View, shared
@@ -74,7 +75,8 @@ def renamed_fingerprint(view: View, sort: str, address: str, member: str, names:
         meanings = [
             _spelled(meanings_of(view, path, each), names) or each.steps for each in reading.names
         ]
-        return _digest(reading.skeleton, list(map(names.old_word, reading.words)), meanings)
+        words, setters = map(names.old_word, reading.words), set_elsewhere(view, address)
+        return _digest(reading.skeleton, [*words], meanings, [*map(names.old_address, setters)])
     if sort == IMPORT:
         is_there = (source := view.source(path)) and code_digest(source, IMPORT, name)
         return (
@@ -162,11 +164,12 @@ def _translated(address: str, pairs: dict[str, str]) -> str:
     return f"{moved}.{join_name([leaf])}{address[len(plain) :]}"
 
 
-def _spelled(targets: Iterable[Target], names: Renaming) -> list[tuple[str, ...]]:
+def _spelled(targets: Iterable[Target], names: Renaming) -> list[list[str]]:
+    """Outside the project, `os.path.join` is one thing however it is imported."""
     return [
-        (names.old_address(each.address), *map(names.old_word, each.rest))
+        [names.old_address(each.address), *map(names.old_word, each.rest)]
         if each.address
-        else (".".join(each.rest).replace("/", "."),)
+        else [".".join(each.rest).replace("/", ".")]
         for each in targets
     ]
 
