@@ -38,8 +38,9 @@ class Recollection:
                 return tuple(map(_unpack, packed))
         with self._view.tracing() as own:
             found = check(memory)
-        # A seal of scheme 1 gains its reach when it is committed, which changes no file.
-        may_improve = memory.inline_seal and not all(each.sealed for each in found)
+        # A damaged seal may be mended, and one of scheme 1 gains its reach when it is committed.
+        has_seal = memory.inline_seal or memory.seals != ()
+        may_improve = has_seal and not all(each.sealed for each in found)
         footprint = self._view.flattened(own)
         if all(needle for _, needle in footprint.searches) and not (memory.supports or may_improve):
             searches = self._searched(footprint.searches)

@@ -5,10 +5,9 @@ order they came and when, as in `0002-20261201T100000Z-5db34ce3.json`, and its c
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from killick.digests import digest
@@ -28,12 +27,16 @@ class SealFiles(Sequence[Seal]):
 
     def __init__(self, names: Iterable[str], read: Callable[[str], bytes]) -> None:
         self.names, self._read = in_order(names), read
+        self._known: dict[str, Seal] = {}
 
     def __getitem__(self, index: Any) -> Any:
-        return self._seals[index]
+        return [*self.by_name.values()][index]
 
     def __len__(self) -> int:
-        return len(self._seals)
+        return len(self.by_name)
+
+    def __iter__(self) -> Iterator[Seal]:
+        return iter(self.by_name.values())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, SealFiles) and self.names == other.names
@@ -49,14 +52,14 @@ class SealFiles(Sequence[Seal]):
     def __repr__(self) -> str:
         return f"SealFiles{self.names}"
 
-    @cached_property
+    @property
     def by_name(self) -> dict[str, Seal]:
-        found = {name: read_seal(self._read(name)) for name in self.names[:_MOST_READ]}
-        return {name: seal for name, seal in found.items() if seal}
-
-    @cached_property
-    def _seals(self) -> tuple[Seal, ...]:
-        return tuple(self.by_name.values())
+        """One that cannot be read is tried again, since git may be writing it."""
+        wanted = self.names[:_MOST_READ]
+        for name in wanted:
+            if name not in self._known and (seal := read_seal(self._read(name))):
+                self._known[name] = seal
+        return {name: self._known[name] for name in wanted if name in self._known}
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:

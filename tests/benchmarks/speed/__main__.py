@@ -13,12 +13,13 @@ from pathlib import Path
 
 import killick
 
-from . import commands, edits, endurance, hook, huge, projects, requests
+from . import commands, edits, endurance, helper, hook, huge, projects, requests
 from .measure import Figure
 
 ROWS = {
     "hook": hook.figures,
     "edit": edits.figures,
+    "helper": helper.figures,
     "hover": requests.hover,
     "scan": requests.scan,
     "initialize": requests.initialize,

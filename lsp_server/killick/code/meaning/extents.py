@@ -53,8 +53,11 @@ def is_only_a_type(symbol: Symbol | None) -> bool:
     return is_one or is_only_a_type(symbol.owner)
 
 
-def declared_pieces(symbol: Symbol, with_fields: bool) -> list[Piece]:
+def declared_pieces(source: Source, name: str) -> list[Piece]:
     """Of a class, without the members that have code of their own."""
+    with_fields = name.endswith(WITH_FIELDS)
+    if (symbol := source.symbols.get(name.removesuffix(WITH_FIELDS))) is None:
+        return []
     if not is_class(symbol):
         return [Piece([*each.shared, *each.nodes], each) for each in symbol.syntax]
     members = symbol.source.by_owner.get(symbol.parts, ())

@@ -29,8 +29,10 @@ def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:
     """The numbers of all the lines that a name's reading rests on, or that import it."""
     if is_import:
         stretches = list(_import_statements(source, name))
-    elif reader := _reader(source, name):
-        reader.read()
+    elif source.language:
+        scopes = Scopes(source.language.scoping)
+        written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
+        (reader := Reader(source, scopes, [*declared_pieces(source, name), *written])).read()
         stretches = reader.stretches
     else:
         return []
@@ -56,44 +58,33 @@ def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:
 
 
 def _read(source: Source, name: str) -> Reading | None:
-    symbol = source.symbols.get(name)
-    key = _key(symbol) if symbol else None
+    if source.language is None:
+        return None
+    scopes, symbol = Scopes(source.language.scoping), source.symbols.get(name)
+    written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
+    key = _key(symbol, scopes) if symbol and not written else None
     if key and (reading := _BY_TEXT.get(key)):
         return reading
-    reading = reader.read() if (reader := _reader(source, name)) else None
+    pieces = [*declared_pieces(source, name), *written]
+    reading = Reader(source, scopes, pieces).read() if pieces else None
     if key and reading:
         _BY_TEXT.put(key, reading, 1)
     return reading
 
 
-def _reader(source: Source, name: str) -> Reader | None:
-    if source.language is None:
-        return None
-    scopes, plain = Scopes(source.language.scoping), name.removesuffix(WITH_FIELDS)
-    symbol = source.symbols.get(plain)
-    pieces = declared_pieces(symbol, with_fields=plain != name) if symbol else []
-    pieces += written_pieces(source, scopes, plain)
-    return Reader(source, scopes, pieces) if pieces else None
-
-
-def _key(symbol: Symbol) -> object:
+def _key(symbol: Symbol, scopes: Scopes) -> object:
     """For a function that nothing outside its own text bears on, as is so for most."""
-    source, language = symbol.source, symbol.source.language
-    is_plain = symbol.kind in ("function", "method") and (
-        not symbol.owner or is_class(symbol.owner)
-    )
+    source, language, owner = symbol.source, symbol.source.language, symbol.owner
+    is_plain = symbol.kind in ("function", "method") and (owner is None or is_class(owner))
     if not (language and is_plain and len(symbol.declarations) == 1 and not source.has_errors):
         return None
-    scoping, node = language.scoping, source.node_at(symbol.declarations[0].name_start)
-    whole = (
-        next((n for n in ancestors_of(node) if n.start_byte <= symbol.start), None)
-        if node
-        else None
+    name = source.node_at(symbol.declarations[0].name_start)
+    around = (
+        (each for each in ancestors_of(name) if each.start_byte <= symbol.start) if name else ()
     )
-    if whole is None or conditions_of(whole, scoping).nodes or Scopes(scoping).around(whole):
+    whole = next(iter(around), None)
+    if whole is None or conditions_of(whole, language.scoping).nodes or scopes.around(whole):
         return None
-    if any(directives_over(source.text.data, symbol.start, scoping)):
+    if any(directives_over(source.text.data, symbol.start, language.scoping)):
         return None
-    if written_pieces(source, Scopes(scoping), symbol.name) or not (text := symbol.text_digest):
-        return None
-    return language, symbol.name, symbol.owner and symbol.owner.kind, text
+    return (text := symbol.text_digest) and (language, symbol.name, owner and owner.kind, text)

@@ -1,0 +1,90 @@
+"""Seals of scheme 1 have no reach, and get it from the commit that wrote them."""
+
+import shutil
+
+import pytest
+from tests.support.repo import FIXTURES, Repo
+from tests.support.stories import changed
+
+from killick import Project
+
+
+@pytest.fixture
+def old(repo):
+    """`fetch` in client.py uses MAX_BYTES from limits.py. `Cart.total` uses only `Cart`."""
+    shutil.copytree(FIXTURES / "stores/1", repo.root, dirs_exist_ok=True)
+    return repo
+
+
+def unverified(repo):
+    return {each.id for each in Project(repo.root).verify().memories if not each.is_verified}
+
+
+def test_a_change_since_that_commit_is_noticed_with_its_diff(old):
+    old.commit()
+    old.edit("limits.py", "4096", "8192")
+    old.commit()
+    verdict = old.project.get("default")
+    assert (verdict.edited, changed(verdict)) == (True, ["limits.py::MAX_BYTES"])
+    assert "-MAX_BYTES = 4096\n+MAX_BYTES = 8192" in verdict.changes[0].diff
+
+
+def test_a_later_tag_is_no_new_seal(old):
+    old.commit()
+    old.edit("limits.py", "4096", "8192")
+    old.edit(".killick/memories/default.md", "anchors:", "tags: net\nanchors:")
+    old.commit()
+    assert old.project.get("default").edited
+
+
+def test_without_that_commit_a_declaration_with_dependencies_is_unsealed(old):
+    verdict = old.project.get("default")
+    assert (verdict.state, verdict.edited, verdict.sealed) == ("ok", False, False)
+    assert old.project.get("version").is_verified
+    assert not any(v.edited or v.state != "ok" for v in old.project.verify().memories)
+    old.edit("client.py", "timeout=30", "timeout=60")
+    assert old.project.get("default").reason_code == "pin-lost"
+
+
+def test_committing_it_seals_it(old, settled):
+    assert "default" in unverified(old)
+    old.commit()
+    assert unverified(old) == set()
+
+
+def test_the_oldest_commit_of_a_shallow_clone_is_not_that_commit(old, tmp_path):
+    old.commit()
+    old.edit("limits.py", "4096", "8192")
+    old.commit()
+    old.git("clone", "--quiet", "--depth=1", old.root.as_uri(), str(tmp_path / "clone"))
+    assert not Repo(tmp_path / "clone").project.get("default").sealed
+
+
+def test_reseal_writes_the_new_form_and_vouches_for_nothing(old):
+    old.commit()
+    old.edit("limits.py", "4096", "8192")
+    before = {v.id: (v.state, v.edited, v.memory.updated) for v in old.project.verify().memories}
+    old.run("verify", "--reseal")
+    shutil.rmtree(old.root / ".git")
+    after = Project(old.root).verify().memories
+    assert {v.id: (v.state, v.edited, v.memory.updated) for v in after} == before
+    assert not any("seal:" in old.read(each.memory.file) for each in after)
+
+
+def test_two_branches_that_write_the_new_form_merge(old):
+    old.commit()
+    for branch in ("one", "two"):
+        old.git("switch", "--quiet", "--create", branch, "main")
+        old.write(f"{branch}.txt", branch)
+        old.project.reseal("default")
+        old.project.reseal_moves()
+        old.commit()
+    old.git("merge", "--no-edit", "one")
+    assert unverified(old) == set()
+
+
+def test_one_without_its_commit_is_sealed_only_on_request(old):
+    old.run("verify", "--reseal")
+    assert "default" in unverified(old)
+    old.run("verify", "--reseal", "--unsealed")
+    assert unverified(old) == set()
