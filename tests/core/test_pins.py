@@ -51,10 +51,11 @@ def client(repo):
         ("`fetch` is `@cached`", "@cached", "@traced", "`fetch` is `@traced`"),
         ("fetch relies on download", "download(", "pull(", "fetch relies on pull"),
         ("Pass `verify` to skip TLS", "verify=", "check=", "Pass `check` to skip TLS"),
-        ("verify is on by default", "=True", "=False", None),
+        ("verify is on by default", "=True", "=False", "verify is off by default"),
         ("`fetch` calls `decode`", "decode(body)", "body", None),
         ("`fetch` never sleeps", "return", "sleep()\n        return", None),
-        ("A slow fetch only warns", 'warnings.warn("slow")', "raise Busy()", None),
+        ("The url may not be empty", "self, url", "self", None),
+        ("`fetch` waits 2 seconds", "2000", "5 * 1000", "`fetch` waits 5 seconds"),
         ("It sends the `Accept` header", '{"Accept": "text/plain"}', "{}", None),
     ],
 )
@@ -77,7 +78,9 @@ def test_a_lost_pin_breaks_the_memory_and_its_successor_is_suggested(
         ("The headers are fixed", "headers =", "fixed ="),
         ("It raises Gone, not Busy", "tries", "attempts"),
         ("`fetch` calls `decode`", "decode(body)", "map(decode, body)"),
-        ("A slow fetch only warns", "warnings.warn", "log.warning"),
+        ("`fetch` reads 1000 at a time", "1_000", "10 * 100"),
+        ("With no proxy it connects directly", "return", "proxy()\n        return"),
+        ("It returns None for a redirect", "return", "redirect()\n        return"),
         ("`fetch` never sleeps", "return", "log('will not sleep')\n        return"),
         ("`fetch` never takes more than 30 seconds", "return", "seconds = 1\n        return"),
         ("`fetch` makes one attempt", "return", "again()\n        return"),
@@ -138,11 +141,11 @@ def test_a_constant_that_is_rebound_is_looked_up_again(client):
     assert client.check(memory).reason == "MAX_BYTES was 4096, now 512"
 
 
-def test_a_constant_behind_a_number_that_cannot_be_pinned_marks_an_edit(client):
+def test_a_constant_that_is_a_product_is_pinned_by_its_value(client):
     client.write("limits.py", "MAX_BYTES = 4 * 1024\n")
     memory = client.remember("`fetch` reads 4096 bytes at most", FETCH)
     client.write("limits.py", "MAX_BYTES = 8 * 1024\n")
-    assert client.check(memory).edited
+    assert client.check(memory).suggestion == "`fetch` reads 8192 bytes at most"
 
 
 @pytest.mark.parametrize(("anchor", "constant"), [("a.c::f", "MAX"), ("a.py::f", "L.MAX")])
@@ -197,7 +200,7 @@ def test_extracting_a_helper_breaks_nothing(repo):
 def test_a_class_that_the_claim_spells_out_is_pinned(repo):
     repo.write("a.py", "def parse(text):\n    return strict(text) or LegacySpecifier(text)\n")
     memory = repo.remember("Bad clauses become legacy specifiers", "symbol:a.py::parse")
-    assert memory.anchors[0].pins == ("name LegacySpecifier",)
+    assert memory.anchors[0].pins == ("call LegacySpecifier",)
 
 
 def test_an_algorithm_is_pinned_in_the_codes_spelling(repo):

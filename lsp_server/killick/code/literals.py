@@ -30,6 +30,20 @@ def number(spelling: str) -> Decimal | None:
         return None
 
 
+def computed(expression: str) -> str | None:
+    """The value of a product of numbers, such as `5 * 60`, `2 ** 10` or `4 << 20`."""
+    if len(expression) > _LONGEST_NUMBER or not expression[:1].isdigit():
+        return None
+    product = Decimal(1)
+    for factor in re.split(r"(?<!\*)\*(?!\*)", expression):
+        base, operator, power = factor.partition("<<" if "<<" in factor else "**")
+        amount, exponent = number(base.strip()), number(power.strip() or "1")
+        if not (amount and exponent and abs(amount) < 2**64 and exponent in range(1, 65)):
+            return None
+        product *= amount * 2 ** int(exponent) if operator == "<<" else amount ** int(exponent)
+    return format(product.normalize(), "f") if product < 2**64 else None
+
+
 def normal_number(spelling: str) -> str:
     """One spelling per number. `1`, `1.0`, `01` and `1L` stay apart: they can differ in meaning."""
     match, value = _number_match(spelling), number(spelling)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from killick.code import literals
+from killick.code.names import split_words
 from killick.evidence import english
 from killick.evidence.mentions import Mention, Wording
 
@@ -15,20 +16,51 @@ _SCALES = {
     "min minute minutes": ("60", "60000"),
     "h hour hours": ("60", "3600", "3600000"),
     "day days": ("24", "86400", "86400000"),
+    "week weeks": ("7", "604800", "604800000"),
+    "million": ("1000000",),
     "k kb kib": ("1000", "1024"),
     "mb mib": ("1000000", "1048576"),
     "gb gib": ("1000000000", "1073741824"),
 }
-_UNITS = {
+UNITS = {
     unit: tuple(map(Decimal, scales)) for units, scales in _SCALES.items() for unit in units.split()
 }
 """What code may have multiplied a claim's number by, given the word after it."""
+_CLAUSE_MARKS = frozenset(",;:.!?\N{EM DASH}\N{EN DASH}")
+# What is said of "a or b" is said of both.
+_CLAUSE_OPENERS = (english.CONJUNCTIONS | english.CONDITIONS) - {"or", "nor"}
 
 
 class Claim(Wording):
     @cached_property
     def numbers(self) -> list[Mention]:
         return [each for each in self.mentions if self.amount(each) is not None]
+
+    @cached_property
+    def clauses(self) -> list[list[Mention]]:
+        """Its mentions, divided at punctuation and before conjunctions."""
+        clauses: list[list[Mention]] = [[]]
+        for each in self.mentions:
+            if each.kind == "mark" and each.text in _CLAUSE_MARKS and not each.is_ticked:
+                clauses.append([])
+            elif each.text.lower() in _CLAUSE_OPENERS and not each.is_code:
+                clauses.append([each])
+            else:
+                clauses[-1].append(each)
+        return list(filter(None, clauses))
+
+    def clause_of(self, mention: Mention) -> list[Mention]:
+        return next((each for each in self.clauses if mention.end <= each[-1].end), [])
+
+    def constant(self, mention: Mention) -> str | None:
+        """The "true", "false" or "null" that a word stands for, as "off" does in "it is off"."""
+        if mention.kind != "name":
+            return None
+        word = mention.text.lower()
+        is_state = mention.before in ("is", "are") and (
+            mention.after in ("by", "unless") or not mention.after[:1].isalnum()
+        )
+        return literals.CONSTANTS.get(word) or (english.SWITCHES.get(word) if is_state else None)
 
     def giving(self, value: str) -> list[Mention]:
         """The mentions of a literal's value, in any spelling."""
@@ -37,8 +69,16 @@ class Claim(Wording):
         if literals.number(value) is not None:
             return [each for each in self.numbers if self.scale(each, value) is not None]
         if value.lower() in literals.CONSTANTS:
-            return [m for m in self.names if literals.meaning(m.text) == literals.meaning(value)]
+            return [m for m in self.names if self.constant(m) == literals.meaning(value)]
         return [each for each in self.names if each.is_code and each.text == value]
+
+    def spelling_out(self, name: str) -> list[Mention]:
+        """Where a proper name of several parts is written as prose: "SHA-1" for `sha1`."""
+        parts = [re.escape(word.removesuffix("s")) for word in split_words(name)]
+        if len(parts) < 2 or not (name[0].isupper() or name[-1].isdigit()):
+            return []
+        found = re.finditer(rf"\b{'s?[ -]?'.join(parts)}s?\b", self.text, re.IGNORECASE)
+        return [Mention("name", match[0], *match.span()) for match in found]
 
     def amount(self, mention: Mention) -> Decimal | None:
         if mention.kind == "number":
@@ -51,7 +91,7 @@ class Claim(Wording):
         amount, target = self.amount(mention), literals.number(value)
         if amount is None or target is None:
             return None
-        scales = (Decimal(1), *_UNITS.get(mention.after, ()))
+        scales = (Decimal(1), *UNITS.get(mention.after, ()))
         return next((scale for scale in scales if amount * scale == target), None)
 
     def _giving_text(self, text: str) -> list[Mention]:

@@ -1,5 +1,10 @@
 """The little English that reading a claim takes. Code spelling works in any language."""
 
+import re
+from collections.abc import Iterable
+
+from killick.code.names import split_words
+
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -32,7 +37,13 @@ NEGATIONS = words(
     "no not never without cannot can't don't doesn't isn't aren't won't nothing none neither nor"
 )
 
-DENIALS = NEGATIONS | words("ignored ignores unsupported")
+CONDITIONS = words("if once unless until when whenever where whether")
+BOUNDS = words(
+    "above below beyond cap capped caps exceed exceeds least limit limited limits max maximum min "
+    "minimum most over than under up within"
+)
+"""Words that make a number a limit."""
+SWITCHES = {"on": "true", "enabled": "true", "off": "false", "disabled": "false"}
 
 ALL_PURPOSE_WORDS = words(
     "add append bool call change code data default dict error extend file format get insert int "
@@ -49,3 +60,17 @@ NUMBERS = {"twice": 2, "hundred": 100, "thousand": 1000} | {
     )
     if word != "-"  # "One" is more often a pronoun.
 }
+
+
+def stem(word: str) -> str:
+    """The same for retry, retries and retried."""
+    return re.sub(r"(?<=\w{3})(?:ies|ied|ing|ed|es|s|e|y)$", "", word)
+
+
+_EMPTY_STEMS = frozenset(map(stem, FUNCTION_WORDS | NEGATIONS | ALL_PURPOSE_WORDS | {"self"}))
+
+
+def telling_stems(texts: Iterable[str]) -> set[str]:
+    """Of the words in some prose or code, those that say what it is about."""
+    found = (word for text in texts for word in split_words(text))
+    return {stem(word) for word in found if len(word) > 1 and word.isalpha()} - _EMPTY_STEMS

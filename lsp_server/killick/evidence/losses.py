@@ -1,15 +1,26 @@
-"""Checking pins against a declaration that has changed, and finding what took their place."""
+"""Checking pins against a reach that has changed, and finding what took their place."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from killick.code import literals
 from killick.code.languages.table import Role
-from killick.code.names import fold, last_part
+from killick.code.names import fold, grouped, last_part
 from killick.evidence.denials import arrival
-from killick.evidence.holdings import Held, Holdings
+from killick.evidence.holdings import Held, Holdings, distinct, tallied
 from killick.evidence.pin_roles import ABSENT, ACTION, VERSION
-from killick.evidence.pins import count_names, has_version, holds_text, site_of, version_in
+from killick.evidence.pins import (
+    count_names,
+    holds_text,
+    is_occurrence,
+    occurrences_beyond,
+    peers_of,
+    sort_of,
+    text_of,
+    version_in,
+)
 from killick.evidence.sketch import Sketch
 from killick.frozen import replace
 from killick.memory.record import Pin
@@ -27,205 +38,218 @@ class Loss(NamedTuple):
     pin: Pin
     reason: str
     successor: Held | None = None
-    """The one thing that clearly stands in the pin's place."""
+    """The one thing that clearly took the pin's place."""
     culprit: Held | None = None
 
 
 def find_loss(pin: Pin, holdings: Holdings, sealed_words: Sketch) -> Loss | None:
+    check = _Check(pin, holdings, sealed_words)
     if pin.role == ACTION:
-        return _lost_action(pin, holdings)
-    if pin.role == ABSENT and (arrived := arrival(pin.name.split(), holdings)):
-        word, held = arrived
-        found = held.fact.value or held.fact.name
-        reason = f'the claim denies "{word}", and {holdings.symbol.leaf} now has {found}'
-        return Loss(pin, reason, culprit=held)
+        return check.action()
+    if pin.role == ABSENT:
+        return check.absence()
     if pin.role == VERSION:
-        return _lost_version(pin, holdings)
+        return check.version()
     if pin.role not in tuple(Role):  # It cannot be lost, or is unknown to this release.
         return None
-    check = _Check(pin, holdings, sealed_words)
     if not pin.value:
-        return check.name()
-    return check.loose_value() if pin.role == Role.LITERAL else check.bound_value()
-
-
-def _lost_action(pin: Pin, holdings: Holdings) -> Loss | None:
-    """Any trace of the verb will do: `warn` may have become `logger.warning`."""
-    symbols = [holdings.symbol, *(callee for _, callee in holdings.callees())]
-    stem = pin.name.removesuffix("e").lower()
-    if any(stem in word.lower() for symbol in symbols for word in symbol.words):
-        return None
-    return Loss(pin, f"{holdings.symbol.leaf} no longer calls {pin.name}")
-
-
-def _lost_version(pin: Pin, holdings: Holdings) -> Loss | None:
-    versions = [held for held in (*holdings.own, *holdings.constants) if version_in(held.fact)]
-    if any(has_version(held.fact, pin.value) for held in versions):
-        return None
-    in_place = [held for held in versions if site_of(held.fact) in pin.sites]
-    if (found := _single(in_place or versions, lambda held: held.fact.value)) is None:
-        return Loss(pin, f"{holdings.symbol.leaf} no longer holds {pin.value}")
-    now = ".".join((version_in(found.fact) or "").split(".")[: pin.value.count(".") + 1])
-    successor = Held(found.fact._replace(value=literals.quote(now)), found.holder)
-    return Loss(
-        replace(pin, value=literals.quote(pin.value)), f"was {pin.value}, now {now}", successor
-    )
-
-
-def same_value(old: str, new: str) -> bool:
-    return (
-        literals.meaning(old) == literals.meaning(new)
-        or _as_octal(old) == literals.number(new)
-        or _as_octal(new) == literals.number(old)
-    )
-
-
-def _as_octal(value: str) -> int | str:
-    """`0644` may be a file mode, which `0o644` spells too."""
-    return int(value, 8) if value.startswith("0") and set(value) <= set("01234567") else value
+        return check.name(Role(pin.role))
+    return check.loose_value() if pin.role == Role.LITERAL else check.bound_value(Role(pin.role))
 
 
 class _Check:
     def __init__(self, pin: Pin, holdings: Holdings, sealed_words: Sketch) -> None:
-        self._pin, self._role, self._holdings, self._sealed_words = (
-            pin,
-            Role(pin.role),
-            holdings,
-            sealed_words,
+        self._pin, self._holdings, self._sealed_words = pin, holdings, sealed_words
+        self._leaf = holdings.symbol.leaf
+
+    def action(self) -> Loss | None:
+        """Any trace of the verb will do: `warn` may have become `logger.warning`."""
+        stem = self._pin.name.removesuffix("e").lower()
+        facts = (*self._holdings.own, *filter(self._may_be_split_off, self._holdings.beyond()))
+        if any(stem in f"{held.fact.name} {held.fact.value}".lower() for held in facts):
+            return None
+        return Loss(self._pin, f"{self._leaf} no longer calls {self._pin.name}")
+
+    def absence(self) -> Loss | None:
+        if (arrived := arrival(self._pin.name.split(), self._holdings)) is None:
+            return None
+        word, held = arrived
+        found = held.fact.value or held.fact.name
+        reason = f'the claim denies "{word}", and {self._leaf} now has {found}'
+        return Loss(self._pin, reason, culprit=held)
+
+    def version(self) -> Loss | None:
+        pin = self._pin
+        if self._kept or self._has_moved():
+            return None
+        in_place = (h for h in self._near if version_in(h.fact) and h.stands_at(pin.sites))
+        if (found := _single(in_place)) is None:
+            return Loss(pin, f"{self._leaf} no longer holds {pin.value}")
+        now = ".".join((version_in(found.fact) or "").split(".")[: pin.value.count(".") + 1])
+        successor = Held(found.fact._replace(value=literals.quote(now)), found.holder)
+        return Loss(
+            replace(pin, value=literals.quote(pin.value)), f"was {pin.value}, now {now}", successor
         )
 
-    def bound_value(self) -> Loss | None:
+    def bound_value(self, role: Role) -> Loss | None:
         pin, holdings = self._pin, self._holdings
-        if any(map(self._has_value, filter(self._is_binding, holdings.own))):
+        written = list(filter(self._is_binding, holdings.own))
+        if any(map(self._is_it, written)):
             return None
         # A constant's value goes first: `timeout=LIMIT` is best reported as the number it now is.
-        supplied = list(filter(self._is_binding, holdings.constants_as(self._role)))
-        if any(map(self._has_value, supplied)):
+        supplied = list(filter(self._is_binding, holdings.constants_as(role)))
+        if any(map(self._is_it, supplied)):
             return None
-        bindings = supplied or list(filter(self._is_binding, holdings.own))
-        subject = {
-            Role.VALUE: holdings.symbol.leaf,
-            Role.DEFAULT: f"the default of {pin.name}",
-        }.get(self._role, pin.name)
-        if successor := _single(bindings, lambda held: held.fact.value):
+        bindings = supplied or written
+        if role is Role.KEY:  # A key can be set in many places.
+            bindings = list(filter(self._is_new, bindings))
+        is_removed = role is Role.DEFAULT and not bindings
+        if not (is_removed or any(literals.is_literal(held.fact.value) for held in bindings)):
+            # The key and its value may both be there still, if no longer side by side.
+            is_named = any(holds_text(held.fact, pin.name) for held in holdings.own)
+            if (role is Role.KEY and is_named and self._kept) or self._has_moved():
+                return None
+        subjects = {Role.VALUE: self._leaf, Role.DEFAULT: f"the default of {pin.name}"}
+        subject = subjects.get(role, pin.name)
+        if successor := _single(bindings):
             return Loss(pin, f"{subject} was {pin.value}, now {successor.spelling}", successor)
-        if self._role is Role.KEY and not bindings and self._is_restructured():
-            return None
         return Loss(pin, f"{subject} is no longer {pin.value}")
 
     def loose_value(self) -> Loss | None:
-        pin, holdings = self._pin, self._holdings
-        if not pin.via and sum(map(self._has_value, holdings.own)) >= pin.count:
+        pin = self._pin
+        if any(self._is_it(held) and held.stands_at(pin.sites) for held in self._holdings.own):
             return None
-        values = [
-            held
-            for held in (*holdings.own, *holdings.constants)
-            if literals.is_literal(held.fact.value)
-        ]
-        kept = list(filter(self._has_value, values))
-        if len(kept) >= pin.count:
+        if any(held.stands_at(pin.sites) for held in (*self._kept, *self._arrivals)):
             return None
-        others = [held for held in values if not self._has_value(held) and self._is_same_sort(held)]
-        vacated = set(pin.sites) - {site_of(held.fact) for held in kept}
-        replacements = [held for held in others if site_of(held.fact) in vacated]
-        if not replacements and (
-            kept or self._became_a_name() or self._in_new_callee(self._has_value)
+        in_place = [held for held in self._peers if held.stands_at(pin.sites)]
+        successors = list(filter(self._is_new, in_place))
+        # Where nothing is known of its peers, any other value in its place may have ousted it.
+        is_ousted = successors if pin.lead else in_place
+        # Only a default is sure to be the same place. Elsewhere code may have been reordered.
+        is_sure = any(held.fact.role is Role.DEFAULT for held in successors)
+        if len(distinct(self._kept)) >= pin.count and not is_sure:
+            return None
+        # A truth value is often worked out rather than written, as in `return a == b`.
+        if not is_ousted and (
+            self._kept or sort_of(pin.value) == "truth" or self._is_a_name() or self._has_moved()
         ):
             return None
-        replacements = replacements or [
-            held
-            for held in others
-            if held.holder.address == (pin.via or holdings.symbol.address)
-            and (bool(pin.via) or self._sealed_words.lacks(held.fact.value))
-        ]
-        successor = _single(replacements, lambda held: held.fact.value)
-        if successor is None:
-            return Loss(pin, f"{holdings.symbol.leaf} no longer holds {pin.value}")
-        subject = "" if successor.holder is holdings.symbol else f"{successor.holder.name} "
-        return Loss(pin, f"{subject}was {pin.value}, now {successor.spelling}", successor)
-
-    def name(self) -> Loss | None:
-        pin, role, holdings = self._pin, self._role, self._holdings
-        if role is Role.BASE and pin.name in map(last_part, holdings.symbol.bases):
-            return None
-        if any(map(self._has_name, holdings.own)) or self._holds_one_hop_away():
-            return None
-        peers = [held for held in holdings.own if held.fact.role is role and not held.fact.value]
-        fresh = [held for held in peers if self._sealed_words.lacks(last_part(held.fact.name))]
-        in_place = [held for held in peers if site_of(held.fact) in pin.sites]
-        # When a name is deleted, the next one slides into its place without succeeding it.
-        has_shrunk = count_names(holdings, role) < pin.count
-        is_rare_role = role in (Role.RAISE, Role.BASE, Role.DECORATOR)
-        candidates = (
-            [held for held in peers if fold(last_part(held.fact.name)) == fold(pin.name)]
-            or [held for held in in_place if held in fresh or not has_shrunk]
-            or (fresh if is_rare_role else [])
-        )
-        successor = _single(candidates, lambda held: held.fact.name)
-        reason = (
-            f"{holdings.symbol.leaf} {_GONE.get(role, 'no longer mentions {}').format(pin.name)}"
-        )
-        if successor:
-            reason += f": was {pin.name}, now {last_part(successor.fact.name)}"
+        if (successor := _single(successors)) is None:
+            return Loss(pin, f"{self._leaf} no longer holds {pin.value}", None, _single(in_place))
+        reason, holder = f"was {pin.value}, now {successor.spelling}", successor.holder
+        if holder is not self._holdings.symbol:
+            is_helper = holder.kind in ("function", "method")
+            reason = f"{reason} in {holder.name}" if is_helper else f"{holder.name} {reason}"
         return Loss(pin, reason, successor)
 
-    def _has_name(self, held: Held) -> bool:
-        fact, role = held.fact, self._role
-        if role in (Role.NAME, Role.KEY):
-            return holds_text(fact, self._pin.name)
-        # A function may now be passed on, and an error built first and raised later.
-        accepted = {Role.CALL: (Role.NAME,), Role.RAISE: (Role.CALL,)}.get(role, ())
-        return fact.role in (role, *accepted) and last_part(fact.name) == self._pin.name
+    def name(self, role: Role) -> Loss | None:
+        pin = self._pin
+        if self._still_has_name(role):
+            return None
+        new = list(filter(self._is_new, self._peers))
+        # There are so few of these that a new one succeeds the old wherever it stands.
+        is_rare_role = role in (Role.RAISE, Role.BASE, Role.DECORATOR)
+        successor = _single(
+            [held for held in self._peers if fold(text_of(held)) == fold(pin.name)]
+            or [held for held in new if held.stands_at(pin.sites)]
+            or (new if is_rare_role and count_names(self._near, role) >= pin.count else [])
+        )
+        reason = f"{self._leaf} {_GONE.get(role, 'no longer mentions {}').format(pin.name)}"
+        if successor:
+            reason += f": was {pin.name}, now {text_of(successor)}"
+        return Loss(pin, reason, successor)
 
-    def _holds_one_hop_away(self) -> bool:
+    def _still_has_name(self, role: Role) -> bool:
         holdings = self._holdings
-        if self._role is Role.BASE:
-            return any(map(self._has_name, holdings.inherited()))
-        if self._role in (Role.PARAMETER, Role.DECORATOR):
-            return False
-        return any(map(self._has_name, holdings.constants)) or self._in_new_callee(self._has_name)
-
-    def _in_new_callee(self, matches: Callable[[Held], bool]) -> bool:
-        """Whether it went into a helper that was split off, or the method that this extends."""
-        return any(
-            matches(Held(fact, callee))
-            for name, callee in self._holdings.callees()
-            if callee.kind in ("function", "method")
-            and (
-                callee.leaf == self._holdings.symbol.leaf
-                or self._sealed_words.lacks(last_part(name))
-            )
-            for fact in callee.facts
+        if role is Role.BASE:
+            bases = map(last_part, holdings.symbol.bases)
+            return self._pin.name in bases or any(map(self._is_it, holdings.inherited()))
+        if any(map(self._is_it, holdings.own)):
+            return True
+        return role not in (Role.PARAMETER, Role.DECORATOR) and (
+            bool(self._kept) or self._has_moved()
         )
 
-    def _became_a_name(self) -> bool:
+    @cached_property
+    def _near(self) -> list[Held]:
+        return self._holdings.near(self._pin.via)
+
+    @cached_property
+    def _kept(self) -> list[Held]:
+        return list(filter(self._is_it, self._near))
+
+    @cached_property
+    def _peers(self) -> list[Held]:
+        return peers_of(self._pin, self._near)
+
+    @cached_property
+    def _peer_counts(self) -> Counter[str]:
+        return Counter(map(text_of, distinct(self._peers)))
+
+    @cached_property
+    def _arrivals(self) -> list[Held]:
+        """Its occurrences in the dependencies that hold it more often than they did."""
+        pin, near = self._pin, {held.origin for held in self._kept}
+        found = [h for h in occurrences_beyond(pin, self._holdings) if h.origin not in near]
+        if not pin.lead:
+            return list(filter(self._may_be_split_off, found))
+        return [
+            held
+            for leaf, group in grouped(found, lambda held: held.holder.leaf).items()
+            # A method may leave to the one that it extends what both of them did.
+            if len(group) > tallied(pin.bystanders, leaf) or leaf == self._leaf
+            for held in group
+        ]
+
+    def _has_moved(self) -> bool:
+        """Whether it went into a helper or a constant, at any depth."""
+        return any(map(self._is_no_coincidence, self._arrivals))
+
+    def _is_no_coincidence(self, held: Held) -> bool:
+        """A new call brings much code into reach, and what is common will be somewhere in it."""
+        pin = self._pin
+        if held.hops == 1 or held.fact.role is Role.VALUE or held.stands_at(pin.sites):
+            return True
+        if not (held.is_commonplace or pin.bystanders):
+            return True
+        # Code that was split off the declaration is made of the declaration's words.
+        words = held.holder.words
+        is_familiar = 2 * sum(map(self._sealed_words.lacks, words)) <= len(words)
+        return pin.lead in ("", held.lead) and (is_familiar or bool(pin.via))
+
+    def _may_be_split_off(self, held: Held) -> bool:
+        """For a pin without tallies: whether the way to a fact may lead through a new call."""
+        if held.hops == 1:
+            return held.holder.leaf == self._leaf or self._sealed_words.lacks(held.holder.leaf)
+        direct = (symbol for hops, symbol in self._holdings.dependencies if hops == 1)
+        return any(self._sealed_words.lacks(symbol.leaf) for symbol in direct)
+
+    def _is_new(self, held: Held) -> bool:
+        """Whether it came with the change, and was not there all along."""
+        pin, text = self._pin, text_of(held)
+        is_sole_place = held.fact.role in (Role.DEFAULT, Role.VALUE)
+        if is_sole_place and (held.site in pin.sites or not pin.lead):
+            return True
+        if pin.lead:
+            return self._peer_counts.get(text, 1) > tallied(pin.peers, text)
+        return held.hops == 0 and self._sealed_words.lacks(text)
+
+    def _is_a_name(self) -> bool:
         """As when `getattr(self, "strict")` becomes `self.strict`."""
         return literals.unquote(self._pin.value) in self._holdings.symbol.words
-
-    def _is_restructured(self) -> bool:
-        """Whether the key and its value are both still there, if no longer side by side."""
-        own = self._holdings.own
-        is_kept = any(map(self._has_name, own)) and any(map(self._has_value, own))
-        return is_kept or self._in_new_callee(lambda h: self._is_binding(h) and self._has_value(h))
 
     def _is_binding(self, held: Held) -> bool:
         fact = held.fact
         return (
-            fact.role is self._role
+            fact.role == self._pin.role
             and bool(fact.value)
             and last_part(fact.name) == last_part(self._pin.name)
         )
 
-    def _has_value(self, held: Held) -> bool:
-        return bool(held.fact.value) and same_value(self._pin.value, held.fact.value)
-
-    def _is_same_sort(self, held: Held) -> bool:
-        value = held.fact.value
-        return value.lower() not in literals.CONSTANTS and value.startswith(
-            '"'
-        ) == self._pin.value.startswith('"')
+    def _is_it(self, held: Held) -> bool:
+        return is_occurrence(self._pin, held)
 
 
-def _single(candidates: Iterable[Held], key: Callable[[Held], str]) -> Held | None:
-    distinct = {key(held): held for held in reversed(list(candidates))}
-    return distinct.popitem()[1] if len(distinct) == 1 else None
+def _single(candidates: Iterable[Held]) -> Held | None:
+    groups = list(grouped(candidates, text_of).values())
+    return groups[0][0] if len(groups) == 1 else None

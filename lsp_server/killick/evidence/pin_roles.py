@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from killick.memory.record import Pin
 
 ACTION = "action"
-"""The role of a verb that the claim uses and the code calls."""
+"""A verb that the claim uses and the code calls. It is read in stored seals, and never made."""
 VERSION = "version"
 """The role of a number that is part of a version, as 3.11 is of ">=3.11"."""
 USES = "uses"
-"""A constant that may be behind a number, as `5 * 60` is behind 300. It only marks an edit."""
+"""A constant behind a number, which cannot be lost. It is read in stored seals, and never made."""
 ABSENT = "absent"
 """The role of the words that the claim denies and the code lacks."""
 

@@ -1,29 +1,29 @@
-"""Choosing pins: what a claim mentions and its declaration holds, each with its role."""
+"""Choosing pins: what a claim mentions and its declaration's reach holds, each with its role."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from killick.code import literals
 from killick.code.facts import Fact
 from killick.code.languages.table import Role
-from killick.code.names import grouped, last_part, split_words
+from killick.code.names import grouped, last_part
 from killick.code.resolve import RECEIVERS
 from killick.evidence import english, usage
 from killick.evidence.claims import Claim
-from killick.evidence.denials import denied_words
-from killick.evidence.holdings import Held, Holdings
+from killick.evidence.denials import absent_words
+from killick.evidence.holdings import Held, Holdings, distinct, tally
 from killick.evidence.mentions import Mention
-from killick.evidence.pin_roles import ABSENT, ACTION, USES, VERSION
-from killick.evidence.sketch import short_hash
+from killick.evidence.pin_roles import ABSENT, VERSION
 from killick.frozen import replace
 from killick.memory.record import Pin
 
 # Of the roles that one name plays, a claim most likely means the first.
 _STRONG_ROLES = (Role.RAISE, Role.BASE, Role.DECORATOR, Role.PARAMETER, Role.CALL)
 _WEAK_ROLES = (Role.KEY, Role.NAME)
-_MOST_SITES = _MOST_CONSTANTS = 3
+_ROLES_OF_THE_SIGNATURE = (Role.PARAMETER, Role.DEFAULT, Role.DECORATOR, Role.BASE, Role.VALUE)
+_MOST_SITES = 3
+_MOST_PEERS = 8
 _LONGEST_VALUE = 200
 
 
@@ -31,12 +31,8 @@ def choose_pins(claim: Claim, holdings: Holdings) -> tuple[Pin, ...]:
     return _Pinning(claim, holdings).pins()
 
 
-def site_of(fact: Fact) -> str:
-    return short_hash(fact.site)
-
-
-def count_names(holdings: Holdings, role: Role) -> int:
-    return len({h.fact.name for h in holdings.own if h.fact.role is role and not h.fact.value})
+def count_names(facts: Iterable[Held], role: Role) -> int:
+    return len({h.fact.name for h in facts if h.fact.role is role and not h.fact.value})
 
 
 def holds_text(fact: Fact, text: str) -> bool:
@@ -56,13 +52,70 @@ def has_version(fact: Fact, version: str) -> bool:
     return version[:1].isdigit() and f"{version_in(fact) or ''}.".startswith(f"{version}.")
 
 
+def is_occurrence(pin: Pin, held: Held) -> bool:
+    """Whether a fact is what the pin stands for, wherever it is."""
+    fact = held.fact
+    if pin.role == VERSION:
+        return has_version(fact, pin.value)
+    if pin.value:
+        return bool(fact.value) and _same_value(pin.value, fact.value)
+    if pin.role in _WEAK_ROLES:
+        return holds_text(fact, pin.name)
+    # A function may now be passed on, and an error built first and raised later.
+    other_role = {Role.CALL.value: Role.NAME, Role.RAISE.value: Role.CALL}.get(pin.role)
+    return fact.role in (pin.role, other_role) and last_part(fact.name) == pin.name
+
+
+def occurrences_beyond(pin: Pin, holdings: Holdings) -> list[Held]:
+    needle = "" if pin.value else last_part(pin.name)
+    found = (held for held in holdings.beyond(needle) if is_occurrence(pin, held))
+    # Far away, a word that is merely spelled like a call is something else.
+    return distinct(h for h in found if pin.role != Role.CALL or h.fact.role is Role.CALL)
+
+
+def peers_of(pin: Pin, facts: Iterable[Held]) -> list[Held]:
+    """The other values of its sort, or the other names in its role."""
+    if pin.value:
+        alike = (h for h in facts if sort_of(h.fact.value) == sort_of(pin.value))
+    else:
+        alike = (h for h in facts if h.fact.role == pin.role and not h.fact.value)
+    return [held for held in alike if not is_occurrence(pin, held)]
+
+
+def text_of(held: Held) -> str:
+    """What tells one peer from another."""
+    return held.fact.value or last_part(held.fact.name)
+
+
+def sort_of(value: str) -> str | None:
+    """Only a value of the same sort can stand in for another. An expression has none."""
+    if constant := literals.CONSTANTS.get(value.lower()):
+        return "null" if constant == "null" else "truth"
+    if literals.number(value) is not None:
+        return "number"
+    return None if literals.unquote(value) is None else "string"
+
+
+def _same_value(old: str, new: str) -> bool:
+    return (
+        literals.meaning(old) == literals.meaning(new)
+        or _as_octal(old) == literals.number(new)
+        or _as_octal(new) == literals.number(old)
+    )
+
+
+def _as_octal(value: str) -> int | str:
+    """`0644` may be a file mode, which `0o644` spells too."""
+    return int(value, 8) if value.startswith("0") and set(value) <= set("01234567") else value
+
+
 class _Pinning:
     def __init__(self, claim: Claim, holdings: Holdings) -> None:
         self._claim, self._holdings = claim, holdings
         # The mention that names the declaration says nothing about what is in it.
-        self._spent: list[Mention] = claim.naming(holdings.symbol.parts)[:1]
-        values = (held for held in (*holdings.own, *holdings.constants) if held.fact.value)
-        self._values = [held for held in values if len(held.fact.value) <= _LONGEST_VALUE]
+        self._subject = claim.naming(holdings.symbol.parts)[:1]
+        self._spent = list(self._subject)
+        self._values = _values_among(holdings.near())
 
     def pins(self) -> tuple[Pin, ...]:
         # Each step spends the mentions that it explains, so the most exact goes first.
@@ -71,15 +124,15 @@ class _Pinning:
             self._loose_values,
             self._versions,
             self._names,
-            self._spelled_out,
-            self._sources,
+            self._names_in_prose,
             self._absences,
         )
         return tuple(dict.fromkeys(pin for step in steps for pin in step()))
 
     def _bound_values(self) -> list[Pin]:
         """Values that the claim gives together with what they are the value of."""
-        pins, explained = [], []
+        bindings: dict[tuple[Role, str, str], list[Held]] = {}
+        explained = []
         for held in self._values:
             fact = held.fact
             if fact.role is Role.LITERAL or not (
@@ -92,90 +145,100 @@ class _Pinning:
                 if (fact.role is Role.DEFAULT or name.is_code) and values != [name]
             ]
             if names or fact.role is Role.VALUE:
-                pins.append(self._pin(fact.role, fact.name, fact.value, [held]))
-                explained += [*names, *values]
+                bindings.setdefault((fact.role, fact.name, fact.value), []).append(held)
+                # In "timeout is 30, and it pauses 30 seconds", the second 30 is another value.
+                clauses = [self._claim.clause_of(name) for name in names]
+                beside = [value for value in values if self._claim.clause_of(value) in clauses]
+                explained += [*names, *(beside or values)]
         self._spent += explained
-        return pins
+        return [self._pin(*binding, places) for binding, places in bindings.items()]
 
     def _loose_values(self) -> Iterator[Pin]:
-        groups = defaultdict(list)
-        for held in self._values:
-            value = held.fact.value
-            if literals.is_literal(value) and value.lower() not in literals.CONSTANTS:
-                groups[literals.meaning(value)].append(held)
-        for group in groups.values():
-            value = group[0].fact.value
-            mentions = [m for m in self._fresh(self._claim.giving(value)) if self._is_a_value(m)]
-            if mentions:
-                self._spent += mentions
-                yield self._pin(Role.LITERAL, "", value, self._likeliest(group), len(group))
+        """Each value that the claim gives, in the place that its words point to."""
+        candidates: dict[Mention, list[Held]] = {}
+        if not (mentions := list(filter(self._is_a_value, self._fresh(self._claim.mentions)))):
+            far = []
+        elif self._fresh(self._claim.numbers):  # A number has too many spellings to search for.
+            far = self._holdings.beyond()
+        else:
+            far = self._holdings.beyond(*(mention.text for mention in mentions))
+        reach = [*self._values, *_values_among(far)]
+        for value, group in grouped(reach, lambda held: held.fact.value).items():
+            if sort_of(value) in ("number", "string", "truth"):
+                for mention in filter(self._is_a_value, self._fresh(self._claim.giving(value))):
+                    fitting = (held for held in group if self._may_mean(mention, held))
+                    candidates.setdefault(mention, []).extend(fitting)
+        for mention, group in candidates.items():
+            if group and self._fresh([mention]):
+                places = self._likeliest(mention, group)
+                self._spent.append(mention)
+                yield self._pin(Role.LITERAL, "", places[0].fact.value, places)
 
     def _versions(self) -> Iterator[Pin]:
         for mention in self._fresh(self._claim.mentions):
             fitting = [h for h in self._values if has_version(h.fact, mention.text)]
-            if fitting and not usage.is_denied(mention):
+            if fitting and not usage.is_contrasted(self._claim, mention):
                 self._spent.append(mention)
-                pin = self._pin(Role.LITERAL, "", mention.text, fitting)
-                yield replace(pin, role=VERSION)
-
-    def _spelled_out(self) -> Iterator[Pin]:
-        """ "Legacy specifiers" is about the call of `LegacySpecifier`."""
-        said = " ".join(each.text.lower().removesuffix("s") for each in self._claim.mentions)
-        for held in self._holdings.own:
-            name = last_part(held.fact.name)
-            if name[:1].isupper() and held.fact.role in (Role.CALL, Role.RAISE):
-                words = [word.removesuffix("s") for word in split_words(name)]
-                if len(words) > 1 and f" {' '.join(words)} " in f" {said} ":
-                    yield Pin(Role.NAME.value, name)
-
-    def _absences(self) -> Iterator[Pin]:
-        if words := denied_words(self._claim, self._holdings.symbol):
-            yield Pin(ABSENT, " ".join(words))
-
-    def _sources(self) -> Iterator[Pin]:
-        if self._fresh(each for each in self._claim.numbers if not usage.is_denied(each)):
-            numeric = (h.holder for h in self._holdings.constants if literals.number(h.fact.value))
-            for constant in list(dict.fromkeys(numeric))[:_MOST_CONSTANTS]:
-                yield Pin(USES, via=constant.address, via_shape=constant.shape)
+                yield self._pin(VERSION, "", mention.text, fitting)
 
     def _names(self) -> Iterator[Pin]:
         for mention in self._fresh(self._claim.mentions):
-            if mention.kind not in ("name", "string") or usage.is_denied(mention):
+            if mention.kind not in ("name", "string") or usage.is_contrasted(self._claim, mention):
                 continue
             name = mention.leaf if mention.kind == "name" else mention.text
             if not name.strip() or name in RECEIVERS or name.lower() in literals.CONSTANTS:
                 continue
-            name = self._as_spelled_in_code(mention) or name
-            matches = self._named.get(name, [])
-            role = self._role_meant(mention, {held.fact.role for held in matches})
-            if role is Role.PARAMETER and (default := self._default_meant(name)):
-                yield self._pin(Role.DEFAULT, name, default.fact.value, [default])
-            elif role is not None:
-                places = [held for held in matches if held.fact.role is role]
-                yield self._pin(role, name, "", places, count_names(self._holdings, role))
-            elif action := self._action_meant(mention):
-                yield Pin(ACTION, action)
-            elif mention.is_code and not matches and len(name) > 2:
-                text = ".".join(mention.parts) if mention.kind == "name" else name
-                if any(holds_text(held.fact, text) for held in self._holdings.own):
-                    yield Pin(Role.NAME, text)
+            if pin := self._name_pin(mention, name):
+                self._spent += [mention] if mention.is_code else []
+                yield pin
+
+    def _name_pin(self, mention: Mention, name: str) -> Pin | None:
+        matches = self._named.get(name, [])
+        if role := self._role_meant(mention, {held.fact.role for held in matches}):
+            return self._pin(role, name, "", [held for held in matches if held.fact.role is role])
+        if matches or not mention.is_code or len(name) <= 2:
+            return None
+        text = ".".join(mention.parts) if mention.kind == "name" else name
+        if places := [held for held in self._holdings.own if holds_text(held.fact, text)]:
+            return self._pin(Role.NAME, text, "", places)
+        if places := self._in_dependencies(mention):
+            return self._pin(places[0].fact.role, name, "", places)
+        return None
+
+    def _in_dependencies(self, mention: Mention) -> list[Held]:
+        """Where a helper raises or calls what the claim names, or an ancestor extends it."""
+        if not usage.is_asserted(self._claim, mention):
+            return []
+        clause, holdings = self._claim.clause_of(mention), self._holdings
+        found = [h for h in holdings.beyond(mention.leaf) if last_part(h.fact.name) == mention.leaf]
+        raises = [held for held in found if held.fact.role is Role.RAISE]
+        bases = [held for held in holdings.inherited() if last_part(held.fact.name) == mention.leaf]
+        calls = [
+            held
+            for held in found
+            if held.fact.role is Role.CALL
+            and (
+                (len(mention.parts) > 1 and held.fact.name == ".".join(mention.parts))
+                or (usage.has_cue(clause, Role.CALL) and not held.is_commonplace)
+            )
+        ]
+        return raises or bases or calls
+
+    def _names_in_prose(self) -> Iterator[Pin]:
+        for name, matches in self._named.items():
+            calls = [held for held in matches if held.fact.role is Role.CALL]
+            mentions = self._fresh(self._claim.spelling_out(name)) if calls else ()
+            if any(usage.is_asserted(self._claim, mention) for mention in mentions):
+                yield self._pin(Role.CALL, name, "", calls)
+
+    def _absences(self) -> Iterator[Pin]:
+        if words := absent_words(self._claim, self._holdings):
+            yield Pin(ABSENT, " ".join(words))
 
     @cached_property
     def _named(self) -> dict[str, list[Held]]:
         names = (held for held in self._holdings.own if not held.fact.value)
         return grouped(names, lambda held: last_part(held.fact.name))
-
-    @cached_property
-    def _methods_called(self) -> set[str]:
-        calls = (h.fact.name for h in self._holdings.own if h.fact.role is Role.CALL)
-        return {last_part(name) for name in calls if "." in name}
-
-    def _as_spelled_in_code(self, mention: Mention) -> str | None:
-        """Prose writes MD5 and SHA-1 where code calls `md5` and `sha1`."""
-        version = re.match(r"(?:-\d+)?", self._claim.text[mention.end :])
-        name = (mention.text + (version[0][1:] if version else "")).lower()
-        is_algorithm = mention.text.isupper() and name[-1:].isdigit()
-        return name if is_algorithm and name in self._holdings.symbol.words else None
 
     def _role_meant(self, mention: Mention, roles: set[Role]) -> Role | None:
         candidates = [role for role in (*_STRONG_ROLES, *_WEAK_ROLES) if role in roles]
@@ -184,47 +247,84 @@ class _Pinning:
         labelled = [role for role in candidates if usage.is_labelled(mention, role)]
         if not (mention.is_code or usage.is_proper(mention)):
             strong = [role for role in candidates if role not in _WEAK_ROLES]
-            # "It is a property": a declaration has too few of these for a chance match.
-            rare: list[Role] = [role for role in strong if role not in (Role.PARAMETER, Role.CALL)]
+            # A declaration calls so many things that an ordinary word may match one by chance.
+            is_word = mention.text.lower() in english.FUNCTION_WORDS
+            by_chance = (Role.CALL, Role.PARAMETER) if is_word else (Role.CALL,)
+            rare: list[Role] = [role for role in strong if role not in by_chance]
             candidates = labelled or (strong if usage.stands_as_a_name(mention) else rare)
-        cued = [
-            r for r in candidates if not self._claim.words.isdisjoint(usage.ROLE_VERBS.get(r, ()))
-        ]
+        cued = [role for role in candidates if usage.has_cue(self._claim.names, role)]
         return next(iter(labelled or cued or candidates), None)
 
-    def _action_meant(self, mention: Mention) -> str | None:
-        """ "It only warns" is about `warnings.warn`. A bare `sum` or `round` is a mere means."""
-        if mention.is_code or mention.before in english.DETERMINERS | english.PREPOSITIONS:
-            return None
-        stems = {mention.text.removesuffix("s"), mention.text.removesuffix("es")} - {mention.text}
-        telling = stems - english.ALL_PURPOSE_WORDS - {self._holdings.symbol.leaf}
-        return min((each for each in telling if each in self._methods_called), default=None)
+    def _may_mean(self, mention: Mention, held: Held) -> bool:
+        """The further away or the more common a value is, the more the claim must say of it."""
+        is_related = held.affinity(self._stems(self._claim.clause_of(mention))) > 0
+        if sort_of(held.fact.value) == "truth":
+            return held.hops == 0 and (is_related or self._is_cued(mention, held))
+        if held.hops == 0:
+            return True
+        is_exact = mention.is_code or self._claim.amount(mention) is not None
+        is_telling = is_related or (is_exact and not held.is_commonplace)
+        return is_telling and usage.is_asserted(self._claim, mention)
 
-    def _default_meant(self, name: str) -> Held | None:
-        """ "`verify` is on by default" is about the default, though it spells no value."""
-        pattern = rf"{re.escape(name)}\W+(?:\w+\W+){{0,2}}(?:by default|defaults|defaulting)\b"
-        defaults = (h for h in self._values if h.fact.role is Role.DEFAULT and h.fact.name == name)
-        literal = (held for held in defaults if literals.is_literal(held.fact.value))
-        return next(literal, None) if re.search(pattern, self._claim.text) else None
+    def _likeliest(self, mention: Mention, group: list[Held]) -> list[Held]:
+        """Of the places that hold a value, those that the claim may mean. Several are a tie."""
+        clause, whole = self._stems(self._claim.clause_of(mention)), self._stems(self._claim.names)
 
-    def _likeliest(self, group: list[Held]) -> list[Held]:
-        """Of the places that hold one value, those whose surroundings the claim talks about."""
-        said = {word for mention in self._claim.names for word in split_words(mention.text)}
-        scores = [
-            len(said.intersection(split_words(f"{h.fact.site} {h.holder.leaf}"))) for h in group
-        ]
-        highest = max(scores, default=0)
-        best = [held for held, score in zip(group, scores, strict=True) if score == highest]
-        return best if len(best) <= _MOST_SITES else []
+        def rank(held: Held) -> tuple[int, ...]:
+            is_cued = held.hops == 0 and self._is_cued(mention, held)
+            # A helper's word in common is less of a sign than one of the declaration's own.
+            score = held.affinity(clause) + 2 * is_cued - (held.hops > 0)
+            return score, -held.hops, held.affinity(whole)
 
-    def _pin(self, role: Role, name: str, value: str, places: list[Held], count: int = 1) -> Pin:
-        is_tied = role in (Role.VALUE, Role.DEFAULT) or (role is Role.KEY and value)
-        sites = () if is_tied else tuple(dict.fromkeys(site_of(held.fact) for held in places))
-        via = next(
-            (held.holder for held in places if held.holder is not self._holdings.symbol), None
+        highest = max(map(rank, group))
+        best = [held for held in group if rank(held) == highest]
+        # Of the 5 and the 300 in `5 * 60`, the whole is what "5 minutes" means.
+        value = max(best, key=lambda held: held.fact.end - held.fact.start).fact.value
+        return [held for held in best if _same_value(value, held.fact.value)]
+
+    def _is_cued(self, mention: Mention, held: Held) -> bool:
+        """ "By default" points to a default, and "returns" to what is returned."""
+        clause = self._claim.clause_of(mention)
+        if held.fact.role is Role.DEFAULT:
+            return usage.has_cue(clause, Role.DEFAULT)
+        is_returned = held.fact.site.rpartition(" ")[2] == "return"
+        return is_returned and "return" in map(english.stem, usage.plain_words(clause))
+
+    def _stems(self, mentions: Iterable[Mention]) -> set[str]:
+        said = english.telling_stems(m.text for m in mentions if m not in self._subject)
+        return said - english.telling_stems(self._holdings.symbol.parts[-1:])
+
+    def _pin(self, role: str, name: str, value: str, places: list[Held]) -> Pin:
+        """`places` are those that the claim may mean, the likeliest first."""
+        holdings, holder = self._holdings, places[0].holder
+        pin = Pin(str(role), name, value, lead=places[0].lead)
+        if holder is not holdings.symbol:
+            pin = replace(pin, via=holder.address, via_shape=holder.shape)
+        near = holdings.near(pin.via)
+        if role in (Role.VALUE, Role.DEFAULT):
+            peers = []  # There is one such place, so whatever comes to stand there succeeds it.
+        else:
+            # A constant that is meant is meant wherever it is used.
+            origins = {held.origin for held in places}
+            uses = (h for h in near if h.origin in origins and bool(h.fact.value) == bool(value))
+            sites = tuple(dict.fromkeys(held.site for held in (*places, *(uses if value else ()))))
+            is_one_place = len(origins) == 1 or not value
+            if is_one_place or len(sites) <= _MOST_SITES:
+                pin = replace(pin, sites=_some_of(sites))
+            peers = _nearest_peers(pin, near, places[0])
+        if value:
+            count = len(distinct(held for held in near if is_occurrence(pin, held)))
+        else:
+            count = count_names(near, Role(role))
+        meant = {holdings.symbol.address, *(held.holder.address for held in places)}
+        far = [] if role in _ROLES_OF_THE_SIGNATURE else occurrences_beyond(pin, holdings)
+        bystanders = [held for held in far if held.holder.address not in meant]
+        return replace(
+            pin,
+            count=count,
+            peers=tally(map(text_of, peers)),
+            bystanders=tally(held.holder.leaf for held in bystanders),
         )
-        address, shape = (via.address, via.shape) if via else ("", "")
-        return Pin(role.value, name, value, sites[:_MOST_SITES], count, address, shape)
 
     def _naming(self, name: str) -> list[Mention]:
         if not name:
@@ -233,18 +333,18 @@ class _Pinning:
         return named or self._claim.giving(literals.quote(name))
 
     def _is_a_value(self, mention: Mention) -> bool:
-        if usage.is_denied(mention):
+        if usage.is_contrasted(self._claim, mention):
             return False
         if self._claim.amount(mention) is not None:
             return True
+        if self._claim.constant(mention):
+            return usage.is_asserted(self._claim, mention)
         if mention.kind != "name":
             return mention.is_code
         if mention.leaf in self._holdings.symbol.parts[:-1]:
             return False
         # A class may be named in a string too, but the claim means the class.
-        if any(
-            h.fact.name == mention.leaf and h.fact.role in _STRONG_ROLES for h in self._holdings.own
-        ):
+        if any(h.fact.role in _STRONG_ROLES for h in self._named.get(mention.leaf, ())):
             return False
         follows_a_noun = mention.before.isalpha() and not (
             mention.before in english.FUNCTION_WORDS or mention.before.endswith("s")
@@ -257,3 +357,24 @@ class _Pinning:
 
     def _fresh(self, mentions: Iterable[Mention]) -> list[Mention]:
         return [each for each in mentions if not any(map(each.overlaps, self._spent))]
+
+
+def _values_among(facts: Iterable[Held]) -> list[Held]:
+    return [held for held in facts if 0 < len(held.fact.value) <= _LONGEST_VALUE]
+
+
+def _some_of(sites: tuple[str, ...]) -> tuple[str, ...]:
+    """The last is kept, since for a constant that is its own declaration."""
+    return sites if len(sites) <= _MOST_SITES else (*sites[: _MOST_SITES - 1], sites[-1])
+
+
+def _nearest_peers(pin: Pin, near: list[Held], place: Held) -> list[Held]:
+    """Every occurrence of the few peers that could slide into its place if it were deleted."""
+
+    def distance(held: Held) -> tuple[bool, bool, int]:
+        is_apart = held.holder is not place.holder
+        return not held.stands_at(pin.sites), is_apart, abs(held.fact.start - place.fact.start)
+
+    peers = distinct(sorted(peers_of(pin, near), key=distance))
+    nearest = list(dict.fromkeys(map(text_of, peers)))[:_MOST_PEERS]
+    return [held for held in peers if text_of(held) in nearest]

@@ -4,11 +4,16 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
 from killick.code import literals
-from killick.code.names import last_part
-from killick.evidence.claims import Claim
+from killick.code.resolve import RECEIVERS
+from killick.evidence import english
+from killick.evidence.claims import UNITS, Claim
+from killick.evidence.holdings import Held
 from killick.evidence.losses import Loss
 from killick.evidence.mentions import Mention
+from killick.evidence.pins import sort_of
 from killick.evidence.verdicts import Rewording
+
+_OPPOSITES = {"on": "off", "off": "on", "enabled": "disabled", "disabled": "enabled"}
 
 
 def reword(claim: str, rewordings: Iterable[Rewording]) -> str | None:
@@ -29,18 +34,19 @@ def for_loss(claim: Claim, loss: Loss) -> list[Rewording]:
     if successor is None:
         return []
     if not pin.value:
-        new = last_part(successor.fact.name)
         named = [mention for mention in claim.names if mention.leaf == pin.name]
-        return [_replace_name(each, ".".join([*each.parts[:-1], new])) for each in _surest(named)]
-    mentions = _surest(claim.giving(pin.value))
-    if len(mentions) > 1 and pin.name:  # "retries is 3 and depth is 3": take the nearest.
-        name_at = claim.text.find(last_part(pin.name))
-        mentions = [
-            min(mentions, key=lambda each: (each.start < name_at, abs(each.start - name_at)))
-        ]
-    if len(mentions) != 1 or successor.spelling.endswith("…"):
+        return [_replace_name(each, _renamed(each, successor)) for each in _surest(named)]
+    mention = _mention_meant(claim, _surest(claim.giving(pin.value)), successor)
+    if mention is None or successor.spelling.endswith("…"):
         return []
-    return [_replace_value(claim, mentions[0], pin.value, successor.spelling)]
+    if mention.text.lower() in english.SWITCHES and claim.constant(mention):
+        is_truth = sort_of(successor.spelling) == "truth"
+        opposite = _OPPOSITES[mention.text.lower()]
+        return [Rewording(mention.start, mention.end, opposite)] if is_truth else []
+    # Only a number can be given in a unit.
+    if mention.after in UNITS and sort_of(successor.spelling) != sort_of(pin.value):
+        return []
+    return [_replace_value(claim, mention, pin.value, successor.spelling)]
 
 
 def for_rename(claim: Claim, old: Sequence[str], new: Sequence[str]) -> Iterator[Rewording]:
@@ -71,6 +77,21 @@ def _surest(mentions: list[Mention], keep_plain: bool = True) -> list[Mention]:
         each for each in mentions if each.is_code or each.kind != "name" or each.text[0].isupper()
     ]
     return code or (mentions[:1] if keep_plain else [])
+
+
+def _mention_meant(claim: Claim, mentions: list[Mention], successor: Held) -> Mention | None:
+    """In "retries is 3 and depth is 3", the one whose clause speaks of the successor's place."""
+    said = (english.telling_stems(m.text for m in claim.clause_of(each)) for each in mentions)
+    scores = list(map(successor.affinity, said))
+    best = [each for each, score in zip(mentions, scores, strict=True) if score == max(scores)]
+    return best[0] if len(best) == 1 else None
+
+
+def _renamed(mention: Mention, successor: Held) -> str:
+    """`requests.Session` becomes `httpx.Client`, but `Cart.add` is not made `self.put`."""
+    parts = successor.fact.name.split(".")
+    is_qualified = len(parts) > 1 and len(mention.parts) > 1 and parts[0] not in RECEIVERS
+    return ".".join(parts if is_qualified else [*mention.parts[:-1], parts[-1]])
 
 
 def _replace_name(mention: Mention, text: str) -> Rewording:

@@ -43,12 +43,18 @@ class Pin(Frozen):
     name: str = ""
     value: str = ""
     sites: tuple[str, ...] = ()
-    """Hashes of the tokens before it, by which a successor is found."""
+    """Hashes of the places where it stood, by which a successor is found."""
     count: int = 1
     """How often the value occurred, or how many names had this role."""
     via: str = ""
-    """The constant that supplied the value, as `path::Name`."""
+    """The constant or helper in which it stood, as `path::Name`."""
     via_shape: str = ""
+    lead: str = ""
+    """A hash of the operator or keyword before it. A pin without one has no tallies either."""
+    peers: tuple[str, ...] = ()
+    """A tally of the values or names that stood near it, and so do not succeed it."""
+    bystanders: tuple[str, ...] = ()
+    """A tally of the dependencies that held it by chance, and so do not keep it alive."""
 
 
 class Twin(Frozen):
