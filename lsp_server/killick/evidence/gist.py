@@ -1,14 +1,26 @@
 """A claim boiled down, so that two claims can be seen to say the same or the opposite."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from killick.code import literals
-from killick.evidence import english
+from killick.evidence import english, usage
 from killick.evidence.claims import Claim
 from killick.evidence.mentions import Mention
 
-_FILLERS = frozenset(("a", "an", "the", "is", "are", "do", "does", "will", "can", "always"))
+_MODALS = english.words("can could may might sometimes")
+_FILLERS = _MODALS | english.words("a an the is are do does will always")
+# What these are said of is one of several.
+_INCLUSIVE = frozenset(
+    english.stem(word)
+    for word in english.words(
+        "accepts allows also among catches contains covers excludes exposes handles ignores "
+        "includes offers optionally permits possible provides recognises recognizes rejects skips "
+        "supports tolerates understands valid"
+    )
+)
+_EXCLUSIVE = english.BOUNDS | english.words("always default defaults exactly just only")
 _LABELS = frozenset(("number", "#", "no"))
 
 
@@ -24,13 +36,11 @@ def gist_of(text: str) -> Gist:
     claim = Claim(text)
     skeleton: list[str] = []
     values, negations = [], 0
-    meaningful = [m for m in claim.mentions if m.kind != "mark" or _is_meaningful(m)]
-    for position, mention in enumerate(meaningful):
+    for mention, is_value in _parts(claim):
         word = mention.text.lower()
-        is_value = mention.kind in ("number", "string") or word in literals.CONSTANTS
-        if word in english.NEGATIONS and not mention.is_code:
+        if _is_negation(mention):
             negations += 1
-        elif is_value and not _is_label(mention, position):
+        elif is_value:
             amount = claim.amount(mention)
             values.append(mention.text if amount is None else str(amount.normalize()))
         elif mention.is_code:
@@ -38,6 +48,39 @@ def gist_of(text: str) -> Gist:
         elif word not in _FILLERS:
             skeleton.append(word if word == "https" else word.removesuffix("s"))
     return Gist(tuple(skeleton), tuple(values), negations % 2 == 1)
+
+
+def excludes_others(text: str, index: int) -> bool | None:
+    """Whether the value at this index of the gist rules out another in its place.
+
+    "Only accepts 'a'" does, and "can return 404" does not. None for a claim that does not say.
+    """
+    claim = Claim(text)
+    value = [each for each, is_value in _parts(claim) if is_value][index]
+    clause = claim.clause_of(value)
+    said = set(usage.plain_words(clause))
+    if not said.isdisjoint(_EXCLUSIVE):
+        return True
+    if usage.is_condition(clause) or not said.isdisjoint(_MODALS | english.NEGATIONS):
+        return False
+    # "Allows 3 retries" counts them.
+    is_count = value.kind == "number" and value.after.endswith("s") and value.after not in _FILLERS
+    is_listed = not _INCLUSIVE.isdisjoint(map(english.stem, said))
+    return False if is_listed and not is_count else None
+
+
+def _parts(claim: Claim) -> Iterator[tuple[Mention, bool]]:
+    """Each mention that matters, with whether it is a value."""
+    meaningful = [m for m in claim.mentions if m.kind != "mark" or _is_meaningful(m)]
+    for position, mention in enumerate(meaningful):
+        is_value = (
+            mention.kind in ("number", "string") or mention.text.lower() in literals.CONSTANTS
+        )
+        yield mention, is_value and not (_is_negation(mention) or _is_label(mention, position))
+
+
+def _is_negation(mention: Mention) -> bool:
+    return not english.NEGATIONS.isdisjoint(usage.plain_words([mention]))
 
 
 def _is_meaningful(mark: Mention) -> bool:

@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from killick.memory.intent import digest_of
 from killick.memory.record import Memory, fold_name
 from killick.memory.store import Store
 from killick.recall.kinship import KIN_KEYS, alias_key, fact_key, kin_keys, topics_of
-
-if TYPE_CHECKING:
-    from killick.evidence.gist import Gist
 
 Relation = Literal["duplicates", "contradicts"]
 Kin = Callable[[Memory], Iterable[Memory]]
@@ -111,7 +108,7 @@ def relation(one: Memory, other: Memory) -> Relation | None:
     # "Returns 30" is about whatever it is anchored to.
     if ours == theirs and (is_same_subject or len(ours.skeleton) > _SHORTEST_SKELETON):
         return "duplicates"
-    return "contradicts" if is_same_subject and _differs_in_one_point(ours, theirs) else None
+    return "contradicts" if is_same_subject and _cannot_both_hold(one.claim, other.claim) else None
 
 
 def agree(one: Memory, other: Memory) -> bool:
@@ -121,12 +118,21 @@ def agree(one: Memory, other: Memory) -> bool:
     return one.claim.split() == other.claim.split()
 
 
-def _differs_in_one_point(new: "Gist", old: "Gist") -> bool:
-    """With two values changed, as in "service 2 uses port 8002", the subject is another one."""
-    if len(new.skeleton) < _SHORTEST_SKELETON or len(new.values) != len(old.values):
+def _cannot_both_hold(one: str, other: str) -> bool:
+    """Of two claims with the same words: one negates the other, or a value rules the other out."""
+    from killick.evidence.gist import excludes_others, gist_of  # A hook seldom needs them.
+
+    ours, theirs = gist_of(one), gist_of(other)
+    if len(ours.skeleton) < _SHORTEST_SKELETON or len(ours.values) != len(theirs.values):
         return False
-    changed = sum(ours != theirs for ours, theirs in zip(new.values, old.values, strict=True))
-    return changed + (new.is_negated != old.is_negated) == 1
+    changed = [index for index, value in enumerate(ours.values) if value != theirs.values[index]]
+    if ours.is_negated != theirs.is_negated:
+        return not changed
+    # With two values changed, as in "service 2 uses port 8002", the subject is another one.
+    if len(changed) != 1:
+        return False
+    readings = {excludes_others(claim, changed[0]) for claim in (one, other)}
+    return True in readings or False not in readings
 
 
 def _may_share_a_subject(one: Memory, other: Memory) -> bool:
