@@ -65,7 +65,8 @@ class _Check:
     def action(self) -> Loss | None:
         """Any trace of the verb will do: `warn` may have become `logger.warning`."""
         stem = self._pin.name.removesuffix("e").lower()
-        facts = (*self._holdings.own, *filter(self._may_be_split_off, self._holdings.beyond()))
+        calls = (held for held in self._holdings.beyond() if held.fact.role is Role.CALL)
+        facts = (*self._holdings.own, *filter(self._may_be_split_off, calls))
         if any(stem in f"{held.fact.name} {held.fact.value}".lower() for held in facts):
             return None
         return Loss(self._pin, f"{self._leaf} no longer calls {self._pin.name}")
@@ -126,7 +127,7 @@ class _Check:
         # Where nothing is known of its peers, any other value in its place may have ousted it.
         is_ousted = successors if pin.lead else in_place
         # Only a default is sure to be the same place. Elsewhere code may have been reordered.
-        is_sure = any(held.fact.role is Role.DEFAULT for held in successors)
+        is_sure = any(h.fact.role is Role.DEFAULT and h.site in pin.sites for h in successors)
         if len(distinct(self._kept)) >= pin.count and not is_sure:
             return None
         # A truth value is often worked out rather than written, as in `return a == b`.
@@ -227,8 +228,7 @@ class _Check:
     def _is_new(self, held: Held) -> bool:
         """Whether it came with the change, and was not there all along."""
         pin, text = self._pin, text_of(held)
-        is_sole_place = held.fact.role in (Role.DEFAULT, Role.VALUE)
-        if is_sole_place and (held.site in pin.sites or not pin.lead):
+        if held.fact.role in (Role.DEFAULT, Role.VALUE) and held.site in pin.sites:
             return True
         if pin.lead:
             return self._peer_counts.get(text, 1) > tallied(pin.peers, text)
