@@ -66,7 +66,8 @@ class _Check:
         """Any trace of the verb will do: `warn` may have become `logger.warning`."""
         stem = self._pin.name.removesuffix("e").lower()
         calls = (held for held in self._holdings.beyond() if held.fact.role is Role.CALL)
-        facts = (*self._holdings.own, *filter(self._may_be_split_off, calls))
+        moved = (h for h in calls if self._may_be_split_off(h) and self._is_no_coincidence(h))
+        facts = (*self._holdings.own, *moved)
         if any(stem in f"{held.fact.name} {held.fact.value}".lower() for held in facts):
             return None
         return Loss(self._pin, f"{self._leaf} no longer calls {self._pin.name}")
@@ -211,12 +212,12 @@ class _Check:
         pin = self._pin
         if held.hops == 1 or held.fact.role is Role.VALUE or held.stands_at(pin.sites):
             return True
-        if not (held.is_commonplace or pin.bystanders):
-            return True
         # Code that was split off the declaration is made of the declaration's words.
-        words = held.holder.words
-        is_familiar = 2 * sum(map(self._sealed_words.lacks, words)) <= len(words)
-        return pin.lead in ("", held.lead) and (is_familiar or bool(pin.via))
+        words = held.holder.words - held.holder.parameters
+        is_familiar = bool(pin.via) or 2 * sum(map(self._sealed_words.lacks, words)) <= len(words)
+        if held.is_commonplace or pin.bystanders:
+            return is_familiar and pin.lead in ("", held.lead)
+        return is_familiar or held.hops == 2 or held.fact.role is not Role.CALL
 
     def _may_be_split_off(self, held: Held) -> bool:
         """For a pin without tallies: whether the way to a fact may lead through a new call."""
