@@ -162,6 +162,11 @@ class _Code:
             return earlier[0].start < clause[0].start and self.is_subject_of(claim, earlier[-1])
         if clause is not claim.clauses[0] or any(map(self.is_named_by, claim.names)):
             return False
+        if len(lead) == 1 and lead[0].text.endswith("s"):  # "Raises `Gone`" leaves it out.
+            return True
+        # "Files are hashed with `hashlib.sha256`" is about the code that uses `hashlib`.
+        if len(mention.parts) > 1 and self.has_word(f"{mention.parts[0]}."):
+            return True
         is_a_constant = all(each.kind in ("constant", "field", "key") for each in self.symbols)
         if is_a_constant and mention.after in _MEASURES:
             return True
@@ -267,14 +272,18 @@ class _Values(_Check):
         stems = english.telling_stems(m.text for m in clause if not code.is_named_by(m))
         rivals = [held for held in numbers if self._could_be_meant(mention, held, numbers)]
         related = [held for held in rivals if held.affinity(stems)]
-        if mention.before in english.AUXILIARIES:  # "The page size is 50" must name its subject.
-            subject = english.telling_stems(self._lead(mention)) & stems
+        if mention.before == "is":  # "The page size is 50" must name its subject.
+            owners = english.telling_stems(s.leaf for s in code.symbols if s.kind == "class")
+            subject = (english.telling_stems(self._lead(mention)) & stems) - owners
             related = [
                 h for h in related if subject and subject <= english.telling_stems([h.label])
             ]
         elif not related and len(unheld) == len(claim.numbers):
             is_lone = len({held.fact.value for held in rivals}) == 1
             related = [held for held in rivals if is_lone and not held.hops]
+        defaults = [held for held in related if held.fact.role is Role.DEFAULT]
+        if defaults and usage.has_cue(clause, Role.DEFAULT):
+            return defaults  # A parameter's default is written down, not worked out.
         holders = {held.holder for held in related} | {held.holder for held in code.near}
         factors = [held for held in numbers if held.holder in holders and _is_a_quantity(held)]
         return [] if self._is_derived(mention, factors) else related
@@ -304,7 +313,9 @@ class _Values(_Check):
         follows_a_verb = mention.before in ("after", "every", "for") or (
             mention.before.endswith("s") and mention.before not in ("has", "takes")
         )
-        return mention.before == "is" or (follows_a_verb and mention.after in _MEASURES)
+        is_had = lead[-1:] == ["of"] and lead[-3:-2] in (["has"], ["uses"])
+        is_a_measure = (follows_a_verb or is_had) and mention.after in _MEASURES
+        return is_a_measure or mention.before == "is" or mention.after == "times"
 
     def _gives(self, mention: Mention, held: Held) -> bool:
         value = held.fact.value
