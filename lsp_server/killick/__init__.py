@@ -3,13 +3,19 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from killick.errors import ConflictError, KillickError, NoStoreError, NotFoundError
+from killick.errors import (
+    ConflictError,
+    ContradictionError,
+    KillickError,
+    NoStoreError,
+    NotFoundError,
+)
 from killick.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from killick.evidence.sturdiness import FragileAnchor
-    from killick.evidence.verdicts import Evidence, Link, Standing, Step, Verdict
-    from killick.memory.record import Memory
+    from killick.evidence.verdicts import Change, Evidence, Link, Standing, Step, Verdict
+    from killick.memory.record import Memory, SealedBy
     from killick.memory.shelf import Problem
     from killick.project import Project
     from killick.recall.codemap import CodeMap
@@ -29,11 +35,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Brief",
+    "Change",
     "Checkpoint",
     "Chore",
     "Chronicle",
     "CodeMap",
     "ConflictError",
+    "ContradictionError",
     "Evidence",
     "FragileAnchor",
     "Gate",
@@ -50,6 +58,7 @@ __all__ = [
     "Recall",
     "Report",
     "Revisal",
+    "SealedBy",
     "Standing",
     "Stats",
     "Step",

@@ -15,6 +15,10 @@ class NotFoundError(KillickError):
     """An id names no memory, or several."""
 
 
+class ContradictionError(KillickError):
+    """The code says otherwise than a claim."""
+
+
 class ConflictError(KillickError):
     """A claim duplicates or contradicts the memories in `conflicts`."""
 

@@ -98,7 +98,7 @@ class Project(Teamwork):
         personal: bool = False,
         **more: Unpack[MoreFields],
     ) -> Verdict:
-        """Save a claim. Its anchors must hold, and without `force` it must conflict with none.
+        """Save a claim. Its anchors must hold, and without `force` nothing may contradict it.
 
         A `personal` one is the user's own, in every project, and never enters a repository.
         """
@@ -210,7 +210,7 @@ class Project(Teamwork):
     def reseal(
         self, id: str, *, force: bool = False, ttl: str = "", source: str = SOURCE
     ) -> Verdict:
-        """Vouch that a claim is still true. Only `force` overrules a lost pin."""
+        """Vouch that a claim is still true. Only `force` overrules the code."""
         return self._revise(
             lambda revision: revision.reseal(id, force, ttl, source), self._store_of(id)
         )
@@ -225,7 +225,9 @@ class Project(Teamwork):
         """Give a memory a new lifetime, counted from now."""
         return self._revise(lambda revision: revision.set_ttl(id, ttl), self._store_of(id))
 
-    def supersede(self, id: str, claim: str, *, source: str = SOURCE) -> Verdict:
+    def supersede(
+        self, id: str, claim: str, *, source: str = SOURCE, force: bool = False
+    ) -> Verdict:
         """Replace a memory by a new claim about the same evidence, and return the new one."""
         from killick.evidence.sealing import surviving_anchors
 
@@ -235,7 +237,7 @@ class Project(Teamwork):
                 str(each) for each in surviving_anchors(revision.judge.verdict(old), implied=False)
             ]
             note = Note(
-                claim, anchors, old.body, old.tags, old.ttl, old.confidence, [old.id], source
+                claim, anchors, old.body, old.tags, old.ttl, old.confidence, [old.id], source, force
             )
             note = replace(note, subject=old.subject, aliases=old.aliases, links=old.subject_links)
             return revision.remember(note)

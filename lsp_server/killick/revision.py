@@ -11,6 +11,7 @@ from killick.evidence.drafting import drafted, renewed
 from killick.evidence.judge import Judge
 from killick.evidence.sealing import (
     awaits_seal,
+    held_against_the_code,
     in_the_new_form,
     is_plain_move,
     reseal_refusal,
@@ -18,11 +19,10 @@ from killick.evidence.sealing import (
     seal_new,
 )
 from killick.evidence.verdicts import Verdict
-from killick.evidence.warnings import is_contradicted
 from killick.frozen import as_dict, replace
 from killick.memory.journal import Journal, Witness
 from killick.memory.note import Note, refuse_credentials, require_text
-from killick.memory.record import LINK_TYPES, PERSONAL, SUBJECT_LINK_TYPES, Memory, SealedBy
+from killick.memory.record import LINK_TYPES, PERSONAL, SUBJECT_LINK_TYPES, TASKS, Memory, SealedBy
 from killick.memory.seal_files import SEALS, SealFiles, outdated
 from killick.memory.shelf import Shelf
 from killick.memory.store import Store
@@ -67,6 +67,9 @@ class Revision:
             raise KillickError("a personal memory applies to every project, so it has no anchors")
         if self._store.name != PERSONAL and memory.kind != "checkpoint":
             memory = seal_new(self.judge, memory, verdicts)
+            olds = [*verdicts, *map(self.judge.verdict, holders)]
+            is_forced = self._store.name == TASKS or (note.force and not self.is_by_agent)
+            memory = held_against_the_code(self.judge.view, memory, olds, is_forced)
         self.guards.refuse_unsound_support(memory)
         for old in predecessors:
             cited = [each for each in memory.anchors if not memory.is_implied(each)]
@@ -89,7 +92,8 @@ class Revision:
     def reseal(self, reference: str, force: bool, ttl: str, source: str) -> Memory:
         verdict = self.judge.verdict(self.shelf.find(reference))
         self._guard_lifetime(verdict.memory, ttl)
-        memory = seal_again(self.judge, verdict, SealedBy(self._author, source, self._now), force)
+        by = SealedBy(self._author, source, self._now)
+        memory = seal_again(self.judge, verdict, by, force and not self.is_by_agent)
         # The seal's time renews it, so that its own file can stay as it is.
         is_undated = not (memory.updated or memory.created)
         return self.save(renewed(memory, ttl, self._now) if ttl or is_undated else memory)
@@ -105,7 +109,7 @@ class Revision:
             is_old_form = (
                 not memory.seals and memory.inline_seal is not None and verdict.is_verified
             )
-            if not is_plain_move(verdict) and (rewritten := in_the_new_form(view, memory)):
+            if not is_plain_move(verdict) and (rewritten := in_the_new_form(view, verdict)):
                 resealed.append(self.save(rewritten))
             elif (
                 is_plain_move(verdict)
@@ -294,5 +298,5 @@ def _verb(old: Memory | None, new: Memory) -> str:
 
 
 def _awaits_seal(judge: Judge, verdict: Verdict) -> bool:
-    is_plain = not verdict.edited and reseal_refusal(verdict) is None
-    return awaits_seal(verdict) and is_plain and not is_contradicted(judge.view, verdict)
+    is_due = awaits_seal(verdict) and not verdict.edited
+    return is_due and reseal_refusal(judge.view, verdict) is None

@@ -36,7 +36,7 @@ class Teamwork(Stewardship):
             judge, kin = self._judge(shelf.find), self._kin(shelf)
             verdicts = [self._in_full(judge, kin, each) for each in holders]
             journal = Journal(*self._workspace.stores)
-            ranks = {v.id: rank(v, judge.view, journal.witnesses(v.id)) for v in verdicts}
+            ranks = {v.id: rank(v, journal.witnesses(v.id)) for v in verdicts}
         return sorted(
             verdicts, key=lambda v: (v.state == "stale", -ranks[v.id], -v.memory.age_order)
         )

@@ -1,7 +1,9 @@
 import pytest
 
 FILES = {
-    "invoice.py": "from money import to_money\n\ndef total(lines):\n    return to_money(sum(lines))\n",
+    "invoice.py": (
+        "from money import to_money\n\ndef total(lines):\n    return to_money(sum(lines))\n"
+    ),
     "money.py": "from cents import to_cents\n\ndef to_money(x):\n    return to_cents(x) / 100\n",
     "cents.py": "import math\n\ndef to_cents(x):\n    return round(x * 100)\n\ndef other(): ...\n",
 }

@@ -1,5 +1,6 @@
 """Seals have files of their own, so that branches merge."""
 
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -88,8 +89,9 @@ def test_purge_takes_the_seals_too(invoices, rounding):
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b'{"scheme": 2}', b"\xff", b"<<<<<<< ours"])
-def test_a_damaged_seal_leaves_its_memory_unsealed(invoices, rounding, content):
+def test_a_damaged_seal_leaves_its_memory_unsealed(invoices, rounding, content, home):
     invoices.write(*invoices.seal_files(rounding), content)
+    shutil.rmtree(home / "cache")
     verdict = (project := Project(invoices.root)).get(rounding.id)
     assert (verdict.state, verdict.sealed) == ("ok", False)
     invoices.git("checkout", ".killick")

@@ -14,7 +14,7 @@ _STYLES = {
     r"^(?:saved |resealed )?(\w[\w.-]*) \[": "cyan",
     rf"{_ID} (\[ok\])": "green",
     rf"{_ID} (\[stale\])": "bold red",
-    rf"{_ID} (\[(?:moved|edited|unsealed)[^\]\n]*\])": "yellow",
+    rf"{_ID} (\[(?:moved|edited|unsealed|contradicted)[^\]\n]*\])": "yellow",
     rf"{_ID} (\[(?:\?|superseded|retracted|archived)\])": "dim",
     rf"{_ID} \[stale\] .* — (.*)": "red",
     rf"{_ID} \[.* (\([^()\n]+:\d[^()\n]*\))": "dim",
@@ -37,7 +37,7 @@ _STYLES = {
         rf"^(?:since \w+, )?\d+ memor\w+:.*? (\d+ {word})": style
         for style, words in {
             "green": ["verified"],
-            "yellow": ["edited", "unsealed", "moved"],
+            "yellow": ["edited", "unsealed", "contradicted", "moved"],
             "bold red": ["stale", "unreadable"],
         }.items()
         for word in words

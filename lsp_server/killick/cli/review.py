@@ -131,4 +131,4 @@ class Review:
 
 
 def _needs_a_look(verdict: Verdict | None) -> bool:
-    return verdict is not None and (verdict.edited or verdict.state in ("stale", "moved"))
+    return verdict is not None and (verdict.is_doubted or verdict.state in ("stale", "moved"))

@@ -35,7 +35,7 @@ class Baseline:
 
     def is_news(self, verdict: Verdict) -> bool:
         """Whether the memory was broken, edited or moved since."""
-        if not (verdict.is_broken or verdict.edited or verdict.state == "moved"):
+        if not (verdict.is_broken or verdict.is_doubted or verdict.state == "moved"):
             return False
         if (earlier := self.earlier(verdict)) is None:
             return True

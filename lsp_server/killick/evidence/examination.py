@@ -7,11 +7,12 @@ from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims import Claim
 from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case
+from killick.evidence.objections import objection_to
 from killick.evidence.privacy import discreet
 from killick.evidence.upgrading import upgraded
 from killick.evidence.verdicts import Evidence
 from killick.frozen import replace
-from killick.memory.record import Memory, Seal, anchor_kind, claim_hash
+from killick.memory.record import SCHEME, Memory, Seal, anchor_kind, claim_hash
 
 CheckSupport = Callable[[Evidence, str], Evidence]
 _CHECKS = {
@@ -29,10 +30,14 @@ def examine(view: View, memory: Memory, check_support: CheckSupport) -> tuple[Ev
     seals = [each for each in memory.seals if each.claim == words]
     if not seals and memory.inline_seal and memory.inline_seal.claim == words:
         seals = [upgraded(view, memory, memory.inline_seal)]
-    found = _against(view, memory, seals[0] if seals else None, check_support)
+    seal = seals[0] if seals else None
+    found = _against(view, memory, seal, check_support)
     if any(each.reason_code in _ANOTHER_SEAL_MAY_FIT for each in found):
-        others = (_against(view, memory, each, check_support) for each in seals[1:])
-        found = next((each for each in others if all(map(_fits, each))), found)
+        others = ((each, _against(view, memory, each, check_support)) for each in seals[1:])
+        seal, found = next((pair for pair in others if all(map(_fits, pair[1]))), (seal, found))
+    # Any other seal was held against the code when it was made.
+    if seal and (seal.scheme < SCHEME or seal.may_be_contradicted):
+        found = _with_objection(view, memory, found)
     return tuple(discreet(view, each) for each in found)
 
 
@@ -58,6 +63,25 @@ def _against(
             symbols.append((anchor, evidence))
         found[spec] = replace(evidence, sealed_by=seal.by) if seal else evidence
     return tuple(found[spec] for spec in memory.anchors)
+
+
+def _with_objection(
+    view: View, memory: Memory, found: tuple[Evidence, ...]
+) -> tuple[Evidence, ...]:
+    if any(each.state == "stale" for each in found):
+        return found
+    declared = [each for each in found if each.symbol]
+    objection = objection_to(view, memory.claim, (f"{e.path}::{e.symbol}" for e in declared))
+    if objection is None:
+        return found
+    contradicted = replace(
+        declared[0],
+        sealed=False,
+        reason_code="contradicted",
+        reason=objection.reason,
+        blame=objection.places[0],
+    )
+    return tuple(contradicted if each is declared[0] else each for each in found)
 
 
 def _fits(evidence: Evidence) -> bool:

@@ -147,7 +147,8 @@ def _altitude(memory: Memory, anchors: Sequence[Evidence]) -> int | None:
 
 def _newsworthiness(evidence: Evidence) -> tuple[bool, ...]:
     has_reason = evidence.reason_code is not None
-    return evidence.state == "stale", evidence.state == "moved", *gravity(evidence), has_reason
+    states = evidence.state == "stale", evidence.state == "moved"
+    return *states, evidence.reason_code == "contradicted", *gravity(evidence), has_reason
 
 
 def expiry(memory: Memory, is_proven: bool) -> datetime | None:

@@ -38,6 +38,10 @@ def quotable(view: View, source: Source, text: str) -> str | None:
     return None if is_private(view, source.path) else _masked(source, text)
 
 
+def withheld(path: str, verb: str) -> str:
+    return f"{path} {verb}; git ignores that file, so it is not quoted"
+
+
 def discreet(view: View, evidence: Evidence) -> Evidence:
     """A finding, without what its reason or its suggestion would give away."""
     if evidence.reason_code in (None, "invalid", "path-missing"):
@@ -48,7 +52,7 @@ def discreet(view: View, evidence: Evidence) -> Evidence:
     for path in dict.fromkeys(paths):
         if is_private(view, path):
             verb = "has changed" if evidence.sealed else "does not bear it out"
-            reason = f"{path} {verb}; git ignores that file, so it is not quoted"
+            reason = withheld(path, verb)
             shown = tuple(each for each in evidence.changes if each.path != path)
             own = [each for each in evidence.changes if each.path == path][:1]
             changes = (*(each._replace(symbol=evidence.symbol) for each in own), *shown)

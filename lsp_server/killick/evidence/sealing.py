@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from killick.code.view import View
-from killick.errors import KillickError
+from killick.errors import ContradictionError, KillickError
 from killick.evidence.anchors import Anchor, AnchorError, clean_path, parse_anchor
 from killick.evidence.claims import Claim
 from killick.evidence.implied import implied_anchors
 from killick.evidence.judge import Judge
 from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case, nearest
+from killick.evidence.objections import objection_to, objection_to_succeeding
 from killick.evidence.privacy import discreet_seal, is_private
 from killick.evidence.upgrading import upgraded
 from killick.evidence.verdicts import Evidence, Verdict
@@ -31,7 +32,7 @@ _SEALS: dict[str, Callable[[Case], AnchorSeal]] = {
     "file": path.seal,
     "memory": lambda case: AnchorSeal(case.spec),
 }
-_ONLY_NEEDS_A_LOOK = (None, "moved", "edited", "file-changed")
+_ONLY_NEEDS_A_LOOK = (None, "moved", "edited", "file-changed", "contradicted")
 
 
 def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ()) -> Memory:
@@ -50,9 +51,24 @@ def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ())
     return sealed if sealed.anchors else bare
 
 
+def held_against_the_code(
+    view: View, memory: Memory, predecessors: Sequence[Verdict], force: bool
+) -> Memory:
+    """Refuses a new claim that the code contradicts. One that is forced is marked as such."""
+    symbols = (parse_anchor(each) for each in memory.anchors if anchor_kind(each) == "symbol")
+    objection = objection_to(view, memory.claim, (f"{s.path}::{s.target}" for s in symbols))
+    objection = objection or objection_to_succeeding(view, memory, predecessors)
+    if objection is None or not memory.seals:
+        return memory
+    if not force:
+        advice = "correct the claim; only a person can force it"
+        raise ContradictionError(f"{objection.with_lines(view)}; {advice}")
+    return replace(memory, seals=(replace(memory.seals[0], may_be_contradicted=True),))
+
+
 def seal_again(judge: Judge, verdict: Verdict, by: SealedBy, force: bool = False) -> Memory:
     """Records moves and takes new fingerprints and pins."""
-    if refusal := reseal_refusal(verdict, force):
+    if refusal := reseal_refusal(judge.view, verdict, force):
         raise KillickError(refusal)
     given = [parse_anchor(each.followed) for each in verdict.anchors if not each.implied]
     implied = [parse_anchor(each.followed) for each in verdict.anchors if each.implied]
@@ -62,9 +78,9 @@ def seal_again(judge: Judge, verdict: Verdict, by: SealedBy, force: bool = False
     return _sealed(judge, verdict.memory, given, implied, _mendings(verdict), by)
 
 
-def in_the_new_form(view: View, memory: Memory) -> Memory | None:
+def in_the_new_form(view: View, verdict: Verdict) -> Memory | None:
     """A memory of scheme 1 with the reach that it had when it was sealed, if git can tell that."""
-    inline = memory.inline_seal
+    memory, inline = verdict.memory, verdict.memory.inline_seal
     if memory.seals or inline is None or inline.claim != claim_hash(memory.claim):
         return None
     seal = upgraded(view, memory, inline)
@@ -76,21 +92,26 @@ def in_the_new_form(view: View, memory: Memory) -> Memory | None:
     )
     if any(lacking):
         return None
-    return replace(memory, seals=(replace(seal, scheme=SCHEME),), inline_seal=None)
+    seal = replace(seal, scheme=SCHEME, may_be_contradicted=not verdict.is_verified)
+    return replace(memory, seals=(seal,), inline_seal=None)
 
 
-def reseal_refusal(verdict: Verdict, force: bool = False) -> str | None:
+def reseal_refusal(view: View, verdict: Verdict, force: bool = False) -> str | None:
     """Why a reseal would be refused, if it would."""
     if not verdict.memory.is_active:
         return f"{verdict.id} is {verdict.memory.status}; restore it first"
     failing = [each for each in verdict.anchors if each.reason_code not in _ONLY_NEEDS_A_LOOK]
     if missing := [each for each in failing if each.reason_code != "pin-lost"]:
         return f"cannot reseal {verdict.id}: {missing[0].reason}"
-    if failing and not force:
-        return (
-            f"cannot reseal {verdict.id}: {failing[0].reason}; supersede it with a claim that holds"
-        )
-    return None
+    # What a person has forced stands until the code changes.
+    if force or (verdict.sealed and not (failing or verdict.edited)):
+        return None
+    reason = failing[0].reason if failing else ""
+    addresses = (f"{each.path}::{each.symbol}" for each in verdict.anchors if each.symbol)
+    if not reason and (objection := objection_to(view, verdict.claim, addresses)):
+        reason = objection.with_lines(view)
+    advice = "supersede it with a claim that holds"
+    return f"cannot reseal {verdict.id}: {reason}; {advice}" if reason else None
 
 
 def awaits_seal(verdict: Verdict) -> bool:

@@ -12,6 +12,7 @@ from killick.evidence.holdings import Holdings
 from killick.evidence.kinds.contains import enclosing_symbol, line_pattern
 from killick.evidence.pin_roles import shown
 from killick.evidence.pins import choose_pins
+from killick.evidence.privacy import is_private, quotable
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.frozen import Frozen
 
@@ -51,8 +52,10 @@ def _remedy(view: View, claim: Claim, evidence: Evidence) -> tuple[str, list[Anc
     anchor, source = parse_anchor(evidence.spec), view.source(evidence.path or "")
     if source is None:
         return "anchor it to a declaration, which is followed when it moves", []
+    if is_private(view, source.path):
+        return "git ignores that file; anchor the code that reads it", []
     if anchor.kind == "file":
-        narrower = _symbols_meant(view, claim, source, None) or _lines_meant(claim, source)
+        narrower = _symbols_meant(view, claim, source, None) or _lines_meant(view, claim, source)
         return "any edit breaks it; anchor only what the claim is about", narrower or [
             Anchor("exists", source.path)
         ]
@@ -81,11 +84,12 @@ def _symbols_meant(view: View, claim: Claim, source: Source, owner: Symbol | Non
     return [_anchor(each) for each in sorted(pinned, key=lambda each: each.size)]
 
 
-def _lines_meant(claim: Claim, source: Source) -> list[Anchor]:
+def _lines_meant(view: View, claim: Claim, source: Source) -> list[Anchor]:
     exact = [m.text for m in claim.mentions if m.is_code or literals.number(m.text) is not None]
     lines = (source.text.line(number).strip() for number in range(source.text.line_count))
     fitting = (line for line in lines if any(text in line for text in exact if text))
-    return [Anchor("contains", source.path, line_pattern(line)) for line in fitting]
+    public = (line for line in fitting if quotable(view, source, line) == line)
+    return [Anchor("contains", source.path, line_pattern(line)) for line in public]
 
 
 def _anchor(symbol: Symbol) -> Anchor:

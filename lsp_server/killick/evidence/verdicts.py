@@ -188,6 +188,15 @@ class Verdict(Frozen):
         return is_as_sealed and not self.memory.is_open_question
 
     @property
+    def is_contradicted(self) -> bool:
+        """The code says otherwise, and did so when it was sealed."""
+        return any(each.reason_code == "contradicted" for each in self.anchors)
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.edited or self.is_contradicted
+
+    @property
     def is_broken(self) -> bool:
         """Stale through its evidence, not through age alone."""
         return self.state == "stale" and self.reason_code != "expired"

@@ -6,7 +6,6 @@ from dataclasses import replace
 from killick.code.view import View
 from killick.errors import KillickError
 from killick.evidence.judge import Judge
-from killick.evidence.warnings import is_contradicted, warnings_for
 from killick.importing.candidates import Candidate
 from killick.importing.caution import without_mere_names
 from killick.importing.ledger import Ledger
@@ -62,8 +61,8 @@ class Rehearsal:
     def _tried(self, candidate: Candidate, note: dict[str, object]) -> Outcome:
         memory = self._revision.remember(Note.from_json(note, "", force=True))
         verdict = self._judge.verdict(memory)
-        if is_contradicted(self._judge.view, verdict):
-            return _outcome("left-out", candidate, warnings_for(self._judge.view, verdict)[0])
+        if verdict.is_contradicted:
+            return _outcome("left-out", candidate, verdict.reason)
         # Keys tell facts apart better than their words can: "user 41", "user 42".
         if conflict := (self._clash if candidate.key else self._conflict)(candidate, memory):
             return conflict

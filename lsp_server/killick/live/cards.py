@@ -101,8 +101,7 @@ def _badge(verdict: Verdict) -> str:
         return f"○ {verdict.state if verdict.memory.is_active else verdict.memory.status}"
     if verdict.state == "stale":
         return "? unchecked" if verdict.reason_code == "unparsed" else "✗ stale"
-    words = ["moved"] * (verdict.state == "moved") + ["edited"] * verdict.edited
-    words += ["unsealed"] * (not verdict.sealed)
+    words = ["moved"] * (verdict.state == "moved") + text.doubts(verdict)
     return f"{'→' if verdict.state == 'moved' else '◐'} {', '.join(words)}" if words else "✓ ok"
 
 
@@ -111,7 +110,7 @@ def _reasons(board: Board, verdict: Verdict) -> Iterator[str]:
     yield from dict.fromkeys(filter(None, found))
     if verdict.state == "unanchored":
         yield "nothing in the code backs it"
-    elif verdict.state != "stale":
+    elif verdict.state != "stale" and not verdict.is_contradicted:
         pins = ", ".join(dict.fromkeys(pin for each in verdict.anchors for pin in each.pins))
         if not verdict.sealed:
             yield "it has no seal, so only the existence of its evidence is checked"

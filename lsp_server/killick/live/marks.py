@@ -72,8 +72,9 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
         if level == "edited":
             yield from _hints(board, verdict, evidence)
             continue
+        lead = "Contradicted" if evidence.reason_code == "contradicted" else "Stale"
         message = {
-            "stale": f"Stale memory: {claim} — {evidence.reason}",
+            "stale": f"{lead} memory: {claim} — {evidence.reason}",
             "moved": f"Memory [moved: {evidence.move}]: {claim}",
         }[level]
         home, code = home_of(board, verdict, evidence.spec), evidence.reason_code
@@ -123,6 +124,8 @@ def _tension_marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
 def _level(verdict: Verdict, evidence: Evidence) -> Level | None:
     if verdict.state == "stale":
         return "stale" if evidence.state == "stale" and evidence.reason_code != "unparsed" else None
+    if evidence.reason_code == "contradicted":
+        return "stale"
     if evidence.state == "moved":
         return "moved"
     return "edited" if evidence.edited and evidence.path else None

@@ -63,7 +63,7 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
             arguments = {**target, "claim": verdict.suggestion}
             title = f"Supersede with {_quote(verdict.suggestion, 2 * _LONGEST_QUOTE)}"
             offers.append(Offer(title, "supersede", arguments, mends, is_preferred=not offers))
-        if reseal_refusal(verdict) is None and (why := _reason_to_reseal(verdict)):
+        if reseal_refusal(board.view, verdict) is None and (why := _reason_to_reseal(verdict)):
             is_obvious = not offers and is_plain_move(verdict)
             offers.append(
                 Offer(f"Reseal, {why}: {quote}", "reseal", target, (memory.id,), is_obvious)
@@ -73,8 +73,8 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
     offers += _standing(memory)
     if (
         _can_seal(board, verdict)
-        and reseal_refusal(verdict)
-        and not reseal_refusal(verdict, force=True)
+        and reseal_refusal(board.view, verdict)
+        and not reseal_refusal(board.view, verdict, force=True)
     ):
         offers.append(Offer(f"Reseal anyway: {quote}", "reseal", {**target, "force": True}, mends))
     return offers
@@ -122,7 +122,11 @@ def _reason_to_reseal(verdict: Verdict) -> str | None:
 def _reseal_together(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:
     edited: dict[str, list[str]] = {}
     for verdict in verdicts:
-        if verdict.edited and _can_seal(board, verdict) and reseal_refusal(verdict) is None:
+        if (
+            verdict.edited
+            and _can_seal(board, verdict)
+            and reseal_refusal(board.view, verdict) is None
+        ):
             for symbol in {each.symbol for each in verdict.anchors if each.edited and each.symbol}:
                 edited.setdefault(symbol, []).append(verdict.id)
     for symbol, ids in edited.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -35,7 +36,7 @@ def reseal(editor: Editor, arguments: Arguments) -> Outcome:
     if "id" in arguments or "ids" in arguments:
         ids = _ids(arguments)
         project = _board(editor, arguments, ids[0]).project
-        verdicts = project.reseal_each(ids, force=arguments.get("force") is True)
+        verdicts = project.reseal_each(ids, force=_is_forced(arguments))
         return (
             _done(verdicts[0])
             if "id" in arguments
@@ -51,7 +52,8 @@ def supersede(editor: Editor, arguments: Arguments) -> Outcome:
     memory_id = _text(arguments, "id")
     board = _board(editor, arguments, memory_id)
     if arguments.get("claim") is not None:
-        return _done(board.project.supersede(memory_id, _text(arguments, "claim"), source=SOURCE))
+        claim, force = _text(arguments, "claim"), _is_forced(arguments)
+        return _done(board.project.supersede(memory_id, claim, source=SOURCE, force=force))
     return _opened(editor, drafts.start_successor(board.project.root, board.project.get(memory_id)))
 
 
@@ -111,14 +113,15 @@ def remember(editor: Editor, arguments: Arguments) -> Outcome:
     project = editor.projects.at(Project.init(root).root).project
     if (source := project.shown(path_in(root, file) or "")) is None:
         raise KillickError(f"{file} cannot be read")
+    save = partial(project.remember, source=SOURCE, force=_is_forced(arguments))
     if arguments.get("references") is True:
         anchors = anchors_at(project.view(), source, range_.start.line)
-        return _saved(project.remember(_text(arguments, "claim"), anchors=anchors, source=SOURCE))
+        return _saved(save(_text(arguments, "claim"), anchors=anchors))
     anchor = drafts.anchor_at(project.view(), source, editor.positions.span(source.text, range_))
     anchor = anchor or Anchor("exists", source.path)
     if arguments.get("claim") is None:
         return _opened(editor, drafts.start_draft(root, anchor))
-    return _saved(project.remember(_text(arguments, "claim"), anchors=[str(anchor)], source=SOURCE))
+    return _saved(save(_text(arguments, "claim"), anchors=[str(anchor)]))
 
 
 def open_memory(editor: Editor, arguments: Arguments) -> Outcome:
@@ -210,6 +213,10 @@ def _text(arguments: Arguments, key: str, default: str | None = None) -> str:
     if not isinstance(value, str):
         raise KillickError(f"the command needs `{key}`, as a string")
     return value
+
+
+def _is_forced(arguments: Arguments) -> bool:
+    return arguments.get("force") is True
 
 
 def _ids(arguments: Arguments) -> list[str]:

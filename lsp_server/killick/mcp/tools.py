@@ -22,9 +22,10 @@ INSTRUCTIONS = (
     "killick is this project's memory. Each memory is a claim that is checked against the code on "
     "every call. Start with recall and no query, for the rules, the open checkpoint and open "
     "issues. Call recall before you explore, then read the lines it points at.\n"
-    "[ok]: verified just now. [moved: old → new]: holds, in a new place. [edited], [unsealed]: "
-    "read those lines before relying on it. [?]: no evidence. [open question]: a guess, "
-    "not a fact. Stale memories are only counted.\n"
+    "[ok]: the anchored code and the project code that it uses are unchanged since somebody "
+    "vouched for the claim; that is no proof. [moved: old → new]: the same, in a new place. "
+    "[edited], [unsealed], [contradicted]: read those lines first; get shows what changed. "
+    "[?]: no evidence. [open question]: a guess, not a fact. Stale memories are only counted.\n"
     "Remember what took you effort to learn: one fact per memory, with an anchor, naming the "
     "values, calls and errors that it depends on. After you change code, call verify: supersede or "
     "retract what you broke, and reseal what you checked and found still true. Call checkpoint "
@@ -218,7 +219,7 @@ TOOLS = {
             "key": _of("string", "Of the subject, for exact answers from get"),
             "value": {"description": "Of the key: any JSON"},
             "reason": _of("string", "Why it replaces an earlier memory or value"),
-            "force": _of("boolean", "Save despite a duplicate or contradiction"),
+            "force": _of("boolean", "Save despite a duplicate or a conflicting memory"),
             "memories": {
                 "type": "array",
                 "items": {"type": "object"},

@@ -51,7 +51,7 @@ class Note(Frozen):
     supersedes: Sequence[str] = ()
     source: str = ""
     force: bool = False
-    """Save it even if it duplicates or contradicts a memory."""
+    """Save it even if it duplicates or contradicts a memory or, for a person, the code."""
     origin: str = ""
     created: str = ""
     """For an imported note: where it comes from, and when it was first written."""

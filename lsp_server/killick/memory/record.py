@@ -43,12 +43,18 @@ class Pin(Frozen):
     name: str = ""
     value: str = ""
     sites: tuple[str, ...] = ()
-    """Hashes of the tokens before it, by which a successor is found."""
+    """Hashes of the places where it stood, by which a successor is found."""
     count: int = 1
     """How often the value occurred, or how many names had this role."""
     via: str = ""
-    """The constant that supplied the value, as `path::Name`."""
+    """The constant or helper in which it stood, as `path::Name`."""
     via_shape: str = ""
+    lead: str = ""
+    """A hash of the operator or keyword before it. A pin without one has no tallies either."""
+    peers: tuple[str, ...] = ()
+    """A tally of the values or names that stood near it, and so do not succeed it."""
+    bystanders: tuple[str, ...] = ()
+    """A tally of the dependencies that held it by chance, and so do not keep it alive."""
 
 
 class Twin(Frozen):
@@ -124,8 +130,8 @@ class Seal(Frozen):
     anchors: tuple[AnchorSeal, ...]
     by: SealedBy = SealedBy("", "", None)
     scheme: int = SCHEME
-    is_contradicted: bool = False
-    """The code said otherwise even then, and the claim was saved by force."""
+    may_be_contradicted: bool = False
+    """It was saved by force, or before claims were held against the code."""
 
     def of(self, anchor: str) -> AnchorSeal | None:
         return next((each for each in self.anchors if each.anchor == anchor), None)

@@ -40,7 +40,7 @@ def write_seal(seal: Seal) -> bytes:
         "scheme": seal.scheme,
         "claim": seal.claim,
         "sealed_by": {"author": author, "source": source, "at": at and format_time(at)},
-        **({"contradicted": True} if seal.is_contradicted else {}),
+        **({"unvetted": True} if seal.may_be_contradicted else {}),
         "anchors": list(map(_anchor_fields, seal.anchors)),
     }
     return json.dumps(fields, indent=1).encode() + b"\n"
@@ -55,7 +55,7 @@ def read_seal(data: bytes) -> Seal | None:
                 str(fields["claim"]),
                 tuple(map(_read_anchor, fields["anchors"])),
                 SealedBy(intern(by["author"]), intern(by["source"]), parse_time(by["at"] or "")),
-                is_contradicted=bool(fields.get("contradicted")),
+                may_be_contradicted=bool(fields.get("unvetted")),
             )
     return None
 

@@ -24,7 +24,7 @@ def annotations(report: Report, prefix: str) -> list[Annotation]:
 
 
 def _level(report: Report, verdict: Verdict) -> Literal["error", "warning", "note"]:
-    return "error" if report.fails(verdict) else "warning" if verdict.edited else "note"
+    return "error" if report.fails(verdict) else "warning" if verdict.is_doubted else "note"
 
 
 def _message(verdict: Verdict) -> str:

@@ -50,8 +50,12 @@ def flags(verdict: Verdict) -> str:
         return "stale" if verdict.state == "stale" else "?"
     moves = dict.fromkeys(each.move for each in verdict.anchors if each.move)
     parts = [f"moved: {'; '.join(moves)}"] if moves else []
-    parts += ["edited"] * verdict.edited + ["unsealed"] * (not verdict.sealed)
-    return ", ".join(parts) or "ok"
+    return ", ".join([*parts, *doubts(verdict)]) or "ok"
+
+
+def doubts(verdict: Verdict) -> list[str]:
+    unsealed = "contradicted" if verdict.is_contradicted else "unsealed"
+    return ["edited"] * verdict.edited + [unsealed] * (not verdict.sealed)
 
 
 def pointer(evidence: Evidence) -> str:
@@ -73,7 +77,8 @@ def line(verdict: Verdict) -> str:
     if verdict.state == "stale" and verdict.memory.is_active:
         text += f" — {verdict.reason}"
     elif verdict.memory.is_active:
-        notes = [*_changed_elsewhere(verdict)]
+        notes = [each.reason for each in verdict.anchors if each.reason_code == "contradicted"]
+        notes += _changed_elsewhere(verdict)
         notes += ["in an unsaved buffer; the lines are those on disk"] * verdict.unsaved
         text += f" — {'; '.join(notes)}" if notes else ""
     if remarks := standing(verdict):

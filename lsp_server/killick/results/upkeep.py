@@ -17,7 +17,7 @@ class Report(Frozen):
     problems: tuple[Problem, ...] = ()
     resealed: tuple[str, ...] = ()
     strict: bool = False
-    """Whether an edited memory fails too."""
+    """Whether an edited or contradicted memory fails too."""
     since: str | None = None
     """A commit. The report then holds only what was broken, edited or moved after it."""
     inherited: int = 0
@@ -33,7 +33,8 @@ class Report(Frozen):
         return not self.problems and not any(map(self.fails, self.memories))
 
     def fails(self, verdict: Verdict) -> bool:
-        return (verdict.is_broken or (self.strict and verdict.edited)) and verdict.memory.is_active
+        is_at_fault = verdict.is_broken or (self.strict and verdict.is_doubted)
+        return is_at_fault and verdict.memory.is_active
 
     def after(self, baseline: "Baseline") -> Self:
         """Only what has happened since the baseline."""

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
-from killick.code.view import View
 from killick.evidence.verdicts import Verdict
-from killick.evidence.warnings import is_contradicted, is_pinned
+from killick.evidence.warnings import is_pinned
 from killick.memory.journal import Witness
 from killick.memory.record import Memory
 from killick.trust.conflicts import agree
@@ -26,11 +25,11 @@ class Rank(IntEnum):
 _VOICES = {"inferred": Rank.INFERRED, "observed": Rank.OBSERVED, "said": Rank.SAID}
 
 
-def rank(verdict: Verdict, view: View, witnesses: Iterable[Witness] = ()) -> Rank:
+def rank(verdict: Verdict, witnesses: Iterable[Witness] = ()) -> Rank:
     memory = verdict.memory
     if memory.locked:
         return Rank.LOCKED
-    own = Rank.VERIFIED_IN_CODE if _is_borne_out(verdict, view) else _VOICES[memory.spoken]
+    own = Rank.VERIFIED_IN_CODE if _is_borne_out(verdict) else _VOICES[memory.spoken]
     return max(own, _vouched(memory, witnesses))
 
 
@@ -49,7 +48,7 @@ def only_repeats(new: Memory, old: Verdict) -> bool:
     return not (has_evidence or has_role or has_news)
 
 
-def why_it_wins(new: Verdict, old: Verdict, view: View, witnesses: Sequence[Witness]) -> str | None:
+def why_it_wins(new: Verdict, old: Verdict, witnesses: Sequence[Witness]) -> str | None:
     """None where both must stay, as a tension."""
     ours, theirs = new.memory, old.memory
     if old.state == "stale":
@@ -58,7 +57,7 @@ def why_it_wins(new: Verdict, old: Verdict, view: View, witnesses: Sequence[Witn
         return None
     if agree(ours, theirs):
         return "the same value, with more to it"
-    new_rank, old_rank = rank(new, view), rank(old, view, witnesses)
+    new_rank, old_rank = rank(new), rank(old, witnesses)
     is_same_writer = (ours.author, ours.source) == (theirs.author, theirs.source)
     # An agent can take back its own word, but not that of a person who has vouched for it.
     if is_same_writer and (ours.spoken == "said" or new_rank >= _vouched(theirs, witnesses)):
@@ -75,12 +74,10 @@ def _vouched(memory: Memory, witnesses: Iterable[Witness]) -> Rank:
     return max((_VOICES.get(w.voice, Rank.INFERRED) for w in witnesses), default=Rank.INFERRED)
 
 
-def _is_borne_out(verdict: Verdict, view: View) -> bool:
+def _is_borne_out(verdict: Verdict) -> bool:
     """That a file or a declaration merely exists says nothing for a value."""
     holds = verdict.state in ("ok", "moved") and verdict.sealed and not verdict.edited
-    if not (holds and is_pinned(verdict)) or verdict.memory.is_open_question:
-        return False
-    return not is_contradicted(view, verdict)
+    return holds and is_pinned(verdict) and not verdict.memory.is_open_question
 
 
 def _role(memory: Memory) -> tuple[object, ...]:

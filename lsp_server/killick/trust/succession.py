@@ -78,11 +78,9 @@ class Succession:
     def _beaten(
         self, memory: Memory, rivals: Iterable[Verdict], journal: Journal
     ) -> dict[Memory, str]:
-        new, view = self._judge.verdict(memory), self._judge.view
+        new = self._judge.verdict(memory)
         within_reach = (old for old in rivals if self._guards.may_retire(old.memory))
-        reasons = {
-            v.memory: why_it_wins(new, v, view, journal.witnesses(v.id)) for v in within_reach
-        }
+        reasons = {v.memory: why_it_wins(new, v, journal.witnesses(v.id)) for v in within_reach}
         return {old: reason for old, reason in reasons.items() if reason}
 
     def _joined(self, old: Memory, new: Memory) -> Memory:

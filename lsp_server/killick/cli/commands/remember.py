@@ -43,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     _add_subject(parser.add_argument_group("subjects and keyed facts").add_argument)
     add("--source", default="cli", metavar="NAME", help="the tool that saves it")
     add("--personal", action="store_true", help="keep it for you alone, in every project")
-    add("--force", action="store_true", help="save it despite a conflict")
+    add("--force", action="store_true", help="save it though a memory or the code says otherwise")
 
 
 def _add_standing(add: Callable[..., object]) -> None:

@@ -15,10 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("id", nargs="?", metavar="ID", help="default: all")
     add("--since", metavar="REF", help="only what has happened since HEAD parted from REF")
-    add("--strict", action="store_true", help="also fail when a memory's code was edited")
+    add("--strict", action="store_true", help="also fail when a memory is edited or contradicted")
     add("--format", choices=ci.FORMATS, help="print for a CI system")
     add("--reseal", action="store_true", help="vouch for ID; without one, record plain moves")
-    add("--force", action="store_true", help="reseal ID despite a lost pin")
+    add("--force", action="store_true", help="reseal ID though the code says otherwise")
     add("--unsealed", action="store_true", help="also seal what has no seal")
     add("--ttl", default="", help="a new lifetime for ID, such as 30d, or never")
 

@@ -1,0 +1,66 @@
+"""A successor that says again what made its predecessor stale."""
+
+from killick.code.names import last_part
+from killick.code.resolving.names import symbol_at
+from killick.code.view import View
+from killick.evidence import english, usage
+from killick.evidence.claims import Claim
+from killick.evidence.contradictions.values import is_given_to
+from killick.evidence.denials import denied_words
+from killick.evidence.gist import gist_of
+from killick.evidence.holdings import Holdings
+from killick.evidence.losses import Loss, find_loss
+from killick.evidence.pin_roles import ABSENT, ACTION, VERSION
+from killick.evidence.pins import text_of
+from killick.evidence.sketch import Sketch
+from killick.evidence.verdicts import Evidence, Verdict
+from killick.memory.record import Memory, Pin, anchor_kind
+
+
+def restated(view: View, new: Memory, old: Verdict) -> Evidence | None:
+    """The broken evidence that speaks against the new words as it did against the old."""
+    known = {spec for each in old.anchors for spec in (each.spec, each.followed)}
+    added = (each for each in new.anchors if each not in known)
+    if any(anchor_kind(each) == "symbol" or not new.is_implied(each) for each in added):
+        return None  # It is said of other code.
+    claim, is_reworded = Claim(new.claim), gist_of(new.claim) != gist_of(old.claim)
+    for evidence in old.anchors:
+        if evidence.state != "stale" or evidence.reason_code in ("unparsed", "invalid"):
+            continue
+        if not is_reworded or any(_ignores(claim, each) for each in _losses(view, old, evidence)):
+            return evidence
+    return None
+
+
+def restates(claim: Claim, pin: Pin) -> bool:
+    """Whether a claim still asserts what a pin stands for."""
+    if pin.role == ABSENT:
+        return english.telling_stems([pin.name]) <= english.telling_stems(denied_words(claim))
+    if pin.role == ACTION:
+        mentions = [m for m in claim.names if english.stem(m.text) == english.stem(pin.name)]
+    elif pin.role == VERSION:
+        mentions = [m for m in claim.mentions if m.text == pin.value]
+    elif pin.value:
+        mentions = claim.giving(pin.value)
+        # "timeout is 50, and it tries 30 times" has moved on from `timeout=30`.
+        if pin.name and (given := [m for m in claim.mentions if is_given_to(claim, m, pin.name)]):
+            mentions = [each for each in mentions if each in given]
+    else:
+        mentions = [m for m in claim.mentions if pin.name and m.leaf == last_part(pin.name)]
+        mentions += claim.spelling_out(pin.name)
+    return any(usage.is_asserted(claim, mention) for mention in mentions)
+
+
+def _losses(view: View, verdict: Verdict, evidence: Evidence) -> list[Loss]:
+    symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
+    seal = verdict.memory.seal_of(evidence.spec)
+    if not (symbol and seal and evidence.reason_code == "pin-lost"):
+        return []
+    holdings, words = Holdings(view, symbol), Sketch.parse(seal.sketch)
+    return [loss for pin in seal.pins if (loss := find_loss(pin, holdings, words))]
+
+
+def _ignores(claim: Claim, loss: Loss) -> bool:
+    """A claim that gives the successor too has taken note of the change."""
+    now = text_of(loss.successor) if loss.successor else ""
+    return restates(claim, loss.pin) and not (now and claim.giving(now))
