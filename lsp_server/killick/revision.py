@@ -67,9 +67,6 @@ class Revision:
             raise KillickError("a personal memory applies to every project, so it has no anchors")
         if self._store.name != PERSONAL and memory.kind != "checkpoint":
             memory = seal_new(self.judge, memory, verdicts)
-            olds = [*verdicts, *map(self.judge.verdict, holders)]
-            is_forced = self._store.name == TASKS or (note.force and not self.is_by_agent)
-            memory = held_against_the_code(self.judge.view, memory, olds, is_forced)
         self.guards.refuse_unsound_support(memory)
         for old in predecessors:
             cited = [each for each in memory.anchors if not memory.is_implied(each)]
@@ -81,6 +78,9 @@ class Revision:
             )
         if not note.force:
             self.guards.refuse_conflicts(memory)
+        olds = [*verdicts, *map(self.judge.verdict, holders)]
+        is_forced = self._store.name == TASKS or (note.force and not self.is_by_agent)
+        memory = held_against_the_code(self.judge.view, memory, olds, is_forced)
         succession = Succession(self.shelf, self.judge, self.guards, self.save)
         if not (rivals := [each for each in holders if each not in predecessors]):
             return succession.succeed(memory, predecessors)

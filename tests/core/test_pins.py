@@ -75,7 +75,7 @@ def test_a_lost_pin_breaks_the_memory_and_its_successor_is_suggested(
         ("timeout defaults to 30", "pause=30", "pause=60"),
         ("`fetch` reads 1000 at a time", "chunk=1_000", "size=0x3E8"),
         ("`fetch` returns the body of the page", "decode(body)", "decode(body).strip()"),
-        ("The headers are fixed", "headers =", "fixed ="),
+        ("The headers are fixed", "headers =", "fixed = headers ="),
         ("It raises Gone, not Busy", "tries", "attempts"),
         ("`fetch` calls `decode`", "decode(body)", "map(decode, body)"),
         ("`fetch` reads 1000 at a time", "1_000", "10 * 100"),
@@ -210,17 +210,9 @@ def test_an_algorithm_is_pinned_in_the_codes_spelling(repo):
     )
 
 
-@pytest.mark.parametrize(
-    ("claim", "warning"),
-    [
-        ("timeout defaults to 60", "the claim says 60, but the code has timeout = 30"),
-        ("`verify` defaults to False", "the claim says False, but the code has verify = True"),
-        ("`fetch` is easy to get wrong", "nothing in the claim could be pinned"),
-    ],
-)
-def test_remember_and_get_warn_of_a_claim_that_the_code_does_not_bear_out(client, claim, warning):
-    memory = client.remember(claim, FETCH)
-    assert memory.warnings[0].startswith(warning)
+def test_remember_and_get_warn_of_a_claim_in_which_nothing_is_pinned(client):
+    memory = client.remember("`fetch` is easy to get wrong", FETCH)
+    assert memory.warnings[0].startswith("nothing in the claim could be pinned")
     assert client.check(memory).warnings == memory.warnings
 
 

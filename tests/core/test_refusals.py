@@ -74,7 +74,7 @@ def test_an_edit_that_contradicts_it_cannot_be_resealed(net):
 
 
 def test_one_that_was_stored_in_scheme_1_is_not_ok_before_or_after_the_upgrade(repo):
-    shutil.copytree(FIXTURES / "stores/1-contradicted", repo.root, dirs_exist_ok=True)
+    shutil.copytree(FIXTURES / "contradicted-in-scheme-1", repo.root, dirs_exist_ok=True)
     repo.commit()
     for _ in range(2):
         (verdict,) = Project(repo.root).verify().memories

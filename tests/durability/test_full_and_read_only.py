@@ -70,7 +70,10 @@ def test_a_file_that_is_cut_short_by_the_system_never_takes_anothers_place(shop,
     )
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr == f"killick: cannot write to {shop.project.store}: File too large\n"
-    assert {file: data for file, data in shop.snapshot().items() if file.name != "intent"} == before
+    after = shop.snapshot()
+    assert {file.name for file in after | before if after.get(file) != before.get(file)} <= {
+        "intent"
+    }
 
 
 def test_a_purge_that_cannot_finish_says_so_and_the_next_write_finishes_it(shop, home):

@@ -1,6 +1,7 @@
 """Our own parsers give a result or a refusal, whatever they get, and read back what was written."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -175,7 +176,7 @@ def test_a_line_of_a_batch_is_refused_or_saved_as_acknowledged(shop):
         assert text.receipt(outcome, is_brief=True).count("\n") == 0
         if not isinstance(outcome, KillickError):
             file = outcome.memory.file
-            assert read_entry(read_text(shop.root, file), file) == outcome.memory
+            assert read_entry(read_text(shop.root, file), file) == replace(outcome.memory, seals=())
             assert payloads.memory(Project(shop.root).get(outcome.id))["claim"] == outcome.claim
             shop.delete(file)
 

@@ -33,6 +33,7 @@ def verified(repo):
 
 def test_a_sealed_memory_stays_verified_however_its_file_is_saved(shop, cap):
     clean = shop.read(cap.memory.file).replace(f'id: "{cap.id}"\n', "")
+    (seal,) = shop.seal_files(cap)
     ways = WAYS | {
         "blank-lines": lambda text: f"\n  \n{text}".encode(),
         "no-quotes": lambda text: re.sub(r'(?m)^(\w+: |  - )"(.*)"$', r"\1\2", text).encode(),
@@ -44,6 +45,7 @@ def test_a_sealed_memory_stays_verified_however_its_file_is_saved(shop, cap):
     for name, save in ways.items():
         assert save(clean) != clean.encode()
         shop.write(f"{MEMORIES}/{name}.md", save(clean))
+        shop.write(seal.replace(cap.id, name), shop.read(seal))
     memories, problems = verified(shop)
     assert (memories.keys(), problems) == ({cap.id, *ways}, [])
     for each in memories.values():

@@ -12,7 +12,7 @@ from tree_sitter import Node
 from killick.code.facts import Fact, FactReader
 from killick.code.keywords import guess_outline
 from killick.code.languages import language_of
-from killick.code.languages.scoping import Import
+from killick.code.languages.scoping import Import, Scoping
 from killick.code.languages.table import Declaration, Kind, Language, Role, Sort, Token
 from killick.code.names import fold, grouped, join_name
 from killick.code.parsing import Syntax
@@ -23,6 +23,7 @@ from killick.code.trees import by_name, forget, parsed
 from killick.digests import digest
 from killick.patterns import lazy_pattern
 
+_NO_SCOPING = Scoping()
 LARGEST_PARSED_FILE = 4 * 2**20
 _LINE_COMMENT = lazy_pattern(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
 
@@ -33,6 +34,10 @@ class Source:
         self.is_parsable = len(text.data) <= LARGEST_PARSED_FILE and not text.is_binary
         self.language = language_of(path, text.data) if self.is_parsable else None
         self._mentions: dict[str, bool] = {}
+
+    @property
+    def scoping(self) -> Scoping:
+        return self.language.scoping if self.language else _NO_SCOPING
 
     @property
     def syntax(self) -> Syntax | None:

@@ -7,7 +7,6 @@ from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
-from killick.atomic import replace_file
 from killick.code import git
 from killick.code.source import Source
 from killick.code.text import Text
@@ -89,7 +88,8 @@ def keep_sealed_texts(view: View, memories: Iterable[Memory]) -> None:
             source = current[blob_id]
             if (text := privacy.quotable(view, source, str(source.text))) is not None:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                replace_file(folder / blob_id, text.encode(), folder / f"{blob_id}.tmp")
+                # One that is cut short is passed over, since its code is not the sealed code.
+                (folder / blob_id).write_bytes(text.encode())
         for file in folder.iterdir() if current else ():
             if file.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 file.unlink()

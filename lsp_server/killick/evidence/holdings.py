@@ -107,7 +107,13 @@ class Holdings:
     def dependencies(self) -> list[tuple[int, Symbol]]:
         """What the declaration uses, nearest first, each with its distance in hops."""
         found = ((hops, symbol_at(self._view, each)) for each, hops in self.walk.hops.items())
-        return [(hops, symbol) for hops, symbol in found if symbol and hops]
+        # A constant that is imported and then set again has only its later value.
+        meant = {held.holder.leaf: held.holder for held in self.constants if not held.hops}
+        return [
+            (hops, symbol)
+            for hops, symbol in found
+            if symbol and hops and (hops > 1 or meant.get(symbol.leaf, symbol) is symbol)
+        ]
 
     @cached_property
     def own(self) -> list[Held]:

@@ -55,10 +55,12 @@ def held_against_the_code(
     view: View, memory: Memory, predecessors: Sequence[Verdict], force: bool
 ) -> Memory:
     """Refuses a new claim that the code contradicts. One that is forced is marked as such."""
+    if not memory.seals:
+        return memory
     symbols = (parse_anchor(each) for each in memory.anchors if anchor_kind(each) == "symbol")
     objection = objection_to(view, memory.claim, (f"{s.path}::{s.target}" for s in symbols))
     objection = objection or objection_to_succeeding(view, memory, predecessors)
-    if objection is None or not memory.seals:
+    if objection is None:
         return memory
     if not force:
         advice = "correct the claim; only a person can force it"

@@ -188,13 +188,15 @@ class Verdict(Frozen):
         return is_as_sealed and not self.memory.is_open_question
 
     @property
-    def is_contradicted(self) -> bool:
-        """The code says otherwise, and did so when it was sealed."""
-        return any(each.reason_code == "contradicted" for each in self.anchors)
+    def contradiction(self) -> str:
+        """What the code says otherwise, though no pin was lost."""
+        return next(
+            (each.reason for each in self.anchors if each.reason_code == "contradicted"), ""
+        )
 
     @property
     def is_doubted(self) -> bool:
-        return self.edited or self.is_contradicted
+        return self.edited or bool(self.contradiction)
 
     @property
     def is_broken(self) -> bool:

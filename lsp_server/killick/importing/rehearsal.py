@@ -61,8 +61,8 @@ class Rehearsal:
     def _tried(self, candidate: Candidate, note: dict[str, object]) -> Outcome:
         memory = self._revision.remember(Note.from_json(note, "", force=True))
         verdict = self._judge.verdict(memory)
-        if verdict.is_contradicted:
-            return _outcome("left-out", candidate, verdict.reason)
+        if verdict.contradiction:
+            return _outcome("left-out", candidate, verdict.contradiction)
         # Keys tell facts apart better than their words can: "user 41", "user 42".
         if conflict := (self._clash if candidate.key else self._conflict)(candidate, memory):
             return conflict

@@ -110,7 +110,7 @@ def _reasons(board: Board, verdict: Verdict) -> Iterator[str]:
     yield from dict.fromkeys(filter(None, found))
     if verdict.state == "unanchored":
         yield "nothing in the code backs it"
-    elif verdict.state != "stale" and not verdict.is_contradicted:
+    elif verdict.state != "stale" and not verdict.contradiction:
         pins = ", ".join(dict.fromkeys(pin for each in verdict.anchors for pin in each.pins))
         if not verdict.sealed:
             yield "it has no seal, so only the existence of its evidence is checked"

@@ -54,7 +54,7 @@ def flags(verdict: Verdict) -> str:
 
 
 def doubts(verdict: Verdict) -> list[str]:
-    unsealed = "contradicted" if verdict.is_contradicted else "unsealed"
+    unsealed = "contradicted" if verdict.contradiction else "unsealed"
     return ["edited"] * verdict.edited + [unsealed] * (not verdict.sealed)
 
 
@@ -77,7 +77,7 @@ def line(verdict: Verdict) -> str:
     if verdict.state == "stale" and verdict.memory.is_active:
         text += f" — {verdict.reason}"
     elif verdict.memory.is_active:
-        notes = [each.reason for each in verdict.anchors if each.reason_code == "contradicted"]
+        notes = [verdict.contradiction] if verdict.contradiction else []
         notes += _changed_elsewhere(verdict)
         notes += ["in an unsaved buffer; the lines are those on disk"] * verdict.unsaved
         text += f" — {'; '.join(notes)}" if notes else ""

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
+from itertools import product
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import every, pick, pick_text, when
+from killick.code.languages.picks import chain, every, pick, pick_text, text_of, when
 from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import text_block
 from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
@@ -29,6 +30,12 @@ def _imports(root: Node) -> Iterator[Import]:
             yield Import("*", "/".join(parts), "*")
 
 
+def _member_if_any(access: Node) -> Iterator[tuple[Node, str]]:
+    """`store?.Get()`"""
+    *_, first = chain(access, lambda node: pick(node, "-1" if node == access else "0"))
+    return product(pick(access, "condition"), [text_of(first)])
+
+
 _SCOPING = Scoping(
     names=types("identifier implicit_parameter"),
     selves=types("this"),
@@ -42,6 +49,7 @@ _SCOPING = Scoping(
         "element_access_expression": Step("expression", then=ITEM),
         **for_types("parenthesized_expression await_expression generic_name", Step("0")),
     },
+    implied_members={"conditional_access_expression": _member_if_any},
     labels=for_types("argument attribute_argument", "name"),
     choices={"conditional_expression": every("consequence", "alternative")},
     returns=for_types("return_statement arrow_expression_clause", "*"),

@@ -1,13 +1,18 @@
+import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from tree_sitter import Node
 
 from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless, when
-from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step, guards
 from killick.code.languages.spellings import group, nothing
 from killick.code.languages.table import Declares, Language, Marks, Role, Spelling, for_types, types
 
 _FUNCTIONS = "function_declaration method_declaration method_elem func_literal function_type"
+_PACKAGE_NAME = re.compile(r"[/.]v\d+$|(?<=/)go-(?=[^/]*$)")
+"""What an import path has that its package's name by custom has not."""
+_CODING = re.compile(r"\.(?:(?:M|Unm)arshal\w*|(?:De|En)code|\w*Bind\w*|JSON)$")
 
 
 def _embedded_fields(spec: Node) -> list[Node]:
@@ -19,7 +24,7 @@ def _imports(root: Node) -> Iterator[Import]:
     for declaration in pick(root, ":import_declaration"):
         for spec in pick(declaration, ":import_spec|*/:import_spec"):
             module = pick_text(spec, "path")[1:-1]
-            local = pick_text(spec, "name") or module.rpartition("/")[2]
+            local = pick_text(spec, "name") or _PACKAGE_NAME.sub("", module).rpartition("/")[2]
             yield Import("*", module, "*") if local == "." else Import(local, module)
 
 
@@ -82,6 +87,17 @@ def _field_key(element: Node) -> Sequence[Node]:
     return () if is_container else pick(element, "key/:identifier")
 
 
+def _called(call: Node) -> Sequence[Node]:
+    """`new(Store)` is `Store{}`."""
+    return pick(call, "arguments/0" if pick_text(call, "function") == "new" else "function")
+
+
+def _coded(call: Node) -> Iterator[tuple[Node, str]]:
+    """What is encoded or decoded rests on all its fields and their tags, as a new one does."""
+    is_coding = _CODING.search(pick_text(call, "function"))
+    return product(pick(call, "arguments/*") if is_coding else (), [CALL])
+
+
 _CONTAINERS = types("map_type slice_type array_type implicit_length_array_type")
 _SCOPING = Scoping(
     names=types("identifier package_identifier"),
@@ -89,7 +105,7 @@ _SCOPING = Scoping(
     steps={
         "selector_expression": Step("operand", "field"),
         "qualified_type": Step("package", "name"),
-        "call_expression": Step("function", then=CALL),
+        "call_expression": Step(_called, then=CALL),
         "composite_literal": Step("type", then=CALL),
         **for_types("index_expression slice_expression", Step("operand", then=ITEM)),
         "type_assertion_expression": Step("operand", then=ITEM),
@@ -99,6 +115,7 @@ _SCOPING = Scoping(
     },
     labels={"keyed_element": _field_key},
     choices={"expression_list": "*"},
+    implied_members={"call_expression": _coded},
     returns={"return_statement": "*"},
     result_types="result",
     functions=types(_FUNCTIONS),
@@ -120,15 +137,18 @@ _SCOPING = Scoping(
     assignments={"assignment_statement": "left", **for_types("inc_statement dec_statement", "0")},
     initializers={"keyed_element": "../../type"},
     setters=types("delete copy clear"),
+    lending="&",
+    startup="init",
     private=r"(?<!\w)[a-z_]\w*$",
     conditions={
         "if_statement": every("initializer", "condition"),
+        "statement_list": guards("if_statement", "consequence/*/:return_statement"),
         "for_statement": ":range_clause|:for_clause",
         **for_types("expression_switch_statement expression_case", "value"),
     },
     directives="//go:build",
     ordered={"const_spec": r"^[^=]*$|\biota\b"},
-    special_members="Error|String|Unwrap|Is|ServeHTTP|(?:M|Unm)arshal\\w+",
+    special_members="Error|String|Unwrap|Is|Len|Less|Swap|ServeHTTP|(?:M|Unm)arshal\\w+",
     has_overrides=False,
 )
 
@@ -162,6 +182,7 @@ GO = Language(
     roles={
         **for_types(_FUNCTIONS, [Marks(Role.PARAMETER, "parameters/*/name")]),
         "type_spec": [Marks(Role.BASE, every(_embedded_fields, ":interface_type/:type_elem/*"))],
+        "type_alias": [Marks(Role.BASE, "type")],
         "call_expression": [Marks(Role.CALL, "function")],
         "type_conversion_expression": [Marks(Role.CALL, "type")],
         "keyed_element": [Marks(Role.KEY, "key", "value")],

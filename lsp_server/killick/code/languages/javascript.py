@@ -66,7 +66,17 @@ def _assigned_name(assignment: Node) -> Sequence[Node]:
     """`exports.total = ...` and `Cart.prototype.total = ...`, unless they only pass on a name."""
     target = pick_text(assignment, "left/object")
     declares = target in ("exports", "module.exports") or target.endswith(".prototype")
-    return pick(assignment, unless(":identifier", "left/property")) if declares else ()
+    is_method = bool(pick(assignment, _method_owner))
+    return pick(assignment, unless(":identifier", "left/property")) if declares or is_method else ()
+
+
+def _method_owner(assignment: Node) -> Sequence[Node]:
+    """`Cart` in `Cart.prototype.total = ...`, and `app` in `app.use = function () {}`."""
+    if pick_text(assignment, "left/object/property") == "prototype":
+        return pick(assignment, "left/object/object")
+    is_function = any(each.type in _FUNCTION_VALUES for each in pick(assignment, "right"))
+    owners = (each for each in pick(assignment, "left/object") if each.type == "identifier")
+    return [each for each in owners if is_function and text_of(each) not in ("exports", "module")]
 
 
 def _module_export(assignment: Node) -> Sequence[Node]:
@@ -74,6 +84,14 @@ def _module_export(assignment: Node) -> Sequence[Node]:
     if pick_text(assignment, "left") != "module.exports":
         return ()
     return [assignment] if pick(assignment, "right/name") else _value_members(assignment)
+
+
+def _unnamed_export(assignment: Node) -> Sequence[Node]:
+    """`exports` stands for the name that `module.exports = function () {}` lacks."""
+    is_whole = pick_text(assignment, "left") == "module.exports"
+    values = pick(assignment, "right") if is_whole and not _module_export(assignment) else ()
+    is_own = any(each.type in (*_FUNCTION_VALUES, "new_expression") for each in values)
+    return pick(assignment, "left/property") if is_own else ()
 
 
 def _parameters(function: Node) -> list[Node]:
@@ -118,6 +136,14 @@ def _value_scopes(node: Node) -> list[Node]:
 
 def _returned_scopes(statement: Node) -> list[Node]:
     return [body for value in pick(statement, "0") for body in _members(value)]
+
+
+def _callback_bodies(statement: Node) -> Sequence[Node]:
+    """Inside a function, as in `useEffect(() => { ... })`."""
+    callbacks = pick(statement, ":call_expression/arguments/*")
+    is_inside = pick(statement, "../../parameters|../../parameter")
+    functions = (each for each in callbacks if is_inside and each.type in _FUNCTION_VALUES)
+    return [body for each in functions for body in pick(each, ":statement_block")]
 
 
 def _wrapper_body(statement: Node) -> list[Node]:
@@ -187,10 +213,13 @@ def _exports(statement: Node) -> Iterator[Import]:
             for each in value:
                 if each.type == "identifier" or pick(each, "name"):
                     yield Import(exported, THIS_FILE, pick_text(each, "name|."))
-        for source in pick(
-            assignment, when("right/function", "right/arguments/:string", reads="require")
-        ):
-            if is_whole:
+            yield from (
+                Import("default", THIS_FILE, "exports") for _ in _unnamed_export(assignment)
+            )
+            yield from (Import(each, THIS_FILE) for each in ("exports", "module.exports"))
+        # `module.exports = require("./a")`, or `{ ...require("./a"), ...require("./b") }`
+        for call in pick(assignment, "right/:spread_element/0|right") if is_whole else ():
+            for source in pick(call, when("function", "arguments/:string", reads="require")):
                 yield Import("*", text_of(source)[1:-1], "*")
 
 
@@ -200,8 +229,11 @@ JAVASCRIPT = Language(
     family="javascript",
     declarations={
         **for_types(_FUNCTIONS, Declares("function", inner=":statement_block")),
-        "return_statement": Declares(None, None, inner=_returned_scopes),
-        "expression_statement": Declares(None, None, inner=_wrapper_body),
+        "return_statement": [
+            Declares(None, None, inner=_returned_scopes),
+            Declares("function", each=":function_expression", inner=":statement_block"),
+        ],
+        "expression_statement": Declares(None, None, inner=every(_wrapper_body, _callback_bodies)),
         **for_types(_CLASSES, Declares("class", members="body")),
         **for_types(
             _FIELDS,
@@ -223,9 +255,10 @@ JAVASCRIPT = Language(
                 _assigned_name,
                 _value_members,
                 "right",
-                when("left/object/property", "left/object/object", reads="prototype"),
+                _method_owner,
                 inner=_value_scopes,
             ),
+            Declares("constant", _unnamed_export, value="right", inner=_value_scopes),
             Declares(None, None, _module_export),
         ],
         "pair": Declares("constant", "key", _value_members, "value", inner=_value_scopes),

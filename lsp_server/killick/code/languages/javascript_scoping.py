@@ -1,11 +1,12 @@
 """What names refer to in JavaScript and TypeScript, and which syntax is only for the compiler."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from tree_sitter import Node
 
 from killick.code.languages.picks import Pick, chain, every, pick, pick_text, text_of, when
-from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
+from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step, guards
 from killick.code.languages.table import for_types, types
 
 _FUNCTIONS = (
@@ -26,6 +27,15 @@ def required(declarator: Node) -> Iterator[Import]:
                 yield Import(text_of(name), module, member)
             for item in pick(declarator, ":object_pattern/*"):
                 yield Import(pick_text(item, "value|."), module, pick_text(item, "key|."))
+
+
+def _module_loaded(call: Node) -> Iterator[Import]:
+    return (Import("default", text_of(source)[1:-1]) for source in pick(call, _loaded))
+
+
+def _destructured(declarator: Node) -> Iterator[tuple[Node, str]]:
+    keys = (pick_text(item, "key|left|.") for item in pick(declarator, ":object_pattern/*"))
+    return product(pick(declarator, "value"), filter(str.isidentifier, keys))
 
 
 def _erased(parts: Pick) -> Pick:
@@ -85,6 +95,11 @@ SCOPING = Scoping(
         "pair": "value",
         "assignment_expression": "right",
     },
+    implied_members={"variable_declarator": _destructured},
+    own_class=types("constructor"),
+    tested_types={"binary_expression": when(":instanceof", "right")},
+    requested_types={"call_expression": "arguments/0"},
+    loaded={"call_expression": _module_loaded},
     returns={"return_statement": "*", "arrow_function": "body"},
     result_types="return_type",
     functions=types(_FUNCTIONS),
@@ -138,6 +153,9 @@ SCOPING = Scoping(
     only_a_type=r"\b(?:interface|type)\s",
     conditions={
         **for_types("if_statement while_statement ternary_expression", "condition"),
+        "statement_block": guards(
+            "if_statement", ":return_statement|consequence/:return_statement"
+        ),
         "else_clause": ":else",
         "for_in_statement": every("left", "right"),
         **for_types("switch_statement switch_case", "value"),
@@ -147,5 +165,5 @@ SCOPING = Scoping(
     },
     ordered={"property_identifier": ""},
     constructors=types("constructor"),
-    special_members=r"\[.*|toJSON|toString|valueOf|then",
+    special_members=r"\[.*|toJSON|toString|valueOf|then|render|component[A-Z]\w+|\w+Callback",
 )

@@ -47,6 +47,7 @@ _SCOPING = Scoping(
         "parenthesized_expression": Step("0"),
     },
     labels={"value_argument": when(":=", "0")},
+    templates={"string_literal": r"\$([A-Za-z_]\w*)"},
     returns={"return_expression": "*", "function_body": "="},
     result_types=_TYPE,
     functions=types(

@@ -3,8 +3,17 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import chain, every, pick, pick_text, text_of
-from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
+from killick.code.languages.picks import chain, every, pick, pick_text, text_of, when
+from killick.code.languages.python_operators import IMPLIED_MEMBERS
+from killick.code.languages.scoping import (
+    CALL,
+    ITEM,
+    Binds,
+    Import,
+    Scoping,
+    Step,
+    guards,
+)
 from killick.code.languages.spellings import flattened, group, single_with_comma
 from killick.code.languages.table import (
     Declares,
@@ -241,13 +250,21 @@ _COMPREHENSIONS = (
     "list_comprehension set_comprehension dictionary_comprehension generator_expression"
 )
 _SEQUENCES = "pattern_list tuple_pattern list_pattern tuple list"
+
+
+def _called(call: Node) -> Sequence[Node]:
+    """`type(self)` leads to the same members as `self()` does."""
+    is_type = pick_text(call, "function") == "type" and len(pick(call, "arguments/*")) == 1
+    return pick(call, "arguments/0" if is_type else "function")
+
+
 _SCOPING = Scoping(
     names=types("identifier"),
     selves=types("self cls"),
     supers=types("super"),
     steps={
         "attribute": Step("object", "attribute"),
-        "call": Step("function", then=CALL),
+        "call": Step(_called, then=CALL),
         "subscript": Step("value", then=ITEM),
         **for_types("parenthesized_expression await", Step("0")),
     },
@@ -259,6 +276,13 @@ _SCOPING = Scoping(
         "assignment": "right",
         **for_types(_COMPREHENSIONS, "body"),
     },
+    implied_members=IMPLIED_MEMBERS,
+    own_class=types("__class__"),
+    tested_types={
+        "call": when("function", "arguments/:tuple/*|arguments/-1", reads="isinstance issubclass"),
+        "except_clause": ":tuple/*|:as_pattern/:tuple/*|:as_pattern/0|value",
+    },
+    requested_types={"call": "arguments/0"},
     returns=for_types("return_statement yield", "*"),
     result_types="return_type",
     functions=types("function_definition lambda"),
@@ -280,7 +304,7 @@ _SCOPING = Scoping(
     hoists=True,
     local_imports=for_types("import_statement import_from_statement", _imports),
     assignments={**for_types("assignment augmented_assignment", "left"), "delete_statement": "*"},
-    setters=types("setattr"),
+    setters=types("setattr random.shuffle shuffle heapq.heappush heappush bisect.insort insort"),
     annotations={
         "function_definition": _inert_signature,
         "assignment": _inert_annotation,
@@ -294,6 +318,7 @@ _SCOPING = Scoping(
     has_keyword_arguments=True,
     conditions={
         "if_statement": _branch_conditions,
+        "block": guards("if_statement", "consequence/:return_statement"),
         "while_statement": "condition",
         "for_statement": every("left", "right"),
         "with_statement": ":with_clause",

@@ -92,6 +92,7 @@ _SCOPING = Scoping(
         "reference_expression": Step("value"),
         **for_types("parenthesized_expression try_expression await_expression", Step("0")),
     },
+    templates={"string_content": r"(?<!\{)\{([A-Za-z_]\w*)[:}]", "token_tree": r"\w+(?:::\w+)+"},
     returns={"return_expression": "*"},
     result_types="return_type",
     functions=types("function_item function_signature_item closure_expression"),

@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import Pick
+from killick.code.languages.picks import Pick, pick
 from killick.frozen import Frozen
 
 CALL, ITEM = "()", "[]"
 """The steps of a chain such as `pool.get()[0].close` that are no member's name."""
+EVERY_MEMBER = "*"
 
 
 class Import(NamedTuple):
@@ -45,6 +46,16 @@ class Binds(NamedTuple):
     is_parameter: bool = False
 
 
+def guards(kind: str, leaving: str) -> Pick:
+    """In a block, the conditions of those `if`s that leave it: what follows depends on them."""
+    return lambda block: [
+        condition
+        for statement in pick(block, f":{kind}")
+        if pick(statement, leaving)
+        for condition in pick(statement, "condition")
+    ]
+
+
 class Scoping(Frozen):
     # Expressions
     names: frozenset[str] = frozenset()
@@ -64,6 +75,18 @@ class Scoping(Frozen):
     returns: Mapping[str, Pick] = {}
     result_types: Pick | None = None
     """Of a function."""
+    implied_members: Mapping[str, Callable[[Node], Iterable[tuple[Node, str]]]] = {}
+    """The members that a node uses without a dot, each with its object: `a + b`, `{ x } = a`."""
+    own_class: frozenset[str] = frozenset()
+    """Members that lead from an object to its class."""
+    tested_types: Mapping[str, Pick] = {}
+    """Where a class is only compared with, as in `isinstance`, and no object of it is made."""
+    requested_types: Mapping[str, Pick] = {}
+    """Where a call may be given the class of its result, as `inject(Store)` is."""
+    loaded: Mapping[str, Callable[[Node], Iterable[Import]]] = {}
+    """The module that an expression loads, as `import("./page")` does."""
+    templates: Mapping[str, str] = {}
+    """For a string or a macro, a pattern that finds the names and paths in it."""
     macros: frozenset[str] = frozenset()
     """Code that has no tree. Each word in it may be a name."""
 
@@ -89,6 +112,10 @@ class Scoping(Frozen):
     """For a node that sets a field in a literal such as `Cache{ttl: 30}`, the literal's type."""
     setters: frozenset[str] = frozenset()
     """Functions that change their first argument."""
+    lending: str = ""
+    """What stands before an argument that the function may change."""
+    startup: str = ""
+    """A function that runs when its file is loaded."""
 
     # What a declaration means
     annotations: Mapping[str, Pick] = {}

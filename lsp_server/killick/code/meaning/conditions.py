@@ -55,6 +55,11 @@ def directives_over(data: bytes, offset: int, scoping: Scoping) -> Iterator[tupl
     yield from (span for branches in open_ones for span in branches)
 
 
+def directives_in(node: Node, data: bytes, scoping: Scoping) -> Iterator[tuple[int, int]]:
+    found = _DIRECTIVE.finditer(data, *node.byte_range) if scoping.directives == "#" else ()
+    return (each.span() for each in found)
+
+
 def _count_items(item: Node, sequence: Node, found: Conditions) -> None:
     items = list(pick(sequence, "*"))
     if item in items:

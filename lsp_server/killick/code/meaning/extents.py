@@ -13,12 +13,14 @@ from tree_sitter import Node
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Declaration
 from killick.code.meaning.scopes import Scopes
-from killick.code.meaning.writes import Write, target_names, writes_to
+from killick.code.meaning.writes import Write, startup_calls, target_names, writes_to
 from killick.code.names import join_name, split_name
 from killick.code.source import Source, Symbol
 
 WITH_FIELDS = "{}"
 """After a class's name. The name alone stands for its head: bases, decorators, loose statements."""
+AT_STARTUP = "(…)"
+"""After a function's name: the calls of it that a file makes as it is loaded."""
 _FIELD_KINDS = ("field", "constant")
 
 
@@ -71,6 +73,8 @@ def declared_pieces(source: Source, name: str) -> list[Piece]:
 
 
 def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
+    if name.endswith(AT_STARTUP):
+        return [Piece([each]) for each in startup_calls(source, name.removesuffix(AT_STARTUP))]
     parts, symbol = split_name(name), source.symbols.get(name)
     writes = list(_writes_of(source, scopes, name, symbol))
     owner = symbol.owner if symbol else None
@@ -90,8 +94,7 @@ def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
 
 def names_written(source: Source, leaf: str) -> list[str]:
     """The qualified names that end in this one, and that the file sets without declaring them."""
-    assert source.language
-    scopes = Scopes(source.language.scoping)
+    scopes = Scopes(source.scoping)
     names = (
         each for write in writes_to(source, leaf) for each in target_names(source, scopes, write)
     )

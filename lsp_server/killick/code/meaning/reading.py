@@ -16,8 +16,8 @@ from tree_sitter import Node
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import ITEM
 from killick.code.languages.table import Language, Sort, Token
-from killick.code.meaning.chains import Chain, chain_of
-from killick.code.meaning.conditions import conditions_of, directives_over
+from killick.code.meaning.chains import Chain, chain_of, whole_chain
+from killick.code.meaning.conditions import conditions_of, directives_in, directives_over
 from killick.code.meaning.extents import Piece
 from killick.code.meaning.references import UNKNOWN, Reference, Referrer
 from killick.code.meaning.scopes import Binding, Scope, Scopes
@@ -53,7 +53,7 @@ class Reader:
     def __init__(self, source: Source, scopes: Scopes, pieces: Sequence[Piece]) -> None:
         assert source.language
         self._source, self._scopes, self._language = source, scopes, source.language
-        self._scoping, self._data = source.language.scoping, source.text.data
+        self._scoping, self._data = source.scoping, source.text.data
         self._speller = _BlindSpeller(self._data, source.language)
         self._pieces = [each for each in pieces if each.nodes]
         self._variables: dict[tuple[Scope, str], int] = {}
@@ -62,6 +62,7 @@ class Reader:
         self._gives: dict[Reference, None] = {}
         self._labels: dict[str, None] = {}
         self._unsealed: dict[str, None] = {}
+        self._tested: set[int] = set()
         self.stretches: list[tuple[int, int]] = []
         """All the text that was read, or that decides a place."""
 
@@ -98,6 +99,9 @@ class Reader:
         self._referrer = Referrer(self._source, self._scopes, within)
         conditions = conditions_of(anchor, self._scoping)
         directives = list(directives_over(self._data, anchor.start_byte, self._scoping))
+        directives += (
+            each for n in piece.nodes for each in directives_in(n, self._data, self._scoping)
+        )
         items: list[Node | Token] = [*piece.nodes]
         if declaration:
             speller.left_out.update(each.id for each in declaration.name_nodes)
@@ -106,8 +110,8 @@ class Reader:
         self._result_depth = (scope.depth if scope else 0) + 1 if is_own else -1
         for node in piece.nodes:
             self._walk(node, scope)
-        if is_own and not declaration:
-            self._give(self._referrer.values(anchor.named_children[-1], scope))
+        if is_own and (value := declaration.value if declaration else anchor.named_children[-1]):
+            self._give(self._referrer.values(value, scope))
         if not (tokens := speller.flatten(items, speller.left_out)) and not conditions.places:
             return []
         for node in conditions.nodes:
@@ -130,6 +134,7 @@ class Reader:
             node, scope = pending.pop()
             if node.id in skipped or not self._enter(node):
                 continue
+            self._note_implied(node, scope)
             is_leaf = not node.named_child_count
             if (kind := node.type) in scoping.steps or is_leaf or self._referrer.is_name(node):
                 rest = self._refer(node, scope)
@@ -154,6 +159,24 @@ class Reader:
                 self._unsealed[f"type {place}: {' '.join(text_of(part).split())}"] = None
         return node.id not in left_out and node.type not in self._language.comments
 
+    def _note_implied(self, node: Node, scope: Scope | None) -> None:
+        """What a node uses without naming it in the ordinary way."""
+        scoping, kind = self._scoping, node.type
+        if find := scoping.implied_members.get(kind):
+            for operand, member in find(node):
+                if values := self._referrer.values(operand, scope):
+                    self._use_members(values, [member])
+        if tested := scoping.tested_types.get(kind):
+            self._tested.update(each.id for each in pick(node, tested))
+        if load := scoping.loaded.get(kind):
+            words = chain_of(whole_chain(node, scoping), scoping).words[1:]
+            self._use(Reference((each.local, *words), imports=(each,)) for each in load(node))
+        if template := scoping.templates.get(kind):
+            around = self._referrer.declared(node, scope)
+            for steps in (each.split("::") for each in re.findall(template, text_of(node))):
+                if not (scope and scope.find(steps[0], node.start_byte)):
+                    self._use([around._replace(steps=tuple(steps))])
+
     def _note_results(self, node: Node, kind: str, scope: Scope | None) -> None:
         scoping, referrer = self._scoping, self._referrer
         inner = self._scopes.inside(node, scope)
@@ -177,6 +200,8 @@ class Reader:
         root, words = chain.root, chain.words
         if not all(map(self._enter, chain.links[1:])):
             return []
+        for link in chain.links[1:]:
+            self._note_implied(link, scope)
         taken = {root.id, *(each.id for each in chain.links), *(n.id for _, n in chain.steps)}
         rest = [
             c for link in reversed(chain.links) for c in link.named_children if c.id not in taken
@@ -199,7 +224,10 @@ class Reader:
         elif scope and (home := scope.find(text_of(root), root.start_byte)):
             self._refer_to_variable(chain, home, scope)
         else:
-            self._refer_to_name(chain, referrer.declared(root, scope))
+            name = referrer.declared(root, scope)
+            self._refer_to_name(
+                chain, name._replace(is_type=name.is_type or node.id in self._tested)
+            )
         return rest
 
     def _is_declared_here(self, name: Node) -> bool:

@@ -18,6 +18,7 @@ from killick.code.source import Source, Symbol
 SELF, SUPER, UNKNOWN = "<self>", "<super>", "<unknown>"
 """The roots of a reference that are no name."""
 _TYPE_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
+_CLASS_NAME = re.compile(r"[A-Z](?![A-Z\d_]+$)")
 _MOST_VARIABLES_IN_A_ROW, _MOST_VALUES = 3, 6
 
 
@@ -48,7 +49,7 @@ class Referrer:
     def __init__(self, source: Source, scopes: Scopes, within: Symbol | None) -> None:
         assert source.language
         self._source, self._scopes = source, scopes
-        self._scoping: Scoping = source.language.scoping
+        self._scoping: Scoping = source.scoping
         parts = within.parts if within else ()
         size = len(parts) - (self._kind(parts) not in ("class", "type", "module"))
         while size > 1 and self._kind(parts[:size]) in ("function", "method"):
@@ -81,7 +82,10 @@ class Referrer:
         """What an expression may stand for."""
         chain = chain_of(node, self._scoping)
         roots = self.roots(chain.root, scope, hops)
-        return [root.then(chain.words) for root in islice(roots, _MOST_VALUES)]
+        found = [root.then(chain.words) for root in islice(roots, _MOST_VALUES)]
+        requested = pick(node, self._scoping.requested_types.get(node.type))
+        classes = [n for n in requested if self.is_name(n) and _CLASS_NAME.match(text_of(n))]
+        return [*found, *self.instances(classes)]
 
     def roots(self, root: Node, scope: Scope | None, hops: int = 0) -> Iterator[Reference]:
         if receiver := self.receiver(root):
@@ -104,7 +108,7 @@ class Referrer:
         # `const { save } = store`
         taken = [name] if binding.name.type in self._scoping.shorthands else []
         values = (each for node in binding.values for each in self.values(node, home, hops))
-        return [*self.instances(binding.types), *(each.then(taken) for each in values)]
+        return [each.then(taken) for each in (*self.instances(binding.types), *values)]
 
     def instances(self, types: Sequence[Node]) -> list[Reference]:
         """Of every type that is named. A list of carts is taken for a cart."""

@@ -30,7 +30,7 @@ def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:
     if is_import:
         stretches = list(_import_statements(source, name))
     elif source.language:
-        scopes = Scopes(source.language.scoping)
+        scopes = Scopes(source.scoping)
         written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
         (reader := Reader(source, scopes, [*declared_pieces(source, name), *written])).read()
         stretches = reader.stretches
@@ -60,7 +60,7 @@ def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:
 def _read(source: Source, name: str) -> Reading | None:
     if source.language is None:
         return None
-    scopes, symbol = Scopes(source.language.scoping), source.symbols.get(name)
+    scopes, symbol = Scopes(source.scoping), source.symbols.get(name)
     written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
     key = _key(symbol, scopes) if symbol and not written else None
     if key and (reading := _BY_TEXT.get(key)):

@@ -20,6 +20,7 @@ _CHANGING_VERBS = types(
     "reverse set setdefault shift sort splice store unshift update"
 )
 """Inside a function, only a call that starts with one of these is taken to change its receiver."""
+_LOGGING_VERBS = types("critical debug error exception info log trace warn warning")
 
 
 class Write(NamedTuple):
@@ -31,8 +32,7 @@ class Write(NamedTuple):
 
 def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator[Write]:
     """To anything of that name, be it a variable, a constant or some object's field."""
-    assert source.language
-    scoping, data = source.language.scoping, source.text.data
+    scoping, data = source.scoping, source.text.data
     start, end = within.byte_range if within else (0, len(data))
     word = re.compile(rb"%b(?![\w$])" % re.escape(leaf.encode()))
     for match in word.finditer(data, start, end) if scoping.assignments else ():
@@ -50,8 +50,7 @@ def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator
 
 def target_names(source: Source, scopes: Scopes, write: Write) -> Iterator[str]:
     """The qualified names of what is written to. None for a variable."""
-    assert source.language
-    scoping, root = source.language.scoping, write.target.root
+    scoping, root = source.scoping, write.target.root
     within = source.symbol_around(*root.byte_range)
     referrer, scope = Referrer(source, scopes, within), scopes.around(root)
     words = write.target.words[: write.steps_before]
@@ -99,11 +98,31 @@ def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node
     is_first_argument = bool(parent.named_child_count) and parent.named_child(0) == whole
     if is_first_argument and parent.parent and pick_text(parent.parent, "0") in scoping.setters:
         return parent.parent
+    is_lent = scoping.lending and text_of(whole).startswith(scoping.lending)
+    if is_lent and parent.parent and whole in pick(parent.parent, "arguments/*"):
+        return parent.parent
     words = chain.words
     if len(words) < 2 or words[-1] != CALL or words[-2] in (CALL, ITEM):
         return None
     verb = next(iter(split_words(words[-2])), "")
     is_statement = "statement" in parent.type or parent.parent is None
     is_at_module_level = not any(each.type in scoping.functions for each in ancestors_of(whole))
-    is_changing = verb in _CHANGING_VERBS or (is_statement and is_at_module_level and is_own)
-    return whole if is_changing else None
+    may_change = is_statement and is_at_module_level and is_own and verb not in _LOGGING_VERBS
+    return whole if verb in _CHANGING_VERBS or may_change else None
+
+
+def startup_calls(source: Source, leaf: str) -> Iterator[Node]:
+    """The statements that call a function, or are decorated with it, as the file is loaded."""
+    scoping = source.scoping
+    for match in re.finditer(
+        rb"(?<![\w$])%b(?![\w$])" % re.escape(leaf.encode()), source.text.data
+    ):
+        if (node := source.node_at(match.start())) is None or node.byte_range != match.span():
+            continue
+        whole = whole_chain(node, scoping)
+        around = list(ancestors_of(whole))
+        functions = [pick_text(each, "name") for each in around if each.type in scoping.functions]
+        if around and around[0].type == "decorator" and not functions:
+            yield around[1]
+        elif CALL in chain_of(whole, scoping).words and functions in ([], [scoping.startup or "-"]):
+            yield whole

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
-from killick.code.languages.scoping import Scoping
+from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
 from killick.code.meaning.extents import is_class
 from killick.code.meaning.units import reading_of
 from killick.code.names import join_name, split_name
@@ -13,8 +13,8 @@ from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
-EVERY_MEMBER, CONSTRUCTION = "*", "()"
-"""In the place of a member's name: all of them, and those that run without being named."""
+CONSTRUCTION = CALL
+"""In the place of a member's name: those that run without being named."""
 _BEFORE_A_BASE = (
     rb"\b(?:class|struct|interface|object|enum|record|protocol|extension|include|prepend|extend|use)"
     rb"\s(?:(?!\):)[^{};]){0,300}?"
@@ -63,7 +63,7 @@ def own_members(view: View, address: str, name: str, is_declared: bool = False) 
     path, _, owner = address.partition("::")
     if (source := view.source(path)) is None or source.language is None:
         return []
-    parts, scoping, found = split_name(owner), source.language.scoping, list[str]()
+    parts, scoping, found = split_name(owner), source.scoping, list[str]()
     for home in _homes(view, source, parts[-1]):
         for inside in dict.fromkeys([parts, parts[-1:]] if home is not source else [parts]):
             if name in (EVERY_MEMBER, CONSTRUCTION):
@@ -81,8 +81,8 @@ def own_members(view: View, address: str, name: str, is_declared: bool = False) 
 
 
 def is_constructor(symbol: Symbol) -> bool:
-    language, is_namesake = symbol.source.language, symbol.parts[-2:-1] == symbol.parts[-1:]
-    return is_namesake or bool(language and symbol.leaf in language.scoping.constructors)
+    is_namesake = symbol.parts[-2:-1] == symbol.parts[-1:]
+    return is_namesake or symbol.leaf in symbol.source.scoping.constructors
 
 
 def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:
@@ -105,7 +105,7 @@ def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:
 def _relatives(view: View, address: str) -> tuple[str, ...]:
     """Its subclasses at any distance, and the other classes that those mix in."""
     source = view.source(address.partition("::")[0])
-    if not (source and source.language and source.language.scoping.has_overrides):
+    if not (source and source.scoping.has_overrides):
         return ()
     for each in (family := [address]):
         if len(family) < _MOST_SUBCLASSES:
@@ -159,7 +159,7 @@ def _homes(view: View, source: Source, class_name: str) -> Iterator[Source]:
     assert source.language
     yield source
     paths: Sequence[str] = ()
-    if source.language.scoping.has_open_types:
+    if source.scoping.has_open_types:
         paths = view.holders([class_name], like=source.path)[class_name]
     elif source.language.packaging == "go":
         paths = package_of(view, source)

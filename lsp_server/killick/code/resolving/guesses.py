@@ -3,10 +3,12 @@
 import posixpath
 import re
 
+from killick.code.languages.scoping import EVERY_MEMBER
 from killick.code.languages.table import types
 from killick.code.meaning.extents import is_class, is_only_a_type
 from killick.code.names import fold, split_words
 from killick.code.purposes import FOREIGN, is_beside_the_program
+from killick.code.resolving.names import symbol_at
 from killick.code.source import Symbol
 from killick.code.view import View, shared
 
@@ -22,8 +24,16 @@ _BUILT_IN = types(
 """What the strings, lists, maps and files of most languages can do, folded."""
 
 
-def members_named(view: View, path: str, name: str) -> list[str]:
-    if fold(name) in _BUILT_IN or name.startswith("__"):
+def members_named(view: View, user: str, name: str) -> list[str]:
+    """`user` is the address of the code that uses the member."""
+    path, symbol = user.partition("::")[0], symbol_at(view, user)
+    # A store's actions are handed the store, as in `get().items`.
+    if symbol and (store := symbol.owner) and store.kind == "constant":
+        if symbol_at(view, sibling := f"{store.address}.{name}"):
+            return [sibling]
+        if store.holds(f"{name}:".encode()):
+            return [store.address]
+    if fold(name) in _BUILT_IN or name.startswith("__") or name == EVERY_MEMBER:
         return []
     found = _namesakes(view, f"_{posixpath.splitext(path)[1]}", name)
     found = tuple(each for each in found if not is_beside_the_program(each, seen_from=path))
@@ -32,8 +42,12 @@ def members_named(view: View, path: str, name: str) -> list[str]:
 
 @shared
 def _namesakes(view: View, like: str, name: str) -> tuple[str, ...]:
-    # Where a member is declared, no dot stands before its name.
-    declared = re.compile(rb"%b(?!\w)(?<![\w.]%b)" % ((re.escape(name.encode()),) * 2))
+    # Where a member is declared, no dot stands before its name: but for `fun String.slug`, and
+    # `app.use = function`.
+    word = re.escape(name.encode())
+    declared = re.compile(
+        rb"%b(?!\w)(?:(?<![\w.]%b)|\s*=\s*(?:async )?function)|fun [^(\n]*\.%b" % ((word,) * 3)
+    )
     paths = [path for path in view.holders([name], like)[name] if not FOREIGN.search(path)]
     homes = [path for path, text in view.skim(paths) if declared.search(text.data)]
     sources = filter(None, map(view.source, homes if len(homes) <= _MOST_FILES else ()))

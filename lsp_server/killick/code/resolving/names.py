@@ -56,8 +56,9 @@ def targets_of(
     if imports:
         return tuple(search.imported(source, imports, parts))
     found = search.in_file(source, parts) or _in_package(view, source, parts)
+    found = found or _in_misnamed_package(view, source, parts)
     is_only_announced = all(_is_prototype(symbol_at(view, each.address)) for each in found)
-    if source.language.scoping.has_global_names and is_only_announced:
+    if source.scoping.has_global_names and is_only_announced:
         announcers = tuple(each.address.partition("::")[0] for each in found if each.address)
         others = declarations_named(view, _any_file_like(path), parts[0], announcers)
         wanted = (each for each in others if not is_beside_the_program(each, seen_from=path))
@@ -87,7 +88,7 @@ class _Search:
         self._seen: set[tuple[str, tuple[str, ...]]] = set()
 
     def in_file(self, source: Source, parts: tuple[str, ...], hops: int = 0) -> list[Target]:
-        if (source.path, parts) in self._seen or hops > _MOST_HOPS:
+        if not parts or (source.path, parts) in self._seen or hops > _MOST_HOPS:
             return []
         self._seen.add((source.path, parts))
         symbol = source.symbols.get(join_name(parts[:1]))
@@ -95,7 +96,8 @@ class _Search:
         # Both count in `try: from fast import f` with `except ImportError: f = slow`.
         named = [each for each in source.imports if not each.name.endswith("*")]
         found = own + self.imported(source, named, parts, hops)
-        for each in () if found else source.imports:
+        # So does `from local_settings import *` after a constant.
+        for each in source.imports if not found or (symbol and symbol.kind == "constant") else ():
             if each.name.endswith("*"):
                 inside = (*each.name.split(".")[:-1], *parts)
                 found += self._in_module(source, each.module, inside, hops)
@@ -150,6 +152,18 @@ def _readings(imported: Import, parts: tuple[str, ...]) -> list[tuple[str, tuple
 
 def _in_package(view: View, source: Source, parts: tuple[str, ...]) -> list[Target]:
     return _declared_in(view, package_of(view, source), parts)
+
+
+def _in_misnamed_package(view: View, source: Source, parts: tuple[str, ...]) -> list[Target]:
+    """A Go package goes by the name that its files give it, whatever its folder is called."""
+    if len(parts) < 2 or not (source.language and source.language.packaging == "go"):
+        return []
+    clause = re.compile(rb"(?m)^package %b\b" % re.escape(parts[0].encode()))
+    for each in source.imports:
+        files = module_files(view, source, each.module)
+        if files and (first := view.source(files[0])) and clause.search(first.text.data):
+            return _declared_in(view, files, parts[1:])
+    return []
 
 
 def package_of(view: View, source: Source) -> Sequence[str]:

@@ -1,11 +1,12 @@
-"""Other files that change a module's value, as `settings.HOSTS.append()` does."""
+"""Far-off code that changes a module's value: `settings.HOSTS.append()`, or `@register`."""
 
 import re
 from collections.abc import Iterator
 
-from killick.code.meaning.extents import names_written
+from killick.code.meaning.extents import AT_STARTUP, names_written, written_pieces
+from killick.code.meaning.scopes import Scopes
 from killick.code.meaning.units import reading_of
-from killick.code.names import split_name
+from killick.code.names import join_name, split_name
 from killick.code.purposes import is_beside_the_program
 from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
@@ -18,19 +19,37 @@ def set_elsewhere(view: View, address: str) -> tuple[str, ...]:
     symbol = symbol_at(view, address)
     if symbol is None or symbol.kind != "constant" or len(symbol.parts) > 1:
         return ()
+    return (*_written(view, symbol), *_registered(view, symbol))
+
+
+def _written(view: View, symbol: Symbol) -> Iterator[str]:
     changing = rb"%b(?:[.\[][^\n=]*)?(?:[ \t]*[-+|]?=[^=]|\.\w+\(|\+\+)" % re.escape(
         symbol.leaf.encode()
     )
-    return tuple(
+    return (
         f"{source.path}::{name}"
         for source in _in_sight(view, symbol)
         if re.search(changing, source.text.data)
         for name in names_written(source, symbol.leaf)
-        if any(
-            each.address == address for each in targets_of(view, source.path, split_name(name), ())
-        )
-        and reading_of(source, name)
+        if _means(view, source, split_name(name), symbol) and reading_of(source, name)
     )
+
+
+def _registered(view: View, table: Symbol) -> Iterator[str]:
+    """The calls, made as files are loaded, of the functions beside it that change it."""
+    home = table.source
+    writes = written_pieces(home, Scopes(home.scoping), table.name)
+    inside = (home.symbol_around(each.start, each.end) for each in writes)
+    outermost = (home.symbols.get(join_name(each.parts[:1])) for each in inside if each)
+    for function in dict.fromkeys(each for each in outermost if each and each.kind == "function"):
+        for source in (home, *_in_sight(view, function)):
+            reading = reading_of(source, name := function.leaf + AT_STARTUP)
+            if reading and any(_means(view, source, n.steps, function) for n in reading.names):
+                yield f"{source.path}::{name}"
+
+
+def _means(view: View, source: Source, parts: tuple[str, ...], symbol: Symbol) -> bool:
+    return any(each.address == symbol.address for each in targets_of(view, source.path, parts, ()))
 
 
 def _in_sight(view: View, symbol: Symbol) -> Iterator[Source]:

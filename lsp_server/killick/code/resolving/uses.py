@@ -1,6 +1,6 @@
 """All that a declaration uses: each of its expressions, followed as far as types can be told."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from killick.code.languages.scoping import CALL, ITEM
@@ -18,6 +18,7 @@ from killick.code.resolving.classes import (
 )
 from killick.code.resolving.names import Target, symbol_at, targets_of
 from killick.code.resolving.setters import set_elsewhere
+from killick.code.source import Symbol
 from killick.code.view import View, shared
 
 _MOST_RESULTS_IN_A_ROW, _MOST_VALUES = 3, 6
@@ -96,7 +97,7 @@ def _meanings(view: View, path: str, name: Reference) -> tuple[tuple[Target, ...
     """Also the lookup, if the name is short for a member of `this`."""
     first, lookup, found = name.steps[0], None, list[Target]()
     source = view.source(path)
-    sees = source.language.scoping.sees_members if source and source.language else "never"
+    sees = source.scoping.sees_members if source else "never"
     # A class's own name is not its constructor's.
     scopes = (name.scope[:n] for n in range(len(name.scope), 0, -1) if name.scope[n - 1] != first)
     for owner in (each for scope in scopes for each in _classes_at(view, path, scope)):
@@ -168,10 +169,18 @@ class _Follower:
                 self._note(
                     self._with_fields(target.address) if is_whole else [target.address], rest
                 )
+                if is_whole and not reference.borrowed:
+                    self._hand_over(target.address)
                 values += self._take([Value(target.address)], rest)
         if reference.borrowed and not any(each.address for each in targets):
             self._take([], steps)
         return values
+
+    def _hand_over(self, address: str) -> None:
+        """Whoever is given a class may make an object of it."""
+        if is_class(symbol_at(self._view, address)):
+            self.lookups[lookup := Lookup(address, Receiver.EXACT, CONSTRUCTION)] = None
+            self.possible.update(dict.fromkeys(members_meant(self._view, *lookup)))
 
     def _take_from_base(self, method: tuple[str, ...], steps: Sequence[str]) -> list[Value]:
         if len(method) < 2:
@@ -198,7 +207,8 @@ class _Follower:
                 return list(results)
             deeper = (each for each in results if each.receiver or each.address != address)
             return [v for each in deeper for v in self._beyond(each, step, rest)]
-        if step == ITEM:
+        is_own_class = symbol is not None and step in symbol.source.scoping.own_class
+        if step == ITEM or (is_own_class and receiver is not Receiver.BASE):
             return [Value(address, receiver or Receiver.ANY_SUBCLASS)]
         found = [] if step == CALL else self._member(value, step, rest)
         if step == CALL or (step == "new" and not found):
@@ -221,14 +231,22 @@ class _Follower:
         if len(rest) >= self._own_steps:
             return list(map(Value, members_meant(self._view, *lookup)))
         found = self._look_up(lookup)
-        if not found:  # It may come from a base outside the project, or from `__getattr__`.
-            self._note([value.address, *ancestors_of(self._view, value.address)], rest)
-            self._note(
-                members_meant(self._view, value.address, Receiver.EXACT, "__getattr__"), rest
-            )
+        if not found and not name.endswith("__"):
+            self._note(self._stand_ins(value.address, is_called=CALL in rest), rest)
         elif any(_is_abstract(self._view, each) for each in found):
             self.unknown[name] = None
         return list(map(Value, found))
+
+    def _stand_ins(self, address: str, is_called: bool) -> Iterator[str]:
+        """What may supply a member that a class does not declare."""
+        view = self._view
+        # A library's base class, as of a model, works from the fields.
+        yield from self._with_fields(address) if is_called else ()
+        yield from (address, *ancestors_of(view, address))
+        yield from members_meant(view, address, Receiver.EXACT, "__getattr__")
+        for each in members_meant(view, address, Receiver.EXACT, CONSTRUCTION):
+            if (method := symbol_at(view, each)) and _sets_unnamed_fields(method):
+                yield each
 
     def _look_up(self, lookup: Lookup) -> Sequence[str]:
         self.lookups[lookup] = None
@@ -264,6 +282,10 @@ class _Follower:
     def _note(self, addresses: Iterable[str], rest: Sequence[str]) -> None:
         if len(rest) < self._own_steps:
             self.certain.update(dict.fromkeys(addresses))
+
+
+def _sets_unnamed_fields(method: Symbol) -> bool:
+    return any(method.holds(each.encode()) for each in (*method.source.scoping.setters, "__dict__"))
 
 
 def _is_abstract(view: View, address: str) -> bool:

@@ -16,7 +16,9 @@ MATCHED = "matched"
 _REST_OF_TOKEN = re.compile(
     rb"(?<=[\w\x80-\xff])(?:[\w\x80-\xff]|[-+./:](?=\w))*|(?<=\w[-.])[\w.-]*\w|"
 )
-_START_OF_TOKEN = re.compile(rb"(?:-(?=\d)(?<!\w-))?(?:[\w\x80-\xff]|(?<=\d)\.(?=\d))*\Z")
+_START_OF_TOKEN = re.compile(
+    rb"(?:-(?=\d)(?<!\w-))?(?:[\w\x80-\xff]|(?<=\d)\.(?=\d)|(?<=\w)-(?=\w))*\Z"
+)
 _LONGEST_TOKEN = 200
 _LAYOUT = re.compile(r"""[\s"']|[,;]\s*(?=[])}]|$)""")
 _VALUE = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)*)")

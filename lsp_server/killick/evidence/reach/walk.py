@@ -4,8 +4,9 @@ import heapq
 from collections.abc import Iterable
 from itertools import count
 
+from killick.code.languages.scoping import EVERY_MEMBER
 from killick.code.meaning.extents import WITH_FIELDS, is_class
-from killick.code.resolving.classes import EVERY_MEMBER, Receiver, members_meant
+from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.guesses import members_named
 from killick.code.resolving.names import is_private, symbol_at
 from killick.code.resolving.uses import Lookup, reading_at, results_of, uses_of
@@ -81,7 +82,7 @@ class Walk:
         self._await(uses.certain, hops + 1)
         self._await(uses.possible, hops + 2)
         for name in uses.unknown if self._guesses else ():
-            self._await(members_named(self._view, address.partition("::")[0], name), hops + 2)
+            self._await(members_named(self._view, address, name), hops + 2)
         self.lookups.update(dict.fromkeys(uses.lookups))
         self.imports.update(dict.fromkeys(uses.imports))
 
@@ -130,8 +131,7 @@ def _dependency(view: View, sort: str, address: str, member: str = "") -> Depend
 
 def _parameters_by_name(symbol: Symbol) -> frozenset[str]:
     """Those that a caller anywhere may pass by name."""
-    language = symbol.source.language
-    has_keywords = language is not None and language.scoping.has_keyword_arguments
+    has_keywords = symbol.source.scoping.has_keyword_arguments
     return symbol.parameters if has_keywords and not is_private(symbol) else frozenset()
 
 
