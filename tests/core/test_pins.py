@@ -53,6 +53,7 @@ def client(repo):
         ("Pass `verify` to skip TLS", "verify=", "check=", "Pass `check` to skip TLS"),
         ("verify is on by default", "=True", "=False", "verify is off by default"),
         ("`fetch` calls `decode`", "decode(body)", "body", None),
+        ("A slow fetch only warns", 'warnings.warn("slow")', "raise Busy()", None),
         ("`fetch` never sleeps", "return", "sleep()\n        return", None),
         ("The url may not be empty", "self, url", "self", None),
         ("`fetch` waits 2 seconds", "2000", "5 * 1000", "`fetch` waits 5 seconds"),
@@ -83,6 +84,7 @@ def test_a_lost_pin_breaks_the_memory_and_its_successor_is_suggested(
         ("It returns None for a redirect", "return", "redirect()\n        return"),
         ("`fetch` never sleeps", "return", "log('will not sleep')\n        return"),
         ("`fetch` never takes more than 30 seconds", "return", "seconds = 1\n        return"),
+        ("A slow fetch only warns", "warnings.warn", "log.warning"),
         ("`fetch` makes one attempt", "return", "again()\n        return"),
     ],
 )
@@ -139,6 +141,19 @@ def test_a_constant_that_is_rebound_is_looked_up_again(client):
     memory = client.remember("`fetch` reads 4096 bytes at most", FETCH)
     client.edit("client.py", "RETRIES = 3", "RETRIES = 3\nMAX_BYTES = 512")
     assert client.check(memory).reason == "MAX_BYTES was 4096, now 512"
+
+
+def test_a_pin_that_the_bound_cuts_off_is_not_lost(repo):
+    steps = "".join(f"def step{n}(): ...\n" for n in range(70))
+    code = "def flags(): return 'HttpOnly'\ndef send(): return flags()\ndef login(): send()\n"
+    repo.write("a.py", steps + code)
+    memory = repo.remember("The cookie is `HttpOnly`", "symbol:a.py::login")
+    assert memory.anchors[0].pins == ('literal "HttpOnly" from flags',)
+    calls = "; ".join(f"step{n}()" for n in range(70))
+    repo.edit("a.py", "login(): ", f"login(): {calls}; ")
+    assert (repo.check(memory).state, repo.check(memory).edited) == ("ok", True)
+    repo.edit("a.py", "HttpOnly", "Secure")
+    assert repo.check(memory).state == "stale"
 
 
 def test_a_constant_that_is_a_product_is_pinned_by_its_value(client):

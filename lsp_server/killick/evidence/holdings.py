@@ -20,6 +20,7 @@ from killick.evidence.reach.walk import Walk
 from killick.evidence.sketch import short_hash
 from killick.evidence.verdicts import Place
 
+_FAR = 9
 _CONSTANT_KINDS = ("constant", "field")
 _TYPE_KINDS = ("class", "type", "module")
 _REST_OF_OPERAND = rb"[^,;:)\]}#\n]{0,40}"
@@ -150,6 +151,9 @@ class Holdings:
         if via:
             leaf = last_part(via.partition("::")[2])
             namesakes = [held for held in self.beyond(leaf) if held.holder.leaf == leaf]
+            # What the bound has cut off is not gone.
+            if not namesakes and self.walk.is_cut and (far := symbol_at(self._view, via)):
+                namesakes = [Held(_worked_out(fact), far, _FAR) for fact in far.facts]
             found += [held for held in namesakes if held.holder.address == via] or namesakes
         return found
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from killick.memory.record import Pin
 
 ACTION = "action"
-"""A verb that the claim uses and the code calls. It is read in stored seals, and never made."""
+"""A verb that the claim uses and the code calls."""
 VERSION = "version"
 """The role of a number that is part of a version, as 3.11 is of ">=3.11"."""
 USES = "uses"

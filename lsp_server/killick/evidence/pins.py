@@ -14,7 +14,7 @@ from killick.evidence.claims import Claim
 from killick.evidence.denials import absent_words
 from killick.evidence.holdings import Held, Holdings, distinct, tally
 from killick.evidence.mentions import Mention
-from killick.evidence.pin_roles import ABSENT, VERSION
+from killick.evidence.pin_roles import ABSENT, ACTION, VERSION
 from killick.frozen import replace
 from killick.memory.record import Pin
 
@@ -125,6 +125,7 @@ class _Pinning:
             self._versions,
             self._names,
             self._names_in_prose,
+            self._actions,
             self._absences,
         )
         return tuple(dict.fromkeys(pin for step in steps for pin in step()))
@@ -230,6 +231,19 @@ class _Pinning:
             mentions = self._fresh(self._claim.spelling_out(name)) if calls else ()
             if any(usage.is_asserted(self._claim, mention) for mention in mentions):
                 yield self._pin(Role.CALL, name, "", calls)
+
+    def _actions(self) -> Iterator[Pin]:
+        """ "It only warns" is about `warnings.warn`. A bare `sum` or `round` is a mere means."""
+        calls = (held.fact.name for held in self._holdings.own if held.fact.role is Role.CALL)
+        methods = {last_part(name) for name in calls if "." in name} - english.ALL_PURPOSE_WORDS
+        for mention in self._fresh(self._claim.names):
+            is_noun = (
+                mention.is_code or mention.before in english.DETERMINERS | english.PREPOSITIONS
+            )
+            verbs = {mention.text.removesuffix(end) for end in ("s", "es")} - {mention.text}
+            if not is_noun and usage.is_asserted(self._claim, mention):
+                meant = verbs & methods - {self._holdings.symbol.leaf}
+                yield from (Pin(ACTION, each) for each in sorted(meant))
 
     def _absences(self) -> Iterator[Pin]:
         if words := absent_words(self._claim, self._holdings):
