@@ -18,7 +18,7 @@ from killick.frozen import replace
 from killick.memory import times
 from killick.memory.record import Memory
 from killick.recall import nudges
-from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in
+from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in, reach_key
 from killick.recall.ranking import is_chatter
 from killick.recall.selection import Wishes
 from killick.recall.sessions import Session, news_of
@@ -125,10 +125,10 @@ class Briefing(Access):
         if not (keys or command):
             return []
         library = self._workspace.library
-        scores = library.with_keys(keys)
         # What is broken before an edit must not be laid at its door.
-        for verdict in self._broken_in(paths) if scores else ():
+        for verdict in self._broken_in(paths):
             self._session.tell(_break_of(verdict))
+        scores = library.with_keys(keys)
         # A hard rule is said each time that it is about to be broken.
         hard = [
             each for each in fired(library.holding([TRIGGERED]), command) if each.enforce == "hard"
@@ -177,7 +177,7 @@ class Briefing(Access):
 
     def _broken_in(self, paths: Collection[str]) -> list[Verdict]:
         library = self._workspace.library
-        scores = library.with_keys(map(evidence_key, paths)) if paths else []
+        scores = library.with_keys(map(reach_key, paths)) if paths else []
         judge = self._judge(library.find)
         verdicts = (judge.verdict(memory) for memory, _ in library.read(scores, with_own=False))
         return [each for each in verdicts if each.is_broken and each.reason_code != "unparsed"]

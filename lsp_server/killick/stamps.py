@@ -3,7 +3,7 @@
 import os
 import time
 
-Stamp = tuple[int, int, int, int]
+Stamp = tuple[int, ...]
 # FAT keeps times to two seconds, so a younger file could change again and look the same.
 _COARSEST_TICK_NS = 2 * 10**9
 

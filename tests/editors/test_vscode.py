@@ -35,6 +35,22 @@ def test_squiggle_hover_quick_fix_cleared(start_vscode, shop, cap):
     assert claims(shop) == [NEW_CLAIM]
 
 
+def test_a_helper_that_is_edited_names_the_claim_that_rests_on_it(start_vscode, shop):
+    shop.write(
+        "shop/receipt.py", "from .checkout import checkout\n\ndef receipt(c):\n    checkout(c)\n"
+    )
+    shop.remember("A receipt shows whole cents", "symbol:shop/receipt.py::receipt")
+    shop.commit()
+    code = start_vscode()
+    expect(code.status).to_have_text("1 memory")
+
+    code.replace("2", "3", line="return round")
+    expect(code.editor.locator(".squiggly-hint")).to_have_count(1)
+    card = code.hover("total", line="def total", showing="receipt rests on Cart.total")
+    expect(card).to_contain_text("◐ edited: A receipt shows whole cents")
+    expect(card).to_contain_text(re.compile(r"\+\s+return\sround.*3\)"))
+
+
 def test_the_view_groups_memories_and_acts_on_them(start_vscode, shop, cap):
     added = shop.remember("`add` raises `ValueError` on nothing", f"symbol:{CART}::Cart.add")
     shop.remember("`checkout` passes the coupon on", "symbol:shop/checkout.py::checkout")

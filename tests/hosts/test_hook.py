@@ -59,6 +59,18 @@ def test_an_edit_is_told_once_what_it_broke(shop, cap, hook):
     assert hook("PostToolUse", **breaking) == []
 
 
+def test_an_edit_of_a_helper_that_came_with_a_reseal_is_told_too(shop, cap, hook, settled):
+    write = {"tool_name": "Write", "tool_input": {"file_path": "shop/caps.py"}}
+    hook("PreToolUse", **write)
+    shop.write("shop/caps.py", "def capped(discount):\n    return min(discount, 30)\n")
+    shop.edit(CART, "min(discount, 30)", "capped(discount)")
+    shop.write(CART, f"from .caps import capped\n{shop.read(CART)}")
+    shop.project.reseal(cap.id)
+    shop.edit("shop/caps.py", "30", "50")
+    (told,) = hook("PostToolUse", **write)
+    assert told.startswith(f"this edit broke {cap.id}: was 30, now 50 in capped")
+
+
 def test_an_edit_is_not_blamed_for_what_was_broken_before_or_is_only_unparsed(shop, cap, hook):
     shop.edit(CART, "30", "50")
     assert hook("PostToolUse", **edit(shop, ", 2)", ", 3)")) == []

@@ -134,6 +134,11 @@ class Store:
         except FileNotFoundError:
             return None
 
+    def stamp_with_seals(self, file: str, stamp: Stamp | None) -> Stamp | None:
+        """A reseal leaves the memory's own file as it is."""
+        seals = self._seals_stamp(file.rpartition("/")[2].removesuffix(".md"))
+        return (*stamp, *seals) if stamp and seals else None
+
     def folders_mark(self) -> int | None:
         """Differs once a memory file has come, gone or been replaced. None if it cannot tell."""
         stamps: list[Stamp | None] = []

@@ -81,7 +81,8 @@ class _Indexer:
         first = int.from_bytes(os.urandom(4)) % (last_row // _SAMPLE + 1) * _SAMPLE
         query = "SELECT file, stamp FROM files WHERE row >= ? AND row < ? AND +store = ?"
         sample = self._run(query, first, first + _SAMPLE, self._number)
-        return all(str(self._store.stamp(os.fsdecode(file))) == stamp for file, stamp in sample)
+        store, files = self._store, ((os.fsdecode(file), stamp) for file, stamp in sample)
+        return all(str(store.stamp_with_seals(f, store.stamp(f))) == stamp for f, stamp in files)
 
     def catch_up(self) -> None:
         version = self._run("PRAGMA data_version")
@@ -113,7 +114,8 @@ class _Indexer:
         return _Marks(*found[0]) if found else _Marks()
 
     def _survey(self) -> tuple[dict[str, Stamp | None], _Marks]:
-        folders, stamps = self._store.folders_mark(), self._store.stamps()
+        store, folders = self._store, self._store.folders_mark()
+        stamps = {file: store.stamp_with_seals(file, each) for file, each in store.stamps().items()}
         if not all(stamps.values()):
             return stamps, _Marks()
         # A rename changes no stamp on Windows, and a tombstone none anywhere.

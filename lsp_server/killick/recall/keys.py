@@ -37,8 +37,13 @@ def path_key(path: str) -> str:
 
 
 def evidence_key(path: str) -> str:
-    """A file in which an edit could break the memory."""
+    """A file that the memory is about."""
     return f"evidence {path}"
+
+
+def reach_key(path: str) -> str:
+    """A file in which an edit could change its verdict."""
+    return f"reach {path}"
 
 
 def heir_key(memory_id: str) -> str:
@@ -68,6 +73,8 @@ def keys_of(memory: Memory, store: Store) -> set[str]:
         seal = memory.seal_of(spec)
         constants = [pin.via.partition("::")[0] for pin in seal.pins if pin.via] if seal else []
         keys.update(map(evidence_key, filter(None, [anchor.path, *constants])))
+        reached = [path for path, _ in seal.blobs] if seal else []
+        keys.update(map(reach_key, filter(None, [anchor.path, *constants, *reached])))
         if anchor.kind == "symbol":
             parts = split_name(anchor.target)
             keys |= {symbol_key(parts), symbol_key(parts[-1:]), *map(owner_key, parts[:-1])}
