@@ -39,16 +39,16 @@ def test_a_helper_that_is_edited_names_the_claim_that_rests_on_it(start_vscode, 
     shop.write(
         "shop/receipt.py", "from .checkout import checkout\n\ndef receipt(c):\n    checkout(c)\n"
     )
-    shop.remember("A receipt shows whole cents", "symbol:shop/receipt.py::receipt")
+    shop.remember("A receipt is never free", "symbol:shop/receipt.py::receipt")
     shop.commit()
     code = start_vscode()
     expect(code.status).to_have_text("1 memory")
 
-    code.replace("2", "3", line="return round")
+    code.replace("30", "40", line=CAP)
     expect(code.editor.locator(".squiggly-hint")).to_have_count(1)
     card = code.hover("total", line="def total", showing="receipt rests on Cart.total")
-    expect(card).to_contain_text("◐ edited: A receipt shows whole cents")
-    expect(card).to_contain_text(re.compile(r"\+\s+return\sround.*3\)"))
+    expect(card).to_contain_text("◐ edited: A receipt is never free")
+    expect(card).to_contain_text(re.compile(r"\+\s+discount.*40\)"))
 
 
 def test_the_view_groups_memories_and_acts_on_them(start_vscode, shop, cap):

@@ -9,7 +9,7 @@ MEANINGS = {
     "moved": "Its evidence holds, in a new place or under a new name.",
     "unchecked": "Its evidence cannot be found while the file has syntax errors.",
     "inferred": "An open question, until a person confirms it.",
-    "unsealed": "Only the existence of its evidence is checked, until it is resealed.",
+    "unsealed": "Only the existence of its evidence is checked, or the code contradicts it.",
     "verified": "Its evidence is as it was sealed.",
     "unanchored": "Nothing in the code backs it.",
 }
