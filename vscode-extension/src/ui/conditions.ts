@@ -39,7 +39,7 @@ const UNCHECKED: Condition = {
 };
 const UNSEALED: Condition = {
   name: "Unsealed",
-  meaning: "Only the existence of its evidence is checked, until it is resealed.",
+  meaning: "Only the existence of its evidence is checked, or the code contradicts it.",
   icon: icon("unlock", MUTED),
   tone: "calm",
 };

@@ -35,6 +35,7 @@ _PLAIN_DECORATORS = types(
     "staticmethod classmethod property setter getter deleter cached_property abstractmethod "
     "override final contextmanager asynccontextmanager wraps cache lru_cache"
 )
+_INERT_BASES = types("object ABC Generic")
 _TUPLES = types("pattern_list tuple_pattern expression_list tuple")
 
 
@@ -231,9 +232,11 @@ def _inert_annotation(assignment: Node) -> Sequence[Node]:
     return pick(assignment, every("::", "type") if pick(assignment, "right") else "..")
 
 
-def _default_base(definition: Node) -> Sequence[Node]:
-    is_default = pick_text(definition, "superclasses").replace(" ", "") == "(object)"
-    return pick(definition, "superclasses") if is_default else ()
+def _inert_bases(definition: Node) -> Sequence[Node]:
+    """`object`, and those that are there for a type checker."""
+    bases = pick(definition, "superclasses/*")
+    inert = [b for b in bases if pick_text(b, "value|.").rpartition(".")[2] in _INERT_BASES]
+    return pick(definition, "superclasses") if len(inert) == len(bases) else inert
 
 
 def _is_only_a_type(annotated: Node) -> bool:
@@ -308,7 +311,7 @@ _SCOPING = Scoping(
     annotations={
         "function_definition": _inert_signature,
         "assignment": _inert_annotation,
-        "class_definition": _default_base,
+        "class_definition": _inert_bases,
         "pass_statement": ".",
     },
     unwrapped=types(

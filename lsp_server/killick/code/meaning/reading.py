@@ -14,12 +14,12 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from killick.code.languages.picks import pick, text_of
-from killick.code.languages.scoping import ITEM
+from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Language, Sort, Token
 from killick.code.meaning.chains import Chain, chain_of, whole_chain
 from killick.code.meaning.conditions import conditions_of, directives_in, directives_over
 from killick.code.meaning.extents import Piece
-from killick.code.meaning.references import UNKNOWN, Reference, Referrer
+from killick.code.meaning.references import ASSIGNED, UNKNOWN, Reference, Referrer
 from killick.code.meaning.scopes import Binding, Scope, Scopes
 from killick.code.meaning.writes import is_of, writes_to
 from killick.code.source import Source
@@ -105,6 +105,9 @@ class Reader:
         items: list[Node | Token] = [*piece.nodes]
         if declaration:
             speller.left_out.update(each.id for each in declaration.name_nodes)
+            # A class is read without its members, and so in parts.
+            for whole in dict.fromkeys(filter(None, (each.parent for each in piece.nodes))):
+                self._enter(whole)
             items[:0] = speller.gap(declaration.start, declaration.nodes[0].start_byte)
         scope = self._scopes.around(anchor)
         self._result_depth = (scope.depth if scope else 0) + 1 if is_own else -1
@@ -197,7 +200,7 @@ class Reader:
     def _refer(self, node: Node, scope: Scope | None) -> list[Node]:
         """Notes what a chain refers to. Gives its arguments and the like, which are yet to read."""
         chain, referrer = chain_of(node, self._scoping), self._referrer
-        root, words = chain.root, chain.words
+        root, words = chain.root, (*chain.words, *[ASSIGNED] * self._is_assigned(chain))
         if not all(map(self._enter, chain.links[1:])):
             return []
         for link in chain.links[1:]:
@@ -222,13 +225,22 @@ class Reader:
         ):
             self._use([Reference((UNKNOWN, text_of(root)))])  # In a macro, or Swift's `.retry`.
         elif scope and (home := scope.find(text_of(root), root.start_byte)):
-            self._refer_to_variable(chain, home, scope)
+            self._refer_to_variable(chain, words, home, scope)
         else:
             name = referrer.declared(root, scope)
             self._refer_to_name(
                 chain, name._replace(is_type=name.is_type or node.id in self._tested)
             )
         return rest
+
+    def _is_assigned(self, chain: Chain) -> bool:
+        """Whether it ends in a member that is given a value, and not read."""
+        if not chain.steps or chain.words[-1] in (CALL, ITEM):
+            return False
+        whole = chain.links[0]
+        sign, parent = whole.next_sibling, whole.parent
+        targets = pick(parent, self._scoping.assignments.get(parent.type)) if parent else ()
+        return whole in targets and sign is not None and sign.type in ("=", ":")
 
     def _is_declared_here(self, name: Node) -> bool:
         return name.start_byte in self._source.declared_at
@@ -244,7 +256,9 @@ class Reader:
         qualified = chain.steps[: len(reference.name.steps) - len(root.steps)]
         self._speller.left_out.update(node.id for _, node in qualified)
 
-    def _refer_to_variable(self, chain: Chain, home: Scope, scope: Scope) -> None:
+    def _refer_to_variable(
+        self, chain: Chain, words: Sequence[str], home: Scope, scope: Scope
+    ) -> None:
         name = text_of(chain.root)
         first = (bindings := home.bindings[name])[0]
         is_outside = not self._has(*first.name.byte_range)
@@ -261,10 +275,11 @@ class Reader:
             if not self._has(*home.node.byte_range):
                 self._add_sources(name, bindings, home)
         self._stand_in(chain.root, f"variable {self._variables[home, name]}")
-        return self._use_members(self._referrer.roots(chain.root, scope), chain.words)
+        return self._use_members(self._referrer.roots(chain.root, scope), words)
 
     def _add_sources(self, name: str, bindings: Sequence[Binding], home: Scope) -> None:
         """A variable of a function that is only partly read is whatever that function makes it."""
+        self._enter(home.node)  # Its parameters' annotations are left out here too.
         for binding in bindings:
             self._add(Piece(binding.code, position=binding.position))
         for write in writes_to(self._source, name, within=home.node):

@@ -17,6 +17,8 @@ from killick.code.source import Source, Symbol
 
 SELF, SUPER, UNKNOWN = "<self>", "<super>", "<unknown>"
 """The roots of a reference that are no name."""
+ASSIGNED = "="
+"""The last step of a reference to a member that is only given a value."""
 _TYPE_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _CLASS_NAME = re.compile(r"[A-Z](?![A-Z\d_]+$)")
 _MOST_VARIABLES_IN_A_ROW, _MOST_VALUES = 3, 6

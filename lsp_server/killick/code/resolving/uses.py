@@ -6,7 +6,7 @@ from typing import NamedTuple
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.meaning.extents import WITH_FIELDS, is_class, is_only_a_type
 from killick.code.meaning.reading import Reading
-from killick.code.meaning.references import SELF, SUPER, UNKNOWN, Reference
+from killick.code.meaning.references import ASSIGNED, SELF, SUPER, UNKNOWN, Reference
 from killick.code.meaning.units import reading_of
 from killick.code.names import join_name
 from killick.code.resolving.classes import (
@@ -193,10 +193,20 @@ class _Follower:
     def _take(self, values: list[Value], steps: Sequence[str]) -> list[Value]:
         for index, step in enumerate(steps):
             rest = steps[index + 1 :]
+            if ASSIGNED in rest[:1]:
+                self._assign(values, step)
+                return []
             values = list(dict.fromkeys(v for each in values for v in self._step(each, step, rest)))
             if not values and step not in (CALL, ITEM) and len(rest) < self._own_steps:
                 self.unknown[step] = None
         return values[:_MOST_VALUES]
+
+    def _assign(self, values: Sequence[Value], name: str) -> None:
+        """That runs a property's setter, but rests on no other place that sets a field."""
+        view = self._view
+        for address, receiver in values:
+            members = members_meant(view, address, receiver, name) if receiver else ()
+            self.certain.update(dict.fromkeys(each for each in members if _is_property(view, each)))
 
     def _step(self, value: Value, step: str, rest: Sequence[str]) -> list[Value]:
         view, (address, receiver) = self._view, value
@@ -282,6 +292,11 @@ class _Follower:
     def _note(self, addresses: Iterable[str], rest: Sequence[str]) -> None:
         if len(rest) < self._own_steps:
             self.certain.update(dict.fromkeys(addresses))
+
+
+def _is_property(view: View, address: str) -> bool:
+    symbol = symbol_at(view, address)
+    return symbol is not None and (symbol.kind == "method" or symbol.holds(b"set"))
 
 
 def _sets_unnamed_fields(method: Symbol) -> bool:

@@ -55,8 +55,9 @@ class Walk:
             self._await_members(symbol.address, 0)
         else:
             self._await([symbol.address], 0)
-            # What it hands out is its caller's to use in any way.
-            for value in results_of(view, symbol.address):
+            # What it hands out is its caller's to use in any way, unless that is more of its kind.
+            own_class = symbol.owner.address if symbol.owner else None
+            for value in (v for v in results_of(view, symbol.address) if v.address != own_class):
                 if value.receiver is Receiver.EXACT or (
                     is_class(symbol_at(view, value.address)) and not value.receiver
                 ):
