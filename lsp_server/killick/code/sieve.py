@@ -1,12 +1,10 @@
 """Ruling a file out by its bytes, which is far cheaper than parsing it."""
 
 from collections.abc import Iterable
-from weakref import WeakKeyDictionary
 
 from killick.code.source import Source, Symbol
 
 _FOLDING = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
-_FOLDED_WORDS: WeakKeyDictionary[Source, bytes] = WeakKeyDictionary()
 
 
 def may_use(source: Source, names: Iterable[str]) -> bool:
@@ -18,7 +16,8 @@ def namesakes(source: Source, folded_leaf: str) -> list[Symbol]:
     """Its declarations of one name. It is parsed only if it has that name as a whole word."""
     # The name of C#'s `operator true` is one word, which its text is not.
     is_word = folded_leaf.isascii() and folded_leaf.isalnum() and "operator" not in folded_leaf
-    if is_word and _is_code(source) and f" {folded_leaf} ".encode() not in _folded_words(source):
+    needle = f" {folded_leaf} ".encode()
+    if is_word and _is_code(source) and needle not in source.once(_folded_words):
         return []
     return source.by_leaf.get(folded_leaf, [])
 
@@ -29,7 +28,5 @@ def _is_code(source: Source) -> bool:
 
 
 def _folded_words(source: Source) -> bytes:
-    if (words := _FOLDED_WORDS.get(source)) is None:
-        folded = source.text.data.translate(_FOLDING, delete=b"_")
-        words = _FOLDED_WORDS[source] = b" %s " % b" ".join(set(folded.split()))
-    return words
+    folded = source.text.data.translate(_FOLDING, delete=b"_")
+    return b" %s " % b" ".join(set(folded.split()))

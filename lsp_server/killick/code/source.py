@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain
+from typing import Any, cast
 
 from tree_sitter import Node
 
@@ -33,7 +34,13 @@ class Source:
         self.path, self.text = path, text
         self.is_parsable = len(text.data) <= LARGEST_PARSED_FILE and not text.is_binary
         self.language = language_of(path, text.data) if self.is_parsable else None
-        self._mentions: dict[str, bool] = {}
+        self._kept: dict[tuple[object, ...], Any] = {}
+
+    def once(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """`work(self, *arguments)`, kept for as long as this version of the file is."""
+        if (key := (work, *arguments)) not in self._kept:
+            self._kept[key] = work(self, *arguments)
+        return cast(Result, self._kept[key])
 
     @property
     def scoping(self) -> Scoping:
@@ -104,9 +111,7 @@ class Source:
 
     def mentions(self, word: str) -> bool:
         """Whether it holds a lower-case word in any case."""
-        if word not in self._mentions:
-            self._mentions[word] = word.encode() in self.text.data.lower()
-        return self._mentions[word]
+        return self.once(_mentions, word)
 
     def symbols_holding(self, needle: bytes) -> list[Symbol]:
         first, last = self.text.data.find(needle), self.text.data.rfind(needle)
@@ -139,6 +144,10 @@ class Source:
             if (start := _after_blanks(data, stop, end)) >= end:
                 return True
         return False
+
+
+def _mentions(source: Source, word: str) -> bool:
+    return word.encode() in source.text.data.lower()
 
 
 def _after_blanks(data: bytes, start: int, end: int) -> int:

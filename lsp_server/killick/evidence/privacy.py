@@ -3,8 +3,6 @@
 What git ignores is private, and nothing of it is quoted. In any other file, credentials are masked.
 """
 
-from weakref import WeakKeyDictionary
-
 from killick.code import git
 from killick.code.files import UnreadableError
 from killick.code.names import shared_start
@@ -18,7 +16,6 @@ from killick.memory.record import AnchorSeal, Pin
 
 MASK = "[secret]"
 _SHORTEST_GIVEAWAY = 6
-_CREDENTIALS: WeakKeyDictionary[Source, list[str]] = WeakKeyDictionary()
 
 
 @shared
@@ -84,11 +81,7 @@ def discreet_seal(view: View, path: str, claim: Claim, seal: AnchorSeal) -> Anch
 
 def _masked(source: Source, text: str) -> str:
     """A quotation may have cut a credential short, or have only one line of a long one."""
-    if source not in _CREDENTIALS:
-        found = credentials_in(str(source.text))
-        lines = {line.strip() for each in found for line in each.split("\n")}
-        _CREDENTIALS[source] = sorted(filter(None, lines), key=len, reverse=True)
-    for secret in _CREDENTIALS[source]:
+    for secret in source.once(_credentials):
         start = 0
         while (start := text.find(secret[:_SHORTEST_GIVEAWAY], start)) >= 0:
             end = start + shared_start(text[start : start + len(secret)], secret)
@@ -99,3 +92,8 @@ def _masked(source: Source, text: str) -> str:
                 text = text[:start] + MASK + text[end:]
             start += len(MASK)
     return text
+
+
+def _credentials(source: Source) -> list[str]:
+    lines = {line.strip() for each in credentials_in(str(source.text)) for line in each.split("\n")}
+    return sorted(filter(None, lines), key=len, reverse=True)

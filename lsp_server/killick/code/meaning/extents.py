@@ -21,6 +21,7 @@ WITH_FIELDS = "{}"
 """After a class's name. The name alone stands for its head: bases, decorators, loose statements."""
 AT_STARTUP = "(…)"
 """After a function's name: the calls of it that a file makes as it is loaded."""
+_ASSIGNED = re.compile(rb"(?<![\w.])[\w.]++(?=[ \t]*=[^=>])")
 _FIELD_KINDS = ("field", "constant")
 
 
@@ -92,21 +93,27 @@ def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
     ]
 
 
-def names_written(source: Source, leaf: str) -> list[str]:
+def names_written(source: Source, leaf: str) -> tuple[str, ...]:
     """The qualified names that end in this one, and that the file sets without declaring them."""
+    return source.once(_names_written, leaf) if source.language else ()
+
+
+def _names_written(source: Source, leaf: str) -> tuple[str, ...]:
     scopes = Scopes(source.scoping)
-    names = (
-        each for write in writes_to(source, leaf) for each in target_names(source, scopes, write)
-    )
-    return [each for each in dict.fromkeys(names) if each not in source.symbols]
+    names = (n for write in writes_to(source, leaf) for n in target_names(source, scopes, write))
+    return tuple(each for each in dict.fromkeys(names) if each not in source.symbols)
+
+
+def _assigned_words(source: Source) -> bytes:
+    """All that stands before an `=`, with a dot on either side of each word."""
+    return b".%b." % b".".join(set(_ASSIGNED.findall(source.text.data)))
 
 
 def _writes_of(source: Source, scopes: Scopes, name: str, symbol: Symbol | None) -> Iterator[Write]:
     leaf = split_name(name)[-1]
     is_value = symbol is None or symbol.kind in _FIELD_KINDS
     # Functions and classes are named far more often than they are replaced.
-    replaced = rb"%b(?:\.\w+)*[ \t]*=[^=>]" % re.escape(leaf.encode())
-    if not (is_value or re.search(replaced, source.text.data)):
+    if not (is_value or f".{leaf}.".encode() in source.once(_assigned_words)):
         return
     is_imported = symbol is None and any(e.local == name.partition(".")[0] for e in source.imports)
     for write in writes_to(source, leaf):

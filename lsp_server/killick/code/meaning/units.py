@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 from killick.code.meaning.conditions import conditions_of, directives_over
-from killick.code.meaning.extents import WITH_FIELDS, declared_pieces, is_class, written_pieces
+from killick.code.meaning.extents import (
+    AT_STARTUP,
+    WITH_FIELDS,
+    declared_pieces,
+    is_class,
+    names_written,
+    written_pieces,
+)
 from killick.code.meaning.reading import Reader, Reading
 from killick.code.meaning.scopes import Scopes, ancestors_of
+from killick.code.names import split_name
 from killick.code.recent import Recent
 from killick.code.source import Source, Symbol
 
-_READINGS: WeakKeyDictionary[Source, dict[str, Reading | None]] = WeakKeyDictionary()
 _IMPORTING = re.compile(rb"\b(?:import|exports?|require|use|using|mod)\b")
 _BY_TEXT: Recent[object, Reading] = Recent(budget=5_000)
 """So that a key typed in one function does not have the others of its file read again."""
@@ -19,10 +25,10 @@ _BY_TEXT: Recent[object, Reading] = Recent(budget=5_000)
 
 def reading_of(source: Source, name: str) -> Reading | None:
     """None if no code in the file declares the name or sets it."""
-    known = _READINGS.setdefault(source, {})
-    if name not in known:
-        known[name] = _read(source, name)
-    return known[name]
+    is_known = name in source.symbols or name.endswith((WITH_FIELDS, AT_STARTUP))
+    if not (is_known or name in names_written(source, split_name(name)[-1])):
+        return None
+    return source.once(_read, name)
 
 
 def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:

@@ -20,6 +20,7 @@ _CHANGING_VERBS = types(
     "reverse set setdefault shift sort splice store unshift update"
 )
 """Inside a function, only a call that starts with one of these is taken to change its receiver."""
+_WORD_PART = re.compile(rb"[\w$]")
 _LOGGING_VERBS = types("critical debug error exception info log trace warn warning")
 
 
@@ -32,12 +33,8 @@ class Write(NamedTuple):
 
 def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator[Write]:
     """To anything of that name, be it a variable, a constant or some object's field."""
-    scoping, data = source.scoping, source.text.data
-    start, end = within.byte_range if within else (0, len(data))
-    word = re.compile(rb"%b(?![\w$])" % re.escape(leaf.encode()))
-    for match in word.finditer(data, start, end) if scoping.assignments else ():
-        if (node := source.node_at(match.start())) is None or node.byte_range != match.span():
-            continue
+    scoping = source.scoping
+    for node in _occurrences(source, leaf, within) if scoping.assignments else ():
         # A grammar may wrap a name, as PHP's does with its `$`.
         while (parent := node.parent) and text_of(parent).strip("$.") == leaf:
             node = parent
@@ -46,6 +43,21 @@ def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator
         if statement := _changing(whole, chain, scoping, text_of(chain.root) in source.symbols):
             places = (i + 1 for i, (_, step) in enumerate(chain.steps) if step == node)
             yield Write(statement, chain, next(places, 0))
+
+
+def may_change(source: Source, leaf: str) -> bool:
+    """Whether the text looks as if it changed another file's value of that name."""
+    name, verbs = re.escape(leaf.encode()), "|".join(_CHANGING_VERBS).encode()
+    steps, assigned = rb"(?:\.\w+|\[[^\n=]*\])", rb"[ \t]*(?:[-+|]?=[^=>]|\+\+)"
+    # A bare name is the file's own, unless its whole package shares it.
+    is_shared = bool(source.language and source.language.shares_folder)
+    ways = (
+        rb"%b+%b" % (steps, assigned),
+        rb"%b*\.(?i:%b)\w*\(" % (steps, verbs),
+        assigned if is_shared else rb"(?<=\.%b)%b" % (name, assigned),
+    )
+    pattern = rb"%b(?<![\w$]%b)(?:%b)" % (name, name, b"|".join(ways))
+    return re.search(pattern, source.text.data) is not None
 
 
 def target_names(source: Source, scopes: Scopes, write: Write) -> Iterator[str]:
@@ -77,6 +89,16 @@ def is_of(write: Write, scope: Scope, scopes: Scopes) -> bool:
     root = write.target.root
     inner = None if write.steps_before else scopes.around(root)
     return inner is not None and inner.find(text_of(root), root.start_byte) is scope
+
+
+def _occurrences(source: Source, name: str, within: Node | None = None) -> Iterator[Node]:
+    data, word = source.text.data, name.encode()
+    start, end = within.byte_range if within else (0, len(data))
+    while word and (start := data.find(word, start, end)) >= 0:
+        span = start, (start := start + len(word))
+        is_whole = not _WORD_PART.match(data, start)
+        if is_whole and (node := source.node_at(span[0])) and node.byte_range == span:
+            yield node
 
 
 def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node | None:
@@ -114,11 +136,7 @@ def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node
 def startup_calls(source: Source, leaf: str) -> Iterator[Node]:
     """The statements that call a function, or are decorated with it, as the file is loaded."""
     scoping = source.scoping
-    for match in re.finditer(
-        rb"(?<![\w$])%b(?![\w$])" % re.escape(leaf.encode()), source.text.data
-    ):
-        if (node := source.node_at(match.start())) is None or node.byte_range != match.span():
-            continue
+    for node in _occurrences(source, leaf):
         whole = whole_chain(node, scoping)
         around = list(ancestors_of(whole))
         functions = [pick_text(each, "name") for each in around if each.type in scoping.functions]

@@ -15,10 +15,11 @@ from killick.code.view import View, shared
 
 CONSTRUCTION = CALL
 """In the place of a member's name: those that run without being named."""
-_BEFORE_A_BASE = (
+_CLASS_HEAD = re.compile(
     rb"\b(?:class|struct|interface|object|enum|record|protocol|extension|include|prepend|extend|use)"
-    rb"\s(?:(?!\):)[^{};]){0,300}?"
+    rb"(?=\s((?:(?!\):)[^{};]){0,340}))"
 )
+_RENAMED = re.compile(rb"\w++(?=\s+as\s)")
 _MOST_SUBCLASSES = 200
 
 
@@ -119,17 +120,20 @@ def _relatives(view: View, address: str) -> tuple[str, ...]:
 def _subclasses(view: View, address: str) -> tuple[str, ...]:
     if not is_class(base := symbol_at(view, address)) or base is None:
         return ()
-    word = re.escape(base.leaf.encode())
-    inherits = re.compile(rb"%b\b%b\b" % (_BEFORE_A_BASE, word))
     found: list[str] = []
     for source in view.holding(base.leaf, like=base.path):
-        data = source.text.data
-        windows = (data[max(m.start() - 310, 0) : m.end() + 1] for m in re.finditer(word, data))
-        is_hinted = any(map(inherits.search, windows)) or re.search(word + rb"\s+as\s", data)
+        is_hinted = f" {base.leaf} ".encode() in source.once(_possible_bases)
         if is_hinted and not is_beside_the_program(source.path, seen_from=base.path):
             classes = (each.address for each in source.symbols.values() if is_class(each))
             found += (each for each in classes if address in bases_of(view, each))
     return tuple(found)
+
+
+def _possible_bases(source: Source) -> bytes:
+    """The words in the heads of its classes and its renaming imports, told without a parse."""
+    data = source.text.data
+    heads = b" ".join([*_CLASS_HEAD.findall(data), *_RENAMED.findall(data)])
+    return b" %b " % b" ".join(set(re.findall(rb"[\w\x80-\xff]+", heads)))
 
 
 def _class_named(view: View, heir: Symbol, parts: tuple[str, ...], hops: int = 0) -> str | None:

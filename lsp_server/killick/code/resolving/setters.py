@@ -1,11 +1,11 @@
 """Far-off code that changes a module's value: `settings.HOSTS.append()`, or `@register`."""
 
-import re
 from collections.abc import Iterator
 
 from killick.code.meaning.extents import AT_STARTUP, names_written, written_pieces
 from killick.code.meaning.scopes import Scopes
 from killick.code.meaning.units import reading_of
+from killick.code.meaning.writes import may_change
 from killick.code.names import join_name, split_name
 from killick.code.purposes import is_beside_the_program
 from killick.code.resolving.names import package_of, symbol_at, targets_of
@@ -13,26 +13,33 @@ from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
 
-@shared
 def set_elsewhere(view: View, address: str) -> tuple[str, ...]:
     """The names that it has in those files. Their code is the statements that do so."""
     symbol = symbol_at(view, address)
-    if symbol is None or symbol.kind != "constant" or len(symbol.parts) > 1:
-        return ()
-    return (*_written(view, symbol), *_registered(view, symbol))
+    is_a_value = symbol is not None and symbol.kind == "constant" and len(symbol.parts) == 1
+    return _setters(view, address) if is_a_value else ()
+
+
+@shared
+def _setters(view: View, address: str) -> tuple[str, ...]:
+    symbol = symbol_at(view, address)
+    return (*_written(view, symbol), *_registered(view, symbol)) if symbol else ()
 
 
 def _written(view: View, symbol: Symbol) -> Iterator[str]:
-    changing = rb"%b(?:[.\[][^\n=]*)?(?:[ \t]*[-+|]?=[^=]|\.\w+\(|\+\+)" % re.escape(
-        symbol.leaf.encode()
-    )
     return (
         f"{source.path}::{name}"
         for source in _in_sight(view, symbol)
-        if re.search(changing, source.text.data)
-        for name in names_written(source, symbol.leaf)
-        if _means(view, source, split_name(name), symbol) and reading_of(source, name)
+        for name in source.once(_names_changed, symbol.leaf)
+        if _means(view, source, split_name(name), symbol)
     )
+
+
+def _names_changed(source: Source, leaf: str) -> tuple[str, ...]:
+    """Most files that hold the name only read it, which their text shows without a parse."""
+    if not may_change(source, leaf):
+        return ()
+    return tuple(each for each in names_written(source, leaf) if reading_of(source, each))
 
 
 def _registered(view: View, table: Symbol) -> Iterator[str]:
