@@ -5,7 +5,7 @@ from tests.support.agent import StdioAgent
 from tests.support.editor import Editor
 from tests.support.repo import CLAIM, TOTAL, Repo
 
-from killick import stamps
+from killick.base import stamps
 from killick.hosts.hook.events import read_event
 from killick.hosts.hook.handler import HookOptions, handle
 

@@ -3,25 +3,24 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from killick.errors import (
+from killick.base.errors import (
     ConflictError,
     ContradictionError,
     KillickError,
     NoStoreError,
     NotFoundError,
 )
-from killick.version import VERSION as __version__
+from killick.base.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from killick.evidence.sturdiness import FragileAnchor
+    from killick.codemap import CodeMap
+    from killick.evidence.advice import FragileAnchor
     from killick.evidence.verdicts import Change, Evidence, Link, Standing, Step, Verdict
+    from killick.memory.memory_set import Problem
     from killick.memory.record import Memory, SealedBy
-    from killick.memory.shelf import Problem
     from killick.project import Project
-    from killick.recall.codemap import CodeMap
     from killick.results.recall import Gate, Recall
-    from killick.results.standing import Chore, Purge, Revisal
-    from killick.results.team import (
+    from killick.results.teamwork import (
         Brief,
         Checkpoint,
         Chronicle,
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
         Version,
         Writer,
     )
-    from killick.results.upkeep import Report, Stats, Sweep, Week
+    from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep, Week
 
 __all__ = [
     "Brief",
@@ -71,15 +70,10 @@ __all__ = [
     "__version__",
 ]
 
-# Imported on first use, so that a command pays only for what it needs.
+# Imported on first use, so that a hook which only forwards its event loads none of them.
 _MODULES = (
-    "evidence.verdicts",
-    "memory.record",
-    "memory.shelf",
-    *(f"results.{each}" for each in ("recall", "upkeep", "standing", "team")),
-    "evidence.sturdiness",
-    "project",
-    "recall.codemap",
+    *("evidence.verdicts", "evidence.advice", "memory.record", "memory.memory_set"),
+    *("results.recall", "results.upkeep", "results.teamwork", "codemap", "project"),
 )
 
 if not TYPE_CHECKING:

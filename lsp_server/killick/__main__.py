@@ -1,3 +1,5 @@
-from killick.cli.main import script
+import sys
 
-script()
+from killick.cli.main import main
+
+sys.exit(main())

@@ -1,44 +1,44 @@
 """The one door to the core, and the public Python API."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import Self, Unpack
 
-from killick import activity
-from killick.access import BY_AGE, Check
+from killick.base import times
+from killick.base.errors import KillickError
+from killick.base.progress import Progress
+from killick.code.git.timeline import CommitFiles, fork_point
 from killick.code.view import View
-from killick.errors import KillickError
-from killick.evidence.progress import Progress
+from killick.codemap import CodeMap, build_map
+from killick.engine.access import BY_AGE, Check
+from killick.engine.stewardship import SOURCE
+from killick.engine.teamwork import Teamwork
+from killick.engine.transaction import Transaction
+from killick.engine.workspace import Clock, Workspace, find_store, named_root, store_above
+from killick.evidence.advice import FragileAnchor, fragile_anchors, warnings_for
+from killick.evidence.history.baseline import Baseline
+from killick.evidence.history.earlier_text import History
+from killick.evidence.history.long_stale import stale_since
+from killick.evidence.sealing import surviving_anchors
 from killick.evidence.verdicts import Verdict
-from killick.frozen import replace
-from killick.memory import times
-from killick.memory.journal import Journal
+from killick.memory.format.values import stated
 from killick.memory.note import MoreFields, Note
 from killick.memory.record import DEFAULT_CONFIDENCE, TASKS, Memory
-from killick.memory.store import Store
-from killick.memory.values import stated
-from killick.recall.library import Scores
-from killick.recall.selection import Wishes
+from killick.memory.store.folder import Store
+from killick.memory.store.journal import Journal
+from killick.recall.memory_index import Scores
+from killick.recall.selection import RecallOptions
 from killick.recall.sessions import Session
 from killick.render import recalled
 from killick.results.recall import Gate, Recall
 from killick.results.upkeep import Report, Stats, Sweep
-from killick.stewardship import SOURCE
-from killick.teamwork import Teamwork
 from killick.trust.gate import weigh
-from killick.trust.recalls import ENOUGH_RECALLS, Recalls
+from killick.trust.recalls import ENOUGH_RECALLS, RecallLog
 from killick.trust.trends import weeks
-from killick.workspace import Clock, Workspace, find_store, named_root, store_above
-
-if TYPE_CHECKING:
-    from killick.evidence.baseline import Baseline
-    from killick.evidence.sturdiness import FragileAnchor
-    from killick.recall.codemap import CodeMap
-    from killick.revision import Revision
+from killick.userdata import activity
 
 PathLike = str | os.PathLike[str]
 _MOST_DAYS = 36_500
@@ -71,13 +71,13 @@ class Project(Teamwork):
         """Open the project that a file or folder belongs to."""
         return cls(store_above(start).root, clock=clock)
 
-    def as_agent(self) -> Project:
+    def as_agent(self) -> "Project":
         """This project for an agent, which may change no locked memory and settle no tension."""
         agent = Project.__new__(Project)  # It shares a workspace, and opens none.
         agent._workspace, agent._is_agent, agent._guest = self._workspace, True, self._guest
         return agent
 
-    def as_guest(self, name: str) -> Project:
+    def as_guest(self, name: str) -> "Project":
         """For an agent elsewhere. It writes as `name`, and sees nothing that is this user's own."""
         guest = self.as_agent()
         guest._workspace, guest._guest = self._workspace.for_guests, name
@@ -149,7 +149,7 @@ class Project(Teamwork):
 
         With an `action` and its `reversibility`, the answer also has a `gate`: whether to go ahead.
         """
-        wishes, workspace = Wishes(budget, limit, full, stale).checked(), self._workspace
+        wishes, workspace = RecallOptions(budget, limit, full, stale).checked(), self._workspace
         text = f"{query}\n{action}".strip()
         with workspace.turn:
             scores = workspace.library.search(text, tag)
@@ -161,30 +161,28 @@ class Project(Teamwork):
                 Session(self.root, session, heeds_mutes=bool(session) or not self._guest),
             )
             result = self._select(scores, asked, wishes, told, walks=True)
-        recall_id = Recalls(self.root).add(result, text, session, tool, workspace.clock())
+        recall_id = RecallLog(self.root).add(result, text, session, tool, workspace.clock())
         activity.record(self.root, "recall", text, recalled.as_text(result))
         return replace(result, id=recall_id, gate=gate)
 
     def map(self, topic: str = "", *, budget: int = 600) -> CodeMap:
         """The files that a topic is about, with their key declarations, within `budget` tokens."""
-        from killick.recall.codemap import build_map
-
         with self._workspace.turn:
             return build_map(View(self._workspace.disk), topic, budget, self._workspace.store.memo)
 
     def get(self, id: str) -> Verdict:
         """One memory, whatever its status."""
         with self._workspace.turn:
-            shelf = self._shelf()
-            own = self._store_of(id) if shelf.lacks(id) else None
-            memory = (own.load() if own else shelf).find(id)
-            return self._in_full(self._judge(shelf.find), self._kin(shelf), memory)
+            memory_set = self._memory_set()
+            own = self._store_of(id) if memory_set.lacks(id) else None
+            memory = (own.load() if own else memory_set).find(id)
+            return self._in_full(self._judge(memory_set.find), self._kin(memory_set), memory)
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""
         with self._workspace.turn:
-            shelf = self._workspace.personal.load() if personal else self._shelf()
-            return sorted(shelf.memories.values(), key=BY_AGE)
+            memory_set = self._workspace.personal.load() if personal else self._memory_set()
+            return sorted(memory_set.by_id.values(), key=BY_AGE)
 
     def verify(
         self,
@@ -201,9 +199,11 @@ class Project(Teamwork):
         """
         with self._workspace.turn:
             baseline = None if since is None else self._baseline(since)
-            shelf = self._shelf()
-            judge = self._judge(shelf.find)
-            report = self._report(judge, shelf, progress) if id is None else Report((self.get(id),))
+            memory_set = self._memory_set()
+            judge = self._judge(memory_set.find)
+            report = (
+                self._report(judge, memory_set, progress) if id is None else Report((self.get(id),))
+            )
             report = replace(report, strict=strict)
             return report.after(baseline) if baseline else report
 
@@ -219,7 +219,7 @@ class Project(Teamwork):
         """Record every move of unedited code, and with `unsealed` seal what has no seal."""
         with self._revision() as revision:
             resealed = tuple(memory.id for memory in revision.record_moves(unsealed))
-            return replace(self._report(revision.judge, revision.shelf), resealed=resealed)
+            return replace(self._report(revision.judge, revision.memory_set), resealed=resealed)
 
     def set_ttl(self, id: str, ttl: str) -> Verdict:
         """Give a memory a new lifetime, counted from now."""
@@ -229,10 +229,9 @@ class Project(Teamwork):
         self, id: str, claim: str, *, source: str = SOURCE, force: bool = False
     ) -> Verdict:
         """Replace a memory by a new claim about the same evidence, and return the new one."""
-        from killick.evidence.sealing import surviving_anchors
 
-        def change(revision: Revision) -> Memory:
-            old = revision.shelf.find(id)
+        def change(revision: Transaction) -> Memory:
+            old = revision.memory_set.find(id)
             anchors = [
                 str(each) for each in surviving_anchors(revision.judge.verdict(old), implied=False)
             ]
@@ -249,7 +248,7 @@ class Project(Teamwork):
         verdict = self._revise(lambda r: r.retract(id, reason, evidence), self._store_of(id))
         with self._workspace.turn:
             return replace(
-                verdict, falls=tuple(m.id for m in self._shelf().dependants_of(verdict.id))
+                verdict, falls=tuple(m.id for m in self._memory_set().dependants_of(verdict.id))
             )
 
     def restore(self, id: str) -> Verdict:
@@ -258,17 +257,17 @@ class Project(Teamwork):
 
     def lethe(self, *, days: int = 30, apply: bool = False, progress: Progress = None) -> Sweep:
         """Find the superseded memories, and those provably stale for `days`. `apply` archives."""
-        from killick.evidence.neglect import stale_since
-
         if not 0 <= days <= _MOST_DAYS:
             raise KillickError(f"the days must be a number from 0 to {_MOST_DAYS}")
         with self._workspace.turn:
-            shelf, store = self._shelf(), self._workspace.store
-            judge = self._judge(shelf.find)
-            stale = [v for v in self._report(judge, shelf, progress).memories if v.state == "stale"]
+            memory_set, store = self._memory_set(), self._workspace.store
+            judge = self._judge(memory_set.find)
+            stale = [
+                v for v in self._report(judge, memory_set, progress).memories if v.state == "stale"
+            ]
             due = list(stale_since(judge.now - timedelta(days), stale, judge, store, progress))
             spared = len(stale) - len(due)
-            due += [judge.verdict(m) for m in shelf.memories.values() if m.status == "superseded"]
+            due += [judge.verdict(m) for m in memory_set.by_id.values() if m.status == "superseded"]
         if apply:
             with self._revision() as revision:
                 archived = {each.id for each in revision.archive(v.memory for v in due)}
@@ -287,21 +286,20 @@ class Project(Teamwork):
 
     def stats(self) -> Stats:
         with self._workspace.turn:
-            shelf = self._shelf()
-            check = self._checker(self._judge(shelf.find))
+            memory_set = self._memory_set()
+            check = self._checker(self._judge(memory_set.find))
             verdicts = [
                 check(memory) if memory.is_active else Verdict(memory, "unanchored")
-                for memory in shelf.memories.values()
+                for memory in memory_set.by_id.values()
             ]
-        recalls, journal = Recalls(self.root).all(), Journal(*self._workspace.stores)
-        trend = weeks(recalls, journal, shelf.active()) if len(recalls) >= ENOUGH_RECALLS else ()
-        return replace(Stats.of(verdicts, shelf.problems), recalls=len(recalls), weeks=trend)
+        recalls, journal = RecallLog(self.root).all(), Journal(*self._workspace.stores)
+        trend = (
+            weeks(recalls, journal, memory_set.active()) if len(recalls) >= ENOUGH_RECALLS else ()
+        )
+        return replace(Stats.of(verdicts, memory_set.problems), recalls=len(recalls), weeks=trend)
 
     def fragile_anchors(self) -> list[FragileAnchor]:
         """The anchors that keep going stale, each with sturdier ones."""
-        from killick.evidence.history import History
-        from killick.evidence.sturdiness import fragile_anchors
-
         with self._workspace.turn:
             view, history = self._view(), History(self.root)
             return [
@@ -317,7 +315,7 @@ class Project(Teamwork):
         """Weighs more memories than a budget may show, whatever the session has had or muted."""
         if not action.strip():
             raise KillickError("a reversibility needs the action that it is about")
-        wishes, workspace = Wishes(limit=_MOST_WEIGHED, stale=True), self._workspace
+        wishes, workspace = RecallOptions(limit=_MOST_WEIGHED, stale=True), self._workspace
         bearing = self._select(
             scores, action, wishes, Session(self.root, None, heeds_mutes=False)
         ).memories
@@ -325,29 +323,23 @@ class Project(Teamwork):
         return weigh(reversibility, tool, supports, Journal(*workspace.stores), workspace.clock())
 
     def _baseline(self, reference: str) -> Baseline | None:
-        from killick.code.snapshot import Snapshot
-        from killick.code.timeline import fork_point
-        from killick.evidence.baseline import Baseline
-
         if (commit := fork_point(self.root, reference)) is None:
             return None
         workspace = self._workspace
-        return Baseline(Snapshot(workspace.disk, commit), workspace.store, workspace.clock())
+        return Baseline(CommitFiles(workspace.disk, commit), workspace.store, workspace.clock())
 
 
-def _receipt(revision: Revision, note: Note, check: Check) -> Verdict:
+def _receipt(revision: Transaction, note: Note, check: Check) -> Verdict:
     """Saves a note, and says what its author should know."""
-    from killick.evidence.warnings import warnings_for
-
-    shelf = revision.shelf
-    count = len(shelf.memories)
+    memory_set = revision.memory_set
+    count = len(memory_set.by_id)
     verdict = check(memory := revision.remember(note))
     warnings = warnings_for(revision.judge.view, verdict)
-    if len(shelf.memories) == count:
+    if len(memory_set.by_id) == count:
         is_reworded = note.claim not in (memory.claim, stated(note.subject, note.key, note.value))
         warnings += ("your words were not kept; supersede it to reword it",) * is_reworded
         return replace(verdict, warnings=warnings, is_witnessed=True)
-    if memory.key and not memory.value and any(shelf.find(m).value for m in memory.supersedes):
+    if memory.key and not memory.value and any(memory_set.find(m).value for m in memory.supersedes):
         warnings += (f"the key {memory.key} no longer has a value; give it one",)
-    falls = (each.id for old in memory.supersedes for each in shelf.dependants_of(old))
+    falls = (each.id for old in memory.supersedes for each in memory_set.dependants_of(old))
     return replace(verdict, warnings=warnings, falls=tuple(dict.fromkeys(falls)))

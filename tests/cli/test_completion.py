@@ -29,7 +29,7 @@ def in_shell(repo, shell, commands):
 
 def test_bash(repo):
     typed = "COMP_WORDS=({}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))"
-    ask = typed + '; _killick; echo "${{COMPREPLY[*]}}"'
+    ask = typed + '; _shtab_killick; echo "${{COMPREPLY[*]}}"'
 
     assert in_shell(repo, "bash", map(ask.format, CASES)) == list(CASES.values())
 

@@ -7,13 +7,13 @@ import pytest
 from tests.code.samples import FIXTURES, fixture, read, shapes
 from tests.support.counting import calls
 
-from killick.code import facts, resolve, tokens, trees
-from killick.code.concordance import Concordance
-from killick.code.files import Disk
-from killick.code.listing import Listing
-from killick.code.recent import Recent
+from killick.base.lru import LruCache
+from killick.code.disk import Disk, Listing
+from killick.code.resolving import resolve
+from killick.code.syntax import facts, tokens, trees
 from killick.code.view import View
-from killick.evidence.sketch import Sketch
+from killick.code.word_index import WordIndex
+from killick.evidence.moves.sketch import Sketch
 
 
 def module(methods, prefix="run"):
@@ -25,7 +25,7 @@ def module(methods, prefix="run"):
 
 @pytest.fixture
 def few_trees(monkeypatch):
-    monkeypatch.setattr(trees, "TREES", Recent(budget=0))
+    monkeypatch.setattr(trees, "TREES", LruCache(budget=0))
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def view(repo):
 
 
 def test_a_cache_forgets_what_was_used_longest_ago():
-    cache = Recent(budget=40)
+    cache = LruCache(budget=40)
     for key in "abcd":
         cache.put(key, key.upper(), 10)
     cache.get("a")
@@ -64,7 +64,7 @@ def test_a_shape_is_the_same_from_condensed_bodies_as_from_every_token(name, mon
 
 
 def test_a_body_is_spelled_once_for_its_method_its_class_and_the_next_version(monkeypatch):
-    monkeypatch.setattr(tokens, "_BODIES", Recent(budget=2**20))
+    monkeypatch.setattr(tokens, "_BODIES", LruCache(budget=2**20))
     with calls(tokens.Speller, "_leaf") as leaves:
         before = shapes(read("job.py", module(20)))
         after = shapes(read("job.py", module(20).replace("(7) + 1", "(7) + 2")))
@@ -94,8 +94,8 @@ def test_many_searches_do_not_each_go_through_every_file(view):
 def test_a_concordance_overlooks_no_file(view, needle):
     sources = [*map(view.source, view.paths()), read("café.py", "café = 1")]
     holders = {each.path for each in sources if needle in str(each.text)}
-    concordance = Concordance((each.path, each.text) for each in sources)
-    assert holders <= set(concordance.candidates(needle.encode()))
+    word_index = WordIndex((each.path, each.text) for each in sources)
+    assert holders <= set(word_index.candidates(needle.encode()))
 
 
 def test_the_next_view_searches_only_where_something_was_found_or_has_changed(view, repo):

@@ -9,8 +9,8 @@ from tests.code.samples import FIXTURES, fixture, read
 from tests.code.slips import slipped
 from tests.support.counting import calls
 
-from killick.code import facts, outline, parsing, revised, tokens, trees
 from killick.code.languages import python
+from killick.code.syntax import facts, outline, parsing, revised, tokens, trees
 from killick.code.text import Point
 
 EDITS = 40

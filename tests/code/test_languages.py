@@ -385,7 +385,8 @@ def test_keywords_of_other_languages(path, line, expected):
 def test_no_grammar_is_loaded_before_it_is_needed():
     script = """if True:
         import sys
-        from killick.code import parsing, source
+        from killick.code.syntax import parsing
+        from killick.code import source
         print([m for m in sys.modules if "sitter_" in m], parsing._grammar.cache_info().currsize)
     """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[] 0"

@@ -6,11 +6,11 @@ import pytest
 from tests.code.samples import FIXTURES, fixture
 from tests.support.counting import calls
 
-from killick.code import trees
-from killick.code.files import Disk
-from killick.code.sieve import may_use, namesakes
+from killick.code.disk import Disk
+from killick.code.prefilter import may_use, namesakes
+from killick.code.syntax import trees
 from killick.code.view import View
-from killick.evidence import moves
+from killick.evidence.moves import following
 
 RETRY = """def retry(request):
     for each in range(most_attempts + 1):
@@ -20,7 +20,7 @@ RETRY = """def retry(request):
 
 @pytest.fixture(params=["first", "after many others"])
 def search(request, repo):
-    """Many searches lead to a concordance, which must give the same answers."""
+    """Many searches lead to a word_index, which must give the same answers."""
 
     def paths_holding(needle):
         view = View(Disk(repo.root))
@@ -90,7 +90,7 @@ def test_a_batch_looks_for_the_look_alikes_of_a_declaration_once(repo):
     repo.write("net.py", RETRY)
     claims = ("It calls `dispatch`", "It takes a `request` parameter")
     notes = [{"claim": claim, "anchors": ["symbol:net.py::retry"]} for claim in claims]
-    with calls(moves, "record_twins") as searches:
+    with calls(following, "record_lookalikes") as searches:
         first, second = repo.project.remember_many(notes)
     assert len(searches) == 1
     assert first.anchors[0].pins != second.anchors[0].pins

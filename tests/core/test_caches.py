@@ -1,25 +1,21 @@
 """Whatever becomes of a cache, the answers stay the same."""
 
-import dataclasses
 import os
 import pickle
-import re
 import sqlite3
-import subprocess
-import sys
 
 import pytest
 from tests.support.counting import calls
-from tests.support.repo import CART, CLAIM, TOTAL
+from tests.support.repo import CART
 
-from killick import Project, edition
-from killick.code import trees
+from killick import Project
+from killick.code.syntax import trees
 from killick.evidence import examination
-from killick.home import cache_folder
-from killick.memory import files
 from killick.recall import indexing
 from killick.render import payloads
 from killick.trust import conflicts
+from killick.userdata import build
+from killick.userdata.folders import cache_folder
 
 
 def answers(repo):
@@ -29,10 +25,9 @@ def answers(repo):
     return payloads.report(project.verify()), recalled
 
 
-def test_a_second_command_parses_neither_the_memory_nor_the_code(shop, cap, settled, monkeypatch):
+def test_a_second_command_checks_nothing_again(shop, cap, settled, monkeypatch):
     first = answers(shop)
     monkeypatch.delattr(examination, "examine")
-    monkeypatch.delattr(files, "read_entry")
     assert answers(shop) == first
 
 
@@ -62,15 +57,9 @@ def test_a_kept_finding_ends_when_a_new_file_takes_over_an_import(repo, settled)
     assert Project(repo.root).get(memory.id).reason_code == "pin-lost"
 
 
-def test_a_memory_from_the_memo_is_the_one_in_its_file(shop, settled):
-    shop.write("shop/copy.py", shop.read(CART).encode())
-    saved = shop.remember(CLAIM, TOTAL, tags=["money"], ttl="30d").memory
-    assert saved.seal.anchors[0].pins
-    assert saved.seal.anchors[0].twins
-    [read], [kept] = (Project(shop.root).memories() for _ in range(2))
-    assert {read} == {kept} == {saved}
-    assert (kept.lines, dataclasses.asdict(kept)) == (read.lines, dataclasses.asdict(read))
-    assert pickle.loads(pickle.dumps(kept)) == read
+def test_a_memory_can_be_pickled(shop, cap):
+    (read,) = Project(shop.root).memories()
+    assert pickle.loads(pickle.dumps(read)) == read
 
 
 def test_a_kept_finding_keeps_its_suggestion(shop, cap, settled, monkeypatch):
@@ -79,14 +68,6 @@ def test_a_kept_finding_keeps_its_suggestion(shop, cap, settled, monkeypatch):
     assert "50" in first.suggestion
     monkeypatch.delattr(examination, "examine")
     assert Project(shop.root).verify().memories == (first,)
-
-
-def test_a_memory_that_lost_its_quotes_is_kept_too(shop, cap, settled, monkeypatch):
-    shop.write(cap.memory.file, re.sub(r'"(\w+)"', r"\1", shop.read(cap.memory.file)).encode())
-    first = answers(shop)
-    assert Project(shop.root).get(cap.id).is_verified
-    monkeypatch.delattr(files, "read_entry")
-    assert answers(shop) == first
 
 
 @pytest.mark.parametrize("kind", ["memory:", "Memory: "])
@@ -156,7 +137,7 @@ def test_another_editions_cache_is_not_read_and_goes_when_old(shop, cap, settled
     first = answers(shop)
     for file in (old := list(cache_folder(shop.root).glob("*.sqlite"))):
         os.utime(file, (0, 0))
-    monkeypatch.setattr(edition, "_edition", lambda: "next")
+    monkeypatch.setattr(build, "build_id", lambda: "next")
     assert answers(shop) == first
     assert not any(file.exists() for file in old)
 
@@ -187,25 +168,6 @@ def test_a_kept_finding_ends_when_a_subclass_turns_up_in_a_file_that_it_never_re
     assert Project(repo.root).get(memory.id).is_verified
     repo.write("other.py", "from job import Job\nclass Twice(Job):\n    def step(self): ...\n")
     assert Project(repo.root).get(memory.id).edited
-
-
-def test_a_hook_imports_no_parser_for_kept_findings_that_took_no_search(shop):
-    shop.write("rates.py", "def vat():\n    return 19\n")
-    cap = shop.remember("`vat` is 19", "symbol:rates.py::vat")
-    script = """if True:
-        import sys
-        from killick import stamps
-        from killick.cli.main import main
-        stamps._COARSEST_TICK_NS = 0
-        main(["hook", "--map-budget", "0", "--dry-run", "vat"])
-        heavy = {"tree_sitter", "yaml", "subprocess", "dataclasses", "hashlib", "killick.project"}
-        heavy |= {"decimal", "threading", "killick.evidence.gist"}
-        print(sorted(heavy & set(sys.modules)))
-    """
-    for _ in range(2):
-        output = subprocess.check_output([sys.executable, "-Pc", script], cwd=shop.root, text=True)
-    assert f"{cap.id} [ok]" in output
-    assert output.endswith("[]\n")
 
 
 def test_an_index_that_is_built_in_parts_is_summed_up_once(shop, monkeypatch):

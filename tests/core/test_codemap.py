@@ -5,10 +5,10 @@ from tests.support.counting import calls
 from tests.support.repo import CART
 
 from killick import Project
-from killick.code import trees
-from killick.code.files import Disk
+from killick.code.disk import Disk
+from killick.code.syntax import trees
 from killick.code.view import View
-from killick.recall.codemap import automatic_budget
+from killick.codemap import automatic_budget
 from killick.render.text import tokens
 
 REFUNDS = "def issue_refund(order):\n    return order\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from killick.errors import ConflictError
+from killick.base.errors import ConflictError
 
 
 @pytest.mark.parametrize(

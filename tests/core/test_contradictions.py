@@ -2,10 +2,10 @@
 
 import pytest
 
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.resolving.names import symbol_at
 from killick.code.view import View
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.contradictions import contradictions
 from killick.evidence.contradictions.restating import restates
 from killick.memory.record import Pin

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tests.support.repo import CART, TOTAL
 
 from killick import KillickError, NotFoundError
-from killick.memory.file_format import format_memory, parse_memory
-from killick.memory.matter import FormatError
+from killick.memory.format.front_matter import FormatError
+from killick.memory.format.memory_file import format_memory, parse_memory
 from killick.memory.record import Memory
 
 FILE = ".killick/memories/note.md"

@@ -6,7 +6,7 @@ import pytest
 from tests.support.repo import CART
 
 from killick import Project
-from killick.memory import times
+from killick.base import times
 
 CAP, RAISED = "min(discount, 30)", "min(discount, 50)"
 

@@ -5,9 +5,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from tests.support.repo import CART, CLAIM, TOTAL
 
-from killick import KillickError, Project, activity
+from killick import KillickError, Project
 from killick.recall import semantic
 from killick.render import recalled, text
+from killick.userdata import activity
 
 
 def claims(repo, query="", **options):

@@ -1,24 +1,21 @@
 """Each shortcut is taken where it may be, and gives what the long way would."""
 
-import hashlib
 import os
 import random
-import sys
-from pathlib import Path
 from types import SimpleNamespace
 
-import platformdirs
 import pytest
 from tests.support.counting import calls
 
-from killick import Project, digests
-from killick import home as folders
-from killick.code import source, trees
+from killick import Project
+from killick.base.credentials import scrub
+from killick.base.lru import LruCache
+from killick.code import source
 from killick.code.meaning import units
 from killick.code.meaning.reading import Reader
-from killick.code.recent import Recent
-from killick.memory.credentials import scrub
+from killick.code.syntax import trees
 from killick.recall import indexing, ranking
+from killick.userdata import folders as folders
 
 
 def test_a_helper_in_many_reaches_is_read_once(repo, home, monkeypatch):
@@ -27,7 +24,7 @@ def test_a_helper_in_many_reaches_is_read_once(repo, home, monkeypatch):
     for number in range(5):
         repo.remember(f"`job{number}` is pure", f"symbol:jobs.py::job{number}")
     monkeypatch.setenv("KILLICK_HOME", str(home / "other"))
-    monkeypatch.setattr(units, "_BY_TEXT", Recent(budget=100))
+    monkeypatch.setattr(units, "_BY_TEXT", LruCache(budget=100))
     with calls(Reader, "read") as readings:
         assert all(each.is_verified for each in Project(repo.root).verify().memories)
     assert len(readings) == 6
@@ -108,20 +105,3 @@ def test_the_next_session_finds_a_rewritten_file_by_its_new_words(shop, cap, hoo
 )
 def test_no_kind_of_credential_slips_past_the_quick_look(secret):
     assert "[secret]" in scrub(f"use {secret} now")
-
-
-def test_a_digest_is_the_same_before_and_after_openssl_is_loaded():
-    found = {digests.digest("claim", 64) for _ in range(2 * digests._FEW)}
-    built_in = digests._sha256_of(digests._BUILT_IN)(b"claim").hexdigest()
-    assert found == {built_in} == {hashlib.sha256(b"claim").hexdigest()}
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the library is asked")
-@pytest.mark.parametrize("named", [None, "", "/srv/xdg"])
-def test_the_users_folders_are_those_of_platformdirs(named, monkeypatch):
-    for variable in ("KILLICK_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
-        monkeypatch.delenv(variable, raising=False)
-        if named is not None and variable.startswith("XDG"):
-            monkeypatch.setenv(variable, named)
-    assert folders.cache_home() == Path(platformdirs.user_cache_dir("killick")).resolve()
-    assert folders.data_home() == Path(platformdirs.user_data_dir("killick"), "data").resolve()

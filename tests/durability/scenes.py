@@ -8,9 +8,9 @@ from tests.durability.faults import at_each_write, run_here
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import Project
-from killick.home import data_folder
-from killick.memory.file_format import parse_memory
+from killick.memory.format.memory_file import parse_memory
 from killick.trust.inbox import Inbox
+from killick.userdata.folders import data_folder
 
 SECRET = "zanzibar"
 

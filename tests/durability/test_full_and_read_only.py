@@ -12,8 +12,8 @@ from tests.durability.scenes import SECRET, Stage
 from tests.support.repo import CART, CLAIM, KILLICK
 
 from killick import KillickError
-from killick.lines import JsonLines
 from killick.trust.inbox import Inbox
+from killick.userdata.json_log import JsonLines
 
 TAKING_SPACE = ("open", "write", "fsync", "mkdir", "link")
 

@@ -12,10 +12,10 @@ from tests.support.repo import CART
 
 from killick import Project
 from killick.evidence import examination
-from killick.home import cache_folder
-from killick.memory import files
-from killick.memory.store import Store
-from killick.recall.library import Library
+from killick.memory.store import folder
+from killick.memory.store.folder import Store
+from killick.recall.memory_index import MemoryIndex
+from killick.userdata.folders import cache_folder
 
 
 @pytest.fixture
@@ -55,13 +55,13 @@ def test_at_every_step_of_a_change_a_reader_sees_all_of_it_or_none(shop, home, s
 def test_a_reader_that_a_batch_overtakes_starts_again(shop, once_after):
     ids = [shop.remember(claim).id for claim in ("Carts expire", "Orders ship on Mondays")]
     batch = [{"action": "retract", "id": each} for each in ids]
-    once_after(files, "read_text", lambda: shop.project.consolidate(batch))
+    once_after(folder, "read_text", lambda: shop.project.consolidate(batch))
     assert [each.status for each in Project(shop.root).memories()] == ["retracted"] * 2
 
 
 def test_a_recall_that_a_supersession_overtakes_gives_the_successor(shop, once_after):
     old = shop.remember("Orders ship on Mondays")
-    once_after(Library, "search", lambda: shop.project.supersede(old.id, "Orders ship daily"))
+    once_after(MemoryIndex, "search", lambda: shop.project.supersede(old.id, "Orders ship daily"))
     assert recalled(Project(shop.root), query="orders", session="one") == {"Orders ship daily"}
     assert recalled(Project(shop.root), query="orders", session="one") == set()
 

@@ -11,7 +11,7 @@ from tests.support.editor import Editor, RefusedError
 from tests.support.repo import CART
 
 from killick import Project
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.view import View
 from killick.importing.importer import Importer
 

@@ -107,7 +107,7 @@ def test_a_hook_that_fails_is_a_fault_though_it_exits_0(shop, monkeypatch):
             code = main([*command[1:], "--dir", str(shop.root)])
         return subprocess.CompletedProcess(command, code, b"", log.getvalue().encode())
 
-    monkeypatch.setattr("killick.hosts.hook.handler.Briefing", crash)
+    monkeypatch.setattr("killick.hosts.hook.handler.Conversation", crash)
     monkeypatch.setattr(subprocess, "run", run_in_process)
     finding = next(programs.check(shop.root))
     assert (finding.check, finding.state) == ("hook", "fault")

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from killick.base.version import VERSION
 from killick.cli.main import main
-from killick.version import VERSION
 
 CHECKOUT = Path(__file__).parents[2]
 

@@ -11,7 +11,7 @@ from mcp_types.version import LATEST_PROTOCOL_VERSION, OLDEST_SUPPORTED_VERSION
 from tests.support.repo import CART, CLAIM, KILLICK, TOTAL
 
 from killick.mcp.tools import INSTRUCTIONS, TOOLS
-from killick.trust.recalls import Recalls
+from killick.trust.recalls import RecallLog
 
 CLIENT = Path(__file__).parent / "client"
 
@@ -55,7 +55,7 @@ def test_the_client_remembers_recalls_and_is_refused(node, shop, server, revisio
     (memory,) = shop.project.verify().memories
     saved, recalled, refused = report["results"]
     assert saved["text"].startswith(f"saved {memory.id}")
-    (recall,) = Recalls(shop.root).all()
+    (recall,) = RecallLog(shop.root).all()
     lines = f"{memory.id} [ok] {CLAIM} ({CART}:15-19)\n(recall {recall.id})"
     assert recalled == {"text": lines, "isError": False}
     assert refused["isError"]

@@ -1,6 +1,6 @@
 import pytest
 
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.view import View
 from killick.lint import Checker
 

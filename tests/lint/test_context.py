@@ -2,7 +2,7 @@
 
 import pytest
 
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.view import View
 from killick.lint import instruction_files
 

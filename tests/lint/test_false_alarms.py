@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.view import View
 from killick.lint import Resolver, bulk
 from killick.lint.files import is_instruction_file
@@ -174,7 +174,7 @@ def test_a_bare_folder_is_not_one_that_another_part_lost(repo, noted, findings):
 
 
 def test_recent_activity_is_a_log(noted, findings):
-    noted("# Recent Activity\n\nRounding in `shop/tax.py`").delete("shop/tax.py")
+    noted("# LruCache Activity\n\nRounding in `shop/tax.py`").delete("shop/tax.py")
     assert findings() == []
 
 

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View

@@ -8,11 +8,11 @@ from itertools import groupby
 import pytest
 from tests.support.counting import calls
 
-from killick.code import trees
-from killick.code.files import Disk
-from killick.code.recent import Recent
+from killick.base.lru import LruCache
+from killick.code.disk import Disk
+from killick.code.syntax import trees
 from killick.code.text import Point, Span, Text
-from killick.evidence import history
+from killick.evidence.history import earlier_text
 from killick.live import lookup
 from killick.live.board import Board
 from killick.live.marks import marks_for
@@ -162,7 +162,7 @@ def test_a_request_looks_only_at_the_memories_on_its_lines(board):
 
 
 def test_a_scan_parses_each_file_once_however_few_trees_are_kept(store, monkeypatch):
-    monkeypatch.setattr(trees, "TREES", Recent(budget=0))
+    monkeypatch.setattr(trees, "TREES", LruCache(budget=0))
     with calls(trees, "parse") as parses:
         Board(LiveProject(store.root)).work(seconds=60)
     assert len(parses) == len(FILES)
@@ -177,7 +177,7 @@ def test_typing_keeps_no_tree_of_an_earlier_version(board):
 
 def test_a_sound_memory_has_no_marks_and_its_file_is_not_read_for_them(board):
     with calls(Disk, "read") as reads:
-        assert not any(marks_for(board, key) for key in board.shelf.memories)
+        assert not any(marks_for(board, key) for key in board.memory_set.by_id)
     assert reads == []
 
 
@@ -217,7 +217,7 @@ def test_after_a_checkout_each_file_is_fetched_from_git_once_and_not_parsed_agai
     board = projects.boards[store.root] = Board(LiveProject(store.root))
     assert all(each.edited for each in board.verdicts())
     changed = {(store.root, key) for key in board.take_changes()}
-    with calls(history, "_version") as fetches, calls(trees, "parse") as parses:
+    with calls(earlier_text, "_version") as fetches, calls(trees, "parse") as parses:
         assert Diagnostics(Editor(projects)).update(changed) == []
     assert [path for path, _ in groupby(each[-1] for each in fetches)] == FILES
     assert parses == []

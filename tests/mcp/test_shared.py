@@ -8,11 +8,11 @@ import pytest
 from tests.support.agent import HttpAgent
 from tests.support.repo import CART, CLAIM, TOTAL
 
-from killick import activity
 from killick.mcp.limits import RateLimit
 from killick.mcp.server import Call
 from killick.mcp.shared import SharedProject
 from killick.mcp.tools import TOOLS
+from killick.userdata import activity
 
 LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 

@@ -8,7 +8,7 @@ import pytest
 from tests.cli.test_completion import in_shell
 from tests.support.repo import Repo
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.mcp.keys import Keys
 
 

@@ -35,7 +35,7 @@ FACTS = [
     (WRAPPER, "distributionUrl=../gradle-8.«5→6»-bin.zip", "Gradle `8.5`"),
     ("global.json", '{"sdk": {"version": "«8→9».0.100"}}', "SDK `8.0.100`"),
     ("Shop.csproj", "<TargetFramework>net«8→9».0</TargetFramework>", "targets `net8.0`"),
-    ("Shop.csproj", "<OutputType>«Exe→Library»</OutputType>", "`dotnet run --project"),
+    ("Shop.csproj", "<OutputType>«Exe→MemoryIndex»</OutputType>", "`dotnet run --project"),
     ("shop.gemspec", "s.required_ruby_version = '>= 3.«1→2»'", "Ruby `>= 3.1`"),
     ("Rakefile", "Rake::TestTask.new(:«test→specs»)\n", "`bundle exec rake test`"),
     ("composer.json", '{"require": {"php": "^8.«1→3»"}}', "PHP `^8.1`"),

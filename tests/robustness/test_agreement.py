@@ -21,12 +21,13 @@ from tests.robustness.runs import runs
 from tests.robustness.sides import InProcess, RealServer, by_id
 from tests.support.repo import Repo
 
-from killick import KillickError, Project, stamps
+from killick import KillickError, Project
+from killick.base import stamps
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.evidence.recollection import FINDINGS
-from killick.memo import Memo
 from killick.render import payloads
+from killick.userdata.cache import Memo
 
 SUPPORTED = "Coupons cannot make an order free"
 NAMES = (*CLAIMS, "supported")

@@ -5,7 +5,7 @@ import pytest
 from killick import Project
 from killick.hosts.hook.events import read_event
 from killick.hosts.hook.tools import edits_in_transcript
-from killick.memory.file_format import format_memory, parse_memory
+from killick.memory.format.memory_file import format_memory, parse_memory
 
 
 @pytest.mark.parametrize(

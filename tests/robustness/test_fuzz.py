@@ -11,7 +11,7 @@ from tests.support.repo import CART, TOTAL
 
 from killick import KillickError, Project
 from killick.cli.batch import read_batch
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
@@ -20,13 +20,10 @@ from killick.hosts.hook.events import read_event
 from killick.hosts.hook.handler import HookOptions, handle
 from killick.importing import Importer
 from killick.lint import references_in
-from killick.memory import values
-from killick.memory.files import read_entry, read_text, written_out
-from killick.memory.matter import quoted
-from killick.memory.merging import with_side
-from killick.memory.plain_matter import read_plain_matter
+from killick.memory.format import values
+from killick.memory.format.merge_conflicts import with_side
 from killick.memory.record import Memory
-from killick.memory.yaml_matter import read_matter
+from killick.memory.store.folder import read_entry, read_text, written_out
 from killick.render import payloads, text
 
 FILE = ".killick/memories/note.md"
@@ -99,29 +96,6 @@ def test_a_file_is_a_problem_or_a_memory_that_a_rewrite_leaves_the_same(matter, 
         assert written_out(memory, FILE)[0] == memory
     else:
         assert memory.message and memory.line >= 1
-
-
-scalar = st.sampled_from(("0.8", "012", "true")) | (st.text() | yaml_text).map(quoted)
-row = st.dictionaries(st.sampled_from(KEYS), scalar, max_size=3).map(
-    lambda pairs: "{" + ", ".join(map(": ".join, pairs.items())) + "}"
-)
-nearly_plain = st.builds(
-    "{}:{}{}\n".format,
-    st.sampled_from(KEYS),
-    scalar.map(" {}".format) | st.lists((scalar | row).map("\n  - {}".format)).map("".join),
-    st.just("") | yaml_text,
-)
-
-
-@runs(500)
-@given(st.lists(nearly_plain, max_size=3).map("".join))
-def test_what_is_read_without_yaml_is_what_yaml_would_read(matter):
-    lines = matter.split("\n")[:-1]
-    if entries := read_plain_matter(lines, first=0):
-        for ours, theirs in zip(entries, read_matter(lines, frozenset()), strict=True):
-            assert (ours.key, ours.value, ours.line) == (theirs.key, theirs.value, theirs.line)
-            assert type(ours.value) is type(theirs.value)
-            assert [*ours.item_lines[: len(theirs.item_lines)]] == theirs.item_lines
 
 
 @runs(200)

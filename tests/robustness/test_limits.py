@@ -7,11 +7,11 @@ from tests.support.repo import CART
 
 from killick import KillickError
 from killick.cli.output import LARGEST_INPUT
-from killick.code.files import LARGEST_FILE as LARGEST_SOURCE
+from killick.code.disk import LARGEST_FILE as LARGEST_SOURCE
 from killick.code.source import LARGEST_PARSED_FILE
 from killick.importing.candidates import LARGEST_EXPORT
 from killick.mcp.limits import LARGEST_REQUEST
-from killick.memory.file_format import LARGEST_FILE, LONGEST_CLAIM
+from killick.memory.format.memory_file import LARGEST_FILE, LONGEST_CLAIM
 
 NOTE = ".killick/memories/note.md"
 KEYED = {"subject": "api", "key": "port"}

@@ -10,8 +10,8 @@ import pytest
 from tests.support.repo import CART, CLAIM, KILLICK, TOTAL, Repo
 
 from killick import KillickError, Project
-from killick.code.files import Disk
-from killick.links import real_path
+from killick.base.paths import real_path
+from killick.code.disk import Disk
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and pipes")
 

@@ -7,13 +7,13 @@ import json
 
 import pytest
 
+from killick.base.credentials import find_credential, scrub
 from killick.hosts.hook.events import read_event
 from killick.importing.blocks import Document
 from killick.importing.candidates import File
 from killick.importing.readers import conversations, markdown
-from killick.memory.credentials import find_credential, scrub
-from killick.memory.file_format import parse_memory
-from killick.memory.merging import with_side
+from killick.memory.format.memory_file import parse_memory
+from killick.memory.format.merge_conflicts import with_side
 
 LONG = 200_000
 BLANKS = " " * LONG

@@ -4,7 +4,7 @@ import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import KillickError, NotFoundError
-from killick.memory.store import Store
+from killick.memory.store.folder import Store
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import ConflictError, KillickError, NotFoundError, Project
-from killick.memory import times
+from killick.base import times
 
 KEY = {"subject": "project/api", "key": "deploy-target"}
 FLAGS = ("--subject", "project/api", "--key", "deploy-target")

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 
 _CONTENT = re.compile(r"\S")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")

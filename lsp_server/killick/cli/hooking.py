@@ -4,8 +4,8 @@ import codecs
 import json
 from contextlib import suppress
 
+from killick.base.errors import NoStoreError
 from killick.cli.output import Exit, read_raw_input
-from killick.errors import NoStoreError
 from killick.hosts.hook.events import Event, read_event
 from killick.hosts.hook.handler import HookOptions, handle
 from killick.hosts.hook.replies import envelope

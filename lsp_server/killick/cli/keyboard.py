@@ -9,8 +9,8 @@ from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
 from typing import Protocol
 
+from killick.base.errors import KillickError
 from killick.cli.output import read_input, say
-from killick.errors import KillickError
 
 _END_OF_INPUT = ("", "\x04", "\x1a")
 

@@ -1,30 +1,14 @@
 """The `killick` command."""
 
-import atexit
-import gc
 import json
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import NoReturn
 
+from killick.base.errors import KillickError
 from killick.cli.output import Exit, exit_for, use_utf8
-from killick.errors import KillickError
 
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
-
-
-def script() -> NoReturn:
-    """As a process of its own. Tidying up would take a tenth of a hook's time, for nothing."""
-    code = main()
-    if sys.argv[1:2] in (["hook"], ["verify"]):
-        with suppress(OSError, ValueError):
-            sys.stdout.flush()
-            sys.stderr.flush()
-        os._exit(code)
-    sys.exit(code)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -36,10 +20,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if sys.platform == "win32":
         os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     arguments = sys.argv[1:] if arguments is None else arguments
-    # Only a server needs the collector, which would walk every memory as they load and at the end.
-    if not {"lsp", "serve"}.intersection(arguments[:1]):
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        atexit.register(gc.freeze)
     if list(arguments[:1]) != ["hook"]:
         return _run(*_command(arguments))
     # Hosts take exit code 2 for "block this prompt", and show the user any other failure.

@@ -7,7 +7,8 @@ import sys
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from killick.errors import ConflictError, KillickError
+from killick.base.errors import ConflictError, KillickError
+from killick.render.text import printable
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -36,8 +37,6 @@ def show(options: "Namespace", payload: object, text: str) -> None:
 
 def say(text: str) -> None:
     """The one way to the terminal for text, so that no command can let a control character by."""
-    from killick.render.text import printable
-
     text = printable(text)
     if is_colourful():
         from killick.cli.colours import print_in_colour

@@ -1,13 +1,22 @@
-"""From the command line to one command's options."""
+"""From the command line to one command's options, and the arguments that commands share."""
 
 import importlib
 import keyword
-from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Sequence
 from itertools import groupby
 
+import shtab
+
+from killick.base.version import VERSION
 from killick.cli.commands import COMMANDS
-from killick.version import VERSION
 
 _EXIT_CODES = """exit codes:
   0  fine
@@ -17,27 +26,42 @@ _EXIT_CODES = """exit codes:
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
+    """Only the command that is asked for is imported."""
     is_known = bool(arguments) and arguments[0] in COMMANDS
     name = arguments[0] if is_known else _overview().parse_args(arguments[:1]).command
-    return parser_of(name).parse_args(arguments[1:])
+    parser = ArgumentParser(
+        prog=f"killick {name}", formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False
+    )
+    _add_command(parser, name)
+    return parser.parse_args(arguments[1:])
 
 
-def parser_of(name: str) -> ArgumentParser:
+def whole_parser() -> ArgumentParser:
+    """With every command, for a shell's completion."""
+    parser = ArgumentParser(prog="killick")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers()
+    for name, command in COMMANDS.items():
+        _add_command(commands.add_parser(name, help=command.summary), name)
+    return parser
+
+
+def takes_paths(argument: Action, only_folders: bool = False) -> None:
+    """Has a shell complete it with the names of files."""
+    vars(argument)["complete"] = shtab.DIRECTORY if only_folders else shtab.FILE
+
+
+def _add_command(parser: ArgumentParser, name: str) -> None:
     command = COMMANDS[name]
     module = importlib.import_module(f"killick.cli.commands.{name}{'_' * keyword.iskeyword(name)}")
-    parser = ArgumentParser(
-        prog=f"killick {name}",
-        description=f"{command.summary[0].upper()}{command.summary[1:]}.",
-        formatter_class=RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser.description = f"{command.summary[0].upper()}{command.summary[1:]}."
     parser.set_defaults(run=module.run, json=False, usage_error=parser.error)
     if hasattr(module, "add_arguments"):
         module.add_arguments(parser)
-    parser.add_argument("--dir", help="the project's root (default: the nearest one upward)")
+    root = parser.add_argument("--dir", help="the project's root (default: the nearest one upward)")
+    takes_paths(root, only_folders=True)
     if command.reports:
         parser.add_argument("--json", action="store_true", help="print JSON")
-    return parser
 
 
 def _overview() -> ArgumentParser:
@@ -55,3 +79,26 @@ def _overview() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"killick {VERSION}")
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=SUPPRESS)
     return parser
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def whole(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def add_name(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID")
+    parser.add_argument("--subject", default="", metavar="NAME", help="with --key, in place of ID")
+    parser.add_argument("--key", default="")
+
+
+def require_name(options: Namespace) -> None:
+    if [bool(options.subject), bool(options.key)] != [options.id is None] * 2:
+        options.usage_error("give an ID, or --subject and --key")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from textwrap import indent
 
+from killick.base.errors import KillickError
+from killick.base.progress import tracked
 from killick.cli import worklist
 from killick.cli.keyboard import Keyboard
 from killick.cli.output import say
 from killick.cli.progress import progress_bar
-from killick.errors import KillickError
-from killick.evidence.diffs import with_diffs
-from killick.evidence.progress import tracked
+from killick.evidence.history.diffs import with_diffs
 from killick.evidence.verdicts import Verdict
 from killick.live import cards
 from killick.live.board import Board
@@ -51,11 +51,11 @@ class Review:
         else:
             worklist.walk_worklist(project, project.worklist(), self._keyboard, KEYS)
         self._board.store_changed()
-        say(reports.totals(Stats.of(self._board.verdicts(), self._board.shelf.problems)))
+        say(reports.totals(Stats.of(self._board.verdicts(), self._board.memory_set.problems)))
 
     def _agenda(self) -> list[str]:
         """Those that rest on other memories come last, since mending those may mend them."""
-        memories = sorted(self._project.shelf().active(), key=lambda each: each.age_order)
+        memories = sorted(self._project.memory_set().active(), key=lambda each: each.age_order)
         with progress_bar("checking") as progress:
             due = [
                 m for m in tracked(memories, progress) if _needs_a_look(self._board.verdict(m.id))
@@ -107,7 +107,7 @@ class Review:
             _, _, code = cards.code_card(board, each, Plain()).partition(Plain.paragraph_break)
             yield from filter(None, [indent(code, "  ")])
         if "b" in offers:
-            older = self._board.shelf.find(str(offers["b"].arguments["id"]))
+            older = self._board.memory_set.find(str(offers["b"].arguments["id"]))
             yield text.one_line(f"note: it replaced {older.id}, which fits again: {older.claim}")
 
     def _take(self, offer: Offer, verdict: Verdict) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from killick.base.errors import KillickError
 from killick.cli.keyboard import Keyboard
 from killick.cli.output import say
-from killick.errors import KillickError
 from killick.project import Project
 from killick.render import reports, text
-from killick.results.standing import Chore
+from killick.results.upkeep import Chore
 
 KEYS = {
     "a": "accept",

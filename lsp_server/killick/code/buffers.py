@@ -1,14 +1,9 @@
 """The text of the files that are open in an editor."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from killick.code.files import Disk, UnreadableError
+from killick.code.disk import Disk, UnreadableError
+from killick.code.source import Source
+from killick.code.syntax.revised import build_on
 from killick.code.text import Text
-
-if TYPE_CHECKING:
-    from killick.code.source import Source
 
 
 class Buffers:
@@ -20,9 +15,6 @@ class Buffers:
 
     def put(self, path: str, text: Text, base: Source | None = None) -> bool:
         """Whether the text is what the disk has. If not, it is parsed with the help of `base`."""
-        from killick.code.revised import build_on
-        from killick.code.source import Source
-
         saved, earlier = self.saved(path), self.open.get(path)
         is_saved = saved is not None and saved.text.data == text.data
         if is_saved or earlier is None:

@@ -1,21 +1,20 @@
 """Qualified names, and the words that identifiers are made of."""
 
 import json
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from killick.patterns import lazy_pattern
-
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key")
 
 # A `#` that opens a part belongs to it, as in JavaScript's `Cart.#items`.
-_PART = lazy_pattern(r'"((?:[^"\\]|\\.)*)"|(#?(?:(?!::)[^.#"])+)')
-_SEPARATOR = lazy_pattern(r"\.|::|#")
-_NEEDS_QUOTES = lazy_pattern(r'[.\s"]|::|.#|^#?$|.@[0-9a-f]+$|^@[0-9a-f]{6,}$')
-_WORD = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_PART = re.compile(r'"((?:[^"\\]|\\.)*)"|(#?(?:(?!::)[^.#"])+)')
+_SEPARATOR = re.compile(r"\.|::|#")
+_NEEDS_QUOTES = re.compile(r'[.\s"]|::|.#|^#?$|.@[0-9a-f]+$|^@[0-9a-f]{6,}$')
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
 def split_name(name: str) -> tuple[str, ...]:

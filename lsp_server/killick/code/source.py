@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -10,23 +11,22 @@ from typing import Any, cast
 
 from tree_sitter import Node
 
-from killick.code.facts import Fact, FactReader
-from killick.code.keywords import guess_outline
+from killick.base.digests import digest
 from killick.code.languages import language_of
 from killick.code.languages.scoping import Import, Scoping
 from killick.code.languages.table import Declaration, Kind, Language, Role, Sort, Token
 from killick.code.names import fold, grouped, join_name
-from killick.code.parsing import Syntax
-from killick.code.reuse import Result
+from killick.code.syntax.facts import Fact, FactReader
+from killick.code.syntax.keywords import guess_outline
+from killick.code.syntax.parsing import Syntax
+from killick.code.syntax.reuse import Result
+from killick.code.syntax.tokens import fingerprint, tokenize
+from killick.code.syntax.trees import by_name, forget, parsed
 from killick.code.text import Span, Text
-from killick.code.tokens import fingerprint, tokenize
-from killick.code.trees import by_name, forget, parsed
-from killick.digests import digest
-from killick.patterns import lazy_pattern
 
 _NO_SCOPING = Scoping()
 LARGEST_PARSED_FILE = 4 * 2**20
-_LINE_COMMENT = lazy_pattern(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
+_LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
 
 
 class Source:

@@ -3,13 +3,13 @@
 import codecs
 from array import array
 from bisect import bisect_right
+from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple, Self
 
-from killick.digests import digest
-from killick.frozen import Frozen, restored
+from killick.base.digests import digest
 
 
 class Point(NamedTuple):
@@ -19,7 +19,8 @@ class Point(NamedTuple):
     column: int
 
 
-class Span(Frozen):
+@dataclass(frozen=True, slots=True)
+class Span:
     start: Point
     end: Point
 
@@ -85,7 +86,7 @@ class Text:
     def point(self, offset: int) -> Point:
         starts, offset = self._line_starts, min(offset, len(self.data))
         line = bisect_right(starts, offset) - 1
-        return tuple.__new__(Point, (line, offset - starts[line]))
+        return Point(line, offset - starts[line])
 
     def offset(self, point: Point) -> int:
         """The offset of `point`, or of the nearest place that exists."""
@@ -95,7 +96,7 @@ class Text:
         return min(start + point.column, next_start - 1)
 
     def span(self, start: int, end: int) -> Span:
-        return restored(Span, {"start": self.point(start), "end": self.point(end)})
+        return Span(self.point(start), self.point(end))
 
     def line_span(self, number: int) -> Span:
         """One line without its indentation."""

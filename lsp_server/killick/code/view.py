@@ -1,23 +1,18 @@
 """One consistent look at the files: what it has read once, it gives the same again."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, wraps
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
-from killick.code.concordance import Concordance, is_word
-from killick.code.files import Disk, UnreadableError
+from killick.code.disk import Disk, Listing, UnreadableError
 from killick.code.languages import family_of
-from killick.code.listing import Listing
+from killick.code.source import Source
 from killick.code.text import Text
-
-if TYPE_CHECKING:
-    from killick.code.source import Source
+from killick.code.word_index import WordIndex, is_word
 
 Question = tuple[Any, ...]
 """A `shared` function and its arguments."""
@@ -25,7 +20,7 @@ Search = tuple[str, bytes]
 """A family of languages, and text that was looked for in all its files. Empty for any content."""
 _Work = TypeVar("_Work", bound=Callable[..., object])
 _ALL = "*"
-_SCANS_WORTH_A_CONCORDANCE = 4
+_SCANS_WORTH_AN_INDEX = 4
 
 
 class Footprint:
@@ -76,7 +71,7 @@ class View:
         self._leads: dict[tuple[str, bytes | str], set[str]] = {}
         """The only files in which a search can find anything, where an earlier view made it."""
         self._scans: Counter[str] = Counter()
-        self._concordances: dict[str, Concordance] = {}
+        self._word_indexes: dict[str, WordIndex] = {}
         self._digests: dict[str, dict[str, list[str]]] = {}
         """Paths, by how they end and by their content."""
         self._footprints: list[Footprint] = []
@@ -84,7 +79,7 @@ class View:
         self._contents: dict[str, int | None] = {}
         """A hash of each file that this view, or one that it carries on, has read."""
 
-    def carry_on(self, earlier: View, changed: set[str], may_list_others: bool) -> set[Question]:
+    def carry_on(self, earlier: "View", changed: set[str], may_list_others: bool) -> set[Question]:
         """Build on what another view has worked out, given which files have changed since.
 
         Gives the questions that have a new answer.
@@ -103,7 +98,7 @@ class View:
         self._answers, earlier._answers = earlier._answers, {}
         return self._revise(changed, has_other_files=bool(arrivals))
 
-    def differing_files(self, later: View) -> list[str]:
+    def differing_files(self, later: "View") -> list[str]:
         """Of all that were read so far: those that are not the same, or are no readable file."""
         now = {path: _content(later.source(path)) for path in self._contents}
         return [path for path, each in now.items() if each is None or each != self._contents[path]]
@@ -244,11 +239,11 @@ class View:
         listing = self._listed()
         paths = listing.paths if family == _ALL else listing.by_family.get(family, [])
         self._scans[family] += 1
-        if self._scans[family] == _SCANS_WORTH_A_CONCORDANCE:
-            self._concordances[family] = Concordance(self.skim(paths))
-        if (concordance := self._concordances.get(family)) is None:
+        if self._scans[family] == _SCANS_WORTH_AN_INDEX:
+            self._word_indexes[family] = WordIndex(self.skim(paths))
+        if (word_index := self._word_indexes.get(family)) is None:
             return self._scan(paths, needles)
-        found = {each: concordance.candidates(each) for each in needles}
+        found = {each: word_index.candidates(each) for each in needles}
         for phrase in filterfalse(is_word, needles):
             found |= self._scan(found[phrase], [phrase])
         return found
@@ -266,8 +261,6 @@ class View:
         return found
 
     def _by_digest(self, suffix: str) -> dict[str, list[str]]:
-        from killick.code.source import Source
-
         if suffix not in self._digests:
             groups: dict[str, list[str]] = {}
             for path, text in self.skim(p for p in self._listed().paths if p.endswith(suffix)):

@@ -4,22 +4,21 @@ import os
 import posixpath
 import re
 import unicodedata
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, cast, get_args
 
+from killick.base.errors import KillickError
 from killick.code.names import join_name, split_name
-from killick.errors import KillickError
-from killick.frozen import Frozen
-from killick.patterns import lazy_pattern
 
 AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
 ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
 
 _LONGEST = 2_000
 _ALETHEIA_SEAL = {
-    "symbol": lazy_pattern(r"@([0-9a-f]{6,64})$"),
-    "file": lazy_pattern(r"@([0-9a-f]{64})$"),
+    "symbol": re.compile(r"@([0-9a-f]{6,64})$"),
+    "file": re.compile(r"@([0-9a-f]{64})$"),
 }
 
 
@@ -27,12 +26,13 @@ class AnchorError(KillickError):
     """An anchor is malformed, or does not hold when it has to."""
 
 
-class Anchor(Frozen, ignoring=("aletheia_seal",)):
+@dataclass(frozen=True, slots=True)
+class Anchor:
     kind: AnchorKind
     path: str = ""
     target: str = ""
     """The qualified name, the pattern or the memory's id."""
-    aletheia_seal: str = ""
+    aletheia_seal: str = field(default="", compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.kind}:" + "::".join(filter(None, (self.path, self.target)))

@@ -1,16 +1,16 @@
 """From a note to the memory that it would be, before any sealing."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+from killick.base.times import parse_time, parse_ttl
 from killick.evidence.anchors import made_relative
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
-from killick.frozen import replace
-from killick.memory import values
+from killick.memory.format import values
 from killick.memory.note import Note
 from killick.memory.record import Memory
-from killick.memory.times import parse_time, parse_ttl
 
 
 def drafted(

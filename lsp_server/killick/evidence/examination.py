@@ -1,17 +1,17 @@
 """Checking each of a memory's anchors, by its kind, against the seal that fits best."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
+from killick.evidence.contradictions.objections import objection_to
+from killick.evidence.history.upgrading import upgraded
 from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case
-from killick.evidence.objections import objection_to
 from killick.evidence.privacy import discreet
-from killick.evidence.upgrading import upgraded
 from killick.evidence.verdicts import Evidence
-from killick.frozen import replace
 from killick.memory.record import SCHEME, Memory, Seal, anchor_kind, claim_hash
 
 CheckSupport = Callable[[Evidence, str], Evidence]

@@ -6,13 +6,13 @@ from itertools import islice
 
 from killick.code.languages import language_of
 from killick.code.names import fold
-from killick.code.sieve import may_use, namesakes
+from killick.code.prefilter import may_use, namesakes
 from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, clean_path
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
+from killick.evidence.claims.mentions import Mention
 from killick.evidence.kinds.contains import enclosing_symbol
-from killick.evidence.mentions import Mention
 
 
 def implied_anchors(view: View, claim: Claim, given: Sequence[Anchor]) -> list[Anchor]:

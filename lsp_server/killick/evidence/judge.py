@@ -1,15 +1,17 @@
 """Checking whole memories against one view of the files."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+from killick.base.errors import KillickError
+from killick.base.times import parse_ttl
 from killick.code.view import View
-from killick.errors import KillickError
+from killick.evidence.examination import examine
+from killick.evidence.pins.rewording import reword
 from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Change, Evidence, ReasonCode, State, Verdict, gravity
-from killick.frozen import replace
 from killick.memory.record import Memory, anchor_kind
-from killick.memory.times import parse_ttl
 
 UNANCHORED_LIFETIME = timedelta(days=90)
 _DEEPEST_SUPPORT = 50
@@ -40,9 +42,6 @@ class Judge:
             self._judging.pop()
 
     def evidence(self, memory: Memory) -> tuple[Evidence, ...]:
-        # The parsers are a large import, which a hook can often do without.
-        from killick.evidence.examination import examine
-
         return examine(self.view, memory, self._check_support)
 
     def _check_support(self, evidence: Evidence, reference: str) -> Evidence:
@@ -133,8 +132,6 @@ def _suggestion(memory: Memory, anchors: Sequence[Evidence]) -> str | None:
     rewordings = [each.rewordings for each in anchors]
     if None in rewordings or not any(rewordings):
         return None
-    from killick.evidence.rewording import reword
-
     return reword(memory.claim, (each for some in rewordings for each in some or ()))
 
 

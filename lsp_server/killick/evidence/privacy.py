@@ -3,15 +3,16 @@
 What git ignores is private, and nothing of it is quoted. In any other file, credentials are masked.
 """
 
+from dataclasses import replace
+
+from killick.base.credentials import credentials_in
 from killick.code import git
-from killick.code.files import UnreadableError
+from killick.code.disk import UnreadableError
 from killick.code.names import shared_start
 from killick.code.source import Source
 from killick.code.view import View, shared
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.verdicts import Evidence
-from killick.frozen import replace
-from killick.memory.credentials import credentials_in
 from killick.memory.record import AnchorSeal, Pin
 
 MASK = "[secret]"
@@ -52,7 +53,7 @@ def discreet(view: View, evidence: Evidence) -> Evidence:
             reason = withheld(path, verb)
             shown = tuple(each for each in evidence.changes if each.path != path)
             own = [each for each in evidence.changes if each.path == path][:1]
-            changes = (*(each._replace(symbol=evidence.symbol) for each in own), *shown)
+            changes = (*(replace(each, symbol=evidence.symbol) for each in own), *shown)
             return replace(evidence, reason=reason, rewordings=None, changes=changes)
         if source := view.source(path):
             reason = _masked(source, reason)

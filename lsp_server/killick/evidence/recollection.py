@@ -5,17 +5,15 @@ One that rests on another memory, or looked for a file's content anywhere, is ne
 
 import zlib
 from collections.abc import Callable, Collection
-from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import cast
 
 from killick.code.names import grouped
-from killick.code.text import Point, Span, Text
+from killick.code.text import Text
 from killick.code.view import Search, View
-from killick.evidence.verdicts import Change, Evidence, Place, Rewording
-from killick.frozen import restored
-from killick.memory.record import Memory, SealedBy
-from killick.memory.store import Store
+from killick.evidence.verdicts import Evidence
+from killick.memory.record import Memory
+from killick.memory.store.folder import Store
 
 FINDINGS = "evidence"
 Findings = tuple[Evidence, ...]
@@ -35,7 +33,7 @@ class Recollection:
         if kept := self._store.memo.get(FINDINGS, memory.file, digest):
             packed, contents, searches, listing = kept
             if self._holds(contents, searches, listing):
-                return tuple(map(_unpack, packed))
+                return cast(Findings, packed)
         with self._view.tracing() as own:
             found = check(memory)
         # A damaged seal may be mended, and one of scheme 1 gains its reach when it is committed.
@@ -47,7 +45,7 @@ class Recollection:
             holders = (path for each in footprint.searches for path in self._holders[each])
             contents = {path: self._as_read(path) for path in footprint.paths.difference(holders)}
             listing = self._listing if footprint.has_listed else None
-            kept = list(map(_pack, found)), contents, searches, listing
+            kept = found, contents, searches, listing
             self._store.memo.put(FINDINGS, memory.file, digest, kept)
         return found
 
@@ -93,49 +91,3 @@ class Recollection:
     def _listing(self) -> int:
         """A checksum of the project's paths."""
         return zlib.crc32("\0".join(self._view.paths()).encode(errors="replace"))
-
-
-def _pack(evidence: Evidence) -> dict[str, Any]:
-    """As the plain values that the memo takes."""
-    fields = vars(evidence).copy()
-    if span := evidence.span:
-        fields["span"] = *span.start, *span.end
-    if blame := evidence.blame:
-        fields["blame"] = _pack_place(blame)
-    if by := evidence.sealed_by:
-        fields["sealed_by"] = by.author, by.source, by.at and by.at.isoformat()
-    fields["changes"] = [
-        tuple(c._replace(place=c.place and _pack_place(c.place))) for c in evidence.changes
-    ]
-    if rewordings := evidence.rewordings:
-        fields["rewordings"] = list(map(tuple, rewordings))
-    return fields
-
-
-def _unpack(fields: dict[str, Any]) -> Evidence:
-    if span := fields.get("span"):
-        fields["span"] = _span(span)
-    if blame := fields.get("blame"):
-        fields["blame"] = _place(blame)
-    if by := fields.get("sealed_by"):
-        fields["sealed_by"] = SealedBy(by[0], by[1], by[2] and datetime.fromisoformat(by[2]))
-    changes: list[Any] = list(map(Change._make, fields["changes"]))
-    fields["changes"] = tuple(
-        each._replace(place=each.place and _place(each.place)) for each in changes
-    )
-    if rewordings := fields.get("rewordings"):
-        fields["rewordings"] = tuple(map(Rewording._make, rewordings))
-    return restored(Evidence, fields)
-
-
-def _pack_place(place: Place) -> Any:
-    return place.path, *place.span.start, *place.span.end
-
-
-def _place(packed: Any) -> Place:
-    return Place(packed[0], _span(packed[1:]))
-
-
-def _span(numbers: tuple[int, ...]) -> Span:
-    start, end = tuple.__new__(Point, numbers[:2]), tuple.__new__(Point, numbers[2:])
-    return restored(Span, {"start": start, "end": end})

@@ -1,20 +1,20 @@
 """Sealing a memory's anchors: when it is saved, and when somebody vouches for it again."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
+from killick.base.errors import ContradictionError, KillickError
 from killick.code.view import View
-from killick.errors import ContradictionError, KillickError
 from killick.evidence.anchors import Anchor, AnchorError, clean_path, parse_anchor
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
+from killick.evidence.contradictions.objections import objection_to, objection_to_succeeding
+from killick.evidence.history.upgrading import upgraded
 from killick.evidence.implied import implied_anchors
 from killick.evidence.judge import Judge
 from killick.evidence.kinds import contains, path, symbol
 from killick.evidence.kinds.case import Case, nearest
-from killick.evidence.objections import objection_to, objection_to_succeeding
 from killick.evidence.privacy import discreet_seal, is_private
-from killick.evidence.upgrading import upgraded
 from killick.evidence.verdicts import Evidence, Verdict
-from killick.frozen import replace
 from killick.memory.record import (
     SCHEME,
     AnchorSeal,

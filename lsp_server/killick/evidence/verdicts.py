@@ -1,9 +1,9 @@
 """What a check found, for one anchor and for a whole memory."""
 
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from killick.code.text import Span
-from killick.frozen import Frozen, replace
 from killick.memory.record import Memory, SealedBy
 
 State = Literal["ok", "moved", "stale", "unanchored"]
@@ -40,7 +40,8 @@ class Rewording(NamedTuple):
     text: str
 
 
-class Change(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Change:
     """A declaration that differs from the seal. For a `file:` or `contains:` anchor, the file."""
 
     path: str
@@ -67,7 +68,8 @@ class Change(NamedTuple):
         return self.symbol or self.path
 
 
-class Evidence(Frozen):
+@dataclass(frozen=True, slots=True)
+class Evidence:
     """What became of one anchor. `path`, `symbol` and `span` say where its evidence is now."""
 
     spec: str
@@ -109,7 +111,8 @@ class Evidence(Frozen):
         return replace(self, state="stale", reason_code=code, reason=reason, rewordings=None)
 
 
-class Standing(Frozen):
+@dataclass(frozen=True, slots=True)
+class Standing:
     """A memory's track record since its words last changed."""
 
     confidence: float
@@ -121,7 +124,8 @@ class Standing(Frozen):
         return "proven" if self.is_proven else "corrected" if self.corrected else "unproven"
 
 
-class Link(Frozen):
+@dataclass(frozen=True, slots=True)
+class Link:
     """One subject's link to another, or to an alias. It holds while its memory does."""
 
     subject: str
@@ -130,14 +134,16 @@ class Link(Frozen):
     memory: str
 
 
-class Step(Frozen):
+@dataclass(frozen=True, slots=True)
+class Step:
     link: Link
     claim: str
     """What the link rests on."""
     is_backward: bool
 
 
-class Verdict(Frozen):
+@dataclass(frozen=True, slots=True)
+class Verdict:
     """A memory, checked against the code."""
 
     memory: Memory

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from killick.importing.prose import CODE_SPAN, flowed, sentences
-from killick.memory.file_format import LONGEST_CLAIM
+from killick.memory.format.memory_file import LONGEST_CLAIM
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\w[\w-]*:)(.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
 _SETTING = re.compile(r"^(\w[\w-]*):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)

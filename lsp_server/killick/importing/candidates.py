@@ -5,12 +5,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from killick.base.errors import KillickError
+from killick.base.times import FOREVER, format_time, parse_time
 from killick.code.source import LARGEST_PARSED_FILE
 from killick.code.text import Text
-from killick.errors import KillickError
 from killick.memory.record import Kind
-from killick.memory.times import FOREVER, format_time, parse_time
-from killick.recall.kinship import fact_key
+from killick.recall.conflict_keys import fact_key
 
 UNCHECKED_CONFIDENCE = 0.6
 LARGEST_EXPORT = 2**30

@@ -7,11 +7,11 @@ code has. Otherwise its anchors can only make it stale, until somebody looks and
 
 from dataclasses import replace
 
-from killick.code import literals
 from killick.code.languages.table import Role
+from killick.code.syntax import literals
 from killick.importing.prose import sentences
 from killick.memory.record import Memory, Pin
-from killick.memory.seal_files import SealFiles
+from killick.memory.store.seals import SealFiles
 from killick.project import Project
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from killick.base.errors import KillickError
+from killick.base.progress import Progress, tracked
 from killick.code.view import View
-from killick.errors import KillickError
-from killick.evidence.progress import Progress, tracked
 from killick.evidence.verdicts import Verdict
 from killick.importing.candidates import Candidate, Fault
 from killick.importing.caution import CautiousProject
@@ -15,7 +15,7 @@ from killick.importing.readers.facts import with_latest_only
 from killick.importing.rehearsal import Rehearsal
 from killick.importing.sources import read
 from killick.memory.record import Memory
-from killick.memory.store import Store
+from killick.memory.store.folder import Store
 from killick.project import Project
 
 _SOURCE = "import"

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from killick.base import times
+from killick.base.errors import KillickError
 from killick.code.view import View
-from killick.errors import KillickError
+from killick.engine.transaction import Transaction
 from killick.evidence.judge import Judge
 from killick.importing.candidates import Candidate
 from killick.importing.caution import without_mere_names
-from killick.importing.ledger import Ledger
 from killick.importing.outcomes import Fate, Outcome
-from killick.memory import times
+from killick.importing.provenance import Provenance
+from killick.memory.memory_set import MemorySet
 from killick.memory.note import Note
 from killick.memory.record import PERSONAL, Memory
-from killick.memory.shelf import Shelf
-from killick.memory.store import STORE_NAMES, Store
-from killick.revision import Revision
+from killick.memory.store.folder import STORE_NAMES, Store
 from killick.trust.conflicts import Conflicts, agree
 
 
@@ -25,16 +25,16 @@ class Rehearsal:
     ) -> None:
         self.notes: list[dict[str, object]] = []
         """What is to be saved: one for each "imported" outcome."""
-        self._ledger = Ledger(memories, batch)
+        self._provenance = Provenance(memories, batch)
         self._stored = {memory.id for memory in memories}
-        shelf = Shelf(memories)
-        self._judge = Judge(view, shelf.find, times.now())
+        memory_set = MemorySet(memories)
+        self._judge = Judge(view, memory_set.find, times.now())
         store = Store(view.root, PERSONAL if is_personal else STORE_NAMES[0])
-        self._revision = Revision(store, shelf, self._judge, write=without_mere_names)
+        self._revision = Transaction(store, memory_set, self._judge, write=without_mere_names)
         # A note that lost to another in the first import must lose again after that one is retired.
-        earlier = filter(None, map(self._ledger.memory_of, batch))
-        self._conflicts = Conflicts([*shelf.active(), *(_as_active(each) for each in earlier)])
-        self._keyed = Conflicts(each for each in shelf.active() if each.key)
+        earlier = filter(None, map(self._provenance.memory_of, batch))
+        self._conflicts = Conflicts([*memory_set.active(), *(_as_active(each) for each in earlier)])
+        self._keyed = Conflicts(each for each in memory_set.active() if each.key)
         self._claims: set[str] = set()
         self._replaced: set[str] = set()
 
@@ -48,15 +48,15 @@ class Rehearsal:
             return Outcome("failed", candidate.origin, reason=str(refusal))
 
     def _turned_away(self, candidate: Candidate) -> Outcome | None:
-        known = self._ledger.memory_of(candidate)
+        known = self._provenance.memory_of(candidate)
         if reason := candidate.objection:
             if known and known.is_active and not candidate.key:
                 reason += f"; it is still in memory as {known.id}"
             return _outcome("left-out", candidate, reason)
-        is_known = known and not self._ledger.returns_to_an_old_value(candidate)
+        is_known = known and not self._provenance.returns_to_an_old_value(candidate)
         if is_known or candidate.claim in self._claims:
             return _outcome("known", candidate)
-        return self._outdated(candidate, self._ledger.holders_of(candidate))
+        return self._outdated(candidate, self._provenance.holders_of(candidate))
 
     def _tried(self, candidate: Candidate, note: dict[str, object]) -> Outcome:
         memory = self._revision.remember(Note.from_json(note, "", force=True))
@@ -96,7 +96,10 @@ class Rehearsal:
 
     def _replaced_by(self, fact: Candidate, memory: Memory) -> list[str]:
         """The stored values of its key, under any name of its subject. Each goes only once."""
-        holders = [*self._ledger.holders_of(fact), *self._keyed.on_key(memory.subject, memory.key)]
+        holders = [
+            *self._provenance.holders_of(fact),
+            *self._keyed.on_key(memory.subject, memory.key),
+        ]
         ids = ({each.id for each in holders} & self._stored) - self._replaced
         self._replaced |= ids
         return sorted(ids)

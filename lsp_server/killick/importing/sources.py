@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from killick.code.files import is_project_code
+from killick.base.errors import KillickError
+from killick.code.disk import is_project_code
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.importing.candidates import Entry, Fault, File
 from killick.importing.discovery import CONVERSATIONS, DATABASE, written_notes
 from killick.importing.readers import adr, aelfrice, conversations, dialeto, facts, markdown

@@ -5,10 +5,10 @@ import os
 import re
 from collections.abc import Sequence
 
-from killick.atomic import replace_file
+from killick.base.atomic import replace_file
+from killick.base.errors import KillickError
 from killick.code.text import Text
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.lint.findings import Finding
 
 _AFTER_LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from killick.code.files import is_project_code
+from killick.code.disk import is_project_code
 from killick.code.source import Source
 from killick.lint.edits import new_spelling, takes_away
 from killick.lint.findings import Finding, in_commit

@@ -1,12 +1,11 @@
 """The references in a Markdown file, each with its exact place."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
+
+from markdown_it import MarkdownIt
 
 from killick.code.source import Source
 from killick.code.text import Point, Span
@@ -63,15 +62,12 @@ def statement_at(source: Source, line: int) -> Statement:
     return Statement(texts[0][0], ": ".join(text for _, text in texts if text))
 
 
-@cache
-def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
+class _Verbatim(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        return url
 
-    class Verbatim(MarkdownIt):
-        def normalizeLink(self, url: str) -> str:
-            return url
 
-    return Verbatim("commonmark", {"inline_definitions": True}).enable(["table", "strikethrough"])
+_PARSER = _Verbatim("commonmark", {"inline_definitions": True}).enable(["table", "strikethrough"])
 
 
 class _Reader:
@@ -80,7 +76,7 @@ class _Reader:
         if front := _FRONT_MATTER.match(content):
             content = "\n" * front[0].count("\n") + content[front.end() :]
         self.path, self.lines = source.path, content.split("\n")
-        self.tokens = _parser().parse(content)
+        self.tokens = _PARSER.parse(content)
         # The parser gives lines but no columns, so each piece is looked up after the last.
         self.cursor, self.end = (0, 0), 0
 

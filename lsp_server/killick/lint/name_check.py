@@ -2,7 +2,7 @@
 
 import re
 
-from killick.code.resolve import ancestors
+from killick.code.resolving.resolve import ancestors
 from killick.code.source import Source, Symbol
 from killick.lint.files import is_aside
 from killick.lint.findings import Finding, in_commit

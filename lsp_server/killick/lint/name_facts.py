@@ -2,7 +2,7 @@
 
 import re
 
-from killick.code.files import is_project_code
+from killick.code.disk import is_project_code
 from killick.code.names import split_words
 from killick.code.source import Symbol
 from killick.lint.files import is_aside

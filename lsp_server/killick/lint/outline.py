@@ -1,7 +1,5 @@
 """What leads up to each block of a Markdown file: headings, lead-ins, list items and headers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,7 +31,7 @@ class Leads(NamedTuple):
         above = self.lines[index - 1] if index and self._runs_on(index) else ""
         return above, self.lines[index + 1] if self._runs_on(index + 1) else ""
 
-    def are_beside(self, other: Leads) -> bool:
+    def are_beside(self, other: "Leads") -> bool:
         """Whether both lead to the same list or table."""
         return (self.titles, self.items[:-1]) == (other.titles, other.items[:-1])
 

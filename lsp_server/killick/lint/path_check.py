@@ -4,7 +4,7 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from killick.code.files import is_project_code
+from killick.code.disk import is_project_code
 from killick.lint.commands import is_script_to_run
 from killick.lint.fates import Fates
 from killick.lint.files import home_of

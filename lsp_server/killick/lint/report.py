@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from killick.base.errors import KillickError
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.lint.checker import Checker
 from killick.lint.findings import Finding
 from killick.lint.fixes import apply_fixes

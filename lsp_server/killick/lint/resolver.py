@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
 
-from killick.code.resolve import members
+from killick.code.resolving.resolve import members
 from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.code.view import View

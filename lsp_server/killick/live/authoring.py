@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
 
+from killick.base.errors import KillickError
 from killick.code.text import Point, Text
-from killick.errors import KillickError
 from killick.evidence.anchors import ANCHOR_KINDS, parse_anchor
 from killick.evidence.verdicts import Evidence, Place
 from killick.live.board import Board
@@ -36,7 +36,7 @@ def completions(board: Board, path: str, text: Text, point: Point) -> list[Compl
     if not (value := _VALUE.match(typed)):
         is_key = re.fullmatch(r"\w*", typed)
         return [Completion(f"{each}: ", "keyword", typed) for each in _KEYS] if is_key else []
-    others = [memory for memory in board.shelf.active() if memory.file != path]
+    others = [memory for memory in board.memory_set.active() if memory.file != path]
     found = list(_values(board, others, key, typed[value.end() :]))
     if value["quote"] == '"':
         found = [each._replace(text=each.text.replace('"', '\\"')) for each in found]
@@ -68,8 +68,8 @@ def memory_at(board: Board, text: Text, line: int) -> Memory | None:
     key, value = _key_of(text, line), _value_on(text.line(line))
     try:
         if key == "anchors" and (anchor := parse_anchor(value)).kind == "memory":
-            return board.shelf.find(anchor.target)
-        return board.shelf.find(value) if key in _ID_KEYS else None
+            return board.memory_set.find(anchor.target)
+        return board.memory_set.find(value) if key in _ID_KEYS else None
     except KillickError:
         return None
 

@@ -2,22 +2,22 @@
 
 import time
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import islice
 
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
-from killick.evidence.history import History
+from killick.evidence.history.earlier_text import History
 from killick.evidence.judge import expiry
 from killick.evidence.verdicts import Change, Verdict
-from killick.frozen import replace
 from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
 from killick.live.untouched import Untouched, is_carriable
-from killick.memory.journal import FOLDERS
+from killick.memory.memory_set import MemorySet, Problem
 from killick.memory.record import Memory
-from killick.memory.shelf import Problem, Shelf
+from killick.memory.store.journal import FOLDERS
 from killick.trust.conflicts import Conflicts
 
 _FEW = 50
@@ -26,7 +26,7 @@ _FEW = 50
 class Board:
     def __init__(self, project: LiveProject) -> None:
         self.project = project
-        self.shelf = Shelf([])
+        self.memory_set = MemorySet([])
         self._entries: dict[str, Entry] = {}
         self._footprints = Footprints()
         self._by_file: dict[str, Memory] = {}
@@ -38,7 +38,7 @@ class Board:
         self._history: History | None = None
         self._committed: dict[tuple[str, str, str], bool] = {}
         self.conflicts = Conflicts(())
-        self._is_shelf_outdated = True
+        self._is_memory_set_outdated = True
         self.pending: set[str] = set()
         self._queue: list[str] = []
         self._changed: set[str] = set()
@@ -65,7 +65,7 @@ class Board:
         self._touch(paths, has_listing_changed)
 
     def store_changed(self) -> None:
-        self._is_shelf_outdated = True
+        self._is_memory_set_outdated = True
         self._touch([], has_listing_changed=False)  # The view may hold memory files.
 
     def head_changed(self) -> None:
@@ -79,7 +79,7 @@ class Board:
     # Keeping up
 
     def work(self, seconds: float) -> None:
-        self._refresh_shelf()
+        self._refresh_memory_set()
         deadline = time.monotonic() + seconds
         while self.pending and time.monotonic() < deadline:
             # File by file, since only a few syntax trees are kept.
@@ -119,15 +119,15 @@ class Board:
 
     def verdict(self, memory_id: str) -> Verdict | None:
         """An active memory's verdict, with its spans in the text that the user sees."""
-        self._refresh_shelf()
+        self._refresh_memory_set()
         if memory_id in self.pending or self._has_expired(memory_id):
             self._check(memory_id)
         entry = self._entries.get(memory_id)
         return self._placer.as_shown(entry) if entry else None
 
     def verdicts(self) -> list[Verdict]:
-        self._refresh_shelf()
-        return self._verdicts_of([each.id for each in self.shelf.active()])
+        self._refresh_memory_set()
+        return self._verdicts_of([each.id for each in self.memory_set.active()])
 
     def verdicts_in(self, path: str) -> list[Verdict]:
         """The memories that have evidence, or a warning, in a file."""
@@ -137,7 +137,7 @@ class Board:
 
     def verdicts_near(self, path: str, first: int, last: int) -> list[Verdict]:
         """Those of them that may show something on these lines."""
-        self._refresh_shelf()
+        self._refresh_memory_set()
         if path not in self._lines:
             source = self.project.shown(path)
             self._lines[path] = [lines_of(each, path, source) for each in self.verdicts_in(path)]
@@ -146,7 +146,7 @@ class Board:
 
     def settle(self, path: str) -> None:
         """Check what a file's memories are waiting for."""
-        self._refresh_shelf()
+        self._refresh_memory_set()
         # Until a memory is checked, nothing says that it has moved here. A long scan cannot wait.
         while 0 < len(self.pending) <= _FEW:
             self._check(self.pending.pop())
@@ -156,14 +156,14 @@ class Board:
                 self._check(key)
 
     def moved(self) -> list[Verdict]:
-        self._refresh_shelf()
+        self._refresh_memory_set()
         while self.pending:
             self.work(seconds=1)
         keys = [key for key, entry in self._entries.items() if entry.verdict.state == "moved"]
         return self._verdicts_of(keys)
 
     def retracted(self) -> list[Memory]:
-        self._refresh_shelf()
+        self._refresh_memory_set()
         return self._retracted
 
     def verdict_of(self, memory: Memory) -> Verdict:
@@ -171,16 +171,16 @@ class Board:
         return self.verdict(memory.id) or self._placer.as_shown(self._judged(memory))
 
     def memory_in(self, file: str) -> Memory | None:
-        self._refresh_shelf()
+        self._refresh_memory_set()
         return self._by_file.get(file)
 
     def files_of(self, key: str) -> list[str]:
         """Those that a memory's anchors name."""
-        memory = self.shelf.memories.get(key)
+        memory = self.memory_set.by_id.get(key)
         return [a.partition(":")[2].partition("::")[0] for a in memory.anchors] if memory else []
 
     def problem_in(self, file: str) -> Problem | None:
-        return next((each for each in self.shelf.problems if each.path == file), None)
+        return next((each for each in self.memory_set.problems if each.path == file), None)
 
     def is_held(self, verdict: Verdict) -> bool:
         """Whether the verdict is about an earlier version of code that has syntax errors now."""
@@ -206,7 +206,7 @@ class Board:
             news = self.view.carry_on(earlier, set(paths), has_listing_changed)
             self.pending.update(self._footprints.askers_of(news))
         for path in paths:
-            self._is_shelf_outdated |= path.partition("/")[0] == self.project.store.name
+            self._is_memory_set_outdated |= path.partition("/")[0] == self.project.store.name
             readers = self._footprints.readers_of(path) - self.pending
             self.pending |= (
                 readers - self._carry_over(readers, path, earlier) if earlier else readers
@@ -233,15 +233,15 @@ class Board:
                     self._changed.add(key)
         return kept
 
-    def _refresh_shelf(self) -> None:
-        if not self._is_shelf_outdated:
+    def _refresh_memory_set(self) -> None:
+        if not self._is_memory_set_outdated:
             return
-        old, self.shelf = self.shelf, self.project.shelf()
-        self._is_shelf_outdated = False
+        old, self.memory_set = self.memory_set, self.project.memory_set()
+        self._is_memory_set_outdated = False
         self._lines.clear()
         self.project.forget_outcomes()
-        self._changed.update(each.path for each in (*old.problems, *self.shelf.problems))
-        before, now = old.memories, self.shelf.memories
+        self._changed.update(each.path for each in (*old.problems, *self.memory_set.problems))
+        before, now = old.by_id, self.memory_set.by_id
         self._by_file = {each.file: each for each in now.values()}
         self._retracted = [each for each in now.values() if each.status == "retracted"]
         news = [key for key in before | now if before.get(key) is not now.get(key)]
@@ -276,7 +276,7 @@ class Board:
 
     def _check(self, key: str) -> None:
         self.pending.discard(key)
-        memory = self.shelf.memories.get(key)
+        memory = self.memory_set.by_id.get(key)
         if memory is None or not memory.is_active:
             return
         with self.view.tracing() as footprint:
@@ -300,7 +300,7 @@ class Board:
 
     def _judged(self, memory: Memory) -> Entry:
         verdict = self.project.appraise(
-            memory, self.project.judge(self.view, self.shelf), self.conflicts.kin
+            memory, self.project.judge(self.view, self.memory_set), self.conflicts.kin
         )
         sources = filter(None, map(self.view.source, paths_shown(verdict)))
         return Entry(verdict, {source.path: source.text for source in sources})

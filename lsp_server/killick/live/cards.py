@@ -1,11 +1,11 @@
 """What a hover shows."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from killick.evidence.diffs import with_diffs
+from killick.evidence.history.diffs import with_diffs
 from killick.evidence.privacy import quotable
 from killick.evidence.verdicts import Change, Evidence, Verdict
-from killick.frozen import replace
 from killick.live.board import Board
 from killick.render import text
 from killick.render.markup import Plain

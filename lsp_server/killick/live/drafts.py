@@ -8,22 +8,22 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
+from killick.base.errors import KillickError
 from killick.code.source import Source
 from killick.code.text import Span
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.contains import line_pattern
 from killick.evidence.privacy import quotable
 from killick.evidence.sealing import surviving_anchors
 from killick.evidence.verdicts import Verdict
-from killick.home import cache_home
 from killick.live.lookup import declaration_at
 from killick.live.project import SOURCE
-from killick.memory import values
-from killick.memory.file_format import parse_memory
-from killick.memory.front_matter import quoted, read_document
+from killick.memory.format import values
+from killick.memory.format.front_matter import quoted, read_document
+from killick.memory.format.memory_file import parse_memory
 from killick.memory.note import Note
+from killick.userdata.folders import cache_home
 
 _GUIDE = """\
 # A draft: write the claim below, then run this file's "{action}" code action.

@@ -1,12 +1,12 @@
 """A verdict with the texts that it was reached on, and its places in what the user sees."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from killick.code.source import Source
 from killick.code.text import Span, Text
-from killick.evidence.verdicts import Evidence, Place, Verdict
-from killick.frozen import replace
+from killick.evidence.verdicts import Change, Evidence, Place, Verdict
 from killick.live.project import LiveProject
 from killick.live.shift import Shift
 
@@ -46,7 +46,7 @@ class Placer:
                 each,
                 span=each.span and shifted(each.path, each.span),
                 blame=placed(each.blame),
-                changes=tuple(c._replace(place=placed(c.place)) for c in each.changes),
+                changes=tuple(replace(c, place=placed(c.place)) for c in each.changes),
             )
             for each in entry.verdict.anchors
         )
@@ -78,8 +78,9 @@ def extents_of(evidence: Evidence, path: str, source: Source | None) -> list[Spa
     """All that it covers in a file: its own code, and each declaration that has changed."""
     spans = [place.span for place in places_of(evidence) if place.path == path]
     spans += [evidence.span] if evidence.span and evidence.path == path else []
-    for home, name in [(evidence.path, evidence.symbol), *(c[:2] for c in evidence.changes)]:
-        symbol = source.symbols.get(name or "") if source and home == path else None
+    found: list[Evidence | Change] = [evidence, *evidence.changes]
+    for each in found:
+        symbol = source.symbols.get(each.symbol or "") if source and each.path == path else None
         spans += symbol.spans if symbol else ()
     return spans
 

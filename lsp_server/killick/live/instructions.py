@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from killick.code.buffers import Buffers
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.text import Span, Text
 from killick.code.view import View

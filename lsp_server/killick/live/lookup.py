@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from killick.code.resolve import symbol_named_at
+from killick.code.resolving.resolve import symbol_named_at
 from killick.code.source import Source, Symbol
 from killick.code.text import Point, Span
 from killick.evidence.verdicts import Evidence, Verdict

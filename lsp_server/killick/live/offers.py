@@ -9,7 +9,7 @@ from killick.evidence.sealing import awaits_seal, is_plain_move, reseal_refusal
 from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
-from killick.memory.merging import Side, lines_of
+from killick.memory.format.merge_conflicts import Side, lines_of
 from killick.memory.record import Memory
 from killick.render import text
 
@@ -148,7 +148,7 @@ def _restore_predecessors(board: Board, verdict: Verdict) -> Iterator[Offer]:
     """When the code goes back to fit an older claim."""
     if not verdict.is_broken or verdict.reason_code == "unparsed":
         return
-    for older in board.shelf.predecessors_of(verdict.memory):
+    for older in board.memory_set.predecessors_of(verdict.memory):
         if board.verdict_of(older).state in ("ok", "moved"):
             yield Offer(
                 f"Restore {_quote(older.claim)}", "restore", {"id": older.id}, (verdict.id,), True

@@ -2,28 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from killick.base.errors import KillickError
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
-from killick.errors import KillickError
+from killick.engine.transaction import Transaction
 from killick.evidence.judge import Judge
-from killick.evidence.renaming import with_renamed_paths
+from killick.evidence.moves.renamed_paths import with_renamed_paths
 from killick.evidence.verdicts import Verdict
-from killick.frozen import replace
 from killick.live.half_typed import is_half_typed, is_settled_by_saving
-from killick.memory.file_format import format_memory, parse_memory
-from killick.memory.files import read_entry
-from killick.memory.journal import Journal
-from killick.memory.merging import Side, with_side
+from killick.memory.format.memory_file import format_memory, parse_memory
+from killick.memory.format.merge_conflicts import Side, with_side
+from killick.memory.memory_set import MemorySet
 from killick.memory.note import Note
 from killick.memory.record import Memory
-from killick.memory.shelf import Shelf
-from killick.memory.store import Store
+from killick.memory.store.folder import Store, read_entry
+from killick.memory.store.journal import Journal
 from killick.project import Project
-from killick.revision import Revision
 from killick.trust.conflicts import Kin
 from killick.trust.standing import appraised
 
@@ -87,14 +86,14 @@ class LiveProject(Project):
         half_typed = frozenset(filter(self.is_half_typed, self._last_good))
         return View(self._workspace.disk, self._last_good, half_typed)
 
-    def shelf(self) -> Shelf:
+    def memory_set(self) -> MemorySet:
         return self._workspace.store.load(self._unsaved_memories())
 
     def now(self) -> datetime:
         return self._workspace.clock()
 
-    def judge(self, view: View, shelf: Shelf) -> Judge:
-        return Judge(view, shelf.find, self.now())
+    def judge(self, view: View, memory_set: MemorySet) -> Judge:
+        return Judge(view, memory_set.find, self.now())
 
     def appraise(self, memory: Memory, judge: Judge, kin: Kin) -> Verdict:
         return appraised(judge.verdict(memory), judge, self._journal, kin)
@@ -104,9 +103,9 @@ class LiveProject(Project):
 
     def rehearse(self, note: Note) -> None:
         """Raise whatever saving this note would raise, and save nothing."""
-        shelf = self.shelf()
-        Revision(
-            self._workspace.store, shelf, self._judge(shelf.find), lambda memory: memory
+        memory_set = self.memory_set()
+        Transaction(
+            self._workspace.store, memory_set, self._judge(memory_set.find), lambda memory: memory
         ).remember(note)
 
     def remember_note(self, note: Note) -> Verdict:
@@ -129,9 +128,9 @@ class LiveProject(Project):
         if (memory := self.side_of(path, side)) is None:
             raise KillickError(f"{path} has no merge conflict that {side} would resolve")
 
-        def change(revision: Revision) -> Memory:
+        def change(revision: Transaction) -> Memory:
             # A memory that is kept in use stands beside the other side's successor, in tension.
-            for heir in revision.shelf.active() if memory.is_active else ():
+            for heir in revision.memory_set.active() if memory.is_active else ():
                 if memory.id in heir.supersedes:
                     rest = tuple(each for each in heir.supersedes if each != memory.id)
                     links = (*heir.links, f"contradicts:{memory.id}")
@@ -142,9 +141,9 @@ class LiveProject(Project):
 
     def record_renames(self, renames: Sequence[tuple[str, str]]) -> None:
         """Point anchors at files and folders that the user renamed. Seals stay as they are."""
-        if any(with_renamed_paths(each, renames) != each for each in self.shelf().active()):
+        if any(with_renamed_paths(each, renames) != each for each in self.memory_set().active()):
             with self._revision() as revision:
-                for memory in revision.shelf.active():
+                for memory in revision.memory_set.active():
                     if (renamed := with_renamed_paths(memory, renames)) != memory:
                         revision.save(renamed)
 
@@ -160,8 +159,8 @@ class LiveProject(Project):
         if earlier is not now:
             earlier.forget_tree()
 
-    def _shelf(self) -> Shelf:
-        return self.shelf()
+    def _memory_set(self) -> MemorySet:
+        return self.memory_set()
 
     def _view(self) -> View:
         return self.view()
@@ -177,7 +176,7 @@ class LiveProject(Project):
         return replace(parse_memory(text, memory.file), seals=memory.seals)
 
     @contextmanager
-    def _revision(self, own: Store | None = None) -> Iterator[Revision]:
+    def _revision(self, own: Store | None = None) -> Iterator[Transaction]:
         """One that fails changes no buffer either."""
         before = dict(self._buffer_edits)
         try:

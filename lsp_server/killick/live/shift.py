@@ -3,7 +3,7 @@
 import difflib
 from functools import cached_property, lru_cache
 
-from killick.code.difference import shared_head, shared_tail
+from killick.code.syntax.difference import shared_head, shared_tail
 from killick.code.text import Point, Span, Text
 
 _MOST_LINES_COMPARED = 2_000

@@ -1,5 +1,7 @@
 """Most memories of an edited file are about other declarations, and need no new check."""
 
+from dataclasses import replace
+
 from killick.code.source import Source
 from killick.code.text import Point
 from killick.code.view import Footprint
@@ -7,7 +9,6 @@ from killick.evidence.anchors import parse_anchor
 from killick.evidence.kinds.case import top_of
 from killick.evidence.kinds.contains import keeps_to_one_line
 from killick.evidence.verdicts import Evidence, Place, Verdict
-from killick.frozen import replace
 from killick.live.shift import changed_lines
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from killick.code.files import Disk
+from killick.base.errors import KillickError
+from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.live import drafts
 from killick.live.offers import Offer, offers_at
 from killick.lsp.editor import Editor

@@ -7,16 +7,16 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from killick.errors import NoStoreError
-from killick.home import project_key
+from killick.base.errors import NoStoreError
 from killick.lsp.projects import Projects
+from killick.mcp.server import Call
 from killick.mcp.tools import TOOLS, Answer, answer
 from killick.project import Project
+from killick.userdata.folders import project_key
 
 if TYPE_CHECKING:
     from killick.mcp.endpoints import Announcement, Endpoint
     from killick.mcp.http import HttpServer
-    from killick.mcp.server import Call
 
 
 class Agents:
@@ -47,9 +47,17 @@ class Agents:
             if root not in self._announcements:
                 self._announcements[root] = Announcement(root, self._endpoint(root))
 
-    def close(self) -> None:
+    def withdraw(self) -> None:
         self._is_closed = True
         self.announce([])
+
+    async def close(self) -> None:
+        self.withdraw()
+        if self._starting:
+            self._starting.cancel()
+        if self._server:
+            self._server.stop()
+            await self._server.stopped()
 
     async def _start(self) -> None:
         # The SDK takes seconds to import, and the editor must not wait for that.

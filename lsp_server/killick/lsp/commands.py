@@ -8,7 +8,7 @@ from typing import Any, cast, get_args
 
 from lsprotocol import converters, types
 
-from killick.errors import KillickError, NoStoreError, NotFoundError
+from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
 from killick.live import drafts
@@ -17,10 +17,11 @@ from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
-from killick.memory.merging import Side
+from killick.memory.format.merge_conflicts import Side
 from killick.memory.note import Note
 from killick.project import Project
 from killick.render import payloads, reports, text
+from killick.render.graph import FORMATS
 
 Arguments = Mapping[str, Any]
 
@@ -93,8 +94,6 @@ def resolve(editor: Editor, arguments: Arguments) -> Outcome:
 
 
 def graph(editor: Editor, arguments: Arguments) -> Outcome:
-    from killick.render.graph import FORMATS
-
     if (form := _text(arguments, "format", default="html")) not in FORMATS:
         raise KillickError(f"the format {form!r} is none of {', '.join(FORMATS)}")
     return Outcome({"content": FORMATS[form](_boards(editor, arguments)[0].project.graph())})
@@ -128,7 +127,7 @@ def open_memory(editor: Editor, arguments: Arguments) -> Outcome:
     """What a code lens does: open the memory that most needs attention."""
     ids = _ids(arguments)
     board = _board(editor, arguments, ids[0])
-    verdicts = [board.verdict_of(board.shelf.find(each)) for each in ids]
+    verdicts = [board.verdict_of(board.memory_set.find(each)) for each in ids]
     worst = min(verdicts, key=lambda each: (each.state != "stale", each.is_verified))
     return Outcome(
         show=types.ShowDocumentParams(uri=editor.uri(board, worst.memory.file), take_focus=True)
@@ -201,7 +200,7 @@ def _board(editor: Editor, arguments: Arguments, memory_id: str) -> Board:
     *others, last = _boards(editor, arguments)
     for board in others:
         try:
-            board.project.shelf().find(memory_id)
+            board.project.memory_set().find(memory_id)
         except NotFoundError:
             continue
         return board

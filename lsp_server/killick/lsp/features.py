@@ -7,8 +7,8 @@ from typing import Any
 
 from lsprotocol import types
 
+from killick.base.errors import KillickError
 from killick.code.text import Point
-from killick.errors import KillickError
 from killick.evidence.verdicts import Place, Verdict
 from killick.live import authoring, cards, drafts, lookup
 from killick.live.board import Board

@@ -1,25 +1,22 @@
 """The process: standard streams, signals, and leaving nothing behind."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
 import sys
 import threading
 from contextlib import suppress
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO
 
 from pygls.io_ import StdoutWriter, run_async
 
-from killick.code.trees import TREES
+from killick.code.syntax.trees import TREES
+from killick.engine.workspace import named_root
 from killick.lsp.server import Server
-from killick.workspace import named_root
 
 _CHUNK_BYTES = 2**16
-_LAST_WRITE_SECONDS = 2
 _BYTES_KEPT_PARSED = 2**19
-_OBJECTS_BETWEEN_COLLECTIONS = 5_000
 _LARGEST_MESSAGE = 64 * 2**20
 
 
@@ -34,7 +31,7 @@ class _BoundedReader(asyncio.StreamReader):
         return b'{"jsonrpc": "2.0", "method": "$/passedOver"}'
 
 
-def run_language_server(root: str | None) -> NoReturn:
+def run_language_server(root: str | None) -> int:
     # The protocol gets a copy of standard output, and whatever else prints goes to standard error.
     wire = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -43,11 +40,10 @@ def run_language_server(root: str | None) -> NoReturn:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # A command is soon over, but this process stays for days, and mostly needs the open files.
     TREES.budget = _BYTES_KEPT_PARSED
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    asyncio.run(_serve(root, wire))
+    return asyncio.run(_serve(root, wire))
 
 
-async def _serve(root: str | None, wire: BinaryIO) -> NoReturn:
+async def _serve(root: str | None, wire: BinaryIO) -> int:
     loop, server = asyncio.get_running_loop(), Server(named_root(root))
     server.protocol.set_writer(StdoutWriter(wire))
     for number in filter(
@@ -65,11 +61,8 @@ async def _serve(root: str | None, wire: BinaryIO) -> NoReturn:
     )
     listening.add_done_callback(lambda _: server.stop(1))
     exit_code = await server.exit_code
-    server.clean_up()
-    with suppress(TimeoutError):
-        await asyncio.wait_for(server.finish_writing(), _LAST_WRITE_SECONDS)
-    # An orderly exit would wait for threads that are blocked on input or importing the MCP SDK.
-    os._exit(exit_code)
+    await server.finish()
+    return exit_code
 
 
 def _pump(loop: asyncio.AbstractEventLoop, reader: asyncio.StreamReader) -> None:

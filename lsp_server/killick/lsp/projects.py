@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from killick.code.files import is_project_code
+from killick.base.errors import NoStoreError
+from killick.code.disk import is_project_code
 from killick.code.text import Text
-from killick.errors import NoStoreError
 from killick.live.board import Board
 from killick.live.project import LiveProject
 from killick.lsp.uris import path_in
 from killick.lsp.watcher import OnChange, Watcher
-from killick.memory.store import STORE_NAMES, Store
+from killick.memory.store.folder import STORE_NAMES, Store
 
 _MOST_FOLDERS_SEARCHED = 5_000
 
@@ -100,6 +100,10 @@ class Projects:
                 board.head_changed()
             if code := {path for path in paths if ".git" not in path.split("/")}:
                 board.disk_changed(code, has_listing_changed and any(map(is_project_code, code)))
+
+    def stop_watching(self) -> None:
+        while self._watchers:
+            self._watchers.popitem()[1].stop()
 
     def _adopt(self, roots: list[Path]) -> None:
         if any(root not in self.boards for root in roots):

@@ -12,17 +12,17 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
+from killick.base.version import VERSION
 from killick.lsp import actions, features
 from killick.lsp.commands import COMMANDS, Outcome
 from killick.lsp.editor import Editor
 from killick.lsp.positions import Positions
-from killick.lsp.protocol import Protocol
+from killick.lsp.protocol import UNDECODABLE, Protocol, refuse_undecodable
 from killick.lsp.session import Result, Session
 from killick.lsp.uris import file_of, path_in
 from killick.render.markup import Plain
 from killick.render.text import one_line
-from killick.version import VERSION
 
 _CLIENT_PATIENCE_SECONDS = 5
 _ANY_FILE = types.FileOperationFilter(scheme="file", pattern=types.FileOperationPattern(glob="**"))
@@ -48,14 +48,15 @@ class Server(LanguageServer):
         self._editor = session.editor
         self._named_root = root
         self._folders: list[Path] = []
-        self._hides_errors = False
+        self._hides_errors = self._is_shut_down = False
         self.exit_code: asyncio.Future[int] = asyncio.get_running_loop().create_future()
 
         handlers: dict[str, Callable[[Any], object]] = {
             types.INITIALIZE: self._initialize,
             types.INITIALIZED: self._initialized,
-            types.SHUTDOWN: lambda _: self.clean_up(),
-            types.EXIT: self.stop,
+            types.SHUTDOWN: self._shut_down,
+            types.EXIT: lambda _: self.stop(0 if self._is_shut_down else 1),
+            UNDECODABLE: refuse_undecodable,
             types.TEXT_DOCUMENT_DID_OPEN: session.did_open,
             types.TEXT_DOCUMENT_DID_CHANGE: session.did_change,
             types.TEXT_DOCUMENT_DID_SAVE: session.did_save,
@@ -81,11 +82,8 @@ class Server(LanguageServer):
         if not self.exit_code.done():
             self.exit_code.set_result(exit_code)
 
-    def clean_up(self) -> None:
-        self._session.agents.close()
-
-    async def finish_writing(self) -> None:
-        await self._session.worker.run(lambda: None)
+    async def finish(self) -> None:
+        await self._session.close()
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """To the log only: a client's bad message is nothing to bother its user with."""
@@ -114,6 +112,10 @@ class Server(LanguageServer):
         session.spawn(session.proofreader.keep_up())
         session.spawn(session.agents.endpoint())
         session.spawn(self._ask_for_settings())
+
+    def _shut_down(self, _params: object) -> None:
+        self._is_shut_down = True
+        self._session.agents.withdraw()
 
     def _did_change_folders(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
         removed = [file_of(folder.uri) for folder in params.event.removed]

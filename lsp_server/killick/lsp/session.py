@@ -14,7 +14,6 @@ from pygls.lsp.server import LanguageServer
 from killick.code.text import Text
 from killick.evidence.verdicts import Verdict
 from killick.live import drafts
-from killick.lsp import collector
 from killick.lsp.actions import draft_diagnostics
 from killick.lsp.agents import Agents
 from killick.lsp.diagnostics import Diagnostics
@@ -29,7 +28,6 @@ from killick.lsp.worker import Worker
 Result = TypeVar("Result")
 DEBOUNCE_SECONDS = 0.1
 _SLICE_SECONDS = 0.02
-_LONG_RUN_SECONDS = 1
 _log = logging.getLogger(__name__)
 
 
@@ -112,11 +110,9 @@ class Session:
 
     async def keep_up(self) -> None:
         progress = Progress(self.server, self.supports("window.work_done_progress"), self.spawn)
-        busy_since = None
         while True:
             await self._alarm.wait()
             self._alarm.clear()
-            busy_since = busy_since or time.monotonic()
             try:
                 result = await self.worker.run(self._work)
             except Exception:
@@ -129,9 +125,13 @@ class Session:
                 continue
             if result.next_due is not None:
                 self._loop.call_later(result.next_due - time.monotonic() + 0.01, self._alarm.set)
-            if time.monotonic() - busy_since > _LONG_RUN_SECONDS:
-                await self.worker.run(collector.set_aside)
-            busy_since = None
+
+    async def close(self) -> None:
+        """Lets a write that is under way finish."""
+        await self.agents.close()
+        for task in self._tasks:
+            task.cancel()
+        await self.worker.run(self.editor.projects.stop_watching)
 
     def write(self, job: Callable[[], Result]) -> tuple[Result, dict[str, list[types.TextEdit]]]:
         """Run a command, on the worker. A memory with unsaved edits is changed in its buffer."""

@@ -18,10 +18,12 @@ class Watcher:
     def __init__(self, folder: Path, is_recursive: bool, on_change: OnChange) -> None:
         self._folder, self._is_recursive, self._on_change = folder, is_recursive, on_change
         self._stop = threading.Event()
-        threading.Thread(target=self._run, name="watcher", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+        self._thread.start()
 
     def stop(self) -> None:
         self._stop.set()
+        self._thread.join()
 
     def _run(self) -> None:
         # Polling is the way out when the system has no more watches to give.

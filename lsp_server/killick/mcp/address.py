@@ -6,7 +6,7 @@ import os
 import socket
 from typing import NamedTuple
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 
 LOOPBACK = "127.0.0.1"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import filelock
 
-from killick.home import cache_folder
+from killick.userdata.folders import cache_folder
 
 
 class Endpoint(NamedTuple):

@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from killick.errors import KillickError, NotFoundError
-from killick.home import data_folder
-from killick.memory import times
+from killick.base import times
+from killick.base.errors import KillickError, NotFoundError
+from killick.userdata.folders import data_folder
 
 SCOPES = ("read", "write")
 SOURCE_PREFIX = "key:"

@@ -8,11 +8,11 @@ from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
+from killick.base.version import VERSION
 from killick.mcp.keys import SOURCE_PREFIX
 from killick.mcp.prompts import PROMPTS
 from killick.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Arguments
 from killick.render.text import one_line
-from killick.version import VERSION
 
 Context = ServerRequestContext[Any, Any]
 _UNNAMED_CLIENT = "mcp"

@@ -6,7 +6,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 
-from killick import activity
 from killick.mcp.address import Address, is_loopback
 from killick.mcp.guard import Refusal, unauthorized
 from killick.mcp.http import HttpServer
@@ -15,6 +14,7 @@ from killick.mcp.limits import RateLimit
 from killick.mcp.server import Call
 from killick.mcp.tools import TOOLS, Answer, Arguments, answer
 from killick.project import Project
+from killick.userdata import activity
 
 _NO_KEY = "a key is needed, in the header `Authorization: Bearer KEY`"
 _UNKNOWN_KEY = "the key is unknown to this project, or was revoked"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
-from killick.errors import KillickError, NoStoreError
+from killick.base.errors import KillickError, NoStoreError
 from killick.memory.record import (
     LINK_TYPES,
     PERSONS_SOURCES,

@@ -1,13 +1,14 @@
 """A request to remember something, checked for form before any file is looked at."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypedDict, get_args
 
-from killick.errors import KillickError
-from killick.frozen import Frozen, replace
-from killick.memory import values as json_values
-from killick.memory.credentials import find_credential
-from killick.memory.file_format import LARGEST_FILE, LONGEST_CLAIM
+from killick.base.credentials import find_credential
+from killick.base.errors import KillickError
+from killick.base.times import parse_time, parse_ttl
+from killick.memory.format import values as json_values
+from killick.memory.format.memory_file import LARGEST_FILE, LONGEST_CLAIM
 from killick.memory.record import (
     DEFAULT_CONFIDENCE,
     SUBJECT_LINK_TYPES,
@@ -17,7 +18,6 @@ from killick.memory.record import (
     Voice,
     fold_name,
 )
-from killick.memory.times import parse_time, parse_ttl
 
 MOST_ANCHORS = 50
 _LISTS = ("anchors", "tags", "supersedes", "triggers", "links", "aliases")
@@ -41,7 +41,8 @@ class MoreFields(TypedDict, total=False):
     reason: str
 
 
-class Note(Frozen):
+@dataclass(frozen=True)
+class Note:
     claim: str
     anchors: Sequence[str] = ()
     body: str = ""

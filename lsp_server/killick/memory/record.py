@@ -2,12 +2,12 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
-from killick.digests import digest
-from killick.frozen import Frozen
+from killick.base.digests import digest
 
 Status = Literal["active", "superseded", "retracted", "archived"]
 
@@ -36,7 +36,8 @@ SCHEME = 2
 DEFAULT_CONFIDENCE = 0.8
 
 
-class Pin(Frozen):
+@dataclass(frozen=True, slots=True)
+class Pin:
     """Something that the claim mentions and the declaration held, in this role."""
 
     role: str
@@ -57,7 +58,8 @@ class Pin(Frozen):
     """A tally of the dependencies that held it by chance, and so do not keep it alive."""
 
 
-class Twin(Frozen):
+@dataclass(frozen=True, slots=True)
+class Lookalike:
     """A look-alike that was there already, and so is never taken for a move."""
 
     place: str
@@ -80,7 +82,8 @@ class Dependency(NamedTuple):
     """Hashes of annotations and variables, which count only since the claim bears on them."""
 
 
-class Reach(Frozen):
+@dataclass(frozen=True, slots=True)
+class Reach:
     """A declaration and the project's code that it uses, nearest first."""
 
     dependencies: tuple[Dependency, ...]
@@ -88,7 +91,8 @@ class Reach(Frozen):
     """There was more than a seal takes."""
 
 
-class AnchorSeal(Frozen):
+@dataclass(frozen=True, slots=True)
+class AnchorSeal:
     """What one anchor's evidence looked like when somebody last vouched for the claim."""
 
     anchor: str
@@ -111,20 +115,22 @@ class AnchorSeal(Frozen):
     """Hashes of the names of nearby callers: being inlined into one is no rename."""
     matches: tuple[str, ...] = ()
     """Hashes of what the pattern matched, up to the ends of its tokens."""
-    twins: tuple[Twin, ...] = ()
+    twins: tuple[Lookalike, ...] = ()
     pins: tuple[Pin, ...] = ()
     reach: Reach | None = None
     blobs: tuple[tuple[str, str], ...] = ()
     """Each file that was sealed, with git's name for the content that it had."""
 
 
-class SealedBy(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class SealedBy:
     author: str
     source: str
     at: datetime | None
 
 
-class Seal(Frozen):
+@dataclass(frozen=True, slots=True)
+class Seal:
     claim: str
     """`claim_hash` of the words that it was made for."""
     anchors: tuple[AnchorSeal, ...]
@@ -137,7 +143,8 @@ class Seal(Frozen):
         return next((each for each in self.anchors if each.anchor == anchor), None)
 
 
-class Memory(Frozen, ignoring=("lines",)):
+@dataclass(frozen=True, slots=True)
+class Memory:
     id: str
     claim: str
     body: str = ""
@@ -188,7 +195,7 @@ class Memory(Frozen, ignoring=("lines",)):
 
     file: str = ""
     """Its path in the project."""
-    lines: Mapping[str, int] = {}
+    lines: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
     """The line of each key and each anchor in that file, counted from 0."""
 
     @property

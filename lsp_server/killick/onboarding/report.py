@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.evidence.verdicts import Verdict
 from killick.onboarding.proposals import Proposal
 from killick.render import payloads, text

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from killick.base import times
+from killick.base.credentials import find_credential
+from killick.base.errors import KillickError
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.evidence.judge import Judge
 from killick.evidence.sealing import seal_new
-from killick.memory import times
-from killick.memory.credentials import find_credential
+from killick.memory.memory_set import MemorySet
 from killick.memory.record import Memory
-from killick.memory.shelf import Shelf
 from killick.onboarding.ecosystems import LANGUAGES, ROOT_ONLY
 from killick.onboarding.folder import Folder
 from killick.onboarding.proposals import Proposal, Topic
@@ -27,7 +27,7 @@ _SHELVES = ("apps", "services", "packages")
 
 def survey(view: View) -> list[Proposal]:
     """The root's come first. The list does not depend on what has been saved already."""
-    judge = Judge(view, Shelf([]).find, times.now())
+    judge = Judge(view, MemorySet([]).find, times.now())
     found = list({each.claim: each for each in _proposals(view)}.values())
     fit = (each for each in found if not _is_wrapped(each, found) and _verifies(judge, each))
     return list(islice(fit, MOST_PROPOSALS))

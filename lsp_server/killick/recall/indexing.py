@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from killick.base.stamps import Stamp
 from killick.memory.record import Memory
-from killick.memory.store import Store
+from killick.memory.store.folder import Store
 from killick.recall.keys import keys_of
 from killick.recall.terms import terms
-from killick.stamps import Stamp
 
 WEIGHTS = {"claim": 1.0, "tags": 1.0, "anchors": 0.7, "body": 0.4}
 # A spill would lock readers out for as long as it takes to read the rest of the files.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from killick.code.names import fold, split_name
 from killick.evidence.anchors import AnchorError, parse_anchor
-from killick.evidence.mentions import Wording
+from killick.evidence.claims.mentions import Wording
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
-from killick.memory.store import Store
-from killick.recall.kinship import kin_keys
+from killick.memory.store.folder import Store
+from killick.recall.conflict_keys import conflict_keys_of
 
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
 NAME = "name "
@@ -56,7 +56,7 @@ def symbol_key(parts: tuple[str, ...]) -> str:
 
 def keys_of(memory: Memory, store: Store) -> set[str]:
     keys = {*map(tag_key, memory.tags), *map(heir_key, memory.supersedes)}
-    filed, _ = kin_keys(memory, store)
+    filed, _ = conflict_keys_of(memory, store)
     keys.update(filed, [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
     if memory.subject:
         targets = (each for kind in SUBJECT_LINK_TYPES for each in memory.linked(kind))

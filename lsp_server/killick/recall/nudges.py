@@ -1,16 +1,13 @@
 """When to suggest a checkpoint or a memory to an agent. Each is suggested once at most."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from killick.recall.sessions import Session
 from killick.recall.task import Task
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
 from killick.render.text import one_line
-
-if TYPE_CHECKING:
-    from killick.results.team import Checkpoint
+from killick.results.teamwork import Checkpoint
 
 _DRIFTING_PROMPTS = 2
 _MUCH_WORK = 12

@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
-from killick.recall.index import Index
+from killick.recall.database import IndexDatabase
 from killick.recall.keys import keys_in
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_everyday, is_routine, synonyms
@@ -32,7 +32,7 @@ _COMMON, _HEAVIEST = 300, 2.2
 _ALIKE, _WORD_WORTH = 0.3, 0.05
 
 
-def rank(index: Index, query: str, likeness: Mapping[int, float]) -> dict[int, float]:
+def rank(index: IndexDatabase, query: str, likeness: Mapping[int, float]) -> dict[int, float]:
     """Scores by row. `likeness` has each memory's cosine with the query, or nothing."""
     query = query[:_LONGEST_QUERY]
     words = _words_of(index, query)
@@ -70,7 +70,7 @@ def is_chatter(prompt: str) -> bool:
 class _Word:
     """One of a query's words, and those that are like it."""
 
-    def __init__(self, index: Index, term: str, worth: float) -> None:
+    def __init__(self, index: IndexDatabase, term: str, worth: float) -> None:
         self._index, self._term, self._worth = index, term, worth
         count, is_faint = index.count(term), worth == _ROUTINE
         kin = [] if is_faint else synonyms(term)
@@ -115,7 +115,7 @@ class _Word:
         return math.log(1 + size / count) / math.log(1 + size) if count else 0
 
 
-def _words_of(index: Index, query: str) -> list[_Word]:
+def _words_of(index: IndexDatabase, query: str) -> list[_Word]:
     words = list(dict.fromkeys(terms(query)))
     telling = [word for word in words if word not in CHATTER][:_MOST_TERMS]
     # Somebody who searches for just "error" or "version" means that word.

@@ -1,12 +1,12 @@
 """From scores to an answer: check the best candidates, withhold the stale, keep to the budget."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.evidence.verdicts import Verdict
-from killick.frozen import Frozen
 from killick.memory.record import Memory
 from killick.recall.sessions import Session, news_of
 from killick.render import text
@@ -19,7 +19,8 @@ _FOOTER_TOKENS = 20
 _DOUBTFUL = 0.5
 
 
-class Wishes(Frozen):
+@dataclass(frozen=True)
+class RecallOptions:
     budget: int | None = None
     limit: int | None = None
     full: bool = False
@@ -37,7 +38,7 @@ def select(
     total: int,
     check: Callable[[Memory], Verdict],
     kin: Callable[[Memory], Iterable[Memory]],
-    wishes: Wishes,
+    wishes: RecallOptions,
     session: Session,
 ) -> Recall:
     """`scored` is best first. Checking is the costly part, so only the likely ones are checked."""

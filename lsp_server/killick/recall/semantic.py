@@ -6,15 +6,16 @@ Loading the model takes longer than a whole hook may, so only resident processes
 import os
 import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from killick.errors import KillickError
-from killick.home import data_home
-from killick.recall.index import Index
+from killick.base.errors import KillickError
+from killick.recall.database import IndexDatabase
+from killick.userdata.folders import data_home
 
 if TYPE_CHECKING:
     from killick.recall.encoder import Encoder
@@ -31,8 +32,6 @@ _RESIDENT_SECONDS = 2
 
 def switch_on() -> str:
     """The only step in killick that downloads anything."""
-    import tempfile
-
     try:
         from huggingface_hub import hf_hub_download
 
@@ -59,7 +58,7 @@ def switch_off() -> str:
 
 
 def likeness(
-    index: Index, query: str, claims: Callable[[list[int]], list[str]], is_resident: bool
+    index: IndexDatabase, query: str, claims: Callable[[list[int]], list[str]], is_resident: bool
 ) -> dict[int, float]:
     """Each memory's cosine with the query. Empty when semantic recall is off."""
     wish = os.environ.get("KILLICK_SEMANTIC")

@@ -4,14 +4,15 @@ Each fact is an empty file, so that of two hooks running at once exactly one get
 """
 
 import os
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from killick.digests import digest
+from killick.base.digests import digest
 from killick.evidence.verdicts import Verdict
-from killick.home import cache_folder
 from killick.render import text
+from killick.userdata.folders import cache_folder
 
 _REPEAT_SECONDS = 3
 _UNNAMED_SECONDS = 4 * 3600
@@ -79,8 +80,6 @@ class Session:
         """Start afresh, and sweep away conversations that ended long ago."""
         if self.folder is None or self.is_rehearsal:
             return
-        import shutil
-
         shutil.rmtree(self.folder / "told", ignore_errors=True)
         with suppress(OSError):
             for other in self.folder.parent.iterdir():

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from killick.frozen import Frozen, as_dict
-from killick.lines import JsonLines
+from killick.userdata.json_log import JsonLines
 
 _LARGEST_WORK_LOG = 2**17
 
 
-class Edit(Frozen):
+@dataclass(frozen=True)
+class Edit:
     time: float
     path: str
     prompt: str
@@ -42,7 +43,7 @@ class Task:
         """Unlike the changed files, this outlasts the turn."""
         if self._work:
             for path in paths:
-                self._work.append(as_dict(Edit(now, path, self._read("prompt"))))
+                self._work.append(asdict(Edit(now, path, self._read("prompt"))))
 
     def work(self) -> list[Edit]:
         return self._work.read(Edit) if self._work else []

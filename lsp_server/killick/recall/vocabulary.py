@@ -1,6 +1,6 @@
 """What is known of words before any store is seen: which say little, and which say the same."""
 
-from killick.evidence.english import words
+from killick.evidence.claims.english import words
 
 CHATTER = words("""
     actually ahead alright anything awesome bye carry continue cool done else everything explain

@@ -1,13 +1,16 @@
-"""Findings in the formats that CI systems show beside the code."""
+"""A report as notes beside the code, in the formats that CI systems show."""
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
-from killick.frozen import Frozen
+from killick.base.version import VERSION
+from killick.evidence.verdicts import Verdict
+from killick.render import text
 from killick.render.text import one_line, printable
-from killick.version import VERSION
+from killick.results.upkeep import Report
 
 _SARIF_SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -19,7 +22,8 @@ _GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 _SARIF_MESSAGE = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
 
 
-class Annotation(Frozen):
+@dataclass(frozen=True)
+class Annotation:
     path: str
     """From the top of the repository, with `/`."""
     line: int
@@ -64,3 +68,41 @@ def _sarif_result(annotation: Annotation) -> dict[str, object]:
 
 
 FORMATS: dict[str, Callable[[Sequence[Annotation]], str]] = {"github": github, "sarif": sarif}
+
+
+def annotations(report: Report, prefix: str) -> list[Annotation]:
+    """`prefix` is the way from the top of the repository to the project."""
+    found = []
+    for verdict in report.memories:
+        if verdict.memory.is_active and verdict.reason_code:
+            path, line = _place(verdict)
+            level = _level(report, verdict)
+            rule = "edited" if verdict.edited else verdict.reason_code
+            found.append(Annotation(prefix + path, line, rule, level, _message(verdict)))
+    return found + [
+        Annotation(prefix + problem.path, problem.line, "invalid", "error", problem.message)
+        for problem in report.problems
+    ]
+
+
+def _level(report: Report, verdict: Verdict) -> Literal["error", "warning", "note"]:
+    return "error" if report.fails(verdict) else "warning" if verdict.is_doubted else "note"
+
+
+def _message(verdict: Verdict) -> str:
+    suggestion = f"; suggested: {verdict.suggestion}" if verdict.suggestion else ""
+    return text.line(verdict) + suggestion
+
+
+def _place(verdict: Verdict) -> tuple[str, int]:
+    """The code that is to blame or, when that has gone, the anchor in the memory's file."""
+    memory = verdict.memory
+    for evidence in verdict.anchors:
+        if evidence.reason_code == verdict.reason_code:
+            changed = (each.place for each in evidence.changes if evidence.edited)
+            if place := next(filter(None, changed), evidence.blame):
+                return place.path, place.span.start.line + 1
+            if evidence.path and evidence.start_line:
+                return evidence.path, evidence.start_line
+            return memory.file, memory.lines.get(evidence.spec, 0) + 1
+    return memory.file, memory.lines.get("claim", 0) + 1

@@ -1,16 +1,16 @@
 """The JSON of the public contract."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from killick.errors import ConflictError, KillickError
+from killick.base.errors import ConflictError, KillickError
+from killick.base.times import format_time
 from killick.evidence.verdicts import Change, Evidence, Verdict
-from killick.frozen import as_dict
-from killick.memory import values
-from killick.memory.times import format_time
+from killick.memory.format import values
 from killick.render import text
 from killick.results.recall import Recall
-from killick.results.team import Brief, Checkpoint, Chronicle, Grounds
+from killick.results.teamwork import Brief, Checkpoint, Chronicle, Grounds
 from killick.results.upkeep import Report, Sweep
 
 Payload = dict[str, Any]
@@ -55,7 +55,7 @@ def memory(verdict: Verdict) -> Payload:
         "value": values.decode(record.value),
         "witnesses": verdict.witnesses,
         "via": text.road(verdict.road) if verdict.road else None,
-        "road": [{**vars(each.link), "claim": each.claim} for each in verdict.road],
+        "road": [{**asdict(each.link), "claim": each.claim} for each in verdict.road],
         "altitude": verdict.altitude,
         "tensions": list(verdict.tensions),
         "falls": list(verdict.falls),
@@ -74,7 +74,7 @@ def memory(verdict: Verdict) -> Payload:
         "anchors": [anchor(each) for each in verdict.anchors],
         "changes": [change(each) for each in verdict.changes],
         "sealed_by": verdict.sealed_by
-        and {**verdict.sealed_by._asdict(), "at": _time(verdict.sealed_by.at)},
+        and {**asdict(verdict.sealed_by), "at": _time(verdict.sealed_by.at)},
     }
 
 
@@ -134,7 +134,7 @@ def recall(result: Recall) -> Payload:
         "hidden": result.hidden,
         "more": result.more,
         "recall": result.id,
-        **({"gate": as_dict(result.gate)} if result.gate else {}),
+        **({"gate": asdict(result.gate)} if result.gate else {}),
     }
 
 

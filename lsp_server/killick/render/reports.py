@@ -1,16 +1,12 @@
 """Whole answers as text."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import asdict
 
-from killick.frozen import as_dict
+from killick.evidence.advice import FragileAnchor
 from killick.memory.record import Memory
 from killick.render import text
-from killick.results.standing import Chore, Purge, Revisal
-from killick.results.upkeep import Report, Stats, Sweep
-
-if TYPE_CHECKING:
-    from killick.evidence.sturdiness import FragileAnchor
+from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
 
 
 def report(result: Report) -> str:
@@ -90,7 +86,7 @@ def stats(result: Stats) -> str:
     if not result.weeks:
         return f"{totals(result)}\n{text.counted(result.recalls, 'recall')}: too little to judge by"
     row = "{}  {:7}  {:11}  {:6.0%}  {:15}  {:14}"
-    rows = [row.format(*as_dict(week).values()) for week in result.weeks]
+    rows = [row.format(*asdict(week).values()) for week in result.weeks]
     heading = "week      recalls  corrections  proven  repeated misses  open questions"
     return "\n".join([totals(result), heading, *rows])
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from killick.memory.times import format_time
+from killick.base.times import format_time
 from killick.render import text
-from killick.results.team import Brief, Checkpoint, Chronicle, Grounds, Version
+from killick.results.teamwork import Brief, Checkpoint, Chronicle, Grounds, Version
 
 _MOST_CHECKPOINTS, _MOST_ISSUES, _MOST_FILES = 3, 8, 6
 

@@ -1,18 +1,19 @@
 """The compact text that terminals and agents get."""
 
+import re
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
+from killick.base.times import format_time
 from killick.evidence.verdicts import Change, Evidence, Step, Verdict
-from killick.memory import values
-from killick.memory.record import Memory
-from killick.memory.times import format_time
-from killick.patterns import lazy_pattern
+from killick.memory.format import values
+from killick.memory.record import Memory, SealedBy
 
 _BRIEF = 120
 _MOST_CHANGES_NAMED, _MOST_DIFF_LINES = 2, 120
 # Control characters, and those that make text display in another order than it is read.
-_UNPRINTABLE = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
@@ -170,8 +171,6 @@ def locked_rule(verdict: Verdict, is_brief: bool) -> str:
         return one_line(f"{verdict.id} is locked but no longer holds{cause}; tell the user")
     if not is_brief:
         return line(verdict)
-    from textwrap import shorten
-
     return one_line(f"{verdict.id} [locked] {shorten(verdict.claim, _BRIEF, placeholder='…')}")
 
 
@@ -254,7 +253,7 @@ def provenance(memory: Memory) -> str:
 def _resealed(verdict: Verdict) -> Iterator[str]:
     """The first seal goes without saying."""
     by, memory = verdict.sealed_by, verdict.memory
-    if by and by.at and by != (memory.author, memory.source, memory.created):
+    if by and by.at and by != SealedBy(memory.author, memory.source, memory.created):
         who = "".join(
             f" {word} {name}" for word, name in (("by", by.author), ("via", by.source)) if name
         )

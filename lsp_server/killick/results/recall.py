@@ -1,10 +1,12 @@
 """What a recall answers with."""
 
+from dataclasses import dataclass
+
 from killick.evidence.verdicts import Verdict
-from killick.frozen import Frozen
 
 
-class Gate(Frozen):
+@dataclass(frozen=True)
+class Gate:
     """Advice on an action. It grants no permission."""
 
     verdict: str
@@ -14,7 +16,8 @@ class Gate(Frozen):
     """How the action's class of reversibility was arrived at."""
 
 
-class Recall(Frozen):
+@dataclass(frozen=True)
+class Recall:
     memories: tuple[Verdict, ...]
     """Best first."""
     withheld: tuple[str, ...] = ()

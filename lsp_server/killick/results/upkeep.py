@@ -1,18 +1,17 @@
-"""Reports on a whole store."""
+"""Reports on a whole store, and what outcomes, the worklist and purge answer with."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
+from killick.evidence.history.baseline import Baseline
 from killick.evidence.verdicts import Verdict
-from killick.frozen import Frozen, replace
-from killick.memory.shelf import Problem
-
-if TYPE_CHECKING:
-    from killick.evidence.baseline import Baseline
+from killick.memory.memory_set import Problem
 
 
-class Report(Frozen):
+@dataclass(frozen=True)
+class Report:
     memories: tuple[Verdict, ...]
     problems: tuple[Problem, ...] = ()
     resealed: tuple[str, ...] = ()
@@ -49,7 +48,8 @@ class Report(Frozen):
         return sum(broken) + len(self.problems)
 
 
-class Sweep(Frozen):
+@dataclass(frozen=True)
+class Sweep:
     """What `lethe` archived, or would."""
 
     memories: tuple[Verdict, ...]
@@ -60,7 +60,8 @@ class Sweep(Frozen):
     """Stale memories that are not known to have been so for that long."""
 
 
-class Week(Frozen):
+@dataclass(frozen=True)
+class Week:
     week: str
     recalls: int
     corrections: int
@@ -71,7 +72,8 @@ class Week(Frozen):
     """Asked by then, and still open."""
 
 
-class Stats(Frozen):
+@dataclass(frozen=True)
+class Stats:
     """The states and flags count active memories only."""
 
     total: int
@@ -112,3 +114,36 @@ class Stats(Frozen):
             unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in others),
             problems=len(problems),
         )
+
+
+@dataclass(frozen=True)
+class Revisal:
+    """What an outcome asks to be done about one memory."""
+
+    id: str
+    move: str | None = None
+    """After a correction: `revise` the claim, or `narrow` where it is offered."""
+    correction: str | None = None
+    """The id of the memory that keeps the user's words."""
+
+
+@dataclass(frozen=True)
+class Chore:
+    """One item of the worklist."""
+
+    kind: str
+    ids: tuple[str, ...]
+    text: str
+    move: str
+
+
+@dataclass(frozen=True)
+class Purge:
+    """What `purge` removed, or would."""
+
+    memories: tuple[str, ...]
+    claims: tuple[str, ...]
+    log_entries: int
+    commits: tuple[str, ...]
+    """Those in which git still has the memories' files."""
+    applied: bool

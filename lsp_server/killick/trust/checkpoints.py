@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from killick.base.errors import KillickError
 from killick.code import git
 from killick.code.view import View
-from killick.errors import KillickError
 from killick.evidence.anchors import made_relative, parse_anchor
 from killick.evidence.verdicts import Verdict
-from killick.memory import values
-from killick.memory.file_format import LONGEST_CLAIM
+from killick.memory.format import values
+from killick.memory.format.memory_file import LONGEST_CLAIM
 from killick.memory.note import Note
 from killick.memory.record import Memory
-from killick.results.team import Checkpoint
+from killick.results.teamwork import Checkpoint
 
 MOST_FILES = 50
 _LONGEST_TASK = 150

@@ -6,10 +6,11 @@ from contextlib import nullcontext
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from killick.memory.intent import digest_of
+from killick.evidence.claims.claim_signature import excludes_others, signature_of
 from killick.memory.record import Memory, fold_name
-from killick.memory.store import Store
-from killick.recall.kinship import KIN_KEYS, alias_key, fact_key, kin_keys, topics_of
+from killick.memory.store.folder import Store
+from killick.memory.store.undo_log import digest_of
+from killick.recall.conflict_keys import KIN_KEYS, alias_key, conflict_keys_of, fact_key, topics_of
 
 Relation = Literal["duplicates", "contradicts"]
 Kin = Callable[[Memory], Iterable[Memory]]
@@ -37,7 +38,7 @@ class Conflicts:
                 self.update(memory)
 
     def update(self, memory: Memory) -> None:
-        filed, sought = kin_keys(memory, self._store)
+        filed, sought = conflict_keys_of(memory, self._store)
         if self._store:
             self._sought[memory.id] = memory, sought
         for key in filed:
@@ -52,7 +53,7 @@ class Conflicts:
         """All that could conflict with a memory."""
         known, keys = self._sought.get(memory.id, (None, []))
         if known is not memory:
-            _, keys = kin_keys(memory)
+            _, keys = conflict_keys_of(memory)
         return (each for key in keys if key in self._by_key for each in self._by_key[key].values())
 
     def on_key(self, subject: str, key: str) -> list[Memory]:
@@ -89,15 +90,13 @@ def rivals(memory: Memory, kin: Kin) -> Iterator[Memory]:
 
 
 def relation(one: Memory, other: Memory) -> Relation | None:
-    from killick.evidence.gist import gist_of  # A hook seldom needs it.
-
     if other.id in one.linked("contradicts") or one.id in other.linked("contradicts"):
         return "contradicts"
     if one.key and other.key:
         if fact_key(one.subject, one.key) != fact_key(other.subject, other.key):
             return None
         return "duplicates" if agree(one, other) else "contradicts"
-    ours, theirs = gist_of(one.claim), gist_of(other.claim)
+    ours, theirs = signature_of(one.claim), signature_of(other.claim)
     # Only a merge gives one memory two successors, or leaves it active beside one.
     if not {one.id, *one.supersedes}.isdisjoint((other.id, *other.supersedes)):
         return "duplicates" if ours == theirs else "contradicts"
@@ -120,9 +119,7 @@ def agree(one: Memory, other: Memory) -> bool:
 
 def _cannot_both_hold(one: str, other: str) -> bool:
     """Of two claims with the same words: one negates the other, or a value rules the other out."""
-    from killick.evidence.gist import excludes_others, gist_of  # A hook seldom needs them.
-
-    ours, theirs = gist_of(one), gist_of(other)
+    ours, theirs = signature_of(one), signature_of(other)
     if len(ours.skeleton) < _SHORTEST_SKELETON or len(ours.values) != len(theirs.values):
         return False
     changed = [index for index, value in enumerate(ours.values) if value != theirs.values[index]]

@@ -3,9 +3,8 @@
 import re
 from typing import Literal
 
-from killick.evidence.english import words
+from killick.evidence.claims.english import words
 from killick.memory.record import Kind, Memory
-from killick.patterns import lazy_pattern
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
 
@@ -13,23 +12,23 @@ _OBJECTION = words(
     "applicable applied applies apply ask asked asking bring context irrelevant mention offer "
     "offered place question related relevant task topic unrelated working"
 )
-_PRAISE = lazy_pattern(
+_PRAISE = re.compile(
     r"(?:perfect|exactly|correct|spot on|that(?:'s| is) (?:right|correct|it)|that worked)\b"
 )
-_COMPLAINT = lazy_pattern(
+_COMPLAINT = re.compile(
     r"(?:wrong|incorrect|that(?:'s| is) (?:wrong|incorrect|not (?:right|true)))\b"
 )
 _FILLERS = words("ah great no nope oh ok sorry thank thanks yes you")
-_SENTENCE_END = lazy_pattern(r"(?<=[.!?])\s+|\n+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _SIGNS: dict[Kind, re.Pattern[str]] = {
-    "rule": lazy_pattern(
+    "rule": re.compile(
         r"(?:please )?(?:always|never|from now on|going forward|in future|remember (?:that|to))\b"
         r"(?! mind)|(?:do not|don't) ever\b"
     ),
-    "preference": lazy_pattern(r"(?:i|we) (?:prefer|always|never)\b"),
-    "correction": lazy_pattern(r"(?:no|nope|actually|wrong|that(?:'s| is) (?:wrong|not \w+))[,:;]"),
+    "preference": re.compile(r"(?:i|we) (?:prefer|always|never)\b"),
+    "correction": re.compile(r"(?:no|nope|actually|wrong|that(?:'s| is) (?:wrong|not \w+))[,:;]"),
 }
-_DECISION = lazy_pattern(
+_DECISION = re.compile(
     r"\bdecision:|\b(?:decided|chose|opted)\b"
     r"|\b(?:instead of|rather than|in favou?r of)\b.*\b(?:because|since)\b",
     re.IGNORECASE,

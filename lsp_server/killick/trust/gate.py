@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from killick.errors import KillickError
-from killick.evidence.gist import gist_of
+from killick.base.errors import KillickError
+from killick.evidence.claims.claim_signature import signature_of
 from killick.evidence.verdicts import Verdict
-from killick.memory.journal import Journal, pseudonym
+from killick.memory.store.journal import Journal, pseudonym
 from killick.render.text import one_line
 from killick.results.recall import Gate
 from killick.trust.standing import is_proof
@@ -65,5 +65,5 @@ def _doubts(effective: str, bearing: Sequence[Verdict]) -> Iterator[str]:
 def _could_support(verdict: Verdict) -> bool:
     """ "Never drop the table" has every word of "drop the table", and is no reason to do it."""
     memory = verdict.memory
-    forbids = memory.is_timeless and gist_of(memory.claim).is_negated
+    forbids = memory.is_timeless and signature_of(memory.claim).is_negated
     return not (verdict.state == "stale" or memory.is_open_question or forbids)

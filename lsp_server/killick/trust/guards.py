@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from killick.code.files import is_project_code
-from killick.errors import ConflictError, KillickError
+from killick.base.errors import ConflictError, KillickError
+from killick.code.disk import is_project_code
 from killick.evidence.judge import Judge
+from killick.memory.memory_set import MemorySet
 from killick.memory.record import Memory
-from killick.memory.shelf import Shelf
-from killick.memory.store import Store
+from killick.memory.store.folder import Store
 from killick.render.text import one_line
 from killick.trust.conflicts import Conflicts
 from killick.trust.inbox import Inbox
@@ -16,9 +16,11 @@ from killick.trust.standing import tensions_of
 
 
 class Guards:
-    def __init__(self, shelf: Shelf, judge: Judge, is_by_agent: bool, store: Store) -> None:
+    def __init__(
+        self, memory_set: MemorySet, judge: Judge, is_by_agent: bool, store: Store
+    ) -> None:
         self._store = store
-        self._shelf, self._judge, self._is_by_agent = shelf, judge, is_by_agent
+        self._memory_set, self._judge, self._is_by_agent = memory_set, judge, is_by_agent
         self._conflicts: Conflicts | None = None
 
     def note(self, written: Memory) -> None:
@@ -38,7 +40,7 @@ class Guards:
         if not memory.supports:
             return
         dependants = (
-            each.id for old in memory.supersedes for each in self._shelf.dependants_of(old)
+            each.id for old in memory.supersedes for each in self._memory_set.dependants_of(old)
         )
         if circle := {*memory.supersedes, *dependants}.intersection(memory.supports):
             raise KillickError(f"it cannot rest on {min(circle)}, which it would bring down")
@@ -78,15 +80,19 @@ class Guards:
     def _locked_on(self, memory: Memory) -> Memory | None:
         """A locked memory that rests on this one, or is called up by its triggers."""
         is_shared = memory.group and memory.triggers
-        group = (m for m in self._shelf.active() if m.group == memory.group) if is_shared else ()
-        return next((m for m in (*self._shelf.dependants_of(memory.id), *group) if m.locked), None)
+        group = (
+            (m for m in self._memory_set.active() if m.group == memory.group) if is_shared else ()
+        )
+        return next(
+            (m for m in (*self._memory_set.dependants_of(memory.id), *group) if m.locked), None
+        )
 
     def _is_evidence(self, anchor: str, parties: set[str]) -> bool:
         """One side's word is none, unless the user corrected it so or the code bears it out."""
         kind, _, target = anchor.partition(":")
         if kind != "memory":
             return is_project_code(target.partition("::")[0])
-        witness = self._shelf.find(target)
+        witness = self._memory_set.find(target)
         is_partial = not parties.isdisjoint((witness.id, *witness.supports))
         return (
             not is_partial
@@ -96,5 +102,5 @@ class Guards:
 
     @property
     def known(self) -> Conflicts:
-        self._conflicts = self._conflicts or Conflicts(self._shelf.active(), self._store)
+        self._conflicts = self._conflicts or Conflicts(self._memory_set.active(), self._store)
         return self._conflicts

@@ -4,27 +4,29 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from killick.digests import digest
-from killick.errors import KillickError, NotFoundError
-from killick.frozen import Frozen, as_dict
-from killick.home import data_folder
-from killick.lines import parse
-from killick.memory.credentials import scrub
-from killick.memory.store import explained
+from killick.base.credentials import scrub
+from killick.base.digests import digest
+from killick.base.errors import KillickError, NotFoundError
+from killick.code import git
+from killick.memory.store.folder import explained
 from killick.trust import corrections
+from killick.userdata.folders import data_folder
+from killick.userdata.json_log import parse
 
 _MOST_COMMITS = 50
 # What is left of a closed letter. An empty file is one whose writer was killed.
 _STUB_BYTES = 1
 
 
-class Letter(Frozen):
+@dataclass(frozen=True)
+class InboxItem:
     id: str
     text: str
-    revision: Mapping[str, Any] = {}
+    revision: Mapping[str, Any] = field(default_factory=dict)
     """What accepting it does, as `consolidate` takes it."""
     needs_person: bool = False
 
@@ -50,15 +52,13 @@ class Inbox:
             self._capture(kind, sentence, "a prompt")
 
     def capture_commits(self) -> None:
-        from killick.code import git
-
         for commit, message in git.messages(self._root, _MOST_COMMITS) if self.is_capturing else ():
             for sentence in corrections.decisions(message):
                 self._capture("decision", sentence, f"commit {commit}")
 
     def add(self, text: str, revision: dict[str, Any], needs_person: bool = False) -> str:
         """The same text is one letter, and stays away once it is dealt with."""
-        letter = Letter(
+        letter = InboxItem(
             "in-" + digest(text, 6),
             text,
             revision,
@@ -69,19 +69,19 @@ class Inbox:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not (file.exists() and file.stat().st_size):
                 try:
-                    file.write_text(json.dumps(as_dict(letter)), encoding="utf-8")
+                    file.write_text(json.dumps(asdict(letter)), encoding="utf-8")
                 except OSError:
                     file.unlink(missing_ok=True)
                     raise
         return letter.id
 
-    def letters(self) -> list[Letter]:
+    def letters(self) -> list[InboxItem]:
         with suppress(OSError):
             files = sorted(self._folder.glob("in-*"))
-            return list(parse((each.read_bytes() for each in files), Letter))
+            return list(parse((each.read_bytes() for each in files), InboxItem))
         return []
 
-    def find(self, letter_id: str) -> Letter:
+    def find(self, letter_id: str) -> InboxItem:
         if found := [each for each in self.letters() if each.id == letter_id]:
             return found[0]
         raise NotFoundError(f"the inbox has no {letter_id!r}")

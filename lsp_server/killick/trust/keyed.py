@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
+from killick.evidence.advice import is_pinned
 from killick.evidence.verdicts import Verdict
-from killick.evidence.warnings import is_pinned
-from killick.memory.journal import Witness
 from killick.memory.record import Memory
+from killick.memory.store.journal import Witness
 from killick.trust.conflicts import agree
 
 

@@ -5,33 +5,33 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from killick.errors import NotFoundError
+from killick.base.errors import NotFoundError
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
-from killick.memory.journal import Journal
+from killick.memory.memory_set import MemorySet
 from killick.memory.record import Memory, fold_name
-from killick.memory.shelf import Shelf
-from killick.recall.kinship import fact_key
-from killick.results.team import Subject, Writer
+from killick.memory.store.journal import Journal
+from killick.recall.conflict_keys import fact_key
+from killick.results.teamwork import Subject, Writer
 from killick.trust.subjects import is_sound
 
 
-def on_key(shelf: Shelf, subject: str, key: str, judge: Judge) -> list[Memory]:
+def on_key(memory_set: MemorySet, subject: str, key: str, judge: Judge) -> list[Memory]:
     """Of any status. An alias stands for its subject."""
-    named = (m for m in shelf.active() if fold_name(subject) in map(fold_name, m.aliases))
+    named = (m for m in memory_set.active() if fold_name(subject) in map(fold_name, m.aliases))
     for name in (subject, *(each.subject for each in named if is_sound(judge.verdict(each)))):
         wanted = fact_key(name, key)
-        keyed = (each for each in shelf.memories.values() if each.key)
+        keyed = (each for each in memory_set.by_id.values() if each.key)
         if found := [each for each in keyed if fact_key(each.subject, each.key) == wanted]:
             return found
     return []
 
 
-def versions_of(shelf: Shelf, starts: Iterable[Memory]) -> list[Memory]:
+def versions_of(memory_set: MemorySet, starts: Iterable[Memory]) -> list[Memory]:
     """All that replaced these or were replaced by them. Within one second, descent gives order."""
     neighbours: dict[str, list[str]] = {}
-    for memory in shelf.memories.values():
-        for old in filter(shelf.memories.__contains__, memory.supersedes):
+    for memory in memory_set.by_id.values():
+        for old in filter(memory_set.by_id.__contains__, memory.supersedes):
             neighbours.setdefault(memory.id, []).append(old)
             neighbours.setdefault(old, []).append(memory.id)
     depths: dict[str, int] = {}
@@ -39,23 +39,27 @@ def versions_of(shelf: Shelf, starts: Iterable[Memory]) -> list[Memory]:
         depths.setdefault(start.id, 0)
         for current in (queue := [start.id]):
             for other in (each for each in neighbours.get(current, ()) if each not in depths):
-                is_older = other in shelf.memories[current].supersedes
+                is_older = other in memory_set.by_id[current].supersedes
                 depths[other] = depths[current] + (-1 if is_older else 1)
                 queue.append(other)
-    found = map(shelf.memories.__getitem__, depths)
+    found = map(memory_set.by_id.__getitem__, depths)
     return sorted(found, key=lambda each: (each.age_order, depths[each.id], each.id))
 
 
-def end_of(memory: Memory, shelf: Shelf) -> datetime | None:
+def end_of(memory: Memory, memory_set: MemorySet) -> datetime | None:
     if memory.is_active:
         return None
-    heir = shelf.memories.get(memory.superseded_by)
+    heir = memory_set.by_id.get(memory.superseded_by)
     return max(filter(None, (memory.updated, heir.created if heir else None)), default=None)
 
 
-def writers_of(shelf: Shelf, versions: Sequence[Memory], journal: Journal) -> tuple[Writer, ...]:
+def writers_of(
+    memory_set: MemorySet, versions: Sequence[Memory], journal: Journal
+) -> tuple[Writer, ...]:
     subjects = {fold_name(each.subject) for each in versions if each.subject}
-    others = (m for m in shelf.memories.values() if m.subject and fold_name(m.subject) in subjects)
+    others = (
+        m for m in memory_set.by_id.values() if m.subject and fold_name(m.subject) in subjects
+    )
     counts: Counter[tuple[str, str]] = Counter()
     for memory in {each.id: each for each in (*versions, *others)}.values():
         counts[memory.author, memory.source] += 1
@@ -63,14 +67,14 @@ def writers_of(shelf: Shelf, versions: Sequence[Memory], journal: Journal) -> tu
     return tuple(Writer(*who, count) for who, count in counts.most_common())
 
 
-def supports_of(shelf: Shelf, memory: Memory) -> list[Memory]:
+def supports_of(memory_set: MemorySet, memory: Memory) -> list[Memory]:
     """Nearest first. Only those that it rests on can bring it down."""
     found = {memory.id: memory}
-    found |= {each.id: each for each in shelf.active() if memory.id in each.linked("supports")}
+    found |= {each.id: each for each in memory_set.active() if memory.id in each.linked("supports")}
     for current in (queue := [memory]):
         for reference in (*current.supports, *current.linked("derived-from")):
             with suppress(NotFoundError):
-                if (support := shelf.find(reference)) not in queue:
+                if (support := memory_set.find(reference)) not in queue:
                     queue.append(found.setdefault(support.id, support))
     return list(found.values())[1:]
 

@@ -3,25 +3,26 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
-from killick import activity
-from killick.errors import NotFoundError
-from killick.frozen import Frozen, as_dict
-from killick.home import data_folder
-from killick.lines import JsonLines
+from killick.base.errors import NotFoundError
 from killick.memory.record import claim_hash
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
 from killick.results.recall import Recall
+from killick.userdata import activity
+from killick.userdata.folders import data_folder
+from killick.userdata.json_log import JsonLines
 
 ENOUGH_RECALLS = 20
 """With fewer, there is too little to judge by."""
 _LARGEST_LOG = 4 * 2**20
 
 
-class Recalled(Frozen):
+@dataclass(frozen=True)
+class RecallEntry:
     id: str
     time: float
     query: str
@@ -38,12 +39,12 @@ class Recalled(Frozen):
         return frozenset(each.removesuffix("s") for each in words)
 
 
-class Recalls:
+class RecallLog:
     def __init__(self, root: Path) -> None:
         self.log = JsonLines(data_folder(root) / "recalls.jsonl", _LARGEST_LOG)
 
     def add(self, result: Recall, query: str, session: str | None, tool: str, now: datetime) -> str:
-        entry = Recalled(
+        entry = RecallEntry(
             f"r{os.urandom(4).hex()}",
             now.timestamp(),
             activity.shortened(query),
@@ -53,22 +54,22 @@ class Recalls:
             proven=sum(each.standing.is_proven for each in result.memories),
             is_miss=not (result.memories or result.repeated or result.more),
         )
-        self.log.append(as_dict(entry))
+        self.log.append(asdict(entry))
         return entry.id
 
-    def all(self) -> list[Recalled]:
-        return self.log.read(Recalled)
+    def all(self) -> list[RecallEntry]:
+        return self.log.read(RecallEntry)
 
-    def find(self, recall_id: str) -> Recalled:
+    def find(self, recall_id: str) -> RecallEntry:
         if found := [each for each in self.all() if each.id == recall_id.strip()]:
             return found[0]
         raise NotFoundError(f"no recall has the id {recall_id!r}")
 
-    def last(self, session: str) -> Recalled | None:
+    def last(self, session: str) -> RecallEntry | None:
         return next((r for r in reversed(self.all()) if r.session == session and r.claims), None)
 
 
-def repeated_misses(recalls: Sequence[Recalled]) -> list[Recalled]:
+def repeated_misses(recalls: Sequence[RecallEntry]) -> list[RecallEntry]:
     """Each recall that found nothing on a topic on which an earlier one had found nothing."""
     seen: Counter[frozenset[str]] = Counter()
     repeats = []
@@ -79,7 +80,7 @@ def repeated_misses(recalls: Sequence[Recalled]) -> list[Recalled]:
     return repeats
 
 
-def gaps(recalls: Sequence[Recalled]) -> list[Recalled]:
+def gaps(recalls: Sequence[RecallEntry]) -> list[RecallEntry]:
     """One recall for each topic that found nothing twice, and has not since."""
     is_answered = {each.topic: not each.is_miss for each in recalls}
     latest = {each.topic: each for each in repeated_misses(recalls)}

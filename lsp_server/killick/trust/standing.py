@@ -1,14 +1,14 @@
 """What is known of a memory beyond its evidence: its track record, and what contradicts it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Standing, Verdict
-from killick.frozen import replace
-from killick.memory.journal import Journal, Outcome
 from killick.memory.record import claim_hash
+from killick.memory.store.journal import Journal, Outcome
 from killick.trust.conflicts import Kin, rivals
 
 # The stated confidence counts as this many outcomes, and a correction as this many failures.

@@ -6,11 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from killick.code.names import split_name
-from killick.evidence.mentions import UNSPACED
+from killick.evidence.claims.mentions import UNSPACED
 from killick.evidence.verdicts import Link, Step, Verdict
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
 from killick.recall.keys import name_key, owner_key, path_key, subject_key, symbol_key
-from killick.recall.library import Library
+from killick.recall.memory_index import MemoryIndex
 
 ALIAS = "alias"
 # What a memory scores at each distance. A telling word in common is worth about 1.
@@ -37,7 +37,9 @@ def is_sound(verdict: Verdict) -> bool:
     return verdict.state != "stale" and not verdict.memory.is_open_question
 
 
-def walk(library: Library, query: str, check: Callable[[Memory], Verdict]) -> dict[int, Reached]:
+def walk(
+    library: MemoryIndex, query: str, check: Callable[[Memory], Verdict]
+) -> dict[int, Reached]:
     """The memories within two steps of the subjects that a query names, by their rows."""
     if not (names := library.names()):
         return {}
@@ -62,7 +64,9 @@ def walk(library: Library, query: str, check: Callable[[Memory], Verdict]) -> di
     return reached
 
 
-def _steps_from(library: Library, name: str, check: Callable[[Memory], Verdict]) -> Iterator[Step]:
+def _steps_from(
+    library: MemoryIndex, name: str, check: Callable[[Memory], Verdict]
+) -> Iterator[Step]:
     for memory in library.holding([name_key(name)]):
         if (links := links_of(memory)) and is_sound(check(memory)):
             for link in links:
@@ -70,7 +74,7 @@ def _steps_from(library: Library, name: str, check: Callable[[Memory], Verdict])
                     yield Step(link, memory.claim, is_backward=name != fold_name(link.subject))
 
 
-def _in_code(library: Library, name: str) -> list[int]:
+def _in_code(library: MemoryIndex, name: str) -> list[int]:
     """A file is the subject of all that is anchored in it, and a class of its members."""
     path, _, symbol = name.partition("::")
     if not symbol and (in_file := library.rows([path_key(path)])):

@@ -1,15 +1,15 @@
 """A new memory taking the place of others, or standing beside them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from killick.evidence.drafting import distinct, renewed
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
-from killick.frozen import replace
-from killick.memory.journal import Journal, Witness
+from killick.memory.memory_set import MemorySet
 from killick.memory.record import Memory
-from killick.memory.shelf import Shelf
+from killick.memory.store.journal import Journal, Witness
 from killick.trust.conflicts import agree
 from killick.trust.guards import Guards
 from killick.trust.keyed import only_repeats, why_it_wins
@@ -19,9 +19,9 @@ _FRESH = timedelta(days=30)
 
 class Succession:
     def __init__(
-        self, shelf: Shelf, judge: Judge, guards: Guards, save: Callable[[Memory], Memory]
+        self, memory_set: MemorySet, judge: Judge, guards: Guards, save: Callable[[Memory], Memory]
     ) -> None:
-        self._shelf, self._judge, self._guards, self._save = shelf, judge, guards, save
+        self._memory_set, self._judge, self._guards, self._save = memory_set, judge, guards, save
 
     def succeed(self, memory: Memory, predecessors: Iterable[Memory]) -> Memory:
         # The successor goes first: a copy of the tree between the two writes then loses nothing.
@@ -31,7 +31,7 @@ class Succession:
             named = replace(retired, superseded_by=memory.id, updated=self._judge.now)
             # Two branches that each set a key then change this file alike, and git merges them.
             saved = self._save(retired if old.key else named)
-            self._shelf.memories[old.id] = replace(saved, superseded_by=memory.id)
+            self._memory_set.by_id[old.id] = replace(saved, superseded_by=memory.id)
         return memory
 
     def contend(
@@ -44,7 +44,7 @@ class Succession:
         rivals = list(map(self._judge.verdict, holders))
         same = next((each.memory for each in rivals if self._stands_for(each, memory)), None)
         reasons = self._beaten(memory, [v for v in rivals if v.memory is not same], journal)
-        beaten = [*map(self._shelf.find, memory.supersedes), *reasons]
+        beaten = [*map(self._memory_set.find, memory.supersedes), *reasons]
         if same and not (beaten and self._guards.may_retire(same)):
             joined = self._joined(same, memory)
             return (same if joined == same else self._save(joined)), [_witness(memory)]

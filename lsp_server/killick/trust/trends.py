@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from killick.memory.journal import Journal
 from killick.memory.record import Memory
+from killick.memory.store.journal import Journal
 from killick.results.upkeep import Week
-from killick.trust.recalls import Recalled, repeated_misses
+from killick.trust.recalls import RecallEntry, repeated_misses
 
 _MOST_WEEKS = 12
 
 
 def weeks(
-    recalls: Sequence[Recalled], journal: Journal, memories: Sequence[Memory]
+    recalls: Sequence[RecallEntry], journal: Journal, memories: Sequence[Memory]
 ) -> tuple[Week, ...]:
     outcomes = (each for memory_id in journal.ids() for each in journal.of(memory_id))
     corrections = {each.recall: _week(each.time) for each in outcomes if each.result == "corrected"}

@@ -7,10 +7,10 @@ from itertools import combinations
 
 from killick.evidence.verdicts import Verdict
 from killick.recall.terms import terms
-from killick.results.standing import Chore
+from killick.results.upkeep import Chore
 from killick.trust.conflicts import relation
-from killick.trust.inbox import Letter
-from killick.trust.recalls import ENOUGH_RECALLS, Recalled, gaps
+from killick.trust.inbox import InboxItem
+from killick.trust.recalls import ENOUGH_RECALLS, RecallEntry, gaps
 
 _ALIKE = 0.7
 _LOW_CONFIDENCE = 0.5
@@ -20,8 +20,8 @@ _MOST_COMPARED = 60
 
 def chores(
     verdicts: Sequence[Verdict],
-    letters: Sequence[Letter],
-    recalls: Sequence[Recalled],
+    letters: Sequence[InboxItem],
+    recalls: Sequence[RecallEntry],
     now: datetime,
 ) -> Iterator[Chore]:
     sound = {each.id: each for each in verdicts if each.state != "stale"}
@@ -47,7 +47,7 @@ def chores(
 
 
 def _weak(
-    verdicts: Sequence[Verdict], recalls: Sequence[Recalled], now: datetime
+    verdicts: Sequence[Verdict], recalls: Sequence[RecallEntry], now: datetime
 ) -> Iterator[Chore]:
     recent = [each for each in recalls if each.time >= (now - _COLD).timestamp()]
     used = {memory_id for each in recent for memory_id in each.claims}

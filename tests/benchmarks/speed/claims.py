@@ -13,7 +13,7 @@ from declarations import Declaration, Fact
 from oracle_python import read_python
 from phrasing import claimable, phrase
 
-from killick.evidence.gist import gist_of
+from killick.evidence.claims.claim_signature import signature_of
 
 _SPLIT = Path(__file__).parents[1] / "splits" / "open.json"
 _TEMPLATES = json.loads(_SPLIT.read_text("utf-8"))["phrasings"]
@@ -52,7 +52,7 @@ def notes_on(root: Path, declarations: list[Declaration]) -> Iterator[Note]:
         rng.shuffle(facts)
         for declaration, fact in facts:
             claim = phrase(fact, declaration, "python", _TEMPLATES[fact.kind], rng)
-            if (gist := gist_of(claim)) not in said:
+            if (gist := signature_of(claim)) not in said:
                 said.add(gist)
                 place = declaration.place
                 anchor = _anchor(root, declaration, fact, rng)

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from killick.cli.output import Exit, show
+from killick.cli.parsers import takes_paths
 from killick.project import Project
 from killick.render import payloads, teamwork
 
@@ -11,12 +12,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--step", default="", help="where it stands")
     add("--next", default="", help="what to do next")
     add("--risk", action="append", default=[], metavar="TEXT", help="repeatable")
-    add(
-        "--file",
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="from the root; repeatable (default: the last checkpoint's, and uncommitted ones)",
+    takes_paths(
+        add(
+            "--file",
+            action="append",
+            default=[],
+            metavar="PATH",
+            help="from the root; repeatable (default: the last checkpoint's, and uncommitted ones)",
+        )
     )
     add("--done", action="store_true", help="close the task's checkpoint")
     add("--source", default="cli", metavar="NAME", help="the tool that saves it")

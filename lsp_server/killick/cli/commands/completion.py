@@ -1,7 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
-from killick.cli.completion import SCRIPTS, grammar
+import shtab
+
 from killick.cli.output import Exit
+from killick.cli.parsers import whole_parser
 
 _HOW = """to load it in every shell:
   bash  in ~/.bashrc:                   eval "$(killick completion bash)"
@@ -11,9 +13,9 @@ _HOW = """to load it in every shell:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = _HOW
-    parser.add_argument("shell", choices=SCRIPTS)
+    parser.add_argument("shell", choices=("bash", "zsh", "fish"))
 
 
 def run(options: Namespace) -> Exit:
-    print("\n".join(SCRIPTS[options.shell](grammar())))
+    print(shtab.complete(whole_parser(), options.shell))
     return Exit.FINE

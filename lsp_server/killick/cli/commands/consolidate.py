@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from killick.base.errors import KillickError
 from killick.cli.batch import read_batch
 from killick.cli.output import Exit, read_input, show
-from killick.errors import KillickError
 from killick.project import Project
 from killick.render import reports
 

@@ -2,8 +2,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from killick.base.errors import KillickError
 from killick.cli.output import Exit
-from killick.errors import KillickError
+from killick.cli.parsers import takes_paths
 from killick.project import Project
 from killick.render import text
 from killick.render.graph import FORMATS
@@ -16,7 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--format", choices=FORMATS, help="default: by the suffix of --out, or else html")
     add("--json", action="store_true", help="the same as --format json")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    takes_paths(
+        parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    )
 
 
 def run(options: Namespace) -> Exit:

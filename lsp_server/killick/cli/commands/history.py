@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
-from killick.cli.naming import add_name, require_name
 from killick.cli.output import Exit, show
+from killick.cli.parsers import add_name, require_name
 from killick.project import Project
 from killick.render import payloads, teamwork
 

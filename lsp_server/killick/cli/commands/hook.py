@@ -2,8 +2,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from killick.cli.hooking import answer, event_on_input
-from killick.cli.numbers import positive
 from killick.cli.output import Exit
+from killick.cli.parsers import positive
 from killick.hosts.hook.events import Event
 from killick.hosts.hook.handler import HookOptions, handle
 

@@ -1,13 +1,14 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import datetime
 
+from killick.base.times import parse_time
 from killick.cli.output import Exit, show
+from killick.cli.parsers import takes_paths
 from killick.cli.progress import progress_bar
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.view import View
+from killick.engine.workspace import working_root
 from killick.importing import Importer, discover, report
-from killick.memory.times import parse_time
-from killick.workspace import working_root
 
 _SOURCES = """sources:
   Markdown            a file such as AGENTS.md, or a folder of them
@@ -22,7 +23,7 @@ _SOURCES = """sources:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = _SOURCES
     add = parser.add_argument
-    add("sources", nargs="*", metavar="SOURCE", help="a file or a folder")
+    takes_paths(add("sources", nargs="*", metavar="SOURCE", help="a file or a folder"))
     add("--dry-run", action="store_true", help="show what would be imported, and save nothing")
     add("--since", type=_date, metavar="DATE", help="pass over notes dated before this day")
     add("--discover", action="store_true", help="list what could be imported, opening none of it")

@@ -1,19 +1,22 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from killick.cli.output import Exit, show
+from killick.cli.parsers import takes_paths
+from killick.engine.workspace import named_root
+from killick.hosts.setup import report
+from killick.hosts.setup.plan import Plan
+from killick.hosts.setup.survey import host_in
 from killick.project import Project
 from killick.render import text
-from killick.workspace import named_root
-
-if TYPE_CHECKING:
-    from killick.hosts.setup.plan import Plan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", nargs="?", metavar="DIR", help="default: the current folder")
+    takes_paths(
+        add("folder", nargs="?", metavar="DIR", help="default: the current folder"),
+        only_folders=True,
+    )
     add("--agents", action="store_true", help="add usage notes to AGENTS.md and CLAUDE.md")
     add("--claude-hooks", action="store_true", help="add the hooks to .claude/settings.json")
 
@@ -26,8 +29,6 @@ def run(options: Namespace) -> Exit:
     payload: dict[str, object] = {"root": str(project.root), "store": str(project.store)}
     lines = [text.printable(f"memories are kept in {project.store}")]
     if plan:
-        from killick.hosts.setup import report
-
         plan.apply()
         payload |= report.payload(plan)
         lines += report.lines(plan)
@@ -36,9 +37,6 @@ def run(options: Namespace) -> Exit:
 
 
 def _plan(root: Path, options: Namespace) -> "Plan":
-    from killick.hosts.setup.plan import Plan
-    from killick.hosts.setup.survey import host_in
-
     plan, claude = Plan(root), host_in(root, "claude")
     plan.add([host_in(root, "codex").notes, claude.notes] if options.agents else [])
     plan.add([claude.hooks] if options.claude_hooks else [])

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
-from killick.cli.numbers import whole
 from killick.cli.output import Exit, show
+from killick.cli.parsers import whole
 from killick.cli.progress import progress_bar
 from killick.project import Project
 from killick.render import payloads, reports

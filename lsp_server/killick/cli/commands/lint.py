@@ -2,21 +2,26 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from killick.base.errors import KillickError
 from killick.cli.output import Exit, show
+from killick.cli.parsers import takes_paths
 from killick.code import git
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.view import View
-from killick.errors import KillickError
+from killick.engine.workspace import working_root
 from killick.lint import instruction_files
 from killick.lint.report import as_annotations, as_json, as_text, lint
 from killick.render import ci
 from killick.render.text import one_line
-from killick.workspace import working_root
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="any Markdown (default: the instruction files)")
+    takes_paths(
+        add(
+            "files", nargs="*", metavar="FILE", help="any Markdown (default: the instruction files)"
+        )
+    )
     add("--unresolved", action="store_true", help="also list what is absent but not provably dead")
     add("--fix", action="store_true", help="write the renames that are certain into the files")
     add("--format", choices=ci.FORMATS, help="print for a CI system")

@@ -3,11 +3,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from itertools import chain
 
-from killick import activity
-from killick.cli.numbers import positive
 from killick.cli.output import Exit, show
+from killick.cli.parsers import positive
 from killick.project import Project
 from killick.render.text import one_line, printable
+from killick.userdata import activity
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,9 +8,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from killick.lsp.collector import loading_modules
+    from killick.lsp.main import run_language_server  # pygls is slow to import.
 
-    with loading_modules():
-        from killick.lsp.main import run_language_server
-
-    run_language_server(options.dir)
+    return run_language_server(options.dir)

@@ -1,14 +1,14 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.base.errors import KillickError
 from killick.cli.output import Exit, exit_for, show
-from killick.code.files import Disk
+from killick.code.disk import Disk
 from killick.code.view import View
-from killick.errors import KillickError
-from killick.memory.store import Store
+from killick.engine.workspace import working_root
+from killick.memory.store.folder import Store
 from killick.onboarding import report, survey, unknown
 from killick.onboarding.proposals import SOURCE
 from killick.project import Project
-from killick.workspace import working_root
 
 
 def add_arguments(parser: ArgumentParser) -> None:

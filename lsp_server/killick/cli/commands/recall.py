@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
-from killick.cli.numbers import positive
 from killick.cli.output import Exit, show
+from killick.cli.parsers import positive
 from killick.project import Project
 from killick.render import payloads, recalled
 from killick.trust.gate import CLASSES

@@ -2,12 +2,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import get_args
 
+from killick.base.errors import KillickError
 from killick.cli.batch import read_batch
 from killick.cli.output import Exit, exit_for, read_input, show
-from killick.errors import KillickError
+from killick.memory.format.values import as_typed
 from killick.memory.note import MoreFields
 from killick.memory.record import LINK_TYPES, STATED_KINDS, SUBJECT_LINK_TYPES, Enforce, Voice
-from killick.memory.values import as_typed
 from killick.project import Project
 from killick.render import payloads, text
 

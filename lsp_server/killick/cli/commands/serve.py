@@ -1,8 +1,8 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from killick.cli.numbers import positive
 from killick.cli.output import Exit
+from killick.cli.parsers import positive
 from killick.mcp.address import LOOPBACK, Address
 from killick.mcp.limits import LARGEST_REQUEST, REQUESTS_A_MINUTE, RateLimit
 from killick.project import Project

@@ -1,14 +1,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from killick.base.errors import NoStoreError
 from killick.cli.output import Exit, show
-from killick.errors import NoStoreError
+from killick.engine.workspace import named_root
 from killick.hosts.setup import report
 from killick.hosts.setup.catalog import HOSTS
 from killick.hosts.setup.plan import Plan
 from killick.hosts.setup.survey import host_in
 from killick.project import Project
-from killick.workspace import named_root
+from killick.recall import semantic
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,6 +57,4 @@ def _switch_semantic(options: Namespace) -> str:
         if options.remove:
             return "would switch semantic recall off and delete its model"
         return "would download the model and switch semantic recall on"
-    from killick.recall import semantic
-
     return semantic.switch_off() if options.remove else semantic.switch_on()

@@ -1,13 +1,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from killick.cli.output import Exit, show
 from killick.cli.progress import progress_bar
 from killick.code import git
-from killick.frozen import replace
 from killick.project import Project
 from killick.render import ci, payloads, reports
-from killick.render.annotations import annotations
+from killick.render.ci import annotations
 from killick.results.upkeep import Report
 
 

@@ -1,7 +1,7 @@
 from argparse import Namespace
 
+from killick.base.version import VERSION
 from killick.cli.output import Exit, show
-from killick.version import VERSION
 
 
 def run(options: Namespace) -> Exit:

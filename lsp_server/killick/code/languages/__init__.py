@@ -1,17 +1,11 @@
 """Which language a file is in. A table is imported when its first file is met."""
 
-from __future__ import annotations
-
 import importlib
 import posixpath
+import re
 from functools import cache
-from typing import TYPE_CHECKING
 
-from killick.patterns import lazy_pattern
-
-if TYPE_CHECKING:
-    from killick.code.languages.table import Language
-
+from killick.code.languages.table import Language
 
 # By suffix, by whole name, or by the program that a `#!` line names.
 TABLES = {
@@ -38,7 +32,7 @@ TABLES = {
     "swift:SWIFT": "*.swift",
 }
 _BY_SIGN = {sign: table for table, signs in TABLES.items() for sign in signs.split()}
-_SHEBANG = lazy_pattern(rb"#![ \t]*\S*/(?:env(?:[ \t]+-\S+)*[ \t]+)?([a-z]+)[\d.]*(?!\S)")
+_SHEBANG = re.compile(rb"#![ \t]*\S*/(?:env(?:[ \t]+-\S+)*[ \t]+)?([a-z]+)[\d.]*(?!\S)")
 
 
 def language_of(path: str, data: bytes = b"") -> Language | None:

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from killick.code import literals
 from killick.code.languages.picks import pick, text_of, when
 from killick.code.languages.scoping import Import, Scoping
 from killick.code.languages.table import (
@@ -17,6 +16,7 @@ from killick.code.languages.table import (
     Token,
     types,
 )
+from killick.code.syntax import literals
 
 
 def _word(word: Node) -> str:

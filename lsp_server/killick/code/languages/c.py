@@ -1,10 +1,10 @@
 """C and C++. A `.h` file may be either, so it is read as C++."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tree_sitter import Node
 
-from killick.code import literals
 from killick.code.languages import c_repairs
 from killick.code.languages.picks import chain, pick, text_of, unless, when
 from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
@@ -21,7 +21,7 @@ from killick.code.languages.table import (
     for_types,
     types,
 )
-from killick.frozen import replace
+from killick.code.syntax import literals
 
 _RECORDS = "class_specifier struct_specifier union_specifier"
 _DECLARATIONS = "declaration field_declaration function_definition"

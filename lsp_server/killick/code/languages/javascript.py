@@ -1,6 +1,7 @@
 """JavaScript, TypeScript and TSX, whose grammars share most of their nodes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -8,7 +9,6 @@ from killick.code.languages import javascript_scoping, javascript_spellings, typ
 from killick.code.languages.picks import Pick, chain, every, pick, pick_text, text_of, unless, when
 from killick.code.languages.scoping import THIS_FILE, Import
 from killick.code.languages.table import Declares, Language, Marks, Role, for_types, types
-from killick.frozen import replace
 
 _FUNCTIONS = (
     "function_declaration generator_function_declaration function_signature function_expression "

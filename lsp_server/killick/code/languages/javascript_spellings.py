@@ -4,10 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from killick.code import literals
 from killick.code.languages.picks import chain, pick, pick_text, text_of
 from killick.code.languages.spellings import flattened, group
 from killick.code.languages.table import Respelling, Sort, Spelling, Token, for_types, types
+from killick.code.syntax import literals
 
 _PLAIN_KEY = re.compile(r"(?!\d)[\w$]+|0|[1-9]\d{0,14}")
 _CHAINS = types("member_expression subscript_expression call_expression non_null_expression")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from killick.code import literals
 from killick.code.languages.picks import pick, pick_text, text_of
 from killick.code.languages.repairs import overwrite
 from killick.code.languages.spellings import group, margin_of, nothing
 from killick.code.languages.table import Declaration, Language, Sort, Spelling, Token, for_types
+from killick.code.syntax import literals
 
 _PROSE = (
     rb"(?s)(?P<ignored><!--.*?-->|(?<=\]\()<|>(?=\)))"

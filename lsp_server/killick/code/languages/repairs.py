@@ -7,12 +7,10 @@ still counts.
 import re
 from collections.abc import Iterable
 
-from killick.patterns import lazy_pattern
-
-_COMMENT_OR_STRING = lazy_pattern(
+_COMMENT_OR_STRING = re.compile(
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'""", re.DOTALL
 )
-_BRACKET = lazy_pattern(rb"=>|[][(){}<>]")
+_BRACKET = re.compile(rb"=>|[][(){}<>]")
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _LONGEST_BRACKETS = 4000
 

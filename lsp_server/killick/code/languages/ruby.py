@@ -2,7 +2,6 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from killick.code import literals
 from killick.code.languages.picks import every, pick, pick_text, text_of, when
 from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import margin_of, nothing, single_quoted, single_with_comma
@@ -15,6 +14,7 @@ from killick.code.languages.table import (
     for_types,
     types,
 )
+from killick.code.syntax import literals
 
 _ATTRIBUTES = "attr_reader attr_writer attr_accessor"
 _DEFINERS = "private protected public module_function private_class_method"

@@ -1,12 +1,12 @@
 """The part of a language's table that says what its names refer to."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
 from killick.code.languages.picks import Pick, pick
-from killick.frozen import Frozen
 
 CALL, ITEM = "()", "[]"
 """The steps of a chain such as `pool.get()[0].close` that are no member's name."""
@@ -56,7 +56,8 @@ def guards(kind: str, leaving: str) -> Pick:
     ]
 
 
-class Scoping(Frozen):
+@dataclass(frozen=True)
+class Scoping:
     # Expressions
     names: frozenset[str] = frozenset()
     """Leaves that stand for a variable or a declaration."""
@@ -67,25 +68,27 @@ class Scoping(Frozen):
     selves: frozenset[str] = frozenset()
     supers: frozenset[str] = frozenset()
     """The words for the object that a method belongs to, and for its base."""
-    steps: Mapping[str, Step] = {}
-    labels: Mapping[str, Pick] = {}
+    steps: Mapping[str, Step] = field(default_factory=dict)
+    labels: Mapping[str, Pick] = field(default_factory=dict)
     """Names that refer to nothing in scope, such as that of a keyword argument."""
-    choices: Mapping[str, Pick] = {}
+    choices: Mapping[str, Pick] = field(default_factory=dict)
     """The values that an expression may give or hold, as in `a or b` and `[a, b]`."""
-    returns: Mapping[str, Pick] = {}
+    returns: Mapping[str, Pick] = field(default_factory=dict)
     result_types: Pick | None = None
     """Of a function."""
-    implied_members: Mapping[str, Callable[[Node], Iterable[tuple[Node, str]]]] = {}
+    implied_members: Mapping[str, Callable[[Node], Iterable[tuple[Node, str]]]] = field(
+        default_factory=dict
+    )
     """The members that a node uses without a dot, each with its object: `a + b`, `{ x } = a`."""
     own_class: frozenset[str] = frozenset()
     """Members that lead from an object to its class."""
-    tested_types: Mapping[str, Pick] = {}
+    tested_types: Mapping[str, Pick] = field(default_factory=dict)
     """Where a class is only compared with, as in `isinstance`, and no object of it is made."""
-    requested_types: Mapping[str, Pick] = {}
+    requested_types: Mapping[str, Pick] = field(default_factory=dict)
     """Where a call may be given the class of its result, as `inject(Store)` is."""
-    loaded: Mapping[str, Callable[[Node], Iterable[Import]]] = {}
+    loaded: Mapping[str, Callable[[Node], Iterable[Import]]] = field(default_factory=dict)
     """The module that an expression loads, as `import("./page")` does."""
-    templates: Mapping[str, str] = {}
+    templates: Mapping[str, str] = field(default_factory=dict)
     """For a string or a macro, a pattern that finds the names and paths in it."""
     macros: frozenset[str] = frozenset()
     """Code that has no tree. Each word in it may be a name."""
@@ -96,8 +99,8 @@ class Scoping(Frozen):
     """Other nodes whose variables end where they do."""
     classes: frozenset[str] = frozenset()
     """Nodes in which an assignment makes a member, not a variable."""
-    binds: Mapping[str, Binds] = {}
-    patterns: Mapping[str, Pick] = {}
+    binds: Mapping[str, Binds] = field(default_factory=dict)
+    patterns: Mapping[str, Pick] = field(default_factory=dict)
     """Where the names are in `(a, b)`, `*rest` and the like."""
     named_locally: frozenset[str] = frozenset()
     """Functions and classes whose `name` is a variable of the function around them."""
@@ -105,10 +108,10 @@ class Scoping(Frozen):
     """Statements that say that their names belong further out."""
     hoists: bool = False
     """Whether a variable is local before the statement that makes it, too."""
-    local_imports: Mapping[str, Callable[[Node], Iterable[Import]]] = {}
-    assignments: Mapping[str, Pick] = {}
+    local_imports: Mapping[str, Callable[[Node], Iterable[Import]]] = field(default_factory=dict)
+    assignments: Mapping[str, Pick] = field(default_factory=dict)
     """What a node assigns to."""
-    initializers: Mapping[str, Pick] = {}
+    initializers: Mapping[str, Pick] = field(default_factory=dict)
     """For a node that sets a field in a literal such as `Cache{ttl: 30}`, the literal's type."""
     setters: frozenset[str] = frozenset()
     """Functions that change their first argument."""
@@ -118,7 +121,7 @@ class Scoping(Frozen):
     """A function that runs when its file is loaded."""
 
     # What a declaration means
-    annotations: Mapping[str, Pick] = {}
+    annotations: Mapping[str, Pick] = field(default_factory=dict)
     """The parts of a node that are only there for a type checker."""
     unwrapped: frozenset[str] = frozenset()
     """Nodes that an annotation or an `export` adds or renames, and so only their children count."""
@@ -129,11 +132,11 @@ class Scoping(Frozen):
     only_a_type: str = ""
     """Matches a declaration that is not there at run time, from its start to its name."""
     has_keyword_arguments: bool = False
-    conditions: Mapping[str, Pick] = {}
+    conditions: Mapping[str, Pick] = field(default_factory=dict)
     """For a node around a statement, the parts that decide whether and how it runs."""
     directives: str = ""
     """How a line starts that opens, continues or ends a conditional, as `#if` does."""
-    ordered: Mapping[str, str] = {}
+    ordered: Mapping[str, str] = field(default_factory=dict)
     """Members of an enum, with a pattern for those whose value comes from their place."""
     lists: frozenset[str] = frozenset()
     """Nodes in which the place of every item counts."""

@@ -2,9 +2,9 @@
 
 import re
 
+import yaml
 from tree_sitter import Node
 
-from killick.code import literals
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.repairs import code_only, overwrite
 from killick.code.languages.scoping import Scoping
@@ -17,6 +17,7 @@ from killick.code.languages.table import (
     for_types,
     types,
 )
+from killick.code.syntax import literals
 
 
 def _without_trailing_commas(data: bytes) -> bytes:
@@ -46,8 +47,6 @@ def _yaml_string(scalar: Node) -> str:
     is_quoted = scalar.type.endswith("quote_scalar")
     if "\n" not in text and scalar.type != "block_scalar" and not pick(scalar, "*"):
         return literals.quote(text[1:-1] if is_quoted else text)
-    import yaml  # Slow to import, and needed only for folding and escapes.
-
     try:
         return literals.quote(str(yaml.load(f"- {text}\n", yaml.BaseLoader)[0]))
     except yaml.YAMLError:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from killick.code import literals
 from killick.code.languages.picks import Pick, pick, text_of
 from killick.code.languages.table import Respelling, Sort, Spelling, StringBody, Token
-from killick.patterns import lazy_pattern
+from killick.code.syntax import literals
 
-_LEXEME = lazy_pattern(
+_LEXEME = re.compile(
     rb"(?P<comment>/\*.*?(?:\*/|\Z)|//[^\n]*|\\\n)"
     rb'|"(?P<string>(?:[^"\\\n]|\\.)*)"'
     rb"|(?P<number>\.?\d[\w.]*)"

@@ -1,6 +1,7 @@
 """The form of a language's table. Outlines, fingerprints and facts are all driven by it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple, TypeVar
 
@@ -8,7 +9,6 @@ from tree_sitter import Node
 
 from killick.code.languages.picks import Pick, pick
 from killick.code.languages.scoping import Import, Scoping
-from killick.frozen import Frozen
 
 Kind = Literal[
     "function", "method", "class", "type", "constant", "field", "module", "key", "heading"
@@ -138,9 +138,8 @@ def for_types(names: str, entry: _Entry) -> dict[str, _Entry]:
     return dict.fromkeys(names.split(), entry)
 
 
-class Language(Frozen):
-    __eq__, __hash__ = object.__eq__, object.__hash__
-
+@dataclass(frozen=True, eq=False)
+class Language:
     name: str
     grammar: str
     """`module:function`, loaded on first use."""
@@ -158,7 +157,7 @@ class Language(Frozen):
     """Syntax errors under the root that the grammar accepts."""
 
     # Outline
-    declarations: Mapping[str, Declares | list[Declares]] = {}
+    declarations: Mapping[str, Declares | list[Declares]] = field(default_factory=dict)
     containers: frozenset[str] = frozenset()
     """Searched for declarations, without adding to their names."""
     wrappers: frozenset[str] = frozenset()
@@ -185,7 +184,9 @@ class Language(Frozen):
     raw_strings: frozenset[str] = frozenset()
     distinct_strings: frozenset[str] = frozenset()
     """Characters, symbols and others that do not mean the same as a string of their text."""
-    string_bodies: Mapping[str, Callable[[Node, bytes], StringBody | None]] = {}
+    string_bodies: Mapping[str, Callable[[Node, bytes], StringBody | None]] = field(
+        default_factory=dict
+    )
     """For strings that are more than a prefix and a pair of quotes."""
     plain_prefixes: str = "r@$#"
     """Letters before a quote that change how a string is written, not what it is."""
@@ -195,12 +196,12 @@ class Language(Frozen):
     interpolations: frozenset[str] = frozenset()
     numbers: frozenset[str] = frozenset()
     constants: frozenset[str] = types("true false null")
-    readers: Mapping[str, Callable[[Node], str | None]] = {}
+    readers: Mapping[str, Callable[[Node], str | None]] = field(default_factory=dict)
     """The value of a literal with rules of its own. None leaves the node to the fields above."""
 
     # Fingerprint
     comments: frozenset[str] = types("comment")
-    documentation: Mapping[str, Callable[[Node], bool]] = {}
+    documentation: Mapping[str, Callable[[Node], bool]] = field(default_factory=dict)
     """Tells which nodes of a type are comments in all but syntax, as docstrings are."""
     transparent: frozenset[str] = types("parenthesized_expression")
     """Nodes that group and mean nothing themselves."""
@@ -210,23 +211,23 @@ class Language(Frozen):
     """Nodes in which they do say more, as in `for (;a;)`."""
     verbatim: frozenset[str] = frozenset()
     """Nodes in which every character counts."""
-    synonyms: Mapping[str, str] = {}
+    synonyms: Mapping[str, str] = field(default_factory=dict)
     """Node types that differ from another only in spelling."""
-    respellings: Mapping[str, Respelling] = {}
+    respellings: Mapping[str, Respelling] = field(default_factory=dict)
 
     # Facts
-    roles: Mapping[str, Sequence[Marks]] = {}
+    roles: Mapping[str, Sequence[Marks]] = field(default_factory=dict)
     names: frozenset[str] = types("identifier")
     """Leaves that may stand for a constant."""
     paths: frozenset[str] = frozenset()
     """Nodes such as `a.b` and `a::b`."""
-    heads: Mapping[str, Pick] = {}
+    heads: Mapping[str, Pick] = field(default_factory=dict)
     """Where the name is in `Name(...)`, `Name<T>`, `*name` and the like."""
-    casts: Mapping[str, Pick] = {}
+    casts: Mapping[str, Pick] = field(default_factory=dict)
     """Where the value is in `30 as const` and the like."""
 
     # Names
-    scoping: Scoping = Scoping()
+    scoping: Scoping = field(default_factory=Scoping)
     imports: Callable[[Node], Iterable[Import]] | None = None
     """The imports under the root."""
     index_files: tuple[str, ...] = ()

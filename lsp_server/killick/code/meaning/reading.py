@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from killick.base.digests import digest
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Language, Sort, Token
@@ -23,8 +24,7 @@ from killick.code.meaning.references import ASSIGNED, UNKNOWN, Reference, Referr
 from killick.code.meaning.scopes import Binding, Scope, Scopes
 from killick.code.meaning.writes import is_of, writes_to
 from killick.code.source import Source
-from killick.code.tokens import Speller
-from killick.digests import digest
+from killick.code.syntax.tokens import Speller
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _PATH_SEPARATORS = (".", "::")

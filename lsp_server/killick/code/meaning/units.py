@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from killick.base.lru import LruCache
 from killick.code.meaning.conditions import conditions_of, directives_over
 from killick.code.meaning.extents import (
     AT_STARTUP,
@@ -15,11 +16,10 @@ from killick.code.meaning.extents import (
 from killick.code.meaning.reading import Reader, Reading
 from killick.code.meaning.scopes import Scopes, ancestors_of
 from killick.code.names import split_name
-from killick.code.recent import Recent
 from killick.code.source import Source, Symbol
 
 _IMPORTING = re.compile(rb"\b(?:import|exports?|require|use|using|mod)\b")
-_BY_TEXT: Recent[object, Reading] = Recent(budget=5_000)
+_BY_TEXT: LruCache[object, Reading] = LruCache(budget=5_000)
 """So that a key typed in one function does not have the others of its file read again."""
 
 

@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from killick.code import literals
 from killick.code.languages import family_of, language_of
 from killick.code.languages.table import Language
 from killick.code.source import Source, Symbol
+from killick.code.syntax import literals
 from killick.code.view import View, shared
 
 _MOST_EXTENDED_CONFIGS = 4

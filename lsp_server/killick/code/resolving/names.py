@@ -9,9 +9,9 @@ from killick.code.languages import family_of
 from killick.code.languages.scoping import THIS_FILE, Import
 from killick.code.meaning.extents import is_class
 from killick.code.names import fold, join_name
+from killick.code.prefilter import namesakes
 from killick.code.purposes import is_beside_the_program
 from killick.code.resolving.modules import files_in, module_files
-from killick.code.sieve import namesakes
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from killick.code.source import Symbol
 from killick.code.view import View
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.contradictions.check import Code, Contradiction
 from killick.evidence.contradictions.errors import Errors
 from killick.evidence.contradictions.sources import Sources

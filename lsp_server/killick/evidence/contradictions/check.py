@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from killick.code.source import Symbol
 from killick.code.view import View
-from killick.evidence import english, usage
-from killick.evidence.claims import UNITS, Claim
-from killick.evidence.english import words
-from killick.evidence.holdings import Held, Holdings
-from killick.evidence.mentions import Mention
+from killick.evidence.claims import english, usage
+from killick.evidence.claims.claim import UNITS, Claim
+from killick.evidence.claims.english import words
+from killick.evidence.claims.mentions import Mention
+from killick.evidence.pins.holdings import Held, Holdings
 from killick.evidence.verdicts import Place
 
 MOST_NAMED = 3

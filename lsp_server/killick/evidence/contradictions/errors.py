@@ -5,17 +5,17 @@ import re
 
 from killick.code.languages.table import Role
 from killick.code.names import last_part
-from killick.code.resolve import RECEIVERS, ancestors
-from killick.evidence import usage
+from killick.code.resolving.resolve import RECEIVERS, ancestors
+from killick.evidence.claims import usage
+from killick.evidence.claims.english import words
+from killick.evidence.claims.mentions import Mention
 from killick.evidence.contradictions.check import (
     ARTICLES,
     MOST_NAMED,
     Check,
     Contradiction,
 )
-from killick.evidence.english import words
-from killick.evidence.holdings import Held, distinct
-from killick.evidence.mentions import Mention
+from killick.evidence.pins.holdings import Held, distinct
 
 _RAISING = words("raises raise throws throw")
 # What the language itself raises, without a `raise` to show for it.

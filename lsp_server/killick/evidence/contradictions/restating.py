@@ -3,16 +3,16 @@
 from killick.code.names import last_part
 from killick.code.resolving.names import symbol_at
 from killick.code.view import View
-from killick.evidence import english, usage
-from killick.evidence.claims import Claim
+from killick.evidence.claims import english, usage
+from killick.evidence.claims.claim import Claim
+from killick.evidence.claims.claim_signature import signature_of
 from killick.evidence.contradictions.values import is_given_to
-from killick.evidence.denials import denied_words
-from killick.evidence.gist import gist_of
-from killick.evidence.holdings import Holdings
-from killick.evidence.losses import Loss, find_loss
-from killick.evidence.pin_roles import ABSENT, ACTION, VERSION
-from killick.evidence.pins import text_of
-from killick.evidence.sketch import Sketch
+from killick.evidence.moves.sketch import Sketch
+from killick.evidence.pins.choosing import text_of
+from killick.evidence.pins.denials import denied_words
+from killick.evidence.pins.holdings import Holdings
+from killick.evidence.pins.losses import Loss, find_loss
+from killick.evidence.pins.roles import ABSENT, ACTION, VERSION
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory, Pin, anchor_kind
 
@@ -23,7 +23,7 @@ def restated(view: View, new: Memory, old: Verdict) -> Evidence | None:
     added = (each for each in new.anchors if each not in known)
     if any(anchor_kind(each) == "symbol" or not new.is_implied(each) for each in added):
         return None  # It is said of other code.
-    claim, is_reworded = Claim(new.claim), gist_of(new.claim) != gist_of(old.claim)
+    claim, is_reworded = Claim(new.claim), signature_of(new.claim) != signature_of(old.claim)
     for evidence in old.anchors:
         if evidence.state != "stale" or evidence.reason_code in ("unparsed", "invalid"):
             continue

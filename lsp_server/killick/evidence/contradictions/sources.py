@@ -5,11 +5,11 @@ import sys
 
 from killick.code.languages.table import Role
 from killick.code.names import last_part
-from killick.code.resolve import RECEIVERS
-from killick.evidence import usage
+from killick.code.resolving.resolve import RECEIVERS
+from killick.evidence.claims import usage
+from killick.evidence.claims.english import words
+from killick.evidence.claims.mentions import Mention
 from killick.evidence.contradictions.check import MOST_NAMED, Check, Contradiction
-from killick.evidence.english import words
-from killick.evidence.mentions import Mention
 from killick.evidence.verdicts import Place
 
 _CALLING = words("calls invokes")

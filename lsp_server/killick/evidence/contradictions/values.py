@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise, permutations
 
-from killick.code import literals
 from killick.code.languages.table import Role
 from killick.code.names import grouped, last_part
 from killick.code.source import Symbol
-from killick.evidence import english, usage
-from killick.evidence.claims import UNITS, Claim
+from killick.code.syntax import literals
+from killick.evidence.claims import english, usage
+from killick.evidence.claims.claim import UNITS, Claim
+from killick.evidence.claims.english import words
+from killick.evidence.claims.mentions import Mention
 from killick.evidence.contradictions.check import MEASURES, MOST_NAMED, Check, Contradiction
-from killick.evidence.english import words
-from killick.evidence.holdings import Held, distinct
-from killick.evidence.mentions import Mention
-from killick.evidence.pins import sort_of
+from killick.evidence.pins.choosing import sort_of
+from killick.evidence.pins.holdings import Held, distinct
 
 _MOST_FACTORS = 12
 _LINKS = words("is are has a the to of for by value set currently now still equals = : ( )")

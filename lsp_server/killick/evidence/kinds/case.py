@@ -1,14 +1,15 @@
 """What the check of one anchor has to go on, and the findings that all kinds share."""
 
+import difflib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence.anchors import Anchor
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.verdicts import Evidence, Place, ReasonCode, Rewording
-from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 
@@ -67,8 +68,6 @@ def which_of(candidates: Sequence[str]) -> str:
 
 def nearest(wanted: str, known: Iterable[str], separator: str) -> str | None:
     """The known name or path that a mistyped one most likely means."""
-    import difflib
-
     known = list(known)
     leaf = wanted.rpartition(separator)[2].lower()
     same_leaf = [each for each in known if each.rpartition(separator)[2].lower() == leaf]

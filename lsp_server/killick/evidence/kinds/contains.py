@@ -1,21 +1,24 @@
 """`contains:` holds while its pattern matches, and matches code if it did so when sealed."""
 
+import difflib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+import re2
+
 from killick.code.source import Source, Symbol
 from killick.code.text import Span
-from killick.evidence import rewording
 from killick.evidence.anchors import AnchorError
 from killick.evidence.kinds import matched
 from killick.evidence.kinds import path as path_kind
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed
-from killick.evidence.pin_roles import shown
+from killick.evidence.pins import rewording
+from killick.evidence.pins.roles import shown
 from killick.evidence.verdicts import Evidence, Place
-from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 # An escape, a character class, or a run of spaces that no quantifier follows.
@@ -157,8 +160,6 @@ def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
 
 
 def _closest_line(source: Source, pattern: str, within: Span | None) -> int | None:
-    import difflib
-
     wanted = re.sub(r"\\[A-Za-z]|[\\^$*+?]", "", pattern)
     words = [word for word in re.findall(r"\w+", wanted) if len(word) > 1]
     numbers = (
@@ -206,8 +207,6 @@ def _matches_anything(pattern: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _compile(pattern: str) -> Any:
-    import re2  # Linear in the text, whatever the pattern, which Python's `re` is not.
-
     options = re2.Options()
     options.log_errors = False
     relaxed = _PIECE.sub(lambda piece: r"[ \t]+" if piece[1] else piece[0], pattern)

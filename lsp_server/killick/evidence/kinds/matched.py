@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from killick.base.digests import digest
 from killick.code.meaning.conditions import conditions_of
 from killick.code.source import Source
-from killick.digests import digest
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.verdicts import Rewording
 from killick.memory.record import Pin
 

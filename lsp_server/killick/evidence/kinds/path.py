@@ -1,16 +1,16 @@
 """`exists:` holds while a path exists, and `file:` while its content is as sealed."""
 
 import posixpath
+from dataclasses import replace
 
+from killick.base.digests import digest
 from killick.code.source import Source
 from killick.code.view import View
-from killick.digests import digest
-from killick.evidence import rewording
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
-from killick.evidence.sketch import Sketch, sketch_of
-from killick.evidence.twins import Fit, record_twins, successors
+from killick.evidence.moves.lookalikes import Fit, record_lookalikes, successors
+from killick.evidence.moves.sketch import Sketch, sketch_of
+from killick.evidence.pins import rewording
 from killick.evidence.verdicts import FILE, Change, Evidence, Place
-from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 # The share of its lines that an edited file must have kept, under its own name and under another.
@@ -27,7 +27,7 @@ def seal(case: Case) -> AnchorSeal:
         sketch=str(_sketch(view, path, is_folder=source is None)),
         blobs=((path, source.blob_id),) if source and case.anchor.kind != "exists" else (),
     )
-    twins, crowded = record_twins(path, _fits(view, path, sealed, _TWIN_MARGIN))
+    twins, crowded = record_lookalikes(path, _fits(view, path, sealed, _TWIN_MARGIN))
     return replace(sealed, twins=twins, crowded=crowded)
 
 

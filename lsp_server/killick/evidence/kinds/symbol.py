@@ -2,26 +2,26 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.meaning.units import excerpt_of
 from killick.code.names import join_name, split_name
 from killick.code.resolving.names import symbol_at
 from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
-from killick.evidence import rewording
 from killick.evidence.anchors import Anchor
-from killick.evidence.holdings import Holdings
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
-from killick.evidence.losses import Loss, find_loss
-from killick.evidence.moves import follow, seal_identity
-from killick.evidence.pin_roles import shown
-from killick.evidence.pins import choose_pins
+from killick.evidence.moves.following import follow, seal_identity
+from killick.evidence.moves.sketch import Sketch
+from killick.evidence.pins import rewording
+from killick.evidence.pins.choosing import choose_pins
+from killick.evidence.pins.holdings import Holdings
+from killick.evidence.pins.losses import Loss, find_loss
+from killick.evidence.pins.roles import shown
 from killick.evidence.reach.comparison import change_of, changes_since
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
 from killick.evidence.reach.walk import reach_of
-from killick.evidence.sketch import Sketch
 from killick.evidence.verdicts import SHAPE, Change, Evidence, Place
-from killick.frozen import replace
 from killick.memory.record import AnchorSeal
 
 
@@ -166,10 +166,10 @@ def _own_change(case: Case, symbol: Symbol | None) -> tuple[Change]:
         return (change_of(case.view, sealed, sealed.reach.dependencies[0], f"{path}::{name}"),)
     change = Change(path, name, "gone", f"{path}::{name}", sort=SHAPE, sealed_code=sealed.shape)
     if symbol:
-        change = change._replace(
-            path=symbol.path, symbol=symbol.name, fate="edited", now=symbol.address
+        change = replace(
+            change, path=symbol.path, symbol=symbol.name, fate="edited", now=symbol.address
         )
-        change = change._replace(code=symbol.shape, place=Place(symbol.path, symbol.name_spans[0]))
+        change = replace(change, code=symbol.shape, place=Place(symbol.path, symbol.name_spans[0]))
     return (change,)
 
 

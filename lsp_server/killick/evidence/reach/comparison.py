@@ -6,7 +6,7 @@ from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.meaning.units import excerpt_of
 from killick.code.source import Symbol
 from killick.code.view import View, shared
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.reach.fingerprints import (
     DECLARATION,
     IMPORT,

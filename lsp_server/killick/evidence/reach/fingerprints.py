@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from killick.base.digests import digest
 from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.units import reading_of
@@ -15,9 +16,8 @@ from killick.code.resolving.setters import set_elsewhere
 from killick.code.resolving.uses import meanings_of, reading_at
 from killick.code.source import Source
 from killick.code.view import View, shared
-from killick.digests import digest
-from killick.evidence.claims import Claim
-from killick.evidence.sketch import short_hash
+from killick.evidence.claims.claim import Claim
+from killick.evidence.moves.sketch import short_hash
 
 DECLARATION, IMPORT = "declaration", "import"
 _LENGTH = 10

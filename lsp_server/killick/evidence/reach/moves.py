@@ -9,7 +9,7 @@ from killick.code.resolving.guesses import members_named
 from killick.code.resolving.names import is_private, symbol_at
 from killick.code.resolving.uses import reading_at, uses_of
 from killick.code.view import View
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.reach.fingerprints import (
     DECLARATION,
     Renaming,

@@ -13,7 +13,7 @@ from killick.code.resolving.uses import Lookup, reading_at, results_of, uses_of
 from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence import privacy
-from killick.evidence.claims import Claim
+from killick.evidence.claims.claim import Claim
 from killick.evidence.reach.fingerprints import (
     DECLARATION,
     IMPORT,

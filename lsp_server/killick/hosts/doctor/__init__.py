@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from killick.errors import KillickError
-from killick.evidence.sturdiness import FragileAnchor
+from killick.base.errors import KillickError
+from killick.engine.workspace import named_root
+from killick.evidence.advice import FragileAnchor
 from killick.hosts.doctor import configuration, grammars, programs, store
 from killick.hosts.doctor.findings import Finding, fault
 from killick.project import Project
-from killick.workspace import named_root
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.hosts.doctor.findings import Finding, advice, fault, ok
 from killick.hosts.setup.catalog import HOSTS, Host
 from killick.hosts.setup.files import File

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from killick.code.languages import TABLES, load
-from killick.code.parsing import parse
+from killick.code.syntax.parsing import parse
 from killick.hosts.doctor.findings import Finding, fault, ok
 
 

@@ -14,9 +14,9 @@ from typing import TextIO
 import mcp
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
+from killick.base.version import VERSION
 from killick.hosts.doctor.findings import Finding, advice, fault, ok
 from killick.mcp.tools import TOOLS
-from killick.version import VERSION
 
 _PATIENCE_SECONDS = 60
 

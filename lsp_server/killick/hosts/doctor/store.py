@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from killick.home import cache_home, data_home
 from killick.hosts.doctor.findings import Finding, advice, fault, ok
 from killick.project import Project
 from killick.render import text
+from killick.userdata.folders import cache_home, data_home
 
 
 def check_folders(project: Project) -> Iterator[Finding]:

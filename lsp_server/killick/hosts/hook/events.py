@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Literal
 
-from killick.frozen import Frozen
 from killick.hosts.hook.tools import ToolUse, read_tool_use
 
 Moment = Literal["start", "prompt", "before", "after", "stop"]
@@ -23,7 +23,8 @@ _MOMENTS: dict[str, Moment] = {
 }
 
 
-class Event(Frozen):
+@dataclass(frozen=True)
+class Event:
     name: str
     """As the host spells it."""
     moment: Moment | None

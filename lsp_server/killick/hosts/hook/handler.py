@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from killick import activity
-from killick.briefing import DEFAULT_BUDGET, Briefing
-from killick.code.files import is_project_code
+from killick.code.disk import is_project_code
+from killick.engine.conversation import DEFAULT_BUDGET, Conversation
+from killick.engine.workspace import named_root, store_above
 from killick.hosts.hook.events import Event
 from killick.hosts.hook.replies import frame
 from killick.hosts.hook.tools import ToolUse, edits_in_transcript
-from killick.workspace import named_root, store_above
+from killick.userdata import activity
 
 
 class HookOptions(NamedTuple):
@@ -25,7 +25,7 @@ def handle(event: Event, options: HookOptions) -> str:
     folder = Path(event.folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
     root = named_root(options.root) or store_above(folder).root
     is_hurried = event.moment != "start"
-    briefing = Briefing(root, event.session, event.agent, options.is_rehearsal, is_hurried)
+    briefing = Conversation(root, event.session, event.agent, options.is_rehearsal, is_hurried)
     # With a named root, the agent may be working somewhere else altogether.
     base = folder if event.folder else briefing.root
     with briefing.turn:
@@ -38,7 +38,7 @@ def handle(event: Event, options: HookOptions) -> str:
     return context
 
 
-def _lines(briefing: Briefing, event: Event, base: Path, options: HookOptions) -> list[str]:
+def _lines(briefing: Conversation, event: Event, base: Path, options: HookOptions) -> list[str]:
     budget = options.budget or DEFAULT_BUDGET
     if event.moment == "start":
         return _unless_repeated(briefing, event, briefing.start())
@@ -57,14 +57,14 @@ def _lines(briefing: Briefing, event: Event, base: Path, options: HookOptions) -
     return []
 
 
-def _unless_repeated(briefing: Briefing, event: Event, lines: list[str]) -> list[str]:
+def _unless_repeated(briefing: Conversation, event: Event, lines: list[str]) -> list[str]:
     """These are said again and again, so a second delivery has to be told by its timing."""
     is_news = lines and not briefing.is_repeat(f"{event.moment} {event.cause} {event.prompt}")
     return lines if is_news and event.can_answer else []
 
 
 def _tool_lines(
-    briefing: Briefing, event: Event, tool: ToolUse, paths: list[str], budget: int
+    briefing: Conversation, event: Event, tool: ToolUse, paths: list[str], budget: int
 ) -> list[str]:
     is_after = event.moment == "after"
     advice = []
@@ -79,7 +79,7 @@ def _tool_lines(
     return briefing.for_tool(paths, tool.search, tool.command, event.cause, budget)
 
 
-def _before(briefing: Briefing, tool: ToolUse, paths: list[str]) -> dict[str, str]:
+def _before(briefing: Conversation, tool: ToolUse, paths: list[str]) -> dict[str, str]:
     """An edited file's earlier text, where the edit can be undone for certain."""
     if not (tool.replacement and len(paths) == 1):
         return {}
@@ -87,7 +87,7 @@ def _before(briefing: Briefing, tool: ToolUse, paths: list[str]) -> dict[str, st
     return {paths[0]: now.replace(new, old)} if now.count(new) == 1 else {}
 
 
-def _paths(project: Briefing, base: Path, given: Iterable[str]) -> list[str]:
+def _paths(project: Conversation, base: Path, given: Iterable[str]) -> list[str]:
     files = (
         Path(os.path.realpath(base / each.replace("\\", "/")))
         for each in given

@@ -3,24 +3,21 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from killick.frozen import Frozen
-from killick.patterns import lazy_pattern
-
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
-_EDITING = lazy_pattern(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
-_PATCHED_FILE = lazy_pattern(
-    r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE
-)
+_EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE)
 _MOST_WORDS = 200
 # Of a path or a search. A script that is written through the shell can be far longer.
 _LONGEST = 4_096
 _TRANSCRIPT_BYTES = 4 * 2**20
 
 
-class ToolUse(Frozen):
+@dataclass(frozen=True)
+class ToolUse:
     kind: Literal["look", "edit", "shell"]
     paths: tuple[str, ...] = ()
     """As the agent gave them. For a shell command, any word that could be one."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from killick.atomic import replace_file
-from killick.errors import KillickError
+from killick.base.atomic import replace_file
+from killick.base.errors import KillickError
 from killick.hosts.setup.formats.lines import MalformedError
 
 _ENCODINGS = {

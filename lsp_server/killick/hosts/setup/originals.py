@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from killick.home import cache_folder
 from killick.hosts.setup.files import File
+from killick.userdata.folders import cache_folder
 
 
 def keep(original: File, edited: File) -> None:

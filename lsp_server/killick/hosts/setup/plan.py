@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.hosts.setup import originals, survey
 from killick.hosts.setup.catalog import Host
 from killick.hosts.setup.files import File, save_all

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.hosts.setup.catalog import HOSTS, Host
 from killick.hosts.setup.files import File
 from killick.hosts.setup.formats.jsonc import JsonDocument

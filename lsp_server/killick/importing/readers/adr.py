@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import PurePath
 
+from killick.base.times import parse_time
 from killick.importing.blocks import Block, Document
 from killick.importing.candidates import Candidate, File
 from killick.importing.prose import claim_and_rest
-from killick.memory.times import parse_time
 
 _FOLDER = re.compile(r"adrs?|(?:[\w-]+[-_])?decisions?(?:[-_](?:records|log))?", re.IGNORECASE)
 _NO_RECORD = re.compile(r"readme|index|(?:.*[-_])?template", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import claim_and_rest
 

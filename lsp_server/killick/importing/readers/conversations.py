@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.importing.candidates import LARGEST_EXPORT, Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import flowed, sentences
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.importing.blocks import Document
 from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import claim_and_rest, paragraphs
-from killick.memory.front_matter import read_document
-from killick.memory.matter import FormatError, Value
+from killick.memory.format.front_matter import FormatError, Value, read_document
 from killick.memory.record import Kind
 
 _WITHDRAWN = re.compile(r"retract|withdr[ae]w|supersed|reject|den[yi]|refut")

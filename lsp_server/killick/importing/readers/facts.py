@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from killick.errors import KillickError
+from killick.base.errors import KillickError
 from killick.importing.candidates import LARGEST_EXPORT, Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import flowed
-from killick.memory.values import as_typed, encode
+from killick.memory.format.values import as_typed, encode
 
 _FORM = '{"entity": "api", "key": "port", "value": 8080}'
 _DATE_KEYS = ("updated_at", "updated", "at", "ts", "timestamp", "date", "created_at", "created")

@@ -5,7 +5,7 @@ import json
 from killick.render import payloads
 from killick.render.graph.conditions import condition_of
 from killick.render.graph.network import Network
-from killick.results.team import Graph
+from killick.results.teamwork import Graph
 
 
 def as_json(graph: Graph) -> str:

@@ -6,7 +6,7 @@ from textwrap import wrap
 from killick.render import text
 from killick.render.graph.conditions import condition_of
 from killick.render.graph.network import Network
-from killick.results.team import Graph
+from killick.results.teamwork import Graph
 
 _LINE, _MOST_LINES = 44, 12
 _FILLS = {

@@ -12,7 +12,7 @@ from killick.render.graph.conditions import MEANINGS
 from killick.render.graph.data import payload
 from killick.render.graph.layout import lay_out
 from killick.render.graph.network import Network
-from killick.results.team import Graph
+from killick.results.teamwork import Graph
 
 _STYLES = ("theme.css", "page.css", "map.css", "panel.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

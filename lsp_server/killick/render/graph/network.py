@@ -7,7 +7,7 @@ from typing import Literal, Self
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import LINK_TYPES
 from killick.render.graph.places import Place, Places
-from killick.results.team import Graph
+from killick.results.teamwork import Graph
 
 
 @dataclass(frozen=True)

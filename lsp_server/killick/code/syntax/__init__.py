@@ -1,0 +1,1 @@
+"""From one file's text to its tree, declarations, tokens and facts."""

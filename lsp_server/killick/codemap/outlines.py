@@ -1,0 +1,75 @@
+"""What a map needs of a file's declarations. It is kept in the memo, since a parse is dear."""
+
+from typing import NamedTuple
+
+from killick.code.languages.table import Kind
+from killick.code.source import Source, Symbol
+from killick.code.syntax.trees import TREES
+from killick.code.text import Text
+from killick.userdata.cache import Memo
+
+_OUTLINES = "outline"
+
+
+class Entry(NamedTuple):
+    name: str
+    parts: tuple[str, ...]
+    kind: Kind
+    start_line: int
+    """Counted from 1."""
+    end_line: int
+    offsets: tuple[tuple[int, int], ...]
+    """The start and end of each of its declarations."""
+    is_outermost: bool
+    is_exported: bool
+
+    @property
+    def leaf(self) -> str:
+        return self.parts[-1]
+
+    def holds(self, needle: bytes, source: Source) -> bool:
+        return any(source.text.data.find(needle, start, end) >= 0 for start, end in self.offsets)
+
+
+def outline_of(source: Source, memo: Memo) -> list[Entry]:
+    """In the order of the file."""
+    if (kept := memo.get(_OUTLINES, source.path, source.digest)) is not None:
+        return list(map(Entry._make, kept))
+    entries = _parsed_outline(source)
+    memo.put(_OUTLINES, source.path, source.digest, list(map(tuple, entries)))
+    return entries
+
+
+def _parsed_outline(source: Source) -> list[Entry]:
+    """From a copy, whose tree nobody else can be using: a map may parse dozens of large files."""
+    copy = Source(source.path, Text(source.text.data))
+    entries = list(map(_entry, copy.symbols.values()))
+    if copy.language:
+        TREES.forget((copy.text, copy.language))
+    return entries
+
+
+def _entry(symbol: Symbol) -> Entry:
+    return Entry(
+        symbol.name,
+        symbol.parts,
+        symbol.kind,
+        symbol.span.start.line + 1,
+        symbol.span.end.line + 1,
+        tuple((each.start, each.end) for each in symbol.declarations),
+        _is_outermost(symbol),
+        _is_exported(symbol),
+    )
+
+
+def _is_outermost(symbol: Symbol) -> bool:
+    """A namespace or a module holds the whole file, and so says nothing about it."""
+    return symbol.kind != "module" and (symbol.owner is None or symbol.owner.kind == "module")
+
+
+def _is_exported(symbol: Symbol) -> bool:
+    if symbol.path.endswith(".go"):
+        return symbol.leaf[:1].isupper()
+    if symbol.path.endswith((".ts", ".tsx", ".js", ".jsx")):
+        return symbol.source.text.line(symbol.name_spans[0].start.line).startswith("export")
+    return True

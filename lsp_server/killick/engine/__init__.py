@@ -1,0 +1,1 @@
+"""Every read (`CommitFiles`) and every write (`Transaction`), over one `Workspace`."""

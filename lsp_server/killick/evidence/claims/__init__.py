@@ -1,0 +1,1 @@
+"""Reading a claim: its words, its values, and how it uses them."""

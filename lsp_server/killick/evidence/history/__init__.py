@@ -1,0 +1,1 @@
+"""Evidence as it was: diffs, earlier commits, and seals of an earlier scheme."""

@@ -1,0 +1,129 @@
+"""Giving each of a verdict's changes its diff, and putting the likeliest cause first."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from textwrap import dedent
+
+from killick.code.meaning.units import excerpt_of
+from killick.code.names import split_words
+from killick.code.source import Source
+from killick.code.view import View
+from killick.evidence import privacy
+from killick.evidence.claims import english
+from killick.evidence.history.earlier_text import History
+from killick.evidence.reach.fingerprints import IMPORT
+from killick.evidence.verdicts import SHAPE, Change, Verdict
+
+_CONTEXT = 2
+_LONGEST_LINE = 400
+_MOST_LINES_COMPARED = 5_000
+_Lines = Sequence[tuple[int, str]]
+"""Each with its number in the file, counted from 0."""
+
+
+def with_diffs(view: View, history: History, verdict: Verdict) -> Verdict:
+    if not verdict.changes:
+        return verdict
+    sealed_at = verdict.sealed_by.at if verdict.sealed_by else None
+    shown = [
+        _with_diff(
+            view,
+            each,
+            None if _is_private(view, each) else history.as_sealed(view, each, sealed_at),
+        )
+        for each in verdict.changes
+    ]
+    # A field that a constructor sets changes with that constructor, and one diff will do.
+    distinct = [
+        each for each in shown if not any(_is_part_of(each, other, shown) for other in shown)
+    ]
+    said = _telling_words(verdict.claim)
+    ranked = sorted(enumerate(distinct), key=lambda pair: -_likelihood(verdict, said, *pair))
+    return replace(verdict, changes=tuple(each for _, each in ranked))
+
+
+def changed_lines(change: Change) -> list[str]:
+    lines = (change.diff or "").split("\n")
+    return [each for each in lines[2:] if each.startswith(("+", "-"))] if change.is_complete else []
+
+
+def _is_private(view: View, change: Change) -> bool:
+    return any(
+        privacy.is_private(view, each.partition("::")[0])
+        for each in (change.path, change.was)
+        if each
+    )
+
+
+def _with_diff(view: View, change: Change, earlier: Source | None) -> Change:
+    if _is_private(view, change):
+        return replace(change, diff="")
+    now = _excerpt(view, view.source(change.path), change.sort, change.now) if change.now else []
+    if earlier is None and change.fate != "new":
+        is_whole_file = change.symbol is None
+        return replace(change, diff="" if is_whole_file else "\n".join(text for _, text in now))
+    before = _excerpt(view, earlier, change.sort, change.was) if change.was else []
+    header = f"--- a/{earlier.path if earlier else change.path}", f"+++ b/{change.path}"
+    hunks = list(_hunks(before, now))
+    if not hunks and any(privacy.MASK in text for _, text in now):
+        hunks = list(_hunks([pair for pair in before if privacy.MASK not in pair[1]], now))
+    # With no line to show, it is a name in them that now means something else.
+    diff = "\n".join([*header, *hunks] if hunks else (text for _, text in now))
+    return replace(change, diff=diff, is_complete=bool(hunks))
+
+
+def _excerpt(view: View, source: Source | None, sort: str, address: str) -> _Lines:
+    if source is None or source.text.is_binary:
+        return []
+    name = address.partition("::")[2]
+    numbers: Sequence[int] = range(source.text.line_count)
+    if sort == SHAPE:
+        numbers = (
+            range(each.span.start.line, each.span.end.line + 1)
+            if (each := source.symbols.get(name))
+            else ()
+        )
+    elif name:
+        numbers = excerpt_of(source, name, sort == IMPORT)
+    lines = [privacy.quotable(view, source, source.text.line(number)) or "" for number in numbers]
+    lines = dedent("\n".join(lines)).split("\n") if numbers else []
+    cut = (each if len(each) <= _LONGEST_LINE else f"{each[:_LONGEST_LINE]}…" for each in lines)
+    return list(zip(numbers, cut, strict=True))
+
+
+def _hunks(before: _Lines, now: _Lines) -> Iterator[str]:
+    old, new = ([text for _, text in each] for each in (before, now))
+    matcher = difflib.SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_LINES_COMPARED)
+    for group in matcher.get_grouped_opcodes(_CONTEXT):
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
+        yield f"@@ -{_range(before[old_start:old_end])} +{_range(now[new_start:new_end])} @@"
+        for tag, old_start, old_end, new_start, new_end in group:
+            yield from (
+                f"{' ' if tag == 'equal' else '-'}{each}" for each in old[old_start:old_end]
+            )
+            yield from (f"+{each}" for each in new[new_start:new_end] if tag != "equal")
+
+
+def _range(lines: _Lines) -> str:
+    return f"{lines[0][0] + 1},{len(lines)}" if lines else "0,0"
+
+
+def _is_part_of(change: Change, other: Change, changes: Sequence[Change]) -> bool:
+    """Whether another says the very same, and is nearer."""
+    is_later = changes.index(other) < changes.index(change)
+    own = changed_lines(change)
+    return is_later and bool(own) and change.path == other.path and own == changed_lines(other)
+
+
+def _likelihood(verdict: Verdict, said: set[str], position: int, change: Change) -> float:
+    """What holds a lost pin, then what shares most words with the claim, then what is nearest."""
+    in_name = len(said & _telling_words(change.name))
+    in_lines = len(said & _telling_words(" ".join(changed_lines(change))))
+    is_blamed = verdict.state == "stale" and position == 0
+    return 100 * is_blamed + 2 * in_name + in_lines - position / 4
+
+
+def _telling_words(text: str) -> set[str]:
+    words = (word for word in split_words(text) if word not in english.FUNCTION_WORDS)
+    return {word.removesuffix("s") for word in words}

@@ -1,0 +1,1 @@
+"""Following evidence that is no longer where it was sealed."""

@@ -1,0 +1,85 @@
+"""Telling a move from a look-alike, for declarations and files alike.
+
+Places are addresses: `path::Name`, or a path alone.
+"""
+
+import posixpath
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from killick.code.names import shared_start, split_words
+from killick.memory.record import AnchorSeal, Lookalike
+
+_MOST_TWINS = 6
+_SIDE_ROOMS = {"build", "dist", "vendor", "third_party", "fixtures", "testdata"}
+
+
+class Fit(NamedTuple):
+    rank: float
+    """Lower is surer."""
+    is_copy: bool
+    """It has the very content that was sealed."""
+    is_reached: bool = False
+    """The old name still leads to it."""
+
+
+def record_lookalikes(origin: str, fits: Mapping[str, Fit]) -> tuple[tuple[Lookalike, ...], bool]:
+    """The look-alikes to keep in a seal, the most misleading first, and whether there were more."""
+    places = sorted(
+        sorted(fits), key=lambda each: _closeness(origin, each, fits[each]), reverse=True
+    )
+    twins = tuple(Lookalike(place, fits[place].is_copy) for place in places[:_MOST_TWINS])
+    return twins, len(places) > _MOST_TWINS
+
+
+def successors(
+    origin: str, seal: AnchorSeal, fits: Mapping[str, Fit], present: Collection[str]
+) -> list[str]:
+    """The best fits that are not look-alikes. Only a single one may be followed.
+
+    `present` holds the places of the twins that are still where they were.
+    """
+
+    def is_twin(place: str, fit: Fit) -> bool:
+        # What has become the sealed code exactly is no longer the look-alike that it was.
+        rivals = [twin.place for twin in seal.twins if twin.is_copy or not fit.is_copy]
+        if place in rivals or _side_rooms(place) - _side_rooms(origin):
+            return True
+        # Past the last twin on record, anything may be one that was not recorded.
+        if seal.crowded and seal.twins:
+            last = seal.twins[-1]
+            if _closeness(origin, place, fit) <= _closeness(
+                origin, last.place, Fit(0, last.is_copy)
+            ):
+                return True
+        # When twins have moved too, as in a renamed folder, each takes the place most like its own.
+        departed = (each for each in rivals if each not in present and not fit.is_reached)
+        return any(_likeness(each, place) >= _likeness(origin, place) for each in departed)
+
+    ranks = {place: fit.rank for place, fit in fits.items() if not is_twin(place, fit)}
+    best = min(ranks.values(), default=0)
+    return sorted(place for place, rank in ranks.items() if rank == best)
+
+
+def _closeness(origin: str, place: str, fit: Fit) -> tuple[bool, bool, bool, int]:
+    nearness = shared_start(_folders(origin), _folders(place))
+    return fit.is_reached, _name(origin) == _name(place), fit.is_copy, nearness
+
+
+def _likeness(one: str, other: str) -> tuple[bool, int, int]:
+    """How readily one address turns into another."""
+    ours, theirs = (split_words(each) for each in (one, other))
+    return _name(one) == _name(other), len(set(ours) & set(theirs)), -len(set(ours) ^ set(theirs))
+
+
+def _side_rooms(place: str) -> set[str]:
+    """The folders on the way that hold copies of code rather than the code itself."""
+    return set(_folders(place)[:-1]) & _SIDE_ROOMS
+
+
+def _name(place: str) -> str:
+    return place.partition("::")[2] or posixpath.basename(place)
+
+
+def _folders(place: str) -> list[str]:
+    return place.partition("::")[0].split("/")

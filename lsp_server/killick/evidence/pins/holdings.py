@@ -1,0 +1,224 @@
+"""The facts that a claim about a declaration can be pinned to: its own, and those of its reach."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from killick.code.languages.table import Role
+from killick.code.names import last_part
+from killick.code.resolving.names import symbol_at
+from killick.code.resolving.resolve import ancestors, resolve
+from killick.code.source import Symbol
+from killick.code.syntax import literals
+from killick.code.syntax.facts import Fact
+from killick.code.view import View
+from killick.evidence.claims import english
+from killick.evidence.moves.sketch import short_hash
+from killick.evidence.privacy import is_private
+from killick.evidence.reach.walk import Walk
+from killick.evidence.verdicts import Place
+
+_FAR = 9
+_CONSTANT_KINDS = ("constant", "field")
+_TYPE_KINDS = ("class", "type", "module")
+_REST_OF_OPERAND = rb"[^,;:)\]}#\n]{0,40}"
+
+
+class Held(NamedTuple):
+    """A fact, with the symbol in whose text it stands."""
+
+    fact: Fact
+    holder: Symbol
+    hops: int = 0
+    """How far from the declaration. A constant's value counts as standing where it is used."""
+    constant: str = ""
+    """The constant whose whole value it is, where the fact is a use of that constant."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.holder.path, self.holder.source.text.span(self.fact.start, self.fact.end))
+
+    @property
+    def origin(self) -> tuple[str, int, int]:
+        """The same for every use of one constant."""
+        return self.holder.address, self.fact.start, self.fact.end
+
+    @property
+    def spelling(self) -> str:
+        """The value as a claim would give it."""
+        text = self.holder.source.text.slice(self.fact.start, self.fact.end)
+        is_number = literals.number(text) is not None
+        return text if is_number else self.fact.value
+
+    @property
+    def label(self) -> str:
+        """What the value is given to: a parameter, a key or a constant. Empty for an operand."""
+        if self.fact.role is Role.VALUE and not self.constant:
+            return self.holder.leaf
+        return last_part(self.fact.name) or self.constant
+
+    @property
+    def site(self) -> str:
+        """A hash of its place: what it is given to, or else the tokens before it."""
+        fact = self.fact
+        is_bound = fact.value and fact.role is not Role.LITERAL
+        return short_hash(f"{fact.role} {self.label}" if is_bound else fact.site)
+
+    def stands_at(self, sites: tuple[str, ...]) -> bool:
+        return self.site in sites or short_hash(self.fact.site) in sites
+
+    @property
+    def lead(self) -> str:
+        """A hash of the operator or keyword before it, which an extraction leaves as it is."""
+        token = self.fact.site.rpartition(" ")[2]
+        return short_hash("name" if token in self.holder.words else token)
+
+    @property
+    def is_commonplace(self) -> bool:
+        """Whether any code might hold it by chance."""
+        value = self.fact.value
+        if (amount := literals.number(value)) is not None:
+            return amount in (-1, 0, 1, 2) or (self.hops > 1 and amount in (*range(11), 100, 1000))
+        text = last_part(self.fact.name) if not value else literals.unquote(value)
+        return text is None or len(text) <= 3 or text.lower() in english.ALL_PURPOSE_WORDS
+
+    def affinity(self, stems: set[str]) -> int:
+        """How much some words have to do with its place. Its label counts double."""
+        around = [self.holder.leaf]
+        if self.fact.role is not Role.DEFAULT:  # What stands around a default is other parameters.
+            rest = re.compile(_REST_OF_OPERAND).match(self.holder.source.text.data, self.fact.end)
+            around += [self.fact.site, rest[0].decode(errors="ignore") if rest else ""]
+        label = english.telling_stems([self.label])
+        return len(stems & label) + len(stems & (label | english.telling_stems(around)))
+
+
+class Holdings:
+    def __init__(self, view: View, symbol: Symbol) -> None:
+        self._view, self.symbol = view, symbol
+        self._resolved: dict[str, Symbol | None] = {}
+
+    @cached_property
+    def walk(self) -> Walk:
+        """A guess is reason enough for a doubt, but not for hiding a claim."""
+        return Walk(self._view, self.symbol, guesses=False)
+
+    @cached_property
+    def dependencies(self) -> list[tuple[int, Symbol]]:
+        """What the declaration uses, nearest first, each with its distance in hops."""
+        found = ((hops, symbol_at(self._view, each)) for each, hops in self.walk.hops.items())
+        # A constant that is imported and then set again has only its later value.
+        meant = {held.holder.leaf: held.holder for held in self.constants if not held.hops}
+        return [
+            (hops, symbol)
+            for hops, symbol in found
+            if symbol and hops and (hops > 1 or meant.get(symbol.leaf, symbol) is symbol)
+        ]
+
+    @cached_property
+    def own(self) -> list[Held]:
+        return [Held(_worked_out(fact), self.symbol) for fact in self.symbol.facts]
+
+    @cached_property
+    def constants(self) -> list[Held]:
+        """The values of the constants that it uses, each in the role of the name that it uses."""
+        return [held for reference in self.symbol.references for held in self._supplied(reference)]
+
+    def constants_as(self, role: Role) -> list[Held]:
+        """Those of them in one role, without a search for the others."""
+        # A table of values supplies its keys, wherever it is used.
+        wanted = (each for each in self.symbol.references if role in (each.role, Role.KEY))
+        return [held for reference in wanted for held in self._supplied(reference)]
+
+    def beyond(self, *needles: str) -> list[Held]:
+        """The facts of its dependencies. Given some texts, only of those that hold one of them.
+
+        A type gives only its bases, since the members that are used are dependencies themselves.
+        """
+        sought = [needle.encode() for needle in needles or [""]]
+        return [
+            Held(_worked_out(fact), symbol, hops)
+            for hops, symbol in self.dependencies
+            if any(map(symbol.holds, sought)) and not self._is_inside(symbol)
+            for fact in symbol.facts
+            if symbol.kind not in _TYPE_KINDS or fact.role is Role.BASE
+        ]
+
+    def near(self, via: str = "") -> list[Held]:
+        """Its own facts and constants, and the facts of the dependency last seen at `via`."""
+        found = [*self.own, *self.constants]
+        if via:
+            leaf = last_part(via.partition("::")[2])
+            namesakes = [held for held in self.beyond(leaf) if held.holder.leaf == leaf]
+            # What the bound has cut off is not gone.
+            if not namesakes and self.walk.is_cut and (far := symbol_at(self._view, via)):
+                namesakes = [Held(_worked_out(fact), far, _FAR) for fact in far.facts]
+            found += [held for held in namesakes if held.holder.address == via] or namesakes
+        return found
+
+    def uses(self, address: str, shape: str) -> bool:
+        """Whether one of its dependencies has this shape. That was last seen at `address`."""
+        symbols = sorted((s for _, s in self.dependencies), key=lambda s: s.address != address)
+        return any(symbol.shape == shape for symbol in symbols)
+
+    def inherited(self) -> list[Held]:
+        return [
+            Held(fact, ancestor, 1)
+            for ancestor in ancestors(self._view, self.symbol)
+            for fact in ancestor.facts
+            if fact.role is Role.BASE
+        ]
+
+    def _supplied(self, reference: Fact) -> Iterator[Held]:
+        constant = self._resolve(reference.value) or self._resolve(
+            reference.value.removesuffix(".value")
+        )
+        if constant is None or constant.kind not in _CONSTANT_KINDS or self._is_inside(constant):
+            return
+        if constant.path != self.symbol.path and is_private(self._view, constant.path):
+            return
+        for fact in map(_worked_out, constant.facts):
+            if not literals.is_literal(fact.value):
+                continue
+            if fact.role is Role.VALUE:
+                use = reference._replace(value=fact.value, start=fact.start, end=fact.end)
+                yield Held(use, constant, 0, constant.leaf)
+            else:
+                yield Held(fact, constant, 1)
+
+    def _is_inside(self, other: Symbol) -> bool:
+        symbol = self.symbol
+        return other.path == symbol.path and other.parts[: len(symbol.parts)] == symbol.parts
+
+    def _resolve(self, dotted: str) -> Symbol | None:
+        if dotted not in self._resolved:
+            self._resolved[dotted] = resolve(self._view, self.symbol.source, dotted, self.symbol)
+        return self._resolved[dotted]
+
+
+def distinct(facts: Iterable[Held]) -> list[Held]:
+    """Each once, however often its constant is used."""
+    first: dict[tuple[str, int, int], Held] = {}
+    for held in facts:
+        first.setdefault(held.origin, held)
+    return list(first.values())
+
+
+def tally(texts: Iterable[str]) -> tuple[str, ...]:
+    """How often each text occurs, in a form that a seal may store: `a1b2`, or `a1b2x3`."""
+    counts = Counter(map(short_hash, texts))
+    return tuple([f"{key}x{count}" if count > 1 else key for key, count in counts.items()])
+
+
+def tallied(stored: tuple[str, ...], text: str) -> int:
+    key = short_hash(text)
+    counts = (each.partition("x")[2] for each in stored if each.startswith(key))
+    return sum(int(count) if count.isdecimal() else 1 for count in counts)
+
+
+def _worked_out(fact: Fact) -> Fact:
+    """`5 * 60` is the value 300."""
+    is_product = "*" in fact.value or "<<" in fact.value
+    value = literals.computed(fact.value) if is_product else None
+    return fact._replace(value=value) if value else fact

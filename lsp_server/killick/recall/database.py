@@ -1,0 +1,166 @@
+"""A disposable index of the stores, so that a command reads only the memories that it shows."""
+
+import math
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from killick.base.errors import KillickError
+from killick.memory.store.folder import Store
+from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up, execute
+
+Answer = TypeVar("Answer")
+_KEYS_AT_ONCE = 500
+
+
+class IndexLostError(KillickError):
+    """The index failed in the middle of an answer. The next question starts it anew."""
+
+
+class Listing(NamedTuple):
+    store: int
+    """Its place among the stores that were indexed."""
+    file: str
+
+
+class IndexDatabase:
+    """Memories are known by their row, and only active ones have words and keys."""
+
+    def __init__(self, file: Path, stores: Sequence[Store], is_hurried: bool) -> None:
+        self._file, self._stores, self._is_hurried = file, stores, is_hurried
+        self._database: sqlite3.Connection | None = None
+        self._totals, self.is_current = Totals(), False
+        self._marks: list[bytes] = []
+        self.basis = object()
+        """Another one whenever the index is opened or brought up to date."""
+
+    def consult(self, question: Callable[[], Answer]) -> Answer:
+        """Bring the index up to date and ask it. If it is damaged or cannot be kept, make do."""
+        for _ in ("as it is", "rebuilt"):
+            try:
+                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                return self._ask(self._file, question)
+            except IndexLostError as error:
+                cause = error.__cause__
+            except (sqlite3.Error, OSError) as error:
+                self._give_up(cause := error)
+            if _is_busy(cause):  # Another process is building it.
+                break
+        return self._ask(":memory:", question)
+
+    def is_overtaken(self) -> bool:
+        return self._marks != [store.mark() for store in self._stores]
+
+    def size(self) -> int:
+        return self._totals.active
+
+    def unreadable(self) -> int:
+        """Files that are no memory, or a copy of one."""
+        return self._totals.unreadable
+
+    def newest(self) -> list[int]:
+        query = "SELECT row FROM files WHERE is_active AND store = 0 ORDER BY age DESC, id"
+        return [row for (row,) in self._select(query)]
+
+    def youngest_age(self) -> float:
+        return float(self._select("SELECT max(age) FROM files WHERE store = 0")[0][0] or 0)
+
+    def with_key(self, key: str) -> set[int]:
+        return self.with_keys([key])
+
+    def with_keys(self, keys: Sequence[str], except_file: str = "") -> set[int]:
+        """With any of them. Each query takes a lock, so there are as few as can be."""
+        query = "SELECT row FROM keys JOIN files USING (row) WHERE file != ? AND key IN ({})"
+        rows: set[int] = set()
+        for start in range(0, len(keys), _KEYS_AT_ONCE):
+            some = keys[start : start + _KEYS_AT_ONCE]
+            found = self._select(query.format(",".join("?" * len(some))), except_file, *some)
+            rows.update(row for (row,) in found)
+        return rows
+
+    def keys_from(self, start: str) -> list[str]:
+        query = "SELECT DISTINCT key FROM keys WHERE key > ? AND key < ?"
+        return [key for (key,) in self._select(query, start, start + "\U0010ffff")]
+
+    def count(self, term: str) -> int:
+        """How many memories have a term. One that ends in `*` is a prefix."""
+        [(count,)] = self._select("SELECT count(*) FROM words WHERE words MATCH ?", _phrase(term))
+        return int(count)
+
+    def with_term(self, term: str, count: int, among: Iterable[int] | None) -> dict[int, float]:
+        """BM25's weight for a term in each memory, without the part that its rarity makes up."""
+        weights = ", ".join(map(str, WEIGHTS.values()))
+        query = f"SELECT rowid, -bm25(words, {weights}) FROM words WHERE words MATCH ?"
+        # The plus keeps FTS5 from running the search again for each row.
+        query += "" if among is None else f" AND +rowid IN ({','.join(map(str, among))})"
+        others = max(self.size() - count, 0)  # Another process may have added some since.
+        rarity = max(math.log((others + 0.5) / (count + 0.5)), 0) or 1e-6
+        return {row: score / rarity for row, score in self._select(query, _phrase(term))}
+
+    def listing(self, row: int) -> Listing | None:
+        found = self._select("SELECT store, file FROM files WHERE row = ?", row)
+        return Listing(found[0][0], os.fsdecode(found[0][1])) if found else None
+
+    def file_of(self, memory_id: str) -> str | None:
+        """Where one of the project's own memories is. A copy keeps its id but not its name."""
+        query = (
+            "SELECT file FROM files WHERE id = ? AND store = 0 ORDER BY is_named_for_id DESC, file"
+        )
+        return next((os.fsdecode(file) for (file,) in self._select(query, memory_id)), None)
+
+    def vectors(self) -> Mapping[int, bytes | None]:
+        query = "SELECT row, vector FROM files LEFT JOIN vectors USING (row) WHERE is_active"
+        return dict(self._select(query))
+
+    def keep_vectors(self, vectors: Iterable[tuple[int, bytes]]) -> None:
+        assert self._database is not None
+        with self._database:
+            self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", vectors)
+
+    def _ask(self, location: Path | str, question: Callable[[], Answer]) -> Answer:
+        if self._database is None:
+            self._database = sqlite3.connect(location, timeout=3, check_same_thread=False)
+            self._database.executescript(SCHEMA)
+        if not self.is_current:
+            self._marks = [store.mark() for store in self._stores]
+            try:
+                self._totals = catch_up(self._database, self._stores, self._is_hurried)
+            except BaseException:
+                self.close()  # It may be in the middle of a transaction.
+                raise
+            self.is_current, self.basis = True, object()
+        return question()
+
+    def close(self) -> None:
+        with suppress(sqlite3.Error):
+            if self._database:
+                self._database.close()
+        self._database, self.is_current, self.basis = None, False, object()
+
+    def _give_up(self, error: Exception) -> None:
+        """A file is deleted for being damaged, not for being in use or replaced by another."""
+        self.close()
+        is_replaced = getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_DBMOVED"
+        if not (_is_busy(error) or is_replaced):
+            with suppress(OSError):
+                self._file.unlink()
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        if self._database is None:
+            raise IndexLostError("the search index was lost; try again")
+        try:
+            return execute(self._database, query, values).fetchall()
+        except sqlite3.Error as error:
+            self._give_up(error)
+            raise IndexLostError(f"the search index failed ({error}); try again") from error
+
+
+def _is_busy(error: BaseException | None) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+
+
+def _phrase(term: str) -> str:
+    return f'"{term.removesuffix("*")}"' + "*" * term.endswith("*")

@@ -1,0 +1,1 @@
+"""The user's own folders: logs, the inbox, sessions and caches. None is in a repository."""

@@ -1,0 +1,49 @@
+"""Per-user folders. They lie outside every repository, so a clone cannot plant files in them."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from killick.base.digests import digest
+
+
+def cache_folder(root: Path) -> Path:
+    """Where the disposable files of the project at `root` go."""
+    return cache_home() / project_key(root)
+
+
+def data_folder(root: Path) -> Path:
+    """Where the user's own records of the project at `root` go."""
+    return data_home() / project_key(root)
+
+
+@cache
+def project_key(root: Path) -> str:
+    return digest(os.fsencode(os.path.normcase(root)), 16)
+
+
+def cache_home() -> Path:
+    return _home("cache")
+
+
+def data_home() -> Path:
+    return _home("data")
+
+
+def _home(kind: str) -> Path:
+    if home := os.environ.get("KILLICK_HOME"):
+        return _resolved(os.path.abspath(home), kind)  # noqa: PTH100
+    # On Windows the cache is a folder inside the data folder, hence the extra level.
+    return _resolved(_platform_folder(kind), "data" if kind == "data" else "")
+
+
+@cache
+def _resolved(folder: str, below: str) -> Path:
+    return Path(folder).resolve() / below
+
+
+def _platform_folder(kind: str) -> str:
+    find = platformdirs.user_cache_dir if kind == "cache" else platformdirs.user_data_dir
+    return find("killick", appauthor=False)
