@@ -131,3 +131,10 @@ def test_a_batch_may_come_from_powershell_with_blank_lines_and_eaten_backslashes
     (memory,) = shop.project.memories()
     assert (result.returncode, memory.claim) == (0, "Größe")
     assert memory.anchors[0] == json.loads(line)["anchors"][0]
+
+
+def test_one_stray_byte_garbles_nothing_else(repo):
+    repo.write("menu.py", 'DISH = "café"\n'.encode())
+    memory = repo.remember('`DISH` is "café"', "symbol:menu.py::DISH")
+    repo.write("menu.py", b"# caf\xe9\n" + 'DISH = "café"\n'.encode())
+    assert repo.check(memory).is_verified

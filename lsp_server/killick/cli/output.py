@@ -7,6 +7,7 @@ import sys
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
+from killick.base.encoding import decode
 from killick.base.errors import ConflictError, KillickError
 from killick.render.text import printable
 
@@ -61,8 +62,7 @@ def read_raw_input() -> bytes:
 def read_input() -> str:
     raw = read_raw_input()
     try:
-        # Windows PowerShell redirects in UTF-16.
-        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return decode(raw, "strict")
     except UnicodeDecodeError as error:
         line = raw[: error.start].count(b"\n") + 1
         raise KillickError(f"line {line} of the input is not UTF-8") from error

@@ -1,6 +1,5 @@
 """A file's content in one spelling: UTF-8 with `\\n` line ends, whatever was saved."""
 
-import codecs
 from array import array
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple, Self
 
 from killick.base.digests import digest
+from killick.base.encoding import decode, encoding_of
 
 
 class Point(NamedTuple):
@@ -43,14 +43,8 @@ class Text:
     @classmethod
     def decode(cls, raw: bytes) -> Self:
         """Read bytes as an editor would. Binary content stays as it is."""
-        if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return cls.of(raw.decode("utf-16", errors="replace"))
-        if _is_binary(raw) or (raw.isascii() and b"\r" not in raw):
-            return cls(raw)
-        try:
-            return cls.of(raw.decode())
-        except UnicodeDecodeError:
-            return cls.of(raw.decode("cp1252", errors="replace"))
+        is_binary = _is_binary(raw) and encoding_of(raw) != "utf-16"
+        return cls(raw) if is_binary else cls.of(decode(raw))
 
     def __str__(self) -> str:
         return self.slice(0, len(self.data))

@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from killick.code.source import Source
 from killick.code.text import Point, Span
 from killick.lint import hints, spellings, trees
 from killick.lint.outline import Leads, with_leads
 from killick.lint.references import Reference, Sighting
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 _SHELLS = frozenset(
     ("", "bash", "sh", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd")

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
-
+from markdown_it.token import Token
 
 _RUN_ON = re.compile(r"\s*[a-z`(]")
 

@@ -8,6 +8,7 @@ from typing import Any, cast, get_args
 
 from lsprotocol import converters, types
 
+from killick.base.encoding import decode
 from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
@@ -150,7 +151,7 @@ COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
 
 
 def _finish_draft(editor: Editor, file: Path) -> Outcome:
-    draft = str(editor.projects.texts.get(file) or file.read_text("utf-8-sig"))
+    draft = str(editor.projects.texts.get(file) or decode(file.read_bytes()))
     project = editor.projects.at(drafts.root_of(draft)).project
     verdict = project.remember_note(drafts.note_of(draft))
     file.unlink(missing_ok=True)

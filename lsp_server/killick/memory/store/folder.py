@@ -1,6 +1,5 @@
 """The folder of memory files. Reads take no lock; writes are locked, staged, and made as one."""
 
-import codecs
 import os
 import stat
 import time
@@ -11,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from killick.base.encoding import decode
 from killick.base.errors import KillickError
 from killick.base.paths import is_inside, real_path
 from killick.base.stamps import Stamp, stamp_of
@@ -372,14 +372,11 @@ _NOT_UTF_8 = "the file is not UTF-8; save it as UTF-8"
 def read_text(root: Path, file: str) -> str | Problem | None:
     """None if it has gone."""
     try:
-        path = f"{root}/{file}"  # A `Path` would take as long as the reading.
-        if not stat.S_ISREG((status := os.lstat(path)).st_mode):
+        if not stat.S_ISREG((status := (path := root / file).lstat()).st_mode):
             return Problem(file, 1, "a memory must be a regular file, not a link, folder or pipe")
         if status.st_size > LARGEST_FILE:
             return Problem(file, 1, f"the file is larger than {LARGEST_FILE // 2**10} KiB")
-        raw = _read(path, status.st_size)
-        is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16") if is_wide else raw.removeprefix(codecs.BOM_UTF8).decode()
+        text = decode(path.read_bytes(), "strict")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         return Problem(file, line, _NOT_UTF_8)
@@ -390,16 +387,6 @@ def read_text(root: Path, file: str) -> str | Problem | None:
     if "\0" in text[:2]:  # UTF-16 with no byte order mark.
         return Problem(file, 1, _NOT_UTF_8)
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _read(path: str, size: int) -> bytes:
-    """A file object would take as long again."""
-    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    try:
-        raw = os.read(descriptor, size + 1)
-        return raw if len(raw) == size else raw + os.read(descriptor, LARGEST_FILE)
-    finally:
-        os.close(descriptor)
 
 
 def read_entry(text: str, file: str) -> Memory | Problem:
