@@ -3,11 +3,10 @@ import os
 import pytest
 from tests.support.agent import StdioAgent
 from tests.support.editor import Editor
+from tests.support.hooks import context_for
 from tests.support.repo import CLAIM, TOTAL, Repo
 
 from killick.base import stamps
-from killick.hosts.hook.events import read_event
-from killick.hosts.hook.handler import HookOptions, handle
 
 
 @pytest.fixture(autouse=True)
@@ -78,7 +77,7 @@ def hook(shop):
 
     def deliver(event, **fields):
         payload = {"hook_event_name": event, "session_id": "one", "cwd": str(shop.root), **fields}
-        lines = handle(read_event(payload), HookOptions()).split("\n")[2:-1]
+        lines = context_for(payload).split("\n")[2:-1]
         return [line for line in lines if not line.startswith("(recall ")]
 
     return deliver

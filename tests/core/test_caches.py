@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import random
 import sqlite3
 
 import pytest
@@ -40,10 +41,10 @@ def test_a_kept_finding_ends_with_any_file_that_it_read(repo, settled):
     assert Project(repo.root).get(memory.id).reason_code == "pin-lost"
 
 
-def test_a_kept_finding_outlasts_a_save_that_changes_nothing(shop, cap, settled, monkeypatch):
+def test_a_kept_finding_outlasts_a_change_to_another_file(shop, cap, settled, monkeypatch):
+    shop.write("notes.txt", "one")
     first = answers(shop)
-    for path in (CART, cap.memory.file):
-        shop.write(path, shop.read(path).encode())
+    shop.write("notes.txt", "another")
     monkeypatch.delattr(examination, "examine")
     assert answers(shop) == first
 
@@ -118,7 +119,7 @@ def truncate(file):
 def alter_values(file):
     if file.name.startswith("memo"):
         with sqlite3.connect(file) as database:
-            database.execute("UPDATE memo SET value = x'80049500'")
+            database.execute("UPDATE results SET value = x'80049500'")
         database.close()
 
 
@@ -133,7 +134,16 @@ def test_a_damaged_cache_is_rebuilt_unnoticed(shop, cap, settled, damage, capfd)
     assert capfd.readouterr() == ("", "")
 
 
-def test_another_editions_cache_is_not_read_and_goes_when_old(shop, cap, settled, monkeypatch):
+def test_no_damaged_byte_of_a_cache_ends_in_an_error(shop, cap, settled):
+    first, chance = answers(shop), random.Random(1)
+    for file in list(cache_folder(shop.root).glob("*.sqlite")):
+        sound = file.read_bytes()
+        for place in chance.sample([n for n, byte in enumerate(sound) if byte], 150):
+            file.write_bytes(sound[:place] + bytes([sound[place] ^ 0xFF]) + sound[place + 1 :])
+            assert answers(shop) == first, (file.name, place)
+
+
+def test_another_builds_cache_is_not_read_and_goes_when_old(shop, cap, settled, monkeypatch):
     first = answers(shop)
     for file in (old := list(cache_folder(shop.root).glob("*.sqlite"))):
         os.utime(file, (0, 0))
@@ -182,9 +192,9 @@ def test_an_index_that_is_built_in_parts_is_summed_up_once(shop, monkeypatch):
 
 def test_a_search_outlasts_memories_that_another_process_indexes_meanwhile(shop):
     first = shop.remember("The pool is drained nightly")
-    library = Project(shop.root)._workspace.library
-    assert library.search("pool", tag=None)
+    index = Project(shop.root)._workspace.index
+    assert index.search("pool", tag=None)
     shop.project.remember_many([{"claim": f"Pool {n} is refilled"} for n in range(3)])
     Project(shop.root).recall("pool")
-    found = library.read(library.search("drained pool", tag=None))
+    found = index.read(index.search("drained pool", tag=None))
     assert first.id in [memory.id for memory, _ in found]

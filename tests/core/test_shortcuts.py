@@ -10,7 +10,6 @@ from tests.support.counting import calls
 from killick import Project
 from killick.base.credentials import scrub
 from killick.base.lru import LruCache
-from killick.code import source
 from killick.code.meaning import units
 from killick.code.meaning.reading import Reader
 from killick.code.syntax import trees
@@ -30,17 +29,17 @@ def test_a_helper_in_many_reaches_is_read_once(repo, home, monkeypatch):
     assert len(readings) == 6
 
 
-def test_a_first_verify_parses_each_file_once_and_lets_go_of_its_tree(repo, home, monkeypatch):
+def test_a_first_verify_parses_each_file_once(repo, home, monkeypatch):
     for name in "abc":
         repo.write(f"{name}.py", f"def {name}_one(): ...\ndef {name}_two(): ...\n")
     names = [f"{name}_{number}" for number in ("one", "two") for name in "abc"]
     for name in names:
         repo.remember(f"`{name}` is pure", f"symbol:{name[0]}.py::{name}")
     monkeypatch.setenv("KILLICK_HOME", str(home / "other"))
-    with calls(trees, "parse") as parses, calls(source, "forget") as forgotten:
+    with calls(trees, "parse") as parses:
         report = Project(repo.root).verify()
     assert [each.is_verified for each in report.memories] == [True] * len(names)
-    assert (len(parses), len(forgotten)) == (3, 2)
+    assert len(parses) == 3
 
 
 def test_passing_over_common_words_changes_no_score_that_counts(shop, monkeypatch):
@@ -52,7 +51,7 @@ def test_passing_over_common_words_changes_no_score_that_counts(shop, monkeypatc
     shop.project.remember_many(notes, force=True)
     monkeypatch.setattr(ranking, "_COMMON", 10)
     shop.project.recall("invoice")
-    index, passed_over = shop.project._workspace.library._index, 0
+    index, passed_over = shop.project._workspace.index.database, 0
     for least in (0.4, 0.7, 1) * 10:
         asked = ranking._words_of(index, " ".join(chance.sample(words, 4)))
         quick, whole = ranking._shared(asked, least), ranking._shared(asked, 0)

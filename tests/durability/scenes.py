@@ -5,12 +5,13 @@ import shutil
 from collections import Counter
 
 from tests.durability.faults import at_each_write, run_here
+from tests.support.hooks import context_for
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import Project
 from killick.memory.format.memory_file import parse_memory
-from killick.trust.inbox import Inbox
 from killick.userdata.folders import data_folder
+from killick.userdata.inbox import Inbox
 
 SECRET = "zanzibar"
 
@@ -66,6 +67,22 @@ def outcome(shop):
     return ["outcome", shop.project.recall("orders").id, "held"], ""
 
 
+def correction(shop):
+    shop.remember("Orders ship on Mondays")
+    shop.remember("I want orders listed by date", personal=True)
+    recall = shop.project.recall("orders").id
+    return ["outcome", recall, "corrected", "--note", "No, they go out on Fridays"], ""
+
+
+def promote(shop):
+    event = {"session_id": "one", "cwd": str(shop.root)}
+    edit = {"tool_name": "Write", "tool_input": {"file_path": CART}}
+    context_for({**event, "prompt": "Round the coupons to cents"})
+    context_for({**event, "hook_event_name": "PostToolUse", **edit})
+    context_for({**event, "hook_event_name": "Stop"})
+    return ["promote", shop.project.recall("coupons").memories[0].id], ""
+
+
 def consolidate(shop):
     old = [shop.remember(claim).id for claim in ("Carts expire", "Orders ship on Mondays")]
     proposal = {"action": "remember", "claim": "Money is never a float"}
@@ -88,6 +105,7 @@ def purge(shop):
 
 
 SCENES = [remember, batch, keyed, supersede, reseal, restore, import_, outcome, consolidate, purge]
+SCENES += [correction, promote]
 
 
 class Stage:
@@ -127,13 +145,14 @@ class Stage:
         verdicts = [project.get(each.id) for each in project.memories()]
         versions = {(v.claim, v.memory.status, v.state, v.standing.held) for v in verdicts}
         writers = [project.history(v.id).writers for v in verdicts if v.memory.key]
-        recalled = {each.claim for each in project.recall().memories}
+        found = (*project.recall().memories, *project.recall("orders coupons").memories)
+        recalled = {(each.claim, each.memory.file[:5], each.standing.corrected) for each in found}
         letters = {each.text for each in project.worklist() if each.kind == "inbox"}
         return versions, recalled, letters, sorted(map(repr, writers))
 
     def as_stored(self):
         """What git would be given, and the inbox. It fails on a file that is torn or stray."""
-        found = Counter(each.text for each in Inbox(self.shop.root).letters())
+        found = Counter(each.text for each in Inbox(self.shop.root).items())
         for file, data in _contents(store := self.shop.root / ".killick").items():
             folder = file.relative_to(store).parts[0]
             if folder == "memories":

@@ -12,7 +12,7 @@ from tests.durability.scenes import SECRET, Stage
 from tests.support.repo import CART, CLAIM, KILLICK
 
 from killick import KillickError
-from killick.trust.inbox import Inbox
+from killick.userdata.inbox import Inbox
 from killick.userdata.json_log import JsonLines
 
 TAKING_SPACE = ("open", "write", "fsync", "mkdir", "link")
@@ -121,7 +121,7 @@ def test_a_letter_that_could_not_be_written_is_not_taken_for_one_that_was_dealt_
     with failing(errno.ENOSPC, home, operations=["write"]), pytest.raises(KillickError):
         inbox.add("a rule", {})
     letter = inbox.add("a rule", {})
-    assert [each.id for each in inbox.letters()] == [letter]
+    assert [each.id for each in inbox.items()] == [letter]
     inbox.close(letter)
     inbox.add("a rule", {})
-    assert inbox.letters() == []
+    assert inbox.items() == []

@@ -5,7 +5,6 @@ import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick.hosts.hook.events import read_event
-from killick.hosts.hook.handler import HookOptions, handle
 
 QUESTION = "how much can the cart total take off?"
 
@@ -137,8 +136,7 @@ def test_no_claim_can_close_the_frame_or_pass_the_hosts_limits(shop):
             TOTAL,
             force=True,
         )
-    event = read_event({"prompt": "`Cart.total`", "cwd": str(shop.root)})
-    context = handle(event, HookOptions(budget=10**6))
+    context = context_for({"prompt": "`Cart.total`", "cwd": str(shop.root)}, budget=10**6)
     assert context.count("<") == 2
     assert context.endswith("</killick-memory>")
     assert len(context) < 10_000

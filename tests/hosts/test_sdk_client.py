@@ -11,7 +11,7 @@ from mcp_types.version import LATEST_PROTOCOL_VERSION, OLDEST_SUPPORTED_VERSION
 from tests.support.repo import CART, CLAIM, KILLICK, TOTAL
 
 from killick.mcp.tools import INSTRUCTIONS, TOOLS
-from killick.trust.recalls import RecallLog
+from killick.userdata.recall_log import RecallLog
 
 CLIENT = Path(__file__).parent / "client"
 

@@ -54,7 +54,7 @@ class InProcess:
         assert not (found := differences(self.memories(), expected)), str(found)
 
     def quit(self):
-        self._board.project._workspace.drop_caches()
+        self._board.project._workspace._drop_caches()
 
 
 class RealServer:

@@ -25,7 +25,6 @@ from killick import KillickError, Project
 from killick.base import stamps
 from killick.code.source import Source
 from killick.code.text import Text
-from killick.evidence.recollection import FINDINGS
 from killick.render import payloads
 from killick.userdata.cache import Memo
 
@@ -219,9 +218,9 @@ def work(repo, tmp_path_factory, monkeypatch):
 
 def test_the_board_and_a_warm_and_a_cold_command_agree(work):
     hits = work(InProcess, runs(12, steps=20))
-    assert hits[FINDINGS] and hits[".killick"]
+    assert hits["answer"]
 
 
 def test_a_real_server_and_its_warnings_agree_with_them(work):
     hits = work(RealServer, runs(2, steps=20))
-    assert hits[FINDINGS]
+    assert hits["answer"]

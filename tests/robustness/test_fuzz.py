@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tests.robustness.runs import runs
+from tests.support.hooks import context_for
 from tests.support.repo import CART, TOTAL
 
 from killick import KillickError, Project
@@ -16,8 +17,6 @@ from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
 from killick.evidence.anchors import parse_anchor
-from killick.hosts.hook.events import read_event
-from killick.hosts.hook.handler import HookOptions, handle
 from killick.importing import Importer
 from killick.lint import references_in
 from killick.memory.format import values
@@ -194,7 +193,7 @@ def test_any_event_gets_a_framed_answer_or_none(shop, cap):
     @runs(100)
     @given(events)
     def check(event):
-        context = handle(read_event(event), HookOptions(str(shop.root)))
+        context = context_for(event, str(shop.root))
         assert context == text.printable(context)
         assert context.count("</") == bool(context)
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.repo import CLAIM, TOTAL
 
 from killick import KillickError, Project
-from killick.recall.sessions import Session
+from killick.userdata.sessions import Session
 
 
 class Month:

@@ -1,6 +1,7 @@
 """Everything killick refuses, each with one sentence that names the cause."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class KillickError(Exception):
@@ -25,3 +26,11 @@ class ConflictError(KillickError):
     def __init__(self, message: str, conflicts: Iterable[str]) -> None:
         super().__init__(message)
         self.conflicts = tuple(conflicts)
+
+
+@contextmanager
+def explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KillickError(f"{what}: {error.strerror or error}") from error

@@ -1,25 +1,32 @@
-"""Answering the event that a host puts on standard input."""
+"""`killick hook`, which hosts run on every prompt and tool call."""
 
-import codecs
-import json
-from contextlib import suppress
+import sys
+from collections.abc import Callable
 
-from killick.base.errors import NoStoreError
-from killick.cli.output import Exit, read_raw_input
-from killick.hosts.hook.events import Event, read_event
-from killick.hosts.hook.handler import HookOptions, handle
-from killick.hosts.hook.replies import envelope
+from killick.base.errors import KillickError, NoStoreError
+from killick.hosts.hook.request import HookRequest, read_event_input, request_for
+from killick.resident.client import forward
 
 
-def answer(options: HookOptions | None = None) -> Exit:
-    event = event_on_input()
-    # A plugin's hooks run in every project, and most have no store.
-    with suppress(NoStoreError):
-        if event.moment and (context := handle(event, options or HookOptions())):
-            print(envelope(event, context))
-    return Exit.FINE
+def run_hook(work: Callable[[], object] | None = None) -> int:
+    """Hosts take exit code 2 for "block this prompt", and show the user any other failure."""
+    try:
+        work() if work else answer(request_for(read_event_input()))
+    except (NoStoreError, SystemExit):  # A plugin's hooks run in every project.
+        pass
+    except KillickError as refusal:
+        print(f"killick: {refusal}", file=sys.stderr)
+    except Exception as error:
+        print(f"killick: the hook failed: {error!r}", file=sys.stderr)
+    return 0
 
 
-def event_on_input() -> Event:
-    raw = read_raw_input().removeprefix(codecs.BOM_UTF8).decode(errors="replace")
-    return read_event(json.loads(raw) if raw.strip() else None)
+def answer(request: HookRequest) -> None:
+    if (output := forward(request)) is None:
+        # These load the whole engine, which a resident process has done already.
+        from killick.hosts.hook.handler import handle
+        from killick.project import Project
+
+        output = handle(Project(request.root), request).output
+    if output:
+        print(output)

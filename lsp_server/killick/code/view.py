@@ -4,44 +4,29 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import partial, wraps
 from itertools import filterfalse
 from typing import Any, NamedTuple, TypeVar, cast
 
+from killick.base import deadline
 from killick.code.disk import Disk, Listing, UnreadableError
+from killick.code.footprint import Changes, Footprint, Grounds, Question
+from killick.code.kept_answers import KeptAnswers
 from killick.code.languages import family_of
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.word_index import WordIndex, is_word
 
-Question = tuple[Any, ...]
-"""A `shared` function and its arguments."""
-Search = tuple[str, bytes]
-"""A family of languages, and text that was looked for in all its files. Empty for any content."""
 _Work = TypeVar("_Work", bound=Callable[..., object])
+_Value = TypeVar("_Value")
 _ALL = "*"
 _SCANS_WORTH_AN_INDEX = 4
-
-
-class Footprint:
-    """What an answer rested on, and so which changes call for a new one."""
-
-    def __init__(self) -> None:
-        self.paths: set[str] = set()
-        self.searches: set[Search] = set()
-        self.has_listed = False
-        """Whether it matters which files there are."""
-        self.questions: set[Question] = set()
-        """The `shared` answers that it built on. Each has a footprint of its own."""
 
 
 class _Answer(NamedTuple):
     question: Question
     value: Any
-    paths: tuple[str, ...]
-    searches: tuple[Search, ...]
-    has_listed: bool
-    questions: tuple[Question, ...]
+    grounds: Grounds
 
 
 def shared(work: _Work) -> _Work:
@@ -58,7 +43,11 @@ class View:
         disk: Disk,
         buffers: Mapping[str, Source] | None = None,
         half_typed: frozenset[str] = frozenset(),
+        kept: KeptAnswers | None = None,
     ) -> None:
+        self._kept = kept
+        self._changes_since: dict[int, Changes] = {}
+        self._results: dict[Question, Any] = {}
         self.disk, self.root = disk, disk.root
         self.buffers = dict(buffers or {})
         self.half_typed = half_typed
@@ -105,47 +94,85 @@ class View:
 
     def _revise(self, changed: set[str], has_other_files: bool) -> set[Question]:
         """An answer that comes out the same spares all that were built on it."""
-        answers, texts = self._answers, [text.data for _, text in self.skim(changed)]
-        is_present = cache(lambda needle: any(needle in each for each in texts))
-        doubted = [
-            each
-            for each in answers.values()
-            if not changed.isdisjoint(each.paths)
-            or (has_other_files and each.has_listed)
-            or (each.searches and any(is_present(needle) for _, needle in each.searches))
-        ]
+        answers, changes = self._answers, self._changes(changed, has_other_files)
+        doubted = [each for each in answers.values() if changes.touch(each.grounds)]
         news: set[Question] = set()
         while doubted:
             for each in doubted:
                 del answers[each.question]
             latest = {each.question for each in doubted if self.answer(each.question) != each.value}
             news |= latest
-            doubted = [a for a in answers.values() if latest and not latest.isdisjoint(a.questions)]
+            doubted = [
+                a for a in answers.values() if latest and not latest.isdisjoint(a.grounds.questions)
+            ]
         return news
+
+    def _changes(self, paths: set[str], has_other_files: bool) -> Changes:
+        return Changes(paths, has_other_files, lambda: [t.data for _, t in self.skim(paths)])
 
     def answer(self, question: Question) -> Any:
         if (known := self._answers.get(question)) is None:
-            outer, self._footprints = self._footprints, [own := Footprint()]
-            try:
-                value = question[0](self, *question[1:])
-            finally:
-                self._footprints = outer
-            grounds = tuple(own.paths), tuple(own.searches), own.has_listed, tuple(own.questions)
-            known = self._answers[question] = _Answer(question, value, *grounds)
+            deadline.check()
+            function, *arguments = question
+            work = partial(function, self, *arguments)
+            if self._kept and function in self._kept.functions:
+                work = partial(self.kept, f"{function.__name__}{arguments}", "", work)
+            known = self._answers[question] = _Answer(question, *self._traced_apart(work))
         for footprint in self._footprints:
             footprint.questions.add(known.question)
         return known.value
 
-    def flattened(self, footprint: Footprint) -> Footprint:
-        """With the footprints of all the answers that it built on."""
-        whole, pending = Footprint(), list[Footprint | _Answer]([footprint])
-        for each in pending:
-            whole.paths.update(each.paths)
-            whole.searches.update(each.searches)
-            whole.has_listed |= each.has_listed
-            pending += (self._answers[q] for q in each.questions if q not in whole.questions)
-            whole.questions.update(each.questions)
-        return whole
+    def kept(
+        self,
+        key: str,
+        proof: str,
+        work: Callable[[], _Value],
+        is_final: Callable[[_Value], bool] = lambda _: True,
+    ) -> _Value:
+        """What an earlier command worked out for this proof, unless its files have changed."""
+        if self._kept is None:
+            return work()
+        found = self._kept.get(key, proof, self._listed().paths)
+        if found and found.since not in self._changes_since:
+            paths, has_other_files = self._kept.changed_since(found.since)
+            has_other_files |= not all(map(self._kept.knows, self.buffers))
+            self._changes_since[found.since] = self._changes(
+                {*paths, *self.buffers}, has_other_files
+            )
+        if found and not self._changes_since[found.since].touch(found.grounds):
+            value, grounds = found.value, found.grounds
+        else:
+            value, grounds = self._traced_apart(work)
+            grounds = self._flattened(grounds)
+            has_gone = any(self._sources.get(p) and self._kept.lacks(p) for p in grounds.paths)
+            if is_final(value) and not (self.buffers or has_gone):
+                self._kept.put(key, proof, value, grounds)
+        for footprint in self._footprints:
+            footprint.add(grounds)
+        return cast(_Value, value)
+
+    def once(self, work: Callable[..., _Value], *arguments: object) -> _Value:
+        """`work(self, *arguments)`, for what only this view will ask again."""
+        if (key := (work, *arguments)) not in self._results:
+            self._results[key] = work(self, *arguments)
+        return cast(_Value, self._results[key])
+
+    def _traced_apart(self, work: Callable[[], _Value]) -> tuple[_Value, Grounds]:
+        outer, self._footprints = self._footprints, [own := Footprint()]
+        try:
+            return work(), own.grounds()
+        finally:
+            self._footprints = outer
+
+    def _flattened(self, grounds: Grounds) -> Grounds:
+        """With those of all the answers that it built on."""
+        whole = Footprint()
+        for each in (pending := [grounds]):
+            pending += (
+                self._answers[q].grounds for q in each.questions if q not in whole.questions
+            )
+            whole.add(each)
+        return whole.grounds()._replace(questions=())
 
     @contextmanager
     def tracing(self) -> Iterator[Footprint]:
@@ -174,11 +201,6 @@ class View:
             return self.source(path) is not None or self.disk.locate(path) is not None
         except UnreadableError:
             return False
-
-    def let_go(self, path: str) -> None:
-        """Free a file's tree, so that the next can have its memory."""
-        if path not in self.buffers and (source := self._sources.get(path)):
-            source.forget_tree()
 
     def listing(self) -> Listing:
         """The project's files, without ignored ones. A file that git knows may be gone."""

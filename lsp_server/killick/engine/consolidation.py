@@ -1,17 +1,31 @@
 """A batch of revisions, which applies whole or not at all."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from killick.base.errors import KillickError
+from killick.engine import saving
 from killick.engine.transaction import Transaction
 from killick.memory.note import Note
-from killick.trust.inbox import Inbox, InboxItem
+from killick.memory.record import Memory
+from killick.userdata.inbox import Inbox
+from killick.userdata.records import InboxItem
 
 
-class Consolidation:
-    def __init__(self, revision: Transaction, inbox: Inbox | None, source: str) -> None:
-        self._revision, self._inbox, self._source = revision, inbox, source
+def consolidate(transaction: Transaction, steps: Sequence[object], source: str) -> list[Memory]:
+    inbox = None if transaction.caller.guest else Inbox(transaction.snapshot.root)
+    for number, step in enumerate(steps, start=1):
+        try:
+            _Consolidation(transaction, inbox, source).apply(step)
+        except KillickError as refusal:
+            refusal.args = (f"revision {number} was refused, so none was made: {refusal}",)
+            raise
+    return list({memory.id: memory for _, memory in transaction.log}.values())
+
+
+class _Consolidation:
+    def __init__(self, transaction: Transaction, inbox: Inbox | None, source: str) -> None:
+        self._transaction, self._inbox, self._source = transaction, inbox, source
 
     def apply(self, step: object) -> None:
         actions: dict[str, Callable[[dict[str, Any]], object]] = {
@@ -19,13 +33,13 @@ class Consolidation:
             "supersede": self._supersede,
             "merge": self._supersede,
             "retract": self._retract,
-            "reseal": lambda fields: self._revision.reseal(
+            "reseal": lambda fields: self._transaction.reseal(
                 _text(fields, "id"), force=False, ttl="", source=self._source
             ),
             "narrow": self._narrow,
             "link": self._link,
             "accept": self._accept,
-            "dismiss": self._take_letter,
+            "dismiss": self._take_item,
         }
         action = step.get("action") if isinstance(step, Mapping) else None
         if not (isinstance(step, Mapping) and isinstance(action, str) and action in actions):
@@ -33,8 +47,9 @@ class Consolidation:
         actions[action]({key: value for key, value in step.items() if key != "action"})
 
     def _remember(self, fields: dict[str, Any]) -> None:
-        self._revision.remember(
-            Note.from_json({**fields, "source": self._source}, self._source, force=False)
+        saving.remember(
+            self._transaction,
+            Note.from_json({**fields, "source": self._source}, self._source, force=False),
         )
 
     def _supersede(self, fields: dict[str, Any]) -> None:
@@ -42,7 +57,7 @@ class Consolidation:
         self._remember({**{k: v for k, v in fields.items() if k != "id"}, "supersedes": ids})
 
     def _retract(self, fields: dict[str, Any]) -> None:
-        self._revision.retract(
+        self._transaction.retract(
             _text(fields, "id"), _text(fields, "reason", ""), _text(fields, "evidence", "")
         )
 
@@ -53,25 +68,25 @@ class Consolidation:
         )
         if not checked.triggers:
             raise KillickError("it needs `triggers`")
-        self._revision.narrow(_text(fields, "id"), checked.triggers)
+        self._transaction.narrow(_text(fields, "id"), checked.triggers)
 
     def _link(self, fields: dict[str, Any]) -> None:
-        self._revision.link(_text(fields, "id"), _text(fields, "link"))
+        self._transaction.link(_text(fields, "id"), _text(fields, "link"))
 
     def _accept(self, fields: dict[str, Any]) -> None:
         """An agent's proposal stays the agent's words, whoever accepts it."""
-        revision = self._take_letter(fields).revision
+        revision = self._take_item(fields).revision
         source = str(revision.get("source") or self._source)
-        Consolidation(self._revision, self._inbox, source).apply(revision)
+        _Consolidation(self._transaction, self._inbox, source).apply(revision)
 
-    def _take_letter(self, fields: dict[str, Any]) -> InboxItem:
+    def _take_item(self, fields: dict[str, Any]) -> InboxItem:
         if self._inbox is None:
             raise KillickError("the inbox is its user's own")
-        letter = self._inbox.find(_text(fields, "id"))
-        if letter.needs_person and self._revision.is_by_agent:
-            raise KillickError(f"{letter.id} waits for a person")
-        self._revision.letters.append(letter.id)
-        return letter
+        item = self._inbox.find(_text(fields, "id"))
+        if item.needs_person and self._transaction.caller.is_agent:
+            raise KillickError(f"{item.id} waits for a person")
+        self._transaction.closed_items.append(item.id)
+        return item
 
 
 def _text(fields: Mapping[str, Any], key: str, default: str | None = None) -> str:

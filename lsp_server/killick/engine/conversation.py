@@ -1,36 +1,35 @@
 """What one conversation is told without asking, and what is learned from it. Hosts aside."""
 
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
-from killick.base import times
+from killick.base import deadline
+from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
 from killick.code.source import Source
 from killick.code.text import Text
-from killick.code.view import View
 from killick.codemap import automatic_budget, build_map
-from killick.engine.access import Access
-from killick.engine.transaction import Transaction
-from killick.engine.workspace import Workspace, find_store
+from killick.engine import checkpoints, feedback, nudges, recalling, saving
+from killick.engine.snapshot import Snapshot
+from killick.engine.transaction import Transaction, transact
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
 from killick.memory.record import Memory
-from killick.recall import nudges
 from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in, reach_key
+from killick.recall.memory_index import Scores
 from killick.recall.ranking import is_chatter
-from killick.recall.selection import RecallOptions
-from killick.recall.sessions import Session, news_of
-from killick.recall.task import Task
+from killick.recall.selection import RecallOptions, news_of
 from killick.render import recalled, teamwork, text
 from killick.results.recall import Recall
-from killick.trust.corrections import feedback
-from killick.trust.inbox import Inbox
-from killick.trust.recalls import RecallLog
+from killick.trust import corrections
 from killick.trust.rules import fired
 from killick.userdata import activity
+from killick.userdata.inbox import Inbox
+from killick.userdata.recall_log import RecallLog
+from killick.userdata.sessions import Session, Task
 
 DEFAULT_BUDGET = 400
 _MOST_BREAKS = 6
@@ -38,28 +37,17 @@ _MOST_FILES = 12
 _MAP_TAG = "map"
 
 
-class Conversation(Access):
-    """It runs on every prompt, so it imports the rest of the core only when it needs that."""
+class Conversation:
+    """What it has no time to check is left for the next event, but for locked and hard rules."""
 
     def __init__(
-        self,
-        root: Path,
-        session: str | None,
-        agent: str = "",
-        is_rehearsal: bool = False,
-        is_hurried: bool = False,
+        self, snapshot: Snapshot, session: str | None, agent: str = "", is_rehearsal: bool = False
     ) -> None:
         """A subagent has a context of its own, but works on its parent's task."""
-        self._workspace = Workspace(
-            find_store(root), times.now, is_resident=False, is_hurried=is_hurried
-        )
+        self._snapshot, self._index, self.root = snapshot, snapshot.index, snapshot.root
         self._name = session and session + agent
         self._session = Session(self.root, self._name, is_rehearsal)
-        self._current = Task(None if is_rehearsal else Session(self.root, session).folder)
-
-    @property
-    def turn(self) -> AbstractContextManager[None]:
-        return self._workspace.turn
+        self._task = Task(None if is_rehearsal else Session(self.root, session).folder)
 
     def is_repeat(self, event: str) -> bool:
         return self._session.is_repeat(event)
@@ -67,51 +55,49 @@ class Conversation(Access):
     def start(self) -> list[str]:
         """The context is new or was compacted, so whatever it was told is gone."""
         self._session.forget()
-        brief = self._brief()
+        self._index.unreadable()  # Brings the index up to date, for as long as there is time.
+        with deadline.within(None):
+            brief = recalling.brief(self._snapshot)
         for verdict in brief.verdicts:
             self._session.tell(news_of(verdict))
         return teamwork.brief(brief)
 
     def reminders(self) -> list[str]:
         """The locked rules, in short."""
-        library = self._workspace.library
-        rules = [memory for memory, _ in library.read(library.with_keys([LOCKED]))]
-        verdicts = list(map(self._judge(library.find).verdict, rules))
+        verdicts = self._rules(self._index.holding([LOCKED]))
         for verdict in verdicts:
             self._session.tell(news_of(verdict))
         return [text.locked_rule(each, is_brief=True) for each in verdicts]
 
     def note_prompt(self, prompt: str) -> None:
         if not is_chatter(prompt):
-            self._current.begin(activity.shortened(prompt))
-        if self._session.is_rehearsal or not (inbox := Inbox(self.root)).is_capturing:
+            self._task.begin(activity.shortened(prompt))
+        if self._session.is_rehearsal or not Inbox(self.root).is_capturing:
             return
-        inbox.capture_prompt(prompt)
-        result, turn = (
-            feedback(prompt),
-            self._current.next_turn(self._workspace.clock().timestamp()),
-        )
+        feedback.capture_prompt(self.root, prompt)
+        turn = self._task.next_turn(self._snapshot.now.timestamp())
+        result = corrections.feedback(prompt)
         last = RecallLog(self.root).last(self._name) if result and self._name else None
-        # It goes into the user's own journal, since a hook leaves the working tree alone.
         if result and last and last.time >= turn:
-            # In passing, so a home that cannot be written must not cost the answer.
+
+            def change(transaction: Transaction) -> None:
+                for memory_id in last.claims:
+                    feedback.note_outcome(transaction, last, memory_id, result)
+
+            # Into the user's own journal, since a hook leaves the working tree alone. A home that
+            # cannot be written must not cost the answer.
             with suppress(KillickError):
-                self._journal_outcomes(last.claims, last, result, is_own=True)
+                transact(self._snapshot, change, self._snapshot.workspace.tasks)
 
     def for_prompt(self, prompt: str, budget: int, map_budget: int | None) -> list[str]:
         # A rehearsal with no prompt shows the newest memories and an overview.
-        is_idle = is_chatter(prompt) and bool(prompt or not self._session.is_rehearsal)
-        library = self._workspace.library
-        # Even "commit it" may call up a rule.
-        scores = library.with_keys([]) if is_idle else library.search(prompt, tag=None)
-        result = self._select(
-            scores, prompt, RecallOptions(budget), self._session, walks=not is_idle
-        )
-        lines = self._lines(result, prompt)
-        if is_idle:
-            return lines
-        lines += nudges.for_drift(prompt, self._checkpoints(), self._current, self._session)
-        if map_budget != 0 and self._session.tell("the map"):
+        if is_chatter(prompt) and (prompt or not self._session.is_rehearsal):
+            return self._recall(dict, prompt, budget)  # Even "commit it" may call up a rule.
+        lines = self._recall(partial(self._index.search, prompt), prompt, budget, is_a_prompt=True)
+        with suppress(OutOfTimeError):
+            open_ones = checkpoints.open_ones(self._snapshot)
+            lines += nudges.for_drift(prompt, open_ones, self._task, self._session)
+        if map_budget != 0 and not deadline.has_passed() and self._session.tell("the map"):
             lines += self._map_lines(prompt, map_budget)
         return lines
 
@@ -122,41 +108,40 @@ class Conversation(Access):
         keys = [*map(evidence_key, paths), *(each[0] for each in keys_in(search))]
         if not (keys or command):
             return []
-        library = self._workspace.library
+        # A hard rule is said each time that it is about to be broken.
+        called = fired(self._index.holding([TRIGGERED]), command)
+        hard = [
+            v for v in self._rules(m for m in called if m.enforce == "hard") if v.state != "stale"
+        ]
+        again = [text.line(each) for each in hard if self._session.knows(news_of(each))]
+        again = again if not (hard and call) or self._session.tell(f"the call {call}") else []
+        find = partial(self._index.with_keys, keys)
+        lines = self._recall(find, command, budget, about=" ".join(paths))
         # What is broken before an edit must not be laid at its door.
         for verdict in self._broken_in(paths):
             self._session.tell(_break_of(verdict))
-        scores = library.with_keys(keys)
-        # A hard rule is said each time that it is about to be broken.
-        hard = [
-            each for each in fired(library.holding([TRIGGERED]), command) if each.enforce == "hard"
-        ]
-        verdicts = [v for v in map(self._judge(library.find).verdict, hard) if v.state != "stale"]
-        again = [text.line(each) for each in verdicts if self._session.knows(news_of(each))]
-        again = again if not (verdicts and call) or self._session.tell(f"the call {call}") else []
-        result = self._select(scores, command, RecallOptions(budget), self._session, with_own=False)
-        return again + self._lines(result, " ".join(paths))
+        return again + lines
 
     def text_of(self, path: str) -> str:
-        return str(source.text) if (source := self._view().source(path)) else ""
+        return str(source.text) if (source := self._snapshot.view.source(path)) else ""
 
     def note_changes(self, paths: Collection[str]) -> None:
-        self._current.add_files(paths)
+        self._task.add_files(paths)
 
     def note_work(self, paths: Collection[str], can_answer: bool) -> list[str]:
-        self._current.add_work(paths, self._workspace.clock().timestamp())
+        self._task.add_work(paths, self._snapshot.now.timestamp())
         if not can_answer:
             return []
-        return nudges.for_work(self._workspace.library.last_saved(), self._current, self._session)
+        return nudges.for_work(self._index.last_saved(), self._task, self._session)
 
     def for_edit(self, paths: Collection[str], before: Mapping[str, str]) -> list[str]:
         """What an edit broke. `before` has the earlier text of the files, where that is known."""
-        broken = self._broken_in(paths)
+        broken, snapshot = self._broken_in(paths), self._snapshot
         if broken and before:
             sources = {path: Source(path, Text.of(content)) for path, content in before.items()}
-            library, disk = self._workspace.library, self._workspace.disk
-            earlier = Judge(View(disk, sources), library.find, self._workspace.clock())
-            broken = [v for v in broken if earlier.verdict(v.memory).reason != v.reason]
+            earlier = Judge(snapshot.view_with(sources), snapshot.memories.find, snapshot.now)
+            with suppress(OutOfTimeError):
+                broken = [v for v in broken if earlier.verdict(v.memory).reason != v.reason]
         news = [each for each in broken if self._session.tell(_break_of(each))]
         lines = [text.breakage(each) for each in news[:_MOST_BREAKS]]
         more = len(news) - _MOST_BREAKS
@@ -164,36 +149,50 @@ class Conversation(Access):
 
     def finish(self, source: str) -> None:
         """Keep which files the task changed, as a map memory of the user's own."""
-        prompt, paths = self._current.end()
-        paths = list(filter(self._view().source, paths))
-        if prompt and paths:
-            self._revise(
-                lambda revision: _save_map(revision, prompt, paths, source), self._workspace.tasks
-            )
+        prompt, paths = self._task.end()
+        if prompt and (paths := list(filter(self._snapshot.view.source, paths))):
+            save = partial(_save_map, prompt=prompt, paths=paths, source=source)
+            with deadline.within(None):
+                transact(self._snapshot, save, self._snapshot.workspace.tasks)
+
+    def _rules(self, rules: Iterable[Memory]) -> list[Verdict]:
+        with deadline.within(None):
+            return list(map(self._snapshot.verdict, rules))
 
     def _broken_in(self, paths: Collection[str]) -> list[Verdict]:
-        library = self._workspace.library
-        scores = library.with_keys(map(reach_key, paths)) if paths else []
-        judge = self._judge(library.find)
-        verdicts = (judge.verdict(memory) for memory, _ in library.read(scores, with_own=False))
+        """By the disk, which is what the agent edits. Those about these very files come first."""
+        index, verdicts = self._index, []
+        scores = index.with_keys(map(evidence_key, paths)) | index.with_keys(map(reach_key, paths))
+        with suppress(OutOfTimeError):
+            for memory, _ in index.read(scores, with_own=False):
+                deadline.check()
+                verdicts.append(self._snapshot.judge.verdict(memory))
         return [each for each in verdicts if each.is_broken and each.reason_code != "unparsed"]
 
-    def _lines(self, result: Recall, query: str) -> list[str]:
-        withheld = tuple(
-            each for each in result.withheld if self._session.tell(f"{each} is hidden")
-        )
-        if not (result.memories or withheld):
+    def _recall(
+        self,
+        find: Callable[[], Scores],
+        query: str,
+        budget: int,
+        about: str | None = None,
+        is_a_prompt: bool = False,
+    ) -> list[str]:
+        snapshot, session, found = self._snapshot, self._session, Recall(())
+        with suppress(OutOfTimeError):
+            options, with_own = RecallOptions(budget), about is None
+            found = recalling.recall(snapshot, find, query, options, session, with_own, is_a_prompt)
+        withheld = tuple(each for each in found.withheld if session.tell(f"{each} is hidden"))
+        given = replace(found, withheld=withheld, more=0, repeated=0, unreadable=0)
+        if not (given.memories or withheld):
             return []
-        given = Recall(result.memories, withheld)
-        if not self._session.is_rehearsal:
-            now = self._workspace.clock()
-            given = replace(given, id=RecallLog(self.root).add(given, query, self._name, "", now))
+        if not session.is_rehearsal:
+            given = recalling.record(snapshot, given, about or query, self._name, "")
         return recalled.as_text(given, with_id=True).split("\n")
 
     def _map_lines(self, prompt: str, budget: int | None) -> list[str]:
-        view = self._view()
+        view, memo = self._snapshot.view, self._snapshot.workspace.memo
         budget = budget or automatic_budget(view)
-        found = build_map(view, prompt, budget, self._workspace.store.memo).text if budget else ""
+        found = build_map(view, prompt, budget, memo).text if budget else ""
         return ["Code map:", *found.splitlines()] if found else []
 
 
@@ -201,15 +200,14 @@ def _break_of(verdict: Verdict) -> str:
     return f"{verdict.id} is broken: {verdict.reason}"
 
 
-def _save_map(revision: Transaction, prompt: str, paths: Sequence[str], source: str) -> Memory:
+def _save_map(transaction: Transaction, prompt: str, paths: Sequence[str], source: str) -> Memory:
     # Without backticks, nothing in the prompt is taken for an anchor.
     opening = f"The task “{prompt.replace('`', '')}” changed "
-    earlier = [each for each in revision.memory_set.active() if each.claim.startswith(opening)]
+    earlier = [each for each in transaction.memories.all.active() if each.claim.startswith(opening)]
     known = (anchor.partition(":")[2] for each in earlier for anchor in each.anchors)
-    files = list(dict.fromkeys([*paths, *filter(revision.judge.view.source, known)]))
+    files = list(dict.fromkeys([*paths, *filter(transaction.judge.view.source, known)]))
     rest = f" and {len(files) - _MOST_FILES} more" if len(files) > _MOST_FILES else ""
     claim = opening + ", ".join(files[:_MOST_FILES]) + rest
     ids = [each.id for each in earlier]
-    return revision.remember(
-        Note(claim, tags=[_MAP_TAG], supersedes=ids, source=source, force=True)
-    )
+    note = Note(claim, tags=[_MAP_TAG], supersedes=ids, source=source, force=True)
+    return saving.remember(transaction, note).memory

@@ -1,6 +1,7 @@
-"""What a change still has to destroy once it stands: purged files, log entries, letters.
+"""What a change still has to do once it stands: purge files and logs, close inbox items, and write
+its part in another store.
 
-None of that can be undone, so it is noted before the change and done after it, by the next writer
+None of that can be undone, so it is noted before the change and done after it, by the next command
 if need be. The notes are in the user's data folder, where no repository can plant one.
 """
 
@@ -11,25 +12,28 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from killick.base.errors import KillickError
+from killick.base.errors import KillickError, explained
 from killick.evidence.history.earlier_text import SEALED_TEXTS
 from killick.memory.record import PERSONAL
-from killick.memory.store.folder import Store, explained
+from killick.memory.store.folder import Files, Store
 from killick.memory.store.journal import erase_entries
-from killick.trust.inbox import Inbox
-from killick.trust.recalls import RecallLog
 from killick.userdata import activity
 from killick.userdata.folders import cache_home, data_folder, data_home
+from killick.userdata.inbox import Inbox
 from killick.userdata.json_log import JsonLines, parse
+from killick.userdata.recall_log import RecallLog
 
 
 @dataclass(frozen=True)
 class Cleanup:
     letters: Sequence[str] = ()
+    """The ids of inbox items."""
     doomed: Sequence[tuple[str, str, str]] = ()
     """Memories: the name of the store, the id and the file."""
     needles: Sequence[str] = ()
     """Texts that are to go from logs and caches."""
+    files: Sequence[tuple[str, str, str]] = ()
+    """To write in the user's own stores: the store's name, the file's, and its text."""
     proof: tuple[str, str, str] | None = None
     """The name of a store, and a file with the digest that it has once the change stands."""
 
@@ -48,16 +52,16 @@ class DeferredCleanups:
         self._root = stores[0].root
         self._folder = data_folder(self._root) / "errands"
 
-    def commit(self, store: Store, errand: Cleanup) -> None:
-        """Make the change that a store has staged, and then run its errand."""
-        if proof := store.proof():
-            errand = replace(errand, proof=(store.name, *proof))
+    def commit(self, store: Store, files: Files, cleanup: Cleanup) -> None:
+        """Write these files, and then do what follows from that."""
+        if proof := store.proof(files):
+            cleanup = replace(cleanup, proof=(store.name, *proof))
         note = self._folder / f"{os.urandom(4).hex()}.json"
         try:
             with explained(f"cannot write to {self._folder}"):
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                note.write_text(json.dumps(asdict(errand)), encoding="utf-8")
-            store.commit()
+                note.write_text(json.dumps(asdict(cleanup)), encoding="utf-8")
+            store.commit(files)
         except KillickError:
             with suppress(OSError):
                 note.unlink()
@@ -70,16 +74,23 @@ class DeferredCleanups:
             ) from error
 
     def catch_up(self) -> None:
-        """An errand that cannot be run stays for later, and stands in nobody's way."""
+        """One that cannot be run stays for later, and stands in nobody's way."""
         for note in self._notes():
             with suppress(KillickError):
                 self._run(note)
 
-    def closed_letters(self) -> set[str]:
+    def finish_writes(self) -> None:
+        """Even a reader does this, so as never to see one store's part of a change alone."""
+        for note in self._notes():
+            with suppress(KillickError, OSError):
+                if any(each.files for each in self._due(note)):
+                    self._run(note)
+
+    def closed_items(self) -> set[str]:
         """Those that are dealt with, though the inbox may not know yet."""
         with suppress(OSError):
-            due = (errand for note in self._notes() for errand in self._due(note))
-            return {letter for errand in due for letter in errand.letters}
+            due = (cleanup for note in self._notes() for cleanup in self._due(note))
+            return {item for cleanup in due for item in cleanup.letters}
         return set()
 
     def _notes(self) -> list[Path]:
@@ -89,33 +100,37 @@ class DeferredCleanups:
 
     def _due(self, note: Path) -> Iterator[Cleanup]:
         """Nothing, if its writer died before the change stood."""
-        for errand in parse([note.read_bytes()], Cleanup):
-            if not errand.proof or self._stores[errand.proof[0]].holds(*errand.proof[1:]):
-                yield errand
+        for cleanup in parse([note.read_bytes()], Cleanup):
+            if not cleanup.proof or self._stores[cleanup.proof[0]].holds(*cleanup.proof[1:]):
+                yield cleanup
 
     def _run(self, note: Path) -> None:
-        with explained("cannot remove all that was to go"):
-            for errand in self._due(note):
-                for letter in errand.letters:
-                    Inbox(self._root).close(letter)
-                if errand.needles:
-                    self._purge(errand)
+        with explained("cannot remove all that was to go"), suppress(FileNotFoundError):
+            for cleanup in self._due(note):
+                for item in cleanup.letters:
+                    Inbox(self._root).close(item)
+                for name in dict.fromkeys(store for store, _, _ in cleanup.files):
+                    with (store := self._stores[name]).locked():
+                        store.commit(
+                            {f: text.encode() for s, f, text in cleanup.files if s == name}
+                        )
+                if cleanup.needles:
+                    self._purge(cleanup)
             note.unlink()
 
-    def _purge(self, errand: Cleanup) -> None:
+    def _purge(self, cleanup: Cleanup) -> None:
         with ExitStack() as locks:
             for name, store in self._stores.items():
                 locks.enter_context(store.locked())
-                doomed = [(id, file) for owner, id, file in errand.doomed if owner == name]
-                store.entomb(id for id, _ in doomed)
-                store.commit()
+                doomed = [(id, file) for owner, id, file in cleanup.doomed if owner == name]
+                store.commit({f"purged/{id}": b"" for id, _ in doomed})
                 for _, file in doomed:
                     store.delete(file)
-                erase_entries(store, {id for _, id, _ in errand.doomed})
-            for log in errand.logs(self._root):
-                log.drop(errand.needles, apply=True)
+                erase_entries(store, {id for _, id, _ in cleanup.doomed})
+            for log in cleanup.logs(self._root):
+                log.drop(cleanup.needles, apply=True)
             self._drop_caches()
-            _clear_caches(errand.needles)
+            _clear_caches(cleanup.needles)
 
 
 def text_of(file: Path) -> str:

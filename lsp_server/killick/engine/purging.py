@@ -1,26 +1,36 @@
 """Removing text for good: the only thing in killick that destroys anything."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import asdict, fields
 from pathlib import PurePosixPath
 
 from killick.base.errors import KillickError
 from killick.code import git
 from killick.engine.deferred_cleanup import Cleanup, holds, text_of
+from killick.engine.snapshot import Snapshot
 from killick.engine.workspace import Workspace
 from killick.memory.format.memory_file import ID
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.results.upkeep import Purge
-from killick.trust.inbox import Inbox
+from killick.userdata.inbox import Inbox
 
 _SHORTEST_TEXT = 3
 _BOOKKEEPING = ("action", "author", "enforce", "file", "kind", "lines", "source", "status", "voice")
 
 
-def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -> Purge:
+def purge(snapshot: Snapshot, reference: str | None, text: str, apply: bool) -> Purge:
     """One memory, or whatever holds `text`, in any letter case."""
+    workspace = snapshot.workspace
+    with workspace.locked(workspace.store) if apply else nullcontext():
+        snapshot.reread()
+        if reference and reference in workspace.store.purged():  # A merge has brought it back.
+            return _purge(workspace, Memory(reference, reference), text, apply)
+        return _purge(workspace, snapshot.find(reference) if reference else None, text, apply)
+
+
+def _purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -> Purge:
     if memory is None and len(text.strip()) < _SHORTEST_TEXT:
         raise KillickError(f"give an id, or a text of {_SHORTEST_TEXT} characters or more")
     root = workspace.store.root
@@ -32,22 +42,20 @@ def purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) -
         ]
         needles = [" ".join(memory.claim.split()), memory.claim] if memory else [text]
         needles += [memory_id for _, memory_id, _ in doomed]
-        letters = [
-            each.id for each in Inbox(root).letters() if holds(_said_in(asdict(each)), needles)
-        ]
-        errand = Cleanup(letters, [(store.name, id, file) for store, id, file in doomed], needles)
-        entries = sum(log.drop(needles, apply=False) for log in errand.logs(root))
+        items = [each.id for each in Inbox(root).items() if holds(_said_in(asdict(each)), needles)]
+        cleanup = Cleanup(items, [(store.name, id, file) for store, id, file in doomed], needles)
+        entries = sum(log.drop(needles, apply=False) for log in cleanup.logs(root))
         claims = tuple(_claim_in(store, file) for store, _, file in doomed)
         if apply:
             # With these tombstones the purge stands, and the rest of it is bound to follow.
             first = doomed[0][0] if doomed else workspace.store
-            first.entomb(id for store, id, _ in doomed if store is first)
-            workspace.errands.commit(first, errand)
+            tombstones = {f"purged/{id}": b"" for store, id, _ in doomed if store is first}
+            workspace.cleanups.commit(first, tombstones, cleanup)
     files = [file for store, _, file in doomed if store is workspace.store]
     commits = {commit[:7] for file in files for commit in git.commits(root, file, most=20)}
     commits.update(git.commits_with(root, text, workspace.store.name) if text else ())
     ids = tuple(memory_id for _, memory_id, _ in doomed)
-    return Purge(ids, claims, entries + len(letters), tuple(sorted(commits)), apply)
+    return Purge(ids, claims, entries + len(items), tuple(sorted(commits)), apply)
 
 
 def _files(store: Store, memory: Memory | None, text: str) -> Iterator[tuple[str, str]]:

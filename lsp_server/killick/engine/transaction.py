@@ -1,19 +1,28 @@
-"""Every change to the store, made under its lock and against one view of the files."""
+"""Every write: a change is staged against a snapshot, and then written whole or not at all.
 
-import secrets
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, replace
+`transact` runs a change twice. The first run is a rehearsal without the lock, in which all the code
+is parsed and sealed. The second, under the lock, builds on what other writers have done meanwhile,
+and finds that work done.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from typing import TypeVar
 
-from killick.base.errors import ConflictError, KillickError
+from killick.base.errors import KillickError, NotFoundError
 from killick.base.times import parse_ttl
 from killick.code import git
-from killick.evidence.drafting import drafted, renewed
+from killick.engine.deferred_cleanup import Cleanup
+from killick.engine.guards import Guards
+from killick.engine.snapshot import Snapshot, unsaved_memories
+from killick.evidence.drafting import renewed
+from killick.evidence.history.earlier_text import keep_sealed_texts
 from killick.evidence.judge import Judge
 from killick.evidence.sealing import (
     awaits_seal,
-    held_against_the_code,
     in_the_new_form,
     is_plain_move,
     reseal_refusal,
@@ -21,90 +30,89 @@ from killick.evidence.sealing import (
     seal_new,
 )
 from killick.evidence.verdicts import Verdict
-from killick.memory.memory_set import MemorySet
-from killick.memory.note import Note, refuse_credentials, require_text
-from killick.memory.record import LINK_TYPES, PERSONAL, SUBJECT_LINK_TYPES, TASKS, Memory, SealedBy
+from killick.memory.format.memory_file import format_memory, parse_memory
+from killick.memory.note import refuse_credentials, require_text
+from killick.memory.record import LINK_TYPES, SUBJECT_LINK_TYPES, Memory, SealedBy
 from killick.memory.store.folder import Store
-from killick.memory.store.journal import Journal, Witness
 from killick.memory.store.seals import SEALS, SealFiles, outdated
-from killick.render.text import one_line
-from killick.trust.guards import Guards
-from killick.trust.subjects import is_sound
-from killick.trust.succession import Succession
+from killick.userdata import activity
+
+_Result = TypeVar("_Result")
 
 
 class Transaction:
-    def __init__(
-        self,
-        store: Store,
-        memory_set: MemorySet,
-        judge: Judge,
-        write: Callable[[Memory], Memory],
-        is_by_agent: bool = False,
-        author: str = "",
-        testify: Callable[[str, Witness], object] = lambda _id, _witness: None,
-    ) -> None:
-        self._store, self.judge, self._write, self._testify = store, judge, write, testify
-        self.memory_set, self._now = memory_set, judge.now
-        self.is_by_agent, self._named_author = is_by_agent, author
-        self.guards = Guards(memory_set, judge, is_by_agent, store)
+    def __init__(self, snapshot: Snapshot, store: Store | None = None) -> None:
+        self.snapshot, self.store = snapshot, store or snapshot.workspace.store
+        self.caller, self.judge, self.now = snapshot.caller, snapshot.judge, snapshot.now
+        self.memories = snapshot.memories_in(self.store)
+        self.guards = Guards(snapshot, self.memories)
         self.log: list[tuple[str, Memory]] = []
-        """What was written, each with a word for the change."""
-        self.letters: list[str] = []
-        """Those of the inbox that it deals with, to be closed if it goes through."""
+        """What was saved, each with a word for the change."""
+        self.closed_items: list[str] = []
+        """Those of the inbox that it deals with."""
+        self._buffer_edits: dict[str, str] = {}
 
-    def remember(self, note: Note) -> Memory:
-        links = [self._resolved(each) for each in note.links]
-        replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
-        predecessors = list({m.id: m for m in map(self._replaceable, replaced)}.values())
-        note = note.succeeding(predecessors[0]) if predecessors else note
-        note, holders = self._on_its_key(note)
-        verdicts = [self.judge.verdict(old) for old in predecessors]
-        memory_id = self._new_id()
-        blank = Memory(memory_id, "", author=self._author, file=self._store.file_for(memory_id))
-        memory = drafted(blank, note, links, verdicts, self.judge)
-        if self._store.name == PERSONAL and note.anchors:
-            raise KillickError("a personal memory applies to every project, so it has no anchors")
-        if self._store.name != PERSONAL and memory.kind != "checkpoint":
-            memory = seal_new(self.judge, memory, verdicts)
-        self.guards.refuse_unsound_support(memory)
-        for old in predecessors:
-            cited = [each for each in memory.anchors if not memory.is_implied(each)]
-            proposal = {"action": "remember", **asdict(note)}
-            self.guards.refuse_to_retire(old, cited, f"replace {old.id} by: {note.claim}", proposal)
-            # A batch goes on after a refusal, so none may come once the successor is saved.
-            self._store.rehearse(
-                replace(old, status="superseded", superseded_by=memory_id, updated=self._now)
+    def within(self, store: Store) -> "Transaction":
+        """The part of this change that is in another store."""
+        part = Transaction(self.snapshot, store)
+        part.log, part.closed_items = self.log, self.closed_items
+        return self if store is self.store else part
+
+    def save(self, memory: Memory, is_new: bool = False) -> Memory:
+        before = None if is_new else self._stored(memory.id)
+        self.guards.refuse_locked(before)
+        if before and memory.status != "superseded":
+            memory = replace(memory, updated_by=self.caller.guest)
+        if self.caller.is_editor and memory.file in unsaved_memories(self.snapshot.workspace):
+            content = self._buffer_edits[memory.file] = format_memory(memory)
+            self.store.add_seal(memory)
+            written = replace(parse_memory(content, memory.file), seals=memory.seals)
+        else:
+            written = self.store.write(memory)
+        self.log.append((_verb(before, written), written))
+        self.memories.put(written)
+        return written
+
+    def commit(self) -> None:
+        workspace, root = self.snapshot.workspace, self.snapshot.root
+        files = self.store.take_staged()
+        elsewhere = [
+            (store.name, name, data.decode())
+            for store in workspace.stores
+            for name, data in store.take_staged().items()
+            if data
+        ]
+        if elsewhere or self.closed_items:
+            workspace.cleanups.commit(
+                self.store, files, Cleanup(self.closed_items, files=elsewhere)
             )
-        if not note.force:
-            self.guards.refuse_conflicts(memory)
-        olds = [*verdicts, *map(self.judge.verdict, holders)]
-        is_forced = self._store.name == TASKS or (note.force and not self.is_by_agent)
-        memory = held_against_the_code(self.judge.view, memory, olds, is_forced)
-        succession = Succession(self.memory_set, self.judge, self.guards, self.save)
-        if not (rivals := [each for each in holders if each not in predecessors]):
-            return succession.succeed(memory, predecessors)
-        memory, witnesses = succession.contend(memory, rivals, Journal(self._store))
-        for witness in witnesses:
-            self._testify(memory.id, witness)
-        return memory
+        else:
+            self.store.commit(files)
+        workspace.buffer_edits |= self._buffer_edits
+        if self.store is workspace.store and not self.caller.is_editor:
+            saved = (each.file for _, each in self.log if self.store.is_memory_file(each.file))
+            workspace.index.database.take_in(list(saved))
+        keep_sealed_texts(self.judge.view, (memory for _, memory in self.log))
+        # Under the lock, so that no purge comes between a memory and its entry.
+        for verb, memory in self.log:
+            activity.record(root, verb, memory.id, memory.claim)
 
     def reseal(self, reference: str, force: bool, ttl: str, source: str) -> Memory:
-        verdict = self.judge.verdict(self.memory_set.find(reference))
+        verdict = self.judge.verdict(self.memories.find(reference))
         self._guard_lifetime(verdict.memory, ttl)
-        by = SealedBy(self._author, source, self._now)
-        memory = seal_again(self.judge, verdict, by, force and not self.is_by_agent)
+        by = SealedBy(self.author, source, self.now)
+        memory = seal_again(self.judge, verdict, by, force and not self.caller.is_agent)
         # The seal's time renews it, so that its own file can stay as it is.
         is_undated = not (memory.updated or memory.created)
-        return self.save(renewed(memory, ttl, self._now) if ttl or is_undated else memory)
+        return self.save(renewed(memory, ttl, self.now) if ttl or is_undated else memory)
 
     def record_moves(self, with_unsealed: bool) -> list[Memory]:
         """Reseal whatever needs nobody's judgement. Nobody has looked, so nothing gets younger."""
         view, resealed = self.judge.view, []
-        for memory in self.memory_set.active():
+        for memory in self.memories.all.active():
             verdict = self.judge.verdict(memory)
             is_half_typed = not view.half_typed.isdisjoint(each.path for each in verdict.anchors)
-            if is_half_typed or (self.is_by_agent and memory.locked):
+            if is_half_typed or (self.caller.is_agent and memory.locked):
                 continue
             is_old_form = (
                 not memory.seals and memory.inline_seal is not None and verdict.is_verified
@@ -117,24 +125,22 @@ class Transaction:
                 or (with_unsealed and _awaits_seal(self.judge, verdict))
             ):
                 by = verdict.sealed_by or SealedBy(
-                    self._author, "", memory.updated or memory.created
+                    self.author, "", memory.updated or memory.created
                 )
                 resealed.append(self.save(seal_again(self.judge, verdict, by)))
         return resealed
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
-        self._guard_lifetime(memory := self._active(reference), ttl)
-        return self.save(renewed(memory, ttl, self._now))
+        self._guard_lifetime(memory := self.active(reference), ttl)
+        return self.save(renewed(memory, ttl, self.now))
 
     def confirm(self, reference: str) -> Memory:
-        if not (memory := self._active(reference)).is_open_question:
+        if not (memory := self.active(reference)).is_open_question:
             raise KillickError(f"{memory.id} is no open question")
-        return self.save(
-            replace(memory, confirmed_by=self._author or "a person", updated=self._now)
-        )
+        return self.save(replace(memory, confirmed_by=self.author or "a person", updated=self.now))
 
     def lock(self, reference: str, is_locked: bool) -> Memory:
-        if (memory := self._active(reference)).is_open_question and is_locked:
+        if (memory := self.active(reference)).is_open_question and is_locked:
             raise KillickError(f"{memory.id} is an open question; confirm it first")
         # Locking says that it holds until further notice.
         return self.save(
@@ -144,7 +150,7 @@ class Transaction:
         )
 
     def narrow(self, reference: str, triggers: Sequence[str]) -> Memory:
-        if (memory := self._active(reference)).enforce == "hard" and self.is_by_agent:
+        if (memory := self.active(reference)).enforce == "hard" and self.caller.is_agent:
             raise KillickError(f"{memory.id} is a hard rule, which only a person can narrow")
         proposal = {"action": "narrow", "id": memory.id, "triggers": list(triggers)}
         self.guards.refuse_to_retire(
@@ -153,7 +159,7 @@ class Transaction:
         return self.save(replace(memory, triggers=tuple(triggers)))
 
     def link(self, reference: str, link: str) -> Memory:
-        memory, (kind, to) = self._active(reference), self._resolved(link)
+        memory, (kind, to) = self.active(reference), self.resolved_link(link)
         if kind == "supersedes" or to == memory.id:
             raise KillickError("a link cannot supersede, or lead back to its own memory")
         if kind in SUBJECT_LINK_TYPES and not memory.subject:
@@ -165,7 +171,7 @@ class Transaction:
     def retract(self, reference: str, reason: str, evidence: str = "") -> Memory:
         require_text("reason", reason)
         refuse_credentials(reason)
-        memory = self._active(reference)
+        memory = self.active(reference)
         cited = Memory("", "", anchors=(evidence,) if evidence else ())
         anchors = seal_new(self.judge, cited).anchors[:1]
         if f"memory:{memory.id}" in anchors:
@@ -174,17 +180,17 @@ class Transaction:
         self.guards.refuse_to_retire(memory, anchors, f"retract {memory.id}: {reason}", proposal)
         reason = f"{reason} (evidence: {anchors[0]})".strip() if anchors else reason
         return self.save(
-            replace(memory, status="retracted", retracted_because=reason, updated=self._now)
+            replace(memory, status="retracted", retracted_because=reason, updated=self.now)
         )
 
     def archive(self, memories: Iterable[Memory]) -> list[Memory]:
         """Leaves alone any that somebody has changed since it was chosen."""
-        unchanged = [each for each in memories if self.memory_set.by_id.get(each.id) == each]
-        return [self.save(replace(m, status="archived", updated=self._now)) for m in unchanged]
+        unchanged = [each for each in memories if self.memories.all.by_id.get(each.id) == each]
+        return [self.save(replace(m, status="archived", updated=self.now)) for m in unchanged]
 
     def clear_old_seals(self, before: datetime) -> None:
         """Those that were replaced by then, but for one that the code has gone back to."""
-        for memory in self.memory_set.by_id.values():
+        for memory in self.memories.all.by_id.values():
             if isinstance(seals := memory.seals, SealFiles) and (
                 old := outdated(seals.names, before)
             ):
@@ -196,14 +202,14 @@ class Transaction:
                         or name not in seals.by_name
                         or seals.by_name[name].by != in_use
                     ):
-                        self._store.stage(f"{SEALS}/{memory.id}", name, None)
+                        self.store.stage(f"{SEALS}/{memory.id}", name, None)
 
     def restore(self, reference: str) -> Memory:
         """Bring a memory back, and retire whichever one stands in its place by now."""
-        memory = self.memory_set.find(reference)
+        memory = self.memories.find(reference)
         if memory.is_active:
             raise KillickError(f"{memory.id} is already active")
-        heir = self.memory_set.heir_of(memory)
+        heir = self.memories.all.heir_of(memory)
         supersedes = (*memory.supersedes, heir.id) if heir else memory.supersedes
         restored = replace(
             memory,
@@ -211,10 +217,10 @@ class Transaction:
             superseded_by="",
             retracted_because="",
             supersedes=tuple(dict.fromkeys(supersedes)),
-            updated=self._now,
+            updated=self.now,
         )
         restored = self.save(restored)
-        for old in filter(None, map(self.memory_set.by_id.get, memory.supersedes)):
+        for old in filter(None, map(self.memories.all.by_id.get, memory.supersedes)):
             if old.is_active and old is not heir:
                 self.save(replace(old, status="superseded", superseded_by=memory.id))
         if heir:
@@ -225,31 +231,16 @@ class Transaction:
                     status="superseded",
                     superseded_by=memory.id,
                     supersedes=others,
-                    updated=self._now,
+                    updated=self.now,
                 )
             )
         return restored
 
-    def save(self, memory: Memory) -> Memory:
-        self.guards.refuse_locked(self.memory_set.by_id.get(memory.id))
-        if memory.id in self.memory_set.by_id and memory.status != "superseded":
-            memory = replace(memory, updated_by=self._named_author)
-        written = self._write(memory)
-        self.log.append((_verb(self.memory_set.by_id.get(memory.id), written), written))
-        self.guards.note(written)
-        self.memory_set.by_id[written.id] = written
-        return written
-
-    def _on_its_key(self, note: Note) -> tuple[Note, list[Memory]]:
-        """The note under its subject's own name, and the memories that hold its key."""
-        if not note.key:
-            return note, []
-        known = self.guards.known
-        if not (holders := known.on_key(note.subject, note.key)):
-            named = (m for m in known.with_alias(note.subject) if is_sound(self.judge.verdict(m)))
-            note = replace(note, subject=next((each.subject for each in named), note.subject))
-            holders = known.on_key(note.subject, note.key)
-        return (note.in_the_role_of(holders[0]) if holders else note), holders
+    def _stored(self, memory_id: str) -> Memory | None:
+        """None for one whose file cannot be read, as in a merge conflict."""
+        with suppress(NotFoundError):
+            return memory if (memory := self.memories.find(memory_id)).id == memory_id else None
+        return None
 
     def _guard_lifetime(self, memory: Memory, ttl: str) -> None:
         """A short lifetime is a retraction by other means."""
@@ -257,38 +248,54 @@ class Transaction:
             proposal = {"action": "retract", "id": memory.id}
             self.guards.refuse_to_retire(memory, (), f"let {memory.id} expire", proposal)
 
-    def _resolved(self, link: str) -> tuple[str, str]:
+    def resolved_link(self, link: str) -> tuple[str, str]:
         kind, _, reference = link.partition(":")
         if kind not in (*LINK_TYPES, *SUBJECT_LINK_TYPES) or not reference.strip():
             raise KillickError(
                 f"the link {link!r} must be TYPE:ID, of {', '.join(LINK_TYPES)}; "
                 f"or TYPE:SUBJECT, of {', '.join(SUBJECT_LINK_TYPES)}"
             )
-        return kind, self.memory_set.find(reference).id if kind in LINK_TYPES else reference.strip()
+        return kind, self.memories.find(reference).id if kind in LINK_TYPES else reference.strip()
 
-    def _active(self, reference: str) -> Memory:
-        memory = self.memory_set.find(reference)
+    def active(self, reference: str) -> Memory:
+        memory = self.memories.find(reference)
         if not memory.is_active:
             raise KillickError(f"{memory.id} is already {memory.status}")
         return memory
 
-    def _replaceable(self, reference: str) -> Memory:
-        memory = self.memory_set.find(reference)
-        if heir := self.memory_set.heir_of(memory):
-            message = f"{memory.id} was already superseded by {heir.id}: {one_line(heir.claim)}"
-            raise ConflictError(message, [heir.id])
-        return self._active(reference)
-
-    def _new_id(self) -> str:
-        while True:
-            memory_id = secrets.token_hex(4)
-            is_taken = (self._store.root / self._store.file_for(memory_id)).exists()
-            if not is_taken and memory_id not in self.memory_set.by_id:
-                return memory_id
-
     @cached_property
-    def _author(self) -> str:
-        return self._named_author or git.user_name(self.judge.view.root)
+    def author(self) -> str:
+        return self.caller.guest or git.user_name(self.judge.view.root)
+
+
+def transact(
+    snapshot: Snapshot, change: Callable[[Transaction], _Result], store: Store | None = None
+) -> _Result:
+    """Afterwards, the snapshot has the change in it."""
+    with suppress(KillickError):  # Only the second run's refusal counts.
+        rehearse(snapshot, change, store)
+    with snapshot.workspace.locked(store or snapshot.workspace.store), _staging(snapshot):
+        result = change(transaction := Transaction(snapshot, store))
+        transaction.commit()
+    return result
+
+
+def rehearse(
+    snapshot: Snapshot, change: Callable[[Transaction], object], store: Store | None = None
+) -> None:
+    """Raises whatever the change would, and writes nothing."""
+    with _staging(snapshot):
+        change(Transaction(snapshot, store))
+
+
+@contextmanager
+def _staging(snapshot: Snapshot) -> Iterator[None]:
+    snapshot.reread(is_hurried=True)
+    try:
+        yield
+    finally:
+        for store in snapshot.workspace.stores:
+            store.take_staged()
 
 
 def _verb(old: Memory | None, new: Memory) -> str:

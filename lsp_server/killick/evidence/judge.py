@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
+from killick.base.digests import digest
 from killick.base.errors import KillickError
 from killick.base.times import parse_ttl
 from killick.code.view import View
 from killick.evidence.examination import examine
 from killick.evidence.pins.rewording import reword
-from killick.evidence.recollection import Recollection
 from killick.evidence.verdicts import Change, Evidence, ReasonCode, State, Verdict, gravity
 from killick.memory.record import Memory, anchor_kind
+from killick.memory.store.seals import SealFiles
 
 UNANCHORED_LIFETIME = timedelta(days=90)
 _DEEPEST_SUPPORT = 50
@@ -19,30 +21,37 @@ _NO_NEWS = Evidence("")
 
 
 class Judge:
-    def __init__(
-        self,
-        view: View,
-        find: Callable[[str], Memory],
-        now: datetime,
-        recollection: Recollection | None = None,
-    ) -> None:
+    def __init__(self, view: View, find: Callable[[str], Memory], now: datetime) -> None:
         """`find` gives the memory that a `memory:` anchor names."""
         self.view, self.find, self.now = view, find, now
-        self._recollection = recollection
         self._supports: dict[Memory, Verdict] = {}
         self._judging: list[str] = []
 
     def verdict(self, memory: Memory) -> Verdict:
         self._judging.append(memory.id)
         try:
-            kept = self._recollection
-            found = kept.findings(memory, self.evidence) if kept else self.evidence(memory)
-            return conclude(memory, found, self.now)
+            return conclude(memory, self._findings(memory), self.now)
         finally:
             self._judging.pop()
 
     def evidence(self, memory: Memory) -> tuple[Evidence, ...]:
         return examine(self.view, memory, self._check_support)
+
+    def _findings(self, memory: Memory) -> tuple[Evidence, ...]:
+        """Those of an earlier command, unless more than the files bears on them."""
+        is_stored = isinstance(memory.seals, SealFiles) or not memory.seals
+        if not (memory.anchors and is_stored) or memory.supports:
+            return self.evidence(memory)
+        inline = memory.inline_seal and (memory.inline_seal, memory.author, memory.updated)
+        proof = digest(repr((memory.claim, memory.anchors, memory.seals, inline)), 16)
+        # A damaged seal may be mended, and one of scheme 1 gains its reach when it is committed.
+        has_seal = bool(inline) or memory.seals != ()
+        return self.view.kept(
+            memory.file,
+            proof,
+            partial(self.evidence, memory),
+            is_final=lambda found: not has_seal or all(each.sealed for each in found),
+        )
 
     def _check_support(self, evidence: Evidence, reference: str) -> Evidence:
         try:

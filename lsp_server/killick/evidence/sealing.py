@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from killick.base.errors import ContradictionError, KillickError
+from killick.code.languages.table import Role
+from killick.code.syntax import literals
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, clean_path, parse_anchor
 from killick.evidence.claims.claim import Claim
@@ -19,12 +22,14 @@ from killick.memory.record import (
     SCHEME,
     AnchorSeal,
     Memory,
+    Pin,
     Seal,
     SealedBy,
     anchor_kind,
     claim_hash,
 )
 
+KeptPins = Literal["all", "with a value", "none"]
 _SEALS: dict[str, Callable[[Case], AnchorSeal]] = {
     "symbol": symbol.seal,
     "contains": contains.seal,
@@ -43,7 +48,7 @@ def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ())
     inherited = (
         [] if given else [a for old in predecessors for a in surviving_anchors(old, implied=True)]
     )
-    implied = [*inherited, *implied_anchors(judge.view, Claim(memory.claim), given)]
+    implied = [*inherited, *judge.view.once(_implied, memory.claim, tuple(given))]
     mended = {spec: count for old in predecessors for spec, count in _mendings(old).items()}
     sealed = _sealed(
         judge, memory, given, implied, mended, SealedBy(memory.author, memory.source, judge.now)
@@ -58,7 +63,8 @@ def held_against_the_code(
     if not memory.seals:
         return memory
     symbols = (parse_anchor(each) for each in memory.anchors if anchor_kind(each) == "symbol")
-    objection = objection_to(view, memory.claim, (f"{s.path}::{s.target}" for s in symbols))
+    addresses = tuple(f"{each.path}::{each.target}" for each in symbols)
+    objection = view.once(objection_to, memory.claim, addresses)
     objection = objection or objection_to_succeeding(view, memory, predecessors)
     if objection is None:
         return memory
@@ -68,15 +74,31 @@ def held_against_the_code(
     return replace(memory, seals=(replace(memory.seals[0], may_be_contradicted=True),))
 
 
+def keeping_pins(memory: Memory, kept: KeptPins) -> Memory:
+    """For a note that nobody has checked, pins count only where one of them is a value.
+
+    That "`total` ignores `discount`" names a real parameter does not make it true. Without pins,
+    its anchors can only make it stale, until somebody looks and reseals it.
+    """
+    if kept == "all" or not memory.seals:
+        return memory
+    anchors = tuple(
+        each
+        if kept == "with a value" and any(map(_is_a_value, each.pins))
+        else replace(each, pins=())
+        for each in memory.seals[0].anchors
+    )
+    return replace(memory, seals=(replace(memory.seals[0], anchors=anchors),))
+
+
 def seal_again(judge: Judge, verdict: Verdict, by: SealedBy, force: bool = False) -> Memory:
     """Records moves and takes new fingerprints and pins."""
     if refusal := reseal_refusal(judge.view, verdict, force):
         raise KillickError(refusal)
     given = [parse_anchor(each.followed) for each in verdict.anchors if not each.implied]
     implied = [parse_anchor(each.followed) for each in verdict.anchors if each.implied]
-    implied += (
-        implied_anchors(judge.view, Claim(verdict.claim), given) if given or not implied else ()
-    )
+    if given or not implied:
+        implied += judge.view.once(_implied, verdict.claim, tuple(given))
     return _sealed(judge, verdict.memory, given, implied, _mendings(verdict), by)
 
 
@@ -153,18 +175,29 @@ def _sealed(
 ) -> Memory:
     if unfinished := judge.view.half_typed.intersection(a.path for a in (*given, *implied)):
         raise KillickError(f"{min(unfinished)} has syntax errors; finish the edit first")
-    claim = Claim(memory.claim)
-    seals = []
-    for anchor in dict.fromkeys([*given, *implied]):
-        seal = _SEALS[anchor.kind](Case(judge.view, claim, str(anchor), anchor, seal=None))
-        seal = replace(seal, implied=anchor not in given, mended=mended.get(str(anchor), 0))
-        seals.append(discreet_seal(judge.view, anchor.path, claim, seal) if anchor.path else seal)
+    seals = [
+        replace(
+            judge.view.once(_anchor_seal, memory.claim, anchor),
+            implied=anchor not in given,
+            mended=mended.get(str(anchor), 0),
+        )
+        for anchor in dict.fromkeys([*given, *implied])
+    ]
     return replace(
         memory,
         anchors=tuple(each.anchor for each in seals),
         seals=(Seal(claim_hash(memory.claim), tuple(seals), by),),
         inline_seal=None,
     )
+
+
+def _implied(view: View, claim: str, given: tuple[Anchor, ...]) -> list[Anchor]:
+    return list(implied_anchors(view, Claim(claim), given))
+
+
+def _anchor_seal(view: View, words: str, anchor: Anchor) -> AnchorSeal:
+    seal = _SEALS[anchor.kind](Case(view, claim := Claim(words), str(anchor), anchor, seal=None))
+    return discreet_seal(view, anchor.path, claim, seal) if anchor.path else seal
 
 
 def _mendings(verdict: Verdict) -> dict[str, int]:
@@ -206,3 +239,9 @@ def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
     raise AnchorError(
         f"{evidence.spec} does not hold: {reason}" + (f"; did you mean {hint}?" if hint else "")
     )
+
+
+def _is_a_value(pin: Pin) -> bool:
+    """A loose string is not: "run" occurs in the prose and in the code by chance."""
+    is_loose_string = pin.role == Role.LITERAL.value and literals.unquote(pin.value) is not None
+    return bool(pin.value) and not is_loose_string

@@ -7,12 +7,13 @@ from datetime import datetime
 from killick.base.errors import KillickError
 from killick.base.progress import Progress, tracked
 from killick.code.view import View
+from killick.engine.saving import Saved, attempt, receipt
+from killick.engine.transaction import Transaction, transact
 from killick.evidence.verdicts import Verdict
 from killick.importing.candidates import Candidate, Fault
-from killick.importing.caution import CautiousProject
 from killick.importing.outcomes import Outcome
 from killick.importing.readers.facts import with_latest_only
-from killick.importing.rehearsal import Rehearsal
+from killick.importing.rehearsal import Rehearsal, cautious
 from killick.importing.sources import read
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
@@ -31,7 +32,7 @@ class Importer:
 
     def run(self, sources: Sequence[str]) -> list[Outcome]:
         root = self.view.root
-        project = None if self.dry_run and not Store.at(root) else CautiousProject(root)
+        project = None if self.dry_run and not Store.at(root) else Project(root)
         entries = [entry for name in sources for entry in read(self.view, name)]
         candidates = list(with_latest_only([e for e in entries if isinstance(e, Candidate)]))
         outcomes = []
@@ -48,15 +49,20 @@ class Importer:
         outcomes, notes = self._rehearse(memories, batch, is_personal)
         if self.dry_run or project is None or not notes:
             return outcomes
-        with project._alone(is_personal):
+
+        def change(transaction: Transaction) -> list[Saved | KillickError]:
+            nonlocal memories, outcomes, notes
             # Somebody may have saved the same notes meanwhile.
-            if (now := project.memories(personal=is_personal)) != memories:
-                outcomes, notes = self._rehearse(now, batch, is_personal)
-            # The rehearsal has settled the conflicts.
-            results = project.remember_many(
-                tracked(notes, self.progress), source=_SOURCE, force=True, personal=is_personal
+            if (now := transaction.memories.oldest_first()) != memories:
+                memories, (outcomes, notes) = now, self._rehearse(now, batch, is_personal)
+            each = (cautious(note, _SOURCE) for note in tracked(notes, self.progress))
+            return [attempt(transaction, note, pins) for note, pins in each]
+
+        with project.snapshot(self.view) as snapshot:
+            results = transact(
+                snapshot, change, snapshot.workspace.personal if is_personal else None
             )
-        saved = iter(results)
+            saved = iter([receipt(snapshot, r) if isinstance(r, Saved) else r for r in results])
         return [_as_saved(each, next(saved)) if each.verdict else each for each in outcomes]
 
     def _rehearse(

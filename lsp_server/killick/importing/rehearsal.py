@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from killick.base import times
 from killick.base.errors import KillickError
 from killick.code.view import View
+from killick.engine.saving import remember
+from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction
-from killick.evidence.judge import Judge
+from killick.engine.workspace import Workspace
+from killick.evidence.sealing import KeptPins
 from killick.importing.candidates import Candidate
-from killick.importing.caution import without_mere_names
 from killick.importing.outcomes import Fate, Outcome
+from killick.importing.prose import sentences
 from killick.importing.provenance import Provenance
-from killick.memory.memory_set import MemorySet
 from killick.memory.note import Note
-from killick.memory.record import PERSONAL, Memory
-from killick.memory.store.folder import STORE_NAMES, Store
-from killick.trust.conflicts import Conflicts, agree
+from killick.memory.record import Memory
+from killick.recall.conflict_keys import fact_key
+from killick.trust.conflicts import Conflicts, agree, conflicts_of
 
 
 class Rehearsal:
@@ -27,10 +28,11 @@ class Rehearsal:
         """What is to be saved: one for each "imported" outcome."""
         self._provenance = Provenance(memories, batch)
         self._stored = {memory.id for memory in memories}
-        memory_set = MemorySet(memories)
-        self._judge = Judge(view, memory_set.find, times.now())
-        store = Store(view.root, PERSONAL if is_personal else STORE_NAMES[0])
-        self._revision = Transaction(store, memory_set, self._judge, write=without_mere_names)
+        # A workspace of its own, so that nothing staged here can reach a commit.
+        workspace = Workspace(view.root)
+        snapshot = Snapshot(workspace, Caller(), view)
+        self._transaction = Transaction(snapshot, workspace.personal if is_personal else None)
+        self._judge, memory_set = snapshot.judge, self._transaction.memories.all
         # A note that lost to another in the first import must lose again after that one is retired.
         earlier = filter(None, map(self._provenance.memory_of, batch))
         self._conflicts = Conflicts([*memory_set.active(), *(_as_active(each) for each in earlier)])
@@ -59,7 +61,7 @@ class Rehearsal:
         return self._outdated(candidate, self._provenance.holders_of(candidate))
 
     def _tried(self, candidate: Candidate, note: dict[str, object]) -> Outcome:
-        memory = self._revision.remember(Note.from_json(note, "", force=True))
+        memory = remember(self._transaction, *cautious(note, "")).memory
         verdict = self._judge.verdict(memory)
         if verdict.contradiction:
             return _outcome("left-out", candidate, verdict.contradiction)
@@ -73,7 +75,7 @@ class Rehearsal:
         return _outcome("imported", candidate)._replace(verdict=verdict)
 
     def _conflict(self, candidate: Candidate, memory: Memory) -> Outcome | None:
-        conflicts = self._conflicts.with_(memory)
+        conflicts = conflicts_of(memory, self._conflicts.similar_to(memory))
         if not conflicts:
             return None
         if any(each.relation == "duplicates" for each in conflicts):
@@ -82,7 +84,7 @@ class Rehearsal:
 
     def _clash(self, fact: Candidate, memory: Memory) -> Outcome | None:
         """An import replaces only imported values."""
-        holders = self._keyed.on_key(memory.subject, memory.key)
+        holders = self._holders_of(memory)
         if any(agree(memory, each) for each in holders):
             return _outcome("known", fact)
         conflicts = (self._in_conflict(fact, each) for each in holders if not each.origin)
@@ -98,11 +100,14 @@ class Rehearsal:
         """The stored values of its key, under any name of its subject. Each goes only once."""
         holders = [
             *self._provenance.holders_of(fact),
-            *self._keyed.on_key(memory.subject, memory.key),
+            *self._holders_of(memory),
         ]
         ids = ({each.id for each in holders} & self._stored) - self._replaced
         self._replaced |= ids
         return sorted(ids)
+
+    def _holders_of(self, memory: Memory) -> list[Memory]:
+        return list(self._keyed.with_keys([fact_key(memory.subject, memory.key)]))
 
     def _in_conflict(self, candidate: Candidate, other: Memory) -> Outcome:
         reason = f'it contradicts {self._name_of(other)} ("{other.claim}")'
@@ -110,6 +115,12 @@ class Rehearsal:
 
     def _name_of(self, memory: Memory) -> str:
         return memory.id if memory.id in self._stored else memory.origin
+
+
+def cautious(fields: dict[str, object], source: str) -> tuple[Note, KeptPins]:
+    """Only a single sentence can be borne out by a value. The rehearsal settles the conflicts."""
+    note = Note.from_json(fields, source, force=True)
+    return note, "with a value" if len(sentences(note.claim)) == 1 else "none"
 
 
 def _as_active(memory: Memory) -> Memory:

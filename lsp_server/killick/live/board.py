@@ -8,8 +8,9 @@ from itertools import islice
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
+from killick.engine.snapshot import appraised
 from killick.evidence.history.earlier_text import History
-from killick.evidence.judge import expiry
+from killick.evidence.judge import Judge, expiry
 from killick.evidence.verdicts import Change, Verdict
 from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
@@ -37,7 +38,7 @@ class Board:
         self._view: View | None = None
         self._history: History | None = None
         self._committed: dict[tuple[str, str, str], bool] = {}
-        self.conflicts = Conflicts(())
+        self.conflicts, self._journal = Conflicts(), project.journal()
         self._is_memory_set_outdated = True
         self.pending: set[str] = set()
         self._queue: list[str] = []
@@ -239,7 +240,7 @@ class Board:
         old, self.memory_set = self.memory_set, self.project.memory_set()
         self._is_memory_set_outdated = False
         self._lines.clear()
-        self.project.forget_outcomes()
+        self._journal = self.project.journal()
         self._changed.update(each.path for each in (*old.problems, *self.memory_set.problems))
         before, now = old.by_id, self.memory_set.by_id
         self._by_file = {each.file: each for each in now.values()}
@@ -250,7 +251,9 @@ class Board:
         # A tension comes and goes with the other memory too.
         for key in (key for key in news if before and before.get(key) != now.get(key)):
             for memory in filter(None, (before.get(key), now.get(key))):
-                self.pending.update(each.id for each in islice(self.conflicts.kin(memory), _FEW))
+                self.pending.update(
+                    each.id for each in islice(self.conflicts.similar_to(memory), _FEW)
+                )
         self.pending.update(key for key, each in now.items() if each.supports and each.is_active)
 
     def _replace(self, key: str, before: Memory | None, memory: Memory | None) -> None:
@@ -296,11 +299,11 @@ class Board:
 
     def _is_alone(self, memory: Memory) -> bool:
         """Whether no other memory's verdict can bear on it."""
-        return all(each.id == memory.id for each in self.conflicts.kin(memory))
+        return all(each.id == memory.id for each in self.conflicts.similar_to(memory))
 
     def _judged(self, memory: Memory) -> Entry:
-        verdict = self.project.appraise(
-            memory, self.project.judge(self.view, self.memory_set), self.conflicts.kin
-        )
+        judge = Judge(self.view, self.memory_set.find, self.project.now())
+        similar = self.conflicts.similar_to(memory)
+        verdict = appraised(judge.verdict(memory), judge, self._journal, similar)
         sources = filter(None, map(self.view.source, paths_shown(verdict)))
         return Entry(verdict, {source.path: source.text for source in sources})

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from killick.code.view import Footprint, Question, View
+from killick.code.footprint import Footprint, Question
+from killick.code.view import View
 
 
 class Footprints:

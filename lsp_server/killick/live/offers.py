@@ -12,6 +12,7 @@ from killick.live.board import Board
 from killick.memory.format.merge_conflicts import Side, lines_of
 from killick.memory.record import Memory
 from killick.render import text
+from killick.trust.conflicts import conflicts_of
 
 Action = Literal[
     "reseal", "supersede", "retract", "restore", "remember", "confirm", "lock", "purge", "resolve"
@@ -57,9 +58,8 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
     )
     offers = list(_restore_predecessors(board, verdict))
     if _can_seal(board, verdict) and memory.kind != "checkpoint":
-        if verdict.suggestion and not board.conflicts.with_(
-            replace(memory, claim=verdict.suggestion, supersedes=(memory.id,))
-        ):
+        reworded = replace(memory, claim=verdict.suggestion or "", supersedes=(memory.id,))
+        if verdict.suggestion and not conflicts_of(reworded, board.conflicts.similar_to(reworded)):
             arguments = {**target, "claim": verdict.suggestion}
             title = f"Supersede with {_quote(verdict.suggestion, 2 * _LONGEST_QUOTE)}"
             offers.append(Offer(title, "supersede", arguments, mends, is_preferred=not offers))

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from killick.code.footprint import Footprint
 from killick.code.source import Source
 from killick.code.text import Point
-from killick.code.view import Footprint
 from killick.evidence.anchors import parse_anchor
 from killick.evidence.kinds.case import top_of
 from killick.evidence.kinds.contains import keeps_to_one_line

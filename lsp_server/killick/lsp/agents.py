@@ -1,4 +1,4 @@
-"""MCP from this process, so that agents get the editor's caches and its unsaved buffers."""
+"""MCP and hooks from this process, so that agents see the editor's unsaved buffers."""
 
 import asyncio
 import importlib
@@ -7,49 +7,45 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from killick.base.errors import NoStoreError
+from killick.base.roots import no_store_in
 from killick.lsp.projects import Projects
-from killick.mcp.server import Call
 from killick.mcp.tools import TOOLS, Answer, answer
 from killick.project import Project
+from killick.resident.server import Resident, Submit
 from killick.userdata.folders import project_key
 
 if TYPE_CHECKING:
-    from killick.mcp.endpoints import Announcement, Endpoint
     from killick.mcp.http import HttpServer
+    from killick.mcp.server import Call
 
 
 class Agents:
     def __init__(
-        self, projects: Projects, run: Callable[[Callable[[], Answer]], Awaitable[Answer]]
+        self,
+        projects: Projects,
+        run: Callable[[Callable[[], Answer]], Awaitable[Answer]],
+        submit: Submit,
     ) -> None:
         self._projects, self._run = projects, run
+        self._resident = Resident(submit, is_editor=True)
         self._server: HttpServer | None = None
         self._starting: asyncio.Task[None] | None = None
-        self._roots: list[Path] = []
         self._is_closed = False
-        self._announcements: dict[Path, Announcement] = {}
 
-    async def endpoint(self, root: Path | None = None) -> "Endpoint":
+    async def endpoint(self, root: Path | None = None) -> dict[str, object]:
         """The address for one project, or for the workspace's first. Starts the server."""
         self._starting = self._starting or asyncio.create_task(self._start())
         await asyncio.shield(self._starting)
-        return self._endpoint(root)
+        return {"url": self._url(root), "token": self._resident.endpoint.token, "pid": os.getpid()}
 
-    def announce(self, roots: list[Path]) -> None:
-        """Let `killick serve` find this process for these projects, and no others."""
-        self._roots = roots = [] if self._is_closed else roots
-        for root in self._announcements.keys() - set(roots):
-            self._announcements.pop(root).withdraw()
-        for root in roots if self._server else ():
-            from killick.mcp.endpoints import Announcement
-
-            if root not in self._announcements:
-                self._announcements[root] = Announcement(root, self._endpoint(root))
+    def announce(self) -> None:
+        """Let hooks and `killick serve` find this process for the open projects, and no others."""
+        boards = [] if self._is_closed else list(self._projects.boards.values())
+        self._resident.serve([each.project.as_agent() for each in boards], self._url)
 
     def withdraw(self) -> None:
         self._is_closed = True
-        self.announce([])
+        self._resident.close()
 
     async def close(self) -> None:
         self.withdraw()
@@ -61,20 +57,15 @@ class Agents:
 
     async def _start(self) -> None:
         # The SDK takes seconds to import, and the editor must not wait for that.
-        await asyncio.to_thread(importlib.import_module, "killick.mcp.http")
-        from killick.mcp.http import HttpServer
-
-        server = HttpServer(self._respond)
+        http = await asyncio.to_thread(importlib.import_module, "killick.mcp.http")
+        server = http.HttpServer(self._respond, token=self._resident.endpoint.token)
         await server.start()
         self._server = server
-        self.announce(self._roots)
+        self.announce()
 
-    def _endpoint(self, root: Path | None) -> "Endpoint":
-        from killick.mcp.endpoints import Endpoint
-
-        assert self._server is not None
+    def _url(self, root: Path | None) -> str:
         query = f"?project={project_key(root)}" if root else ""
-        return Endpoint(self._server.url + query, self._server.token, os.getpid())
+        return self._server.url + query if self._server else ""
 
     async def _respond(self, call: "Call") -> Answer:
         def job() -> Answer:
@@ -95,10 +86,5 @@ class Agents:
         roots = [root for root in projects.boards if key in (None, project_key(root))]
         roots += [found[0][0].project.root for found in map(projects.containing, folders) if found]
         if not roots:
-            where = next(iter(folders or projects.folders), "this workspace")
-            raise NoStoreError(
-                f"there is no memory store in {where}; run `killick init` in the project's root"
-            )
-        project = projects.boards[roots[0]].project
-        project.forget_listing()
-        return project.for_agents
+            raise no_store_in(next(iter(folders or projects.folders), "this workspace"))
+        return projects.boards[roots[0]].project.as_agent()

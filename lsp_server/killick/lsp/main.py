@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 from pygls.io_ import StdoutWriter, run_async
 
+from killick.base.roots import named_root
 from killick.code.syntax.trees import TREES
-from killick.engine.workspace import named_root
 from killick.lsp.server import Server
 
 _CHUNK_BYTES = 2**16

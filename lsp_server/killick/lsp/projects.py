@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from killick.base.errors import NoStoreError
+from killick.base.roots import STORE_NAMES
 from killick.code.disk import is_project_code
 from killick.code.text import Text
 from killick.live.board import Board
 from killick.live.project import LiveProject
 from killick.lsp.uris import path_in
 from killick.lsp.watcher import OnChange, Watcher
-from killick.memory.store.folder import STORE_NAMES, Store
+from killick.memory.store.folder import Store
 
 _MOST_FOLDERS_SEARCHED = 5_000
 

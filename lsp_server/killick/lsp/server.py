@@ -150,7 +150,7 @@ class Server(LanguageServer):
         root = await self._session.worker.run(
             lambda: self._editor.projects.root_for(file) if file else None
         )
-        return (await self._session.agents.endpoint(root))._asdict()
+        return await self._session.agents.endpoint(root)
 
     async def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         about_memories = await self._read(actions.code_actions, params)

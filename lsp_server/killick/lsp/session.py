@@ -43,7 +43,7 @@ class Session:
         self.server, self.worker = server, Worker()
         self._loop = asyncio.get_running_loop()
         self.editor = Editor(Projects(self._on_disk_change, self._on_roots))
-        self.agents = Agents(self.editor.projects, self.change)
+        self.agents = Agents(self.editor.projects, self.change, self.worker.submit)
         self.diagnostics = Diagnostics(self.editor)
         self.proofreader = Proofreader(self.editor, self._on_proofread)
         self._documents: dict[str, tuple[Path, Document]] = {}
@@ -223,8 +223,8 @@ class Session:
         self.tell(partial(self.editor.projects.also_watch, roots))
         self.tell(partial(self.diagnostics.set_dead_references, found))
 
-    def _on_roots(self, roots: list[Path]) -> None:
-        self._loop.call_soon_threadsafe(self.agents.announce, roots)
+    def _on_roots(self, _roots: list[Path]) -> None:
+        self._loop.call_soon_threadsafe(self.agents.announce)
 
     def _reap(self, task: "asyncio.Task[object]") -> None:
         self._tasks.discard(task)

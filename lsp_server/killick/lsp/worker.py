@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -27,7 +27,10 @@ class Worker:
 
     async def run(self, job: Callable[[], Result]) -> Result:
         """Run a job on all that was told so far. Cancelling drops it, unless it has started."""
-        return await asyncio.wrap_future(self._thread.submit(self._run, job))
+        return await asyncio.wrap_future(self.submit(job))
+
+    def submit(self, job: Callable[[], Result]) -> Future[Result]:
+        return self._thread.submit(self._run, job)
 
     def _run(self, job: Callable[[], Result]) -> Result:
         while self._news:

@@ -31,8 +31,9 @@ class HttpServer:
         respond: Callable[[Call], Awaitable[Answer]],
         address: Address | None = None,
         admit: Admit | None = None,
+        token: str = "",
     ) -> None:
-        self.token = secrets.token_urlsafe(32)
+        self.token = token or secrets.token_urlsafe(32)
         address = address or Address()
         self._socket = address.listen()
         self.ip, port = self._socket.getsockname()[:2]

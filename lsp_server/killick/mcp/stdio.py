@@ -7,6 +7,8 @@ import os
 import re
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from typing import Any, BinaryIO, cast
 from urllib.parse import quote
 
@@ -18,12 +20,13 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from killick.base.errors import NoStoreError
-from killick.engine.workspace import named_root
-from killick.mcp.endpoints import Endpoint, live_endpoints
+from killick.base.roots import find_root
 from killick.mcp.limits import LARGEST_REQUEST
 from killick.mcp.server import Call, build_server
 from killick.mcp.tools import Answer, answer
 from killick.project import Project
+from killick.resident.client import Endpoint
+from killick.resident.server import Resident, live_endpoints
 
 _GREETING_SECONDS = 5
 _ANSWER_SECONDS = 300
@@ -31,7 +34,8 @@ _log = logging.getLogger(__name__)
 
 
 def serve_stdio(root: str | None) -> int:
-    asyncio.run(_serve(_Relay(root)))
+    with ThreadPoolExecutor(max_workers=1) as worker, closing(_Relay(root, worker)) as relay:
+        asyncio.run(_serve(relay))
     return 0
 
 
@@ -44,13 +48,19 @@ async def _serve(relay: "_Relay") -> None:
 
 
 class _Relay:
-    def __init__(self, root: str | None) -> None:
-        self._root = root
+    def __init__(self, root: str | None, worker: ThreadPoolExecutor) -> None:
+        self._root, self._worker = root, worker
         self._project: Project | None = None
+        self._resident = Resident(worker.submit, is_editor=False)
+        with suppress(NoStoreError):
+            self._open()
+
+    def close(self) -> None:
+        self._resident.close()
 
     async def respond(self, call: Call) -> Answer:
         try:
-            endpoints = live_endpoints(self._open().root)
+            endpoints = [each for each in live_endpoints(self._open().root) if each.url]
         except NoStoreError:
             endpoints = []
         for endpoint in endpoints:
@@ -58,16 +68,17 @@ class _Relay:
                 return await _forward(endpoint, call)
             except Exception as error:  # Whatever became of the editor, the agent gets its answer.
                 _log.warning("the editor's process %s did not answer: %r", endpoint.pid, error)
-        return await asyncio.to_thread(answer, self._open, call.tool, call.arguments, call.client)
+        return await asyncio.wrap_future(
+            self._worker.submit(answer, self._open, call.tool, call.arguments, call.client)
+        )
 
     def _open(self) -> Project:
         """Looked for on every call until it is there, so that a new store needs no restart."""
         if self._project is None or not self._project.store.is_dir():
             # Claude Code does not promise to start its servers in the project.
-            start = None if named_root(self._root) else os.environ.get("CLAUDE_PROJECT_DIR")
-            self._project = Project(
-                Project.find(start).root if start else self._root, resident=True
-            )
+            root = find_root(self._root, start=os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+            self._project = Project(root, resident=True)
+            self._resident.serve([self._project])
         return self._project
 
 

@@ -169,6 +169,13 @@ class Note:
             raise KillickError("a trigger is empty")
 
     @classmethod
+    def or_refusal(cls, value: object, source: str, force: bool) -> Self | KillickError:
+        try:
+            return cls.from_json(value, source, force)
+        except KillickError as refusal:
+            return refusal
+
+    @classmethod
     def from_json(cls, value: object, source: str, force: bool) -> Self:
         """`source` and `force` are the batch's. A line that could not be read is its error."""
         if isinstance(value, KillickError):

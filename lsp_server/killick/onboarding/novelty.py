@@ -6,7 +6,7 @@ from dataclasses import replace
 from killick.memory.record import Memory
 from killick.onboarding.proposals import SOURCE, Proposal
 from killick.project import Project
-from killick.trust.conflicts import Conflicts
+from killick.trust.conflicts import Conflicts, conflicts_of
 
 
 def unknown(project: Project, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
@@ -17,8 +17,9 @@ def unknown(project: Project, proposals: Sequence[Proposal]) -> Iterator[Proposa
     latest = {m.origin: m for m in memories if m.source == SOURCE and m.id not in replaced}
     for proposal in proposals:
         if (earlier := latest.get(proposal.origin)) is None:
-            twins = others.with_(Memory("", proposal.claim, anchors=proposal.anchors))
-            if not any(each.relation == "duplicates" for each in twins):
+            memory = Memory("", proposal.claim, anchors=proposal.anchors)
+            conflicts = conflicts_of(memory, others.similar_to(memory))
+            if not any(each.relation == "duplicates" for each in conflicts):
                 yield proposal
         elif earlier.is_active and project.get(earlier.id).is_broken:
             yield replace(proposal, supersedes=(earlier.id,))

@@ -9,25 +9,13 @@ import zlib
 
 from killick.evidence.claims.claim_signature import signature_of
 from killick.memory.record import Memory, anchor_kind, fold_name
-from killick.memory.store.folder import Store
 
-KIN_KEYS = "kinship"
 _LOOSE, _TIED = "any", "some"
 _Keys = tuple[list[str], list[str]]
-"""Those that a memory is filed under, and those that its kin are sought under."""
+"""Those that a memory is filed under, and those that those like it are sought under."""
 
 
-def conflict_keys_of(memory: Memory, store: Store | None = None) -> _Keys:
-    """With the store that it comes from, they are worked out once for all commands."""
-    if not (store and (digest := store.digest_of(memory))):
-        return _worked_out(memory)
-    keys: _Keys | None = store.memo.get(KIN_KEYS, memory.file, digest)
-    if keys is None:
-        store.memo.put(KIN_KEYS, memory.file, digest, keys := _worked_out(memory))
-    return keys
-
-
-def _worked_out(memory: Memory) -> _Keys:
+def conflict_keys_of(memory: Memory) -> _Keys:
     skeleton, values, _ = signature_of(memory.claim)
     words, topics = " ".join(skeleton), topics_of(memory)
     common = [fact_key(memory.subject, memory.key)] if memory.key else []

@@ -1,5 +1,6 @@
 """A disposable index of the stores, so that a command reads only the memories that it shows."""
 
+import json
 import math
 import os
 import sqlite3
@@ -8,51 +9,45 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from killick.base.errors import KillickError
 from killick.memory.store.folder import Store
-from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up, execute
+from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up, execute, take_in
 
 Answer = TypeVar("Answer")
 _KEYS_AT_ONCE = 500
-
-
-class IndexLostError(KillickError):
-    """The index failed in the middle of an answer. The next question starts it anew."""
+_LARGEST_CHECKED = 2**20
+# A damaged file can give values of any type, and so any error.
+_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
 
 
 class Listing(NamedTuple):
-    store: int
-    """Its place among the stores that were indexed."""
+    store: Store
     file: str
 
 
 class IndexDatabase:
     """Memories are known by their row, and only active ones have words and keys."""
 
-    def __init__(self, file: Path, stores: Sequence[Store], is_hurried: bool) -> None:
-        self._file, self._stores, self._is_hurried = file, stores, is_hurried
+    def __init__(self, file: Path, stores: Sequence[Store]) -> None:
+        self._file, self._stores = file, stores
         self._database: sqlite3.Connection | None = None
-        self._totals, self.is_current = Totals(), False
-        self._marks: list[bytes] = []
-        self.basis = object()
-        """Another one whenever the index is opened or brought up to date."""
+        self._totals, self.is_current, self.is_hurried = Totals(), False, False
 
     def consult(self, question: Callable[[], Answer]) -> Answer:
         """Bring the index up to date and ask it. If it is damaged or cannot be kept, make do."""
         for _ in ("as it is", "rebuilt"):
             try:
-                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 return self._ask(self._file, question)
-            except IndexLostError as error:
-                cause = error.__cause__
-            except (sqlite3.Error, OSError) as error:
-                self._give_up(cause := error)
-            if _is_busy(cause):  # Another process is building it.
-                break
-        return self._ask(":memory:", question)
+            except _DAMAGE as error:
+                self._give_up(error)
+                if _is_busy(error):  # Another process is building it.
+                    break
+        return self._ask(None, question)
 
-    def is_overtaken(self) -> bool:
-        return self._marks != [store.mark() for store in self._stores]
+    def take_in(self, files: Sequence[str]) -> None:
+        """Under the store's lock, which was held when it was last brought up to date."""
+        with suppress(*_DAMAGE):
+            if self._database and self.is_current:
+                take_in(self._database, self._stores[0], files)
 
     def size(self) -> int:
         return self._totals.active
@@ -71,13 +66,16 @@ class IndexDatabase:
     def with_key(self, key: str) -> set[int]:
         return self.with_keys([key])
 
-    def with_keys(self, keys: Sequence[str], except_file: str = "") -> set[int]:
+    def with_keys(
+        self,
+        keys: Sequence[str],
+    ) -> set[int]:
         """With any of them. Each query takes a lock, so there are as few as can be."""
-        query = "SELECT row FROM keys JOIN files USING (row) WHERE file != ? AND key IN ({})"
+        query = "SELECT row FROM keys WHERE key IN ({})"
         rows: set[int] = set()
         for start in range(0, len(keys), _KEYS_AT_ONCE):
             some = keys[start : start + _KEYS_AT_ONCE]
-            found = self._select(query.format(",".join("?" * len(some))), except_file, *some)
+            found = self._select(query.format(",".join("?" * len(some))), *some)
             rows.update(row for (row,) in found)
         return rows
 
@@ -100,9 +98,10 @@ class IndexDatabase:
         rarity = max(math.log((others + 0.5) / (count + 0.5)), 0) or 1e-6
         return {row: score / rarity for row, score in self._select(query, _phrase(term))}
 
-    def listing(self, row: int) -> Listing | None:
-        found = self._select("SELECT store, file FROM files WHERE row = ?", row)
-        return Listing(found[0][0], os.fsdecode(found[0][1])) if found else None
+    def listings(self, rows: Iterable[int]) -> dict[int, Listing]:
+        query = "SELECT row, store, file FROM files WHERE row IN (SELECT value FROM json_each(?))"
+        found = self._select(query, json.dumps(list(rows)))
+        return {row: Listing(self._stores[store], os.fsdecode(file)) for row, store, file in found}
 
     def file_of(self, memory_id: str) -> str | None:
         """Where one of the project's own memories is. A copy keeps its id but not its name."""
@@ -120,25 +119,22 @@ class IndexDatabase:
         with self._database:
             self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", vectors)
 
-    def _ask(self, location: Path | str, question: Callable[[], Answer]) -> Answer:
-        if self._database is None:
-            self._database = sqlite3.connect(location, timeout=3, check_same_thread=False)
-            self._database.executescript(SCHEMA)
+    def _ask(self, file: Path | None, question: Callable[[], Answer]) -> Answer:
+        self._database = self._database or _open(file)
         if not self.is_current:
-            self._marks = [store.mark() for store in self._stores]
             try:
-                self._totals = catch_up(self._database, self._stores, self._is_hurried)
+                self._totals = catch_up(self._database, self._stores, self.is_hurried)
             except BaseException:
                 self.close()  # It may be in the middle of a transaction.
                 raise
-            self.is_current, self.basis = True, object()
+            self.is_current = True
         return question()
 
     def close(self) -> None:
         with suppress(sqlite3.Error):
             if self._database:
                 self._database.close()
-        self._database, self.is_current, self.basis = None, False, object()
+        self._database, self.is_current = None, False
 
     def _give_up(self, error: Exception) -> None:
         """A file is deleted for being damaged, not for being in use or replaced by another."""
@@ -149,13 +145,26 @@ class IndexDatabase:
                 self._file.unlink()
 
     def _select(self, query: str, *values: object) -> list[Any]:
-        if self._database is None:
-            raise IndexLostError("the search index was lost; try again")
-        try:
-            return execute(self._database, query, values).fetchall()
-        except sqlite3.Error as error:
-            self._give_up(error)
-            raise IndexLostError(f"the search index failed ({error}); try again") from error
+        assert self._database is not None
+        return execute(self._database, query, values).fetchall()
+
+
+def _open(file: Path | None) -> sqlite3.Connection:
+    """Damage that raises no error would lose memories for good, so a small index is checked."""
+    if file:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    database = sqlite3.connect(file or ":memory:", timeout=0.5, check_same_thread=False)
+    try:
+        database.executescript(SCHEMA)
+        if file and file.stat().st_size <= _LARGEST_CHECKED:
+            if database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+                raise sqlite3.DatabaseError("the index is damaged")
+            with database:
+                database.execute("INSERT INTO words (words) VALUES ('integrity-check')")
+    except BaseException:
+        database.close()
+        raise
+    return database
 
 
 def _is_busy(error: BaseException | None) -> bool:

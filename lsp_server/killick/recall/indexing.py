@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from killick.base import deadline
 from killick.base.stamps import Stamp
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
@@ -31,8 +32,10 @@ SCHEMA = f"""
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
         {", ".join(WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
 """
-_FILES_AT_ONCE = 2_000
+_FILES_AT_ONCE = 500
+# Looking at every file takes 0.1 s for 10,000 memories, which is more than the rest of a hook.
 _SAMPLE = 250
+_FAR_FUTURE = 2**63
 _Outdated = tuple[str, str | None]
 """A file and its stamp, which is empty for a young one and None for one that has gone."""
 
@@ -57,6 +60,11 @@ def catch_up(database: sqlite3.Connection, stores: Sequence[Store], is_hurried: 
         if not (is_hurried and indexer.seems_current()):
             indexer.catch_up()
     return Totals(*database.execute("SELECT * FROM totals").fetchone() or ())
+
+
+def take_in(database: sqlite3.Connection, store: Store, files: Sequence[str]) -> None:
+    """Enter what was just written to the project's store, so that nobody looks at all files."""
+    _Indexer(database, 0, store).take_in(files)
 
 
 def execute(database: sqlite3.Connection, statement: str, values: Sequence[Any]) -> sqlite3.Cursor:
@@ -91,7 +99,7 @@ class _Indexer:
             return
         outdated: list[_Outdated] | None = None
         done: set[_Outdated] = set()
-        # In parts, so that a hook that its host cuts short has still got somewhere.
+        # In parts, so that a hook that runs out of time has still got somewhere.
         while outdated != []:
             self._run("BEGIN IMMEDIATE")
             # Another process may have entered files that came after this one looked.
@@ -102,12 +110,24 @@ class _Indexer:
             part, outdated = outdated[:_FILES_AT_ONCE], outdated[_FILES_AT_ONCE:]
             for file, stamp in part:
                 self._refresh(file, stamp)
-            if not outdated:
+            if not outdated or deadline.has_passed():
                 self._sum_up()
             reached = _Marks() if outdated else marks
             self._run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", self._number, *reached)
             self._database.commit()
             done.update(part)
+            if deadline.has_passed():
+                return
+
+    def take_in(self, files: Sequence[str]) -> None:
+        if (known := self._known_marks()).size <= _SAMPLE or None in known:
+            return
+        with self._database:
+            for file in files:
+                self._refresh(file, "")
+            self._sum_up()
+            marks = 0, self._store.folders_mark(_FAR_FUTURE), known.size
+            self._run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", self._number, *marks)
 
     def _known_marks(self) -> _Marks:
         found = self._run("SELECT files, folders, size FROM marks WHERE store = ?", self._number)
@@ -166,7 +186,7 @@ class _Indexer:
             words = (" ".join(terms(text)) for text in (memory.claim, labels, anchors, memory.body))
             columns = ", ".join(WEIGHTS)
             self._run(f"INSERT INTO words (rowid, {columns}) VALUES (?, ?, ?, ?, ?)", row, *words)
-            keys = ((each, row) for each in keys_of(memory, self._store))
+            keys = ((each, row) for each in keys_of(memory))
             self._database.executemany("INSERT INTO keys VALUES (?, ?)", keys)
 
     def _run(self, statement: str, *values: object) -> list[Any]:

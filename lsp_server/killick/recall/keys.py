@@ -7,10 +7,10 @@ from killick.code.names import fold, split_name
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.evidence.claims.mentions import Wording
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
-from killick.memory.store.folder import Store
 from killick.recall.conflict_keys import conflict_keys_of
 
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
+SUPPORTED = "rests on others"
 NAME = "name "
 """Opens the key of every name that a memory gives to a subject."""
 
@@ -54,10 +54,11 @@ def symbol_key(parts: tuple[str, ...]) -> str:
     return f"symbol {'.'.join(map(fold, parts[-2:]))}"
 
 
-def keys_of(memory: Memory, store: Store) -> set[str]:
+def keys_of(memory: Memory) -> set[str]:
     keys = {*map(tag_key, memory.tags), *map(heir_key, memory.supersedes)}
-    filed, _ = conflict_keys_of(memory, store)
+    filed, _ = conflict_keys_of(memory)
     keys.update(filed, [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
+    keys.update([SUPPORTED] * bool(memory.supports))
     if memory.subject:
         targets = (each for kind in SUBJECT_LINK_TYPES for each in memory.linked(kind))
         keys.update(map(name_key, [memory.subject, *memory.aliases, *targets]))

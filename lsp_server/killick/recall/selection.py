@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import Self
 
+from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
-from killick.recall.sessions import Session, news_of
 from killick.render import text
 from killick.results.recall import Recall
+from killick.userdata.sessions import Session
 
 DEFAULT_BUDGET = 1_000
 _SPARE_CANDIDATES = 5
@@ -26,37 +26,40 @@ class RecallOptions:
     full: bool = False
     stale: bool = False
 
-    def checked(self) -> Self:
+    def __post_init__(self) -> None:
         for name in ("budget", "limit"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise KillickError(f"the {name} must be 1 or more")
-        return self
 
 
 def select(
     scored: Iterable[tuple[Memory, float]],
     total: int,
     check: Callable[[Memory], Verdict],
-    kin: Callable[[Memory], Iterable[Memory]],
-    wishes: RecallOptions,
+    similar_to: Callable[[Memory], Iterable[Memory]],
+    options: RecallOptions,
     session: Session,
 ) -> Recall:
     """`scored` is best first. Checking is the costly part, so only the likely ones are checked."""
-    budget = wishes.budget or (None if wishes.limit else DEFAULT_BUDGET)
+    budget = options.budget or (None if options.limit else DEFAULT_BUDGET)
     room, spares = budget or 10**9, _SPARE_CANDIDATES
     usable: list[tuple[float, Verdict]] = []
     hidden, repeated, unchecked = [], 0, 0
     for checked, (memory, score) in enumerate(scored, start=1):
         if session.has_muted(memory.id):
             continue
-        verdict = check(memory)
-        if verdict.state == "stale" and not wishes.stale:
+        try:
+            verdict = check(memory)
+        except OutOfTimeError:
+            unchecked = total - checked + 1
+            break
+        if verdict.state == "stale" and not options.stale:
             hidden.append(verdict)
         elif session.knows(news_of(verdict)):
             repeated += 1
         else:
-            spares -= room < 0 or len(usable) >= (wishes.limit or total)
-            room -= _cost(verdict, wishes.full)
+            spares -= room < 0 or len(usable) >= (options.limit or total)
+            room -= _cost(verdict, options.full)
             usable.append(
                 (score * _weight(verdict) * (_DOUBTFUL + verdict.standing.confidence), verdict)
             )
@@ -64,10 +67,10 @@ def select(
             unchecked = total - checked
             break
     ranked = [verdict for _, verdict in sorted(usable, key=lambda pair: -pair[0])]
-    ranked = _with_rivals(ranked, check, kin)
-    fitting = _within(budget, ranked[: wishes.limit], wishes.full)
+    ranked = _with_rivals(ranked, check, similar_to)
+    fitting = _within(budget, ranked[: options.limit], options.full)
     return Recall(
-        tuple(verdict for verdict in fitting if session.tell(news_of(verdict))),
+        tuple(fitting),
         withheld=tuple(each.id for each in hidden),
         hidden_by_buffers=sum(each.unsaved for each in hidden),
         more=unchecked + len(ranked) - len(fitting),
@@ -78,13 +81,13 @@ def select(
 def _with_rivals(
     verdicts: list[Verdict],
     check: Callable[[Memory], Verdict],
-    kin: Callable[[Memory], Iterable[Memory]],
+    similar_to: Callable[[Memory], Iterable[Memory]],
 ) -> list[Verdict]:
     """Memories that contradict each other are shown together, whichever the query found."""
     together: dict[str, Verdict] = {}
     for verdict in verdicts:
         together.setdefault(verdict.id, verdict)
-        others = kin(verdict.memory) if verdict.tensions else ()
+        others = similar_to(verdict.memory) if verdict.tensions else ()
         rivals = islice((m for m in others if m.id in verdict.tensions), len(verdict.tensions))
         together.update((each.id, check(each)) for each in rivals if each.id not in together)
     return list(together.values())
@@ -109,3 +112,8 @@ def _weight(verdict: Verdict) -> float:
     if verdict.state in ("stale", "unanchored"):
         return 0.4 if verdict.state == "stale" else 0.6
     return 1 if verdict.sealed and not verdict.edited else 0.85
+
+
+def news_of(verdict: Verdict) -> str:
+    """A memory is news again when its words or its state change."""
+    return f"{verdict.id} {text.flags(verdict)} {verdict.claim} {verdict.tensions}"

@@ -1,22 +1,17 @@
 """Memories that repeat or contradict each other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from killick.evidence.claims.claim_signature import excludes_others, signature_of
 from killick.memory.record import Memory, fold_name
-from killick.memory.store.folder import Store
-from killick.memory.store.undo_log import digest_of
-from killick.recall.conflict_keys import KIN_KEYS, alias_key, conflict_keys_of, fact_key, topics_of
+from killick.recall.conflict_keys import conflict_keys_of, fact_key, topics_of
 
 Relation = Literal["duplicates", "contradicts"]
-Kin = Callable[[Memory], Iterable[Memory]]
 _SHORTEST_SKELETON = 2
-_MOST_KIN = 200
-_DISPUTED = "disputed"
+_MOST_COMPARED = 200
 
 
 class Conflict(NamedTuple):
@@ -25,23 +20,15 @@ class Conflict(NamedTuple):
 
 
 class Conflicts:
-    """An index of active memories, so that a large batch is not compared pair by pair."""
+    """Active memories by their conflict keys, so that none are compared pair by pair."""
 
-    def __init__(self, memories: Iterable[Memory], store: Store | None = None) -> None:
-        """With the store that they come from, their keys are worked out once for all commands."""
+    def __init__(self, memories: Iterable[Memory] = ()) -> None:
         self._by_key: dict[str, dict[str, Memory]] = defaultdict(dict)
-        self._sought: dict[str, tuple[Memory, list[str]]] = {}
-        self._store, memories = store, list(memories)
-        files = {each.file for each in memories}
-        with store.memo.reading_all(KIN_KEYS, files) if store else nullcontext():
-            for memory in memories:
-                self.update(memory)
+        for memory in memories:
+            self.update(memory)
 
     def update(self, memory: Memory) -> None:
-        filed, sought = conflict_keys_of(memory, self._store)
-        if self._store:
-            self._sought[memory.id] = memory, sought
-        for key in filed:
+        for key in conflict_keys_of(memory)[0]:
             if memory.is_active:
                 self._by_key[key][memory.id] = memory
             else:
@@ -49,43 +36,24 @@ class Conflicts:
                 if not self._by_key[key]:
                     del self._by_key[key]
 
-    def kin(self, memory: Memory) -> Iterator[Memory]:
-        """All that could conflict with a memory."""
-        known, keys = self._sought.get(memory.id, (None, []))
-        if known is not memory:
-            _, keys = conflict_keys_of(memory)
+    def with_keys(self, keys: Iterable[str]) -> Iterator[Memory]:
         return (each for key in keys if key in self._by_key for each in self._by_key[key].values())
 
-    def on_key(self, subject: str, key: str) -> list[Memory]:
-        return list(self._by_key.get(fact_key(subject, key), {}).values())
-
-    def with_alias(self, alias: str) -> list[Memory]:
-        return list(self._by_key.get(alias_key(alias), {}).values())
-
-    def with_(self, memory: Memory) -> list[Conflict]:
-        """What stands in the way of saving a memory. A declared link does not, nor does a key."""
-        known = {memory.id, *memory.supersedes, *memory.linked("contradicts")}
-        kin = (each for each in self.kin(memory) if not (memory.key and each.key))
-        others = {each.id: each for each in kin if each.id not in known}
-        return [Conflict(each, r) for each in others.values() if (r := relation(memory, each))]
+    def similar_to(self, memory: Memory) -> Iterator[Memory]:
+        """All that could conflict with a memory."""
+        return self.with_keys(conflict_keys_of(memory)[1])
 
 
-def disputed(memories: list[Memory], store: Store) -> list[Memory]:
-    """The few that contradict another. While none has changed, the last answer stands."""
-    digests = [store.digest_of(each) for each in memories]
-    proof = digest_of(" ".join([*digests, *(each.id for each in memories)]).encode())
-    ids: set[str] | None = store.memo.get(_DISPUTED, "", proof)
-    if ids is None:
-        kin = Conflicts(memories, store).kin
-        ids = {it.id for one in memories for other in rivals(one, kin) for it in (one, other)}
-        if all(digests):
-            store.memo.put(_DISPUTED, "", proof, ids)
-    return [each for each in memories if each.id in ids]
+def conflicts_of(memory: Memory, similar: Iterable[Memory]) -> list[Conflict]:
+    """What stands in the way of saving a memory. A declared link does not, nor does a key."""
+    known = {memory.id, *memory.supersedes, *memory.linked("contradicts")}
+    others = {m.id: m for m in similar if m.id not in known and not (memory.key and m.key)}
+    return [Conflict(each, r) for each in others.values() if (r := relation(memory, each))]
 
 
-def rivals(memory: Memory, kin: Kin) -> Iterator[Memory]:
+def rivals(memory: Memory, similar: Iterable[Memory]) -> Iterator[Memory]:
     """The memories that contradict one."""
-    others = {each.id: each for each in islice(kin(memory), _MOST_KIN) if each.id != memory.id}
+    others = {each.id: each for each in islice(similar, _MOST_COMPARED) if each.id != memory.id}
     return (each for each in others.values() if relation(memory, each) == "contradicts")
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from killick.base.errors import KillickError
 from killick.evidence.claims.claim_signature import signature_of
 from killick.evidence.verdicts import Verdict
-from killick.memory.store.journal import Journal, pseudonym
+from killick.memory.outcomes import Outcome, pseudonym
 from killick.render.text import one_line
 from killick.results.recall import Gate
 from killick.trust.standing import is_proof
@@ -17,13 +17,16 @@ _RECENT = timedelta(days=30)
 
 
 def weigh(
-    reversibility: str, tool: str, bearing: Sequence[Verdict], journal: Journal, now: datetime
+    reversibility: str,
+    tool: str,
+    bearing: Sequence[Verdict],
+    outcomes: Sequence[Outcome],
+    now: datetime,
 ) -> Gate:
     """`bearing` has the memories on the action, stale ones and called-up rules included."""
     if reversibility not in CLASSES:
         raise KillickError(f"an action needs its reversibility: one of {', '.join(CLASSES)}")
     level, steps = CLASSES.index(reversibility), [f"stated: {reversibility}"]
-    outcomes = [each for verdict in bearing for each in journal.of(verdict.id)]
     if (
         tool
         and reversibility == "costly"

@@ -5,8 +5,8 @@ from enum import IntEnum
 
 from killick.evidence.advice import is_pinned
 from killick.evidence.verdicts import Verdict
+from killick.memory.outcomes import Witness
 from killick.memory.record import Memory
-from killick.memory.store.journal import Witness
 from killick.trust.conflicts import agree
 
 

@@ -7,13 +7,14 @@ from datetime import datetime
 
 from killick.base.errors import NotFoundError
 from killick.evidence.judge import Judge
-from killick.evidence.verdicts import Verdict
+from killick.evidence.verdicts import Link, Verdict
 from killick.memory.memory_set import MemorySet
-from killick.memory.record import Memory, fold_name
-from killick.memory.store.journal import Journal
+from killick.memory.outcomes import Witness
+from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
 from killick.recall.conflict_keys import fact_key
 from killick.results.teamwork import Subject, Writer
-from killick.trust.subjects import is_sound
+
+ALIAS = "alias"
 
 
 def on_key(memory_set: MemorySet, subject: str, key: str, judge: Judge) -> list[Memory]:
@@ -53,17 +54,15 @@ def end_of(memory: Memory, memory_set: MemorySet) -> datetime | None:
     return max(filter(None, (memory.updated, heir.created if heir else None)), default=None)
 
 
-def writers_of(
-    memory_set: MemorySet, versions: Sequence[Memory], journal: Journal
-) -> tuple[Writer, ...]:
+def on_their_subjects(memory_set: MemorySet, versions: Sequence[Memory]) -> list[Memory]:
+    """These, and all others about the same subjects."""
     subjects = {fold_name(each.subject) for each in versions if each.subject}
-    others = (
-        m for m in memory_set.by_id.values() if m.subject and fold_name(m.subject) in subjects
-    )
-    counts: Counter[tuple[str, str]] = Counter()
-    for memory in {each.id: each for each in (*versions, *others)}.values():
-        counts[memory.author, memory.source] += 1
-        counts.update((each.author, each.source) for each in journal.witnesses(memory.id))
+    others = (m for m in memory_set.by_id.values() if fold_name(m.subject) in subjects)
+    return list({each.id: each for each in (*versions, *others)}.values())
+
+
+def writers_of(statements: Iterable[Memory | Witness]) -> tuple[Writer, ...]:
+    counts = Counter((each.author, each.source) for each in statements)
     return tuple(Writer(*who, count) for who, count in counts.most_common())
 
 
@@ -90,3 +89,13 @@ def subjects_of(verdicts: Iterable[Verdict]) -> tuple[Subject, ...]:
             kind = memory.subject_kind or known.kind
             found[fold_name(memory.subject)] = Subject(known.name, kind, aliases)
     return tuple(found[each] for each in sorted(found))
+
+
+def links_of(memory: Memory) -> list[Link]:
+    pairs = [(kind, to) for kind in SUBJECT_LINK_TYPES for to in memory.linked(kind)]
+    pairs += [(ALIAS, each) for each in memory.aliases]
+    return [Link(memory.subject, kind, to, memory.id) for kind, to in pairs if memory.subject]
+
+
+def is_sound(verdict: Verdict) -> bool:
+    return verdict.state != "stale" and not verdict.memory.is_open_question

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import combinations
 
+from killick.evidence.claims.english import stem
 from killick.evidence.verdicts import Verdict
 from killick.recall.terms import terms
 from killick.results.upkeep import Chore
 from killick.trust.conflicts import relation
-from killick.trust.inbox import InboxItem
-from killick.trust.recalls import ENOUGH_RECALLS, RecallEntry, gaps
+from killick.trust.trends import ENOUGH_RECALLS, gaps
+from killick.userdata.records import InboxItem, RecallEntry
 
 _ALIKE = 0.7
 _LOW_CONFIDENCE = 0.5
@@ -20,14 +21,14 @@ _MOST_COMPARED = 60
 
 def chores(
     verdicts: Sequence[Verdict],
-    letters: Sequence[InboxItem],
+    inbox: Sequence[InboxItem],
     recalls: Sequence[RecallEntry],
     now: datetime,
 ) -> Iterator[Chore]:
     sound = {each.id: each for each in verdicts if each.state != "stale"}
-    for letter in letters:
-        move = "a person accepts or dismisses it" if letter.needs_person else "accept or dismiss"
-        yield Chore("inbox", (letter.id,), letter.text, move)
+    for item in inbox:
+        move = "a person accepts or dismisses it" if item.needs_person else "accept or dismiss"
+        yield Chore("inbox", (item.id,), item.text, move)
     for each in sound.values():
         if each.memory.is_open_question:
             text = f"{each.claim} (wrong if: {each.memory.falsifier})"
@@ -63,7 +64,7 @@ def _weak(
 
 def _near_duplicates(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdict]]:
     """Only claims that share an uncommon word are compared."""
-    words = {each.id: {word.removesuffix("s") for word in terms(each.claim)} for each in verdicts}
+    words = {each.id: set(map(stem, terms(each.claim))) for each in verdicts}
     holders: dict[str, list[Verdict]] = defaultdict(list)
     for each in verdicts:
         for word in words[each.id]:

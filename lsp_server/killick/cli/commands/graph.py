@@ -2,6 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from killick.base.atomic import replace_file
 from killick.base.errors import KillickError
 from killick.cli.output import Exit
 from killick.cli.parsers import takes_paths
@@ -32,7 +33,11 @@ def run(options: Namespace) -> Exit:
             print("killick: to look at this page, add --out graph.html", file=sys.stderr)
         return Exit.FINE
     try:
-        options.out.write_bytes(content)
+        # A device or a pipe, such as /dev/stdout, cannot be replaced.
+        if options.out.exists() and not options.out.is_file():
+            options.out.write_bytes(content)
+        else:
+            replace_file(options.out.resolve(), content)
     except OSError as error:
         raise KillickError(f"{options.out} cannot be written: {error.strerror}") from error
     summary = f"drew {text.memories(len(graph.memories))} in {options.out}"

@@ -1,11 +1,15 @@
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
-from killick.cli.hooking import answer, event_on_input
+from killick.base.errors import NoStoreError
+from killick.cli.hooking import answer
 from killick.cli.output import Exit
 from killick.cli.parsers import positive
-from killick.hosts.hook.events import Event
-from killick.hosts.hook.handler import HookOptions, handle
+from killick.hosts.hook.events import read_event
+from killick.hosts.hook.handler import handle
+from killick.hosts.hook.request import HookRequest, read_event_input, request_for
+from killick.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,18 +32,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    is_rehearsal = options.dry_run is not None
-    wishes = HookOptions(options.dir, options.budget, options.map_budget, is_rehearsal)
-    if not is_rehearsal:
-        answer(wishes)
-    elif context := handle(_rehearsal(options.dry_run), wishes):
+    if options.dry_run is None:
+        with suppress(NoStoreError):
+            answer(_request(options, read_event_input()))
+        return Exit.FINE
+    request = _request(options, _rehearsal(options.dry_run))._replace(is_rehearsal=True)
+    if context := handle(Project(request.root), request, seconds=None).output:
         print(context)
     else:
         print("killick: the agent would get nothing", file=sys.stderr)
     return Exit.FINE
 
 
-def _rehearsal(prompt: str) -> Event:
+def _request(options: Namespace, event: object) -> HookRequest:
+    return request_for(event, options.dir)._replace(
+        budget=options.budget, map_budget=options.map_budget
+    )
+
+
+def _rehearsal(prompt: str) -> object:
     """Without a prompt, an event may be piped in."""
-    piped = None if prompt or sys.stdin is None or sys.stdin.isatty() else event_on_input()
-    return piped if piped and piped.moment else Event("UserPromptSubmit", "prompt", prompt=prompt)
+    piped = None if prompt or sys.stdin is None or sys.stdin.isatty() else read_event_input()
+    return piped if read_event(piped).moment else {"prompt": prompt}

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from killick.base.roots import named_root
 from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
-from killick.engine.workspace import named_root
 from killick.hosts.setup import report
 from killick.hosts.setup.plan import Plan
 from killick.hosts.setup.survey import host_in

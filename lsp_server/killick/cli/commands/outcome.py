@@ -3,7 +3,7 @@ from dataclasses import asdict
 from typing import get_args
 
 from killick.cli.output import Exit, show
-from killick.memory.store.journal import Result
+from killick.memory.outcomes import Result
 from killick.project import Project
 from killick.render import reports
 

@@ -5,6 +5,7 @@ from typing import get_args
 from killick.base.errors import KillickError
 from killick.cli.batch import read_batch
 from killick.cli.output import Exit, exit_for, read_input, show
+from killick.cli.progress import progress_bar
 from killick.memory.format.values import as_typed
 from killick.memory.note import MoreFields
 from killick.memory.record import LINK_TYPES, STATED_KINDS, SUBJECT_LINK_TYPES, Enforce, Voice
@@ -97,9 +98,14 @@ def run(options: Namespace) -> Exit:
     if options.body == "-":
         note["body"] = read_input()
     notes = read_batch(read_input()) if is_batch else [{"claim": options.claim, **note}]
-    outcomes = project.remember_many(
-        notes, source=options.source, force=options.force, personal=options.personal
-    )
+    with progress_bar("saving") as progress:
+        outcomes = project.remember_many(
+            notes,
+            source=options.source,
+            force=options.force,
+            personal=options.personal,
+            progress=progress,
+        )
     refusals = [each for each in outcomes if isinstance(each, KillickError)]
     if refusals and not is_batch:
         raise refusals[0]

@@ -2,8 +2,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from killick.base.errors import NoStoreError
+from killick.base.roots import named_root
 from killick.cli.output import Exit, show
-from killick.engine.workspace import named_root
 from killick.hosts.setup import report
 from killick.hosts.setup.catalog import HOSTS
 from killick.hosts.setup.plan import Plan

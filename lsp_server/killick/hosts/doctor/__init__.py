@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from killick.base.errors import KillickError
-from killick.engine.workspace import named_root
+from killick.base.roots import named_root
 from killick.evidence.advice import FragileAnchor
 from killick.hosts.doctor import configuration, grammars, programs, store
 from killick.hosts.doctor.findings import Finding, fault

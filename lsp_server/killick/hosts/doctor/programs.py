@@ -16,7 +16,6 @@ from mcp.client.stdio import StdioServerParameters, stdio_client
 
 from killick.base.version import VERSION
 from killick.hosts.doctor.findings import Finding, advice, fault, ok
-from killick.mcp.tools import TOOLS
 
 _PATIENCE_SECONDS = 60
 
@@ -69,7 +68,7 @@ async def _shake_hands(server: StdioServerParameters, log: TextIO) -> Finding:
         tools = {tool.name for tool in (await client.list_tools()).tools}
         version = client.server_info.version if client.server_info else "of no known version"
         revision = client.protocol_version
-    if version != VERSION or tools != set(TOOLS):
+    if version != VERSION:
         message = f"hosts start {server.command}, which is {version} and not this {VERSION}"
         return advice("mcp", message, _path_advice())
     return ok("mcp", f"`killick serve` offers {len(tools)} tools on protocol {revision}")

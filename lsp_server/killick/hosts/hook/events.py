@@ -1,6 +1,5 @@
 """Each host's hook input, read into one form. Whatever is missing or odd counts as empty."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -31,7 +30,6 @@ class Event:
     host: Host = "claude-code"
     session: str | None = None
     agent: str = ""
-    folder: str = ""
     prompt: str = ""
     tool: ToolUse | None = None
     transcript: str = ""
@@ -57,8 +55,6 @@ def read_event(payload: object) -> Event:
 
     # Aletheia's users may send a bare prompt.
     name = text("hook_event_name", "hookEventName") or "UserPromptSubmit" * ("prompt" in fields)
-    roots = fields.get("workspace_roots")
-    folder = text("cwd") or (str(roots[0]) if isinstance(roots, list) and roots else "")
     tool = read_tool_use(text("tool_name"), fields.get("tool_input"))
     return Event(
         name,
@@ -66,19 +62,11 @@ def read_event(payload: object) -> Event:
         _host_of(fields),
         session=text("conversation_id", "session_id", "sessionId", "transcript_path") or None,
         agent=text("agent_id"),
-        folder=folder if _could_be_a_path(folder) else "",
         prompt=text("prompt"),
         tool=read_tool_use("edit", fields) if name == "afterFileEdit" else tool,
         transcript=text("transcript_path"),
         cause=text("tool_use_id", "source", "prompt_id"),
     )
-
-
-def _could_be_a_path(text: str) -> bool:
-    try:
-        return b"\0" not in os.fsencode(text)
-    except UnicodeEncodeError:
-        return False
 
 
 def _host_of(fields: Mapping[str, object]) -> Host:

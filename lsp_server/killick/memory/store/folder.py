@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from killick.base.encoding import decode
-from killick.base.errors import KillickError
+from killick.base.errors import KillickError, explained
 from killick.base.paths import is_inside, real_path
-from killick.base.stamps import Stamp, stamp_of
+from killick.base.roots import STORE_NAMES, root_above, store_name
+from killick.base.stamps import Stamp, stamp_at, stamp_of
 from killick.memory.format.front_matter import FormatError
 from killick.memory.format.memory_file import LARGEST_FILE, format_memory, parse_memory
 from killick.memory.memory_set import MemorySet, Problem
@@ -27,13 +28,12 @@ from killick.memory.store.seals import (
     with_seals,
 )
 from killick.memory.store.undo_log import STATE, UndoLog, digest_of
-from killick.userdata.cache import Memo
 
-STORE_NAMES = (".killick", ".aletheia")
 # Aletheia archives a memory by moving its file.
 _MEMORY_FOLDERS = ("memories/", "archive/")
 _ATTRIBUTES = ".gitattributes"
-_NO_FOLDER = (0, 0, 0, 0)
+Files = Mapping[str, bytes | None]
+"""New contents, by their path in the store. None stands for deleting one."""
 MOST_READINGS = 20
 """A reader starts again when a change of several files overtakes it, but not for ever."""
 
@@ -56,7 +56,6 @@ class _Sealed(NamedTuple):
 class Store:
     def __init__(self, root: Path, name: str) -> None:
         self.root, self.name = root, name
-        self.memo = Memo()
         self._loaded: dict[str, _Loaded] = {}
         self._sealed: dict[str, _Sealed] = {}
         self._undo_log = UndoLog(root / name, self.folder)
@@ -66,16 +65,16 @@ class Store:
 
     @classmethod
     def at(cls, root: Path) -> Self | None:
-        return next((cls(root, name) for name in STORE_NAMES if (root / name).is_dir()), None)
+        return cls(root, name) if (name := store_name(root)) else None
 
     @classmethod
     def above(cls, start: Path) -> Self | None:
-        return next(filter(None, map(cls.at, (start, *start.parents))), None)
+        return cls.at(root) if (root := root_above(start)) else None
 
     @classmethod
     def create(cls, root: Path) -> Self:
         """The store at `root`, made unless it is there."""
-        from killick.memory.store.lock import ignore_in_git
+        from killick.memory.store.lock import ignore_in_git  # filelock is slow to import.
 
         store = cls.at(root) or cls(root, STORE_NAMES[0])
         with explained(f"cannot create a store in {root}"):
@@ -138,15 +137,11 @@ class Store:
         seals = self._seals_stamp(file.rpartition("/")[2].removesuffix(".md"))
         return (*stamp, *seals) if stamp and seals else None
 
-    def folders_mark(self) -> int | None:
+    def folders_mark(self, read_at: int = 0) -> int | None:
         """Differs once a memory file has come, gone or been replaced. None if it cannot tell."""
-        stamps: list[Stamp | None] = []
-        for folder in (*_MEMORY_FOLDERS, "purged"):
-            try:
-                stamps.append(stamp_of(os.stat(f"{self.root}/{self.name}/{folder}")))  # noqa: PTH116
-            except OSError:
-                continue
-        return hash(tuple(stamps)) if all(stamps) and not self._undo_log.unfinished() else None
+        folders = (f"{self.root}/{self.name}/{each}" for each in (*_MEMORY_FOLDERS, "purged"))
+        stamps = tuple(stamp_at(each, read_at) for each in folders)
+        return hash(stamps) if all(stamps) and not self._undo_log.unfinished() else None
 
     def read(self, file: str) -> Memory | Problem | None:
         """One of the files that `stamps` lists. None if it has gone."""
@@ -170,13 +165,6 @@ class Store:
                             found[file.name] = source.read_bytes()
         return found | {name: data for name, data in self._staged.get(folder, {}).items() if data}
 
-    def digest_of(self, memory: Memory) -> str:
-        """Of its file and its seals, if this is the very memory that was read or written."""
-        known, sealed = self._loaded.get(memory.file), self._sealed.get(memory.file)
-        if not (known and sealed and sealed.plain is known.entry and sealed.memory is memory):
-            return ""
-        return " ".join((known.digest, *sealed.names))
-
     def purged(self) -> frozenset[str]:
         with suppress(OSError):
             names = [each.name for each in self.folder("purged").iterdir()]
@@ -193,13 +181,12 @@ class Store:
     def locked(self) -> Iterator[None]:
         """Keep other writers out, and undo what a dead one left half done.
 
-        Load inside the lock, so as to build on what others wrote. What is staged inside it and not
-        committed is dropped. One thread at a time may use it, and may take it twice.
+        Load inside the lock, so as to build on what others wrote. One thread at a time may use it,
+        and may take it twice.
         """
-        from killick.memory.store.lock import write_lock
+        from killick.memory.store.lock import write_lock  # filelock is slow to import.
 
         with ExitStack() as stack:
-            stack.callback(self._staged.clear)
             if not self._is_locked:
                 with explained(f"cannot write to {self.root / self.name}"):
                     stack.enter_context(write_lock(self.folder(STATE)))
@@ -246,29 +233,26 @@ class Store:
         staged = self._staged.get(folder, {})
         return in_order(each for each in names.union(staged) if staged.get(each, True))
 
-    def entomb(self, ids: Iterable[str]) -> None:
-        """Stage tombstones. One hides its memory, and keeps a merge from bringing it back."""
-        for memory_id in ids:
-            self.stage("purged", memory_id, b"")
-
     def stage(self, folder: str, name: str, data: bytes | None) -> None:
-        """Inside `locked`. None stands for deleting the file."""
+        """None stands for deleting the file."""
         self._staged.setdefault(folder, {})[name] = data
 
-    def proof(self) -> tuple[str, str] | None:
-        """A staged file and its new digest, by which to tell later whether `commit` got through."""
-        staged = ((name, digest_of(data)) for name, data in self._staged_files().items())
-        return next((each for each in staged if not self.holds(*each)), None)
+    def take_staged(self) -> Files:
+        folders, self._staged = self._staged.items(), {}
+        return {f"{folder}/{name}": data for folder, each in folders for name, data in each.items()}
 
-    def commit(self) -> None:
-        """Write all that is staged, or none of it."""
-        files = self._staged_files()
-        self._staged.clear()
+    def proof(self, files: Files) -> tuple[str, str] | None:
+        """One of these files and its new digest, to tell later whether `commit` got through."""
+        digests = ((name, digest_of(data)) for name, data in files.items())
+        return next((each for each in digests if not self.holds(*each)), None)
+
+    def commit(self, files: Files) -> None:
+        """Write all of these or none, inside `locked`."""
         with explained(f"cannot write to {self.root / self.name}"):
             self._undo_log.carry_out(files)
 
     def delete(self, file: str) -> None:
-        """Remove an entombed memory's file for good, inside `locked`."""
+        """Remove a purged memory's file for good, inside `locked`."""
         folder, name = file.split("/")[-2:]
         with explained(f"cannot purge {file}"):
             (self.folder(folder) / name).unlink(missing_ok=True)
@@ -299,10 +283,7 @@ class Store:
         return memory
 
     def _seals_stamp(self, memory_id: str) -> Stamp | None:
-        try:
-            return stamp_of(os.lstat(f"{self.root}/{self.name}/{SEALS}/{memory_id}"))
-        except OSError:
-            return _NO_FOLDER
+        return stamp_at(f"{self.root}/{self.name}/{SEALS}/{memory_id}")
 
     def _read_seal(self, folder: str, staged: dict[str, bytes | None], name: str) -> bytes:
         if data := staged.get(name):
@@ -312,10 +293,6 @@ class Store:
             if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_SEAL:
                 return file.read_bytes()
         return b""
-
-    def _staged_files(self) -> dict[str, bytes | None]:
-        folders = self._staged.items()
-        return {f"{folder}/{name}": data for folder, each in folders for name, data in each.items()}
 
     def _formatted(self, memory: Memory) -> tuple[Memory, str]:
         return written_out(memory, f"{self.name}/memories/{memory.file.rpartition('/')[2]}")
@@ -356,14 +333,6 @@ class Store:
 
 def _is_memory_name(name: str) -> bool:
     return name.endswith((".md", ".MD", ".Md")) and name[0] != "."
-
-
-@contextmanager
-def explained(what: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise KillickError(f"{what}: {error.strerror or error}") from error
 
 
 _NOT_UTF_8 = "the file is not UTF-8; save it as UTF-8"

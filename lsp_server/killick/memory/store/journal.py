@@ -1,4 +1,4 @@
-"""Outcomes and witnesses: whether a memory held when it was used, and who else has said the same.
+"""The files of outcomes and witnesses.
 
 Each is a file of its own, so branches merge without conflict. An outcome is named for its recall,
 so a repeated report counts once, and it holds ids and hashes, never text.
@@ -9,41 +9,17 @@ import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import asdict
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
-from killick.base.digests import digest
 from killick.base.errors import KillickError
+from killick.memory.outcomes import Outcome, Witness
 from killick.memory.store.folder import Store
 from killick.memory.store.seals import SEALS
 
-Result = Literal["held", "corrected", "unused"]
 FOLDERS = ("journal", "witnesses")
 _LARGEST_ENTRY = 2_000
-
-
-@dataclass(frozen=True)
-class Outcome:
-    recall: str
-    result: Result
-    time: float
-    claim: str
-    """The hash of the memory's words at the time."""
-    session: str = ""
-    tool: str = ""
-
-    def is_after(self, moment: datetime) -> bool:
-        return self.time >= moment.timestamp()
-
-
-@dataclass(frozen=True)
-class Witness:
-    author: str
-    source: str
-    voice: str
-    time: float
 
 
 class Journal:
@@ -72,8 +48,8 @@ class Journal:
                 found.append(Witness(author, source, voice, fields["time"]))
         return sorted(found, key=lambda each: each.time)
 
-    def ids(self) -> list[str]:
-        return list(self._holders)
+    def all(self) -> list[Outcome]:
+        return [each for memory_id in self._holders for each in self.of(memory_id)]
 
     @cached_property
     def _holders(self) -> dict[str, list[Store]]:
@@ -101,11 +77,6 @@ def erase_entries(store: Store, ids: Collection[str]) -> None:
     for folder in (each for each in (*FOLDERS, SEALS) if not store.folder(each).is_symlink()):
         for memory_id in set(_ids_in(store, folder)).intersection(ids):
             shutil.rmtree(store.folder(folder, memory_id))
-
-
-def pseudonym(name: str | None) -> str:
-    """Stands for a session or a tool, whose name is text too."""
-    return digest(name, 8) if name else ""
 
 
 def _ids_in(store: Store, folder: str) -> list[str]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from killick.recall.sessions import Session
-from killick.recall.task import Task
+from killick.evidence.claims.english import stem
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
 from killick.render.text import one_line
 from killick.results.teamwork import Checkpoint
+from killick.userdata.sessions import Session, Task
 
 _DRIFTING_PROMPTS = 2
 _MUCH_WORK = 12
@@ -46,4 +46,4 @@ def _words_of(checkpoint: "Checkpoint") -> list[str]:
 
 def _topic(text: str) -> set[str]:
     telling = (each for each in terms(text[:20_000]) if not (each in CHATTER or is_routine(each)))
-    return {each.removesuffix("s")[:_STEM] for each in telling}
+    return {stem(each)[:_STEM] for each in telling}

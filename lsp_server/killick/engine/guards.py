@@ -5,30 +5,22 @@ from typing import Any
 
 from killick.base.errors import ConflictError, KillickError
 from killick.code.disk import is_project_code
-from killick.evidence.judge import Judge
-from killick.memory.memory_set import MemorySet
+from killick.engine.memories import Memories
+from killick.engine.snapshot import Snapshot
 from killick.memory.record import Memory
-from killick.memory.store.folder import Store
 from killick.render.text import one_line
-from killick.trust.conflicts import Conflicts
-from killick.trust.inbox import Inbox
+from killick.trust.conflicts import conflicts_of
 from killick.trust.standing import tensions_of
+from killick.userdata.inbox import Inbox
 
 
 class Guards:
-    def __init__(
-        self, memory_set: MemorySet, judge: Judge, is_by_agent: bool, store: Store
-    ) -> None:
-        self._store = store
-        self._memory_set, self._judge, self._is_by_agent = memory_set, judge, is_by_agent
-        self._conflicts: Conflicts | None = None
-
-    def note(self, written: Memory) -> None:
-        if self._conflicts:
-            self._conflicts.update(written)
+    def __init__(self, snapshot: Snapshot, memories: Memories) -> None:
+        self._memories, self._judge = memories, snapshot.judge
+        self._is_by_agent = snapshot.caller.is_agent
 
     def refuse_conflicts(self, memory: Memory) -> None:
-        if conflicts := self.known.with_(memory):
+        if conflicts := conflicts_of(memory, self._memories.similar_to(memory)):
             other, relation = conflicts[0]
             message = (
                 f'the claim {relation} {other.id} ("{one_line(other.claim)}"); '
@@ -40,7 +32,7 @@ class Guards:
         if not memory.supports:
             return
         dependants = (
-            each.id for old in memory.supersedes for each in self._memory_set.dependants_of(old)
+            each.id for old in memory.supersedes for each in self._memories.dependants_of(old)
         )
         if circle := {*memory.supersedes, *dependants}.intersection(memory.supports):
             raise KillickError(f"it cannot rest on {min(circle)}, which it would bring down")
@@ -63,13 +55,15 @@ class Guards:
                 f"{other.id} is locked and needs {memory.id}, so only a person can change that"
             )
         is_fact = memory.kind != "checkpoint"
-        rivals = tensions_of(verdict, self._judge, self.known.kin) if is_fact else ()
+        rivals = (
+            tensions_of(verdict, self._judge, self._memories.similar_to(memory)) if is_fact else ()
+        )
         if rivals and not any(self._is_evidence(each, {memory.id, *rivals}) for each in cited):
             inbox = Inbox(self._judge.view.root)
-            letter = inbox.add(f"an agent would {wish}", proposal, needs_person=True)
+            item = inbox.add(f"an agent would {wish}", proposal, needs_person=True)
             raise KillickError(
                 f"{memory.id} is in tension with {', '.join(rivals)}; cite evidence, "
-                f"or leave it to a person, to whom it was put as {letter}"
+                f"or leave it to a person, to whom it was put as {item}"
             )
 
     def may_retire(self, memory: Memory) -> bool:
@@ -81,10 +75,10 @@ class Guards:
         """A locked memory that rests on this one, or is called up by its triggers."""
         is_shared = memory.group and memory.triggers
         group = (
-            (m for m in self._memory_set.active() if m.group == memory.group) if is_shared else ()
+            (m for m in self._memories.all.active() if m.group == memory.group) if is_shared else ()
         )
         return next(
-            (m for m in (*self._memory_set.dependants_of(memory.id), *group) if m.locked), None
+            (m for m in (*self._memories.dependants_of(memory.id), *group) if m.locked), None
         )
 
     def _is_evidence(self, anchor: str, parties: set[str]) -> bool:
@@ -92,15 +86,10 @@ class Guards:
         kind, _, target = anchor.partition(":")
         if kind != "memory":
             return is_project_code(target.partition("::")[0])
-        witness = self._memory_set.find(target)
+        witness = self._memories.find(target)
         is_partial = not parties.isdisjoint((witness.id, *witness.supports))
         return (
             not is_partial
             or witness.kind == "correction"
             or self._judge.verdict(witness).is_verified
         )
-
-    @property
-    def known(self) -> Conflicts:
-        self._conflicts = self._conflicts or Conflicts(self._memory_set.active(), self._store)
-        return self._conflicts

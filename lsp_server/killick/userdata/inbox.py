@@ -2,38 +2,26 @@
 
 import json
 import os
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from killick.base.credentials import scrub
 from killick.base.digests import digest
-from killick.base.errors import KillickError, NotFoundError
-from killick.code import git
-from killick.memory.store.folder import explained
-from killick.trust import corrections
+from killick.base.errors import KillickError, NotFoundError, explained
 from killick.userdata.folders import data_folder
 from killick.userdata.json_log import parse
+from killick.userdata.records import InboxItem
 
 _MOST_COMMITS = 50
-# What is left of a closed letter. An empty file is one whose writer was killed.
+# What is left of a closed item. An empty file is one whose writer was killed.
 _STUB_BYTES = 1
-
-
-@dataclass(frozen=True)
-class InboxItem:
-    id: str
-    text: str
-    revision: Mapping[str, Any] = field(default_factory=dict)
-    """What accepting it does, as `consolidate` takes it."""
-    needs_person: bool = False
 
 
 class Inbox:
     def __init__(self, root: Path) -> None:
-        self._root, self._folder = root, data_folder(root) / "inbox"
+        self._folder = data_folder(root) / "inbox"
         self._switch = data_folder(root) / "capture-is-on"
 
     @property
@@ -47,50 +35,41 @@ class Inbox:
         else:
             self._switch.unlink(missing_ok=True)
 
-    def capture_prompt(self, prompt: str) -> None:
-        for kind, sentence in corrections.statements(prompt) if self.is_capturing else ():
-            self._capture(kind, sentence, "a prompt")
-
-    def capture_commits(self) -> None:
-        for commit, message in git.messages(self._root, _MOST_COMMITS) if self.is_capturing else ():
-            for sentence in corrections.decisions(message):
-                self._capture("decision", sentence, f"commit {commit}")
-
     def add(self, text: str, revision: dict[str, Any], needs_person: bool = False) -> str:
-        """The same text is one letter, and stays away once it is dealt with."""
-        letter = InboxItem(
+        """The same text is one item, and stays away once it is dealt with."""
+        item = InboxItem(
             "in-" + digest(text, 6),
             text,
             revision,
             needs_person,
         )
-        file = self._folder / letter.id
+        file = self._folder / item.id
         with explained(f"cannot write to {self._folder}"):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not (file.exists() and file.stat().st_size):
                 try:
-                    file.write_text(json.dumps(asdict(letter)), encoding="utf-8")
+                    file.write_text(json.dumps(asdict(item)), encoding="utf-8")
                 except OSError:
                     file.unlink(missing_ok=True)
                     raise
-        return letter.id
+        return item.id
 
-    def letters(self) -> list[InboxItem]:
+    def items(self) -> list[InboxItem]:
         with suppress(OSError):
             files = sorted(self._folder.glob("in-*"))
             return list(parse((each.read_bytes() for each in files), InboxItem))
         return []
 
-    def find(self, letter_id: str) -> InboxItem:
-        if found := [each for each in self.letters() if each.id == letter_id]:
+    def find(self, item_id: str) -> InboxItem:
+        if found := [each for each in self.items() if each.id == item_id]:
             return found[0]
-        raise NotFoundError(f"the inbox has no {letter_id!r}")
+        raise NotFoundError(f"the inbox has no {item_id!r}")
 
-    def close(self, letter_id: str) -> None:
+    def close(self, item_id: str) -> None:
         with suppress(FileNotFoundError):
-            os.truncate(self._folder / letter_id, _STUB_BYTES)
+            os.truncate(self._folder / item_id, _STUB_BYTES)
 
-    def _capture(self, kind: str, sentence: str, origin: str) -> None:
+    def capture(self, kind: str, sentence: str, origin: str) -> None:
         claim = scrub(sentence)
         note = {"claim": claim, "kind": kind, "voice": "said", "origin": origin}
         with suppress(KillickError):  # Capturing comes with reading, which needs no writable home.

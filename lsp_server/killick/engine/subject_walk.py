@@ -1,4 +1,4 @@
-"""Subjects, and the roads between them. A link or an alias holds while its memory does."""
+"""From the subjects that a query names to those linked with them, and their memories."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from killick.code.names import split_name
 from killick.evidence.claims.mentions import UNSPACED
-from killick.evidence.verdicts import Link, Step, Verdict
-from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
+from killick.evidence.verdicts import Step, Verdict
+from killick.memory.record import Memory, fold_name
+from killick.recall.database import Listing
 from killick.recall.keys import name_key, owner_key, path_key, subject_key, symbol_key
 from killick.recall.memory_index import MemoryIndex
+from killick.trust.lineage import ALIAS, is_sound, links_of
 
-ALIAS = "alias"
 # What a memory scores at each distance. A telling word in common is worth about 1.
 _SCORES = (0.9, 0.6, 0.4)
 _MOST_SUBJECTS, _MOST_MEMORIES = 30, 50
@@ -27,21 +28,11 @@ class Reached(NamedTuple):
     road: Road
 
 
-def links_of(memory: Memory) -> list[Link]:
-    pairs = [(kind, to) for kind in SUBJECT_LINK_TYPES for to in memory.linked(kind)]
-    pairs += [(ALIAS, each) for each in memory.aliases]
-    return [Link(memory.subject, kind, to, memory.id) for kind, to in pairs if memory.subject]
-
-
-def is_sound(verdict: Verdict) -> bool:
-    return verdict.state != "stale" and not verdict.memory.is_open_question
-
-
 def walk(
-    library: MemoryIndex, query: str, check: Callable[[Memory], Verdict]
-) -> dict[int, Reached]:
-    """The memories within two steps of the subjects that a query names, by their rows."""
-    if not (names := library.names()):
+    index: MemoryIndex, query: str, check: Callable[[Memory], Verdict]
+) -> dict[Listing, Reached]:
+    """The memories within two steps of the subjects that a query names."""
+    if not (names := index.names()):
         return {}
     said = _spelled(query[:_LONGEST_QUERY])
     named = (name for name in names if any(each in said for each in _sayings(name)))
@@ -49,43 +40,43 @@ def walk(
     queue = list(roads)
     while queue:
         name = queue.pop(0)
-        for step in _steps_from(library, name, check):
+        for step in _steps_from(index, name, check):
             end = fold_name(step.link.subject if step.is_backward else step.link.target)
             road = (*roads[name], step)
             if end not in roads and _length(road) < len(_SCORES) and len(roads) < _MOST_SUBJECTS:
                 roads[end] = road
                 # An alias is the same subject, so it goes before those that are a step further.
                 queue.insert(0 if step.link.type == ALIAS else len(queue), end)
-    reached: dict[int, Reached] = {}
+    reached: dict[Listing, Reached] = {}
     for name, road in sorted(roads.items(), key=lambda pair: _length(pair[1])):
-        rows = library.rows([subject_key(name)]) + (_in_code(library, name) if road else [])
-        for row in rows[:_MOST_MEMORIES]:
-            reached.setdefault(row, Reached(_SCORES[_length(road)], road))
+        found = list(index.with_keys([subject_key(name)])) + (_in_code(index, name) if road else [])
+        for listing in found[:_MOST_MEMORIES]:
+            reached.setdefault(listing, Reached(_SCORES[_length(road)], road))
     return reached
 
 
 def _steps_from(
-    library: MemoryIndex, name: str, check: Callable[[Memory], Verdict]
+    index: MemoryIndex, name: str, check: Callable[[Memory], Verdict]
 ) -> Iterator[Step]:
-    for memory in library.holding([name_key(name)]):
+    for memory in index.holding([name_key(name)]):
         if (links := links_of(memory)) and is_sound(check(memory)):
             for link in links:
                 if name in (fold_name(link.subject), fold_name(link.target)):
                     yield Step(link, memory.claim, is_backward=name != fold_name(link.subject))
 
 
-def _in_code(library: MemoryIndex, name: str) -> list[int]:
+def _in_code(index: MemoryIndex, name: str) -> list[Listing]:
     """A file is the subject of all that is anchored in it, and a class of its members."""
     path, _, symbol = name.partition("::")
-    if not symbol and (in_file := library.rows([path_key(path)])):
+    if not symbol and (in_file := list(index.with_keys([path_key(path)]))):
         return in_file
     try:
         parts = split_name(symbol or name)
     except ValueError:
         return []
-    rows = library.rows([symbol_key(parts), owner_key(parts[-1])])
-    in_file = library.rows([path_key(path)]) if symbol else []
-    return sorted(set(rows).intersection(in_file or rows))
+    found = list(index.with_keys([symbol_key(parts), owner_key(parts[-1])]))
+    in_file = list(index.with_keys([path_key(path)])) if symbol else []
+    return [each for each in found if each in (in_file or found)]
 
 
 def _length(road: Road) -> int:

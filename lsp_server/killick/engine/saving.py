@@ -1,0 +1,269 @@
+"""Saving a note. One memory, a batch, a successor and an import all come this way."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from killick.base.errors import ConflictError, KillickError
+from killick.base.progress import Progress, tracked
+from killick.engine.snapshot import Snapshot
+from killick.engine.transaction import Transaction, transact
+from killick.evidence.drafting import distinct, drafted, renewed
+from killick.evidence.sealing import (
+    KeptPins,
+    held_against_the_code,
+    keeping_pins,
+    seal_new,
+    surviving_anchors,
+)
+from killick.evidence.verdicts import Verdict
+from killick.memory.format.values import stated
+from killick.memory.note import Note
+from killick.memory.outcomes import Witness
+from killick.memory.record import PERSONAL, TASKS, Memory
+from killick.memory.store.journal import stage_witness
+from killick.recall.conflict_keys import alias_key
+from killick.render.text import one_line
+from killick.trust.conflicts import agree
+from killick.trust.keyed import only_repeats, why_it_wins
+from killick.trust.lineage import is_sound
+
+_FRESH = timedelta(days=30)
+
+
+class Saved(NamedTuple):
+    memory: Memory
+    is_witnessed: bool
+    """Its key had this value already, so the note became a witness of that memory."""
+    warnings: tuple[str, ...]
+
+
+def save(
+    snapshot: Snapshot,
+    notes: Sequence[Note | KillickError],
+    is_personal: bool = False,
+    progress: Progress = None,
+) -> list[Verdict | KillickError]:
+    """A receipt or a refusal for each. One refusal does not stop the others."""
+    store = snapshot.workspace.personal if is_personal else None
+    # What replaces one of the user's own memories is their own too.
+    for note in notes if len(notes) == 1 and not store else ():
+        replaced = note.supersedes if isinstance(note, Note) else ()
+        store = next((snapshot.home_of(each).store for each in replaced), None)
+
+    def change(transaction: Transaction) -> list[Saved | KillickError]:
+        return [attempt(transaction, note) for note in tracked(notes, progress)]
+
+    outcomes = transact(snapshot, change, store)
+    return [receipt(snapshot, each) if isinstance(each, Saved) else each for each in outcomes]
+
+
+def attempt(
+    transaction: Transaction, note: Note | KillickError, pins: KeptPins = "all"
+) -> Saved | KillickError:
+    try:
+        return remember(transaction, note, pins) if isinstance(note, Note) else note
+    except KillickError as refusal:
+        return refusal
+
+
+def remember(transaction: Transaction, note: Note, pins: KeptPins = "all") -> Saved:
+    judge, guards, store = transaction.judge, transaction.guards, transaction.store
+    links = [transaction.resolved_link(each) for each in note.links]
+    replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
+    found = (_replaceable(transaction, each) for each in replaced)
+    predecessors = list({each.id: each for each in found}.values())
+    note, holders = _on_its_key(transaction, note.succeeding(predecessors[0]) if replaced else note)
+    verdicts = [judge.verdict(old) for old in predecessors]
+
+    memory = drafted(_blank(transaction), note, links, verdicts, judge)
+    if store.name == PERSONAL and note.anchors:
+        raise KillickError("a personal memory applies to every project, so it has no anchors")
+    if store.name != PERSONAL and memory.kind != "checkpoint":
+        memory = seal_new(judge, memory, verdicts)
+
+    guards.refuse_unsound_support(memory)
+    for old in predecessors:
+        cited = [each for each in memory.anchors if not memory.is_implied(each)]
+        proposal = {"action": "remember", **asdict(note)}
+        guards.refuse_to_retire(old, cited, f"replace {old.id} by: {note.claim}", proposal)
+        # A batch goes on after a refusal, so none may come once the successor is staged.
+        store.rehearse(
+            replace(old, status="superseded", superseded_by=memory.id, updated=judge.now)
+        )
+    if not note.force:
+        guards.refuse_conflicts(memory)
+    is_forced = store.name == TASKS or (note.force and not transaction.caller.is_agent)
+    olds = [*verdicts, *map(judge.verdict, holders)]
+    memory = keeping_pins(held_against_the_code(judge.view, memory, olds, is_forced), pins)
+
+    succession = _Succession(transaction)
+    if rivals := [each for each in holders if each not in predecessors]:
+        saved, witnesses = succession.contend(memory, rivals)
+        for witness in witnesses:
+            stage_witness(store, saved.id, witness)
+    else:
+        saved = succession.succeed(memory, predecessors)
+    is_witnessed = saved.id != memory.id
+    return Saved(saved, is_witnessed, tuple(_warnings(transaction, note, saved, is_witnessed)))
+
+
+def promote(transaction: Transaction, reference: str) -> Saved:
+    own = transaction.within(transaction.snapshot.workspace.tasks)
+    task = own.active(reference)
+    saved = remember(transaction, Note(task.claim, tags=task.tags, source=task.source))
+    own.retract(task.id, f"promoted as {saved.memory.id}")
+    return saved
+
+
+def successor_of(snapshot: Snapshot, reference: str, claim: str, source: str, force: bool) -> Note:
+    """New words about the same evidence."""
+    old = snapshot.find(reference)
+    anchors = list(map(str, surviving_anchors(snapshot.judge.verdict(old), implied=False)))
+    note = Note(
+        claim, anchors, old.body, old.tags, old.ttl, old.confidence, [old.id], source, force
+    )
+    return replace(note, subject=old.subject, aliases=old.aliases, links=old.subject_links)
+
+
+def receipt(snapshot: Snapshot, saved: Saved) -> Verdict:
+    """All that its author should know."""
+    verdict = snapshot.in_full(saved.memory)
+    replaced = () if saved.is_witnessed else saved.memory.supersedes
+    falls = (each.id for old in replaced for each in snapshot.memories.dependants_of(old))
+    return replace(
+        verdict,
+        warnings=(*verdict.warnings, *saved.warnings),
+        is_witnessed=saved.is_witnessed,
+        falls=tuple(dict.fromkeys(falls)),
+    )
+
+
+def _blank(transaction: Transaction) -> Memory:
+    store = transaction.store
+    while (store.root / store.file_for(memory_id := secrets.token_hex(4))).exists():
+        continue
+    return Memory(memory_id, "", author=transaction.author, file=store.file_for(memory_id))
+
+
+def _replaceable(transaction: Transaction, reference: str) -> Memory:
+    memory = transaction.memories.find(reference)
+    if not memory.is_active and (heir := transaction.memories.all.heir_of(memory)):
+        message = f"{memory.id} was already superseded by {heir.id}: {one_line(heir.claim)}"
+        raise ConflictError(message, [heir.id])
+    return transaction.active(reference)
+
+
+def _on_its_key(transaction: Transaction, note: Note) -> tuple[Note, list[Memory]]:
+    """The note under its subject's own name, and the memories that hold its key."""
+    if not note.key:
+        return note, []
+    memories = transaction.memories
+    if not (holders := memories.on_key(note.subject, note.key)):
+        aliased = memories.with_keys([alias_key(note.subject)])
+        named = (each for each in aliased if is_sound(transaction.judge.verdict(each)))
+        note = replace(note, subject=next((each.subject for each in named), note.subject))
+        holders = memories.on_key(note.subject, note.key)
+    return (note.in_the_role_of(holders[0]) if holders else note), holders
+
+
+def _warnings(
+    transaction: Transaction, note: Note, memory: Memory, is_witnessed: bool
+) -> Iterator[str]:
+    olds = map(transaction.memories.find, memory.supersedes)
+    if is_witnessed:
+        if note.claim not in (memory.claim, stated(note.subject, note.key, note.value)):
+            yield "your words were not kept; supersede it to reword it"
+    elif memory.key and not memory.value and any(each.value for each in olds):
+        yield f"the key {memory.key} no longer has a value; give it one"
+
+
+class _Succession:
+    """A new memory taking the place of others, or standing beside them."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction, self._memories = transaction, transaction.memories
+        self._judge, self._guards = transaction.judge, transaction.guards
+        self._journal = transaction.snapshot.journal
+
+    def succeed(self, memory: Memory, predecessors: Iterable[Memory]) -> Memory:
+        # The successor goes first: a copy of the tree between the two writes then loses nothing.
+        memory = self._transaction.save(memory, is_new=True)
+        for old in predecessors:
+            retired = replace(old, status="superseded")
+            named = replace(retired, superseded_by=memory.id, updated=self._judge.now)
+            # Two branches that each set a key then change this file alike, and git merges them.
+            saved = self._transaction.save(retired if old.key else named)
+            self._memories.put(replace(saved, superseded_by=memory.id))
+        return memory
+
+    def contend(self, memory: Memory, holders: Sequence[Memory]) -> tuple[Memory, list[Witness]]:
+        """A statement on a key that is taken: a witness, a successor, or one side of a tension.
+
+        Returns the memory that stands for it, and the witnesses that this one gains.
+        """
+        rivals = list(map(self._judge.verdict, holders))
+        same = next((each.memory for each in rivals if self._stands_for(each, memory)), None)
+        reasons = self._beaten(memory, [v for v in rivals if v.memory is not same])
+        beaten = [*map(self._memories.find, memory.supersedes), *reasons]
+        if same and not (beaten and self._guards.may_retire(same)):
+            joined = self._joined(same, memory)
+            return (same if joined == same else self._transaction.save(joined)), [_witness(memory)]
+        if same:
+            heir, beaten = self._copy_of(same, memory), [same, *beaten]
+            witnesses = [*self._journal.witnesses(same.id), _witness(memory)]
+        else:
+            heir, agreeing = memory, [old for old in beaten if agree(memory, old)]
+            witnesses = [
+                w for old in agreeing for w in (_witness(old), *self._journal.witnesses(old.id))
+            ]
+        reason = memory.reason or next(iter(reasons.values()), "")
+        return self._prevail(heir, beaten, reason), witnesses
+
+    def _prevail(self, heir: Memory, beaten: Sequence[Memory], reason: str) -> Memory:
+        heir = replace(
+            heir,
+            reason=reason,
+            supersedes=tuple(old.id for old in beaten),
+            locked=any(old.locked for old in beaten) and not heir.is_open_question,
+        )
+        self._guards.refuse_unsound_support(heir)
+        return self.succeed(heir, beaten)
+
+    def _copy_of(self, old: Memory, new: Memory) -> Memory:
+        """A new file, so that branches that settle a tension in opposite ways are in one again."""
+        return replace(self._joined(old, new), id=new.id, file=new.file, created=new.created)
+
+    def _stands_for(self, old: Verdict, new: Memory) -> bool:
+        is_fixed = not self._guards.may_retire(old.memory) and old.state != "stale"
+        return agree(new, old.memory) if is_fixed else only_repeats(new, old)
+
+    def _beaten(self, memory: Memory, rivals: Iterable[Verdict]) -> dict[Memory, str]:
+        new = self._judge.verdict(memory)
+        within_reach = (old for old in rivals if self._guards.may_retire(old.memory))
+        reasons = {
+            v.memory: why_it_wins(new, v, self._journal.witnesses(v.id)) for v in within_reach
+        }
+        return {old: reason for old, reason in reasons.items() if reason}
+
+    def _joined(self, old: Memory, new: Memory) -> Memory:
+        """A witness leaves the file alone, which merges best, unless it adds to it or renews it."""
+        if not self._guards.may_retire(old):
+            return old
+        now = self._judge.now
+        is_mortal = not (old.anchors or old.is_timeless)
+        is_aging = is_mortal and (old.expires or (old.updated and now - old.updated > _FRESH))
+        return replace(
+            renewed(old, "", now) if is_aging else old,
+            body=old.body or new.body,
+            subject_kind=old.subject_kind or new.subject_kind,
+            tags=distinct([*old.tags, *new.tags]),
+            links=distinct([*old.links, *new.links]),
+            aliases=distinct([*old.aliases, *new.aliases]),
+        )
+
+
+def _witness(memory: Memory) -> Witness:
+    return Witness(memory.author, memory.source, memory.spoken, memory.age_order)

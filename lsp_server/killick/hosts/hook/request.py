@@ -1,0 +1,71 @@
+"""What `killick hook` is asked. It imports little, since most hooks only pass this on."""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from killick.base.encoding import decode
+from killick.base.errors import KillickError
+from killick.base.roots import find_root
+
+_LARGEST_EVENT = 64 * 2**20
+_PATIENCE_SECONDS = 1.5
+
+
+class HookRequest(NamedTuple):
+    """All that the answer depends on, so that any process can give it."""
+
+    event: object
+    root: str
+    folder: str
+    """Where the event's relative paths start."""
+    budget: int | None = None
+    map_budget: int | None = None
+    is_rehearsal: bool = False
+
+
+def request_for(event: object, named_root: str | None = None) -> HookRequest:
+    folder = _folder_of(event if isinstance(event, Mapping) else {})
+    root = find_root(named_root, start=folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    return HookRequest(event, str(root), str(Path(folder).absolute() if folder else root))
+
+
+def read_event_input() -> object:
+    """The first JSON value on standard input, which a host may leave open. None if it is empty."""
+    raw = bytearray()
+    # Only a thread can wait for input with a limit on every platform.
+    reader = threading.Thread(target=_read_value, args=(raw,), daemon=True)
+    reader.start()
+    reader.join(_PATIENCE_SECONDS)
+    if len(raw) > _LARGEST_EVENT:
+        raise KillickError(f"the input is larger than {_LARGEST_EVENT // 2**20} MiB")
+    return _first_value(bytes(raw)) if raw.strip() else None
+
+
+def _read_value(raw: bytearray) -> None:
+    # Without its buffer, whose lock would keep the interpreter from ending.
+    stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer) if sys.stdin else None
+    while stream and len(raw) <= _LARGEST_EVENT and (chunk := stream.read(2**20)):
+        raw += chunk
+        if chunk.rstrip(b" \t\r\n\0").endswith(b"}"):
+            with suppress(ValueError, RecursionError):
+                _first_value(bytes(raw))
+                return
+
+
+def _first_value(raw: bytes) -> object:
+    return json.JSONDecoder().raw_decode(decode(raw).lstrip())[0]
+
+
+def _folder_of(fields: Mapping[str, object]) -> str:
+    roots = fields.get("workspace_roots")
+    for each in (fields.get("cwd"), *(roots[:1] if isinstance(roots, list) else ())):
+        with suppress(UnicodeEncodeError):
+            if each and isinstance(each, str) and b"\0" not in os.fsencode(each):
+                return each
+    return ""

@@ -1,0 +1,20 @@
+"""A hook's answer, in process and with all the time that it needs."""
+
+import json
+
+from killick import Project
+from killick.hosts.hook.handler import handle
+from killick.hosts.hook.request import request_for
+
+
+def context_for(event, root=None, **options):
+    request = request_for(event, root)._replace(**options)
+    output = handle(Project(request.root), request, seconds=None).output
+    return output if request.is_rehearsal else context_in(output)
+
+
+def context_in(output):
+    reply = json.loads(output or "{}")
+    return reply.get("hookSpecificOutput", {}).get("additionalContext") or reply.get(
+        "additional_context", ""
+    )
