@@ -4,13 +4,13 @@ import gc
 import weakref
 
 import pytest
-from tests.code.samples import FIXTURES, fixture, read, shapes
+from tests.code.samples import read
 from tests.support.counting import calls
 
 from killick.base.lru import LruCache
 from killick.code.disk import Disk, Listing
 from killick.code.resolving import resolve
-from killick.code.syntax import facts, tokens, trees
+from killick.code.syntax import facts, parsing, trees
 from killick.code.view import View
 from killick.code.word_index import WordIndex
 from killick.evidence.moves.sketch import Sketch
@@ -56,20 +56,20 @@ def test_symbols_outlive_their_tree_and_find_it_again(few_trees):
     assert symbol.facts == read("job.py", module(3)).symbols["Job.run1"].facts
 
 
-@pytest.mark.parametrize("name", FIXTURES)
-def test_a_shape_is_the_same_from_condensed_bodies_as_from_every_token(name, monkeypatch):
-    condensed = [shapes(fixture(name)) for _ in range(2)]
-    monkeypatch.setattr(tokens, "_CondensingSpeller", tokens.Speller)
-    assert condensed == [shapes(fixture(name))] * 2
+def test_that_code_is_broken_is_known_without_parsing_its_pieces():
+    with calls(parsing, "_pieces") as cuts:
+        assert read("job.py", module(9).replace("run(7)", "run(7")).has_errors
+    assert cuts == []
 
 
-def test_a_body_is_spelled_once_for_its_method_its_class_and_the_next_version(monkeypatch):
-    monkeypatch.setattr(tokens, "_BODIES", LruCache(budget=2**20))
-    with calls(tokens.Speller, "_leaf") as leaves:
-        before = shapes(read("job.py", module(20)))
-        after = shapes(read("job.py", module(20).replace("(7) + 1", "(7) + 2")))
-    assert {name for name in before if before[name] != after[name]} == {"Job", "Job.run7"}
-    assert sum(kind == "+" for *_, kind in leaves) == 21
+def test_the_symbol_around_each_place_of_a_long_file_is_the_innermost():
+    source = read("job.py", module(200))
+    job, *methods = source.symbols.values()
+    for each in methods:
+        assert source.symbol_around(each.start, each.start) is each
+        assert source.symbol_around(each.end, each.end) is each
+        assert source.symbol_around(each.start - 1, each.end) is job
+    assert source.symbol_around(job.end + 1, job.end + 1) is None
 
 
 def test_the_bases_of_a_class_are_read_without_its_members():

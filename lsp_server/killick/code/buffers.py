@@ -2,7 +2,6 @@
 
 from killick.code.disk import Disk, UnreadableError
 from killick.code.source import Source
-from killick.code.syntax.revised import build_on
 from killick.code.text import Text
 
 
@@ -14,7 +13,7 @@ class Buffers:
         self._last_saved: dict[str, bytes | None] = {}
 
     def put(self, path: str, text: Text, base: Source | None = None) -> bool:
-        """Whether the text is what the disk has. If not, it is parsed with the help of `base`."""
+        """Whether the text is what the disk has. `base` is still in use, so it keeps its tree."""
         saved, earlier = self.saved(path), self.open.get(path)
         is_saved = saved is not None and saved.text.data == text.data
         if is_saved or earlier is None:
@@ -22,8 +21,6 @@ class Buffers:
         if earlier and earlier is not base and earlier.text.data != text.data:
             earlier.forget_tree()
         self.open[path] = saved if saved and is_saved else Source(path, text)
-        if base and not is_saved:
-            build_on(base, self.open[path])
         return is_saved
 
     def close(self, path: str) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from tree_sitter import Node
 
@@ -17,14 +17,15 @@ from killick.code.languages.scoping import Import, Scoping
 from killick.code.languages.table import Declaration, Kind, Language, Role, Sort, Token
 from killick.code.names import fold, grouped, join_name
 from killick.code.syntax.facts import Fact, FactReader
-from killick.code.syntax.keywords import guess_outline
+from killick.code.syntax.outline import guess_outline
 from killick.code.syntax.parsing import Syntax
-from killick.code.syntax.reuse import Result
 from killick.code.syntax.tokens import fingerprint, tokenize
 from killick.code.syntax.trees import by_name, forget, parsed
 from killick.code.text import Span, Text
 
+_Result = TypeVar("_Result")
 _NO_SCOPING = Scoping()
+_BLOCK_BYTES = 512
 LARGEST_PARSED_FILE = 4 * 2**20
 _LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
 
@@ -36,11 +37,11 @@ class Source:
         self.language = language_of(path, text.data) if self.is_parsable else None
         self._kept: dict[tuple[object, ...], Any] = {}
 
-    def once(self, work: Callable[..., Result], *arguments: object) -> Result:
+    def once(self, work: Callable[..., _Result], *arguments: object) -> _Result:
         """`work(self, *arguments)`, kept for as long as this version of the file is."""
         if (key := (work, *arguments)) not in self._kept:
             self._kept[key] = work(self, *arguments)
-        return cast(Result, self._kept[key])
+        return cast(_Result, self._kept[key])
 
     @property
     def scoping(self) -> Scoping:
@@ -57,14 +58,14 @@ class Source:
 
     @cached_property
     def has_errors(self) -> bool:
-        """Far cheaper to tell than which they are."""
-        return parsed(self.text, self.language).has_errors if self.language else False
+        """The tree's own flag comes first, since listing errors parses each piece again."""
+        return bool(self.syntax and self.syntax.has_error) or bool(self.errors)
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """By qualified name, in the order of the file."""
         if self.language:
-            groups = parsed(self.text, self.language).outline
+            groups = parsed(self.text, self.language).declarations
         else:
             groups = by_name(guess_outline(self.text)) if self.is_parsable else {}
         return {name: Symbol(self, name, group) for name, group in groups.items()}
@@ -100,10 +101,9 @@ class Source:
 
     def node_at(self, offset: int) -> Node | None:
         """The innermost named one."""
-        if self.language is None:
+        if (syntax := self.syntax) is None:
             return None
-        root = parsed(self.text, self.language).syntax_at(offset).tree.root_node
-        return root.named_descendant_for_byte_range(offset, offset)
+        return syntax.tree.root_node.named_descendant_for_byte_range(offset, offset)
 
     def forget_tree(self) -> None:
         if self.language:
@@ -125,12 +125,20 @@ class Source:
         """The innermost symbol that holds these offsets."""
         around = [
             (declaration.end - declaration.start, abs(declaration.name_start - start), name)
-            for name, symbol in self.symbols.items()
-            if symbol.start <= start and end <= symbol.end
-            for declaration in symbol.declarations
+            for name, declaration in self._by_block.get(start // _BLOCK_BYTES, ())
             if declaration.start <= start and end <= declaration.end
         ]
         return self.symbols[min(around)[2]] if around else None
+
+    @cached_property
+    def _by_block(self) -> dict[int, list[tuple[str, Declaration]]]:
+        """The declarations that overlap each block of the file, so that a lookup reads only few."""
+        blocks: dict[int, list[tuple[str, Declaration]]] = {}
+        for name, symbol in self.symbols.items():
+            for each in symbol.declarations:
+                for block in range(each.start // _BLOCK_BYTES, each.end // _BLOCK_BYTES + 1):
+                    blocks.setdefault(block, []).append((name, each))
+        return blocks
 
     def is_comment(self, start: int, end: int) -> bool:
         """Whether these offsets lie within comments or docstrings."""
@@ -215,7 +223,7 @@ class Symbol:
     def syntax(self) -> list[Declaration]:
         """Its declarations with their nodes. Empty where the file has no grammar."""
         text, language = self.source.text, self.source.language
-        return parsed(text, language).declarations_of(self.name) if language else []
+        return parsed(text, language).declarations[self.name] if language else []
 
     @property
     def has_errors(self) -> bool:
@@ -225,15 +233,12 @@ class Symbol:
     def is_self_contained(self) -> bool:
         """Whether its own text decides its shape, and nothing around it does."""
         language = self.source.language
-        return bool(language and language.parses_in_pieces) and None not in self._builds
-
-    def is_built_like(self, other: Symbol) -> bool:
-        """Whether both were parsed alike, so that with the same text they would have one shape."""
-        return self._builds == other._builds and self.is_self_contained
+        return bool(language and language.parses_in_pieces) and None not in self._parse_hashes
 
     def is_copy_of(self, other: Symbol) -> bool:
         """Whether their text alone shows that they have one shape. That is far cheaper to tell."""
-        return self.is_built_like(other) and self._lines == other._lines
+        is_parsed_alike = self._parse_hashes == other._parse_hashes and self.is_self_contained
+        return is_parsed_alike and self._lines == other._lines
 
     @property
     def text_digest(self) -> str:
@@ -250,9 +255,7 @@ class Symbol:
     def shape(self) -> str:
         """A fingerprint of its meaning, blind to its own name, layout, comments and docstrings."""
         data, language = self.source.text.data, self.source.language
-        if language is None:
-            return ""
-        return self._reused("shape", language, lambda: fingerprint(self.syntax, data, language))
+        return fingerprint(self.syntax, data, language) if language else ""
 
     @cached_property
     def size(self) -> int:
@@ -285,8 +288,8 @@ class Symbol:
         return [name for reader in readers for name in reader.bases()]
 
     @property
-    def _builds(self) -> tuple[int | None, ...]:
-        return tuple([each.build for each in self.declarations])
+    def _parse_hashes(self) -> tuple[int | None, ...]:
+        return tuple([each.parse_hash for each in self.declarations])
 
     @property
     def _lines(self) -> list[bytes]:
@@ -301,11 +304,7 @@ class Symbol:
             return [], []
         readings = parsed(text, language).readings
         if self.name not in readings:
-            start, reading = self._reused(
-                "facts", language, lambda: (self.start, self._read(language))
-            )
-            facts, references = (_shifted(each, self.start - start) for each in reading)
-            readings[self.name] = facts, references
+            readings[self.name] = self._read(language)
         return readings[self.name]
 
     def _read(self, language: Language) -> tuple[list[Fact], list[Fact]]:
@@ -313,23 +312,6 @@ class Symbol:
         read = [FactReader(each, tokens, data, language).read() for each, tokens in pairs]
         facts, references = zip(*read, strict=True)
         return [*chain(*facts)], [*chain(*references)]
-
-    def _reused(self, what: str, language: Language, work: Callable[[], Result]) -> Result:
-        """The result of some work on it, or on its copy in the version of the file before."""
-        reusable = parsed(self.source.text, language).reusable
-        if reusable is None or not self.is_self_contained or self.source.has_errors:
-            return work()
-        layout = tuple([each.start - self.start for each in self.declarations])
-        return reusable.get((what, self.name, self._builds, self.text_digest, layout), work)
-
-
-def _shifted(facts: list[Fact], distance: int) -> list[Fact]:
-    if not distance:
-        return facts
-    return [
-        Fact(role, name, value, start + distance, end + distance, site)
-        for role, name, value, start, end, site in facts
-    ]
 
 
 @lru_cache(maxsize=4)

@@ -14,7 +14,7 @@ from killick.evidence.verdicts import Change, Verdict
 from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
-from killick.live.untouched import Untouched, is_carriable
+from killick.live.untouched import carried_over, is_carriable
 from killick.memory.memory_set import MemorySet, Problem
 from killick.memory.record import Memory
 from killick.memory.store.journal import FOLDERS
@@ -220,13 +220,13 @@ class Board:
         old, new = earlier.buffers.get(path), self.view.buffers.get(path)
         if not (keys and old and new) or old.has_errors or new.has_errors:
             return set()
-        untouched, texts, kept = Untouched(old, new), {path: new.text}, set()
+        texts, kept = {path: new.text}, set()
         is_shifted = path in self.view.half_typed | earlier.half_typed
         for key in keys:
             entry = self._entries.get(key)
             if not (entry and entry.is_local and entry.texts.get(path) is old.text):
                 continue
-            if verdict := untouched.carried_over(entry.verdict):
+            if verdict := carried_over(entry.verdict, old, new):
                 self._entries[key] = Entry(verdict, texts, entry.expires, is_local=True)
                 kept.add(key)
                 if is_shifted or verdict is not entry.verdict:

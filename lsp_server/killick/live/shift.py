@@ -1,9 +1,9 @@
 """Where a place in one version of a text lies in another."""
 
 import difflib
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
-from killick.code.syntax.difference import shared_head, shared_tail
 from killick.code.text import Point, Span, Text
 
 _MOST_LINES_COMPARED = 2_000
@@ -14,8 +14,8 @@ def changed_lines(earlier: Text, now: Text) -> tuple[range, range]:
     """The lines between the first and the last difference, in the old text and the new."""
     # Each line then stands between two line ends.
     old, new = (b"\n%b\n" % each.data for each in (earlier, now))
-    start = old.rfind(b"\n", 0, shared_head(old, new))
-    tail = shared_tail(old, new, most=min(len(old), len(new)) - start)
+    start = old.rfind(b"\n", 0, _shared_head(old, new))
+    tail = _shared_tail(old, new, most=min(len(old), len(new)) - start)
     first = old.count(b"\n", 0, start)
     gone, come = (each.count(b"\n", start, len(each) - tail) for each in (old, new))
     return range(first, first + gone), range(first, first + come)
@@ -56,3 +56,23 @@ class Shift:
             middle = [(first + a, first + b, first + c, first + d) for _, a, b, c, d in steps]
         rest = gone.stop, old.line_count, come.stop, new.line_count
         return [(0, first, 0, first), *middle, rest]
+
+
+def _shared_head(old: bytes, new: bytes) -> int:
+    return _longest(min(len(old), len(new)), lambda near, far: old[near:far] == new[near:far])
+
+
+def _shared_tail(old: bytes, new: bytes, most: int) -> int:
+    def agree(near: int, far: int) -> bool:
+        return old[len(old) - far : len(old) - near] == new[len(new) - far : len(new) - near]
+
+    return _longest(most, agree)
+
+
+def _longest(most: int, agree: Callable[[int, int], bool]) -> int:
+    """How far two texts agree. It halves, since Python compares slices far faster than bytes."""
+    known = 0
+    while known < most:
+        middle = (known + most + 1) // 2
+        known, most = (middle, most) if agree(known, middle) else (known, middle - 1)
+    return known

@@ -21,7 +21,6 @@ from killick.code.languages.table import (
     Marks,
     Role,
     Spelling,
-    Suspicion,
     for_types,
     types,
 )
@@ -31,6 +30,7 @@ _BRANCHES = types(
     "with_statement for_statement while_statement match_statement case_clause"
 )
 _DEFINITIONS = types("function_definition class_definition decorated_definition")
+_INDENTED = _BRANCHES | _DEFINITIONS
 _PLAIN_DECORATORS = types(
     "staticmethod classmethod property setter getter deleter cached_property abstractmethod "
     "override final contextmanager asynccontextmanager wraps cache lru_cache"
@@ -79,7 +79,7 @@ def _instance_fields(method: Node) -> Iterator[tuple[Node, Node, Node | None]]:
                     yield target.named_children[-1], assignment, value
 
 
-def _bad_indentation(root: Node, data: bytes, is_suspect: Suspicion) -> Iterator[Node]:
+def _bad_indentation(root: Node, data: bytes) -> Iterator[Node]:
     """The grammar accepts a stray indent and an empty body, which half-typed code is full of."""
     pending = [root]
     while pending:
@@ -91,11 +91,7 @@ def _bad_indentation(root: Node, data: bytes, is_suspect: Suspicion) -> Iterator
             indents = [(each, size) for each in statements if (size := _indent(each, data)) >= 0]
             expected = indents[0][1] if indents and node is not root else 0
             yield from [statement for statement, size in indents if size != expected]
-        pending += [
-            each
-            for each in reversed(children)
-            if (kind := each.type) in _BRANCHES or (kind in _DEFINITIONS and is_suspect(each))
-        ]
+        pending += [each for each in reversed(children) if each.type in _INDENTED]
 
 
 def _indent(statement: Node, data: bytes) -> int:

@@ -76,24 +76,14 @@ class Declaration(NamedTuple):
     value: Node | None = None
     shared: tuple[Node, ...] = ()
     """What it has in common with its neighbours: `const int` in `const int a, b`."""
-    build: int | None = None
-    """What is left of its nodes when they are dropped. None if it shares syntax with others."""
+    parse_hash: int | None = None
+    """Of its nodes' types and sizes, once they are dropped. None if it has `shared` syntax."""
 
     def without_nodes(self) -> "Declaration":
         if not self.nodes:
             return self
-        return Declaration(*self[:6], build=None if self.shared else build_of(self.nodes))
-
-    def shifted(self, distance: int) -> "Declaration":
-        """One without nodes, further on in the file."""
-        parts, kind, start, end, name_start, name_end = self[:6]
-        extent = start + distance, end + distance, name_start + distance, name_end + distance
-        return Declaration(parts, kind, *extent, build=self.build)
-
-
-def build_of(nodes: Sequence[Node]) -> int:
-    """A trace of how some text was parsed."""
-    return hash(tuple([(node.kind_id, node.descendant_count) for node in nodes]))
+        sizes = tuple([(node.kind_id, node.descendant_count) for node in self.nodes])
+        return Declaration(*self[:6], parse_hash=None if self.shared else hash(sizes))
 
 
 class Sort(Enum):
@@ -123,8 +113,6 @@ class StringBody(NamedTuple):
     """How much of each line's indentation is layout."""
 
 
-Suspicion = Callable[[Node], bool]
-"""Whether a declaration may have errors in it."""
 Spelling = Sequence[Node | Token | str]
 Respelling = Callable[[Node], Spelling | None]
 """What to fingerprint in place of a node: other nodes, tokens and marks. None keeps the node."""
@@ -153,7 +141,7 @@ class Language:
     """Whether a file with errors is worth another try without its comments."""
     parses_in_pieces: bool = True
     """Whether a top-level declaration can be parsed without the text before it."""
-    overlooked_errors: Callable[[Node, bytes, Suspicion], Iterable[Node]] | None = None
+    overlooked_errors: Callable[[Node, bytes], Iterable[Node]] | None = None
     """Syntax errors under the root that the grammar accepts."""
 
     # Outline

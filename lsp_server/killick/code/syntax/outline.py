@@ -1,7 +1,7 @@
-"""The declarations of a syntax tree. Inside a function, only functions and classes count."""
+"""The declarations of a file. Inside a function, only functions and classes count."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,6 +11,7 @@ from killick.code.languages.table import Declaration, Declares, Kind, Language, 
 from killick.code.syntax import literals
 from killick.code.syntax.parsing import Syntax
 from killick.code.syntax.values import literal_of
+from killick.code.text import Text
 
 MOST_NESTING = 120
 _AS_MEMBER: dict[Kind, Kind] = {"function": "method", "constant": "field"}
@@ -21,38 +22,11 @@ _HIDDEN_ASIDE = re.compile(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
 _LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 
 
-class Harvest(NamedTuple):
-    """What a walk has found, in its order."""
-
-    declared: list[Declaration]
-    implied: list[Declaration]
-    """Fields that a constructor sets, and what is nested in a function or a call."""
-
-    def merged(self) -> list[Declaration]:
-        """Of the implied ones, those whose name is not declared, and of a field only the first."""
-        declared = {declaration.parts for declaration in self.declared}
-        implied = {
-            each.parts if each.kind == "field" else (each.parts, each.name_start): each
-            for each in reversed(self.implied)
-        }
-        return self.declared + [each for each in implied.values() if each.parts not in declared]
-
-    def patched(self, news: "Harvest", stretch: range, growth: int) -> "Harvest":
-        """Without nodes, and with `news` in the place of a stretch that has grown."""
-
-        def patch(old: list[Declaration], new: list[Declaration]) -> list[Declaration]:
-            before = [each.without_nodes() for each in old if each.name_start < stretch.start]
-            after = [
-                each.without_nodes() for each in old if each.name_start >= stretch.stop - growth
-            ]
-            return [*before, *new, *shifted(after, growth)]
-
-        return Harvest(*map(patch, self, news))
-
-
-def outline(whole: Harvest, syntax: Syntax, data: bytes, language: Language) -> list[Declaration]:
-    """Given what a walk of the whole tree has found."""
-    found = whole.merged()
+def outline(syntax: Syntax, data: bytes, language: Language) -> list[Declaration]:
+    """In the order of the file."""
+    if language.outline:
+        return list(language.outline(syntax.tree.root_node))
+    found = _Walk(syntax, data, language).run(syntax.tree.root_node)
     if syntax.pieces:
         # A namespace can run over many pieces, so only the whole tree shows it.
         cuts = [piece.start_byte for piece in syntax.pieces]
@@ -62,20 +36,12 @@ def outline(whole: Harvest, syntax: Syntax, data: bytes, language: Language) -> 
         for piece in syntax.pieces:
             around = [each for each in modules if each.start < piece.start_byte < each.end]
             owner = around[-1].parts if around else ()
-            found += Walk(syntax, data, language).run(piece, owner).merged()
-    return in_order(found)
-
-
-def in_order(found: list[Declaration]) -> list[Declaration]:
+            found += _Walk(syntax, data, language).run(piece, owner)
     unique = {(each.name_start, each.parts): each for each in reversed(found)}
     return sorted(unique.values(), key=lambda each: (each.start, len(each.parts), each.name_start))
 
 
-def shifted(declarations: list[Declaration], distance: int) -> list[Declaration]:
-    return [each.shifted(distance) for each in declarations] if distance else declarations
-
-
-class Place(NamedTuple):
+class _Place(NamedTuple):
     owner: tuple[str, ...]
     is_member: bool = False
     depth: int = 0
@@ -84,24 +50,30 @@ class Place(NamedTuple):
     shared: tuple[Node, ...] = ()
     lead: tuple[Node, ...] = ()
     """What the wrappers around it hold before it."""
-    is_wrapped: bool = False
     is_local: bool = False
 
 
-class Walk:
+class _Walk:
     def __init__(self, syntax: Syntax, data: bytes, language: Language) -> None:
         self.repaired, self.data, self.language = syntax.data, data, language
         self.found: list[Declaration] = []
         self.implied: list[Declaration] = []
+        """Fields that a constructor sets, and what is nested in a function or a call."""
 
-    def run(self, root: Node, owner: tuple[str, ...] = ()) -> Harvest:
-        self._scope(root, Place(owner))
-        return Harvest(self.found, self.implied)
+    def run(self, root: Node, owner: tuple[str, ...] = ()) -> list[Declaration]:
+        self._scope(root, _Place(owner))
+        return self._merged()
 
-    def worth_a_visit(self, siblings: Sequence[Node]) -> Iterable[int]:
-        return range(len(siblings))
+    def _merged(self) -> list[Declaration]:
+        """Of the implied ones, those whose name is not declared, and of a field only the first."""
+        declared = {declaration.parts for declaration in self.found}
+        implied = {
+            each.parts if each.kind == "field" else (each.parts, each.name_start): each
+            for each in reversed(self.implied)
+        }
+        return self.found + [each for each in implied.values() if each.parts not in declared]
 
-    def visit(self, node: Node, place: Place) -> None:
+    def _visit(self, node: Node, place: _Place) -> None:
         language, kind = self.language, node.type
         if rules := language.declarations.get(kind):
             for rule in [rules] if isinstance(rules, Declares) else rules:
@@ -112,22 +84,22 @@ class Walk:
         if kind in language.wrappers or self._is_container(node, place):
             self._scope(node, place)
 
-    def _is_container(self, node: Node, place: Place) -> bool:
+    def _is_container(self, node: Node, place: _Place) -> bool:
         kind, language = node.type, self.language
         is_local_container = place.is_local and kind in language.local_containers
         return kind in language.containers or is_local_container or node.is_error
 
-    def _scope(self, scope: Node, outer: Place) -> None:
+    def _scope(self, scope: Node, outer: _Place) -> None:
         for node, place in self._places(scope, outer) if outer.depth < MOST_NESTING else ():
-            self.visit(node, place)
+            self._visit(node, place)
 
-    def _places(self, scope: Node, outer: Place) -> Iterator[tuple[Node, Place]]:
+    def _places(self, scope: Node, outer: _Place) -> Iterator[tuple[Node, _Place]]:
         """The children that may declare something, each with the extent that it would have."""
         language, children = self.language, scope.named_children
-        inner = Place(outer.owner, outer.is_member, outer.depth + 1, is_local=outer.is_local)
+        inner = _Place(outer.owner, outer.is_member, outer.depth + 1, is_local=outer.is_local)
         leads: dict[str, tuple[tuple[Node, ...], bool]] = {}
-        for index in self.worth_a_visit(children):
-            kind = (node := children[index]).type
+        for index, node in enumerate(children):
+            kind = node.type
             if kind not in language.declarations and kind not in language.wrappers:
                 if self._is_container(node, outer):
                     yield node, inner
@@ -140,11 +112,11 @@ class Walk:
                     leads[kind] = (*outer.lead, *before), not others
                 lead, is_alone = leads[kind]
                 if is_alone:
-                    yield node, inner._replace(extent=outer.extent, lead=lead, is_wrapped=True)
+                    yield node, inner._replace(extent=outer.extent, lead=lead)
                 else:
-                    yield node, inner._replace(extent=(node,), shared=lead, is_wrapped=True)
+                    yield node, inner._replace(extent=(node,), shared=lead)
 
-    def _declare(self, node: Node, rule: Declares, place: Place) -> None:
+    def _declare(self, node: Node, rule: Declares, place: _Place) -> None:
         qualifiers, owner = pick(node, rule.owner), place.owner
         for each in qualifiers:
             owner += tuple(self._parts(each))
@@ -152,9 +124,10 @@ class Walk:
             bodies = pick(item, rule.members)
             if rule.name is None:
                 for members in bodies:
-                    self._scope(members, Place(owner, place.is_member, place.depth))
+                    self._scope(members, _Place(owner, place.is_member, place.depth))
                 self._nest(
-                    pick(item, rule.inner), Place(owner, depth=place.depth, is_local=place.is_local)
+                    pick(item, rule.inner),
+                    _Place(owner, depth=place.depth, is_local=place.is_local),
                 )
             names, values = pick(item, rule.name), pick(item, rule.value)
             for index, name in enumerate(names):
@@ -168,7 +141,7 @@ class Walk:
                 parts = (*owner, *own[:-1], rule.prefix + own[-1])
                 first_member = len(self.found)
                 for members in bodies:
-                    self._scope(members, Place(parts, rule.kind != "module", place.depth))
+                    self._scope(members, _Place(parts, rule.kind != "module", place.depth))
                 if rule.kind:
                     is_member = place.is_member or len(parts) > len(place.owner) + 1
                     kind = self._kind(rule.kind, value, is_member)
@@ -177,15 +150,15 @@ class Walk:
                     self.found.append(self._declaration(parts, kind, place, name_nodes, value))
                     if self.language.implies_owners:
                         self._imply_owners(name, parts, kind, place)
-                self._nest(pick(item, rule.inner), Place(parts, depth=place.depth, is_local=True))
+                self._nest(pick(item, rule.inner), _Place(parts, depth=place.depth, is_local=True))
 
-    def _nest(self, scopes: Sequence[Node], place: Place) -> None:
+    def _nest(self, scopes: Sequence[Node], place: _Place) -> None:
         """What these declare is only implied, so that it never joins a namesake outside them."""
         if scopes:
             so_far, self.found, self.implied = (self.found, self.implied), [], []
             for scope in scopes:
                 self._scope(scope, place)
-            nested = Harvest(self.found, self.implied).merged()
+            nested = self._merged()
             self.found, self.implied = so_far
             self.implied += nested
 
@@ -197,10 +170,10 @@ class Walk:
     def _imply_fields(self, method: Node, owner: tuple[str, ...]) -> None:
         find = self.language.implied_fields
         for name, statement, value in find(method) if find else ():
-            parts, place = (*owner, text_of(name)), Place(owner, extent=(statement,))
+            parts, place = (*owner, text_of(name)), _Place(owner, extent=(statement,))
             self.implied.append(self._declaration(parts, "field", place, (name,), value))
 
-    def _imply_owners(self, name: Node, parts: tuple[str, ...], kind: Kind, place: Place) -> None:
+    def _imply_owners(self, name: Node, parts: tuple[str, ...], kind: Kind, place: _Place) -> None:
         steps = self.language.path_parts(name)
         for dropped in range(1, len(steps)):
             name_nodes = tuple(reversed(steps[:-dropped]))
@@ -248,17 +221,17 @@ class Walk:
         self,
         parts: tuple[str, ...],
         kind: Kind,
-        place: Place,
+        place: _Place,
         names: tuple[Node, ...],
         value: Node | None,
     ) -> Declaration:
         nodes = place.extent
-        extent = self.start_of_code(nodes[0]), self._end_of_code(nodes[-1])
+        extent = self._start_of_code(nodes[0]), self._end_of_code(nodes[-1])
         return Declaration(
             parts, kind, *extent, *names[0].byte_range, nodes, names, value, place.shared
         )
 
-    def start_of_code(self, node: Node) -> int:
+    def _start_of_code(self, node: Node) -> int:
         """Where a node starts, with any words before it that a repair hid, such as `EXPORT`."""
         start = node.start_byte
         if not self.language.repair:
@@ -289,3 +262,32 @@ class Walk:
                 last = code[-1]
             node, end = last, last.end_byte
         return node.start_byte + len(self.data[node.start_byte : end].rstrip())
+
+
+_KEYWORDS = (
+    "class|const|data|def|defmacro|defmodule|defn|defp|defun|enum|fn|fun|func|function|interface|"
+    "let|local|macro|message|module|object|package|proc|procedure|record|rpc|service|struct|sub|"
+    "subroutine|table|trait|type|val|var|view"
+)
+_DECLARATION = re.compile(
+    (
+        rf"^[ \t(]*(?:\w+[ \t]+)*?(?:(?i:{_KEYWORDS})[ \t]+)+(?i:if not exists )?"
+        r"(?P<name>[A-Za-z_][\w.:-]*[\w?!]|\w)"
+        r"|^(?:export[ \t]+)?(?P<bare>[A-Za-z_][\w.-]*)[ \t]*(?:[:?+]?=|<-|:|\(\))"
+    ).encode(),
+    re.MULTILINE,
+)
+_LONGEST_LINE = 400
+
+
+def guess_outline(text: Text) -> list[Declaration]:
+    """For a file that has no grammar: a keyword, then a name."""
+    found, offset = [], 0
+    for line in text.data.split(b"\n"):
+        if match := _DECLARATION.match(line[:_LONGEST_LINE]):
+            start, end = match.span("name" if match["name"] else "bare")
+            parts = tuple(filter(None, re.split(r"[.:]+", line[start:end].decode())))
+            extent = offset, offset + len(line), offset + start, offset + end
+            found.append(Declaration(parts, "function", *extent))
+        offset += len(line) + 1
+    return found

@@ -10,15 +10,13 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
-from importlib.machinery import ExtensionFileLoader, PathFinder
 from itertools import pairwise
-from types import ModuleType
 
 import tree_sitter
 from tree_sitter import Node, Range, Tree
 
 from killick.code.languages.repairs import blank, overwrite
-from killick.code.languages.table import Language, Suspicion
+from killick.code.languages.table import Language
 
 # After a blank line and any comments: a word at the margin, unless it is a label.
 _PIECE_START = re.compile(
@@ -48,7 +46,8 @@ class Syntax:
 
 
 def parse(data: bytes, language: Language) -> Syntax:
-    plain, data = _ended(data), repaired(data, language)
+    plain = _ended(data)
+    data = language.repair(plain) if language.repair else plain
     tree = _tree(data, language)
     if tree.root_node.has_error and language.trips_over_comments:
         data = overwrite(data, _blanked_comments(tree.root_node, language))
@@ -60,23 +59,13 @@ def parse(data: bytes, language: Language) -> Syntax:
     return Syntax(tree, data, partial(_pieces, tree, plain, data, language))
 
 
-def parse_part(data: bytes, language: Language, start: int, end: int) -> Syntax:
-    """Some whole lines of a text that is repaired already."""
-    only = _range(data, start, end, row=data.count(b"\n", 0, start))
-    return Syntax(_tree(data, language, only), data)
-
-
-def repaired(data: bytes, language: Language) -> bytes:
-    return language.repair(_ended(data)) if language.repair else _ended(data)
-
-
-def syntax_errors(syntax: Syntax, language: Language, is_suspect: Suspicion) -> list[str]:
+def syntax_errors(syntax: Syntax, language: Language) -> list[str]:
     """One mark per error. A mark stays the same while other parts of the file are edited."""
     root, data = syntax.tree.root_node, syntax.data
     errors = [node for piece in syntax.pieces for node in _error_nodes(piece)]
     errors = errors or list(_error_nodes(root))
     if not errors and language.overlooked_errors:
-        errors += language.overlooked_errors(root, data, is_suspect)
+        errors += language.overlooked_errors(root, data)
     texts = (data[node.start_byte : min(node.end_byte, node.start_byte + 24)] for node in errors)
     lines = (text.partition(b"\n")[0].decode(errors="ignore") for text in texts)
     return [f"{node.type} {line}" for node, line in zip(errors, lines, strict=True)]
@@ -112,12 +101,8 @@ def _piece_ranges(root: Node, data: bytes) -> Iterator[Range]:
     )
     row = 0
     for start, end in pairwise([0, *damaged, len(data)]):
-        yield (piece := _range(data, start, end, row))
-        row = piece.end_point.row
-
-
-def _range(data: bytes, start: int, end: int, row: int) -> Range:
-    return Range((row, 0), (row + data.count(b"\n", start, end), 0), start, end)
+        first, row = row, row + data.count(b"\n", start, end)
+        yield Range((first, 0), (row, 0), start, end)
 
 
 def _blanked_comments(root: Node, language: Language) -> Iterator[tuple[int, bytes]]:
@@ -160,15 +145,4 @@ def _parser(language: Language, only: Range | None) -> tree_sitter.Parser:
 @cache
 def _grammar(name: str) -> tree_sitter.Language:
     package, _, function = name.partition(":")
-    load = getattr(_binding(package), function, None)
-    return tree_sitter.Language((load or getattr(importlib.import_module(package), function))())
-
-
-def _binding(package: str) -> ModuleType | None:
-    """A grammar's compiled part alone. Its package imports far more than it takes to parse."""
-    outer = PathFinder.find_spec(package)
-    spec = outer and PathFinder.find_spec(f"{package}._binding", outer.submodule_search_locations)
-    if not (spec and isinstance(spec.loader, ExtensionFileLoader)):
-        return None
-    spec.loader.exec_module(module := spec.loader.create_module(spec))
-    return module
+    return tree_sitter.Language(getattr(importlib.import_module(package), function)())

@@ -7,9 +7,8 @@ from functools import cache
 from tree_sitter import Node
 
 from killick.base.digests import digest
-from killick.base.lru import LruCache
 from killick.code.languages.spellings import lex
-from killick.code.languages.table import Declaration, Declares, Language, Sort, Token
+from killick.code.languages.table import Declaration, Language, Sort, Token
 from killick.code.syntax import literals
 from killick.code.syntax.values import NEGATIONS, is_string, literal_of, string_pieces, string_sort
 
@@ -17,7 +16,6 @@ _IDENTIFIER = re.compile(r"[#@$]*[^\W\d][\w$]*[?!]?$")
 _CLOSE = Token(Sort.STRUCTURE, ")")
 _HOLE = Token(Sort.STRUCTURE, "hole")
 _SEPARATOR = "\x1f"
-_BODIES: LruCache[tuple[Language, str, int, str], str] = LruCache(budget=3 * 2**20)
 
 
 def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[Token]:
@@ -26,7 +24,7 @@ def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[
 
 
 def fingerprint(declarations: Iterable[Declaration], data: bytes, language: Language) -> str:
-    speller = _CondensingSpeller(data, language)
+    speller = Speller(data, language)
     stream = _SEPARATOR.join([token.text for each in declarations for token in speller.spell(each)])
     return digest(stream, 12)
 
@@ -142,47 +140,12 @@ class Speller:
         return self.data[node.start_byte : node.end_byte].decode(errors="replace")
 
 
-class _CondensingSpeller(Speller):
-    """Gives a function's body as one token, which its class and its next version can use again."""
-
-    def __init__(self, data: bytes, language: Language) -> None:
-        super().__init__(data, language)
-        self._functions = _function_types(language)
-
-    def _children(self, node: Node, node_kind: str) -> list[Node | Token]:
-        items = super()._children(node, node_kind)
-        body = node.child_by_field_name("body") if node_kind in self._functions else None
-        if body is not None and not body.has_error and body in items:
-            index, stream = items.index(body), self._stream(body)
-            items[index : index + 1] = [Token(Sort.STRUCTURE, stream)] if stream else []
-        return items
-
-    def _stream(self, body: Node) -> str:
-        # From the start of its line, since indentation can mean something.
-        line = self.data.rfind(b"\n", max(body.start_byte - 200, 0), body.start_byte)
-        text = self.data[line if line >= 0 else body.start_byte : body.end_byte]
-        key = self.language, body.type, body.descendant_count, digest(text, 32)
-        if (stream := _BODIES.get(key)) is None:
-            tokens = Speller(self.data, self.language).flatten([body])
-            stream = _SEPARATOR.join([token.text for token in tokens])
-            _BODIES.put(key, stream, len(stream) + 400)
-        return stream
-
-
 @cache
 def _special_types(language: Language) -> frozenset[str]:
     """The nodes that may stand for something else than their children or their text."""
     literal = (language.strings, language.concatenations, language.numbers, language.constants)
     others = (language.comments, language.documentation, language.respellings, language.verbatim)
     return NEGATIONS.union(language.readers, *literal, *others)
-
-
-@cache
-def _function_types(language: Language) -> frozenset[str]:
-    rules = language.declarations.items()
-    return frozenset(
-        k for k, r in rules if isinstance(r, Declares) and r.kind in ("function", "method")
-    )
 
 
 @cache
