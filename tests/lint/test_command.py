@@ -52,6 +52,13 @@ def test_fix_keeps_the_encoding_and_each_line_end(renamed, mark, encoding):
     assert (renamed.root / "AGENTS.md").read_bytes() == fixed
 
 
+def test_fix_keeps_a_stray_byte_in_utf_8(renamed):
+    notes = "→ Café".encode() + b" \xe9\x81 `shop/tax.py`\n"
+    renamed.write("AGENTS.md", notes)
+    assert renamed.run("lint", "--fix").returncode == 0
+    assert (renamed.root / "AGENTS.md").read_bytes() == notes.replace(b"tax", b"vat")
+
+
 def test_fix_leaves_a_guess_alone(noted):
     repo = noted("Read [the rates](rules/tax.py).")
     [finding] = repo.json("lint", "--fix")["findings"]

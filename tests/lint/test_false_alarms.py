@@ -6,7 +6,7 @@ import pytest
 
 from killick.code.disk import Disk
 from killick.code.view import View
-from killick.lint import Resolver, bulk
+from killick.lint import Resolver
 from killick.lint.files import is_instruction_file
 
 
@@ -174,7 +174,7 @@ def test_a_bare_folder_is_not_one_that_another_part_lost(repo, noted, findings):
 
 
 def test_recent_activity_is_a_log(noted, findings):
-    noted("# LruCache Activity\n\nRounding in `shop/tax.py`").delete("shop/tax.py")
+    noted("# Recent Activity\n\nRounding in `shop/tax.py`").delete("shop/tax.py")
     assert findings() == []
 
 
@@ -316,7 +316,7 @@ def test_a_path_may_lie_in_another_projects_folder_of_the_line_above(noted, find
 
 
 def test_only_the_smaller_data_files_are_searched(repo, noted, monkeypatch):
-    monkeypatch.setattr(bulk, "_MOST_BYTES", 100)
+    monkeypatch.setattr("killick.lint.context.resolver._MOST_DATA_BYTES", 100)
     repo.write("small.json", '{"gift_wrap": 1}')
     repo.write("vectors.json", '{"gift_card": "%s"}' % ("0" * 100))
     resolver = Resolver(View(Disk(noted("Nothing.").root)))

@@ -6,20 +6,19 @@ from functools import cache, partial
 
 from killick.code.names import grouped
 from killick.code.view import View
-from killick.lint.commands import runs_elsewhere
+from killick.lint.checks.names import NameCheck
+from killick.lint.checks.outside import is_outside, runs_elsewhere
+from killick.lint.checks.paths import PathCheck, check_pattern
+from killick.lint.checks.tasks import check_task
+from killick.lint.context.exemptions import is_illustration
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.past import Past
+from killick.lint.context.wording import may_be_planned
+from killick.lint.extract.markdown import mentions_in
+from killick.lint.extract.references import Kind, Reference
 from killick.lint.findings import Finding
-from killick.lint.illustrations import is_illustration
-from killick.lint.inquiry import Inquiry
-from killick.lint.markdown import mentions_in
-from killick.lint.name_check import NameCheck
-from killick.lint.outsiders import is_outsider
-from killick.lint.past import Past
-from killick.lint.path_check import PathCheck
-from killick.lint.references import Kind, Reference
-from killick.lint.wildcards import check_pattern
-from killick.lint.wording import may_be_planned
 
-_MOST_TWINS = 20
+_MOST_REPEATS = 20
 
 
 class Checker:
@@ -33,7 +32,7 @@ class Checker:
             "pattern": partial(check_pattern, self.inquiry),
             "name": names.check_name,
             "word": names.check_word,
-            "task": names.check_task,
+            "task": partial(check_task, self.inquiry),
         }
         self._judge_alone = cache(lambda reference: self._checks[reference.kind](reference))
         self._by_meaning = cache(self._grouped)
@@ -42,25 +41,28 @@ class Checker:
         found = self._judge_alone(reference)
         if found and self._need_not_exist(reference):
             return self.inquiry.unresolved(reference)
-        if found and found.level == "unresolved" and (twin := self._dead_twin(reference)):
-            return replace(twin, reference=reference)
+        if found and found.level == "unresolved" and (repeat := self._dead_elsewhere(reference)):
+            return replace(repeat, reference=reference)
         return found
 
     def _need_not_exist(self, reference: Reference) -> bool:
         lead = self.inquiry.lead_of(reference)
         return is_illustration(reference, lead) or runs_elsewhere(self.inquiry, reference)
 
-    def _dead_twin(self, reference: Reference) -> Finding | None:
-        """What one line shows to be dead is dead wherever its file repeats it, or goes into it."""
+    def _dead_elsewhere(self, reference: Reference) -> Finding | None:
+        """Another line of its file may show that it, or a folder that it is in, is dead."""
         if self.inquiry.wording(reference).knows_absence or may_be_planned(reference):
             return None
-        if reference.kind == "path" and is_outsider(self.inquiry, reference):
+        if reference.kind == "path" and is_outside(self.inquiry, reference):
             return None
-        for twin in self._dead_as(reference, reference.meaning):
-            if (twin.reference.text, twin.reference.setting) == (reference.text, reference.setting):
-                return twin
-            if "tree" not in (twin.reference.setting, reference.setting):
-                return replace(twin, suggestion=None, is_certain=False)
+        for repeat in self._dead_as(reference, reference.meaning):
+            if (repeat.reference.text, repeat.reference.setting) == (
+                reference.text,
+                reference.setting,
+            ):
+                return repeat
+            if "tree" not in (repeat.reference.setting, reference.setting):
+                return replace(repeat, suggestion=None, is_certain=False)
         for at, letter in enumerate(reference.meaning[:-1]):
             folder = reference.meaning[: at + 1]
             spellings = (folder, folder[:-1]) if letter == "/" else ()
@@ -72,7 +74,7 @@ class Checker:
     def _dead_as(self, reference: Reference, meaning: str) -> Iterator[Finding]:
         """The findings for the first few places where its file names `meaning`."""
         alike = self._by_meaning(reference.file, reference.kind).get(meaning, [])
-        told = (each for each in alike[:_MOST_TWINS] if not self.inquiry.is_exempt(each))
+        told = (each for each in alike[:_MOST_REPEATS] if not self.inquiry.is_exempt(each))
         dead = (e for e in map(self._judge_alone, told) if e and e.level == "dead")
         return (each for each in dead if not self._need_not_exist(each.reference))
 

@@ -18,7 +18,7 @@ _TOOL_PLACES = (
     ".serena/memories/",
 )
 _TOOL_FOLDER = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, _TOOL_PLACES))})")
-_ASIDE = re.compile(
+_AUXILIARY = re.compile(
     r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|examples?|samples?|docs?|vendor)[/._-]",
     re.IGNORECASE,
 )
@@ -32,9 +32,9 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith(_MARKDOWN)
 
 
-def is_aside(path: str) -> bool:
+def is_auxiliary(path: str) -> bool:
     """Tests, examples, documentation and copied code, which are full of other projects' names."""
-    return _ASIDE.search(path) is not None
+    return _AUXILIARY.search(path) is not None
 
 
 def is_vendored(path: str) -> bool:
@@ -72,5 +72,5 @@ def home_of(path: str) -> str:
 
 
 def has_own_instructions(folder: Path) -> bool:
-    """A quick look at the top of a folder, for when listing all of it is too dear."""
+    """A quick look at the top of a folder, for when listing all of it is too slow."""
     return any(os.path.lexists(folder / each) for each in (*_NAMES, *_TOOL_PLACES))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from killick.lint.references import Reference
+from killick.lint.extract.references import Reference
 
 Level = Literal["dead", "unresolved"]
 

@@ -23,7 +23,7 @@ from killick.lint import (
     is_instruction_file,
     references_in,
 )
-from killick.lint.edits import new_spelling, place_of, takes_away
+from killick.lint.history.names import new_spelling, place_of, takes_away
 from killick.live.half_typed import is_half_typed
 from killick.live.shift import Shift, changed_lines
 from killick.render.text import one_line

@@ -2,32 +2,33 @@
 
 import posixpath
 import re
+from fnmatch import translate
 from urllib.parse import quote
 
 from killick.code.disk import is_project_code
-from killick.lint.commands import is_script_to_run
-from killick.lint.fates import Fates
+from killick.lint.checks.expected_paths import ExpectedPaths
+from killick.lint.checks.near_misses import near_misses
+from killick.lint.checks.outside import is_outside, is_script_to_run
+from killick.lint.context.exemptions import is_sample_title
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.paths import fold, full_paths, is_plain, lies_in
+from killick.lint.context.wording import Wording
+from killick.lint.extract.references import Reference
+from killick.lint.extract.spellings import is_file_name
 from killick.lint.files import home_of
 from killick.lint.findings import Finding, in_commit
-from killick.lint.illustrations import is_sample_title
-from killick.lint.inquiry import Inquiry
-from killick.lint.outsiders import is_outsider
-from killick.lint.path_facts import PathFacts
-from killick.lint.paths import fold, is_plain, lies_in, readings
-from killick.lint.references import Reference
-from killick.lint.respellings import respellings
-from killick.lint.spellings import is_file_name
-from killick.lint.wording import Wording
+from killick.lint.history.paths import PathHistory
 
 _PERSONAL = re.compile(r"\.(?:local|override)\.")
 _FEWEST_OF_PATTERN = 3
 """A path that fits this many places says how each part of the project is laid out."""
+_MOST_PATTERN_FILES = 5
 
 
 class PathCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
-        self.fates, self.facts = Fates(inquiry), PathFacts(inquiry)
+        self.history, self.expected = PathHistory(inquiry), ExpectedPaths(inquiry)
 
     def check(self, reference: Reference) -> Finding | None:
         if self.resolver.exact(reference) or self.resolver.as_stated(reference):
@@ -38,21 +39,24 @@ class PathCheck:
             # `src/a.ts` now also fits `web/src/a.ts`, but it was written for the one that went.
             is_full = "/" in reference.meaning.strip("./") and len(namesakes) < _FEWEST_OF_PATTERN
             is_one = is_full or reference.setting == "link"
-            moved = self._meant(reference, readings(reference)) if is_one else []
+            moved = self._meant(reference, full_paths(reference)) if is_one else []
             return self._gone(reference, moved[:1]) if moved else None
         if self._is_beyond_git(reference):
             return None
         wording = self.inquiry.wording(reference)
         is_lone = "/" not in reference.meaning and reference.setting != "link"
         is_supposed = is_lone and (wording.proposes or wording.means_any)
-        if is_supposed or is_outsider(self.inquiry, reference):
+        if is_supposed or is_outside(self.inquiry, reference):
             return self.inquiry.unresolved(reference)
-        ends = [*self.fates.just_removed.loosely(reference), *self.past.removed.loosely(reference)]
+        ends = [
+            *self.history.just_removed.loosely(reference),
+            *self.past.removed.loosely(reference),
+        ]
         if reference.meaning.count("/") == reference.meaning.endswith("/"):
             ends = [each for each in ends if _is_near(reference, each)]
         if is_lone and self._may_be_a_kind(reference, ends):
             return self.inquiry.unresolved(reference)
-        known = self.fates.once_there([*readings(reference), *ends])
+        known = self.history.once_there([*full_paths(reference), *ends])
         is_ours = "/" in reference.meaning.strip("./") or self._has_true_neighbours(reference)
         if is_ours and (meant := self._meant(reference, known)):
             return self._gone(reference, meant)
@@ -66,20 +70,20 @@ class PathCheck:
 
     def _never_removed(self, reference: Reference, wording: Wording) -> Finding | None:
         """A finding for a path of which git's log has no removal."""
-        path = readings(reference)[0]
+        path = full_paths(reference)[0]
         # The log leaves out what a merge removed.
         if "/" in path and is_plain(reference):
-            for commit in self.inquiry.witnesses(reference)[:1]:
+            for commit in self.inquiry.commits_to_consult(reference)[:1]:
                 if self.past.has_path(commit, path):
                     return self._with_guess(reference, path, f"is gone: it was in {commit[:7]}")
         if is_sample_title(reference, self.inquiry.lead_of(reference)):
             return None
-        if not wording.allows_absence and self.facts.tells_of_path(reference):
+        if not wording.allows_absence and self.expected.must_exist(reference):
             return self._with_guess(reference, path, "does not exist")
         is_told = not (
             wording.means_any or wording.is_opaque or self.inquiry.may_stand_in(reference)
         )
-        if is_told and respellings(self.resolver, reference) and self._is_specific(reference):
+        if is_told and near_misses(self.resolver, reference) and self._is_specific(reference):
             return self._with_guess(reference, path, "does not exist")
         return None
 
@@ -97,17 +101,17 @@ class PathCheck:
 
     def _meant(self, reference: Reference, paths: list[str]) -> list[str]:
         """Those of the paths that were there when the reference was written, and are gone."""
-        gone = self.fates.once_there(paths)[:5]
-        commits = self.inquiry.witnesses(reference) if gone else []
+        gone = self.history.once_there(paths)[:5]
+        commits = self.inquiry.commits_to_consult(reference) if gone else []
         return [path for path in gone if any(self.past.has_path(each, path) for each in commits)]
 
     def _is_beyond_git(self, reference: Reference) -> bool:
         """Ignored, personal, outside the project or in a submodule: fine though absent here."""
-        paths = readings(reference)
+        paths = full_paths(reference)
         if not paths or not all(map(is_project_code, paths)) or _PERSONAL.search(reference.text):
             return True
         above = (path[:i] for path in paths for i, each in enumerate(path) if each == "/")
-        if not self.fates.listed.isdisjoint(above):
+        if not self.history.listed.isdisjoint(above):
             return True
         # A folder is asked for by a file in it: to git, a blank CRLF line matches any `name/`.
         spellings = [each + end for each in paths for end in ("", "/a")]
@@ -126,14 +130,17 @@ class PathCheck:
         """False in a passage about another project, where most paths were never ours."""
         indexes = self.resolver.index, self.past.removed
         is_ours = [
-            any(index.loosely(each) or any(p in index for p in readings(each)) for index in indexes)
+            any(
+                index.loosely(each) or any(p in index for p in full_paths(each))
+                for index in indexes
+            )
             for each in self.inquiry.neighbours(reference)
             if is_plain(each) or each == reference
         ]
         return sum(is_ours) * 2 >= len(is_ours)
 
     def _with_guess(self, reference: Reference, path: str, reason: str) -> Finding:
-        namesakes = self.resolver.deeper(reference) or respellings(self.resolver, reference)
+        namesakes = self.resolver.deeper(reference) or near_misses(self.resolver, reference)
         namesakes = namesakes or self.resolver.namesakes(reference)
         if len(namesakes) != 1:
             return Finding(reference, "dead", reason)
@@ -141,13 +148,13 @@ class PathCheck:
         return Finding(reference, "dead", f"{reason}; is it `{namesakes[0]}`?", suggestion)
 
     def _gone(self, reference: Reference, paths: list[str]) -> Finding | None:
-        commit, successor, is_certain = self.fates.of(paths[0])
+        commit, successor, is_certain = self.history.of(paths[0])
         if self._names_successor(reference, paths[0], successor):
             return None
         if successor is None:
             return self._with_guess(reference, paths[0], f"was removed {in_commit(commit)}")
         suggestion = _respelled(reference, paths[0], successor)
-        is_only = len(paths) == 1 or paths[0] in readings(reference)
+        is_only = len(paths) == 1 or paths[0] in full_paths(reference)
         reason = f"was renamed to `{successor}` {in_commit(commit)}"
         return Finding(
             reference, "dead", reason, suggestion, is_certain and is_only and bool(suggestion)
@@ -201,3 +208,23 @@ def _end(reference: Reference) -> str:
 
 def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def check_pattern(inquiry: Inquiry, pattern: Reference) -> Finding | None:
+    """A finding, if a pattern like `rules/*.py` has lost all the files that it matched."""
+    glob = pattern.meaning.lstrip("./").replace("**/", "*")
+    fits = re.compile(f"(?:.*/)?\\.?{translate(glob.replace('[', '[[]'))}").match
+    if any(map(fits, inquiry.view.paths())) or inquiry.wording(pattern).knows_absence:
+        return None
+    gone = list(filter(fits, inquiry.past.removals))[:_MOST_PATTERN_FILES]
+    # A folder that went is reported as a path.
+    folders = (e for e in inquiry.beside(pattern, 0, "path") if e.span.start == pattern.span.start)
+    if not gone or not all(map(inquiry.resolver.candidates, folders)):
+        return None
+    if is_outside(inquiry, pattern) or inquiry.past.is_ignored(gone):
+        return None
+    for commit in inquiry.commits_to_consult(pattern):
+        for path in gone:
+            if inquiry.past.has_path(commit, path):
+                return Finding(pattern, "dead", f"matches nothing; `{path}` was in {commit[:7]}")
+    return None

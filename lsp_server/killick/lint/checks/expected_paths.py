@@ -1,29 +1,29 @@
-"""Whether a path that git never saw is told as a part of this project, and so must exist."""
+"""Whether the text presents a path that git never saw as a part of this project."""
 
 import posixpath
 from functools import cache
 
-from killick.lint.commands import is_script_to_run
+from killick.lint.checks.near_misses import has_several_words
+from killick.lint.checks.outside import is_script_to_run
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.paths import full_paths, is_plain
+from killick.lint.context.wording import Wording, may_be_planned
+from killick.lint.extract.references import Reference
+from killick.lint.extract.spellings import is_file_name
 from killick.lint.files import is_markdown
-from killick.lint.inquiry import Inquiry
-from killick.lint.paths import is_plain, readings
-from killick.lint.references import Reference
-from killick.lint.respellings import has_several_words
-from killick.lint.spellings import is_file_name
-from killick.lint.wording import Wording, may_be_planned
 
 _MOST_SKIPPED_FOLDERS = 3
 
 
-class PathFacts:
+class ExpectedPaths:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.resolver = inquiry, inquiry.resolver
         self._is_ours = cache(self._was_ever_ours)
         self._share_in = cache(self._share_of_ours)
         self._has_foreign_links = cache(self._links_lead_elsewhere)
 
-    def tells_of_path(self, path: Reference) -> bool:
-        parents = [posixpath.dirname(each) for each in readings(path)]
+    def must_exist(self, path: Reference) -> bool:
+        parents = [posixpath.dirname(each) for each in full_paths(path)]
         has_folder = any(parent and self.resolver.exists(parent) for parent in parents)
         if self._is_import(path):
             return True
@@ -55,7 +55,7 @@ class PathFacts:
 
     def _is_drawn_in_our_folder(self, entry: Reference) -> bool:
         """Whether a diagram leads to it through two real folders, and so is of this project."""
-        parents = (posixpath.dirname(each) for each in readings(entry))
+        parents = (posixpath.dirname(each) for each in full_paths(entry))
         is_deep = entry.meaning.rstrip("/").count("/") > 1
         has_folder = any("/" in each and self.resolver.exists(each) for each in parents)
         return is_deep and has_folder and self._share_in(entry.file, entry.block) > 1 / 5
@@ -109,7 +109,7 @@ class PathFacts:
             return True
         if path.meaning.partition("/")[2] == namesakes[0]:  # From the folder above the project.
             return False
-        tops = {each.partition("/")[0] for each in readings(path)}
+        tops = {each.partition("/")[0] for each in full_paths(path)}
         return namesakes[0].partition("/")[0] in tops and not self.resolver.is_used(path.text)
 
     def _is_among_ours(self, path: Reference, has_folder: bool) -> bool:
@@ -130,7 +130,7 @@ class PathFacts:
         if not all(each == path or self._is_ours(each) for each in folders):
             return False
         top = spelled.partition("/")[0]
-        has_top = any(self.resolver.exists(e.removesuffix(spelled) + top) for e in readings(path))
+        has_top = any(self.resolver.exists(e.removesuffix(spelled) + top) for e in full_paths(path))
         if has_top and self._share_in(path.file, None) > 3 / 4:
             return True
         others = [each for each in self.inquiry.neighbours(path) if each.text != path.text]
@@ -145,7 +145,7 @@ class PathFacts:
 
     def _was_ever_ours(self, path: Reference) -> bool:
         removed = self.inquiry.past.removed
-        was_there = removed.loosely(path) or any(each in removed for each in readings(path))
+        was_there = removed.loosely(path) or any(each in removed for each in full_paths(path))
         return bool(was_there or self.resolver.candidates(path))
 
     def _share_of_ours(self, file: str, block: int | None) -> float:

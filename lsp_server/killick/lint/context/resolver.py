@@ -3,9 +3,11 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
+from pathlib import Path
 from typing import Self
 
 from killick.code.resolving.resolve import members
@@ -13,20 +15,18 @@ from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.code.view import View
 from killick.evidence.kinds.contains import line_pattern
-from killick.lint.bulk import bulk_data
+from killick.lint.context.paths import PathIndex, full_paths, lies_in, skips_folder, stated_folders
+from killick.lint.context.tasks import find_task, runner_of
+from killick.lint.extract.references import Reference
+from killick.lint.extract.spellings import is_file_name
 from killick.lint.files import (
     home_of,
-    is_aside,
+    is_auxiliary,
     is_instruction_file,
     is_markdown,
     is_vendored,
     own_paths,
 )
-from killick.lint.paths import PathIndex, lies_in, readings, skips_folder, stated_folders
-from killick.lint.references import Reference
-from killick.lint.spellings import is_file_name
-from killick.lint.tasks import find_task, runner_of
-from killick.lint.words import has_word, is_assigned, may_open_type, occurrences
 
 _PROSE = re.compile(
     r"\.(?:rst|adoc|jsonl|log|patch|diff)$|(?:^|/)(?:CHANGE|HISTORY|NEWS|llms)[^/]*$"
@@ -37,6 +37,11 @@ _RECORDED = re.compile(
 _SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml|xml|\w+proj)$")
 _LARGEST_WRITTEN_FILE = 2**20
 _MOST_PARSES = 5
+_TYPE_KEYWORDS = b"class struct type interface enum trait module object record protocol".split()
+_BEFORE_TYPE = tuple(keyword + b" " for keyword in _TYPE_KEYWORDS)
+_ASSIGNS = re.compile(rb"""["']?\??: | :?= """)
+_DATA = re.compile(r"\.(?:json|ndjson|[ct]sv|xml|ya?ml|txt|snap)$")
+_MOST_DATA_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ class Resolver:
         return [each for each in found if each.path.startswith(f"{home}/")] or found
 
     def exact(self, reference: Reference) -> list[str]:
-        return list(filter(self.exists, readings(reference)))[:1]
+        return list(filter(self.exists, full_paths(reference)))[:1]
 
     def loose(self, reference: Reference) -> list[str]:
         found = list(filter(self.exists, self.index.loosely(reference)))
@@ -111,7 +116,7 @@ class Resolver:
 
     def deeper(self, path: Reference) -> list[str]:
         """What a path would mean if it did not skip a folder."""
-        written = readings(path)
+        written = full_paths(path)
         return [e for e in self.namesakes(path) if any(skips_folder(each, e) for each in written)]
 
     def exists(self, path: str) -> bool:
@@ -138,12 +143,12 @@ class Resolver:
 
     def is_surely_declared(self, parts: tuple[str, ...]) -> bool:
         """Parses only a few files, since a common name stands in hundreds."""
-        holders = sorted(self._may_declare(parts), key=lambda e: not may_open_type(e, parts[0]))
+        holders = sorted(self._may_declare(parts), key=lambda e: not _may_open_type(e, parts[0]))
         return any(declared_in(source, parts) for source in holders[:_MOST_PARSES])
 
     def types(self, name: str) -> list[Symbol]:
         """The classes and the like of this name, found without parsing all that uses them."""
-        holders = (each for each in self._may_declare((name,)) if may_open_type(each, name))
+        holders = (each for each in self._may_declare((name,)) if _may_open_type(each, name))
         found = (symbol for source in holders for symbol in declared_in(source, (name,)))
         return [each for each in found if each.kind in ("class", "type", "module")]
 
@@ -151,8 +156,8 @@ class Resolver:
         """Whether the project has this word anywhere but in prose and comments."""
         doubtful = []
         for source in self._holding(word):
-            for start, end in occurrences(source, word):
-                # A parse is dear, and a word that many files hold is not just in their comments.
+            for start, end in _occurrences(source, word):
+                # Parsing is slow, and a word that many files hold is not just in their comments.
                 doubtful.append((source, start, end))
                 if len(doubtful) > 5:
                     return True
@@ -164,7 +169,7 @@ class Resolver:
 
     def is_set(self, word: str) -> bool:
         """Whether the program has it as a key, a field or a variable."""
-        return any(is_assigned(source, word) for source in self._program_holding(word))
+        return any(_is_assigned(source, word) for source in self._program_holding(word))
 
     def is_quoted(self, text: str) -> bool:
         """Whether the program itself, not its tests or settings, has this very string."""
@@ -187,7 +192,7 @@ class Resolver:
         return [source for source in self._code if needle in source.text.data]
 
     def _program_holding(self, text: str) -> Iterator[Source]:
-        return (e for e in self._holding(text) if not (is_aside(e.path) or is_settings(e.path)))
+        return (e for e in self._holding(text) if not (is_auxiliary(e.path) or is_settings(e.path)))
 
     def _may_declare(self, parts: tuple[str, ...]) -> Iterator[Source]:
         for source in filter(_is_written, self._holding(parts[-1])):
@@ -210,7 +215,7 @@ class Resolver:
     @cached_property
     def _code(self) -> list[Source]:
         paths = list(filter(is_code, own_paths(self.view)))
-        bulk = bulk_data(self.view.root, paths)
+        bulk = _bulk_data(self.view.root, paths)
         sources = (self.view.source(each) for each in paths if each not in bulk)
         return [source for source in sources if source and source.is_parsable]
 
@@ -246,3 +251,41 @@ def _answers_to(symbol: Symbol, parts: tuple[str, ...], module: list[str]) -> bo
     if symbol.kind in ("key", "heading"):  # A lone word too often equals some key.
         return len(parts) > 1 and parts == symbol.parts
     return any((*scope, *symbol.parts)[-len(parts) :] == parts for scope in (module, module[:-1]))
+
+
+def has_word(source: Source, word: str) -> bool:
+    return any(_occurrences(source, word))
+
+
+def _occurrences(source: Source, word: str) -> Iterator[tuple[int, int]]:
+    """The offsets of its occurrences as a whole word."""
+    data, needle = source.text.data, re.escape(word.encode())
+    # With the letters first, the search can skip ahead to them.
+    for found in re.finditer(rb"%s(?<!\w%s)(?!\w)" % (needle, needle), data):
+        yield found.span()
+
+
+def _is_assigned(source: Source, word: str) -> bool:
+    return any(_ASSIGNS.match(source.text.data, end) for _, end in _occurrences(source, word))
+
+
+def _may_open_type(source: Source, name: str) -> bool:
+    return any(
+        source.text.data.endswith(_BEFORE_TYPE, 0, at) for at, _ in _occurrences(source, name)
+    )
+
+
+def _bulk_data(root: Path, paths: Iterable[str]) -> set[str]:
+    """Data files too bulky to search: those left once the smaller ones use up the allowance."""
+    sizes = sorted((_size(root / each), each) for each in paths if _DATA.search(each))
+    totals = accumulate(size for size, _ in sizes)
+    return {
+        path for (_, path), total in zip(sizes, totals, strict=True) if total > _MOST_DATA_BYTES
+    }
+
+
+def _size(file: Path) -> int:
+    try:
+        return file.lstat().st_size
+    except OSError:
+        return 0

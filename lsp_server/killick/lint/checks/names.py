@@ -1,19 +1,17 @@
-"""Whether a name or a task is dead, and what it is called now."""
+"""Whether a name is dead, and what it is called now."""
 
 import re
 
 from killick.code.resolving.resolve import ancestors
 from killick.code.source import Source, Symbol
-from killick.lint.files import is_aside
+from killick.lint.checks.expected_names import ExpectedNames
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.resolver import declared_in, is_code, is_recorded, is_settings
+from killick.lint.context.wording import may_be_foreign
+from killick.lint.extract.references import Reference, is_spelled_as_code
+from killick.lint.files import is_auxiliary
 from killick.lint.findings import Finding, in_commit
-from killick.lint.inquiry import Inquiry
-from killick.lint.losses import Losses
-from killick.lint.name_facts import NameFacts
-from killick.lint.references import Reference, is_spelled_as_code
-from killick.lint.resolver import declared_in, is_code, is_recorded, is_settings
-from killick.lint.task_facts import task_file_that_lacks, tells_of_task
-from killick.lint.tasks import find_task, runner_of
-from killick.lint.wording import may_be_foreign
+from killick.lint.history.names import NameHistory
 
 _NAMED_BY_PATH = (".py", ".java", ".kt", ".scala", ".rs")
 _SETTING = r"""(?<!\w=)["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
@@ -26,24 +24,7 @@ _ANY_USE = r"\b{0}\b"
 class NameCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
-        self.losses, self.facts = Losses(inquiry), NameFacts(inquiry)
-
-    def check_task(self, reference: Reference) -> Finding | None:
-        if any(self.resolver.tasks(reference.meaning)):
-            lacking = task_file_that_lacks(self.inquiry, reference)
-            if lacking is None:
-                return None
-            return Finding(reference, "dead", f"is not a task of `{lacking.path}`")
-        # `pnpm vitest` also runs the program of a package.
-        key, manifests = f'"{reference.text}":'.encode(), self.resolver.manifests
-        if reference.meaning.startswith("npm ") and any(key in e.text.data for e in manifests):
-            return None
-        found = self.losses.since_writing(
-            reference, reference.text, lambda old: find_task(old, reference.meaning), runner_of
-        )
-        if not found and tells_of_task(self.inquiry, reference):
-            return Finding(reference, "dead", "is not a task of the project")
-        return found or self.inquiry.unresolved(reference)
+        self.history, self.expected = NameHistory(inquiry), ExpectedNames(inquiry)
 
     def check_name(self, reference: Reference) -> Finding | None:
         found = self._judge_name(reference)
@@ -61,11 +42,11 @@ class NameCheck:
         if text.isupper() and word.setting == "code":
             found = self._lost_word(word, text)
         elif "-" in text:
-            found = self.losses.since_writing(
+            found = self.history.since_writing(
                 word, text, lambda old: _has(old, text, _VALUE), _is_program
             )
         else:
-            found = self.losses.since_writing(
+            found = self.history.since_writing(
                 word, text, lambda old: declared_in(old, (text,)), _is_program
             )
         return None if found and self.resolver.is_in_dependency((text,)) else found
@@ -82,7 +63,7 @@ class NameCheck:
         def declares(source: Source) -> list[Symbol]:
             return declared_in(source, parts)
 
-        if found := self.losses.uncommitted(reference):
+        if found := self.history.uncommitted(reference):
             return found
         if found := self._lost_module(reference):
             return found
@@ -91,8 +72,8 @@ class NameCheck:
                 return None
             is_open = any(map(self._has_foreign_base, owners))
             may_inherit = is_open and self.resolver.is_used(leaf)
-            found = None if may_inherit else self.losses.since_writing(reference, leaf, declares)
-            if not (found or is_open) and self.facts.tells_of_member(reference, owners):
+            found = None if may_inherit else self.history.since_writing(reference, leaf, declares)
+            if not (found or is_open) and self.expected.member_must_exist(reference, owners):
                 return Finding(reference, "dead", f"is not a member of `{parts[-2]}`")
             return found or self.inquiry.unresolved(reference)
         if not (unknown := [each for each in parts if not self._is_known(each)]):
@@ -101,8 +82,8 @@ class NameCheck:
         # Out of backticks, a word like "GraphQL" is a name only if the code declared it.
         is_marked = reference.setting not in ("prose", "tree")
         found = self._lost_word(reference, telling[0]) if telling and is_marked else None
-        found = found or self.losses.since_writing(reference, unknown[-1], declares)
-        if not found and self.facts.tells_of_name(reference):
+        found = found or self.history.since_writing(reference, unknown[-1], declares)
+        if not found and self.expected.must_exist(reference):
             return Finding(reference, "dead", "is nowhere in the code")
         return found or self.inquiry.unresolved(reference)
 
@@ -112,7 +93,9 @@ class NameCheck:
         gone = [each for each in files if each.endswith(_NAMED_BY_PATH)]
         if not gone or self.resolver.is_used(reference.text) or self.resolver.candidates(reference):
             return None
-        if any(self.past.has_path(each, gone[0]) for each in self.inquiry.witnesses(reference)):
+        if any(
+            self.past.has_path(each, gone[0]) for each in self.inquiry.commits_to_consult(reference)
+        ):
             when = in_commit(self.past.removals[gone[0]])
             return Finding(reference, "dead", f"went with `{gone[0]}` {when}")
         return None
@@ -120,7 +103,7 @@ class NameCheck:
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
         """A part of a name that was declared or, like a variable of the environment, just set."""
         own = reference.parts[: reference.parts.index(word) + 1]
-        declared = self.losses.since_writing(reference, word, lambda old: declared_in(old, own))
+        declared = self.history.since_writing(reference, word, lambda old: declared_in(old, own))
         if declared or self.resolver.is_mentioned(word):
             return declared
         if word.startswith("mcp__") or (may_be_foreign(reference) and not word.isupper()):
@@ -133,7 +116,7 @@ class NameCheck:
             return is_set or (own[1:] and declared_in(old, (word,)))
 
         # A key that only settings had belongs to whatever other program reads them.
-        return self.losses.since_writing(
+        return self.history.since_writing(
             reference, word, holds, _is_product if word.isupper() else _is_program
         )
 
@@ -153,7 +136,7 @@ class NameCheck:
 
 
 def _is_product(path: str) -> bool:
-    return is_code(path) and not (is_aside(path) or is_recorded(path))
+    return is_code(path) and not (is_auxiliary(path) or is_recorded(path))
 
 
 def _is_program(path: str) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from killick.code.names import grouped
+from killick.lint.extract.references import Reference
+from killick.lint.extract.spellings import is_file_name
 from killick.lint.files import home_of
-from killick.lint.references import Reference
-from killick.lint.spellings import is_file_name
 
 _JOINT = re.compile(r"(?<=[^\W_])[-_](?=[^\W_])")
 _SLASHED = re.compile(r"(?<![\w./@-])[\w.@-]+/[\w./@-]*")
@@ -66,7 +66,7 @@ def fold(text: str) -> str:
     return _JOINT.sub("", text).lower()
 
 
-def readings(reference: Reference) -> list[str]:
+def full_paths(reference: Reference) -> list[str]:
     """The project paths that a reference spells out in full, the likeliest first."""
     folder, written = posixpath.dirname(reference.file), reference.meaning
     bases = [home_of(reference.file), ""]

@@ -6,20 +6,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from killick.code import git
-from killick.lint.inquiry import Inquiry
-from killick.lint.paths import PathIndex
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.paths import PathIndex
 
 _CERTAIN_LIKENESS = 70
 
 
-class Fate(NamedTuple):
+class Removal(NamedTuple):
     commit: str | None
     """None while it is not committed."""
     successor: str | None = None
     is_certain: bool = False
 
 
-class Fates:
+class PathHistory:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
 
@@ -27,25 +27,25 @@ class Fates:
         gone = (each for each in dict.fromkeys(paths) if not self.resolver.exists(each))
         return [each for each in gone if each in self.just_removed or each in self.past.removed]
 
-    def of(self, path: str) -> Fate:
+    def of(self, path: str) -> Removal:
         files = [each for each in self._removals if f"{each}/".startswith(f"{path}/")]
         if path in files:
-            return self._file_fate(path)
+            return self._removal_of_file(path)
         # A folder went with its last files, to wherever most of them went.
         commit = self._removals[files[0]]
         last = [each for each in files if self._removals[each] == commit]
         homes = Counter(
             successor.removesuffix(file[len(path) :])
             for file in last
-            if (successor := self._file_fate(file).successor)
+            if (successor := self._removal_of_file(file).successor)
             and successor.endswith(file[len(path) :])
         )
         for home, count in homes.most_common(1):
             if count * 2 > len(last):
-                return Fate(commit, home, len(homes) == 1 and count > 1)
-        return Fate(commit)
+                return Removal(commit, home, len(homes) == 1 and count > 1)
+        return Removal(commit)
 
-    def _file_fate(self, path: str) -> Fate:
+    def _removal_of_file(self, path: str) -> Removal:
         commit, likeness = self._removals[path], 100
         for _, later, alike in self.past.later_paths(path) if commit else ():
             if not self.resolver.exists(path):
@@ -53,8 +53,8 @@ class Fates:
         if path in self.just_removed and (renamed := self._just_renamed(path)):
             path, likeness = renamed[0], min(likeness, renamed[1])
         if not self.resolver.exists(path):
-            return Fate(self._removals.get(path, commit))
-        return Fate(commit, path, likeness >= _CERTAIN_LIKENESS)
+            return Removal(self._removals.get(path, commit))
+        return Removal(commit, path, likeness >= _CERTAIN_LIKENESS)
 
     def _just_renamed(self, path: str) -> tuple[str, int] | None:
         """Git sees a rename once it is staged. Before that, a new file with the same text is it."""

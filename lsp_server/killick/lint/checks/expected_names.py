@@ -1,16 +1,16 @@
-"""Whether a name that the code lacked all along is told as this project's, and so must exist."""
+"""Whether the text presents a name that the code never had as a part of this project."""
 
 import re
 
 from killick.code.disk import is_project_code
 from killick.code.names import split_words
 from killick.code.source import Symbol
-from killick.lint.files import is_aside
-from killick.lint.inquiry import Inquiry
-from killick.lint.references import Reference, is_spelled_as_code
-from killick.lint.resolver import is_code
-from killick.lint.spellings import is_program_name
-from killick.lint.wording import may_be_foreign
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.resolver import is_code
+from killick.lint.context.wording import may_be_foreign
+from killick.lint.extract.references import Reference, is_spelled_as_code
+from killick.lint.extract.spellings import is_program_name
+from killick.lint.files import is_auxiliary
 
 _UNLIKE_PRODUCT = re.compile(r"_|^[a-z]{3,}[A-Z][a-z]|(?:[A-Z][a-z]+){3}")
 """Out of backticks, "TypeScript" and "macOS" are spelled like code too."""
@@ -24,19 +24,19 @@ _PLACED_AFTER = re.compile(rb"(?:\(\))?[`*]*(?: \w+)? (?:\(|in |from |at )[`*\[]
 _MOST_SIBLINGS = 8
 
 
-class NameFacts:
+class ExpectedNames:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.resolver = inquiry, inquiry.resolver
 
-    def tells_of_member(self, name: Reference, owners: list[Symbol]) -> bool:
+    def member_must_exist(self, name: Reference, owners: list[Symbol]) -> bool:
         """As `Cart.addGift` does, where all of `Cart` is the project's own."""
         leaf = name.parts[-1]
         if _ACCESSOR.match(leaf) and any(e.path.endswith(_WRITES_ACCESSORS) for e in owners):
             return False
-        is_ours = not all(is_aside(each.path) for each in owners)
+        is_ours = not all(is_auxiliary(each.path) for each in owners)
         return is_ours and self._is_stated(name, leaf) and not self._has_any_spelling(leaf)
 
-    def tells_of_name(self, name: Reference) -> bool:
+    def must_exist(self, name: Reference) -> bool:
         if name.parts[1:] or not self._is_stated(name, name.meaning):
             return False
         if name.setting != "code" and not _UNLIKE_PRODUCT.search(name.text):
@@ -58,7 +58,9 @@ class NameFacts:
     def _was_a_file(self, name: Reference) -> bool:
         removed = self.inquiry.past.removed
         paths = [*removed.modules(name.meaning), *removed.ending_in(name.meaning)]
-        return any(is_code(each) and not is_aside(each) for each in filter(is_project_code, paths))
+        return any(
+            is_code(each) and not is_auxiliary(each) for each in filter(is_project_code, paths)
+        )
 
     def _is_placed_in_our_file(self, name: Reference) -> bool:
         """As in "`add_gift` in `cart.py`", or in the remark on `cart.py` in a list or a tree."""

@@ -10,9 +10,8 @@ from markdown_it.token import Token
 
 from killick.code.source import Source
 from killick.code.text import Point, Span
-from killick.lint import hints, spellings, trees
-from killick.lint.outline import Leads, with_leads
-from killick.lint.references import Reference, Sighting
+from killick.lint.extract import diagrams, spellings
+from killick.lint.extract.references import Leads, RawReference, Reference, with_leads
 
 _SHELLS = frozenset(
     ("", "bash", "sh", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd")
@@ -25,7 +24,7 @@ _MOST_HIDDEN_BREAKS = 8
 """The parser does not report the line breaks within a code span or a link's address."""
 _known: WeakKeyDictionary[Source, list[Reference]] = WeakKeyDictionary()
 
-Placed = tuple[int, Sighting]
+Placed = tuple[int, RawReference]
 """A line's number, and what was seen in it."""
 
 
@@ -80,10 +79,10 @@ class _Reader:
     def read(self) -> list[Reference]:
         silenced = set(self._silenced_lines())
         found = [
-            self._reference(line, sighting, token.map[0], line in silenced, leads)
+            self._reference(line, seen, token.map[0], line in silenced, leads)
             for token, leads in with_leads(self.tokens)
             if token.map
-            for line, sighting in self._in_block(token, *token.map)
+            for line, seen in self._in_block(token, *token.map)
         ]
         return sorted(found, key=lambda each: each.span.start)
 
@@ -101,12 +100,14 @@ class _Reader:
         for token in tokens:
             found: list[Placed] = []
             if token.type == "code_inline":
-                sightings = list(spellings.in_code_span(token.content))
-                found = self._place(token.content, hints.in_code_span(token.content, sightings))
+                raw = list(spellings.in_code_span(token.content))
+                found = self._place(token.content, spellings.with_words_in_code(token.content, raw))
             elif token.type == "text":
                 read = spellings.in_bold if is_bold else spellings.in_prose
-                sightings = list(read(token.content))
-                found = self._place(token.content, hints.in_prose(token.content, sightings))
+                raw = list(read(token.content))
+                found = self._place(
+                    token.content, spellings.with_words_in_prose(token.content, raw)
+                )
             elif token.type in ("softbreak", "hardbreak", "html_inline"):
                 line += token.content.count("\n") if token.type == "html_inline" else 1
                 self.cursor = max(self.cursor, (line, 0))
@@ -125,32 +126,32 @@ class _Reader:
 
     def _in_destination(self, address: str, after: tuple[str, ...]) -> list[Placed]:
         for opening in after:
-            sightings = (each.shifted(len(opening)) for each in spellings.in_link(address))
-            if found := self._place(opening + address, sightings):
+            raw = (each.shifted(len(opening)) for each in spellings.in_link(address))
+            if found := self._place(opening + address, raw):
                 return found
         return []
 
     def _in_code_block(self, token: Token, first: int) -> Iterator[Placed]:
         language = next(iter(token.info.lower().split()), "")
         lines = token.content.removesuffix("\n").split("\n")
-        if language in _DIAGRAMS and trees.is_tree(lines):
-            found = list(trees.in_tree(lines))
+        if language in _DIAGRAMS and diagrams.is_tree(lines):
+            found = list(diagrams.in_tree(lines))
         else:
             read = spellings.in_command if language in _SHELLS else spellings.in_sample
             found = [(i, s) for i, line in enumerate(lines) for s in read(line)]
-            if language in _PLAIN and trees.is_chart(lines):
+            if language in _PLAIN and diagrams.is_chart(lines):
                 found += [(i, s) for i, e in enumerate(lines) for s in spellings.in_drawing(e)]
-        for index, sighting in found:
+        for index, seen in found:
             indent = len(self.lines[first + index]) - len(lines[index])
-            yield first + index, sighting.shifted(indent)
+            yield first + index, seen.shifted(indent)
 
-    def _place(self, piece: str, sightings: Iterator[Sighting]) -> list[Placed]:
+    def _place(self, piece: str, raw: Iterator[RawReference]) -> list[Placed]:
         """Nothing for a piece that is spelled otherwise in the file, as with escapes."""
         first, column = self.cursor
         for line in range(first, min(self.end, len(self.lines), first + _MOST_HIDDEN_BREAKS)):
             if (start := self.lines[line].find(piece, column if line == first else 0)) >= 0:
                 self.cursor = line, start + len(piece)
-                return [(line, each.shifted(start)) for each in sightings]
+                return [(line, each.shifted(start)) for each in raw]
         return []
 
     def _silenced_lines(self) -> Iterator[int]:
@@ -163,7 +164,7 @@ class _Reader:
                 is_pending = _SILENCER.fullmatch(line.strip()) is not None
 
     def _reference(
-        self, line: int, seen: Sighting, block: int, is_silenced: bool, leads: Leads
+        self, line: int, seen: RawReference, block: int, is_silenced: bool, leads: Leads
     ) -> Reference:
         start = len(self.lines[line][: seen.start].encode())
         span = Span(Point(line, start), Point(line, start + len(seen.text.encode())))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from killick.lint.references import Setting, Sighting, is_spelled_as_code
+from killick.lint.extract.references import RawReference, Setting, is_spelled_as_code
 
 _FILE = re.compile(
     r"""(?:^|/)(?:\.[a-z][\w.-]*|[A-Z][a-z]+file|justfile|LICENSE)$
@@ -59,6 +59,10 @@ _WORD = re.compile(r"(?<![\w./$@<{-])[A-Za-z_]\w+(?![\w/*-]|\.\w)", re.ASCII)
 _PRODUCT = re.compile(r"(?:\w+/)?[A-Z][a-z\d]*\.js|\w+\.j[sl]|\.\w+|[A-Z][a-z]+file")
 _HEADING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|<!--) *(?:(?:[Ff]ile:|[Ii]n|[Ss]ee) +)?(\S+/\S+)")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+_HYPHENATED = re.compile(r"[a-z][a-z\d]*(?:-[a-z\d]+)+")
+_PRODUCT_WORD = re.compile(r"^.?[A-Z]{2}|[A-Z\d]$|^_|(?:Script|Hub|Lab|Case|_case)$")
+"""As "ESLint", "macOS" and "GitHub" are. Each word that the code lacks costs a search in git."""
+_WILDCARD_NAME = re.compile(r"(?:^|/)(?=[^/]*\*)[^/]*\.\w+$")
 
 
 def is_file_name(text: str) -> bool:
@@ -74,7 +78,7 @@ def is_plain_path(text: str) -> bool:
     return all(map(_SEGMENT.fullmatch, segments)) and not _PLACEHOLDER.search(text)
 
 
-def in_code_span(text: str) -> Iterator[Sighting]:
+def in_code_span(text: str) -> Iterator[RawReference]:
     if paths := list(_path(text, "code")):
         yield from paths
     elif name := _name(text):
@@ -83,11 +87,11 @@ def in_code_span(text: str) -> Iterator[Sighting]:
         yield from in_command(text)
 
 
-def in_command(line: str) -> Iterator[Sighting]:
+def in_command(line: str) -> Iterator[RawReference]:
     command = _SHELL_COMMENT.sub("", line)
     for match in _TASK.finditer(command):
         meaning = f"{match['runner'] or 'npm'} {match['task']}"
-        yield Sighting("task", "command", match.start("task"), match["task"], meaning)
+        yield RawReference("task", "command", match.start("task"), match["task"], meaning)
     for match in _MODULE_TO_RUN.finditer(command):
         if name := _name(match[1]):
             yield name._replace(setting="command").shifted(match.start(1))
@@ -97,7 +101,7 @@ def in_command(line: str) -> Iterator[Sighting]:
             yield from (each.shifted(word.start()) for each in _path(word[0], "command"))
 
 
-def in_prose(text: str) -> Iterator[Sighting]:
+def in_prose(text: str) -> Iterator[RawReference]:
     """Unmarked files and folders, but not products like "Node.js" or nouns like "Dockerfile"."""
     for match in _IN_PROSE.finditer(text):
         is_file = is_file_name(match[1]) and not _PRODUCT.fullmatch(match[1])
@@ -105,7 +109,7 @@ def in_prose(text: str) -> Iterator[Sighting]:
             yield from (each.shifted(match.start(1)) for each in _path(match[1], "prose"))
 
 
-def in_bold(text: str) -> Iterator[Sighting]:
+def in_bold(text: str) -> Iterator[RawReference]:
     """Lists of a project's parts often have them in bold in place of backticks."""
     if paths := list(in_prose(text)):
         yield from paths
@@ -113,20 +117,20 @@ def in_bold(text: str) -> Iterator[Sighting]:
         yield name._replace(setting="prose")
 
 
-def in_drawing(text: str) -> Iterator[Sighting]:
+def in_drawing(text: str) -> Iterator[RawReference]:
     """A diagram cannot mark its names, so only those spelled as code are read."""
     for match in _WORD.finditer(text):
         if is_spelled_as_code(match[0]) and (name := _name(match[0])):
             yield name._replace(setting="tree").shifted(match.start())
 
 
-def in_sample(line: str) -> Iterator[Sighting]:
+def in_sample(line: str) -> Iterator[RawReference]:
     """Of sample code, only a comment that says which file it is from."""
     if (match := _HEADING_COMMENT.match(line)) and is_file_name(match[1]):
         yield from (each.shifted(match.start(1)) for each in _path(match[1], "command"))
 
 
-def in_link(destination: str) -> Iterator[Sighting]:
+def in_link(destination: str) -> Iterator[RawReference]:
     # Cursor writes its links as `mdc:PATH`.
     address = destination.removeprefix("mdc:")
     path = re.split("[#?]", address)[0]
@@ -134,10 +138,10 @@ def in_link(destination: str) -> Iterator[Sighting]:
     is_path = is_file_name(meaning) or ("/" in meaning and not meaning.startswith("/"))
     is_pattern = _PLACEHOLDER.search(meaning) or re.search(r"[{<*$~\\\x00]", meaning)
     if is_path and not is_pattern and not _SCHEME.match(address):
-        yield Sighting("path", "link", len(destination) - len(address), path, meaning)
+        yield RawReference("path", "link", len(destination) - len(address), path, meaning)
 
 
-def _path(text: str, setting: Setting) -> Iterator[Sighting]:
+def _path(text: str, setting: Setting) -> Iterator[RawReference]:
     place = _PLACE_IN_FILE.search(text)
     path = text[: place.start()] if place else text
     if _FROM_ROOT.match(path) and (is_file_name(path) or path.endswith("/")) and setting == "code":
@@ -157,7 +161,7 @@ def _path(text: str, setting: Setting) -> Iterator[Sighting]:
     is_suffix = meaning.startswith(".") and "/" not in meaning and is_file_name(f"a{meaning}")
     if is_suffix or (place and not is_file_name(meaning)):
         return
-    yield Sighting("path", setting, 0, path, meaning)
+    yield RawReference("path", setting, 0, path, meaning)
     if place and place["name"] and "#" not in place[0] and (name := _name(place["name"])):
         yield name.shifted(place.start("name"))
 
@@ -171,14 +175,37 @@ def _fixed_start(path: str) -> str:
     return "".join(segments[: [*is_fixed, False].index(False)])
 
 
-def _is_plainly_code(name: Sighting) -> bool:
+def _is_plainly_code(name: RawReference) -> bool:
     return name.is_call or is_spelled_as_code(name.text)
 
 
-def _name(text: str) -> Sighting | None:
+def _name(text: str) -> RawReference | None:
     if not (match := _NAME.fullmatch(text)) or _PLACEHOLDER.search(match["name"]):
         return None
     if is_spelled_as_code(text) and _NAMING_STYLE.fullmatch(text):
         return None
     meaning = _SEPARATOR.sub(".", match["name"])
-    return Sighting("name", "code", match.start(1), match["name"], meaning, bool(match["call"]))
+    return RawReference("name", "code", match.start(1), match["name"], meaning, bool(match["call"]))
+
+
+def with_words_in_code(text: str, seen: list[RawReference]) -> Iterator[RawReference]:
+    """What was `seen`, then a key like `gift-wrap`, `rules/*.py`, or the names in an expression."""
+    yield from seen
+    if _HYPHENATED.fullmatch(text):
+        yield RawReference("word", "code", 0, text, text)
+    elif "/" in text and _WILDCARD_NAME.search(text) and is_plain_path(text.replace("*", "a")):
+        yield RawReference("pattern", "code", 0, text, text)
+    else:
+        yield from _words(text, seen, "code")
+
+
+def with_words_in_prose(text: str, seen: list[RawReference]) -> Iterator[RawReference]:
+    """What was `seen`, then the names that stand unmarked."""
+    yield from seen
+    yield from (each for each in _words(text, seen, "prose") if not _PRODUCT_WORD.search(each.text))
+
+
+def _words(text: str, seen: list[RawReference], setting: Setting) -> Iterator[RawReference]:
+    for word in in_drawing(text):
+        if not any(0 <= word.start - each.start < len(each.text) for each in seen):
+            yield word._replace(kind="word", setting=setting)

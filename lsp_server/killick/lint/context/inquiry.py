@@ -6,14 +6,14 @@ from functools import cache, cached_property
 
 from killick.code import git
 from killick.code.view import View
+from killick.lint.context.exemptions import is_logged, is_work_record
+from killick.lint.context.past import Past, Writing
+from killick.lint.context.resolver import Resolver
+from killick.lint.context.wording import Wording, may_be_planned, may_stand_in
+from killick.lint.extract.markdown import mentions_in
+from killick.lint.extract.references import Kind, Reference
 from killick.lint.files import instruction_files
 from killick.lint.findings import Finding
-from killick.lint.logs import is_logged, is_work_record
-from killick.lint.markdown import mentions_in
-from killick.lint.past import Past, Writing
-from killick.lint.references import Kind, Reference
-from killick.lint.resolver import Resolver
-from killick.lint.wording import Wording, may_be_planned, may_stand_in
 
 _OPENS_ITEM = re.compile(r"\s*(?:[-*+|]|\d+\.) [*`]+")
 
@@ -33,8 +33,8 @@ class Inquiry:
         files = self._files if reference.file in self._files else (*self._files, reference.file)
         return self.past.writing(files, self.line_of(reference), reference.text)
 
-    def witnesses(self, reference: Reference) -> list[str]:
-        """The commits that show what a reference meant, if it meant anything."""
+    def commits_to_consult(self, reference: Reference) -> list[str]:
+        """The commits in which to look for what a reference meant when it was written."""
         if self.past.head is None:
             return []
         line, first = self.writing(reference)
@@ -87,14 +87,14 @@ class Inquiry:
         return any(may_stand_in(each.partition(".")[0]) for each in parts)
 
     def is_stated(self, reference: Reference) -> bool:
-        """Whether it is told as a fact, so that it should be there even if git never saw it."""
+        """Whether it is stated as a fact, so that it should be there even if git never saw it."""
         is_doubtful = self.may_stand_in(reference) or may_be_planned(reference)
         if is_doubtful or self.past.head is None or self.may_know_absence(reference):
             return False
         return not self.wording(reference).allows_absence
 
     def relies_on(self, name: Reference) -> bool:
-        """Whether its line would suffer if it went. "Never call `x`" would hold all the better."""
+        """Whether its line needs the name to exist, which "Never call `x`" does not."""
         return not (name.is_bare_word or self.is_exempt(name) or self.wording(name).rejects)
 
     def unresolved(self, reference: Reference) -> Finding:

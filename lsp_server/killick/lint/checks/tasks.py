@@ -1,14 +1,16 @@
-"""Whether a task that git never saw, or that only another package has, is told as this one's."""
+"""Whether a task such as `make test` is dead."""
 
 import posixpath
 import re
 
 from killick.code.source import Source
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.paths import lies_in
+from killick.lint.context.tasks import find_task, may_define_unseen, runner_of
+from killick.lint.extract.references import Reference
 from killick.lint.files import home_of
-from killick.lint.inquiry import Inquiry
-from killick.lint.paths import lies_in
-from killick.lint.references import Reference
-from killick.lint.tasks import find_task, may_define_unseen, runner_of
+from killick.lint.findings import Finding
+from killick.lint.history.names import NameHistory
 
 _SCRIPT = re.compile(r":|^(?:build|check|dev|format|lint|start|test|type-?check)(?:$|-)")
 """`pnpm tsc` and `bun run tsc` also run the program of a package, but none is named so."""
@@ -20,7 +22,23 @@ _LEAVES_FOLDER = re.compile(
 _LINES_OF_CONTEXT = 20
 
 
-def tells_of_task(inquiry: Inquiry, task: Reference) -> bool:
+def check_task(inquiry: Inquiry, task: Reference) -> Finding | None:
+    if any(inquiry.resolver.tasks(task.meaning)):
+        lacking = _file_that_lacks(inquiry, task)
+        return Finding(task, "dead", f"is not a task of `{lacking.path}`") if lacking else None
+    # `pnpm vitest` also runs the program of a package.
+    key, manifests = f'"{task.text}":'.encode(), inquiry.resolver.manifests
+    if _runner(task) == "npm" and any(key in each.text.data for each in manifests):
+        return None
+    found = NameHistory(inquiry).since_writing(
+        task, task.text, lambda old: find_task(old, task.meaning), runner_of
+    )
+    if not found and _must_exist(inquiry, task):
+        return Finding(task, "dead", "is not a task of the project")
+    return found or inquiry.unresolved(task)
+
+
+def _must_exist(inquiry: Inquiry, task: Reference) -> bool:
     """Whether it is run among tasks that the project defines, and nothing may supply it."""
     is_script = _SCRIPT.search(task.text) or inquiry.lead_of(task).endswith("npm run ")
     if (_runner(task) == "npm" and not is_script) or not inquiry.is_stated(task):
@@ -32,7 +50,7 @@ def tells_of_task(inquiry: Inquiry, task: Reference) -> bool:
     return _mostly_define(files, near if near[1:] else _meanings_near(inquiry, task, None))
 
 
-def task_file_that_lacks(inquiry: Inquiry, task: Reference) -> Source | None:
+def _file_that_lacks(inquiry: Inquiry, task: Reference) -> Source | None:
     """The file that it is run from, if that has the tasks around it and only others have it."""
     home, files = home_of(task.file), _task_files(inquiry, task)
     above = [e for e in files if "/" not in e.path or lies_in(home, posixpath.dirname(e.path))]

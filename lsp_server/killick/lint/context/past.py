@@ -8,8 +8,8 @@ from typing import NamedTuple
 from killick.code import git
 from killick.code.source import Source
 from killick.code.text import Text
+from killick.lint.context.paths import PathIndex
 from killick.lint.files import VENDORED, is_instruction_file
-from killick.lint.paths import PathIndex
 
 _MOST_COMMITS = 6
 

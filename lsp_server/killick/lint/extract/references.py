@@ -1,12 +1,19 @@
-"""What leads up to each block of a Markdown file: headings, lead-ins, list items and headers."""
+"""What a line of Markdown names, and the headings and list items that lead up to that line."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from markdown_it.token import Token
 
+from killick.code.text import Span
+
 _RUN_ON = re.compile(r"\s*[a-z`(]")
+Kind = Literal["path", "name", "task", "word", "pattern"]
+"""A word may be a name or may be nothing, and only history tells. A pattern has wildcards."""
+Setting = Literal["code", "link", "command", "tree", "prose"]
+_SPELLED_AS_CODE = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_\w")
 
 
 class Leads(NamedTuple):
@@ -74,3 +81,53 @@ def _columns(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
 
 def _words_after(tokens: Sequence[Token], index: int) -> str:
     return next((each.content for each in tokens[index + 1 : index + 3] if each.children), "")
+
+
+class RawReference(NamedTuple):
+    """A reference in a piece of text. `start` counts characters."""
+
+    kind: Kind
+    setting: Setting
+    start: int
+    text: str
+    meaning: str
+    is_call: bool = False
+
+    def shifted(self, by: int) -> "RawReference":
+        return self._replace(start=self.start + by)
+
+
+@dataclass(frozen=True)
+class Reference:
+    file: str
+    span: Span
+    kind: Kind
+    setting: Setting
+    text: str
+    """Exactly what stands in `span`."""
+    meaning: str
+    """A path with a tree's folders before it, a name joined by dots, or `make test`."""
+    is_call: bool
+    block: int
+    """The first line of its paragraph, diagram or the like."""
+    is_silenced: bool
+    leads: Leads = field(hash=False)
+
+    @property
+    def line(self) -> int:
+        return self.span.start.line
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(self.meaning.split("."))
+
+    @property
+    def is_bare_word(self) -> bool:
+        """Whether it could be plain English, like `total` or `GET`. `Cart` is taken for a type."""
+        is_lone = self.kind == "name" and "." not in self.meaning
+        is_marked = self.is_call or self.meaning.istitle() or is_spelled_as_code(self.meaning)
+        return is_lone and not is_marked
+
+
+def is_spelled_as_code(word: str) -> bool:
+    return _SPELLED_AS_CODE.search(word) is not None

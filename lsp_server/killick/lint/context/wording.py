@@ -1,10 +1,8 @@
-"""What the words around a reference say about it. English is read most closely."""
+"""What the words around and above a reference say about it. English is read most closely."""
 
 import re
 
-from killick.lint import languages, lead_ins
-from killick.lint.outline import Leads
-from killick.lint.references import Reference
+from killick.lint.extract.references import Leads, Reference
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;] |。")
@@ -84,6 +82,49 @@ _STAND_IN = re.compile(
     r"|my(?!sql|py)[a-z]+)"
     r"(?![a-z])|Name|Here|Xxx|YYYY|\[|(?<![^\W_])[NXY]+(?![^\W_])"
 )
+_LEAD_IN_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]\s|。")
+_FORBIDS = re.compile(
+    r"""\b(?:never|don.?ts?|(?:do|must|should|what)\ not|avoid|anti.?patterns?|forbidden|prohibited
+      |banned|disallowed|not\ allowed|instead\ of)\b
+    | ^\W*(?:no|not|bad|wrong|incorrect)\W*$ | [❌🚫⛔] | 禁止|不要|금지
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_GUARDS = re.compile(
+    r"\b(?:edit(?:ed)?|modif(?:y|ied)|touch(?:ed)?|bypass(?:ed)?|skip|forget)\b", re.IGNORECASE
+)
+_RECOMMENDS_TOO = re.compile(r"\bdo.?s?\W+(?:and\W+|or\W+|vs\W+)?do(?:n| not)", re.IGNORECASE)
+_LEAD_IN_OF_ABSENCE = re.compile(
+    r"""\b(?:removed|deleted|deprecated|retired|obsolete|legacy|old|former(?:ly)?|previous(?:ly)?
+      |gone|dropped|superseded|replaced|no\ longer|not\ (?:exist|yet)|non.?existent|out\ of\ scope
+      |(?:saved?|written|generated|created|placed?|put|go(?:es)?)\ (?:to|in|into|under|at))\b
+    | ^\W*(?:was|from|before|missing)\W*$
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_FOREIGN_OF_ABSENCE = re.compile(
+    # A few telling words of languages other than English.
+    # Removed, moved or old; planned or to be made; an example; forbidden or denied.
+    r"""删除|移除|废弃|弃用|迁移|重命名|不再|不存在|旧|计划|规划|未来|待|新增|新建|创建|生成|例|禁止|不要
+    |刪除|廢棄|計劃|削除|廃止|移行|移動|予定|将来|今後|未実装|未作成|作成|追加|新規
+    |삭제|제거|폐기|이동|기존|예정|계획|향후|미구현|생성|추가|신규|예시|예:|금지
+    |\b(?:elimina[dt]|borrad|removid|exclu[ií]d|rimoss|supprim|entfernt|gelöscht|silindi|kald\wr\wl
+      |удал|устар|antig[ou]|ancien|obsolet|ya\ no|não\ (?:existe|há)|no\ (?:existe|hay)
+      |non\ \w+\ più|nicht\ mehr|futur[oa]|geplant|планир|cri(?:ar|e\b)|cre(?:ar|a\b)|cré(?:er|ez)
+      |erstell|созда|ejemplo|ej\.|exemplo|ex[.:]|exemple|esempio|beispiel|z\.\ ?b\.|örn|например
+      |nunca|jamais|proh?ibid|interdit|verboten|запрещ|evit|évit|vermeid
+      |ранее|раньше|вместо|замен|перен|переим|добав)
+    |不|没有|沒有|无|無|未|非|勿|避免|已|原|ない|ません|없|않|대신|이전|말\ 것
+    |\b(?:не|нет|без|pas|sans|sin|sem|não|non(?!-)|nicht|kein\w*|no\ (?:se|es|usar?))\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_OF_KNOWN_LANGUAGE = re.compile(
+    # Cyrillic, kana, Chinese characters and Hangul, then the short words of the others.
+    r"[\u0400-\u04ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]"
+    r"|\b(?:de|del|el|la|las|los|una?|uma|que|para|con|por|em|les|des|une|est|pour|dans|il|di"
+    r"|che|sono|der|das|und|für|mit|ist)(?= )"
+)
 
 
 def may_stand_in(text: str) -> bool:
@@ -106,7 +147,7 @@ def may_be_foreign(reference: Reference) -> bool:
 
 
 def may_be_readers(path: Reference, line: str) -> bool:
-    """Whether it is told of as a place in the project of someone who uses this one."""
+    """Whether it is described as a place in the project of someone who uses this one."""
     said = _CODE_SPAN.sub("", " ".join((*path.leads.nearest, line)))
     is_installed = _AGENTS_FOLDER.match(path.meaning) and _OF_INSTALLING.search(said)
     return bool(is_installed or _OF_READERS_PROJECT.search(said))
@@ -129,13 +170,13 @@ class Wording:
     def is_opaque(self) -> bool:
         """Whether it is in an unknown language, and long enough to say "planned" unnoticed."""
         sentence = self._before + self._after
-        return len(sentence) > _LONGEST_LABEL and not languages.is_known(sentence)
+        return len(sentence) > _LONGEST_LABEL and not _is_in_known_language(sentence)
 
     @property
     def rejects(self) -> bool:
         """As in "use `a` instead of `b`". "Never edit `a`" takes it that there is an `a`."""
-        is_against = _OF_REJECTION.search(self._clause) or lead_ins.forbid(self._leads)
-        return bool(is_against) and not lead_ins.guards(self._clause)
+        is_against = _OF_REJECTION.search(self._clause) or _leads_forbid(self._leads)
+        return bool(is_against) and not _guards(self._clause)
 
     @property
     def proposes(self) -> bool:
@@ -162,8 +203,8 @@ class Wording:
     def knows_absence(self) -> bool:
         """Whether it speaks of something that is gone, unwanted or yet to be made."""
         sentence = self._before + self._after
-        is_said = _OF_ABSENCE.search(sentence) or languages.OF_ABSENCE.search(sentence)
-        return self.rejects or self.proposes or bool(is_said) or lead_ins.allow_absence(self._leads)
+        is_said = _OF_ABSENCE.search(sentence) or _FOREIGN_OF_ABSENCE.search(sentence)
+        return self.rejects or self.proposes or bool(is_said) or _leads_allow_absence(self._leads)
 
     @property
     def allows_absence(self) -> bool:
@@ -171,3 +212,33 @@ class Wording:
         before = self._before
         is_hinted = _OF_SUPPOSITION.search(before) or _OF_LOOSE_TALK.search(before + self._after)
         return self.knows_absence or self.means_any or bool(is_hinted or _OF_OUTPUT.search(before))
+
+
+def _leads_forbid(leads: Leads) -> bool:
+    """As "Never:" and "## Anti-patterns" do, but not "## Dos and don'ts"."""
+    bans = filter(_FORBIDS.search, _said(leads))
+    return any(not (_RECOMMENDS_TOO.search(each) or _guards(each)) for each in bans)
+
+
+def _guards(ban: str) -> bool:
+    """Whether it protects what it names, as "Do not edit" does."""
+    return _GUARDS.search(ban) is not None
+
+
+def _leads_allow_absence(leads: Leads) -> bool:
+    """As "## Deprecated" does, or "Reports go in:"."""
+    return any(
+        _LEAD_IN_OF_ABSENCE.search(each) or _FOREIGN_OF_ABSENCE.search(each)
+        for each in _said(leads)
+    )
+
+
+def _said(leads: Leads) -> list[str]:
+    """Only the last sentence of a lead-in introduces what follows."""
+    return [_LEAD_IN_SENTENCE_END.split(_CODE_SPAN.sub("", each))[-1] for each in leads.nearest]
+
+
+def _is_in_known_language(sentence: str) -> bool:
+    """Whether it may be English, or is in a language of `_FOREIGN_OF_ABSENCE`."""
+    is_plain = all(each.isascii() for each in sentence if each.isalpha())
+    return is_plain or _OF_KNOWN_LANGUAGE.search(sentence) is not None

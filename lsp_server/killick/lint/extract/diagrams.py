@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from killick.lint.references import Sighting
-from killick.lint.spellings import in_drawing, in_prose, is_file_name, is_plain_path
+from killick.lint.extract.references import RawReference
+from killick.lint.extract.spellings import in_drawing, in_prose, is_file_name, is_plain_path
 
 _BRANCH = re.compile(r"^[\s│|]*(?:[├└┣┗]|[|+`\\]--)")
 _ENTRY = re.compile(r"(?P<lead>(?:[\s│┃|├└┣┗─━┬`\\📁📂📄-]|\+(?!\w)|\* )*)(?P<name>[^\s,#]*)")
@@ -29,7 +29,7 @@ def is_chart(lines: Sequence[str]) -> bool:
     return any(_BOX.search(each) or _ARROW.search(each) for each in lines)
 
 
-def in_tree(lines: Sequence[str]) -> Iterator[tuple[int, Sighting]]:
+def in_tree(lines: Sequence[str]) -> Iterator[tuple[int, RawReference]]:
     """Each entry with the index of its line. Its meaning starts with the folders above it."""
     entries = [
         (index, match.end("lead"), match["name"])
@@ -52,7 +52,7 @@ def in_tree(lines: Sequence[str]) -> Iterator[tuple[int, Sighting]]:
         else:
             above.append((depth, f"{parent}{name.rstrip('/')}/" if is_folder else None))
             if is_named_so:
-                yield index, Sighting("path", "tree", depth, name, parent + name)
+                yield index, RawReference("path", "tree", depth, name, parent + name)
         rest = depth + len(name)
         for read in (in_prose, in_drawing):
             yield from ((index, each.shifted(rest)) for each in read(lines[index][rest:]))

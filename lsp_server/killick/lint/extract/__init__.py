@@ -1,0 +1,1 @@
+"""Finding the paths, names and tasks that a Markdown file mentions."""
