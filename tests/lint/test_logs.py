@@ -28,7 +28,7 @@ def after_rename(noted, findings):
         "Convert `shop/tax.py` -> TypeScript",
         "## Changelog\n\n### Spring\n\nRates in `shop/tax.py`",
         "## History\n\nRates in `shop/tax.py`",
-        "## LruCache bug fixes\n\nRates in `shop/tax.py`",
+        "## Recent bug fixes\n\nRates in `shop/tax.py`",
         "## Phase 2 (done)\n\nRates in `shop/tax.py`",
         "**Completed:**\n- Rates in `shop/tax.py`",
     ],
