@@ -9,7 +9,7 @@ from tests.editors.needs import eventually
 from tests.graph.projects import GAP, MARKUP, crowd
 
 from killick.render.graph import FORMATS
-from killick.render.graph.conditions import MEANINGS
+from killick.render.graph.network import MEANINGS
 
 LIT = ".mark:not(.out)"
 
@@ -159,7 +159,7 @@ def test_light_and_dark_follow_the_system_until_switched(show, shop, cap):
 def test_every_condition_has_a_shape_of_its_own(show, monkeypatch):
     graph = crowd(len(MEANINGS))
     conditions = dict(zip((each.id for each in graph.memories), MEANINGS, strict=True))
-    monkeypatch.setattr("killick.render.graph.data.condition_of", lambda v: conditions[v.id])
+    monkeypatch.setattr("killick.render.graph.network.condition_of", lambda v: conditions[v.id])
     outlines = show(graph).locator(".mark .shape > :first-child")
     shapes = outlines.evaluate_all("paths => paths.map(path => path.getAttribute('d'))")
     assert len(set(shapes)) == len([*MEANINGS, "gap"])

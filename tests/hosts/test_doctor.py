@@ -11,7 +11,7 @@ import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick.cli.main import main
-from killick.hosts.doctor import diagnose, grammars, programs
+from killick.hosts.doctor import checks, diagnose, programs
 
 SETTINGS = ".claude/settings.json"
 
@@ -71,9 +71,9 @@ def test_a_home_that_cannot_be_written_is_a_fault(shop, findings, monkeypatch):
 
 
 def test_a_missing_grammar_is_named_by_its_package(shop, findings, monkeypatch):
-    go = replace(grammars.load("go:GO"), grammar="tree_sitter_gone:language")
-    monkeypatch.setattr(grammars, "TABLES", ["go:GO"])
-    monkeypatch.setattr(grammars, "load", lambda table: go)
+    go = replace(checks.load("go:GO"), grammar="tree_sitter_gone:language")
+    monkeypatch.setattr(checks, "TABLES", ["go:GO"])
+    monkeypatch.setattr(checks, "load", lambda table: go)
     (fault,) = findings("fault")
     assert "tree-sitter-gone" in fault
 

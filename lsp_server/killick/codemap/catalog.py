@@ -43,7 +43,7 @@ _GENERATED = re.compile(
     rb"(?im)@generated|^\W*(this (file|code) (is|was|has been) )?"
     rb"(code |auto.?|automatically )?generated (automatically|by|from|with|file|code)\b"
 )
-_DISOWNED = re.compile(r"(?m)^([^#\s]\S*)[ \t].*(?<!\S)linguist-(?:generated|vendored)(?!=false)")
+_EXCLUDED = re.compile(r"(?m)^([^#\s]\S*)[ \t].*(?<!\S)linguist-(?:generated|vendored)(?!=false)")
 _HEADER_BYTES = 1_000
 _MINIFIED_LINE_BYTES = 400
 _MOST_FILES = 2_000
@@ -60,14 +60,14 @@ class _Part(NamedTuple):
 
 def catalog(view: View) -> Iterator[tuple[str, Purpose]]:
     """The project's own files, judged by their paths alone."""
-    disowned = list(_disowned_patterns(view))
+    excluded = list(_excluded_patterns(view))
     judged, kind_of = cache(_judged), cache(_kind_of)
     for path in view.paths():
         cut = path.rfind("/") + 1
         if not (kind := Purpose.CI if _CI.fullmatch(path) else kind_of(path[cut:])):
             continue
         purpose = _purpose_of(kind, judged(path[:cut]), judged(path[cut:]))
-        if purpose and not (disowned and any(fnmatchcase(f"/{path}", p) for p in disowned)):
+        if purpose and not (excluded and any(fnmatchcase(f"/{path}", p) for p in excluded)):
             yield path, purpose
 
 
@@ -116,10 +116,10 @@ def _purpose_of(kind: Purpose, folder: _Part, name: _Part) -> Purpose | None:
     return Purpose.TEST if is_test else Purpose.EXAMPLE
 
 
-def _disowned_patterns(view: View) -> Iterator[str]:
+def _excluded_patterns(view: View) -> Iterator[str]:
     """What `.gitattributes` calls generated or vendored, as patterns for `/` and a path."""
     attributes = view.source(".gitattributes")
-    for pattern in _DISOWNED.findall(str(attributes.text) if attributes else ""):
+    for pattern in _EXCLUDED.findall(str(attributes.text) if attributes else ""):
         yield f"/{pattern.lstrip('/')}".replace("**/", "*") if "/" in pattern else f"*/{pattern}"
 
 

@@ -6,9 +6,9 @@ from itertools import islice
 
 from killick.code.view import View
 from killick.codemap.catalog import Purpose, catalog, read
+from killick.codemap.outlines import Choice
 from killick.codemap.overview import build_files, central_files
 from killick.codemap.relevance import relevant_files, symbols_about
-from killick.codemap.symbols import Choice
 from killick.codemap.topic import Topic
 from killick.render.text import one_line, tokens
 from killick.userdata.cache import Memo

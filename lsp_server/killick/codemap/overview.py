@@ -1,4 +1,4 @@
-"""A project at a glance: how it is built, and the files that the rest lean on."""
+"""A project at a glance: how it is built, and the files that the rest use on."""
 
 import math
 import posixpath
@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping
 from killick.code.source import Source
 from killick.code.view import View
 from killick.codemap.catalog import Purpose, depth, module_name, read
-from killick.codemap.outlines import Entry, outline_of
-from killick.codemap.symbols import Choice, key_symbols
+from killick.codemap.outlines import Choice, Entry, key_symbols, outline_of
 from killick.userdata.cache import Memo
 
 _IMPORT = re.compile(rb"\n[ \t]*(?:import|from|use|using|require|#include|\} from)\b(.*)")
@@ -40,8 +39,8 @@ def central_files(view: View, files: Mapping[str, Purpose], memo: Memo) -> Itera
 
     def weight(source: Source) -> float:
         name = module_name(source.path)
-        lean = 1 + importers[name] / namesakes[name]
-        return math.sqrt(lean * len(source.text.data)) / (1 + depth(source.path))
+        use = 1 + importers[name] / namesakes[name]
+        return math.sqrt(use * len(source.text.data)) / (1 + depth(source.path))
 
     neighbours: Counter[str] = Counter()
     scores = {}

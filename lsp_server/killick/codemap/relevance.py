@@ -11,8 +11,7 @@ from killick.code.names import split_words
 from killick.code.source import Source
 from killick.code.view import View
 from killick.codemap.catalog import Purpose, depth, module_name, read
-from killick.codemap.outlines import Entry, outline_of
-from killick.codemap.symbols import Choice, key_symbols, landmarks
+from killick.codemap.outlines import Choice, Entry, key_symbols, landmarks, outline_of
 from killick.codemap.topic import Topic
 from killick.userdata.cache import Memo
 
@@ -27,7 +26,7 @@ _LIKELY_DECLARATION = re.compile(
 _IN_FOLDER, _DECLARED, _IN_FILE_NAME, _IDENTIFIER_DECLARED = 0.8, 1.0, 1.5, 4.0
 _MENTIONS_FOR_HALF_CREDIT = 3
 _TYPICAL_BYTES = 10_000
-_SIDELINE = 0.5
+_OFF_TOPIC_WEIGHT = 0.5
 _SHARE_OF_THE_BEST = 0.55
 _SHARE_OF_THE_TOPIC = 0.6
 
@@ -46,7 +45,7 @@ def relevant_files(
     holders = Counter(term for scan in scans for term in scan.mentions)
     weights = {term: math.log(1 + (len(scans) + 1) / (holders[term] + 1)) for term in topic.terms}
     scores = {
-        scan: scan.score(weights) * _standing(files[scan.source.path], topic)
+        scan: scan.score(weights) * _purpose_weight(files[scan.source.path], topic)
         for scan in scans
         if scan.mentions or scan.in_path
     }
@@ -130,13 +129,13 @@ def _lines_with(term: bytes, content: bytes) -> Iterator[int]:
         end = content.find(b"\n", found)
 
 
-def _standing(purpose: Purpose, topic: Topic) -> float:
+def _purpose_weight(purpose: Purpose, topic: Topic) -> float:
     is_wanted = {
         Purpose.SOURCE: True,
         Purpose.TEST: topic.is_about_tests,
         Purpose.DOCUMENT: topic.is_about_documents,
     }
-    return 1 if is_wanted.get(purpose) else _SIDELINE
+    return 1 if is_wanted.get(purpose) else _OFF_TOPIC_WEIGHT
 
 
 def _symbol_score(

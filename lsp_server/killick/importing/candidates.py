@@ -1,19 +1,21 @@
-"""What a reader finds in a source, before anything is decided about it."""
+"""What a reader finds in a source, and what becomes of it."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from killick.base.errors import KillickError
 from killick.base.times import FOREVER, format_time, parse_time
 from killick.code.source import LARGEST_PARSED_FILE
 from killick.code.text import Text
+from killick.evidence.verdicts import Verdict
 from killick.memory.record import Kind
 from killick.recall.conflict_keys import fact_key
 
 UNCHECKED_CONFIDENCE = 0.6
 LARGEST_EXPORT = 2**30
+Fate = Literal["imported", "known", "older", "left-out", "conflict", "failed"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Candidate:
     is_lasting: bool = False
     """A rule, a decision or a preference, which age does not make doubtful."""
     is_personal: bool = False
-    gist: str = ""
+    bare_claim: str = ""
     """The claim without the headings put before it, which may be renamed."""
     subject: str = ""
     key: str = ""
@@ -98,3 +100,13 @@ def date_of(key: str, value: object) -> datetime | None:
     if (moment := parse_time(value) if isinstance(value, str) else None) is None:
         raise KillickError(f"`{key}` is {value!r}, not a date such as 2026-12-01")
     return moment
+
+
+class Outcome(NamedTuple):
+    fate: Fate
+    origin: str
+    claim: str = ""
+    """Empty for a failure, which may be a secret."""
+    reason: str = ""
+    verdict: Verdict | None = None
+    is_personal: bool = False

@@ -8,9 +8,8 @@ from killick.base.errors import KillickError
 from killick.base.progress import Progress, tracked
 from killick.code.view import View
 from killick.evidence.verdicts import Verdict
-from killick.importing.candidates import Candidate, Fault
+from killick.importing.candidates import Candidate, Fault, Outcome
 from killick.importing.caution import CautiousProject
-from killick.importing.outcomes import Outcome
 from killick.importing.readers.facts import with_latest_only
 from killick.importing.rehearsal import Rehearsal
 from killick.importing.sources import read

@@ -13,7 +13,7 @@ from killick.recall.conflict_keys import fact_key
 class Provenance:
     def __init__(self, memories: Sequence[Memory], batch: Sequence[Candidate]) -> None:
         self._by_claim: dict[str, Memory] = {}
-        self._by_gist: dict[tuple[str, str], Memory] = {}
+        self._by_bare_claim: dict[tuple[str, str], Memory] = {}
         self._by_value: dict[tuple[str, str], Memory] = {}
         self._by_slot: dict[str, list[Memory]] = defaultdict(list)
         claims = {_wording(each.claim) for each in batch}
@@ -25,7 +25,7 @@ class Provenance:
                 self._by_claim.setdefault(memory.seal.claim, memory)
             if memory.origin and claim not in claims:  # Perhaps its heading was renamed.
                 for context in re.finditer("^|: ", claim):
-                    self._by_gist[_place(memory.origin)[0], claim[context.end() :]] = memory
+                    self._by_bare_claim[_place(memory.origin)[0], claim[context.end() :]] = memory
             if memory.key:
                 self._by_value[fact_key(memory.subject, memory.key), memory.value] = memory
             for slot in _slots(memory) if memory.origin and memory.is_active else ():
@@ -36,7 +36,9 @@ class Provenance:
             self._by_value.get((candidate.slot, encode(candidate.value)))
             or self._by_claim.get(_wording(candidate.claim))
             or self._by_claim.get(claim_hash(candidate.claim))
-            or self._by_gist.get((_place(candidate.origin)[0], _wording(candidate.gist)))
+            or self._by_bare_claim.get(
+                (_place(candidate.origin)[0], _wording(candidate.bare_claim))
+            )
         )
 
     def holders_of(self, fact: Candidate) -> list[Memory]:

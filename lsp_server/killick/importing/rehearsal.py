@@ -8,9 +8,8 @@ from killick.base.errors import KillickError
 from killick.code.view import View
 from killick.engine.transaction import Transaction
 from killick.evidence.judge import Judge
-from killick.importing.candidates import Candidate
+from killick.importing.candidates import Candidate, Fate, Outcome
 from killick.importing.caution import without_mere_names
-from killick.importing.outcomes import Fate, Outcome
 from killick.importing.provenance import Provenance
 from killick.memory.memory_set import MemorySet
 from killick.memory.note import Note

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import get_args
 
+from killick.importing.candidates import Fate, Outcome
 from killick.importing.discovery import Find
-from killick.importing.outcomes import Fate, Outcome
 from killick.render.payloads import Payload
 from killick.render.text import counted, flags, memories, one_line
 

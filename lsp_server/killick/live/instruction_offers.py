@@ -25,7 +25,7 @@ class Fix(NamedTuple):
     is_preferred: bool = False
 
 
-class Keepsake(NamedTuple):
+class LineMemory(NamedTuple):
     """A memory that a line could become."""
 
     title: str
@@ -64,7 +64,7 @@ def definitions_at(instructions: Instructions, path: str, point: Point) -> list[
     ]
 
 
-def keepsake_at(instructions: Instructions, path: str, line: int) -> Keepsake | None:
+def memory_at(instructions: Instructions, path: str, line: int) -> LineMemory | None:
     """None for a line that names nothing to anchor it to, or something that is dead."""
     view = instructions.view()
     if (notes := view.source(path)) is None or not anchors_at(view, notes, line):
@@ -74,7 +74,7 @@ def keepsake_at(instructions: Instructions, path: str, line: int) -> Keepsake | 
     if any(each.file == path and each.line in lines for each in dead):
         return None
     short = claim if len(claim) <= _LONGEST_TITLE else f"{claim[: _LONGEST_TITLE - 1]}…"
-    return Keepsake(one_line(f"Remember this line: {short}"), claim)
+    return LineMemory(one_line(f"Remember this line: {short}"), claim)
 
 
 def anchors_at(view: View, notes: Source, line: int) -> list[str]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from killick.code import git
 from killick.code.buffers import Buffers
 from killick.code.disk import Disk
 from killick.code.source import Source
@@ -23,12 +24,15 @@ from killick.lint import (
     is_instruction_file,
     references_in,
 )
+from killick.lint.files import has_own_instructions, home_of
 from killick.lint.history.names import new_spelling, place_of, takes_away
 from killick.live.half_typed import is_half_typed
 from killick.live.shift import Shift, changed_lines
 from killick.render.text import one_line
 
 _WORD = re.compile(r"\w+")
+_Answers = dict[tuple[str, str, int, str], tuple[Reference, Finding | None]]
+"""By file, the words of the line, column and meaning: all that stays when lines shift."""
 
 
 class Spot(NamedTuple):
@@ -52,11 +56,7 @@ class Notice:
         return self.spot.source is not self.reference.source
 
 
-_Answers = dict[tuple[str, str, int, str], tuple[Reference, Finding | None]]
-"""By file, the words of the line, column and meaning: all that stays when lines shift."""
-
-
-class _ThriftyChecker(Checker):
+class _CachingChecker(Checker):
     def __init__(self, view: View, past: Past, earlier: _Answers) -> None:
         super().__init__(view, past)
         self._earlier = earlier
@@ -167,7 +167,7 @@ class Instructions:
 
     def _survey(self) -> Iterator[Notice]:
         view = self.view()
-        checker = _ThriftyChecker(view, self._past, self._answers)
+        checker = _CachingChecker(view, self._past, self._answers)
         edits = list(self._edits(view))
         for notes in filter(None, map(view.source, self.files)):
             for finding in checker.check(notes.path):
@@ -201,3 +201,21 @@ class Instructions:
                 gap = Spot(shown, Shift(old.text, shown.text).gap(span))
                 yield Notice(gap, message, finding, home)
                 return
+
+
+def root_of_workspace(folder: Path) -> Path | None:
+    """None for a folder outside git that shows no such file, since it may be huge to search."""
+    return _repository(folder) or (folder if has_own_instructions(folder) else None)
+
+
+def root_of_file(file: Path) -> Path | None:
+    """None for the user's own notes in their home folder, which speak of no one project."""
+    home = Path(home_of(file.as_posix()))
+    is_personal = Path.home().resolve() in (home, home.parent) and not (home / ".git").exists()
+    return _repository(home) or (None if is_personal else home)
+
+
+def _repository(folder: Path) -> Path | None:
+    top = git.top_level(folder)
+    # Some people keep their home folder in git, for its settings.
+    return None if top == Path.home().resolve() else top

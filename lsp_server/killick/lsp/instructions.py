@@ -10,8 +10,7 @@ from killick.code.text import Text
 from killick.lint import is_instruction_file
 from killick.live import instruction_offers
 from killick.live.instruction_offers import Fix
-from killick.live.instruction_roots import root_of_file, root_of_workspace
-from killick.live.instructions import Instructions, Notice, Spot
+from killick.live.instructions import Instructions, Notice, Spot, root_of_file, root_of_workspace
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
 
@@ -94,7 +93,7 @@ class InstructionFiles:
                 yield self._quick_fix(project.root, fix)
             if not (is_asked_for and is_instruction_file(path)):
                 continue
-            if keepsake := instruction_offers.keepsake_at(project, path, span.start.line):
+            if keepsake := instruction_offers.memory_at(project, path, span.start.line):
                 title, claim = keepsake
                 argument = {"uri": uri, "range": params.range, "claim": claim, "references": True}
                 command = types.Command(title, "killick.remember", arguments=[argument])

@@ -1,12 +1,14 @@
 """Choosing a project's starter memories: few, useful and verified."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from killick.base import times
 from killick.base.credentials import find_credential
 from killick.base.errors import KillickError
+from killick.code.purposes import FOREIGN
 from killick.code.view import View
 from killick.evidence.judge import Judge
 from killick.evidence.sealing import seal_new
@@ -14,15 +16,17 @@ from killick.memory.memory_set import MemorySet
 from killick.memory.record import Memory
 from killick.onboarding.ecosystems import LANGUAGES, ROOT_ONLY
 from killick.onboarding.folder import Folder
-from killick.onboarding.proposals import Proposal, Topic
+from killick.onboarding.proposals import SOURCE, Proposal, Topic
+from killick.project import Project
+from killick.trust.conflicts import Conflicts
 
 MOST_PROPOSALS = 20
-_ASIDE = re.compile(
+_AUXILIARY = re.compile(
     r"\..*|docs?|website|site|.*(?:test|example|sample|demo|bench|fuzz|fixture|template).*"
-    r"|vendor.*|third.?party|external|deps|scripts|tools|build.*",
+    r"|external|deps|scripts|tools|build.*",
     re.IGNORECASE,
 )
-_SHELVES = ("apps", "services", "packages")
+_PACKAGE_FOLDERS = ("apps", "services", "packages")
 
 
 def survey(view: View) -> list[Proposal]:
@@ -37,10 +41,10 @@ def _proposals(view: View) -> Iterator[Proposal]:
     root = Folder(view, "")
     at_root = {ecosystem: list(ecosystem(root)) for ecosystem in (*ROOT_ONLY, *LANGUAGES)}
     yield from sorted((each for found in at_root.values() for each in found), key=_by_topic)
-    # A language whose tests run from the root needs no tour of its modules.
-    untold = [e for e in LANGUAGES if not any(each.topic is Topic.TEST for each in at_root[e])]
+    # A language whose tests run from the root needs no proposals for its modules.
+    untested = [e for e in LANGUAGES if not any(each.topic is Topic.TEST for each in at_root[e])]
     parts = [Folder(view, path) for path in sorted(view.folders()) if _may_be_a_part(path)]
-    below = (each for folder in parts for ecosystem in untold for each in ecosystem(folder))
+    below = (each for folder in parts for ecosystem in untested for each in ecosystem(folder))
     yield from sorted((each for each in below if each.topic <= Topic.ENTRY), key=_by_topic)
 
 
@@ -50,7 +54,8 @@ def _by_topic(proposal: Proposal) -> Topic:
 
 def _may_be_a_part(path: str) -> bool:
     parent, _, name = path.rpartition("/")
-    return bool(name) and parent in ("", *_SHELVES) and not _ASIDE.fullmatch(name)
+    is_own = not (_AUXILIARY.fullmatch(name) or FOREIGN.search(f"{path}/"))
+    return bool(name) and parent in ("", *_PACKAGE_FOLDERS) and is_own
 
 
 def _is_wrapped(proposal: Proposal, others: list[Proposal]) -> bool:
@@ -73,3 +78,18 @@ def _verifies(judge: Judge, proposal: Proposal) -> bool:
     # A file that a build has left here would be missing in a fresh clone.
     is_portable = {each.path for each in verdict.anchors} <= set(judge.view.paths())
     return verdict.is_verified and is_portable
+
+
+def unknown(project: Project, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
+    """Those not yet saved or turned down. A fact that has changed replaces its stale memory."""
+    memories = project.memories()
+    others = Conflicts(each for each in memories if each.source != SOURCE)
+    replaced = {old for each in memories if each.source == SOURCE for old in each.supersedes}
+    latest = {m.origin: m for m in memories if m.source == SOURCE and m.id not in replaced}
+    for proposal in proposals:
+        if (earlier := latest.get(proposal.origin)) is None:
+            conflicts = others.with_(Memory("", proposal.claim, anchors=proposal.anchors))
+            if not any(each.relation == "duplicates" for each in conflicts):
+                yield proposal
+        elif earlier.is_active and project.get(earlier.id).is_broken:
+            yield replace(proposal, supersedes=(earlier.id,))

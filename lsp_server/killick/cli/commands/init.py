@@ -5,8 +5,8 @@ from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.engine.workspace import named_root
 from killick.hosts.setup import report
+from killick.hosts.setup.catalog import host_in
 from killick.hosts.setup.plan import Plan
-from killick.hosts.setup.survey import host_in
 from killick.project import Project
 from killick.render import text
 

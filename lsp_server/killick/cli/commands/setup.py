@@ -5,9 +5,8 @@ from killick.base.errors import NoStoreError
 from killick.cli.output import Exit, show
 from killick.engine.workspace import named_root
 from killick.hosts.setup import report
-from killick.hosts.setup.catalog import HOSTS
+from killick.hosts.setup.catalog import HOSTS, host_in
 from killick.hosts.setup.plan import Plan
-from killick.hosts.setup.survey import host_in
 from killick.project import Project
 from killick.recall import semantic
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from killick.base.errors import KillickError
 from killick.engine.workspace import named_root
 from killick.evidence.advice import FragileAnchor
-from killick.hosts.doctor import configuration, grammars, programs, store
+from killick.hosts.doctor import checks, programs
 from killick.hosts.doctor.findings import Finding, fault
 from killick.project import Project
 
@@ -22,20 +22,20 @@ class Diagnosis:
 
 
 def diagnose(folder: str | None) -> Diagnosis:
-    findings, anchors = list(grammars.check()), []
+    findings, anchors = list(checks.check_grammars()), []
     can_parse = all(each.state == "ok" for each in findings)
     root = named_root(folder) or Path.cwd().resolve()
     try:
         project = Project(folder)
         root = project.root
-        findings += store.check_folders(project)
+        findings += checks.check_folders(project)
         if can_parse:
-            findings += store.check_memories(project)
+            findings += checks.check_memories(project)
             anchors = project.fragile_anchors()
     except KillickError as error:
         cause, _, advice = str(error).partition("; ")
         findings.append(fault("store", cause, advice or "mend that path, or name another by --dir"))
     if root.is_dir():
-        findings += configuration.check(root)
+        findings += checks.check_hosts(root)
         findings += programs.check(root)
     return Diagnosis(findings, anchors)

@@ -1,16 +1,18 @@
 """The user's files: read without losing a byte, and written all together or not at all."""
 
 import codecs
+import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from killick.base.atomic import replace_file
 from killick.base.errors import KillickError
 from killick.hosts.setup.formats.lines import MalformedError
+from killick.userdata.folders import cache_folder
 
 _ENCODINGS = {
     codecs.BOM_UTF8: ("utf-8", "surrogateescape"),
@@ -96,3 +98,32 @@ def save_all(versions: Sequence[tuple[File, File]]) -> None:
             for old, _ in versions[:count]:
                 old.save()
             raise KillickError(f"cannot write {new.path}: {error.strerror}") from error
+
+
+def keep_original(original: File, edited: File) -> None:
+    """For a file that removing killick's entries would not restore, as with an empty `"hooks": {}`.
+
+    It is kept in the user's cache under the new content, so it no longer applies after an edit.
+    Without it, a removal is still right, if not to the byte.
+    """
+    with suppress(OSError):
+        _original_path(edited).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _original_path(edited).write_bytes(original.data or b"")
+
+
+def forget_original(edited: File) -> None:
+    with suppress(OSError):
+        _original_path(edited).unlink()
+
+
+def original_of(edited: File) -> File:
+    """The file itself, if none is kept."""
+    try:
+        return replace(edited, data=_original_path(edited).read_bytes())
+    except OSError:
+        return edited
+
+
+def _original_path(edited: File) -> Path:
+    digest = hashlib.sha256(os.fsencode(edited.path) + b"\0" + (edited.data or b""))
+    return cache_folder(edited.root) / "originals" / digest.hexdigest()[:32]

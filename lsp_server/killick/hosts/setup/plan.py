@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from killick.base.errors import KillickError
-from killick.hosts.setup import originals, survey
-from killick.hosts.setup.catalog import Host
-from killick.hosts.setup.files import File, save_all
+from killick.hosts.setup.catalog import Host, objection, personal_remarks, sharer_of
+from killick.hosts.setup.files import File, forget_original, keep_original, original_of, save_all
 from killick.hosts.setup.parts import Part
 
 
@@ -50,9 +49,9 @@ class Plan:
     def connect(self, host: Host) -> None:
         self.add(host.parts)
         for part in host.parts:
-            if objection := survey.objection(host, part, file := self._read(part.path)):
-                self._remark(file, objection)
-        self.remarks += survey.personal_remarks(self.root, host)
+            if reason := objection(host, part, file := self._read(part.path)):
+                self._remark(file, reason)
+        self.remarks += personal_remarks(self.root, host)
         if not shutil.which("killick"):
             self.remarks.append(f"killick is not on PATH, where {host.title} will look for it")
 
@@ -61,10 +60,10 @@ class Plan:
             old = self._read(part.path)
             with old.named_in_errors():
                 is_notes = part is host.notes and part.is_in(old.text)
-                if is_notes and (sharer := survey.sharer_of(old, host)):
+                if is_notes and (sharer := sharer_of(old, host)):
                     self._remark(old, f"the notes stay, since {sharer.title} reads them too")
                     continue
-                original = originals.original_of(old)
+                original = original_of(old)
                 new = original.with_text(part.remove(original.text))
                 if part.is_in(new.text):
                     self._remark(new, "a killick entry that setup did not write is left as it is")
@@ -73,10 +72,10 @@ class Plan:
     def apply(self) -> None:
         save_all([(each.old, each.new) for each in self.changes])
         for each in self.changes:
-            originals.forget(each.old)
+            forget_original(each.old)
             is_addition = each.part.is_in(each.new.text) and not each.part.is_in(each.old.text)
             if is_addition and each.new.with_text(each.part.remove(each.new.text)) != each.old:
-                originals.keep(each.old, each.new)
+                keep_original(each.old, each.new)
 
     def _read(self, path: str) -> File:
         """As planned so far, since two names may be links to one file."""

@@ -44,7 +44,7 @@ def _candidate(file: File) -> Candidate:
         line = next(entry.line for entry in document.entries if entry.key.lower() == "at")
         raise FormatError(str(error), line) from error
     opening, _, details = document.body.strip().partition("\n\n")
-    gist, rest = claim_and_rest(opening)
+    bare_claim, rest = claim_and_rest(opening)
     # A recalled line shows no tags, so a doubt has to stand in the claim itself.
     doubts = [each for each in (voice, stance) if _UNSURE.match(each.lower())]
     subjects = [part.strip() for each in values.get("subjects", ()) for part in each.split(",")]
@@ -52,14 +52,14 @@ def _candidate(file: File) -> Candidate:
     kinds = (kind for start, kind in _KINDS.items() if stance.lower().startswith(start))
     kind: Kind = "fact" if doubts else next(kinds, "fact")
     return Candidate(
-        f"Unconfirmed ({', '.join(doubts)}): {gist}" if doubts and gist else gist,
+        f"Unconfirmed ({', '.join(doubts)}): {bare_claim}" if doubts and bare_claim else bare_claim,
         "#".join([file.name, *(each for each in values.get("id", ()) if each != file.path.stem)]),
         body=paragraphs(rest, details),
         tags=(*subjects, *labels),
         created=created,
         kind=kind,
         is_lasting=kind != "fact",
-        gist=gist,
+        bare_claim=bare_claim,
         objection=f'its stance is "{stance}"' if _WITHDRAWN.match(stance.lower()) else "",
     )
 

@@ -43,14 +43,14 @@ def read(file: File, checker: Checker) -> Iterator[Candidate]:
             # A title such as "AGENTS.md" adds nothing, unlike "What never to do".
             is_idle = block.heading == title and not _RULE.search(block.heading)
             context = [scope, "" if is_idle else _NUMBERING.sub("", block.heading), *block.lead_ins]
-            gist, rest = claim_and_rest(block.text)
-            claim = ": ".join([*(each.rstrip(":. ") for each in context if each), gist])
+            bare_claim, rest = claim_and_rest(block.text)
+            claim = ": ".join([*(each.rstrip(":. ") for each in context if each), bare_claim])
             yield Candidate(
                 claim,
                 file.at(block.lines.start),
                 body=paragraphs(rest, *(_fenced(each) for each in details)),
                 is_lasting=_RULE.search(claim) is not None,
-                gist=gist,
+                bare_claim=bare_claim,
                 objection=_objection([block, *details], dead),
             )
 

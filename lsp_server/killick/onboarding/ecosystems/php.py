@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from killick.onboarding.folder import Folder, inside
-from killick.onboarding.proposals import Proposal, Topic
-from killick.onboarding.tasks import everyday
+from killick.onboarding.proposals import Proposal, Topic, everyday
 
 _MANIFEST = "composer.json"
 _TOOLS = (

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from killick.onboarding.folder import Folder, inside
-from killick.onboarding.proposals import Proposal, Topic
-from killick.onboarding.tasks import everyday
+from killick.onboarding.proposals import Proposal, Topic, everyday
 
 _MANIFEST = "pyproject.toml"
 _LOCKS = {"uv.lock": "uv sync", "poetry.lock": "poetry install", "pdm.lock": "pdm install"}

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from killick.evidence.kinds.contains import line_pattern
 from killick.onboarding.folder import Folder, is_quotable
-from killick.onboarding.proposals import Proposal
-from killick.onboarding.tasks import everyday
+from killick.onboarding.proposals import Proposal, everyday
 
 # Each runner's files, and the line that opens a rule which takes no arguments.
 _RUNNERS = {

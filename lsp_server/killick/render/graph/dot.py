@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from killick.render import text
-from killick.render.graph.conditions import condition_of
-from killick.render.graph.network import Network
+from killick.render.graph.network import Network, condition_of
 from killick.results.teamwork import Graph
 
 _LINE, _MOST_LINES = 44, 12

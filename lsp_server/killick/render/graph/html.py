@@ -8,10 +8,8 @@ from importlib.resources import files
 from string import Template
 
 from killick.render import text
-from killick.render.graph.conditions import MEANINGS
-from killick.render.graph.data import payload
 from killick.render.graph.layout import lay_out
-from killick.render.graph.network import Network
+from killick.render.graph.network import MEANINGS, Network, payload
 from killick.results.teamwork import Graph
 
 _STYLES = ("theme.css", "page.css", "map.css", "panel.css")

@@ -8,7 +8,7 @@ from killick.render.graph.network import Network
 from killick.render.graph.packing import Circle, Pack, enclosing
 
 LOOSE, GAPS = "loose", "gaps"
-"""The islands of the memories that have no place, and of the gaps."""
+"""The groups of the memories that have no place, and of the gaps."""
 
 _MARK_ROOM = 1.4
 _STRETCH = 1.5
@@ -30,16 +30,16 @@ class Body:
 
 def lay_out(network: Network) -> Iterator[dict[str, object]]:
     """Every body, after the one around it."""
-    islands = _islands(network)
-    for island in islands:
-        _fill(island)
-    _arrange(islands, network)
-    _turn_to_fit(islands)
-    for island in islands:
-        yield from _flattened(island, None, 0)
+    groups = _top_level(network)
+    for group in groups:
+        _fill(group)
+    _arrange(groups, network)
+    _turn_to_fit(groups)
+    for group in groups:
+        yield from _flattened(group, None, 0)
 
 
-def _islands(network: Network) -> list[Body]:
+def _top_level(network: Network) -> list[Body]:
     homes: dict[str, str] = {}
     for edge in network.edges:
         if edge.type in ("anchor", "subject"):
@@ -65,8 +65,8 @@ def _islands(network: Network) -> list[Body]:
         parts = inside(node)
         if node not in linked and place.type == "declaration" and len(parts) < 2:
             return [_prefixed(each, f"{place.name}.") for each in parts]
-        is_corridor = place.type == "folder" and len(parts) == 1 and not parts[0].is_mark
-        if node not in linked and node not in anchored and is_corridor:
+        only_leads_on = place.type == "folder" and len(parts) == 1 and not parts[0].is_mark
+        if node not in linked and node not in anchored and only_leads_on:
             return [_prefixed(parts[0], f"{place.name}/")]
         return [Body(node, place.name, parts)]
 
@@ -99,12 +99,12 @@ def _room(body: Body) -> float:
     return _MARK_ROOM if body.is_mark else body.radius * 1.02 + 0.45
 
 
-def _arrange(islands: list[Body], network: Network) -> None:
-    """The code in the middle, and each subject on the shore nearest to what it is tied to."""
-    island_of = {part.node: island for island in islands for part in _all(island)}
+def _arrange(groups: list[Body], network: Network) -> None:
+    """The code in the middle, and each subject at the edge, nearest to what it is tied to."""
+    group_of = {part.node: group for group in groups for part in _all(group)}
     neighbours: dict[str, list[Body]] = defaultdict(list)
     for edge in network.edges:
-        one, other = island_of.get(edge.source), island_of.get(edge.target)
+        one, other = group_of.get(edge.source), group_of.get(edge.target)
         if one and other and one is not other:
             neighbours[one.node].append(other)
             neighbours[other.node].append(one)
@@ -112,29 +112,29 @@ def _arrange(islands: list[Body], network: Network) -> None:
     def is_code(body: Body) -> bool:
         return body.node.startswith("code:")
 
-    size = sum(each.radius**2 for each in islands) ** 0.5
+    size = sum(each.radius**2 for each in groups) ** 0.5
     pack, placed = Pack(_STRETCH), set[str]()
-    for island in sorted(islands, key=lambda each: (not is_code(each), -round(each.radius, 6))):
-        ties = [each.offset for each in neighbours[island.node] if each.node in placed]
-        near = sum(ties) / len(ties) if ties and not is_code(island) else None
-        # A link needs open water for its arrow and its label.
-        water = 2.6 if island.node.startswith("subject:") and neighbours[island.node] else 0.6
-        island.offset = pack.add(island.radius + water + size * 0.015, near).centre
-        placed.add(island.node)
+    for group in sorted(groups, key=lambda each: (not is_code(each), -round(each.radius, 6))):
+        ties = [each.offset for each in neighbours[group.node] if each.node in placed]
+        near = sum(ties) / len(ties) if ties and not is_code(group) else None
+        # A link needs room for its arrow and its label.
+        margin = 2.6 if group.node.startswith("subject:") and neighbours[group.node] else 0.6
+        group.offset = pack.add(group.radius + margin + size * 0.015, near).centre
+        placed.add(group.node)
 
 
-def _turn_to_fit(islands: list[Body]) -> None:
+def _turn_to_fit(groups: list[Body]) -> None:
     """To the angle at which a wide window shows them largest."""
 
     def room_needed(turn: complex) -> float:
-        spots = [(each.offset * turn, each.radius) for each in islands]
+        spots = [(each.offset * turn, each.radius) for each in groups]
         width = max(at.real + r for at, r in spots) - min(at.real - r for at, r in spots)
         height = max(at.imag + r for at, r in spots) - min(at.imag - r for at, r in spots)
         return round(max(width / _STRETCH, height), 6)
 
-    turn = min(_TURNS, key=room_needed) if islands else 1
-    for island in islands:
-        island.offset *= turn
+    turn = min(_TURNS, key=room_needed) if groups else 1
+    for group in groups:
+        group.offset *= turn
 
 
 def _all(body: Body) -> Iterator[Body]:

@@ -1,19 +1,64 @@
-"""Whether each host's files register the server and the hooks. No command in them is run."""
+"""Whether the grammars load, the store can be used, and the hosts are set up."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from killick.base.errors import KillickError
+from killick.code.languages import TABLES, load
+from killick.code.syntax.parsing import parse
 from killick.hosts.doctor.findings import Finding, advice, fault, ok
-from killick.hosts.setup.catalog import HOSTS, Host
+from killick.hosts.setup.catalog import HOSTS, Host, objection, personal_remarks
 from killick.hosts.setup.files import File
-from killick.hosts.setup.parts import Part
-from killick.hosts.setup.parts.hooks import Hooks
-from killick.hosts.setup.survey import objection, personal_remarks
+from killick.hosts.setup.parts import Hooks, Part
+from killick.project import Project
+from killick.render import text
+from killick.userdata.folders import cache_home, data_home
 
 
-def check(root: Path) -> Iterator[Finding]:
+def check_grammars() -> Iterator[Finding]:
+    faults = list(filter(None, map(_grammar_fault, TABLES)))
+    yield from faults or [ok("grammars", f"all {len(TABLES)} load")]
+
+
+def _grammar_fault(table: str) -> Finding | None:
+    language = load(table)
+    try:
+        parse(b"", language)
+    # A grammar built for another tree-sitter raises ValueError.
+    except (ImportError, AttributeError, ValueError) as error:
+        package = language.grammar.partition(":")[0].replace("_", "-")
+        message = f"the {language.name} grammar does not load ({error})"
+        return fault("grammars", message, f"reinstall killick, which pins the right {package}")
+    return None
+
+
+def check_folders(project: Project) -> Iterator[Finding]:
+    if not _can_write_in(folder := project.store / "memories"):
+        yield fault("store", f"{folder} cannot be written", "make it a folder that you may write")
+    for folder in (data_home(), cache_home()):
+        if not _can_write_in(folder):
+            mend = "set KILLICK_HOME to a folder that you may write"
+            yield fault("store", f"{folder} cannot be written", mend)
+
+
+def check_memories(project: Project) -> Iterator[Finding]:
+    report = project.verify()
+    yield ok("store", f"{text.memories(len(report.memories), 'active')} in {project.store}")
+    for problem in report.problems:
+        yield fault("store", str(problem), "correct the file, or delete it")
+    if broken := sum(each.is_broken for each in report.memories):
+        yield advice("store", text.memories(broken, "stale"), "run `killick verify` to see why")
+
+
+def _can_write_in(folder: Path) -> bool:
+    nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
+    return os.access(nearest, os.W_OK | os.X_OK) and nearest.is_dir()
+
+
+def check_hosts(root: Path) -> Iterator[Finding]:
+    """Whether their files register the server and the hooks. No command in them is run."""
     connected = {name: host for name, host in HOSTS.items() if _names_killick(root, host)}
     if not connected:
         mend = f"run `killick setup {'|'.join(HOSTS)}`, unless you use the plugin"
