@@ -231,7 +231,7 @@ class Symbol:
 
     @property
     def is_self_contained(self) -> bool:
-        """Whether its own text decides its shape, and nothing around it does."""
+        """Whether its fingerprint depends on its own text alone."""
         language = self.source.language
         return bool(language and language.parses_in_pieces) and None not in self._parse_hashes
 
@@ -242,7 +242,7 @@ class Symbol:
 
     @property
     def text_digest(self) -> str:
-        """Of its very bytes, where those alone decide its shape. Otherwise empty."""
+        """A digest of its bytes if it is self-contained, and otherwise empty."""
         if not self.is_self_contained:
             return ""
         return digest(b"\0".join(self._lines), 12)
@@ -316,6 +316,6 @@ class Symbol:
 
 @lru_cache(maxsize=4)
 def _tokens(symbol: Symbol) -> list[list[Token]]:
-    """Too large to keep, but what is made of them tends to be wanted together."""
+    """Tokens are too large to keep, but size, words and facts are often asked for together."""
     data, language = symbol.source.text.data, symbol.source.language
     return [tokenize(each, data, language) for each in symbol.syntax] if language else []

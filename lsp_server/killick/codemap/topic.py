@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from killick.code.names import fold, split_words
-from killick.evidence.claims.english import FUNCTION_WORDS
+from killick.evidence.claims.english import FUNCTION_WORDS, stem
 
 _NAME = re.compile(r"[^\W\d]\w*(?:'[a-z]+)?")
 _PATH = re.compile(r"[\w@./-]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|ies|ied|e[sd]?|y|(?<![su])s)$")
+_NOUN_ENDING = re.compile(r"(?<=\w{3})(?:ation|ion|ing)$")
 _DOUBLED = re.compile(r"(?<=\w\w)(\w)\1$")
 _ABOUT_BUILDING = re.compile(
     r"(?i)\b(ci|makefile|docker\w*|linters?|linting|dependencies|github actions|packaging"
@@ -26,13 +26,13 @@ _MOST_NAMESAKES = 2
 
 
 @lru_cache(maxsize=2**14)
-def stem(word: str) -> str:
-    """The start that a word's forms share: `cach` of cache, caches, cached and caching."""
-    return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
+def _root(word: str) -> str:
+    """A stem cut further, so that "logging" finds `log` and "selection" finds `select`."""
+    return _DOUBLED.sub(r"\1", _NOUN_ENDING.sub("", stem(word)))
 
 
 def _stems(words: str) -> frozenset[str]:
-    return frozenset(map(stem, words.split()))
+    return frozenset(map(_root, words.split()))
 
 
 _SMALL_TALK = _stems(
@@ -53,7 +53,7 @@ class Topic:
         rest = _ABOUT_BUILDING.sub(" ", text)
         names = [name for name in _NAME.findall(rest) if name.lower() not in FUNCTION_WORDS]
         words = (word for name in names for word in split_words(name) if _is_telling(word))
-        self.stems = list(dict.fromkeys(map(stem, words)))[:_MOST_TERMS]
+        self.stems = list(dict.fromkeys(map(_root, words)))[:_MOST_TERMS]
         self.identifiers = list(
             dict.fromkeys(name.lower() for name in names if _is_spelled_as_code(name, text))
         )[:_MOST_TERMS]
@@ -97,11 +97,13 @@ class Topic:
 
 
 def _stands_for(word: str, wanted: str) -> bool:
-    return stem(word) == wanted or (len(word) >= _SHORTEST_ABBREVIATION and wanted.startswith(word))
+    return _root(word) == wanted or (
+        len(word) >= _SHORTEST_ABBREVIATION and wanted.startswith(word)
+    )
 
 
 def _is_telling(word: str) -> bool:
-    is_empty = word in FUNCTION_WORDS or stem(word) in _SMALL_TALK
+    is_empty = word in FUNCTION_WORDS or _root(word) in _SMALL_TALK
     return len(word) >= _SHORTEST_WORD and not is_empty
 
 

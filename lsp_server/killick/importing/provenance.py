@@ -21,7 +21,7 @@ class Provenance:
         for memory in sorted(memories, key=lambda memory: memory.is_active):
             claim = _wording(memory.claim)
             self._by_claim[claim] = memory
-            if memory.seal:  # It knows the first words of a claim that was reworded by hand.
+            if memory.seal:  # It has the original wording of a claim that was edited by hand.
                 self._by_claim.setdefault(memory.seal.claim, memory)
             if memory.origin and claim not in claims:  # Perhaps its heading was renamed.
                 for context in re.finditer("^|: ", claim):

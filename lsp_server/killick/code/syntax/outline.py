@@ -20,6 +20,20 @@ _HIDDEN_WORDS = re.compile(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*
 _HIDDEN_ASIDE = re.compile(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
 """A comment, or the continued lines of a directive."""
 _LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
+_KEYWORDS = (
+    "class|const|data|def|defmacro|defmodule|defn|defp|defun|enum|fn|fun|func|function|interface|"
+    "let|local|macro|message|module|object|package|proc|procedure|record|rpc|service|struct|sub|"
+    "subroutine|table|trait|type|val|var|view"
+)
+_DECLARATION = re.compile(
+    (
+        rf"^[ \t(]*(?:\w+[ \t]+)*?(?:(?i:{_KEYWORDS})[ \t]+)+(?i:if not exists )?"
+        r"(?P<name>[A-Za-z_][\w.:-]*[\w?!]|\w)"
+        r"|^(?:export[ \t]+)?(?P<bare>[A-Za-z_][\w.-]*)[ \t]*(?:[:?+]?=|<-|:|\(\))"
+    ).encode(),
+    re.MULTILINE,
+)
+_LONGEST_LINE = 400
 
 
 def outline(syntax: Syntax, data: bytes, language: Language) -> list[Declaration]:
@@ -262,22 +276,6 @@ class _Walk:
                 last = code[-1]
             node, end = last, last.end_byte
         return node.start_byte + len(self.data[node.start_byte : end].rstrip())
-
-
-_KEYWORDS = (
-    "class|const|data|def|defmacro|defmodule|defn|defp|defun|enum|fn|fun|func|function|interface|"
-    "let|local|macro|message|module|object|package|proc|procedure|record|rpc|service|struct|sub|"
-    "subroutine|table|trait|type|val|var|view"
-)
-_DECLARATION = re.compile(
-    (
-        rf"^[ \t(]*(?:\w+[ \t]+)*?(?:(?i:{_KEYWORDS})[ \t]+)+(?i:if not exists )?"
-        r"(?P<name>[A-Za-z_][\w.:-]*[\w?!]|\w)"
-        r"|^(?:export[ \t]+)?(?P<bare>[A-Za-z_][\w.-]*)[ \t]*(?:[:?+]?=|<-|:|\(\))"
-    ).encode(),
-    re.MULTILINE,
-)
-_LONGEST_LINE = 400
 
 
 def guess_outline(text: Text) -> list[Declaration]:
