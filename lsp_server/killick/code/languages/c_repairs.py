@@ -73,7 +73,7 @@ def _comments_in_macros(
 
 
 def _conditionals(code: bytes, directives: list[re.Match[bytes]]) -> Iterator[tuple[int, int]]:
-    """`#if` and its kin, so that all branches are read, or only a first one that is unbalanced."""
+    """`#if` and the like, so that all branches are read, or only a first one that is unbalanced."""
     branches: list[list[re.Match[bytes]]] = []
     for directive in directives:
         word = directive[1]

@@ -11,7 +11,7 @@ from killick.code.languages.table import Declares, Language, Marks, Role, Spelli
 
 _FUNCTIONS = "function_declaration method_declaration method_elem func_literal function_type"
 _PACKAGE_NAME = re.compile(r"[/.]v\d+$|(?<=/)go-(?=[^/]*$)")
-"""What an import path has that its package's name by custom has not."""
+"""The parts of an import path that are usually left out of its package's name."""
 _CODING = re.compile(r"\.(?:(?:M|Unm)arshal\w*|(?:De|En)code|\w*Bind\w*|JSON)$")
 
 
@@ -93,7 +93,7 @@ def _called(call: Node) -> Sequence[Node]:
 
 
 def _coded(call: Node) -> Iterator[tuple[Node, str]]:
-    """What is encoded or decoded rests on all its fields and their tags, as a new one does."""
+    """Encoding or decoding a value depends on all its fields and tags, as making one does."""
     is_coding = _CODING.search(pick_text(call, "function"))
     return product(pick(call, "arguments/*") if is_coding else (), [CALL])
 

@@ -199,7 +199,7 @@ def _imports(root: Node) -> Iterator[Import]:
 
 
 def _exports(statement: Node) -> Iterator[Import]:
-    """The names under which a file passes on what it has under another."""
+    """The aliases under which a file exports its names."""
     if statement.type == "export_statement" and not pick(statement, "source"):
         for alias in pick(statement, ":export_clause/*/alias"):
             yield Import(text_of(alias), THIS_FILE, pick_text(alias, "../name"))

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from killick.code.languages.picks import Pick, pick
 
 CALL, ITEM = "()", "[]"
-"""The steps of a chain such as `pool.get()[0].close` that are no member's name."""
+"""The steps of a chain such as `pool.get()[0].close` that are not member names."""
 EVERY_MEMBER = "*"
 
 
@@ -24,11 +24,11 @@ class Import(NamedTuple):
 
 
 THIS_FILE = "<this file>"
-"""The module of an `Import` that only gives one of the file's own names another."""
+"""The module of an `Import` that is only an alias for one of the file's own names."""
 
 
 class Step(NamedTuple):
-    """How a node goes on from another: to a member of it, a call of it, both or neither."""
+    """One link of a chain such as `a.b()`: a member access, a call, both or neither."""
 
     base: Pick
     member: Pick | None = None
@@ -145,7 +145,7 @@ class Scoping:
     sees_members: Literal["always", "outside bodies", "never"] = "never"
     """Where a bare name can mean a member of the class around it."""
     constructors: frozenset[str] = frozenset()
-    """Besides a method that is named as its class is."""
+    """The names of constructors, besides a method that has its class's name."""
     special_members: str = ""
     """Matches the methods that the language calls without naming them."""
     field_prefix: str = ""

@@ -20,7 +20,7 @@ def read(file: File) -> Iterator[Entry]:
 
 
 def with_latest_only(batch: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Objects to the earlier values of each key, whichever files they are from."""
+    """Marks the earlier values of each key as left out, whichever files they are from."""
     latest: dict[str, Candidate] = {}
     for fact in (each for each in batch if each.key):
         if not ((rival := latest.get(fact.slot)) and fact.is_older_than(rival.created)):
