@@ -2,9 +2,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from tests.support.hooks import context_for
 from tests.support.repo import CART, CLAIM, TOTAL
-
-from killick.hosts.hook.events import read_event
 
 QUESTION = "how much can the cart total take off?"
 

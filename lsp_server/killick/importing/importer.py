@@ -10,8 +10,7 @@ from killick.code.view import View
 from killick.engine.saving import Saved, attempt, receipt
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.verdicts import Verdict
-from killick.importing.candidates import Candidate, Fault
-from killick.importing.outcomes import Outcome
+from killick.importing.candidates import Candidate, Fault, Outcome
 from killick.importing.readers.facts import with_latest_only
 from killick.importing.rehearsal import Rehearsal, cautious
 from killick.importing.sources import read

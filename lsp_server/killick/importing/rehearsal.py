@@ -10,8 +10,7 @@ from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction
 from killick.engine.workspace import Workspace
 from killick.evidence.sealing import KeptPins
-from killick.importing.candidates import Candidate
-from killick.importing.outcomes import Fate, Outcome
+from killick.importing.candidates import Candidate, Fate, Outcome
 from killick.importing.prose import sentences
 from killick.importing.provenance import Provenance
 from killick.memory.note import Note

@@ -1,0 +1,148 @@
+"""Whether a name is dead, and what it is called now."""
+
+import re
+
+from killick.code.resolving.resolve import ancestors
+from killick.code.source import Source, Symbol
+from killick.lint.checks.expected_names import ExpectedNames
+from killick.lint.context.inquiry import Inquiry
+from killick.lint.context.resolver import declared_in, is_code, is_recorded, is_settings
+from killick.lint.context.wording import may_be_foreign
+from killick.lint.extract.references import Reference, is_spelled_as_code
+from killick.lint.files import is_auxiliary
+from killick.lint.findings import Finding, in_commit
+from killick.lint.history.names import NameHistory
+
+_NAMED_BY_PATH = (".py", ".java", ".kt", ".scala", ".rs")
+_SETTING = r"""(?<!\w=)["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
+"""As a string, a key or a variable. Any other use may be of a library's name."""
+_VALUE = r"""(?<![\w.])(?!class)\w+(?: =|:) ["']{0}["']"""
+"""As the value of a constant or a key. Other strings with hyphens name packages and styles."""
+_ANY_USE = r"\b{0}\b"
+
+
+class NameCheck:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
+        self.history, self.expected = NameHistory(inquiry), ExpectedNames(inquiry)
+
+    def check_name(self, reference: Reference) -> Finding | None:
+        found = self._judge_name(reference)
+        if found and found.level == "dead" and self.resolver.is_in_dependency(reference.parts):
+            return self.inquiry.unresolved(reference)
+        return None if found and self._names_successor(found) else found
+
+    def check_word(self, word: Reference) -> Finding | None:
+        """Only history can show that a word was meant as a name, so it is never unresolved."""
+        text = word.meaning
+        if self.resolver.is_mentioned(text) or self._is_known(text):
+            return None
+        if self.inquiry.wording(word).knows_absence:
+            return None
+        if text.isupper() and word.setting == "code":
+            found = self._lost_word(word, text)
+        elif "-" in text:
+            found = self.history.since_writing(
+                word, text, lambda old: _has(old, text, _VALUE), _is_program
+            )
+        else:
+            found = self.history.since_writing(
+                word, text, lambda old: declared_in(old, (text,)), _is_program
+            )
+        return None if found and self.resolver.is_in_dependency((text,)) else found
+
+    def _names_successor(self, found: Finding) -> bool:
+        fresh = set(re.findall(r"\w+", found.suggestion or "")) - set(found.reference.parts)
+        return any(fresh.intersection(e.parts) for e in self.inquiry.beside(found.reference, 0))
+
+    def _judge_name(self, reference: Reference) -> Finding | None:
+        parts, leaf = reference.parts, reference.parts[-1]
+        if not self.inquiry.relies_on(reference) or self.resolver.modules(parts):
+            return None
+
+        def declares(source: Source) -> list[Symbol]:
+            return declared_in(source, parts)
+
+        if found := self.history.uncommitted(reference):
+            return found
+        if found := self._lost_module(reference):
+            return found
+        if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
+            if self._has_member(owners, leaf):
+                return None
+            is_open = any(map(self._has_foreign_base, owners))
+            may_inherit = is_open and self.resolver.is_used(leaf)
+            found = None if may_inherit else self.history.since_writing(reference, leaf, declares)
+            if not (found or is_open) and self.expected.member_must_exist(reference, owners):
+                return Finding(reference, "dead", f"is not a member of `{parts[-2]}`")
+            return found or self.inquiry.unresolved(reference)
+        if not (unknown := [each for each in parts if not self._is_known(each)]):
+            return None
+        telling = [each for each in unknown if is_spelled_as_code(each)]
+        # Out of backticks, a word like "GraphQL" is a name only if the code declared it.
+        is_marked = reference.setting not in ("prose", "tree")
+        found = self._lost_word(reference, telling[0]) if telling and is_marked else None
+        found = found or self.history.since_writing(reference, unknown[-1], declares)
+        if not found and self.expected.must_exist(reference):
+            return Finding(reference, "dead", "is nowhere in the code")
+        return found or self.inquiry.unresolved(reference)
+
+    def _lost_module(self, reference: Reference) -> Finding | None:
+        """As `shop.rules.tax` is, though the code may still have each of those words."""
+        files = self.past.removed.modules("/".join(reference.parts)) if reference.parts[1:] else []
+        gone = [each for each in files if each.endswith(_NAMED_BY_PATH)]
+        if not gone or self.resolver.is_used(reference.text) or self.resolver.candidates(reference):
+            return None
+        if any(
+            self.past.has_path(each, gone[0]) for each in self.inquiry.commits_to_consult(reference)
+        ):
+            when = in_commit(self.past.removals[gone[0]])
+            return Finding(reference, "dead", f"went with `{gone[0]}` {when}")
+        return None
+
+    def _lost_word(self, reference: Reference, word: str) -> Finding | None:
+        """A part of a name that was declared or, like a variable of the environment, just set."""
+        own = reference.parts[: reference.parts.index(word) + 1]
+        declared = self.history.since_writing(reference, word, lambda old: declared_in(old, own))
+        if declared or self.resolver.is_mentioned(word):
+            return declared
+        if word.startswith("mcp__") or (may_be_foreign(reference) and not word.isupper()):
+            return None
+
+        def holds(old: Source) -> object:
+            # In `cart.Lines.first`, what comes before the word may be a variable, not its owner.
+            is_inner = own[1:] and own != reference.parts
+            is_set = _has(old, word, _ANY_USE if is_inner or word.isupper() else _SETTING)
+            return is_set or (own[1:] and declared_in(old, (word,)))
+
+        # A key that only settings had belongs to whatever other program reads them.
+        return self.history.since_writing(
+            reference, word, holds, _is_product if word.isupper() else _is_program
+        )
+
+    def _is_known(self, word: str) -> bool:
+        index = self.resolver.index
+        named = filter(self.resolver.exists, [*index.ending_in(word), *index.modules(word)])
+        return any(named) or self.resolver.is_used(word)
+
+    def _has_member(self, owners: list[Symbol], leaf: str) -> bool:
+        return any(declared_in(each.source, (each.leaf, leaf)) for each in owners) or bool(
+            self.resolver.declarations((owners[0].leaf, leaf))
+        )
+
+    def _has_foreign_base(self, owner: Symbol) -> bool:
+        family = [owner, *ancestors(self.inquiry.view, owner)]
+        return sum(len(each.bases) for each in family) >= len(family)
+
+
+def _is_product(path: str) -> bool:
+    return is_code(path) and not (is_auxiliary(path) or is_recorded(path))
+
+
+def _is_program(path: str) -> bool:
+    return _is_product(path) and not is_settings(path)
+
+
+def _has(source: Source, word: str, form: str) -> bool:
+    found = re.search(form.format(re.escape(word)).encode(), source.text.data)
+    return found is not None and not source.is_comment(*found.span())
