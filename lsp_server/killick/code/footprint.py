@@ -43,7 +43,10 @@ class Footprint:
 
 class Changes:
     def __init__(
-        self, paths: Collection[str], has_other_files: bool, read: Callable[[], list[bytes]]
+        self,
+        paths: Collection[str],
+        has_other_files: bool,
+        read: Callable[[set[str]], list[bytes]],
     ) -> None:
         """`read` gives what the changed files hold now."""
         self._paths, self._has_other_files, self._read = set(paths), has_other_files, read
@@ -64,4 +67,4 @@ class Changes:
 
     @cached_property
     def _texts(self) -> list[bytes]:
-        return self._read()
+        return self._read(self._paths)

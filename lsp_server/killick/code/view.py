@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial, wraps
 from itertools import filterfalse
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from killick.base import deadline
+from killick.code.answers import Answers
 from killick.code.disk import Disk, Listing, UnreadableError
 from killick.code.footprint import Changes, Footprint, Grounds, Question
 from killick.code.kept_answers import KeptAnswers
@@ -21,12 +22,6 @@ _Work = TypeVar("_Work", bound=Callable[..., object])
 _Value = TypeVar("_Value")
 _ALL = "*"
 _SCANS_WORTH_AN_INDEX = 4
-
-
-class _Answer(NamedTuple):
-    question: Question
-    value: Any
-    grounds: Grounds
 
 
 def shared(work: _Work) -> _Work:
@@ -64,15 +59,12 @@ class View:
         self._digests: dict[str, dict[str, list[str]]] = {}
         """Paths, by how they end and by their content."""
         self._footprints: list[Footprint] = []
-        self._answers: dict[Question, _Answer] = {}
+        self.answers = Answers()
         self._contents: dict[str, int | None] = {}
         """A hash of each file that this view, or one that it carries on, has read."""
 
-    def carry_on(self, earlier: "View", changed: set[str], may_list_others: bool) -> set[Question]:
-        """Build on what another view has worked out, given which files have changed since.
-
-        Gives the questions that have a new answer.
-        """
+    def carry_on(self, earlier: "View", changed: set[str], may_list_others: bool) -> None:
+        """Build on what another view has worked out, given which files have changed since."""
         self._listing = None if may_list_others else earlier._listing
         arrivals = set(earlier._listing.paths if earlier._listing and may_list_others else ())
         arrivals.symmetric_difference_update(self._listed().paths if arrivals else ())
@@ -84,43 +76,30 @@ class View:
         for (family, sought), paths in (earlier._leads | found).items():
             suspects = (each for each in changed if family in (_ALL, family_of(each)))
             self._leads[family, sought] = set(filter(self._listed().has, paths.union(suspects)))
-        self._answers, earlier._answers = earlier._answers, {}
-        return self._revise(changed, has_other_files=bool(arrivals))
+        self.answers, earlier.answers = earlier.answers, Answers()
+        self.answers.note_changes(changed, has_other_files=bool(arrivals))
 
     def differing_files(self, later: "View") -> list[str]:
         """Of all that were read so far: those that are not the same, or are no readable file."""
         now = {path: _content(later.source(path)) for path in self._contents}
         return [path for path, each in now.items() if each is None or each != self._contents[path]]
 
-    def _revise(self, changed: set[str], has_other_files: bool) -> set[Question]:
-        """An answer that comes out the same spares all that were built on it."""
-        answers, changes = self._answers, self._changes(changed, has_other_files)
-        doubted = [each for each in answers.values() if changes.touch(each.grounds)]
-        news: set[Question] = set()
-        while doubted:
-            for each in doubted:
-                del answers[each.question]
-            latest = {each.question for each in doubted if self.answer(each.question) != each.value}
-            news |= latest
-            doubted = [
-                a for a in answers.values() if latest and not latest.isdisjoint(a.grounds.questions)
-            ]
-        return news
-
-    def _changes(self, paths: set[str], has_other_files: bool) -> Changes:
-        return Changes(paths, has_other_files, lambda: [t.data for _, t in self.skim(paths)])
-
     def answer(self, question: Question) -> Any:
-        if (known := self._answers.get(question)) is None:
-            deadline.check()
-            function, *arguments = question
-            work = partial(function, self, *arguments)
-            if self._kept and function in self._kept.functions:
-                work = partial(self.kept, f"{function.__name__}{arguments}", "", work)
-            known = self._answers[question] = _Answer(question, *self._traced_apart(work))
+        known = self.answers.get(question, self._work_out, self._contents_of)
         for footprint in self._footprints:
             footprint.questions.add(known.question)
         return known.value
+
+    def _work_out(self, question: Question) -> tuple[Any, Grounds]:
+        deadline.check()
+        function, *arguments = question
+        work = partial(function, self, *arguments)
+        if self._kept and function in self._kept.functions:
+            work = partial(self.kept, f"{function.__name__}{arguments}", "", work)
+        return self._traced_apart(work)
+
+    def _contents_of(self, paths: set[str]) -> list[bytes]:
+        return [text.data for _, text in self.skim(paths)]
 
     def kept(
         self,
@@ -136,8 +115,8 @@ class View:
         if found and found.since not in self._changes_since:
             paths, has_other_files = self._kept.changed_since(found.since)
             has_other_files |= not all(map(self._kept.knows, self.buffers))
-            self._changes_since[found.since] = self._changes(
-                {*paths, *self.buffers}, has_other_files
+            self._changes_since[found.since] = Changes(
+                {*paths, *self.buffers}, has_other_files, self._contents_of
             )
         if found and not self._changes_since[found.since].touch(found.grounds):
             value, grounds = found.value, found.grounds
@@ -169,7 +148,7 @@ class View:
         whole = Footprint()
         for each in (pending := [grounds]):
             pending += (
-                self._answers[q].grounds for q in each.questions if q not in whole.questions
+                self.answers.known[q].grounds for q in each.questions if q not in whole.questions
             )
             whole.add(each)
         return whole.grounds()._replace(questions=())

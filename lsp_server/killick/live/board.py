@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import islice
 
+from killick.code.footprint import Question
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
@@ -42,6 +43,8 @@ class Board:
         self._is_memory_set_outdated = True
         self.pending: set[str] = set()
         self._queue: list[str] = []
+        self._unconfirmed: list[Question] = []
+        """The shared answers that have not been looked at since the last change."""
         self._changed: set[str] = set()
 
     # What happened
@@ -79,9 +82,17 @@ class Board:
 
     # Keeping up
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.pending or self._unconfirmed)
+
     def work(self, seconds: float) -> None:
+        """Find the memories whose reach has changed, then check all that are waiting."""
         self._refresh_memory_set()
         deadline = time.monotonic() + seconds
+        while self._unconfirmed and time.monotonic() < deadline:
+            self.view.answer(self._unconfirmed.pop())
+        self._take_news()
         while self.pending and time.monotonic() < deadline:
             # File by file, since only a few syntax trees are kept.
             self._queue = self._queue or sorted(self.pending, key=self.files_of)
@@ -127,7 +138,7 @@ class Board:
         return self._placer.as_shown(entry) if entry else None
 
     def verdicts(self) -> list[Verdict]:
-        self._refresh_memory_set()
+        self._finish()
         return self._verdicts_of([each.id for each in self.memory_set.active()])
 
     def verdicts_in(self, path: str) -> list[Verdict]:
@@ -142,11 +153,14 @@ class Board:
         if path not in self._lines:
             source = self.project.shown(path)
             self._lines[path] = [lines_of(each, path, source) for each in self.verdicts_in(path)]
-        lines = self._lines[path]
-        return self._verdicts_of(key for start, end, key in lines if start <= last and first <= end)
+        keys = [key for start, end, key in self._lines[path] if start <= last and first <= end]
+        for question in (each for key in keys for each in self._footprints.questions_of(key)):
+            self.view.answer(question)
+        self._take_news()
+        return self._verdicts_of(keys)
 
     def settle(self, path: str) -> None:
-        """Check what a file's memories are waiting for."""
+        """Check the memories whose own evidence is in a file. A changed reach waits for `work`."""
         self._refresh_memory_set()
         # Until a memory is checked, nothing says that it has moved here. A long scan cannot wait.
         while 0 < len(self.pending) <= _FEW:
@@ -157,9 +171,7 @@ class Board:
                 self._check(key)
 
     def moved(self) -> list[Verdict]:
-        self._refresh_memory_set()
-        while self.pending:
-            self.work(seconds=1)
+        self._finish()
         keys = [key for key, entry in self._entries.items() if entry.verdict.state == "moved"]
         return self._verdicts_of(keys)
 
@@ -190,6 +202,16 @@ class Board:
             map(self.project.is_half_typed, paths_shown(verdict))
         )
 
+    def _finish(self) -> None:
+        self._refresh_memory_set()
+        while self.is_busy:
+            self.work(seconds=1)
+
+    def _take_news(self) -> None:
+        news = self.view.answers.news
+        self.pending.update(self._footprints.askers_of(news))
+        news.clear()
+
     def _verdicts_of(self, ids: Iterable[str]) -> list[Verdict]:
         found = filter(None, map(self.verdict, ids))
         return sorted(found, key=lambda each: (each.memory.age_order, each.id))
@@ -204,8 +226,8 @@ class Board:
             # Whatever was searched for may be in a folder that has just arrived.
             self.pending |= self._footprints.listers | self._footprints.searches.keys()
         if earlier:
-            news = self.view.carry_on(earlier, set(paths), has_listing_changed)
-            self.pending.update(self._footprints.askers_of(news))
+            self.view.carry_on(earlier, set(paths), has_listing_changed)
+            self._unconfirmed = list(self.view.answers.known)
         for path in paths:
             self._is_memory_set_outdated |= path.partition("/")[0] == self.project.store.name
             readers = self._footprints.readers_of(path) - self.pending
@@ -278,12 +300,14 @@ class Board:
             self._changed.add(key)
 
     def _check(self, key: str) -> None:
-        self.pending.discard(key)
         memory = self.memory_set.by_id.get(key)
         if memory is None or not memory.is_active:
+            self.pending.discard(key)
             return
         with self.view.tracing() as footprint:
             entry = self._judged(memory)
+        self._take_news()
+        self.pending.discard(key)
         if (old := self._entries.get(key)) and old.verdict.memory == memory:
             is_unparsed = entry.verdict.reason_code == "unparsed"
             entry = old._replace(is_held=True) if is_unparsed else with_gaps(entry, old)

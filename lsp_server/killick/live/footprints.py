@@ -51,6 +51,9 @@ class Footprints:
                 key for key, asked in self._questions.items() if not questions.isdisjoint(asked)
             )
 
+    def questions_of(self, key: str) -> tuple[Question, ...]:
+        return self._questions.get(key, ())
+
     def readers_of(self, path: str) -> set[str]:
         return self._by_path.get(path, set())
 

@@ -35,6 +35,7 @@ class _Round(NamedTuple):
     publications: list[types.PublishDiagnosticsParams]
     has_news: bool
     pending: int
+    is_busy: bool
     next_due: float | None
 
 
@@ -120,7 +121,7 @@ class Session:
                 continue
             self._publish(result)
             progress.report(result.pending)
-            if result.pending:
+            if result.is_busy:
                 self._alarm.set()
                 continue
             if result.next_due is not None:
@@ -170,15 +171,18 @@ class Session:
         for board in projects.boards.values():
             board.work(_SLICE_SECONDS)
         pending = sum(len(board.pending) for board in projects.boards.values())
+        is_busy = any(board.is_busy for board in projects.boards.values())
         # A checkout is one update, however many slices it takes.
-        if pending and not focus:
-            return _Round([], False, pending, None)
+        if is_busy and not focus:
+            return _Round([], False, pending, is_busy, None)
         changed = {(root, key) for root, b in projects.boards.items() for key in b.take_changes()}
         publications = self.diagnostics.update(changed)
         for file in filter(drafts.is_draft, focus):
             uri, found = self.editor.spellings.uri(file), draft_diagnostics(self.editor, file)
             publications.append(types.PublishDiagnosticsParams(uri=uri, diagnostics=found))
-        return _Round(publications, self._has_news(changed), pending, self.diagnostics.next_due)
+        return _Round(
+            publications, self._has_news(changed), pending, is_busy, self.diagnostics.next_due
+        )
 
     def _has_news(self, changed: set[tuple[Path, str]]) -> bool:
         """Whether a list of memories would look different."""
