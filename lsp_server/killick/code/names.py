@@ -1,4 +1,4 @@
-"""Qualified names, and the words that identifiers are made of."""
+"""Addresses, qualified names, and the words that identifiers are made of."""
 
 import json
 import re
@@ -15,6 +15,20 @@ _PART = re.compile(r'"((?:[^"\\]|\\.)*)"|(#?(?:(?!::)[^.#"])+)')
 _SEPARATOR = re.compile(r"\.|::|#")
 _NEEDS_QUOTES = re.compile(r'[.\s"]|::|.#|^#?$|.@[0-9a-f]+$|^@[0-9a-f]{6,}$')
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
+
+def split_address(address: str) -> tuple[str, str]:
+    """The path and the name of `path::Name`. The name is empty for a path alone."""
+    path, _, name = address.partition("::")
+    return path, name
+
+
+def path_of(address: str) -> str:
+    return split_address(address)[0]
+
+
+def name_of(address: str) -> str:
+    return split_address(address)[1]
 
 
 def split_name(name: str) -> tuple[str, ...]:

@@ -2,6 +2,8 @@
 
 import re
 
+from killick.code.names import path_of
+
 TEST = re.compile(
     r"(^|/)(_*[Tt]ests?_*|specs?|testdata|fixtures)/|(^|/)(test_|conftest\.|tests?\.)"
     r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
@@ -14,5 +16,5 @@ FOREIGN = re.compile(
 
 def is_beside_the_program(address: str, seen_from: str) -> bool:
     """Whether it is in a test, and `seen_from` is not. A test's fake overrides nothing real."""
-    path = address.partition("::")[0]
+    path = path_of(address)
     return bool(TEST.search(path)) and not TEST.search(seen_from)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 from killick.base.errors import KillickError
-from killick.code.names import join_name, split_name
+from killick.code.names import join_name, path_of, split_address, split_name
 
 AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
 ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
@@ -53,9 +53,9 @@ def parse_anchor(spec: str) -> Anchor:
         if not rest:
             raise AnchorError("a memory: anchor needs an id")
         return Anchor(kind, target=rest)
-    path, separator, target = rest.partition("::")
+    path, target = split_address(rest)
     if kind in ("exists", "file"):
-        if separator:
+        if path != rest:
             raise AnchorError(f"the anchor {spec!r} takes a path only, with no `::`")
         return Anchor(kind, clean_path(path), aletheia_seal=seal)
     if not target:
@@ -70,12 +70,12 @@ def parse_anchor(spec: str) -> Anchor:
 def made_relative(spec: str, root: Path) -> str:
     """Agents know files by their absolute paths."""
     kind, _, rest = spec.partition(":")
-    path, separator, target = rest.partition("::")
+    path = path_of(rest)
     if not (path.isprintable() and Path(path).is_absolute()):
         return spec
     file = Path(os.path.realpath(path))
     is_inside = file.is_relative_to(root)
-    return f"{kind}:{file.relative_to(root).as_posix()}{separator}{target}" if is_inside else spec
+    return f"{kind}:{file.relative_to(root).as_posix()}{rest[len(path) :]}" if is_inside else spec
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from killick.base.credentials import credentials_in
 from killick.code import git
 from killick.code.disk import UnreadableError
-from killick.code.names import shared_start
+from killick.code.names import path_of, shared_start
 from killick.code.source import Source
 from killick.code.view import View, shared
 from killick.evidence.claims.claim import Claim
@@ -72,7 +72,7 @@ def discreet_seal(view: View, path: str, claim: Claim, seal: AnchorSeal) -> Anch
         return all(word.strip('"') in claim.text or claim.giving(word) for word in secrets)
 
     def is_harmless(pin: Pin) -> bool:
-        return may_keep(pin.via.partition("::")[0] or path, pin.name, pin.value)
+        return may_keep(path_of(pin.via) or path, pin.name, pin.value)
 
     seal = replace(seal, blobs=blobs, pins=tuple(filter(is_harmless, seal.pins)))
     if is_private(view, path):

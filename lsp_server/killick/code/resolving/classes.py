@@ -7,7 +7,7 @@ from enum import StrEnum
 from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
 from killick.code.meaning.extents import is_class
 from killick.code.meaning.units import reading_of
-from killick.code.names import join_name, split_name
+from killick.code.names import join_name, name_of, path_of, split_address, split_name
 from killick.code.purposes import is_beside_the_program
 from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
@@ -61,7 +61,7 @@ def members_meant(view: View, address: str, receiver: Receiver, name: str) -> tu
 
 def own_members(view: View, address: str, name: str, is_declared: bool = False) -> list[str]:
     """Unless it must be declared, a field also counts where it is only set."""
-    path, _, owner = address.partition("::")
+    path, owner = split_address(address)
     if (source := view.source(path)) is None or source.language is None:
         return []
     parts, scoping, found = split_name(owner), source.scoping, list[str]()
@@ -105,7 +105,7 @@ def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:
 @shared
 def _relatives(view: View, address: str) -> tuple[str, ...]:
     """Its subclasses at any distance, and the other classes that those mix in."""
-    source = view.source(address.partition("::")[0])
+    source = view.source(path_of(address))
     if not (source and source.scoping.has_overrides):
         return ()
     for each in (family := [address]):
@@ -182,4 +182,4 @@ def _is_method(view: View, address: str) -> bool:
 
 
 def _leaf(address: str) -> str:
-    return split_name(address.partition("::")[2])[-1]
+    return split_name(name_of(address))[-1]

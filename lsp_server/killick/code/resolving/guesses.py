@@ -6,7 +6,7 @@ import re
 from killick.code.languages.scoping import EVERY_MEMBER
 from killick.code.languages.table import types
 from killick.code.meaning.extents import is_class, is_only_a_type
-from killick.code.names import fold, split_words
+from killick.code.names import fold, path_of, split_words
 from killick.code.purposes import FOREIGN, is_beside_the_program
 from killick.code.resolving.names import symbol_at
 from killick.code.source import Symbol
@@ -26,7 +26,7 @@ _BUILT_IN = types(
 
 def members_named(view: View, user: str, name: str) -> list[str]:
     """`user` is the address of the code that uses the member."""
-    path, symbol = user.partition("::")[0], symbol_at(view, user)
+    path, symbol = path_of(user), symbol_at(view, user)
     # A store's actions are handed the store, as in `get().items`.
     if symbol and (store := symbol.owner) and store.kind == "constant":
         if symbol_at(view, sibling := f"{store.address}.{name}"):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from killick.code.languages import family_of
 from killick.code.languages.scoping import THIS_FILE, Import
 from killick.code.meaning.extents import is_class
-from killick.code.names import fold, join_name
+from killick.code.names import fold, join_name, path_of, split_address
 from killick.code.prefilter import namesakes
 from killick.code.purposes import is_beside_the_program
 from killick.code.resolving.modules import files_in, module_files
@@ -30,7 +30,7 @@ class Target(NamedTuple):
 
 
 def symbol_at(view: View, address: str) -> Symbol | None:
-    path, _, name = address.partition("::")
+    path, name = split_address(address)
     source = view.source(path) if name else None
     return source.symbols.get(name) if source else None
 
@@ -59,7 +59,7 @@ def targets_of(
     found = found or _in_misnamed_package(view, source, parts)
     is_only_announced = all(_is_prototype(symbol_at(view, each.address)) for each in found)
     if source.scoping.has_global_names and is_only_announced:
-        announcers = tuple(each.address.partition("::")[0] for each in found if each.address)
+        announcers = tuple(path_of(each.address) for each in found if each.address)
         others = declarations_named(view, _any_file_like(path), parts[0], announcers)
         wanted = (each for each in others if not is_beside_the_program(each, seen_from=path))
         found += (Target(each, parts[1:]) for each in wanted)

@@ -8,7 +8,7 @@ from killick.code.meaning.extents import WITH_FIELDS, is_class, is_only_a_type
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.references import ASSIGNED, SELF, SUPER, UNKNOWN, Reference
 from killick.code.meaning.units import reading_of
-from killick.code.names import join_name
+from killick.code.names import join_name, path_of, split_address
 from killick.code.resolving.classes import (
     CONSTRUCTION,
     Receiver,
@@ -49,7 +49,7 @@ class Uses(NamedTuple):
 
 
 def reading_at(view: View, address: str) -> Reading | None:
-    path, _, name = address.partition("::")
+    path, name = split_address(address)
     return reading_of(source, name) if (source := view.source(path)) else None
 
 
@@ -136,7 +136,7 @@ def _classes_at(view: View, path: str, parts: tuple[str, ...]) -> list[str]:
 
 class _Follower:
     def __init__(self, view: View, address: str, hops: int) -> None:
-        self._view, self._path, self._hops = view, address.partition("::")[0], hops
+        self._view, self._path, self._hops = view, path_of(address), hops
         self._is_class_head = is_class(symbol_at(view, address))
         self._own_steps = 0
         self.certain: dict[str, None] = {}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from textwrap import dedent
 
 from killick.code.meaning.units import excerpt_of
-from killick.code.names import split_words
+from killick.code.names import name_of, path_of, split_words
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence import privacy
@@ -50,9 +50,7 @@ def changed_lines(change: Change) -> list[str]:
 
 def _is_private(view: View, change: Change) -> bool:
     return any(
-        privacy.is_private(view, each.partition("::")[0])
-        for each in (change.path, change.was)
-        if each
+        privacy.is_private(view, path_of(each)) for each in (change.path, change.was) if each
     )
 
 
@@ -76,7 +74,7 @@ def _with_diff(view: View, change: Change, earlier: Source | None) -> Change:
 def _excerpt(view: View, source: Source | None, sort: str, address: str) -> _Lines:
     if source is None or source.text.is_binary:
         return []
-    name = address.partition("::")[2]
+    name = name_of(address)
     numbers: Sequence[int] = range(source.text.line_count)
     if sort == SHAPE:
         numbers = (

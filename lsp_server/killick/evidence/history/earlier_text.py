@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from killick.code import git
+from killick.code.names import name_of, path_of
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
@@ -48,7 +49,7 @@ class History:
 
     def as_sealed(self, view: View, change: Change, sealed_at: datetime | None) -> Source | None:
         """A version of the file in which the changed code is as it was sealed."""
-        path = change.was.partition("::")[0] or change.path
+        path = path_of(change.was) or change.path
         if change.sealed_blob and (found := self._blob(path, change.sealed_blob)):
             return found
         # The rest of the file may have changed again before it was committed.
@@ -96,7 +97,7 @@ def keep_sealed_texts(view: View, memories: Iterable[Memory]) -> None:
 
 
 def _code(source: Source, sort: str, address: str) -> str:
-    name = address.partition("::")[2]
+    name = name_of(address)
     if sort == SHAPE:
         return symbol.shape if (symbol := source.symbols.get(name)) else ""
     return code_digest(source, sort, name) if name else source.digest

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.meaning.units import excerpt_of
-from killick.code.names import join_name, split_name
+from killick.code.names import join_name, path_of, split_name
 from killick.code.resolving.names import symbol_at
 from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
 from killick.evidence.anchors import Anchor
@@ -130,7 +130,7 @@ def _found(case: Case, symbol: Symbol) -> Evidence:
 
 def _with_reach(case: Case, symbol: Symbol, sealed: AnchorSeal) -> AnchorSeal:
     reach = reach_of(case.view, symbol, case.claim)
-    paths = dict.fromkeys(each.address.partition("::")[0] for each in reach.dependencies)
+    paths = dict.fromkeys(path_of(each.address) for each in reach.dependencies)
     blobs = tuple((each.path, each.blob_id) for each in map(case.view.source, paths) if each)
     return replace(sealed, reach=reach, blobs=blobs)
 
@@ -206,7 +206,7 @@ def _what_changed(symbol: Symbol, changes: Sequence[Change]) -> str:
 def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Loss]) -> Evidence:
     # A successor in code that parsed is a finding, whatever errors the file has elsewhere.
     is_certain = any(loss.successor and not loss.successor.holder.has_errors for loss in losses)
-    homes = [case.view.source(loss.pin.via.partition("::")[0]) for loss in losses if loss.pin.via]
+    homes = [case.view.source(path_of(loss.pin.via)) for loss in losses if loss.pin.via]
     damaged = next(filter(case.is_unparsed, [symbol.source, *homes]), None)
     if damaged and not is_certain:
         return unparsed(evidence, damaged.path)

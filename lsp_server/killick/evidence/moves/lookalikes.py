@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from killick.code.names import shared_start, split_words
+from killick.code.names import name_of, path_of, shared_start, split_words
 from killick.memory.record import AnchorSeal, Lookalike
 
 _MOST_TWINS = 6
@@ -78,8 +78,8 @@ def _side_rooms(place: str) -> set[str]:
 
 
 def _name(place: str) -> str:
-    return place.partition("::")[2] or posixpath.basename(place)
+    return name_of(place) or posixpath.basename(place)
 
 
 def _folders(place: str) -> list[str]:
-    return place.partition("::")[0].split("/")
+    return path_of(place).split("/")

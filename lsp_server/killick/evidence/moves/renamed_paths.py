@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from killick.code.names import path_of
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.memory.record import AnchorSeal, Memory
 
@@ -48,7 +49,7 @@ def _renamed_seal(seal: AnchorSeal, spec: str, renames: Renames) -> AnchorSeal:
 
 
 def _renamed(address: str, renames: Renames) -> str:
-    path = address.partition("::")[0]
+    path = path_of(address)
     for old, new in renames:
         if f"{path}/".startswith(f"{old}/"):
             return new + address[len(old) :]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
-from killick.code.names import last_part
+from killick.code.names import last_part, name_of
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.resolve import ancestors, resolve
 from killick.code.source import Symbol
@@ -149,7 +149,7 @@ class Holdings:
         """Its own facts and constants, and the facts of the dependency last seen at `via`."""
         found = [*self.own, *self.constants]
         if via:
-            leaf = last_part(via.partition("::")[2])
+            leaf = last_part(name_of(via))
             namesakes = [held for held in self.beyond(leaf) if held.holder.leaf == leaf]
             # What the bound has cut off is not gone.
             if not namesakes and self.walk.is_cut and (far := symbol_at(self._view, via)):

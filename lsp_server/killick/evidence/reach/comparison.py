@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.meaning.units import excerpt_of
+from killick.code.names import path_of, split_address
 from killick.code.source import Symbol
 from killick.code.view import View, shared
 from killick.evidence.claims.claim import Claim
@@ -42,7 +43,7 @@ def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) ->
 def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Change:
     """For a declaration or an import that is at `now`, or else gone."""
     code, place = _look(view, sealed.sort, now)
-    path, _, name = (now if code else sealed.address).partition("::")
+    path, name = split_address(now if code else sealed.address)
     return Change(
         path,
         name.removesuffix(WITH_FIELDS),
@@ -51,7 +52,7 @@ def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Cha
         now if code else "",
         sealed.sort,
         sealed.code,
-        dict(seal.blobs).get(sealed.address.partition("::")[0], ""),
+        dict(seal.blobs).get(path_of(sealed.address), ""),
         code,
         place,
     )
@@ -107,7 +108,7 @@ class _Comparison:
         used = (each for user in users for each in used_by(self._view, user, self._names))
         for address in dict.fromkeys(a for a in used if a.removesuffix(WITH_FIELDS) not in known):
             code, place = _look(self._view, DECLARATION, address)
-            path, _, name = address.partition("::")
+            path, name = split_address(address)
             blob = dict(self._seal.blobs).get(path, "")
             yield Change(
                 path,
@@ -133,7 +134,7 @@ def _is_as_sealed_but_for_names(view: View, sealed: Dependency, now: str) -> boo
 @shared
 def _look(view: View, sort: str, address: str) -> tuple[str, Place | None]:
     """The digest of its code, and where to point at it."""
-    path, _, name = address.partition("::")
+    path, name = split_address(address)
     if (source := view.source(path)) is None or not (code := code_digest(source, sort, name)):
         return "", None
     symbol = source.symbols.get(name.removesuffix(WITH_FIELDS)) if sort == DECLARATION else None

@@ -9,7 +9,7 @@ from killick.base.digests import digest
 from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.units import reading_of
-from killick.code.names import join_name, split_name
+from killick.code.names import join_name, name_of, split_address, split_name
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.names import Target, targets_of
 from killick.code.resolving.setters import set_elsewhere
@@ -68,7 +68,7 @@ def fingerprint(view: View, sort: str, address: str, member: str) -> str:
 
 def renamed_fingerprint(view: View, sort: str, address: str, member: str, names: Renaming) -> str:
     """As it would be under the old names."""
-    path, _, name = address.partition("::")
+    path, name = split_address(address)
     if sort == DECLARATION:
         if (reading := reading_at(view, address)) is None:
             return ""
@@ -137,7 +137,7 @@ def unsealed_hashes(view: View, address: str) -> frozenset[str]:
 
 
 def parts_of(address: str) -> tuple[str, ...]:
-    name = address.partition("::")[2].removesuffix(WITH_FIELDS)
+    name = name_of(address).removesuffix(WITH_FIELDS)
     try:
         return split_name(name)
     except ValueError:  # A seal comes from a repository, and may say anything.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from killick.code.meaning.extents import WITH_FIELDS
-from killick.code.names import fold
+from killick.code.names import fold, path_of
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.guesses import members_named
 from killick.code.resolving.names import is_private, symbol_at
@@ -76,7 +76,7 @@ def _newcomers(
 ) -> list[str]:
     starts = [each for dependency in differing for each in used_by(view, dependency, names)]
     for each in gone:
-        path = each.address.partition("::")[0]
+        path = path_of(each.address)
         starts += members_named(view, path, leaf_of(each.address)) if owner_of(each.address) else ()
     found = list(dict.fromkeys(each for each in starts if each not in known))
     for address in found:

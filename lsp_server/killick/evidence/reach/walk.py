@@ -6,6 +6,7 @@ from itertools import count
 
 from killick.code.languages.scoping import EVERY_MEMBER
 from killick.code.meaning.extents import WITH_FIELDS, is_class
+from killick.code.names import path_of, split_address
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.guesses import members_named
 from killick.code.resolving.names import is_private, symbol_at
@@ -94,9 +95,7 @@ class Walk:
 
     def _is_open(self, address: str) -> bool:
         """Not if it is there already as part of something larger, or private."""
-        if address + WITH_FIELDS in self.hops or privacy.is_private(
-            self._view, address.partition("::")[0]
-        ):
+        if address + WITH_FIELDS in self.hops or privacy.is_private(self._view, path_of(address)):
             return False
         return reading_at(self._view, address) is not None
 
@@ -117,14 +116,12 @@ def reach_of(view: View, symbol: Symbol, claim: Claim) -> Reach:
         *(_dependency(view, each.receiver.value, each.address, each.name) for each in walk.lookups),
         *(_dependency(view, IMPORT, each) for each in walk.imports),
     ]
-    public = (
-        each for each in others if not privacy.is_private(view, each.address.partition("::")[0])
-    )
+    public = (each for each in others if not privacy.is_private(view, path_of(each.address)))
     return Reach((*dependencies, *(each for each in public if each.digest)), walk.is_cut)
 
 
 def _dependency(view: View, sort: str, address: str, member: str = "") -> Dependency:
-    path, _, name = address.partition("::")
+    path, name = split_address(address)
     source = view.source(path) if not member else None
     code = code_digest(source, sort, name) if source else ""
     return Dependency(sort, address, fingerprint(view, sort, address, member), code, member)
