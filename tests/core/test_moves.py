@@ -1,5 +1,8 @@
 import pytest
+from tests.support.counting import calls
 from tests.support.repo import CART, CLAIM, TOTAL
+
+from killick.code.syntax.tokens import Speller
 
 BASKET = "shop/basket.py"
 
@@ -164,3 +167,39 @@ def test_one_empty_file_is_not_taken_for_another(repo):
     memory = repo.remember("It is a package", "exists:a/__init__.py")
     repo.delete("a/__init__.py")
     assert repo.check(memory).state == "stale"
+
+
+def handler(name, limit, call="compute"):
+    return (
+        f"def {name}(request, limit={limit}):\n    total = {call}(request, limit)\n"
+        "    if total > limit:\n        raise ValueError('too many')\n    return total + offset\n"
+    )
+
+
+@pytest.mark.parametrize("limits", [range(40), [7] * 40, [*range(100, 138), 7, "0x7"]])
+def test_no_sibling_of_many_look_alikes_is_followed(repo, limits):
+    siblings = "".join(handler(f"other{n}", limit) for n, limit in enumerate(limits))
+    repo.write("a.py", handler("serve", 7) + siblings)
+    memory = repo.remember("`serve` is slow", "symbol:a.py::serve")
+    for name, limit in ((f"other{n}", limits[n]) for n in (7, 38, 39)):
+        repo.write("a.py", handler(name, limit))
+        assert repo.check(memory).state == "stale"
+
+
+def test_among_many_look_alikes_a_plain_rename_is_still_followed(repo):
+    repo.write("a.py", "".join(handler(f"serve{n}", n) for n in range(40)))
+    memory = repo.remember("It is slow", "symbol:a.py::serve30")
+    repo.edit("a.py", "serve30", "answer")
+    assert found(repo.check(memory))[:3] == ("moved", "a.py", "answer")
+
+
+@pytest.mark.parametrize("are_alike", [True, False])
+def test_sealing_reads_the_syntax_of_few_siblings(repo, are_alike):
+    others = (
+        handler(f"other{n}", n) if are_alike else f"def other{n}(a{n}):\n    return b{n}(a{n})\n"
+        for n in range(100, 400)
+    )
+    repo.write("a.py", "".join(others) + handler("serve", 7))
+    with calls(Speller, "spell") as spelled:
+        repo.remember("It is slow", "symbol:a.py::serve")
+    assert len(spelled) < 30

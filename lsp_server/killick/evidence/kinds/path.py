@@ -7,14 +7,14 @@ from killick.base.digests import digest
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
-from killick.evidence.moves.lookalikes import Fit, record_lookalikes, successors
+from killick.evidence.moves.lookalikes import MARGIN_AT_SEALING, Fit, record_lookalikes, successors
 from killick.evidence.moves.sketch import Sketch, sketch_of
 from killick.evidence.pins import rewording
 from killick.evidence.verdicts import FILE, Change, Evidence, Place
 from killick.memory.record import AnchorSeal
 
 # The share of its lines that an edited file must have kept, under its own name and under another.
-_SAME_NAME, _NEW_NAME, _TWIN_MARGIN = 0.4, 0.6, 0.1
+_SAME_NAME, _NEW_NAME = 0.4, 0.6
 _DISTINCTIVE_BYTES = 20
 
 
@@ -27,8 +27,8 @@ def seal(case: Case) -> AnchorSeal:
         sketch=str(_sketch(view, path, is_folder=source is None)),
         blobs=((path, source.blob_id),) if source and case.anchor.kind != "exists" else (),
     )
-    twins, crowded = record_lookalikes(path, _fits(view, path, sealed, _TWIN_MARGIN))
-    return replace(sealed, twins=twins, crowded=crowded)
+    lookalikes, crowded = record_lookalikes(path, _fits(view, path, sealed, MARGIN_AT_SEALING))
+    return replace(sealed, twins=lookalikes, crowded=crowded)
 
 
 def check(case: Case) -> Evidence:
@@ -69,7 +69,7 @@ def follow(case: Case) -> list[str]:
     view, path, sealed = case.view, case.anchor.path, case.seal
     if sealed is None or not sealed.sketch or view.obstacle(path):
         return []
-    present = [twin.place for twin in sealed.twins if view.exists(twin.place)]
+    present = [each.place for each in sealed.twins if view.exists(each.place)]
     return successors(path, sealed, _fits(view, path, sealed, margin=0), present)
 
 

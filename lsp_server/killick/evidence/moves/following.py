@@ -4,31 +4,39 @@ Sealing and following run the same search. Whatever it finds at sealing is a loo
 the declaration itself is still in place then.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum, auto
 from functools import cached_property
+from itertools import chain, islice
 from weakref import WeakKeyDictionary
 
 from killick.code.names import fold, join_name, split_name, split_words
-from killick.code.prefilter import may_use, namesakes
+from killick.code.prefilter import apparent_words, is_code, may_use, namesakes, symbols_using
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.resolve import members, resolve
-from killick.code.source import Symbol
+from killick.code.source import Source, Symbol
 from killick.code.syntax.literals import CONSTANTS
 from killick.code.view import View
-from killick.evidence.moves.lookalikes import Fit, record_lookalikes, successors
+from killick.evidence.moves.lookalikes import (
+    MARGIN_AT_SEALING,
+    MOST_LOOKALIKES,
+    Fit,
+    record_lookalikes,
+    successors,
+)
 from killick.evidence.moves.sketch import Sketch, short_hash, sketch_of
 from killick.memory.record import AnchorSeal
 
 # Below this many tokens, unrelated declarations are often the same but for their names.
 _DISTINCTIVE_SIZE = 12
+# Below this many, a declaration that was both edited and renamed cannot be recognised.
+_RICH_SIZE = 24
 # The share of words that an edited declaration must have kept: the less of its name, the more.
 _SAME_NAME, _SAME_LEAF, _NEW_NAME = 0.35, 0.5, 0.7
-# A look-alike is recorded a little early, since it can grow more alike.
-_TWIN_MARGIN = 0.1
-_MOST_CALLERS = 8
-_MOST_PROBES, _MOST_MARKS = 4, 12
+# Lower than `_NEW_NAME`, since the text does not show every word.
+_APPARENTLY_KEPT = 0.5
+_MOST_CALLERS, _MOST_PROBES = 8, 4
 
 
 class _Move(IntEnum):
@@ -59,8 +67,8 @@ def seal_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:
 
 def follow(view: View, path: str, name: str, seal: AnchorSeal) -> list[Symbol]:
     """What a missing symbol has become. More than one means that it cannot be told."""
-    search = _Search(view, path, name, seal, margin=0)
-    present = [twin.place for twin in seal.twins if symbol_at(view, twin.place)]
+    search = _Search(view, path, name, seal)
+    present = [each.place for each in seal.twins if symbol_at(view, each.place)]
     places = successors(f"{path}::{name}", seal, search.fits(), present)
     return [search.candidates[place] for place in places]
 
@@ -76,11 +84,9 @@ def _with_identity(view: View, symbol: Symbol, seal: AnchorSeal) -> AnchorSeal:
         sketch=str(sketch_of(symbol)),
         probe=min(probes, key=lambda name: len(holders[name]), default=""),
     )
-    # Unlike a name, `null` has several spellings.
-    marks = [name for name in names[:_MOST_MARKS] if name.lower() not in CONSTANTS]
-    search = _Search(view, symbol.path, symbol.name, seal, _TWIN_MARGIN, marks)
-    twins, crowded = record_lookalikes(symbol.address, search.fits())
-    return replace(seal, twins=twins, crowded=crowded, callers=search.callers())
+    search = _Search(view, symbol.path, symbol.name, seal, original=symbol)
+    lookalikes, crowded = record_lookalikes(symbol.address, search.fits())
+    return replace(seal, twins=lookalikes, crowded=crowded, callers=search.callers())
 
 
 def _longest_names(symbol: Symbol) -> list[str]:
@@ -88,76 +94,112 @@ def _longest_names(symbol: Symbol) -> list[str]:
     return sorted(names, key=lambda word: (-len(word), word))
 
 
+def _words_of_any_copy(symbol: Symbol) -> list[str]:
+    """Unlike a name or a whole number, a string or `null` has several spellings."""
+    words = symbol.words & apparent_words(symbol) if is_code(symbol.source) else ()
+    plain = (each for each in words if each.isidentifier() or each.isdigit())
+    return [each for each in plain if each.lower() not in CONSTANTS and each not in symbol.parts]
+
+
+def _apparent_bits(source: Source, owner: tuple[str, ...]) -> list[tuple[Symbol, int]]:
+    members = source.by_owner.get(owner, ())
+    return [(each, Sketch.covering(apparent_words(each)).bits) for each in members]
+
+
 class _Search:
     def __init__(
-        self,
-        view: View,
-        path: str,
-        name: str,
-        seal: AnchorSeal,
-        margin: float,
-        marks: Sequence[str] = (),
+        self, view: View, path: str, name: str, seal: AnchorSeal, original: Symbol | None = None
     ) -> None:
-        """`marks` are some names that every copy of it must hold, where those are known."""
-        self._view, self._path, self._name = view, path, name
-        self._seal, self._margin, self._marks = seal, margin, marks
+        """`original` is the declaration while it is being sealed, and None once it is missing."""
+        self._view, self._path, self._name, self._seal = view, path, name, seal
+        self._is_sealing = original is not None
+        self._margin = MARGIN_AT_SEALING if original else 0
+        self._copy_words = _words_of_any_copy(original) if original else []
         self._origin, self._parts = f"{path}::{name}", split_name(name)
         self._leaf, self._sketch = fold(self._parts[-1]), Sketch.parse(seal.sketch)
         self._home = view.source(path)
         self._owner_noun = _noun(self._parts[:-1])
         self.candidates: dict[str, Symbol] = {}
-        """All that `fits` has met."""
+        """All that `fits` has met, by address."""
 
     def fits(self) -> dict[str, Fit]:
-        """Each is judged as it is met, while its file's tree is still at hand."""
-        fits = {}
-        for symbol in self._gather():
+        """Sealing takes from each group only enough to tell whether the seal is crowded."""
+        most = MOST_LOOKALIKES + 1 if self._is_sealing else None
+        return dict(fit for group in self._groups() for fit in islice(self._fits_in(group), most))
+
+    def callers(self) -> tuple[str, ...]:
+        """Those that could pass for it under a new name, were it inlined into them."""
+        if not (self._seal.probe and self._home):
+            return ()
+        leaf, found = self._parts[-1], set[str]()
+        for each in chain(self.candidates.values(), symbols_using(self._home, [leaf])):
+            is_near = self._is_sibling(each) or self._has_leaf(each)
+            is_other = each.kind in ("function", "method") and each.leaf != leaf
+            if is_near and is_other and each.holds(leaf.encode()) and leaf in each.words:
+                found.add(short_hash(each.name))
+            if len(found) > _MOST_CALLERS:
+                break
+        return tuple(sorted(found))
+
+    def _groups(self) -> Iterator[Iterable[Symbol]]:
+        """Candidates in groups whose members would be equally misleading as look-alikes.
+
+        Only files that hold the name or the probe are parsed, which is most of the cost.
+        """
+        view, leaf, probe = self._view, self._parts[-1], self._seal.probe
+        if self._still_reached:
+            yield [self._still_reached]
+        if self._home:
+            if self._seal.size >= _DISTINCTIVE_SIZE:
+                yield self._copies_in(self._home)
+            yield from self._namesakes_in(self._home)
+            yield self._similar_siblings(self._home)
+        # One pass over the files serves both of the searches below.
+        view.holders([*filter(None, [probe]), leaf], like=self._path)
+        for source in view.holding(leaf, like=self._path):
+            if source is not self._home and source.mentions(self._owner_noun):
+                yield from self._namesakes_in(source)
+        for source in view.holding(probe, like=self._path) if probe else ():
+            if source is not self._home:
+                yield from self._namesakes_in(source)
+                if may_use(source, filter(str.isidentifier, self._copy_words)):
+                    yield self._copies_in(source)
+
+    def _copies_in(self, source: Source) -> Iterator[Symbol]:
+        words = self._copy_words or [self._seal.probe]
+        # In settings and prose, a name may be spelled with escapes.
+        symbols = symbols_using(source, words) if is_code(source) else source.symbols.values()
+        probe, shape = self._seal.probe.encode(), self._seal.shape
+        near = (s for s in symbols if self._is_sibling(s) or (probe and s.holds(probe)))
+        return (each for each in near if each.shape == shape)
+
+    def _namesakes_in(self, source: Source) -> Iterator[Iterable[Symbol]]:
+        if found := namesakes(source, self._leaf):
+            yield filter(None, [source.symbols.get(self._name)])
+            yield (each for each in found if each.shape == self._seal.shape)
+            yield found
+
+    def _similar_siblings(self, home: Source) -> Iterable[Symbol]:
+        """Most are ruled out by their text, which spares reading their syntax."""
+        if self._seal.size < _RICH_SIZE:
+            return ()
+        if not is_code(home):
+            return home.by_owner.get(self._parts[:-1], ())
+        sealed, enough = self._sketch.bits, _APPARENTLY_KEPT * self._sketch.bits.bit_count()
+        siblings = home.once(_apparent_bits, self._parts[:-1])
+        return (each for each, bits in siblings if (bits & sealed).bit_count() >= enough)
+
+    def _fits_in(self, group: Iterable[Symbol]) -> Iterator[tuple[str, Fit]]:
+        for symbol in group:
             if (address := symbol.address) != self._origin and address not in self.candidates:
                 self.candidates[address] = symbol
                 if move := self._recognise(symbol):
                     is_copy = symbol.shape == self._seal.shape
-                    fits[address] = Fit(move, is_copy, symbol is self._still_reached)
-        return fits
-
-    def callers(self) -> tuple[str, ...]:
-        """Those that could pass for it under a new name, were it inlined into them."""
-        leaf = self._parts[-1]
-        found = {
-            short_hash(each.name)
-            for each in self.candidates.values()
-            if (self._is_sibling(each) or self._has_leaf(each))
-            and each.kind in ("function", "method")
-            and each.leaf != leaf
-            and each.holds(leaf.encode())
-            and leaf in each.words
-        }
-        return tuple(sorted(found)[: _MOST_CALLERS + 1]) if self._seal.probe else ()
-
-    def _gather(self) -> Iterator[Symbol]:
-        """Only files that hold the name or the probe are parsed, which is most of the cost."""
-        probe = self._seal.probe
-        if self._still_reached:
-            yield self._still_reached
-        if self._home:
-            yield from self._home.by_owner.get(self._parts[:-1], ())
-            yield from self._home.by_leaf.get(self._leaf, ())
-        # One pass over the files serves both of the searches below.
-        self._view.holders([*filter(None, [probe]), self._parts[-1]], like=self._path)
-        for source in self._view.holding(self._parts[-1], like=self._path):
-            if source.mentions(self._owner_noun):
-                yield from namesakes(source, self._leaf)
-        for source in self._view.holding(probe, like=self._path) if probe else ():
-            yield from namesakes(source, self._leaf)
-            if may_use(source, self._marks):
-                yield from source.symbols_holding(probe.encode())
+                    yield address, Fit(move, is_copy, symbol is self._still_reached)
 
     def _recognise(self, symbol: Symbol) -> _Move | None:
         if symbol.shape == self._seal.shape:
             return self._recognise_copy(symbol)
-        if not (
-            self._has_leaf(symbol) or self._is_sibling(symbol) or symbol is self._still_reached
-        ):
-            return None
         words = sketch_of(symbol)
         likeness = self._sketch.similarity(words) + self._margin
         if symbol is self._still_reached:
@@ -174,11 +216,10 @@ class _Search:
         ):
             return None
         if not self._has_leaf(symbol):
-            is_rich = self._seal.size >= 2 * _DISTINCTIVE_SIZE
             # Type annotations add many words and take none away.
             has_kept_most = self._sketch.share_kept(words) + self._margin >= _NEW_NAME
             is_alike = has_kept_most and likeness >= _SAME_LEAF
-            return _Move.EDITED_AND_RENAMED if is_rich and is_alike else None
+            return _Move.EDITED_AND_RENAMED if is_alike else None
         if likeness >= _NEW_NAME:
             return _Move.EDITED_UNDER_ANOTHER_OWNER
         enough = _SAME_NAME if self._has_lost_its_owner(symbol) else _SAME_LEAF
@@ -226,7 +267,7 @@ class _Search:
         if symbol.source is not self._home and not is_kin:
             return False
         is_gone = not (self._home and join_name(self._parts[:-1]) in self._home.symbols)
-        return bool(self._margin) or is_gone or self._is_sibling(symbol)
+        return self._is_sealing or is_gone or self._is_sibling(symbol)
 
 
 def _noun(owner: tuple[str, ...]) -> str:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from killick.code.names import name_of, path_of, shared_start, split_words
 from killick.memory.record import AnchorSeal, Lookalike
 
-_MOST_TWINS = 6
+MOST_LOOKALIKES = 6
+MARGIN_AT_SEALING = 0.1
+"""Added to a likeness at sealing, since a look-alike can grow more alike later."""
 _SIDE_ROOMS = {"build", "dist", "vendor", "third_party", "fixtures", "testdata"}
 
 
@@ -28,8 +30,8 @@ def record_lookalikes(origin: str, fits: Mapping[str, Fit]) -> tuple[tuple[Looka
     places = sorted(
         sorted(fits), key=lambda each: _closeness(origin, each, fits[each]), reverse=True
     )
-    twins = tuple(Lookalike(place, fits[place].is_copy) for place in places[:_MOST_TWINS])
-    return twins, len(places) > _MOST_TWINS
+    kept = tuple(Lookalike(place, fits[place].is_copy) for place in places[:MOST_LOOKALIKES])
+    return kept, len(places) > MOST_LOOKALIKES
 
 
 def successors(
@@ -37,26 +39,26 @@ def successors(
 ) -> list[str]:
     """The best fits that are not look-alikes. Only a single one may be followed.
 
-    `present` holds the places of the twins that are still where they were.
+    `present` holds the places of the look-alikes that are still where they were.
     """
 
-    def is_twin(place: str, fit: Fit) -> bool:
+    def is_lookalike(place: str, fit: Fit) -> bool:
         # What has become the sealed code exactly is no longer the look-alike that it was.
-        rivals = [twin.place for twin in seal.twins if twin.is_copy or not fit.is_copy]
+        rivals = [each.place for each in seal.twins if each.is_copy or not fit.is_copy]
         if place in rivals or _side_rooms(place) - _side_rooms(origin):
             return True
-        # Past the last twin on record, anything may be one that was not recorded.
+        # Past the last look-alike on record, anything may be one that was not recorded.
         if seal.crowded and seal.twins:
             last = seal.twins[-1]
             if _closeness(origin, place, fit) <= _closeness(
                 origin, last.place, Fit(0, last.is_copy)
             ):
                 return True
-        # When twins have moved too, as in a renamed folder, each takes the place most like its own.
+        # Look-alikes may have moved too, as in a renamed folder. Each takes its likeliest place.
         departed = (each for each in rivals if each not in present and not fit.is_reached)
         return any(_likeness(each, place) >= _likeness(origin, place) for each in departed)
 
-    ranks = {place: fit.rank for place, fit in fits.items() if not is_twin(place, fit)}
+    ranks = {place: fit.rank for place, fit in fits.items() if not is_lookalike(place, fit)}
     best = min(ranks.values(), default=0)
     return sorted(place for place, rank in ranks.items() if rank == best)
 

@@ -43,7 +43,7 @@ def _renamed_seal(seal: AnchorSeal, spec: str, renames: Renames) -> AnchorSeal:
     return replace(
         seal,
         anchor=spec,
-        twins=tuple(replace(twin, place=_renamed(twin.place, renames)) for twin in seal.twins),
+        twins=tuple(replace(each, place=_renamed(each.place, renames)) for each in seal.twins),
         pins=tuple(replace(pin, via=_renamed(pin.via, renames)) for pin in seal.pins),
     )
 

@@ -23,6 +23,11 @@ class Sketch(NamedTuple):
         return cls(sum({1 << (each % _BITS) for each in sample}))
 
     @classmethod
+    def covering(cls, words: Iterable[str]) -> Self:
+        """With a bit for every word, however many there are."""
+        return cls(sum({1 << (_hash(word) % _BITS) for word in words}))
+
+    @classmethod
     def parse(cls, text: str) -> Self:
         try:
             return cls(int.from_bytes(base64.urlsafe_b64decode(text + "=")[: _BITS // 8]))
