@@ -179,3 +179,90 @@ def test_a_pin_without_tallies_survives_an_extraction_and_no_deletion(repo):
     assert repo.project.get("raise").state == "ok"
     repo.edit("client.py", "raise Gone(u)", "pass")
     assert repo.project.get("raise").state == "stale"
+
+
+SEND = "def send(path):\n    if not path:\n        raise ValueError('no name')\n    emit(path)\n"
+LEVEL = """const RANGES = ['SDR', 'PQ']
+function isRange(value) { return RANGES.indexOf(value) > -1 }
+class Level {
+  rate: number
+  constructor(data) { this.rate = isRange(data.range) ? data.bandwidth : data.average }
+}
+"""
+PRETTY = """class Pretty:
+    def __str__(self):
+        return wrap(self.paint(self.thing), self.margin, self.indent)
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "before", "after", "claim"),
+    [
+        pytest.param(
+            "a.py",
+            "def root(app):\n    if not app.loader:\n        raise ValueError(app.spec)\n"
+            "def prepare(app):\n    return merge(app.config, app.environ, root(app))\n"
+            "def serve(path):\n    emit(path, prepare(current))\n",
+            SEND,
+            "def send(path):\n    serve(path)\n",
+            "`send` raises `ValueError`",
+            id="the same error, far behind a new call",
+        ),
+        pytest.param(
+            "a.ts",
+            LEVEL,
+            "function send(level) { return banned.indexOf(level) > -1 }",
+            "function send(level: Level) { return banned.has(level.rate) }",
+            "`send` calls `banned.indexOf`",
+            id="a common method, where a field gets its value",
+        ),
+        pytest.param(
+            "a.py",
+            PRETTY,
+            "def send(node):\n    return paint(node)\n",
+            "def send(node):\n    return Pretty(node)\n",
+            "`send` calls `paint`",
+            id="a special method of a class that is now used",
+        ),
+        pytest.param(
+            "a.ts",
+            "",
+            "let log = []\nfunction send() { flush(log, blankLog()) }",
+            "let log = blankLog()\nfunction send() { flush(log) }",
+            "`send` calls `blankLog`",
+            id="the first value of a variable that was in use already",
+        ),
+        pytest.param(
+            "a.ts",
+            "",
+            "function pack(x) { return x }\nfunction post(x) { pack(x) }\n"
+            "function send(x) { post(toBuffer(x)) }",
+            "function pack(x) { return layout.encode(header, toBuffer(x.signature), x.keys) }\n"
+            "function post(x) { pack(x) }\nfunction send(x) { post(x) }",
+            "`send` calls `toBuffer`",
+            id="other code that an old helper leads to",
+        ),
+    ],
+)
+def test_code_that_was_not_extracted_keeps_no_pin_alive(repo, path, others, before, after, claim):
+    repo.write(path, others + before)
+    memory = repo.remember(claim, f"symbol:{path}::send")
+    repo.write(path, others + after)
+    assert repo.check(memory).reason_code == "pin-lost"
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "class Job:\n    def __init__(self, path):\n        if not path:\n"
+        "            raise ValueError('no name')\ndef send(path):\n    emit(Job(path))\n",
+        "def vet(name):\n    if not name:\n        raise ValueError('no name')\n"
+        "def emit(path):\n    vet(path)\n    socket.write(header, path)\n"
+        "def send(path):\n    emit(path)\n",
+    ],
+)
+def test_extracting_into_a_constructor_or_behind_an_old_helper_hides_nothing(repo, after):
+    repo.write("a.py", f"def emit(path):\n    socket.write(header, path)\n{SEND}")
+    memory = repo.remember("`send` raises `ValueError`", "symbol:a.py::send")
+    repo.write("a.py", after)
+    assert ending(repo, memory) == "edited"

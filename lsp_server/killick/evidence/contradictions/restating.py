@@ -7,11 +7,10 @@ from killick.evidence.claims import english, usage
 from killick.evidence.claims.claim import Claim
 from killick.evidence.claims.claim_signature import signature_of
 from killick.evidence.contradictions.values import is_given_to
-from killick.evidence.moves.sketch import Sketch
 from killick.evidence.pins.choosing import text_of
 from killick.evidence.pins.denials import denied_words
 from killick.evidence.pins.holdings import Holdings
-from killick.evidence.pins.losses import Loss, find_loss
+from killick.evidence.pins.losses import Loss, find_losses
 from killick.evidence.pins.roles import ABSENT, ACTION, VERSION
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory, Pin, anchor_kind
@@ -56,8 +55,7 @@ def _losses(view: View, verdict: Verdict, evidence: Evidence) -> list[Loss]:
     seal = verdict.memory.seal_of(evidence.spec)
     if not (symbol and seal and evidence.reason_code == "pin-lost"):
         return []
-    holdings, words = Holdings(view, symbol), Sketch.parse(seal.sketch)
-    return [loss for pin in seal.pins if (loss := find_loss(pin, holdings, words))]
+    return find_losses(seal.pins, Holdings(view, symbol), seal)
 
 
 def _ignores(claim: Claim, loss: Loss) -> bool:

@@ -12,11 +12,10 @@ from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
 from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
 from killick.evidence.moves.following import follow, seal_identity
-from killick.evidence.moves.sketch import Sketch
 from killick.evidence.pins import rewording
 from killick.evidence.pins.choosing import choose_pins
 from killick.evidence.pins.holdings import Holdings
-from killick.evidence.pins.losses import Loss, find_loss
+from killick.evidence.pins.losses import Loss, find_losses
 from killick.evidence.pins.roles import shown
 from killick.evidence.reach.comparison import change_of, changes_since
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
@@ -150,8 +149,7 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     # A pin in the declaration's own text stands for as long as that does.
     is_touched = any(_is_inside(each, symbol) for each in changes)
     pins = [pin for pin in sealed.pins if is_touched or (pin.via and (changes or not sealed.reach))]
-    holdings, words = Holdings(case.view, symbol), Sketch.parse(sealed.sketch)
-    if losses := [loss for pin in pins if (loss := find_loss(pin, holdings, words))]:
+    if losses := find_losses(pins, Holdings(case.view, symbol), sealed):
         return _with_losses(case, symbol, evidence, losses)
     if changes and evidence.state == "ok":
         evidence = replace(evidence, reason_code="edited", reason=_what_changed(symbol, changes))

@@ -3,7 +3,7 @@
 import base64
 import math
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
@@ -46,6 +46,12 @@ class Sketch(NamedTuple):
         """An estimate of how many of these words a later set still has."""
         shared = self.similarity(later) * _estimate(self.bits | later.bits)
         return shared / _estimate(self.bits) if self.bits else 0
+
+    def share_held(self, words: Collection[str]) -> float:
+        """An estimate of how many of these words were in the set, less those that fit by chance."""
+        hits = sum(self.bits >> (_hash(word) % _BITS) & 1 for word in words)
+        chance = min(self.bits.bit_count(), _BITS - 1) / _BITS
+        return (hits / len(words) - chance) / (1 - chance) if words else 1
 
     def lacks(self, word: str) -> bool:
         """True only when the word was certainly not in the set."""

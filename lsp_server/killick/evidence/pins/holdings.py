@@ -10,6 +10,7 @@ from killick.code.languages.table import Role
 from killick.code.names import last_part, name_of
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.resolve import ancestors, resolve
+from killick.code.resolving.uses import uses_of
 from killick.code.source import Symbol
 from killick.code.syntax import literals
 from killick.code.syntax.facts import Fact
@@ -157,10 +158,13 @@ class Holdings:
             found += [held for held in namesakes if held.holder.address == via] or namesakes
         return found
 
-    def uses(self, address: str, shape: str) -> bool:
-        """Whether one of its dependencies has this shape. That was last seen at `address`."""
-        symbols = sorted((s for _, s in self.dependencies), key=lambda s: s.address != address)
-        return any(symbol.shape == shape for symbol in symbols)
+    def used_by(self, user: Symbol) -> list[Symbol]:
+        """The dependencies that one of them, or the declaration with its members, uses directly."""
+        hops = self.walk.hops
+        users = [each for each in hops if not hops[each]] if user is self.symbol else [user.address]
+        uses = (uses_of(self._view, each) for each in users)
+        used = dict.fromkeys(a for each in uses for a in (*each.certain, *each.possible))
+        return [s for each in used if hops.get(each) and (s := symbol_at(self._view, each))]
 
     def inherited(self) -> list[Held]:
         return [

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from killick.code.languages.table import Role
 from killick.code.names import fold, grouped, last_part
 from killick.code.syntax import literals
-from killick.evidence.moves.sketch import Sketch
 from killick.evidence.pins.choosing import (
     count_names,
     holds_text,
@@ -21,9 +20,10 @@ from killick.evidence.pins.choosing import (
     version_in,
 )
 from killick.evidence.pins.denials import arrival
+from killick.evidence.pins.extraction import Extraction
 from killick.evidence.pins.holdings import Held, Holdings, distinct, tallied
 from killick.evidence.pins.roles import ABSENT, ACTION, VERSION
-from killick.memory.record import Pin
+from killick.memory.record import AnchorSeal, Pin
 
 _GONE = {
     Role.CALL: "no longer calls {}",
@@ -42,31 +42,32 @@ class Loss(NamedTuple):
     culprit: Held | None = None
 
 
-def find_loss(pin: Pin, holdings: Holdings, sealed_words: Sketch) -> Loss | None:
-    check = _Check(pin, holdings, sealed_words)
-    if pin.role == ACTION:
-        return check.action()
-    if pin.role == ABSENT:
-        return check.absence()
-    if pin.role == VERSION:
-        return check.version()
-    if pin.role not in tuple(Role):  # It cannot be lost, or is unknown to this release.
-        return None
-    if not pin.value:
-        return check.name(Role(pin.role))
-    return check.loose_value() if pin.role == Role.LITERAL else check.bound_value(Role(pin.role))
+def find_losses(pins: Iterable[Pin], holdings: Holdings, seal: AnchorSeal) -> list[Loss]:
+    extraction = Extraction(holdings, seal)
+    return [loss for pin in pins if (loss := _Check(pin, holdings, extraction).loss())]
 
 
 class _Check:
-    def __init__(self, pin: Pin, holdings: Holdings, sealed_words: Sketch) -> None:
-        self._pin, self._holdings, self._sealed_words = pin, holdings, sealed_words
+    def __init__(self, pin: Pin, holdings: Holdings, extraction: Extraction) -> None:
+        self._pin, self._holdings, self._extraction = pin, holdings, extraction
         self._leaf = holdings.symbol.leaf
+
+    def loss(self) -> Loss | None:
+        role = self._pin.role
+        special = {ACTION: self.action, ABSENT: self.absence, VERSION: self.version}
+        if role in special:
+            return special[role]()
+        if role not in tuple(Role):  # It cannot be lost, or is unknown to this release.
+            return None
+        if not self._pin.value:
+            return self.name(Role(role))
+        return self.loose_value() if role == Role.LITERAL else self.bound_value(Role(role))
 
     def action(self) -> Loss | None:
         """Any trace of the verb will do: `warn` may have become `logger.warning`."""
         stem = self._pin.name.removesuffix("e").lower()
         calls = (held for held in self._holdings.beyond() if held.fact.role is Role.CALL)
-        moved = (h for h in calls if self._may_be_split_off(h) and self._is_no_coincidence(h))
+        moved = (h for h in calls if self._is_behind_a_new_name(h) and self._is_no_coincidence(h))
         facts = (*self._holdings.own, *moved)
         if any(stem in f"{held.fact.name} {held.fact.value}".lower() for held in facts):
             return None
@@ -193,14 +194,16 @@ class _Check:
         """Its occurrences in the dependencies that hold it more often than they did."""
         pin, near = self._pin, {held.origin for held in self._kept}
         found = [h for h in occurrences_beyond(pin, self._holdings) if h.origin not in near]
-        if not pin.lead:
-            return list(filter(self._may_be_split_off, found))
+        if not pin.lead:  # An older pin has no tallies.
+            return list(filter(self._is_behind_a_new_name, found))
         return [
             held
             for leaf, group in grouped(found, lambda held: held.holder.leaf).items()
             # A method may leave to the one that it extends what both of them did.
             if len(group) > tallied(pin.bystanders, leaf) or leaf == self._leaf
             for held in group
+            # The seal does not know the words of a helper, so no trail can be told from there.
+            if pin.via or held.holder in self._extraction.trail
         ]
 
     def _has_moved(self) -> bool:
@@ -208,23 +211,19 @@ class _Check:
         return any(map(self._is_no_coincidence, self._arrivals))
 
     def _is_no_coincidence(self, held: Held) -> bool:
-        """A new call brings much code into reach, and what is common will be somewhere in it."""
-        pin = self._pin
-        if held.hops == 1 or held.fact.role is Role.VALUE or held.stands_at(pin.sites):
+        """The further off and the more common it is, the more its surroundings must fit."""
+        pin, extraction = self._pin, self._extraction
+        is_unnamed = held.hops == 1 and not extraction.is_named(held.holder)
+        if held.fact.role is Role.VALUE or (held.hops == 1 and not is_unnamed):
             return True
-        # Code that was split off the declaration is made of the declaration's words.
-        words = held.holder.words - held.holder.parameters
-        is_familiar = bool(pin.via) or 2 * sum(map(self._sealed_words.lacks, words)) <= len(words)
-        if held.is_commonplace or pin.bystanders:
-            return is_familiar and pin.lead in ("", held.lead)
-        return is_familiar or held.hops == 2 or held.fact.role is not Role.CALL
+        is_familiar = bool(pin.via) or extraction.is_familiar(held.holder)
+        is_close = held.hops == 2 and self._is_behind_a_new_name(held)
+        if held.stands_at(pin.sites) or not (held.is_commonplace or pin.bystanders):
+            return is_familiar or is_close
+        return is_familiar and pin.lead in ("", held.lead)
 
-    def _may_be_split_off(self, held: Held) -> bool:
-        """For a pin without tallies: whether the way to a fact may lead through a new call."""
-        if held.hops == 1:
-            return held.holder.leaf == self._leaf or self._sealed_words.lacks(held.holder.leaf)
-        direct = (symbol for hops, symbol in self._holdings.dependencies if hops == 1)
-        return any(self._sealed_words.lacks(symbol.leaf) for symbol in direct)
+    def _is_behind_a_new_name(self, held: Held) -> bool:
+        return self._extraction.trail.get(held.holder, False)
 
     def _is_new(self, held: Held) -> bool:
         """Whether it came with the change, and was not there all along."""
@@ -233,7 +232,7 @@ class _Check:
             return True
         if pin.lead:
             return self._peer_counts.get(text, 1) > tallied(pin.peers, text)
-        return held.hops == 0 and self._sealed_words.lacks(text)
+        return held.hops == 0 and self._extraction.sealed_words.lacks(text)
 
     def _is_a_name(self) -> bool:
         """As when `getattr(self, "strict")` becomes `self.strict`."""
