@@ -4,17 +4,29 @@ import re
 
 from killick.code.names import path_of
 
+_FIXTURES = "testdata|fixtures"
+_FOREIGN_FOLDERS = (
+    r"[._]?vendor(?:ed)?|third[_-]?party|bower_components|Pods|dist|_*generated_*|\.?venv"
+)
+_OUTPUT_AT_THE_ROOT = "build|out|target|coverage"
+_COPY_FOLDER = re.compile(
+    rf"(?<![^/])(?:{_FOREIGN_FOLDERS}|{_FIXTURES}|build)/|^(?:{_OUTPUT_AT_THE_ROOT})/"
+)
 TEST = re.compile(
-    r"(^|/)(_*[Tt]ests?_*|specs?|testdata|fixtures)/|(^|/)(test_|conftest\.|tests?\.)"
+    rf"(^|/)(_*[Tt]ests?_*|specs?|{_FIXTURES})/|(^|/)(test_|conftest\.|tests?\.)"
     r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
 )
 FOREIGN = re.compile(
-    r"(^|/)([._]?vendor(ed)?|third[_-]?party|bower_components|Pods|dist|_*generated_*|\.?venv)/"
-    r"|^(build|out|target|coverage)/|[.-]min\.\w+$|[._](pb|pb2|pb2_grpc|gen|generated|g)\.\w+$"
+    rf"(^|/)({_FOREIGN_FOLDERS})/|^({_OUTPUT_AT_THE_ROOT})/"
+    r"|[.-]min\.\w+$|[._](pb|pb2|pb2_grpc|gen|generated|g)\.\w+$"
 )
+
+
+def copy_folders(address: str) -> set[str]:
+    """The folders on its path that hold copies of code: vendored, generated or for tests."""
+    return set(_COPY_FOLDER.findall(path_of(address)))
 
 
 def is_beside_the_program(address: str, seen_from: str) -> bool:
     """Whether it is in a test, and `seen_from` is not. A test's fake overrides nothing real."""
-    path = path_of(address)
-    return bool(TEST.search(path)) and not TEST.search(seen_from)
+    return bool(TEST.search(path_of(address))) and not TEST.search(seen_from)

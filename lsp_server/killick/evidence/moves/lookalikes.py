@@ -8,12 +8,12 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from killick.code.names import name_of, path_of, shared_start, split_words
+from killick.code.purposes import copy_folders
 from killick.memory.record import AnchorSeal, Lookalike
 
 MOST_LOOKALIKES = 6
 MARGIN_AT_SEALING = 0.1
 """Added to a likeness at sealing, since a look-alike can grow more alike later."""
-_SIDE_ROOMS = {"build", "dist", "vendor", "third_party", "fixtures", "testdata"}
 
 
 class Fit(NamedTuple):
@@ -43,16 +43,14 @@ def successors(
     """
 
     def is_lookalike(place: str, fit: Fit) -> bool:
-        # What has become the sealed code exactly is no longer the look-alike that it was.
+        # A place that was only similar, and now has the exact sealed code, may be a real move.
         rivals = [each.place for each in seal.twins if each.is_copy or not fit.is_copy]
-        if place in rivals or _side_rooms(place) - _side_rooms(origin):
+        if place in rivals or copy_folders(place) - copy_folders(origin):
             return True
         # Past the last look-alike on record, anything may be one that was not recorded.
         if seal.crowded and seal.twins:
-            last = seal.twins[-1]
-            if _closeness(origin, place, fit) <= _closeness(
-                origin, last.place, Fit(0, last.is_copy)
-            ):
+            last, is_copy = seal.twins[-1].place, seal.twins[-1].is_copy
+            if _closeness(origin, place, fit) <= _closeness(origin, last, Fit(0, is_copy)):
                 return True
         # Look-alikes may have moved too, as in a renamed folder. Each takes its likeliest place.
         departed = (each for each in rivals if each not in present and not fit.is_reached)
@@ -72,11 +70,6 @@ def _likeness(one: str, other: str) -> tuple[bool, int, int]:
     """How readily one address turns into another."""
     ours, theirs = (split_words(each) for each in (one, other))
     return _name(one) == _name(other), len(set(ours) & set(theirs)), -len(set(ours) ^ set(theirs))
-
-
-def _side_rooms(place: str) -> set[str]:
-    """The folders on the way that hold copies of code rather than the code itself."""
-    return set(_folders(place)[:-1]) & _SIDE_ROOMS
 
 
 def _name(place: str) -> str:
