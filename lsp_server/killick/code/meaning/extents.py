@@ -22,7 +22,6 @@ WITH_FIELDS = "{}"
 AT_STARTUP = "(…)"
 """After a function's name: the calls of it that a file makes as it is loaded."""
 _ASSIGNED = re.compile(rb"(?<![\w.])[\w.]++(?=[ \t]*=[^=>])")
-_FIELD_KINDS = ("field", "constant")
 
 
 class Piece(NamedTuple):
@@ -42,6 +41,14 @@ class Piece(NamedTuple):
 
 def is_class(symbol: Symbol | None) -> bool:
     return symbol is not None and symbol.kind in ("class", "type", "module")
+
+
+def is_function(symbol: Symbol | None) -> bool:
+    return symbol is not None and symbol.kind in ("function", "method")
+
+
+def is_variable(symbol: Symbol | None) -> bool:
+    return symbol is not None and symbol.kind in ("field", "constant")
 
 
 def is_only_a_type(symbol: Symbol | None) -> bool:
@@ -67,7 +74,7 @@ def declared_pieces(source: Source, name: str) -> list[Piece]:
     holes = sorted(
         (each.start, each.end)
         for member in members
-        if not (with_fields and member.kind in _FIELD_KINDS)
+        if not (with_fields and is_variable(member))
         for each in member.declarations
     )
     return [Piece(_carved(each.nodes, holes), each) for each in symbol.syntax]
@@ -79,7 +86,7 @@ def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
     parts, symbol = split_name(name), source.symbols.get(name)
     writes = list(_writes_of(source, scopes, name, symbol))
     owner = symbol.owner if symbol else None
-    if owner and owner.kind in _FIELD_KINDS:
+    if owner and is_variable(owner):
         # `Object.assign(settings, overrides)` can set `settings.retries` too.
         others = {each.leaf for each in source.by_owner[owner.parts]} - {parts[-1]}
         to_owner = _writes_of(source, scopes, owner.name, owner)
@@ -111,7 +118,7 @@ def _assigned_words(source: Source) -> bytes:
 
 def _writes_of(source: Source, scopes: Scopes, name: str, symbol: Symbol | None) -> Iterator[Write]:
     leaf = split_name(name)[-1]
-    is_value = symbol is None or symbol.kind in _FIELD_KINDS
+    is_value = symbol is None or is_variable(symbol)
     # Functions and classes are named far more often than they are replaced.
     if not (is_value or f".{leaf}.".encode() in source.once(_assigned_words)):
         return

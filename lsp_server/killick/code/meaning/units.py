@@ -10,6 +10,7 @@ from killick.code.meaning.extents import (
     WITH_FIELDS,
     declared_pieces,
     is_class,
+    is_function,
     names_written,
     written_pieces,
 )
@@ -81,7 +82,7 @@ def _read(source: Source, name: str) -> Reading | None:
 def _key(symbol: Symbol, scopes: Scopes) -> object:
     """For a function that nothing outside its own text bears on, as is so for most."""
     source, language, owner = symbol.source, symbol.source.language, symbol.owner
-    is_plain = symbol.kind in ("function", "method") and (owner is None or is_class(owner))
+    is_plain = is_function(symbol) and (owner is None or is_class(owner))
     if not (language and is_plain and len(symbol.declarations) == 1 and not source.has_errors):
         return None
     name = source.node_at(symbol.declarations[0].name_start)

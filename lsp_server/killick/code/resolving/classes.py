@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
-from killick.code.meaning.extents import is_class
+from killick.code.meaning.extents import is_class, is_function
 from killick.code.meaning.units import reading_of
 from killick.code.names import join_name, name_of, path_of, split_address, split_name
 from killick.code.purposes import is_beside_the_program
@@ -53,7 +53,7 @@ def members_meant(view: View, address: str, receiver: Receiver, name: str) -> tu
     starts = bases_of(view, address) if receiver is Receiver.BASE else [address]
     found = _inherited(view, starts, name)
     if receiver is Receiver.ANY_SUBCLASS and name not in (EVERY_MEMBER, CONSTRUCTION):
-        is_method = bool(found) and all(_is_method(view, each) for each in found)
+        is_method = bool(found) and all(is_function(symbol_at(view, each)) for each in found)
         for relative in _relatives(view, address):
             found += own_members(view, relative, name, is_declared=is_method)
     return tuple(dict.fromkeys(found))
@@ -96,7 +96,7 @@ def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:
             found += (member for member in own if _leaf(member) not in hidden)
         else:
             found += own
-            if any(_is_method(view, member) for member in own):
+            if any(is_function(symbol_at(view, member)) for member in own):
                 continue
         pending += (base for base in bases_of(view, each) if base not in pending)
     return found
@@ -174,11 +174,6 @@ def _homes(view: View, source: Source, class_name: str) -> Iterator[Source]:
 def _is_special(member: Symbol, scoping: Scoping) -> bool:
     pattern = scoping.special_members
     return is_constructor(member) or bool(pattern and re.fullmatch(pattern, member.leaf))
-
-
-def _is_method(view: View, address: str) -> bool:
-    symbol = symbol_at(view, address)
-    return symbol is not None and symbol.kind in ("function", "method")
 
 
 def _leaf(address: str) -> str:

@@ -1,13 +1,13 @@
 """Which member `x.name` may be when nothing tells the type of `x`: one of the few of that name."""
 
-import posixpath
 import re
 
 from killick.code.languages.scoping import EVERY_MEMBER
 from killick.code.languages.table import types
-from killick.code.meaning.extents import is_class, is_only_a_type
+from killick.code.meaning.extents import is_class, is_function, is_only_a_type
 from killick.code.names import fold, path_of, split_words
 from killick.code.purposes import FOREIGN, is_beside_the_program
+from killick.code.resolving.modules import any_file_like
 from killick.code.resolving.names import symbol_at
 from killick.code.source import Symbol
 from killick.code.view import View, shared
@@ -35,7 +35,7 @@ def members_named(view: View, user: str, name: str) -> list[str]:
             return [store.address]
     if fold(name) in _BUILT_IN or name.startswith("__") or name == EVERY_MEMBER:
         return []
-    found = _namesakes(view, f"_{posixpath.splitext(path)[1]}", name)
+    found = _namesakes(view, any_file_like(path), name)
     found = tuple(each for each in found if not is_beside_the_program(each, seen_from=path))
     return list(found) if len(found) <= _MOST_NAMESAKES else []
 
@@ -59,6 +59,6 @@ def _may_be_meant(member: Symbol) -> bool:
     """A field of one word, such as `kind`, is too often some library's."""
     if len(member.parts) < 2 or is_class(member) or is_only_a_type(member):
         return False
-    if member.kind in ("function", "method"):
+    if is_function(member):
         return True
     return len(split_words(member.leaf)) > 1 and bool(member.owner and member.owner.kind == "class")

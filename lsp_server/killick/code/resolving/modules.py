@@ -15,8 +15,13 @@ _MOST_EXTENDED_CONFIGS = 4
 
 def module_files(view: View, importer: Source, module: str) -> tuple[str, ...]:
     """One file, or all those of a package whose files share their names."""
-    folder, name = posixpath.split(importer.path)
-    return _module_files(view, folder, f"_{posixpath.splitext(name)[1]}", module)
+    folder = posixpath.dirname(importer.path)
+    return _module_files(view, folder, any_file_like(importer.path), module)
+
+
+def any_file_like(path: str) -> str:
+    """A stand-in for all paths with this suffix, so that they share one answer."""
+    return f"_{posixpath.splitext(path)[1]}"
 
 
 @shared

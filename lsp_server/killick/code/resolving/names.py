@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from killick.code.languages import family_of
 from killick.code.languages.scoping import THIS_FILE, Import
-from killick.code.meaning.extents import is_class
+from killick.code.meaning.extents import is_class, is_function
 from killick.code.names import fold, join_name, path_of, split_address
 from killick.code.prefilter import namesakes
 from killick.code.purposes import is_beside_the_program
-from killick.code.resolving.modules import files_in, module_files
+from killick.code.resolving.modules import any_file_like, files_in, module_files
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
@@ -38,7 +38,7 @@ def symbol_at(view: View, address: str) -> Symbol | None:
 def is_private(symbol: Symbol) -> bool:
     """Whether only nearby code can use its name, so that a new one changes nothing further off."""
     language, first = symbol.source.language, symbol.declarations[0]
-    if symbol.owner and symbol.owner.kind in ("function", "method"):
+    if is_function(symbol.owner):
         return True
     line = symbol.source.text.data.rfind(b"\n", 0, first.start) + 1
     head = symbol.source.text.slice(line, first.name_end).strip()
@@ -60,7 +60,7 @@ def targets_of(
     is_only_announced = all(_is_prototype(symbol_at(view, each.address)) for each in found)
     if source.scoping.has_global_names and is_only_announced:
         announcers = tuple(path_of(each.address) for each in found if each.address)
-        others = declarations_named(view, _any_file_like(path), parts[0], announcers)
+        others = declarations_named(view, any_file_like(path), parts[0], announcers)
         wanted = (each for each in others if not is_beside_the_program(each, seen_from=path))
         found += (Target(each, parts[1:]) for each in wanted)
     return tuple({each.address: each for each in reversed(found)}.values())[::-1][:_MOST_TARGETS]
@@ -204,7 +204,3 @@ def _is_prototype(symbol: Symbol | None) -> bool:
 
 def _stem(path: str) -> str:
     return fold(posixpath.splitext(posixpath.basename(path))[0])
-
-
-def _any_file_like(path: str) -> str:
-    return f"_{posixpath.splitext(path)[1]}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL
 from killick.code.languages.table import Role
+from killick.code.meaning.extents import is_class
 from killick.code.meaning.references import SELF, Reference, Referrer
 from killick.code.meaning.scopes import Scopes
 from killick.code.names import join_name
@@ -21,7 +22,7 @@ def resolve(view: View, source: Source, dotted: str, within: Symbol | None = Non
     """What `dotted` means where it is used: in `source`, inside the declaration `within`."""
     first, *rest = dotted.split(".")
     parts = within.parts if within else ()
-    owner = parts if within and within.kind in ("class", "type", "module") else parts[:-1]
+    owner = parts if is_class(within) else parts[:-1]
     if within and rest and (first in RECEIVERS or first == _named_receiver(within)):
         values = values_of(view, source.path, Reference((SELF, *rest), owner)) if owner else []
         return next(filter(None, (symbol_at(view, each.address) for each in values)), None)

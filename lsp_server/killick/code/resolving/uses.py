@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from killick.code.languages.scoping import CALL, ITEM
-from killick.code.meaning.extents import WITH_FIELDS, is_class, is_only_a_type
+from killick.code.meaning.extents import WITH_FIELDS, is_class, is_function, is_only_a_type
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.references import ASSIGNED, SELF, SUPER, UNKNOWN, Reference
 from killick.code.meaning.units import reading_of
@@ -213,7 +213,7 @@ class _Follower:
         symbol = symbol_at(view, address)
         if receiver is None and not is_class(symbol):
             results = results_of(view, address, self._hops - 1) if self._hops else ()
-            if step == CALL and symbol and symbol.kind in ("function", "method"):
+            if step == CALL and is_function(symbol):
                 return list(results)
             deeper = (each for each in results if each.receiver or each.address != address)
             return [v for each in deeper for v in self._beyond(each, step, rest)]

@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import chain, islice
 from weakref import WeakKeyDictionary
 
+from killick.code.meaning.extents import is_function
 from killick.code.names import fold, join_name, split_name, split_words
 from killick.code.prefilter import apparent_words, is_code, may_use, namesakes, symbols_using
 from killick.code.resolving.names import symbol_at
@@ -134,7 +135,7 @@ class _Search:
         leaf, found = self._parts[-1], set[str]()
         for each in chain(self.candidates.values(), symbols_using(self._home, [leaf])):
             is_near = self._is_sibling(each) or self._has_leaf(each)
-            is_other = each.kind in ("function", "method") and each.leaf != leaf
+            is_other = is_function(each) and each.leaf != leaf
             if is_near and is_other and each.holds(leaf.encode()) and leaf in each.words:
                 found.add(short_hash(each.name))
             if len(found) > _MOST_CALLERS:

@@ -7,6 +7,7 @@ trail: the declaration names a helper, and helpers beyond that are made of the d
 from functools import cached_property
 from itertools import filterfalse
 
+from killick.code.meaning.extents import is_function
 from killick.code.source import Symbol
 from killick.evidence.moves.sketch import Sketch
 from killick.evidence.pins.holdings import Holdings
@@ -26,14 +27,14 @@ class Extraction:
         """The dependencies on it, each with whether the way there starts with a new name."""
         direct = self._holdings.used_by(self._holdings.symbol)
         # A field or a constant that was in use already has taken over no code.
-        first = [each for each in direct if _is_function(each) or self._is_new(each)]
+        first = [each for each in direct if is_function(each) or self._is_new(each)]
         trail = {each: self._is_new(each) for each in sorted(first, key=self._is_new, reverse=True)}
         for symbol in (pending := list(trail)):
-            is_helper = symbol in first and _is_function(symbol) and self.is_named(symbol)
+            is_helper = symbol in first and is_function(symbol) and self.is_named(symbol)
             if is_helper or self.is_familiar(symbol):
                 further = [each for each in self._holdings.used_by(symbol) if each not in trail]
                 if symbol.kind == "field":  # What computes its value does not run on a read of it.
-                    further = list(filterfalse(_is_function, further))
+                    further = list(filterfalse(is_function, further))
                 trail |= dict.fromkeys(further, trail[symbol])
                 pending += further
         return trail
@@ -60,7 +61,3 @@ class Extraction:
         return (
             {leaf_of(each.address) for each in self._reach.dependencies} if self._reach else set()
         )
-
-
-def _is_function(symbol: Symbol) -> bool:
-    return symbol.kind in ("function", "method")

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
+from killick.code.meaning.extents import is_class, is_variable
 from killick.code.names import last_part, name_of
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.resolve import ancestors, resolve
@@ -22,8 +23,6 @@ from killick.evidence.reach.walk import Walk
 from killick.evidence.verdicts import Place
 
 _FAR = 9
-_CONSTANT_KINDS = ("constant", "field")
-_TYPE_KINDS = ("class", "type", "module")
 _REST_OF_OPERAND = rb"[^,;:)\]}#\n]{0,40}"
 
 
@@ -143,7 +142,7 @@ class Holdings:
             for hops, symbol in self.dependencies
             if any(map(symbol.holds, sought)) and not self._is_inside(symbol)
             for fact in symbol.facts
-            if symbol.kind not in _TYPE_KINDS or fact.role is Role.BASE
+            if not is_class(symbol) or fact.role is Role.BASE
         ]
 
     def near(self, via: str = "") -> list[Held]:
@@ -178,7 +177,7 @@ class Holdings:
         constant = self._resolve(reference.value) or self._resolve(
             reference.value.removesuffix(".value")
         )
-        if constant is None or constant.kind not in _CONSTANT_KINDS or self._is_inside(constant):
+        if constant is None or not is_variable(constant) or self._is_inside(constant):
             return
         if constant.path != self.symbol.path and is_private(self._view, constant.path):
             return

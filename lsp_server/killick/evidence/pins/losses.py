@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
+from killick.code.meaning.extents import is_function
 from killick.code.names import fold, grouped, last_part
 from killick.code.syntax import literals
 from killick.evidence.pins.choosing import (
@@ -141,8 +142,8 @@ class _Check:
             return Loss(pin, f"{self._leaf} no longer holds {pin.value}", None, _single(in_place))
         reason, holder = f"was {pin.value}, now {successor.spelling}", successor.holder
         if holder is not self._holdings.symbol:
-            is_helper = holder.kind in ("function", "method")
-            reason = f"{reason} in {holder.name}" if is_helper else f"{holder.name} {reason}"
+            name = holder.name
+            reason = f"{reason} in {name}" if is_function(holder) else f"{name} {reason}"
         return Loss(pin, reason, successor)
 
     def name(self, role: Role) -> Loss | None:

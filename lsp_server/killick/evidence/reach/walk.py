@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from killick.code.languages.scoping import EVERY_MEMBER
-from killick.code.meaning.extents import WITH_FIELDS, is_class
+from killick.code.meaning.extents import WITH_FIELDS, is_class, is_variable
 from killick.code.names import path_of, split_address
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.guesses import members_named
@@ -75,7 +75,8 @@ class Walk:
                 self._await([member + WITH_FIELDS], hops + 1)
                 if is_own:
                     self._await_members(member, hops + 1)
-            elif not (symbol and is_own and hops == 0 and _is_plain_field(symbol)):
+            # The anchored class's own fields are part of its code already.
+            elif not (is_own and hops == 0 and is_variable(symbol)):
                 self._await([member], hops + (not is_own))
 
     def _take(self, address: str, hops: int) -> None:
@@ -131,8 +132,3 @@ def _parameters_by_name(symbol: Symbol) -> frozenset[str]:
     """Those that a caller anywhere may pass by name."""
     has_keywords = symbol.source.scoping.has_keyword_arguments
     return symbol.parameters if has_keywords and not is_private(symbol) else frozenset()
-
-
-def _is_plain_field(symbol: Symbol) -> bool:
-    """Its class's own code says all that there is to say of it."""
-    return symbol.kind in ("field", "constant")
