@@ -6,7 +6,7 @@ from killick.code.disk import Disk
 from killick.code.resolving.names import symbol_at
 from killick.code.view import View
 from killick.evidence.claims.claim import Claim
-from killick.evidence.contradictions import contradictions
+from killick.evidence.contradictions.objections import contradictions
 from killick.evidence.contradictions.restating import restates
 from killick.memory.record import Pin
 

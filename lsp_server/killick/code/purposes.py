@@ -27,6 +27,6 @@ def copy_folders(address: str) -> set[str]:
     return set(_COPY_FOLDER.findall(path_of(address)))
 
 
-def is_beside_the_program(address: str, seen_from: str) -> bool:
+def is_test_only(address: str, seen_from: str) -> bool:
     """Whether it is in a test, and `seen_from` is not. A test's fake overrides nothing real."""
     return bool(TEST.search(path_of(address))) and not TEST.search(seen_from)

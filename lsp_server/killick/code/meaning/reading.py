@@ -17,10 +17,17 @@ from killick.base.digests import digest
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Language, Sort, Token
-from killick.code.meaning.chains import Chain, chain_of, whole_chain
 from killick.code.meaning.conditions import conditions_of, directives_in, directives_over
 from killick.code.meaning.extents import Piece
-from killick.code.meaning.references import ASSIGNED, UNKNOWN, Reference, Referrer
+from killick.code.meaning.references import (
+    ASSIGNED,
+    UNKNOWN,
+    Chain,
+    Reference,
+    Referrer,
+    chain_of,
+    whole_chain,
+)
 from killick.code.meaning.scopes import Binding, Scope, Scopes
 from killick.code.meaning.writes import is_of, writes_to
 from killick.code.source import Source

@@ -10,7 +10,6 @@ from tree_sitter import Node
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL, ITEM, Import, Scoping
 from killick.code.languages.table import Kind
-from killick.code.meaning.chains import chain_of
 from killick.code.meaning.scopes import Binding, Scope, Scopes
 from killick.code.names import join_name
 from killick.code.source import Source, Symbol
@@ -19,9 +18,49 @@ SELF, SUPER, UNKNOWN = "<self>", "<super>", "<unknown>"
 """The roots of a reference that are no name."""
 ASSIGNED = "="
 """The last step of a reference to a member that is only given a value."""
+_NAME = re.compile(r"[#@~]*[^\W\d][\w$]*[?!]?")
 _TYPE_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _CLASS_NAME = re.compile(r"[A-Z](?![A-Z\d_]+$)")
 _MOST_VARIABLES_IN_A_ROW, _MOST_VALUES = 3, 6
+
+
+class Chain(NamedTuple):
+    """An expression as a root and the steps from it: `pool.get()[0]` is pool, get, CALL, ITEM."""
+
+    root: Node
+    steps: list[tuple[str, Node]]
+    """A member with its name's node, and a call or an index with its whole node."""
+    links: list[Node]
+    """The nodes from the whole expression down to the root, which is left out."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple([word for word, _ in self.steps])
+
+
+def chain_of(node: Node, scoping: Scoping) -> Chain:
+    steps, links = list[tuple[str, Node]](), list[Node]()
+    while step := scoping.steps.get(node.type):
+        base, member = pick(node, step.base), pick(node, step.member)
+        if not (base or member):
+            break
+        links.append(node)
+        if step.then:
+            steps.append((step.then, node))
+        if base and member and base[0] != member[0] and (name := _NAME.search(text_of(member[0]))):
+            steps.append((name[0], member[0]))
+        # Java's `total()` is a member of nothing, and so is the root.
+        node = (base or member)[0]
+    return Chain(node, steps[::-1], links)
+
+
+def whole_chain(node: Node, scoping: Scoping) -> Node:
+    """The longest chain that goes through a node, other than as an argument or an index."""
+    while (parent := node.parent) and (step := scoping.steps.get(parent.type)):
+        if node not in (*pick(parent, step.base), *pick(parent, step.member)):
+            break
+        node = parent
+    return node
 
 
 class Reference(NamedTuple):

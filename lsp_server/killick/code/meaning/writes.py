@@ -9,8 +9,7 @@ from tree_sitter import Node
 from killick.code.languages.picks import pick, pick_text, text_of
 from killick.code.languages.scoping import CALL, ITEM, Scoping
 from killick.code.languages.table import types
-from killick.code.meaning.chains import Chain, chain_of, whole_chain
-from killick.code.meaning.references import SELF, Referrer
+from killick.code.meaning.references import SELF, Chain, Referrer, chain_of, whole_chain
 from killick.code.meaning.scopes import Scope, Scopes, ancestors_of
 from killick.code.names import join_name, split_words
 from killick.code.source import Source

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
+from killick.code.meaning.by_name import reading_of
 from killick.code.meaning.extents import is_class, is_function
-from killick.code.meaning.units import reading_of
 from killick.code.names import join_name, name_of, path_of, split_address, split_name
-from killick.code.purposes import is_beside_the_program
+from killick.code.purposes import is_test_only
 from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
@@ -123,7 +123,7 @@ def _subclasses(view: View, address: str) -> tuple[str, ...]:
     found: list[str] = []
     for source in view.holding(base.leaf, like=base.path):
         is_hinted = f" {base.leaf} ".encode() in source.once(_possible_bases)
-        if is_hinted and not is_beside_the_program(source.path, seen_from=base.path):
+        if is_hinted and not is_test_only(source.path, seen_from=base.path):
             classes = (each.address for each in source.symbols.values() if is_class(each))
             found += (each for each in classes if address in bases_of(view, each))
     return tuple(found)
@@ -167,7 +167,7 @@ def _homes(view: View, source: Source, class_name: str) -> Iterator[Source]:
         paths = view.holders([class_name], like=source.path)[class_name]
     elif source.language.packaging == "go":
         paths = package_of(view, source)
-    others = (p for p in paths if p != source.path and not is_beside_the_program(p, source.path))
+    others = (p for p in paths if p != source.path and not is_test_only(p, source.path))
     yield from (s for s in map(view.source, others) if s and class_name.encode() in s.text.data)
 
 

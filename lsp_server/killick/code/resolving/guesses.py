@@ -6,7 +6,7 @@ from killick.code.languages.scoping import EVERY_MEMBER
 from killick.code.languages.table import types
 from killick.code.meaning.extents import is_class, is_function, is_only_a_type
 from killick.code.names import fold, path_of, split_words
-from killick.code.purposes import FOREIGN, is_beside_the_program
+from killick.code.purposes import FOREIGN, is_test_only
 from killick.code.resolving.modules import any_file_like
 from killick.code.resolving.names import symbol_at
 from killick.code.source import Symbol
@@ -36,7 +36,7 @@ def members_named(view: View, user: str, name: str) -> list[str]:
     if fold(name) in _BUILT_IN or name.startswith("__") or name == EVERY_MEMBER:
         return []
     found = _namesakes(view, any_file_like(path), name)
-    found = tuple(each for each in found if not is_beside_the_program(each, seen_from=path))
+    found = tuple(each for each in found if not is_test_only(each, seen_from=path))
     return list(found) if len(found) <= _MOST_NAMESAKES else []
 
 

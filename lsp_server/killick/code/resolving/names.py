@@ -10,7 +10,7 @@ from killick.code.languages.scoping import THIS_FILE, Import
 from killick.code.meaning.extents import is_class, is_function
 from killick.code.names import fold, join_name, path_of, split_address
 from killick.code.prefilter import namesakes
-from killick.code.purposes import is_beside_the_program
+from killick.code.purposes import is_test_only
 from killick.code.resolving.modules import any_file_like, files_in, module_files
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
@@ -61,7 +61,7 @@ def targets_of(
     if source.scoping.has_global_names and is_only_announced:
         announcers = tuple(path_of(each.address) for each in found if each.address)
         others = declarations_named(view, any_file_like(path), parts[0], announcers)
-        wanted = (each for each in others if not is_beside_the_program(each, seen_from=path))
+        wanted = (each for each in others if not is_test_only(each, seen_from=path))
         found += (Target(each, parts[1:]) for each in wanted)
     return tuple({each.address: each for each in reversed(found)}.values())[::-1][:_MOST_TARGETS]
 
@@ -171,7 +171,7 @@ def package_of(view: View, source: Source) -> Sequence[str]:
     if not (source.language and source.language.shares_folder):
         return ()
     paths = files_in(view, posixpath.dirname(source.path), family_of(source.path))
-    return [p for p in paths if p != source.path and not is_beside_the_program(p, source.path)]
+    return [p for p in paths if p != source.path and not is_test_only(p, source.path)]
 
 
 def _declared_in(view: View, paths: Sequence[str], parts: tuple[str, ...]) -> list[Target]:

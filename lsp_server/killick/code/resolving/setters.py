@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from killick.code.meaning.by_name import reading_of
 from killick.code.meaning.extents import AT_STARTUP, names_written, written_pieces
 from killick.code.meaning.scopes import Scopes
-from killick.code.meaning.units import reading_of
 from killick.code.meaning.writes import may_change
 from killick.code.names import join_name, split_name
-from killick.code.purposes import is_beside_the_program
+from killick.code.purposes import is_test_only
 from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
@@ -67,5 +67,5 @@ def _in_sight(view: View, symbol: Symbol) -> Iterator[Source]:
         paths = package_of(view, symbol.source)
     else:
         paths = view.holders([symbol.leaf], like=symbol.path)[symbol.leaf]
-    others = (p for p in paths if p != symbol.path and not is_beside_the_program(p, symbol.path))
+    others = (p for p in paths if p != symbol.path and not is_test_only(p, symbol.path))
     yield from filter(None, map(view.source, others))

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from killick.code.languages.scoping import CALL, ITEM
+from killick.code.meaning.by_name import reading_of
 from killick.code.meaning.extents import WITH_FIELDS, is_class, is_function, is_only_a_type
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.references import ASSIGNED, SELF, SUPER, UNKNOWN, Reference
-from killick.code.meaning.units import reading_of
 from killick.code.names import join_name, path_of, split_address
 from killick.code.resolving.classes import (
     CONSTRUCTION,

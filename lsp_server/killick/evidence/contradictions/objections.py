@@ -4,10 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from killick.code.resolving.names import symbol_at
+from killick.code.source import Symbol
 from killick.code.view import View
 from killick.evidence.claims.claim import Claim
-from killick.evidence.contradictions import contradictions
+from killick.evidence.contradictions.check import Code, Contradiction
+from killick.evidence.contradictions.errors import Errors
 from killick.evidence.contradictions.restating import restated
+from killick.evidence.contradictions.sources import Sources
+from killick.evidence.contradictions.values import Values
 from killick.evidence.privacy import quotable, withheld
 from killick.evidence.verdicts import Place, Verdict
 from killick.memory.record import Memory
@@ -22,6 +26,16 @@ class Objection(NamedTuple):
     def with_lines(self, view: View) -> str:
         lines = dict.fromkeys(filter(None, (_line_at(view, each) for each in self.places)))
         return f"{self.reason} ({'; '.join(lines)})" if lines else self.reason
+
+
+def contradictions(view: View, claim: Claim, symbols: Sequence[Symbol]) -> list[Contradiction]:
+    """`symbols` are all the declarations that the claim is anchored on."""
+    if not symbols or any(symbol.is_guessed for symbol in symbols):
+        return []
+    code = Code(view, symbols)
+    checks = (Values(claim, code), Errors(claim, code), Sources(claim, code))
+    found = (check.against(mention) for mention in claim.mentions for check in checks)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def objection_to(view: View, claim: str, addresses: Iterable[str]) -> Objection | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from textwrap import dedent
 
-from killick.code.meaning.units import excerpt_of
+from killick.code.meaning.by_name import excerpt_of
 from killick.code.names import name_of, path_of, split_words
 from killick.code.source import Source
 from killick.code.view import View

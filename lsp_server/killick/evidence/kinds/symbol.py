@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import WITH_FIELDS
-from killick.code.meaning.units import excerpt_of
 from killick.code.names import join_name, path_of, split_name
 from killick.code.resolving.names import symbol_at
 from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol

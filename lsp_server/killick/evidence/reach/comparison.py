@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import WITH_FIELDS
-from killick.code.meaning.units import excerpt_of
 from killick.code.names import path_of, split_address
 from killick.code.source import Symbol
 from killick.code.view import View, shared
@@ -18,7 +18,7 @@ from killick.evidence.reach.fingerprints import (
     renamed_fingerprint,
     unsealed_hashes,
 )
-from killick.evidence.reach.moves import renaming_of, used_by
+from killick.evidence.reach.renames import renaming_of, used_by
 from killick.evidence.verdicts import Change, Place
 from killick.memory.record import AnchorSeal, Dependency
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from killick.base.digests import digest
+from killick.code.meaning.by_name import reading_of
 from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.meaning.reading import Reading
-from killick.code.meaning.units import reading_of
 from killick.code.names import join_name, name_of, split_address, split_name
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.names import Target, targets_of
