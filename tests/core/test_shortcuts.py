@@ -11,7 +11,7 @@ from killick import Project
 from killick.base.credentials import scrub
 from killick.base.lru import LruCache
 from killick.code import source
-from killick.code.meaning import units
+from killick.code.meaning import by_name
 from killick.code.meaning.reading import Reader
 from killick.code.syntax import trees
 from killick.recall import indexing, ranking
@@ -24,7 +24,7 @@ def test_a_helper_in_many_reaches_is_read_once(repo, home, monkeypatch):
     for number in range(5):
         repo.remember(f"`job{number}` is pure", f"symbol:jobs.py::job{number}")
     monkeypatch.setenv("KILLICK_HOME", str(home / "other"))
-    monkeypatch.setattr(units, "_BY_TEXT", LruCache(budget=100))
+    monkeypatch.setattr(by_name, "_BY_TEXT", LruCache(budget=100))
     with calls(Reader, "read") as readings:
         assert all(each.is_verified for each in Project(repo.root).verify().memories)
     assert len(readings) == 6

@@ -21,7 +21,7 @@ from killick.memory.record import anchor_kind
 
 def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
     memory, warnings = verdict.memory, []
-    held_by = []
+    declarations = []
     for evidence in verdict.anchors:
         seal = memory.seal_of(evidence.spec)
         symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
@@ -33,11 +33,11 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
                 "so the memory is unsealed; a contains: anchor can be verified"
             )
         elif symbol and seal and evidence.state != "stale":
-            held_by.append(symbol)
+            declarations.append(symbol)
     if memory.supersedes and not (memory.anchors or memory.is_timeless or memory.key):
         warnings.append("no evidence backs this claim; give it an anchor to have it checked")
-    if held_by and not is_pinned(verdict):
-        names = ", ".join(symbol.name for symbol in held_by)
+    if declarations and not is_pinned(verdict):
+        names = ", ".join(symbol.name for symbol in declarations)
         warnings.append(
             f"nothing in the claim could be pinned in {names}, so an edit there can only flag it "
             "as edited; name a value, call, parameter or error to have it checked"
@@ -91,9 +91,8 @@ def _remedy(view: View, claim: Claim, evidence: Evidence) -> tuple[str, list[Anc
         return "git ignores that file; anchor the code that reads it", []
     if anchor.kind == "file":
         narrower = _symbols_meant(view, claim, source, None) or _lines_meant(view, claim, source)
-        return "any edit breaks it; anchor only what the claim is about", narrower or [
-            Anchor("exists", source.path)
-        ]
+        advice = "any edit breaks it; anchor only what the claim is about"
+        return advice, narrower or [Anchor("exists", source.path)]
     if anchor.kind == "contains":
         symbol = enclosing_symbol(source, anchor.target)
         found = [_anchor(symbol)] if symbol else _symbols_meant(view, claim, source, None)

@@ -36,9 +36,8 @@ def _backticked_symbols(
 ) -> Iterator[Symbol]:
     for mention in claim.names:
         # In `retry(times=3)` and `make test`, only the first word could be a declaration.
-        is_whole = claim.text[mention.start - 1] == "`" and claim.text[
-            mention.end : mention.end + 1
-        ] in ("`", "(")
+        before, after = claim.text[mention.start - 1], claim.text[mention.end : mention.end + 1]
+        is_whole = before == "`" and after in ("`", "(")
         if not (mention.is_ticked and is_whole) or any(mention.overlaps(file) for file, _ in files):
             continue
         if len(found := list(islice(_declarations_of(view, mention), 2))) == 1:
@@ -57,9 +56,8 @@ def _declarations_of(view: View, mention: Mention) -> Iterator[Symbol]:
 
 def _is_code_or_named_in_full(symbol: Symbol, mention: Mention) -> bool:
     """A lone word too often equals some heading or some key of a data file."""
-    return symbol.kind not in ("key", "heading") or (
-        len(mention.parts) > 1 and mention.parts == symbol.parts
-    )
+    is_in_full = len(mention.parts) > 1 and mention.parts == symbol.parts
+    return is_in_full or symbol.kind not in ("key", "heading")
 
 
 def _named_files(view: View, claim: Claim) -> Iterator[tuple[Mention, str]]:

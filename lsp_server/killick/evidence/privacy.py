@@ -86,10 +86,8 @@ def _masked(source: Source, text: str) -> str:
         start = 0
         while (start := text.find(secret[:_SHORTEST_GIVEAWAY], start)) >= 0:
             end = start + shared_start(text[start : start + len(secret)], secret)
-            is_cut_short = (
-                not text[end : end + 1].isalnum() and end - start >= 2 * _SHORTEST_GIVEAWAY
-            )
-            if end - start == len(secret) or is_cut_short:
+            is_long_start = end - start >= 2 * _SHORTEST_GIVEAWAY
+            if end - start == len(secret) or (is_long_start and not text[end : end + 1].isalnum()):
                 text = text[:start] + MASK + text[end:]
             start += len(MASK)
     return text

@@ -54,9 +54,9 @@ class Change:
     sort: str = "declaration"
     sealed_code: str = ""
     sealed_blob: str = ""
-    """By these two, its earlier text is found."""
+    """Digests of its sealed code and of that code's file, by which the earlier text is found."""
     code: str = ""
-    """Tells one edit of it from another."""
+    """A digest of its present code, which tells one edit from another."""
     place: Place | None = None
     diff: str | None = None
     """Only `get`, `review` and hovers work this out."""
@@ -196,9 +196,8 @@ class Verdict:
     @property
     def contradiction(self) -> str:
         """What the code says otherwise, though no pin was lost."""
-        return next(
-            (each.reason for each in self.anchors if each.reason_code == "contradicted"), ""
-        )
+        reasons = (each.reason for each in self.anchors if each.reason_code == "contradicted")
+        return next(reasons, "")
 
     @property
     def is_doubted(self) -> bool:

@@ -1,4 +1,4 @@
-"""The readings of a file's names, each made once."""
+"""The reading and the lines of any name in a file. Each reading is made once."""
 
 import re
 from collections.abc import Iterator
@@ -52,9 +52,8 @@ def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:
     """Those at the top level that have the name and a word for importing or exporting."""
     assert source.language
     containers = source.language.containers
-    for match in re.finditer(
-        rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), source.text.data
-    ):
+    word = rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode())
+    for match in re.finditer(word, source.text.data):
         node = source.node_at(match.start())
         if node is None or source.symbol_around(*match.span()) or source.is_comment(*match.span()):
             continue
@@ -80,16 +79,14 @@ def _read(source: Source, name: str) -> Reading | None:
 
 
 def _key(symbol: Symbol, scopes: Scopes) -> object:
-    """For a function that nothing outside its own text bears on, as is so for most."""
+    """A cache key, for a function whose reading depends on its own text alone. Most do."""
     source, language, owner = symbol.source, symbol.source.language, symbol.owner
     is_plain = is_function(symbol) and (owner is None or is_class(owner))
     if not (language and is_plain and len(symbol.declarations) == 1 and not source.has_errors):
         return None
     name = source.node_at(symbol.declarations[0].name_start)
-    around = (
-        (each for each in ancestors_of(name) if each.start_byte <= symbol.start) if name else ()
-    )
-    whole = next(iter(around), None)
+    around = ancestors_of(name) if name else ()
+    whole = next((each for each in around if each.start_byte <= symbol.start), None)
     if whole is None or conditions_of(whole, language.scoping).nodes or scopes.around(whole):
         return None
     if any(directives_over(source.text.data, symbol.start, language.scoping)):

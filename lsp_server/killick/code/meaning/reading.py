@@ -100,10 +100,8 @@ class Reader:
     def _read(self, piece: Piece, is_own: bool) -> list[Token]:
         declaration, speller = piece.declaration, self._speller
         anchor = declaration.nodes[-1] if declaration else piece.nodes[0]
-        within = self._source.symbol_around(
-            *(declaration[4:6] if declaration else anchor.byte_range)
-        )
-        self._referrer = Referrer(self._source, self._scopes, within)
+        span = (declaration.name_start, declaration.name_end) if declaration else anchor.byte_range
+        self._referrer = Referrer(self._source, self._scopes, self._source.symbol_around(*span))
         conditions = conditions_of(anchor, self._scoping)
         directives = list(directives_over(self._data, anchor.start_byte, self._scoping))
         directives += (
@@ -216,6 +214,7 @@ class Reader:
         rest = [
             c for link in reversed(chain.links) for c in link.named_children if c.id not in taken
         ]
+        is_declared_here = not scope and root.start_byte in self._source.declared_at
         if root.type in self._scoping.macros:
             self._use(Reference((word,)) for word in _WORD.findall(text_of(root)))
         elif receiver := referrer.receiver(root):
@@ -223,21 +222,16 @@ class Reader:
         elif not referrer.is_name(root):
             self._use_members(referrer.roots(root, scope), words)
             return [root, *rest] if chain.links else root.named_children
-        elif root.id in self._speller.left_out or (not scope and self._is_declared_here(root)):
+        elif root.id in self._speller.left_out or is_declared_here:
             pass
-        elif (
-            self._data.endswith(b".", 0, root.start_byte)
-            and not chain.links
-            and not self._is_spread(root)
-        ):
+        elif not chain.links and self._follows_a_dot(root):
             self._use([Reference((UNKNOWN, text_of(root)))])  # In a macro, or Swift's `.retry`.
         elif scope and (home := scope.find(text_of(root), root.start_byte)):
             self._refer_to_variable(chain, words, home, scope)
         else:
             name = referrer.declared(root, scope)
-            self._refer_to_name(
-                chain, name._replace(is_type=name.is_type or node.id in self._tested)
-            )
+            is_type = name.is_type or node.id in self._tested
+            self._refer_to_name(chain, name._replace(is_type=is_type))
         return rest
 
     def _is_assigned(self, chain: Chain) -> bool:
@@ -249,11 +243,10 @@ class Reader:
         targets = pick(parent, self._scoping.assignments.get(parent.type)) if parent else ()
         return whole in targets and sign is not None and sign.type in ("=", ":")
 
-    def _is_declared_here(self, name: Node) -> bool:
-        return name.start_byte in self._source.declared_at
-
-    def _is_spread(self, name: Node) -> bool:
-        return self._data.endswith(b"..", 0, name.start_byte)
+    def _follows_a_dot(self, name: Node) -> bool:
+        """A single one, and not the dots of a spread."""
+        before = self._data[max(name.start_byte - 2, 0) : name.start_byte]
+        return before.endswith(b".") and before != b".."
 
     def _refer_to_name(self, chain: Chain, root: Reference) -> None:
         reference = root.then(chain.words)
@@ -285,7 +278,7 @@ class Reader:
         return self._use_members(self._referrer.roots(chain.root, scope), words)
 
     def _add_sources(self, name: str, bindings: Sequence[Binding], home: Scope) -> None:
-        """A variable of a function that is only partly read is whatever that function makes it."""
+        """Adds the statements that set a variable, for a function that is only partly read."""
         self._enter(home.node)  # Its parameters' annotations are left out here too.
         for binding in bindings:
             self._add(Piece(binding.code, position=binding.position))
@@ -294,11 +287,8 @@ class Reader:
                 self._add(Piece([write.statement]))
 
     def _add(self, piece: Piece) -> None:
-        if (
-            piece.nodes
-            and len(self._pieces) < _MOST_PIECES
-            and not self._has(piece.start, piece.end)
-        ):
+        has_room = len(self._pieces) < _MOST_PIECES
+        if has_room and piece.nodes and not self._has(piece.start, piece.end):
             self._pieces.append(piece)
 
     def _has(self, start: int, end: int) -> bool:

@@ -1,4 +1,4 @@
-"""Classes: their bases, their subclasses, and which member a name means on each."""
+"""Classes: tsubclass bases, tsubclass subclasses, and which member a name means on each."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,13 +14,13 @@ from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
 CONSTRUCTION = CALL
-"""In the place of a member's name: those that run without being named."""
+"""Stands for the members that run without being named: constructors, `__iter__` and the like."""
 _CLASS_HEAD = re.compile(
     rb"\b(?:class|struct|interface|object|enum|record|protocol|extension|include|prepend|extend|use)"
     rb"(?=\s((?:(?!\):)[^{};]){0,340}))"
 )
 _RENAMED = re.compile(rb"\w++(?=\s+as\s)")
-_MOST_SUBCLASSES = 200
+_MOST_SUBCLASSES, _MOST_ALIASES = 200, 3
 
 
 class Receiver(StrEnum):
@@ -65,7 +65,7 @@ def own_members(view: View, address: str, name: str, is_declared: bool = False) 
     if (source := view.source(path)) is None or source.language is None:
         return []
     parts, scoping, found = split_name(owner), source.scoping, list[str]()
-    for home in _homes(view, source, parts[-1]):
+    for home in _files_with_members(view, source, parts[-1]):
         for inside in dict.fromkeys([parts, parts[-1:]] if home is not source else [parts]):
             if name in (EVERY_MEMBER, CONSTRUCTION):
                 members = home.by_owner.get(inside, ())
@@ -110,7 +110,7 @@ def _relatives(view: View, address: str) -> tuple[str, ...]:
         return ()
     for each in (family := [address]):
         if len(family) < _MOST_SUBCLASSES:
-            family += (heir for heir in _subclasses(view, each) if heir not in family)
+            family += (subclass for subclass in _subclasses(view, each) if subclass not in family)
     own = {address, *ancestors_of(view, address)}
     mixed_in = (base for each in family[1:] for base in ancestors_of(view, each))
     return tuple(each for each in dict.fromkeys([*family, *mixed_in]) if each not in own)
@@ -136,29 +136,27 @@ def _possible_bases(source: Source) -> bytes:
     return b" %b " % b" ".join(set(re.findall(rb"[\w\x80-\xff]+", heads)))
 
 
-def _class_named(view: View, heir: Symbol, parts: tuple[str, ...], hops: int = 0) -> str | None:
-    for size in range(len(heir.parts) - 1, 0, -1):
-        sibling = heir.source.symbols.get(join_name((*heir.parts[:size], *parts)))
-        if sibling and sibling is not heir and is_class(sibling):
+def _class_named(view: View, subclass: Symbol, parts: tuple[str, ...], hops: int = 0) -> str | None:
+    for size in range(len(subclass.parts) - 1, 0, -1):
+        sibling = subclass.source.symbols.get(join_name((*subclass.parts[:size], *parts)))
+        if sibling and sibling is not subclass and is_class(sibling):
             return sibling.address
-    for target in targets_of(view, heir.path, parts, ()):
-        symbol = (
-            symbol_at(view, ".".join((target.address, *target.rest))) if target.address else None
-        )
-        if symbol is None or symbol is heir:
+    for target in targets_of(view, subclass.path, parts, ()):
+        if not target.address:
+            continue
+        symbol = symbol_at(view, ".".join((target.address, *target.rest)))
+        if symbol is None or symbol is subclass:
             continue
         reading = None if is_class(symbol) else reading_of(symbol.source, symbol.name)
-        # `Base = Model`
+        # A base may be named by an alias: `Base = Model`.
         aliases = [each.steps for each in reading.gives if each == each.name] if reading else []
-        return (
-            _class_named(view, symbol, aliases[0], hops + 1)
-            if aliases and hops < 3
-            else symbol.address
-        )
+        if aliases and hops < _MOST_ALIASES:
+            return _class_named(view, symbol, aliases[0], hops + 1)
+        return symbol.address
     return None
 
 
-def _homes(view: View, source: Source, class_name: str) -> Iterator[Source]:
+def _files_with_members(view: View, source: Source, class_name: str) -> Iterator[Source]:
     """The files that may give members to one of this file's classes."""
     assert source.language
     yield source

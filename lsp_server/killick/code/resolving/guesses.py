@@ -27,7 +27,7 @@ _BUILT_IN = types(
 def members_named(view: View, user: str, name: str) -> list[str]:
     """`user` is the address of the code that uses the member."""
     path, symbol = path_of(user), symbol_at(view, user)
-    # A store's actions are handed the store, as in `get().items`.
+    # In an object constant such as a state store, `get().items` means a sibling member.
     if symbol and (store := symbol.owner) and store.kind == "constant":
         if symbol_at(view, sibling := f"{store.address}.{name}"):
             return [sibling]

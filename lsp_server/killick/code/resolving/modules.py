@@ -129,9 +129,8 @@ def _aliases(view: View, folder: str) -> tuple[tuple[str, str], ...]:
             found += ((alias.leaf, posixpath.join(root, each)) for each in _strings(alias))
         found += [("*", posixpath.join(root, "*"))] if bases else []
         for extended in _strings(config.symbols.get("extends"))[:_MOST_EXTENDED_CONFIGS]:
-            other = posixpath.normpath(
-                posixpath.join(home, extended.removesuffix(".json") + ".json")
-            )
+            file = extended.removesuffix(".json") + ".json"
+            other = posixpath.normpath(posixpath.join(home, file))
             configs += [other] if other not in configs else []
     manifest = posixpath.join(folder, "package.json")
     package = view.source(manifest) if view.listing().has(manifest) else None

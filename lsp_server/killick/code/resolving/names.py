@@ -57,10 +57,10 @@ def targets_of(
         return tuple(search.imported(source, imports, parts))
     found = search.in_file(source, parts) or _in_package(view, source, parts)
     found = found or _in_misnamed_package(view, source, parts)
-    is_only_announced = all(_is_prototype(symbol_at(view, each.address)) for each in found)
-    if source.scoping.has_global_names and is_only_announced:
-        announcers = tuple(path_of(each.address) for each in found if each.address)
-        others = declarations_named(view, any_file_like(path), parts[0], announcers)
+    has_only_prototypes = all(_is_prototype(symbol_at(view, each.address)) for each in found)
+    if source.scoping.has_global_names and has_only_prototypes:
+        headers = tuple(path_of(each.address) for each in found if each.address)
+        others = declarations_named(view, any_file_like(path), parts[0], headers)
         wanted = (each for each in others if not is_test_only(each, seen_from=path))
         found += (Target(each, parts[1:]) for each in wanted)
     return tuple({each.address: each for each in reversed(found)}.values())[::-1][:_MOST_TARGETS]
@@ -108,12 +108,14 @@ class _Search:
     ) -> list[Target]:
         inside, outside = list[Target](), list[Target]()
         for each in imports:
-            if not each.local.startswith(parts[0]) or not (readings := _readings(each, parts)):
+            if not each.local.startswith(parts[0]) or not (
+                origins := _possible_origins(each, parts)
+            ):
                 continue
             way = (f"{source.path}::{join_name(parts[:1])}",)
-            found = (t for reading in readings for t in self._in_module(source, *reading, hops))
+            found = (t for origin in origins for t in self._in_module(source, *origin, hops))
             inside += (each._replace(imports=way + each.imports) for each in found)
-            module, rest = readings[0]
+            module, rest = origins[0]
             if module != THIS_FILE:
                 outside.append(Target("", (module, *rest), way))
         return inside or outside
@@ -137,7 +139,9 @@ class _Search:
         )
 
 
-def _readings(imported: Import, parts: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+def _possible_origins(
+    imported: Import, parts: tuple[str, ...]
+) -> list[tuple[str, tuple[str, ...]]]:
     """Each module in which this import could put the name, with what the name is there."""
     local = tuple(imported.local.split("."))
     if parts[: len(local)] != local:
@@ -195,7 +199,7 @@ def _is_global(symbol: Symbol) -> bool:
 
 
 def _is_prototype(symbol: Symbol | None) -> bool:
-    """As a header has it. Nothing at all counts too."""
+    """Whether it has no definition here, as in a header. True for None too."""
     if symbol is None:
         return True
     text = symbol.source.text.data[symbol.start : symbol.end]

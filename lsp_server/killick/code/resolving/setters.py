@@ -14,7 +14,7 @@ from killick.code.view import View, shared
 
 
 def set_elsewhere(view: View, address: str) -> tuple[str, ...]:
-    """The names that it has in those files. Their code is the statements that do so."""
+    """Addresses for the statements in other files that change the value at `address`."""
     symbol = symbol_at(view, address)
     is_a_value = symbol is not None and symbol.kind == "constant" and len(symbol.parts) == 1
     return _setters(view, address) if is_a_value else ()

@@ -55,36 +55,35 @@ def reading_at(view: View, address: str) -> Reading | None:
 
 @shared
 def uses_of(view: View, address: str) -> Uses:
-    follower, reading = _Follower(view, address, _MOST_RESULTS_IN_A_ROW), reading_at(view, address)
+    finder, reading = _UseFinder(view, address, _MOST_RESULTS_IN_A_ROW), reading_at(view, address)
     for reference in reading.uses if reading else ():
-        follower.follow(reference)
-    # Types tell what an expression leads to, but running code does not rest on them.
+        finder.follow(reference)
+    # Interfaces help to resolve an expression, but have no effect at run time.
     is_type = is_only_a_type(symbol_at(view, address.removesuffix(WITH_FIELDS)))
 
     def matters(used: str) -> bool:
         return is_type or not is_only_a_type(symbol_at(view, used.removesuffix(WITH_FIELDS)))
 
     return Uses(
-        (*filter(matters, follower.certain), *set_elsewhere(view, address)),
-        tuple(filter(matters, follower.possible)),
-        tuple(follower.unknown),
-        tuple(each for each in follower.lookups if matters(each.address)),
-        tuple(follower.imports),
+        (*filter(matters, finder.certain), *set_elsewhere(view, address)),
+        tuple(filter(matters, finder.possible)),
+        tuple(finder.unknown),
+        tuple(each for each in finder.lookups if matters(each.address)),
+        tuple(finder.imports),
     )
 
 
 @shared
 def results_of(view: View, address: str, hops: int = _MOST_RESULTS_IN_A_ROW) -> tuple[Value, ...]:
     """What a function returns, or a constant or a field holds."""
-    follower, reading = _Follower(view, address, hops), reading_at(view, address)
-    found = (
-        value for each in (reading.gives if reading else ()) for value in follower.follow(each)
-    )
+    finder, reading = _UseFinder(view, address, hops), reading_at(view, address)
+    given = reading.gives if reading else ()
+    found = (value for each in given for value in finder.follow(each))
     return tuple(dict.fromkeys(found))[:_MOST_VALUES]
 
 
 def values_of(view: View, path: str, reference: Reference) -> list[Value]:
-    return _Follower(view, f"{path}::", _MOST_RESULTS_IN_A_ROW).follow(reference)
+    return _UseFinder(view, f"{path}::", _MOST_RESULTS_IN_A_ROW).follow(reference)
 
 
 def meanings_of(view: View, path: str, name: Reference) -> tuple[Target, ...]:
@@ -94,7 +93,7 @@ def meanings_of(view: View, path: str, name: Reference) -> tuple[Target, ...]:
 
 @shared
 def _meanings(view: View, path: str, name: Reference) -> tuple[tuple[Target, ...], Lookup | None]:
-    """Also the lookup, if the name is short for a member of `this`."""
+    """`meanings_of`, and the lookup if the name is short for a member of `this`."""
     first, lookup, found = name.steps[0], None, list[Target]()
     source = view.source(path)
     sees = source.scoping.sees_members if source else "never"
@@ -111,7 +110,7 @@ def _meanings(view: View, path: str, name: Reference) -> tuple[tuple[Target, ...
 
 
 def _innermost(view: View, target: Target) -> list[Target]:
-    """There can be several, as with a prototype and its definition."""
+    """The nested members that a target names. A prototype and its definition are two."""
     if not (target.rest and (symbol := symbol_at(view, target.address))):
         return [target]
     leaf, *rest = target.rest
@@ -128,13 +127,11 @@ def _classes_at(view: View, path: str, parts: tuple[str, ...]) -> list[str]:
     """The class that a method belongs to may be declared in another file, as in Go and C++."""
     if symbol_at(view, own := f"{path}::{join_name(parts)}"):
         return [own]
-    found = (
-        inner for each in targets_of(view, path, parts, ()) for inner in _innermost(view, each)
-    )
+    found = (inner for t in targets_of(view, path, parts, ()) for inner in _innermost(view, t))
     return [each.address for each in found if each.address and not each.rest][:1] or [own]
 
 
-class _Follower:
+class _UseFinder:
     def __init__(self, view: View, address: str, hops: int) -> None:
         self._view, self._path, self._hops = view, path_of(address), hops
         self._is_class_head = is_class(symbol_at(view, address))
@@ -166,9 +163,8 @@ class _Follower:
             if target.address:
                 rest = (*target.rest, *after)
                 is_whole = not (rest or reference.is_type or self._is_class_head)
-                self._note(
-                    self._with_fields(target.address) if is_whole else [target.address], rest
-                )
+                used = self._with_fields(target.address) if is_whole else [target.address]
+                self._note(used, rest)
                 if is_whole and not reference.borrowed:
                     self._hand_over(target.address)
                 values += self._take([Value(target.address)], rest)
@@ -202,7 +198,7 @@ class _Follower:
         return values[:_MOST_VALUES]
 
     def _assign(self, values: Sequence[Value], name: str) -> None:
-        """That runs a property's setter, but rests on no other place that sets a field."""
+        """An assignment depends on a property's setter, but not on other assignments."""
         view = self._view
         for address, receiver in values:
             members = members_meant(view, address, receiver, name) if receiver else ()
@@ -262,11 +258,8 @@ class _Follower:
         self.lookups[lookup] = None
         found = members_meant(self._view, *lookup)
         is_open = lookup.receiver is Receiver.ANY_SUBCLASS
-        own = (
-            members_meant(self._view, lookup.address, Receiver.EXACT, lookup.name)
-            if is_open
-            else found
-        )
+        exact = lookup._replace(receiver=Receiver.EXACT)
+        own = members_meant(self._view, *exact) if is_open else found
         self.certain.update(dict.fromkeys(own))
         self.possible.update(dict.fromkeys(each for each in found if each not in own))
         return found
@@ -282,9 +275,8 @@ class _Follower:
         view = self._view
         if not is_class(symbol_at(view, address)):
             return [address]
-        special = (
-            symbol_at(view, a) for a in members_meant(view, address, Receiver.EXACT, CONSTRUCTION)
-        )
+        members = members_meant(view, address, Receiver.EXACT, CONSTRUCTION)
+        special = (symbol_at(view, each) for each in members)
         if any(each and is_constructor(each) and each.leaf != "__post_init__" for each in special):
             return [address]
         return [each + WITH_FIELDS for each in (address, *ancestors_of(view, address))]

@@ -107,8 +107,6 @@ class Claim(Wording):
                 continue
             if is_ticked or any(character.isalnum() for character in text):
                 is_code = is_ticked or not text.replace(" ", "").isalpha()
-                found.append(
-                    words.get((start, end))
-                    or Mention("string", text, start, end, is_ticked, is_code)
-                )
+                string = Mention("string", text, start, end, is_ticked, is_code)
+                found.append(words.get((start, end), string))
         return found

@@ -11,7 +11,7 @@ from killick.evidence.claims.mentions import Mention
 
 _MODALS = english.words("can could may might sometimes")
 _FILLERS = _MODALS | english.words("a an the is are do does will always")
-# What these are said of is one of several.
+# After these words a value is one of several, as in "accepts 'a'".
 _INCLUSIVE = frozenset(
     english.stem(word)
     for word in english.words(
@@ -73,9 +73,8 @@ def _parts(claim: Claim) -> Iterator[tuple[Mention, bool]]:
     """Each mention that matters, with whether it is a value."""
     meaningful = [m for m in claim.mentions if m.kind != "mark" or _is_meaningful(m)]
     for position, mention in enumerate(meaningful):
-        is_value = (
-            mention.kind in ("number", "string") or mention.text.lower() in literals.CONSTANTS
-        )
+        is_constant = mention.text.lower() in literals.CONSTANTS
+        is_value = is_constant or mention.kind in ("number", "string")
         yield mention, is_value and not (_is_negation(mention) or _is_label(mention, position))
 
 

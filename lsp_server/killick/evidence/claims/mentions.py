@@ -90,11 +90,7 @@ class Wording:
 
     def naming(self, parts: Sequence[str]) -> list[Mention]:
         """The mentions of a qualified name, whole or by its end, the fullest first."""
-        found = [
-            mention
-            for mention in self.names
-            if mention.parts[-len(parts) :] == tuple(parts[-len(mention.parts) :])
-        ]
+        found = (m for m in self.names if m.parts[-len(parts) :] == tuple(parts[-len(m.parts) :]))
         return sorted(found, key=lambda each: (-len(each.parts), not each.is_code))
 
     def _mention(self, lexeme: _Lexeme, before: str, after: str) -> Mention:

@@ -76,7 +76,7 @@ def is_condition(clause: Sequence[Mention]) -> bool:
 
 
 def is_contrasted(claim: Claim, mention: Mention) -> bool:
-    """ "30, not 50" is no less true when the code loses its 50."""
+    """Whether it is what the claim rules out, as the 50 of "30, not 50" is."""
     return _CONTRASTS.search(claim.text, 0, mention.start) is not None
 
 
@@ -89,7 +89,7 @@ def could_measure(number: Mention, name: str) -> bool:
 
 
 def is_asserted(claim: Claim, mention: Mention) -> bool:
-    """Whether the words beside it leave it standing as said of the code as it is now."""
+    """Whether it is said of the present code, and not denied or put in the past."""
     clause = claim.clause_of(mention)
     before = words_before(claim, mention)
     after = " ".join(plain_words(each for each in clause if each.start >= mention.end))
@@ -119,7 +119,7 @@ def is_stated_flatly(claim: Claim, mention: Mention) -> bool:
 
 
 def _is_limit(mention: Mention, before: list[str]) -> bool:
-    """ "Never above 30" denies no 30."""
+    """Whether it is a bound, which a negation does not deny: "never above 30"."""
     return mention.kind == "number" and not english.BOUNDS.isdisjoint(before)
 
 
@@ -139,20 +139,17 @@ def _is_past(mention: Mention, before: list[str], after: str) -> bool:
 def is_proper(mention: Mention) -> bool:
     """A capital letter that the start of a sentence does not account for."""
     is_first = mention.before in ("", ".", "!", "?", ":")
-    return len(mention.text) > 1 and (
-        mention.text.isupper() or (mention.text[0].isupper() and not is_first)
-    )
+    text = mention.text
+    return len(text) > 1 and (text.isupper() or (text[0].isupper() and not is_first))
 
 
 def is_labelled(mention: Mention, role: Role) -> bool:
-    """ "the timeout argument", "the argument timeout"."""
+    """Whether a noun beside it gives its role, as in "the timeout argument"."""
     nouns = _ROLE_NOUNS.get(role, frozenset())
-    is_word = (
-        mention.text.lower() not in english.FUNCTION_WORDS or mention.before in english.DETERMINERS
-    )
-    return (is_word and mention.after in nouns) or (
-        mention.before in nouns and stands_as_a_name(mention)
-    )
+    if mention.before in nouns and stands_as_a_name(mention):
+        return True
+    is_filler = mention.text.lower() in english.FUNCTION_WORDS
+    return mention.after in nouns and (not is_filler or mention.before in english.DETERMINERS)
 
 
 def stands_as_a_name(mention: Mention) -> bool:

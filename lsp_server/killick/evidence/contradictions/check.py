@@ -46,7 +46,7 @@ class Code:
 
     @cached_property
     def is_known_whole(self) -> bool:
-        """Only then does it mean anything that something is not there."""
+        """Whether the reach is complete, so that the absence of something is meaningful."""
         is_cut = any(each.walk.is_cut for each in self._holdings)
         return not (is_cut or any(symbol.has_errors for symbol in self.symbols))
 
@@ -78,7 +78,7 @@ class Code:
             return earlier[0].start < clause[0].start and self.is_subject_of(claim, earlier[-1])
         if clause is not claim.clauses[0] or any(map(self.is_named_by, claim.names)):
             return False
-        if len(lead) == 1 and lead[0].text.endswith("s"):  # "Raises `Gone`" leaves it out.
+        if len(lead) == 1 and lead[0].text.endswith("s"):  # "Raises `Gone`" has no subject.
             return True
         # "Files are hashed with `hashlib.sha256`" is about the code that uses `hashlib`.
         if len(mention.parts) > 1 and self.has_word(f"{mention.parts[0]}."):

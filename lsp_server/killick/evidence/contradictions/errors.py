@@ -9,12 +9,7 @@ from killick.code.resolving.resolve import RECEIVERS, ancestors
 from killick.evidence.claims import usage
 from killick.evidence.claims.english import words
 from killick.evidence.claims.mentions import Mention
-from killick.evidence.contradictions.check import (
-    ARTICLES,
-    MOST_NAMED,
-    Check,
-    Contradiction,
-)
+from killick.evidence.contradictions.check import ARTICLES, MOST_NAMED, Check, Contradiction
 from killick.evidence.pins.holdings import Held, distinct
 
 _RAISING = words("raises raise throws throw")
@@ -61,9 +56,7 @@ class Errors(Check):
         rivals = [held for held in raised if last_part(held.fact.name) not in said]
         if not rivals or code.has_word(error) or not code.is_known_whole:
             return None
-        if any(self._may_be(held, error) for held in raised) or self._may_come_unseen(
-            error, raised
-        ):
+        if any(self._may_be(h, error) for h in raised) or self._may_come_unseen(error, raised):
             return None
         names = list(dict.fromkeys(last_part(held.fact.name) for held in rivals))[:MOST_NAMED]
         return Contradiction(
@@ -86,9 +79,8 @@ class Errors(Check):
             own = {each.leaf for each in family}
             if error in own:
                 return True
-            lineage = [
-                last_part(b) for each in family for b in each.bases if last_part(b) not in own
-            ]
+            bases = (last_part(base) for each in family for base in each.bases)
+            lineage = [base for base in bases if base not in own]
         claimed = getattr(builtins, error, None)
         for each in lineage:
             known = getattr(builtins, each, None)

@@ -26,7 +26,9 @@ def restated(view: View, new: Memory, old: Verdict) -> Evidence | None:
     for evidence in old.anchors:
         if evidence.state != "stale" or evidence.reason_code in ("unparsed", "invalid"):
             continue
-        if not is_reworded or any(_ignores(claim, each) for each in _losses(view, old, evidence)):
+        if not is_reworded or any(
+            _repeats_lost_pin(claim, each) for each in _losses(view, old, evidence)
+        ):
             return evidence
     return None
 
@@ -58,7 +60,7 @@ def _losses(view: View, verdict: Verdict, evidence: Evidence) -> list[Loss]:
     return find_losses(seal.pins, Holdings(view, symbol), seal)
 
 
-def _ignores(claim: Claim, loss: Loss) -> bool:
+def _repeats_lost_pin(claim: Claim, loss: Loss) -> bool:
     """A claim that gives the successor too has taken note of the change."""
     now = text_of(loss.successor) if loss.successor else ""
     return restates(claim, loss.pin) and not (now and claim.giving(now))

@@ -66,7 +66,7 @@ class Values(Check):
         named = {name for name in names if self._is_set_to(name, mention)}
         bindings = [held for held in near if named & {held.label, held.constant}]
         defaults = [held for held in bindings if held.fact.role is Role.DEFAULT]
-        # Any default refutes "defaults to None", though None is a marker that refutes no value.
+        # Any default refutes "defaults to None". A default of None refutes no other value.
         sorts = ("number", "string", "truth") if sort == "null" and defaults else (sort,)
         bindings = defaults or bindings
         rivals = [held for held in bindings if sort_of(held.fact.value) in sorts]
@@ -113,9 +113,7 @@ class Values(Check):
         if mention.before == "is":  # "The page size is 50" must name its subject.
             owners = english.telling_stems(s.leaf for s in code.symbols if s.kind == "class")
             subject = (english.telling_stems(self._lead(mention)) & stems) - owners
-            related = [
-                h for h in related if subject and subject <= english.telling_stems([h.label])
-            ]
+            related = [h for h in related if set() < subject <= english.telling_stems([h.label])]
         elif not related and len(unheld) == len(claim.numbers):
             is_lone = len({held.fact.value for held in rivals}) == 1
             related = [held for held in rivals if is_lone and not held.hops]
@@ -175,7 +173,7 @@ class Values(Check):
     def _is_derived(self, mention: Mention, numbers: list[Held]) -> bool:
         """Whether it is a neighbour of one of these numbers, or a sum, product or power of two."""
         amounts = [literals.number(held.fact.value) or Decimal(0) for held in distinct(numbers)]
-        if len(set(amounts)) > _MOST_FACTORS:  # So many can come to anything.
+        if len(set(amounts)) > _MOST_FACTORS:  # These combine to almost any number.
             return True
         amounts = [each for each in set(amounts) for _ in range(min(amounts.count(each), 2))]
         results = {each + step for each in amounts for step in (-1, 1)}

@@ -1,4 +1,4 @@
-"""The memories and the code of an earlier commit, to tell old news from new."""
+"""The memories and the code of an earlier commit, to tell what has changed since."""
 
 import posixpath
 from collections.abc import Iterator
@@ -57,9 +57,8 @@ def _entries(snapshot: CommitFiles, store: Store) -> Iterator[Memory | Problem]:
     seals = grouped((p for p in snapshot.tree if p.startswith(folder)), posixpath.dirname)
 
     def read_seal(memory_id: str, name: str) -> bytes:
-        return (
-            source.text.data if (source := snapshot.read(f"{folder}/{memory_id}/{name}")) else b""
-        )
+        source = snapshot.read(f"{folder}/{memory_id}/{name}")
+        return source.text.data if source else b""
 
     for file in filter(store.is_memory_file, snapshot.tree):
         if file not in snapshot.changed:

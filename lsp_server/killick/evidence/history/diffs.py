@@ -3,10 +3,11 @@
 import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from textwrap import dedent
 
 from killick.code.meaning.by_name import excerpt_of
-from killick.code.names import name_of, path_of, split_words
+from killick.code.names import name_of, path_of
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence import privacy
@@ -26,19 +27,10 @@ def with_diffs(view: View, history: History, verdict: Verdict) -> Verdict:
     if not verdict.changes:
         return verdict
     sealed_at = verdict.sealed_by.at if verdict.sealed_by else None
-    shown = [
-        _with_diff(
-            view,
-            each,
-            None if _is_private(view, each) else history.as_sealed(view, each, sealed_at),
-        )
-        for each in verdict.changes
-    ]
+    shown = [_with_diff(view, history, each, sealed_at) for each in verdict.changes]
     # A field that a constructor sets changes with that constructor, and one diff will do.
-    distinct = [
-        each for each in shown if not any(_is_part_of(each, other, shown) for other in shown)
-    ]
-    said = _telling_words(verdict.claim)
+    distinct = [each for index, each in enumerate(shown) if not _repeats(each, shown[:index])]
+    said = english.telling_stems([verdict.claim])
     ranked = sorted(enumerate(distinct), key=lambda pair: -_likelihood(verdict, said, *pair))
     return replace(verdict, changes=tuple(each for _, each in ranked))
 
@@ -48,15 +40,10 @@ def changed_lines(change: Change) -> list[str]:
     return [each for each in lines[2:] if each.startswith(("+", "-"))] if change.is_complete else []
 
 
-def _is_private(view: View, change: Change) -> bool:
-    return any(
-        privacy.is_private(view, path_of(each)) for each in (change.path, change.was) if each
-    )
-
-
-def _with_diff(view: View, change: Change, earlier: Source | None) -> Change:
-    if _is_private(view, change):
+def _with_diff(view: View, history: History, change: Change, sealed_at: datetime | None) -> Change:
+    if any(privacy.is_private(view, path_of(each)) for each in (change.path, change.was) if each):
         return replace(change, diff="")
+    earlier = history.as_sealed(view, change, sealed_at)
     now = _excerpt(view, view.source(change.path), change.sort, change.now) if change.now else []
     if earlier is None and change.fate != "new":
         is_whole_file = change.symbol is None
@@ -66,7 +53,7 @@ def _with_diff(view: View, change: Change, earlier: Source | None) -> Change:
     hunks = list(_hunks(before, now))
     if not hunks and any(privacy.MASK in text for _, text in now):
         hunks = list(_hunks([pair for pair in before if privacy.MASK not in pair[1]], now))
-    # With no line to show, it is a name in them that now means something else.
+    # If no line differs, a name in them now means something else, so all are shown.
     diff = "\n".join([*header, *hunks] if hunks else (text for _, text in now))
     return replace(change, diff=diff, is_complete=bool(hunks))
 
@@ -77,11 +64,8 @@ def _excerpt(view: View, source: Source | None, sort: str, address: str) -> _Lin
     name = name_of(address)
     numbers: Sequence[int] = range(source.text.line_count)
     if sort == SHAPE:
-        numbers = (
-            range(each.span.start.line, each.span.end.line + 1)
-            if (each := source.symbols.get(name))
-            else ()
-        )
+        symbol = source.symbols.get(name)
+        numbers = range(symbol.span.start.line, symbol.span.end.line + 1) if symbol else ()
     elif name:
         numbers = excerpt_of(source, name, sort == IMPORT)
     lines = [privacy.quotable(view, source, source.text.line(number)) or "" for number in numbers]
@@ -97,9 +81,8 @@ def _hunks(before: _Lines, now: _Lines) -> Iterator[str]:
         (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
         yield f"@@ -{_range(before[old_start:old_end])} +{_range(now[new_start:new_end])} @@"
         for tag, old_start, old_end, new_start, new_end in group:
-            yield from (
-                f"{' ' if tag == 'equal' else '-'}{each}" for each in old[old_start:old_end]
-            )
+            sign = " " if tag == "equal" else "-"
+            yield from (sign + each for each in old[old_start:old_end])
             yield from (f"+{each}" for each in new[new_start:new_end] if tag != "equal")
 
 
@@ -107,21 +90,14 @@ def _range(lines: _Lines) -> str:
     return f"{lines[0][0] + 1},{len(lines)}" if lines else "0,0"
 
 
-def _is_part_of(change: Change, other: Change, changes: Sequence[Change]) -> bool:
-    """Whether another says the very same, and is nearer."""
-    is_later = changes.index(other) < changes.index(change)
+def _repeats(change: Change, nearer: Sequence[Change]) -> bool:
     own = changed_lines(change)
-    return is_later and bool(own) and change.path == other.path and own == changed_lines(other)
+    return bool(own) and any(own == changed_lines(n) for n in nearer if n.path == change.path)
 
 
 def _likelihood(verdict: Verdict, said: set[str], position: int, change: Change) -> float:
     """What holds a lost pin, then what shares most words with the claim, then what is nearest."""
-    in_name = len(said & _telling_words(change.name))
-    in_lines = len(said & _telling_words(" ".join(changed_lines(change))))
+    in_name = len(said & english.telling_stems([change.name]))
+    in_lines = len(said & english.telling_stems(changed_lines(change)))
     is_blamed = verdict.state == "stale" and position == 0
     return 100 * is_blamed + 2 * in_name + in_lines - position / 4
-
-
-def _telling_words(text: str) -> set[str]:
-    words = (word for word in split_words(text) if word not in english.FUNCTION_WORDS)
-    return {word.removesuffix("s") for word in words}

@@ -54,9 +54,8 @@ class History:
             return found
         # The rest of the file may have changed again before it was committed.
         versions = self._versions(view, path, sealed_at) if change.sealed_code else ()
-        return next(
-            (s for s in versions if _code(s, change.sort, change.was) == change.sealed_code), None
-        )
+        fitting = (s for s in versions if _code(s, change.sort, change.was) == change.sealed_code)
+        return next(fitting, None)
 
     def _blob(self, path: str, blob_id: str) -> Source | None:
         raw = git.blob(self._root, blob_id)
@@ -67,18 +66,15 @@ class History:
 
     def _versions(self, view: View, path: str, sealed_at: datetime | None) -> Iterator[Source]:
         yield from filter(None, [View(view.disk).source(path)])
-        has_past = sealed_at and self.head
-        next_ones = (
-            git.first_commits_since(self._root, path, sealed_at, 5)
-            if sealed_at and has_past
-            else []
-        )
+        if self.head is None:
+            return
+        next_ones = git.first_commits_since(self._root, path, sealed_at, 5) if sealed_at else []
         for commit in dict.fromkeys([*next_ones, *self.commits(path)]):
             yield from filter(None, [_version(self._root, commit, path)])
 
 
 def keep_sealed_texts(view: View, memories: Iterable[Memory]) -> None:
-    """Those files that were just sealed as git does not have them. A seal holds no text itself."""
+    """Caches the sealed versions of files that git lacks, since a seal holds no text itself."""
     anchors = (anchor for each in memories if each.seal for anchor in each.seal.anchors)
     sealed = {pair for anchor in anchors for pair in anchor.blobs}
     sources = ((blob_id, view.source(path)) for path, blob_id in sealed)
@@ -89,7 +85,7 @@ def keep_sealed_texts(view: View, memories: Iterable[Memory]) -> None:
             source = current[blob_id]
             if (text := privacy.quotable(view, source, str(source.text))) is not None:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                # One that is cut short is passed over, since its code is not the sealed code.
+                # Not atomic: a file that is cut short does not match its seal, and is not used.
                 (folder / blob_id).write_bytes(text.encode())
         for file in folder.iterdir() if current else ():
             if file.stat().st_mtime < time.time() - _KEPT_SECONDS:

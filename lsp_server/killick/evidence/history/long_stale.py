@@ -49,7 +49,7 @@ def _is_surely_broken(verdict: Verdict | None) -> bool:
 
 
 def _had_expired(verdict: Verdict, moment: datetime) -> bool:
-    # Broken evidence may prove nothing now, but its memory was never on the unanchored clock.
+    # A memory with broken evidence did not expire as an unanchored one does.
     is_proven = verdict.is_broken or any(each.proves for each in verdict.anchors)
     expires = expiry(verdict.memory, is_proven)
     return expires is not None and expires <= moment

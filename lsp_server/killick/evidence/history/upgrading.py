@@ -42,9 +42,8 @@ _HEADS: WeakKeyDictionary[View, str | None] = WeakKeyDictionary()
 
 def upgraded(view: View, memory: Memory, seal: Seal) -> Seal:
     """An anchor for which no commit has the sealed code stays as it is."""
-    seal = replace(
-        seal, by=SealedBy(memory.author, memory.source, memory.updated or memory.created)
-    )
+    sealed_at = memory.updated or memory.created
+    seal = replace(seal, by=SealedBy(memory.author, memory.source, sealed_at))
     disk = view.disk.live
     past, key = _PASTS.setdefault(disk, _Past()), (memory.file, seal)
     if key in past.seals:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from killick.code.names import grouped
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence.anchors import Anchor
@@ -24,10 +25,8 @@ class Case(NamedTuple):
 
     def evidence(self) -> Evidence:
         """The finding that all is as it was."""
-        anchor = self.anchor
-        return Evidence(
-            self.spec, sealed=self.seal is not None, path=anchor.path, followed=str(anchor)
-        )
+        anchor, is_sealed = self.anchor, self.seal is not None
+        return Evidence(self.spec, sealed=is_sealed, path=anchor.path, followed=str(anchor))
 
     def is_unparsed(self, source: Source | None) -> bool:
         """Whether syntax errors that came after the seal may be hiding the evidence."""
@@ -68,15 +67,10 @@ def which_of(candidates: Sequence[str]) -> str:
 
 def nearest(wanted: str, known: Iterable[str], separator: str) -> str | None:
     """The known name or path that a mistyped one most likely means."""
-    known = list(known)
-    leaf = wanted.rpartition(separator)[2].lower()
-    same_leaf = [each for each in known if each.rpartition(separator)[2].lower() == leaf]
-    matches = difflib.get_close_matches(
-        wanted, same_leaf or known, n=1, cutoff=0 if same_leaf else 0.6
-    )
-    if not matches:
-        leaves = {each.rpartition(separator)[2].lower(): each for each in known}
-        matches = [
-            leaves[each] for each in difflib.get_close_matches(leaf, leaves, n=1, cutoff=0.7)
-        ]
-    return matches[0] if matches else None
+    known, leaf = list(known), wanted.rpartition(separator)[2].lower()
+    by_leaf = grouped(known, lambda each: each.rpartition(separator)[2].lower())
+    candidates, cutoff = (by_leaf[leaf], 0) if leaf in by_leaf else (known, 0.6)
+    if matches := difflib.get_close_matches(wanted, candidates, n=1, cutoff=cutoff):
+        return matches[0]
+    leaves = difflib.get_close_matches(leaf, by_leaf, n=1, cutoff=0.7)
+    return by_leaf[leaves[0]][-1] if leaves else None

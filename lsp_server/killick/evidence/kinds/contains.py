@@ -15,7 +15,7 @@ from killick.code.text import Span
 from killick.evidence.anchors import AnchorError
 from killick.evidence.kinds import matched
 from killick.evidence.kinds import path as path_kind
-from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed
+from killick.evidence.kinds.case import Case, moved, no_file, unparsed
 from killick.evidence.pins import rewording
 from killick.evidence.pins.roles import shown
 from killick.evidence.verdicts import Evidence, Place
@@ -46,7 +46,7 @@ def seal(case: Case) -> AnchorSeal:
 
 
 def with_matches(case: Case) -> AnchorSeal | None:
-    """A seal that has none, given the view of the code that it was made for."""
+    """Adds the matches to an older seal. The view must show the code that was sealed."""
     if not (case.seal and (source := case.view.source(case.anchor.path))):
         return None
     texts = _matched(source, case.anchor.target, must_be_code=not case.seal.comment)
@@ -62,11 +62,7 @@ def check(case: Case) -> Evidence:
     homes = [each for old, each in case.symbols if old.path == anchor.path and each.span]
     for home in homes:
         source = case.view.source(home.path or "")
-        if (
-            source
-            and home.span
-            and (span := _first_span(source, anchor.target, must_be_code, home.span))
-        ):
+        if source and (span := _first_span(source, anchor.target, must_be_code, home.span)):
             return _found(case, source, span)
 
     source, candidates = case.view.source(anchor.path), []
@@ -82,9 +78,7 @@ def check(case: Case) -> Evidence:
 
 def enclosing_symbol(source: Source, pattern: str) -> Symbol | None:
     """The one declaration in which all of a pattern's matches in code lie."""
-    symbols = {
-        source.symbol_around(*match) for match in _matches(source, pattern, must_be_code=True)
-    }
+    symbols = {source.symbol_around(*each) for each in _matches(source, pattern, must_be_code=True)}
     symbol = symbols.pop() if len(symbols) == 1 else None
     return symbol if symbol and not symbol.is_guessed and symbol.kind != "heading" else None
 
@@ -109,10 +103,10 @@ def _found(case: Case, source: Source, span: Span) -> Evidence:
 
 
 def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence) -> Evidence:
-    """Hold what the pattern matches against what it matched. More matches do no harm."""
+    """Compares what the pattern matches with what it matched. More matches do no harm."""
     pattern, evidence = case.anchor.target, replace(evidence, pins=shown(sealed.pins))
     if not sealed.matches:
-        # Without them, a match that stops short of a token's end may once have been whole.
+        # An older seal cannot vouch for a match that ends inside a token, which may have grown.
         spans = _matches(source, pattern, must_be_code=not sealed.comment)
         return replace(evidence, sealed=any(matched.widened(source, *s) == s for s in spans))
     texts = _matched(source, pattern, must_be_code=not sealed.comment)
@@ -136,19 +130,11 @@ def _matched(source: Source, pattern: str, must_be_code: bool) -> dict[str, str]
 
 def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
     pattern = case.anchor.target
-    reason = (
-        f"{source.path} no longer matches {pattern}"
-        if case.seal
-        else f"{source.path} does not match {pattern}"
-    )
-    blame = (
-        Place(source.path, source.text.line_span(within.start.line)) if within else top_of(source)
-    )
+    reason = f"{source.path} {'no longer matches' if case.seal else 'does not match'} {pattern}"
+    blame = Place(source.path, source.text.line_span(within.start.line if within else 0))
     if comment := _first_span(source, pattern, must_be_code=False):
-        reason, blame = (
-            f"only a comment in {source.path} still matches {pattern}",
-            Place(source.path, comment),
-        )
+        reason = f"only a comment in {source.path} still matches {pattern}"
+        blame = Place(source.path, comment)
     elif (line := _closest_line(source, pattern, within)) is not None:
         reason += f"; the nearest line is `{source.text.line(line).strip()[:120]}`"
         blame = Place(source.path, source.text.line_span(line))
@@ -162,16 +148,12 @@ def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
 def _closest_line(source: Source, pattern: str, within: Span | None) -> int | None:
     wanted = re.sub(r"\\[A-Za-z]|[\\^$*+?]", "", pattern)
     words = [word for word in re.findall(r"\w+", wanted) if len(word) > 1]
-    numbers = (
-        range(within.start.line, within.end.line + 1) if within else range(source.text.line_count)
-    )
-    related = (n for n in numbers if any(word in source.text.line(n) for word in words))
+    first, end = (within.start.line, within.end.line + 1) if within else (0, source.text.line_count)
+    related = (n for n in range(first, end) if any(word in source.text.line(n) for word in words))
 
     def share(number: int) -> float:
-        blocks = difflib.SequenceMatcher(
-            None, wanted, source.text.line(number)[:300]
-        ).get_matching_blocks()
-        return sum(block.size for block in blocks if block.size > 1) / len(wanted)
+        matcher = difflib.SequenceMatcher(None, wanted, source.text.line(number)[:300])
+        return sum(b.size for b in matcher.get_matching_blocks() if b.size > 1) / len(wanted)
 
     best = max(islice(related, _MOST_MATCHES), key=share, default=None)
     return best if best is not None and share(best) >= 0.6 else None
@@ -181,9 +163,7 @@ def _first_span(
     source: Source, pattern: str, must_be_code: bool, within: Span | None = None
 ) -> Span | None:
     text = source.text
-    start, end = (
-        (text.offset(within.start), text.offset(within.end)) if within else (0, len(text.data))
-    )
+    start, end = map(text.offset, (within.start, within.end)) if within else (0, len(text.data))
     start = text.data.rfind(b"\n", 0, start) + 1
     match = next(_matches(source, pattern, must_be_code, start), None)
     return text.span(*match) if match and match[0] <= end else None
@@ -213,11 +193,7 @@ def _compile(pattern: str) -> Any:
     try:
         return re2.compile(f"(?m){relaxed}".encode(), options)
     except re2.error as error:
-        cause = (
-            error.args[0].decode(errors="replace")
-            if isinstance(error.args[0], bytes)
-            else error.args[0]
-        )
-        raise AnchorError(
-            f"the pattern {pattern!r} is not valid RE2: {cause.replace('(?m)', '')}"
-        ) from None
+        cause = error.args[0]
+        text = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
+        message = f"the pattern {pattern!r} is not valid RE2: {text.replace('(?m)', '')}"
+        raise AnchorError(message) from None

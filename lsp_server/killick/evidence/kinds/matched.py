@@ -37,7 +37,7 @@ def widened(source: Source, start: int, end: int) -> tuple[int, int]:
 
 
 def texts_of(source: Source, matches: Iterable[tuple[int, int]]) -> dict[str, str]:
-    """Each by a hash of it and of its place in any list."""
+    """The matched texts, keyed by a hash of the text and its place in any list."""
     found: dict[str, str] = {}
     scoping = source.language.scoping if source.language else None
     for start, end in (widened(source, *each) for each in matches):
@@ -57,12 +57,8 @@ def pins_in(claim: Claim, texts: Iterable[str]) -> tuple[Pin, ...]:
 def find_loss(claim: Claim, pins: Iterable[Pin], texts: Iterable[str]) -> Loss | None:
     values, pinned = _values(texts), [pin.value for pin in pins if pin.role == MATCHED]
     # Version 4.2 is still version 4.2 when it becomes 4.2.1.
-    kept = (
-        old
-        for old in pinned
-        if any(f"{each}.".startswith(f"{old}.") for each in values if "." in old or each == old)
-    )
-    if not (lost := sorted(set(pinned).difference(kept))):
+    kept = (old for old in pinned if "." in old and any(v.startswith(f"{old}.") for v in values))
+    if not (lost := sorted(set(pinned).difference(values, kept))):
         return None
     successors = [each for each in values if each not in pinned]
     mentions = [each for each in claim.mentions if each.text == lost[0]]

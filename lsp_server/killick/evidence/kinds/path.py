@@ -39,9 +39,8 @@ def check(case: Case) -> Evidence:
             return no_file(case, "path-missing", candidates)
         path = candidates[0]
         rewordings = rewording.for_new_path(case.claim, anchor.path, path)
-        evidence = moved(
-            evidence, replace(anchor, path=path), f"{anchor.path} → {path}", rewordings
-        )
+        move = f"{anchor.path} → {path}"
+        evidence = moved(evidence, replace(anchor, path=path), move, rewordings)
     source = view.source(path)
     evidence = replace(evidence, blame=top_of(source) if source else None)
     if anchor.kind == "file" and source and _has_changed(case, source):
@@ -57,11 +56,8 @@ def changes_to(
     if (sealed := case.seal) is None:
         return ()
     old, blob = case.anchor.path, dict(sealed.blobs).get(case.anchor.path, "")
-    return (
-        Change(
-            source.path, None, "edited", old, source.path, FILE, sealed.shape, blob, mark, place
-        ),
-    )
+    new = source.path
+    return (Change(new, None, "edited", old, new, FILE, sealed.shape, blob, mark, place),)
 
 
 def follow(case: Case) -> list[str]:
@@ -97,7 +93,7 @@ def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[st
     is_folder, sketch = not sealed.shape, Sketch.parse(sealed.sketch)
     folder, name = posixpath.split(origin)
     fits: dict[str, Fit] = {}
-    for path in view.folders() if is_folder else _rival_files(view, origin, sealed.shape):
+    for path in view.folders() if is_folder else _candidate_files(view, origin, sealed.shape):
         has_name, is_neighbour = posixpath.basename(path) == name, posixpath.dirname(path) == folder
         if path in (origin, ""):
             continue
@@ -112,7 +108,7 @@ def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[st
     return fits
 
 
-def _rival_files(view: View, origin: str, digest: str) -> list[str]:
+def _candidate_files(view: View, origin: str, digest: str) -> list[str]:
     """Its neighbours, its namesakes and its copies."""
     folder, name = posixpath.split(origin)
     suffix = posixpath.splitext(origin)[1]

@@ -30,45 +30,40 @@ def seal(case: Case) -> AnchorSeal:
     if symbol is None or symbol.is_guessed:
         return blank
     pins = choose_pins(case.claim, Holdings(case.view, symbol))
-    identity = seal_identity(case.view, symbol, blank)
-    return _with_reach(
-        case, symbol, replace(identity, pins=pins, errors=bool(symbol.source.errors))
-    )
+    sealed = _with_reach(case, symbol, seal_identity(case.view, symbol, blank))
+    return replace(sealed, pins=pins, errors=bool(symbol.source.errors))
 
 
 def with_reach(case: Case) -> AnchorSeal | None:
-    """A seal that has none, given the view of the code that it was made for."""
+    """Adds the reach to an older seal. The view must show the code that was sealed."""
     symbol = symbol_at(case.view, f"{case.anchor.path}::{case.anchor.target}")
-    is_as_sealed = symbol and case.seal and case.seal.shape and symbol.shape == case.seal.shape
-    return _with_reach(case, symbol, case.seal) if symbol and case.seal and is_as_sealed else None
+    if symbol and case.seal and case.seal.shape and symbol.shape == case.seal.shape:
+        return _with_reach(case, symbol, case.seal)
+    return None
 
 
 def check(case: Case) -> Evidence:
-    anchor = case.anchor
-    source = case.view.source(anchor.path)
-    if source and (symbol := _declared(source, anchor.target, is_lenient=case.seal is None)):
+    path, name = case.anchor.path, case.anchor.target
+    source = case.view.source(path)
+    if source and (symbol := _declared(source, name, is_lenient=case.seal is None)):
         return _compare(case, symbol, _found(case, symbol))
     # With the name still in the file, syntax errors are a likelier cause than a move.
-    is_hidden = source and case.is_unparsed(source) and _mentions(source, anchor.target)
-    can_follow = case.seal and case.seal.shape and not is_hidden
-    candidates = (
-        follow(case.view, anchor.path, anchor.target, case.seal) if case.seal and can_follow else []
-    )
+    is_hidden = source and case.is_unparsed(source) and _mentions(source, name)
+    sealed = case.seal if case.seal and case.seal.shape else None
+    candidates = follow(case.view, path, name, sealed) if sealed and not is_hidden else []
     if len(candidates) == 1 and not (candidates[0].source is source and case.is_unparsed(source)):
         return _compare(case, candidates[0], _followed(case, candidates[0]))
     addresses = [each.address for each in candidates]
-    gone = _own_change(case, None) if case.seal and case.seal.shape else ()
+    gone = (_own_change(case, sealed, None),) if sealed else ()
     if source is None:
-        return replace(
-            no_file(case, "symbol-missing", addresses), symbol=anchor.target, changes=gone
-        )
-    evidence = replace(case.evidence(), symbol=anchor.target, blame=_gap(source, anchor.target))
+        return replace(no_file(case, "symbol-missing", addresses), symbol=name, changes=gone)
+    evidence = replace(case.evidence(), symbol=name, blame=_gap(source, name))
     if is_hidden or (case.seal and case.is_unparsed(source)):
         return unparsed(evidence, source.path)
-    reason = f"{anchor.target} is not declared in {anchor.path}{which_of(addresses)}"
+    reason = f"{name} is not declared in {path}{which_of(addresses)}"
     if not source.is_parsable:
         limit = LARGEST_PARSED_FILE // 2**20
-        reason = f"{anchor.path} is binary or larger than {limit} MiB, so it has no outline"
+        reason = f"{path} is binary or larger than {limit} MiB, so it has no outline"
     return replace(evidence, changes=gone).broken("symbol-missing", reason)
 
 
@@ -102,12 +97,10 @@ def _followed(case: Case, symbol: Symbol) -> Evidence:
     path, name = case.anchor.path, case.anchor.target
     if name == symbol.name:
         move = f"{path} → {symbol.path}"
+    elif path == symbol.path:
+        move = f"{name} → {symbol.name}"
     else:
-        move = (
-            f"{name} → {symbol.name}"
-            if path == symbol.path
-            else f"{path}::{name} → {symbol.address}"
-        )
+        move = f"{path}::{name} → {symbol.address}"
     rewordings = [
         *rewording.for_rename(case.claim, split_name(name), symbol.parts),
         *rewording.for_new_path(case.claim, path, symbol.path),
@@ -135,7 +128,7 @@ def _with_reach(case: Case, symbol: Symbol, sealed: AnchorSeal) -> AnchorSeal:
 
 
 def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
-    """Hold a declaration and its reach against the seal."""
+    """Compares a declaration and its reach with the seal."""
     sealed = case.seal
     if sealed is None or not sealed.shape or symbol.is_guessed:
         return replace(evidence, sealed=False)
@@ -143,10 +136,10 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
         changes = tuple(changes_since(case.view, case.claim, sealed, symbol))
         evidence = replace(evidence, is_cut=sealed.reach.is_cut)
     else:
-        changes = () if sealed.shape == symbol.shape else _own_change(case, symbol)
+        changes = () if sealed.shape == symbol.shape else (_own_change(case, sealed, symbol),)
         evidence = replace(evidence, sealed=_stands_alone(case, symbol))
     evidence = replace(evidence, pins=shown(sealed.pins), changes=changes)
-    # A pin in the declaration's own text stands for as long as that does.
+    # A pin in the declaration's own text needs no check while that text is unchanged.
     is_touched = any(_is_inside(each, symbol) for each in changes)
     pins = [pin for pin in sealed.pins if is_touched or (pin.via and (changes or not sealed.reach))]
     if losses := find_losses(pins, Holdings(case.view, symbol), sealed):
@@ -156,19 +149,16 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     return replace(evidence, edited=bool(changes))
 
 
-def _own_change(case: Case, symbol: Symbol | None) -> tuple[Change]:
-    """Of the declaration alone, which may be gone."""
-    sealed, path, name = case.seal, case.anchor.path, case.anchor.target
-    assert sealed
+def _own_change(case: Case, sealed: AnchorSeal, symbol: Symbol | None) -> Change:
+    """The change to the declaration alone, which is gone if there is no `symbol`."""
+    path, name = case.anchor.path, case.anchor.target
+    was = f"{path}::{name}"
     if sealed.reach:
-        return (change_of(case.view, sealed, sealed.reach.dependencies[0], f"{path}::{name}"),)
-    change = Change(path, name, "gone", f"{path}::{name}", sort=SHAPE, sealed_code=sealed.shape)
-    if symbol:
-        change = replace(
-            change, path=symbol.path, symbol=symbol.name, fate="edited", now=symbol.address
-        )
-        change = replace(change, code=symbol.shape, place=Place(symbol.path, symbol.name_spans[0]))
-    return (change,)
+        return change_of(case.view, sealed, sealed.reach.dependencies[0], was)
+    if symbol is None:
+        return Change(path, name, "gone", was, sort=SHAPE, sealed_code=sealed.shape)
+    edit = Change(symbol.path, symbol.name, "edited", was, symbol.address, SHAPE, sealed.shape)
+    return replace(edit, code=symbol.shape, place=Place(symbol.path, symbol.name_spans[0]))
 
 
 def _stands_alone(case: Case, symbol: Symbol) -> bool:
@@ -192,9 +182,7 @@ def _is_part(address: str, symbol: Symbol) -> bool:
 
 def _what_changed(symbol: Symbol, changes: Sequence[Change]) -> str:
     first, others = changes[0], len(changes) - 1
-    verb = {"edited": "was edited since it was sealed", "gone": "is gone", "new": "is new"}[
-        first.fate
-    ]
+    verb = "was edited since it was sealed" if first.fate == "edited" else f"is {first.fate}"
     is_own = _is_part(first.now or first.was, symbol)
     where = "" if first.path == symbol.path else f" in {first.path}"
     subject = first.name if is_own else f"{first.name}{where}, which {symbol.name} uses,"
@@ -202,7 +190,7 @@ def _what_changed(symbol: Symbol, changes: Sequence[Change]) -> str:
 
 
 def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Loss]) -> Evidence:
-    # A successor in code that parsed is a finding, whatever errors the file has elsewhere.
+    # A new value in code that parsed proves the loss, whatever errors the file has elsewhere.
     is_certain = any(loss.successor and not loss.successor.holder.has_errors for loss in losses)
     homes = [case.view.source(path_of(loss.pin.via)) for loss in losses if loss.pin.via]
     damaged = next(filter(case.is_unparsed, [symbol.source, *homes]), None)
@@ -211,12 +199,10 @@ def _with_losses(case: Case, symbol: Symbol, evidence: Evidence, losses: list[Lo
     fixes = [rewording.for_loss(case.claim, loss) for loss in losses]
     all_fixes = (*(evidence.rewordings or ()), *(each for fix in fixes for each in fix))
     holders = {loss.pin.via or symbol.address for loss in losses}
+    blamed = (held.place for loss in losses if (held := loss.successor or loss.culprit))
     return replace(
         evidence.broken("pin-lost", "; ".join(dict.fromkeys(loss.reason for loss in losses))),
-        blame=next(
-            (held.place for loss in losses if (held := loss.successor or loss.culprit)),
-            evidence.blame,
-        ),
+        blame=next(blamed, evidence.blame),
         changes=tuple(sorted(evidence.changes, key=lambda each: each.now not in holders)),
         rewordings=all_fixes if all(fixes) else None,
     )

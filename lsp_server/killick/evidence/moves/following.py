@@ -33,7 +33,7 @@ from killick.memory.record import AnchorSeal
 _DISTINCTIVE_SIZE = 12
 # Below this many, a declaration that was both edited and renamed cannot be recognised.
 _RICH_SIZE = 24
-# The share of words that an edited declaration must have kept: the less of its name, the more.
+# The share of its words that an edited declaration must keep, by how much of its name is left.
 _SAME_NAME, _SAME_LEAF, _NEW_NAME = 0.35, 0.5, 0.7
 # Lower than `_NEW_NAME`, since the text does not show every word.
 _APPARENTLY_KEPT = 0.5
@@ -129,7 +129,7 @@ class _Search:
         return dict(fit for group in self._groups() for fit in islice(self._fits_in(group), most))
 
     def callers(self) -> tuple[str, ...]:
-        """Those that could pass for it under a new name, were it inlined into them."""
+        """Its nearby callers. If it is inlined into one, that must not pass for a rename."""
         if not (self._seal.probe and self._home):
             return ()
         leaf, found = self._parts[-1], set[str]()
@@ -204,17 +204,13 @@ class _Search:
         words = sketch_of(symbol)
         likeness = self._sketch.similarity(words) + self._margin
         if symbol is self._still_reached:
-            is_alike = likeness >= _SAME_NAME
-            return (
-                _Move.INHERITED_OR_IMPORTED
-                if is_alike
-                else _Move.REWRITTEN_BUT_INHERITED_OR_IMPORTED
-            )
+            if likeness >= _SAME_NAME:
+                return _Move.INHERITED_OR_IMPORTED
+            return _Move.REWRITTEN_BUT_INHERITED_OR_IMPORTED
         if symbol.name == self._name:
             return _Move.EDITED_IN_ANOTHER_FILE if likeness >= _SAME_NAME else None
-        if self._seal.size < _DISTINCTIVE_SIZE or (
-            symbol.leaf != self._parts[-1] and self._was_caller(symbol)
-        ):
+        was_inlined = symbol.leaf != self._parts[-1] and self._was_caller(symbol)
+        if was_inlined or self._seal.size < _DISTINCTIVE_SIZE:
             return None
         if not self._has_leaf(symbol):
             # Type annotations add many words and take none away.
@@ -240,15 +236,11 @@ class _Search:
     def _still_reached(self) -> Symbol | None:
         """What the old name leads to now: an inherited member, or a name that is imported back."""
         *owner, leaf = self._parts
-        declared = (
-            resolve(self._view, self._home, ".".join(owner or [leaf])) if self._home else None
-        )
-        found = (
-            members(self._view, declared.source, declared.parts, [leaf])
-            if declared and owner
-            else [declared]
-        )
-        return next((each for each in found if each and each.address != self._origin), None)
+        view, home = self._view, self._home
+        if not (home and (declared := resolve(view, home, ".".join(owner or [leaf])))):
+            return None
+        found = members(view, declared.source, declared.parts, [leaf]) if owner else [declared]
+        return next((each for each in found if each.address != self._origin), None)
 
     def _has_leaf(self, symbol: Symbol) -> bool:
         return symbol.folded_leaf == self._leaf
@@ -257,15 +249,13 @@ class _Search:
         return symbol.path == self._path and symbol.parts[:-1] == self._parts[:-1]
 
     def _was_caller(self, symbol: Symbol) -> bool:
-        callers = self._seal.callers
-        return short_hash(symbol.name) in callers or (
-            len(callers) > _MOST_CALLERS and not self._has_leaf(symbol)
-        )
+        may_be_unrecorded = len(self._seal.callers) > _MOST_CALLERS and not self._has_leaf(symbol)
+        return may_be_unrecorded or short_hash(symbol.name) in self._seal.callers
 
     def _has_lost_its_owner(self, symbol: Symbol) -> bool:
         """Whether its owner could be the old one, renamed. Sealing must assume so."""
-        is_kin = bool(self._owner_noun) and _noun(symbol.parts[:-1]) == self._owner_noun
-        if symbol.source is not self._home and not is_kin:
+        is_similar = bool(self._owner_noun) and _noun(symbol.parts[:-1]) == self._owner_noun
+        if symbol.source is not self._home and not is_similar:
             return False
         is_gone = not (self._home and join_name(self._parts[:-1]) in self._home.symbols)
         return self._is_sealing or is_gone or self._is_sibling(symbol)

@@ -33,9 +33,8 @@ def _renamed_spec(memory: Memory, spec: str, renames: Renames) -> str:
         return spec
     if (path := _renamed(anchor.path, renames)) == anchor.path:
         return spec
-    return str(replace(anchor, path=path)) + (
-        f"@{anchor.aletheia_seal}" if anchor.aletheia_seal else ""
-    )
+    suffix = f"@{anchor.aletheia_seal}" if anchor.aletheia_seal else ""
+    return f"{replace(anchor, path=path)}{suffix}"
 
 
 def _renamed_seal(seal: AnchorSeal, spec: str, renames: Renames) -> AnchorSeal:

@@ -22,6 +22,7 @@ from killick.memory.record import Pin
 _STRONG_ROLES = (Role.RAISE, Role.BASE, Role.DECORATOR, Role.PARAMETER, Role.CALL)
 _WEAK_ROLES = (Role.KEY, Role.NAME)
 _ROLES_OF_THE_SIGNATURE = (Role.PARAMETER, Role.DEFAULT, Role.DECORATOR, Role.BASE, Role.VALUE)
+_BEFORE_A_NOUN = english.DETERMINERS | english.PREPOSITIONS
 _MOST_SITES = 3
 _MOST_PEERS = 8
 _LONGEST_VALUE = 200
@@ -114,11 +115,11 @@ class _Pinning:
         self._claim, self._holdings = claim, holdings
         # The mention that names the declaration says nothing about what is in it.
         self._subject = claim.naming(holdings.symbol.parts)[:1]
-        self._spent = list(self._subject)
+        self._used = list(self._subject)
         self._values = _values_among(holdings.near())
 
     def pins(self) -> tuple[Pin, ...]:
-        # Each step spends the mentions that it explains, so the most exact goes first.
+        # Each step uses up the mentions that it explains, so the most exact goes first.
         steps = (
             self._bound_values,
             self._loose_values,
@@ -136,13 +137,12 @@ class _Pinning:
         explained = []
         for held in self._values:
             fact = held.fact
-            if fact.role is Role.LITERAL or not (
-                values := self._fresh(self._claim.giving(fact.value))
-            ):
+            values = self._unused(self._claim.giving(fact.value))
+            if fact.role is Role.LITERAL or not values:
                 continue
             names = [
                 name
-                for name in self._fresh(self._naming(fact.name))
+                for name in self._unused(self._naming(fact.name))
                 if (fact.role is Role.DEFAULT or name.is_code) and values != [name]
             ]
             if names or fact.role is Role.VALUE:
@@ -151,46 +151,45 @@ class _Pinning:
                 clauses = [self._claim.clause_of(name) for name in names]
                 beside = [value for value in values if self._claim.clause_of(value) in clauses]
                 explained += [*names, *(beside or values)]
-        self._spent += explained
+        self._used += explained
         return [self._pin(*binding, places) for binding, places in bindings.items()]
 
     def _loose_values(self) -> Iterator[Pin]:
         """Each value that the claim gives, in the place that its words point to."""
         candidates: dict[Mention, list[Held]] = {}
-        if not (mentions := list(filter(self._is_a_value, self._fresh(self._claim.mentions)))):
-            far = []
-        elif self._fresh(self._claim.numbers):  # A number has too many spellings to search for.
-            far = self._holdings.beyond()
-        else:
-            far = self._holdings.beyond(*(mention.text for mention in mentions))
+        texts = [m.text for m in self._unused(self._claim.mentions) if self._is_a_value(m)]
+        if not texts:
+            return
+        # A number has too many spellings to search for.
+        far = self._holdings.beyond(*([] if self._unused(self._claim.numbers) else texts))
         reach = [*self._values, *_values_among(far)]
         for value, group in grouped(reach, lambda held: held.fact.value).items():
             if sort_of(value) in ("number", "string", "truth"):
-                for mention in filter(self._is_a_value, self._fresh(self._claim.giving(value))):
+                for mention in filter(self._is_a_value, self._unused(self._claim.giving(value))):
                     fitting = (held for held in group if self._may_mean(mention, held))
                     candidates.setdefault(mention, []).extend(fitting)
         for mention, group in candidates.items():
-            if group and self._fresh([mention]):
+            if group and self._unused([mention]):
                 places = self._likeliest(mention, group)
-                self._spent.append(mention)
+                self._used.append(mention)
                 yield self._pin(Role.LITERAL, "", places[0].fact.value, places)
 
     def _versions(self) -> Iterator[Pin]:
-        for mention in self._fresh(self._claim.mentions):
+        for mention in self._unused(self._claim.mentions):
             fitting = [h for h in self._values if has_version(h.fact, mention.text)]
             if fitting and not usage.is_contrasted(self._claim, mention):
-                self._spent.append(mention)
+                self._used.append(mention)
                 yield self._pin(VERSION, "", mention.text, fitting)
 
     def _names(self) -> Iterator[Pin]:
-        for mention in self._fresh(self._claim.mentions):
+        for mention in self._unused(self._claim.mentions):
             if mention.kind not in ("name", "string") or usage.is_contrasted(self._claim, mention):
                 continue
             name = mention.leaf if mention.kind == "name" else mention.text
             if not name.strip() or name in RECEIVERS or name.lower() in literals.CONSTANTS:
                 continue
             if pin := self._name_pin(mention, name):
-                self._spent += [mention] if mention.is_code else []
+                self._used += [mention] if mention.is_code else []
                 yield pin
 
     def _name_pin(self, mention: Mention, name: str) -> Pin | None:
@@ -228,18 +227,16 @@ class _Pinning:
     def _names_in_prose(self) -> Iterator[Pin]:
         for name, matches in self._named.items():
             calls = [held for held in matches if held.fact.role is Role.CALL]
-            mentions = self._fresh(self._claim.spelling_out(name)) if calls else ()
+            mentions = self._unused(self._claim.spelling_out(name)) if calls else ()
             if any(usage.is_asserted(self._claim, mention) for mention in mentions):
                 yield self._pin(Role.CALL, name, "", calls)
 
     def _actions(self) -> Iterator[Pin]:
-        """ "It only warns" is about `warnings.warn`. A bare `sum` or `round` is a mere means."""
+        """Pins `warnings.warn` for "it only warns". Only methods count, not `sum` or `round`."""
         calls = (held.fact.name for held in self._holdings.own if held.fact.role is Role.CALL)
         methods = {last_part(name) for name in calls if "." in name} - english.ALL_PURPOSE_WORDS
-        for mention in self._fresh(self._claim.names):
-            is_noun = (
-                mention.is_code or mention.before in english.DETERMINERS | english.PREPOSITIONS
-            )
+        for mention in self._unused(self._claim.names):
+            is_noun = mention.is_code or mention.before in _BEFORE_A_NOUN
             verbs = {mention.text.removesuffix(end) for end in ("s", "es")} - {mention.text}
             if not is_noun and usage.is_asserted(self._claim, mention):
                 meant = verbs & methods - {self._holdings.symbol.leaf}
@@ -286,7 +283,7 @@ class _Pinning:
 
         def rank(held: Held) -> tuple[int, ...]:
             is_cued = held.hops == 0 and self._is_cued(mention, held)
-            # A helper's word in common is less of a sign than one of the declaration's own.
+            # A shared word counts for less in a helper than in the declaration itself.
             score = held.affinity(clause) + 2 * is_cued - (held.hops > 0)
             return score, -held.hops, held.affinity(whole)
 
@@ -297,7 +294,7 @@ class _Pinning:
         return [held for held in best if _same_value(value, held.fact.value)]
 
     def _is_cued(self, mention: Mention, held: Held) -> bool:
-        """ "By default" points to a default, and "returns" to what is returned."""
+        """Whether the clause points to its place, as "by default" and "returns" do."""
         clause = self._claim.clause_of(mention)
         if held.fact.role is Role.DEFAULT:
             return usage.has_cue(clause, Role.DEFAULT)
@@ -318,7 +315,7 @@ class _Pinning:
         if role in (Role.VALUE, Role.DEFAULT):
             peers = []  # There is one such place, so whatever comes to stand there succeeds it.
         else:
-            # A constant that is meant is meant wherever it is used.
+            # If the claim means a constant, each use of that constant is one of its places.
             origins = {held.origin for held in places}
             uses = (h for h in near if h.origin in origins and bool(h.fact.value) == bool(value))
             sites = tuple(dict.fromkeys(held.site for held in (*places, *(uses if value else ()))))
@@ -369,8 +366,8 @@ class _Pinning:
             or (usage.stands_as_a_name(mention) and not follows_a_noun)
         )
 
-    def _fresh(self, mentions: Iterable[Mention]) -> list[Mention]:
-        return [each for each in mentions if not any(map(each.overlaps, self._spent))]
+    def _unused(self, mentions: Iterable[Mention]) -> list[Mention]:
+        return [each for each in mentions if not any(map(each.overlaps, self._used))]
 
 
 def _values_among(facts: Iterable[Held]) -> list[Held]:
@@ -378,7 +375,7 @@ def _values_among(facts: Iterable[Held]) -> list[Held]:
 
 
 def _some_of(sites: tuple[str, ...]) -> tuple[str, ...]:
-    """The last is kept, since for a constant that is its own declaration."""
+    """The first few and the last, which for a constant is its own declaration."""
     return sites if len(sites) <= _MOST_SITES else (*sites[: _MOST_SITES - 1], sites[-1])
 
 

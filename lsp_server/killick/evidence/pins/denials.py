@@ -35,7 +35,7 @@ def absent_words(claim: Claim, holdings: Holdings) -> list[str]:
 
 
 def arrival(words: Iterable[str], holdings: Holdings) -> tuple[str, Held] | None:
-    """A denied word that the code now uses, and where. A message that has it is only talk."""
+    """A denied word that the code now uses, and where. Its use in a message does not count."""
     denied = {english.stem(word): word for word in words}
     for held in holdings.own:
         text = held.fact.value or held.fact.name

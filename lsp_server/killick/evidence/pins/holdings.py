@@ -85,7 +85,7 @@ class Held(NamedTuple):
         return text is None or len(text) <= 3 or text.lower() in english.ALL_PURPOSE_WORDS
 
     def affinity(self, stems: set[str]) -> int:
-        """How much some words have to do with its place. Its label counts double."""
+        """How many of these stems occur around it. Those in its label count double."""
         around = [self.holder.leaf]
         if self.fact.role is not Role.DEFAULT:  # What stands around a default is other parameters.
             rest = re.compile(_REST_OF_OPERAND).match(self.holder.source.text.data, self.fact.end)
@@ -101,7 +101,7 @@ class Holdings:
 
     @cached_property
     def walk(self) -> Walk:
-        """A guess is reason enough for a doubt, but not for hiding a claim."""
+        """Without guessed dependencies: a guess may flag a claim, but must not hide it."""
         return Walk(self._view, self.symbol, guesses=False)
 
     @cached_property
@@ -126,7 +126,7 @@ class Holdings:
         return [held for reference in self.symbol.references for held in self._supplied(reference)]
 
     def constants_as(self, role: Role) -> list[Held]:
-        """Those of them in one role, without a search for the others."""
+        """`constants` in one role, without resolving the others."""
         # A table of values supplies its keys, wherever it is used.
         wanted = (each for each in self.symbol.references if role in (each.role, Role.KEY))
         return [held for reference in wanted for held in self._supplied(reference)]
@@ -151,7 +151,7 @@ class Holdings:
         if via:
             leaf = last_part(name_of(via))
             namesakes = [held for held in self.beyond(leaf) if held.holder.leaf == leaf]
-            # What the bound has cut off is not gone.
+            # It may still exist beyond the bound of the reach.
             if not namesakes and self.walk.is_cut and (far := symbol_at(self._view, via)):
                 namesakes = [Held(_worked_out(fact), far, _FAR) for fact in far.facts]
             found += [held for held in namesakes if held.holder.address == via] or namesakes
@@ -174,9 +174,8 @@ class Holdings:
         ]
 
     def _supplied(self, reference: Fact) -> Iterator[Held]:
-        constant = self._resolve(reference.value) or self._resolve(
-            reference.value.removesuffix(".value")
-        )
+        name = reference.value
+        constant = self._resolve(name) or self._resolve(name.removesuffix(".value"))
         if constant is None or not is_variable(constant) or self._is_inside(constant):
             return
         if constant.path != self.symbol.path and is_private(self._view, constant.path):

@@ -91,18 +91,17 @@ class _Check:
             return Loss(pin, f"{self._leaf} no longer holds {pin.value}")
         now = ".".join((version_in(found.fact) or "").split(".")[: pin.value.count(".") + 1])
         successor = Held(found.fact._replace(value=literals.quote(now)), found.holder)
-        return Loss(
-            replace(pin, value=literals.quote(pin.value)), f"was {pin.value}, now {now}", successor
-        )
+        as_string = replace(pin, value=literals.quote(pin.value))
+        return Loss(as_string, f"was {pin.value}, now {now}", successor)
 
     def bound_value(self, role: Role) -> Loss | None:
         pin, holdings = self._pin, self._holdings
         written = list(filter(self._is_binding, holdings.own))
-        if any(map(self._is_it, written)):
+        if any(map(self._is_pinned, written)):
             return None
         # A constant's value goes first: `timeout=LIMIT` is best reported as the number it now is.
         supplied = list(filter(self._is_binding, holdings.constants_as(role)))
-        if any(map(self._is_it, supplied)):
+        if any(map(self._is_pinned, supplied)):
             return None
         bindings = supplied or written
         if role is Role.KEY:  # A key can be set in many places.
@@ -121,20 +120,20 @@ class _Check:
 
     def loose_value(self) -> Loss | None:
         pin = self._pin
-        if any(self._is_it(held) and held.stands_at(pin.sites) for held in self._holdings.own):
+        if any(self._is_pinned(held) and held.stands_at(pin.sites) for held in self._holdings.own):
             return None
         if any(held.stands_at(pin.sites) for held in (*self._kept, *self._arrivals)):
             return None
         in_place = [held for held in self._peers if held.stands_at(pin.sites)]
         successors = list(filter(self._is_new, in_place))
-        # Where nothing is known of its peers, any other value in its place may have ousted it.
-        is_ousted = successors if pin.lead else in_place
+        # An older pin has no tally of its peers, so any other value there may have replaced it.
+        is_replaced = successors if pin.lead else in_place
         # Only a default is sure to be the same place. Elsewhere code may have been reordered.
         is_sure = any(h.fact.role is Role.DEFAULT and h.site in pin.sites for h in successors)
         if len(distinct(self._kept)) >= pin.count and not is_sure:
             return None
         # A truth value is often worked out rather than written, as in `return a == b`.
-        if not is_ousted and (
+        if not is_replaced and (
             self._kept or sort_of(pin.value) == "truth" or self._is_a_name() or self._has_moved()
         ):
             return None
@@ -167,12 +166,11 @@ class _Check:
         holdings = self._holdings
         if role is Role.BASE:
             bases = map(last_part, holdings.symbol.bases)
-            return self._pin.name in bases or any(map(self._is_it, holdings.inherited()))
-        if any(map(self._is_it, holdings.own)):
+            return self._pin.name in bases or any(map(self._is_pinned, holdings.inherited()))
+        if any(map(self._is_pinned, holdings.own)):
             return True
-        return role not in (Role.PARAMETER, Role.DECORATOR) and (
-            bool(self._kept) or self._has_moved()
-        )
+        can_move = role not in (Role.PARAMETER, Role.DECORATOR)
+        return can_move and (bool(self._kept) or self._has_moved())
 
     @cached_property
     def _near(self) -> list[Held]:
@@ -180,7 +178,7 @@ class _Check:
 
     @cached_property
     def _kept(self) -> list[Held]:
-        return list(filter(self._is_it, self._near))
+        return list(filter(self._is_pinned, self._near))
 
     @cached_property
     def _peers(self) -> list[Held]:
@@ -200,7 +198,7 @@ class _Check:
         return [
             held
             for leaf, group in grouped(found, lambda held: held.holder.leaf).items()
-            # A method may leave to the one that it extends what both of them did.
+            # An override may have dropped what the base method did all along.
             if len(group) > tallied(pin.bystanders, leaf) or leaf == self._leaf
             for held in group
             # The seal does not know the words of a helper, so no trail can be told from there.
@@ -240,14 +238,11 @@ class _Check:
         return literals.unquote(self._pin.value) in self._holdings.symbol.words
 
     def _is_binding(self, held: Held) -> bool:
-        fact = held.fact
-        return (
-            fact.role == self._pin.role
-            and bool(fact.value)
-            and last_part(fact.name) == last_part(self._pin.name)
-        )
+        fact, pin = held.fact, self._pin
+        is_same_name = last_part(fact.name) == last_part(pin.name)
+        return is_same_name and fact.role == pin.role and bool(fact.value)
 
-    def _is_it(self, held: Held) -> bool:
+    def _is_pinned(self, held: Held) -> bool:
         return is_occurrence(self._pin, held)
 
 

@@ -73,9 +73,7 @@ def for_new_path(claim: Claim, old: str, new: str) -> Iterator[Rewording]:
 
 def _surest(mentions: list[Mention], keep_plain: bool = True) -> list[Mention]:
     """Mentions spelled as code; failing those, the first plain word."""
-    code = [
-        each for each in mentions if each.is_code or each.kind != "name" or each.text[0].isupper()
-    ]
+    code = [m for m in mentions if m.is_code or m.kind != "name" or m.text[0].isupper()]
     return code or (mentions[:1] if keep_plain else [])
 
 

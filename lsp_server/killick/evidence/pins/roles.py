@@ -15,7 +15,7 @@ ABSENT = "absent"
 
 
 def shown(pins: Iterable[Pin]) -> tuple[str, ...]:
-    """The pins that bear a claim out. The others can only break it, or mark an edit."""
+    """The pins to list for a memory: those that support its claim."""
     return tuple([_describe(pin) for pin in pins if pin.role not in (USES, ABSENT)])
 
 

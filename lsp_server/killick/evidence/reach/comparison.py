@@ -1,6 +1,7 @@
 """What differs between a sealed reach and the code."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import WITH_FIELDS
@@ -33,9 +34,7 @@ def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) ->
         return []
     names = renaming_of(view, claim, sealed, differing, symbol.address)
     if names.pairs:
-        suspects = (
-            d for d in sealed if d in differing or names.new_address(d.address) != d.address
-        )
+        suspects = (d for d in sealed if d in differing or names.has_moved(d.address))
         differing = [each for each in suspects if not _is_as_sealed(view, each, names)]
     return _Comparison(view, seal, names).changes(differing, has_moved and not seal.reach.is_cut)
 
@@ -59,15 +58,13 @@ def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Cha
 
 
 def _is_as_sealed(view: View, sealed: Dependency, names: Renaming | None = None) -> bool:
-    sort, address, digest, _, member, mentioned = sealed
+    sort, address, member = sealed.sort, sealed.address, sealed.member
     if names:
         address = names.new_address(address)
         found = renamed_fingerprint(view, sort, address, names.new_word(member), names)
     else:
         found = fingerprint(view, sort, address, member)
-    return found == digest and (
-        not mentioned or unsealed_hashes(view, address).issuperset(mentioned)
-    )
+    return found == sealed.digest and _keeps_mentioned(view, sealed, address)
 
 
 class _Comparison:
@@ -77,14 +74,14 @@ class _Comparison:
         self._sealed = seal.reach.dependencies
 
     def changes(self, differing: Sequence[Dependency], has_moved: bool) -> list[Change]:
-        """Where code is as it was but means something else, the cause is named in its place."""
+        """Unedited code may now mean something else. Then the import or override is named."""
         edits, unedited = list[Change](), list[Dependency]()
         for each in (each for each in differing if each.sort == DECLARATION):
             change = self._change(each)
-            is_rebound = change.code == each.code and _is_as_sealed_but_for_names(
-                self._view, each, change.now
-            )
-            unedited.append(each) if is_rebound else edits.append(change)
+            if change.code == each.code and _keeps_mentioned(self._view, each, change.now):
+                unedited.append(each)
+            else:
+                edits.append(change)
         lookups = [each for each in differing if each.sort not in (DECLARATION, IMPORT)]
         imports = [self._change(each) for each in differing if each.sort == IMPORT and unedited]
         # Under another class, `self.helper` may be another method.
@@ -102,33 +99,24 @@ class _Comparison:
         if not users:
             return
         declarations = (each for each in self._sealed if each.sort == DECLARATION)
-        known = {
-            self._names.new_address(each.address).removesuffix(WITH_FIELDS) for each in declarations
-        }
+        known = {self._names.new_address(d.address).removesuffix(WITH_FIELDS) for d in declarations}
         used = (each for user in users for each in used_by(self._view, user, self._names))
         for address in dict.fromkeys(a for a in used if a.removesuffix(WITH_FIELDS) not in known):
             code, place = _look(self._view, DECLARATION, address)
             path, name = split_address(address)
             blob = dict(self._seal.blobs).get(path, "")
-            yield Change(
-                path,
-                name.removesuffix(WITH_FIELDS),
-                "new",
-                "",
-                address,
-                sealed_blob=blob,
-                code=code,
-                place=place,
-            )
+            change = Change(path, name.removesuffix(WITH_FIELDS), "new", now=address)
+            yield replace(change, sealed_blob=blob, code=code, place=place)
 
 
 def _own_edits(imports: Sequence[Change]) -> list[Change]:
-    """Not those that only pass on what a later one has changed."""
+    """The imports whose own statement changed, and not merely what it leads to."""
     return [each for each in imports if each.fate == "edited" and each.code != each.sealed_code]
 
 
-def _is_as_sealed_but_for_names(view: View, sealed: Dependency, now: str) -> bool:
-    return unsealed_hashes(view, now).issuperset(sealed.mentioned)
+def _keeps_mentioned(view: View, sealed: Dependency, now: str) -> bool:
+    """Whether it still has the variable names and annotations that the claim relies on."""
+    return not sealed.mentioned or unsealed_hashes(view, now).issuperset(sealed.mentioned)
 
 
 @shared

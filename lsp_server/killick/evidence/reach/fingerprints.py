@@ -16,11 +16,13 @@ from killick.code.resolving.setters import set_elsewhere
 from killick.code.resolving.uses import meanings_of, reading_at
 from killick.code.source import Source
 from killick.code.view import View, shared
+from killick.evidence.claims import english
 from killick.evidence.claims.claim import Claim
 from killick.evidence.moves.sketch import short_hash
 
 DECLARATION, IMPORT = "declaration", "import"
 _LENGTH = 10
+_TYPE_WORDS = english.words("type types typed annotation annotations annotated hint")
 
 
 class Renaming:
@@ -37,6 +39,9 @@ class Renaming:
 
     def new_address(self, old: str) -> str:
         return _translated(old, self.pairs)
+
+    def has_moved(self, old: str) -> bool:
+        return self.new_address(old) != old
 
     def old_address(self, new: str) -> str:
         return _translated(new, self._backwards)
@@ -67,7 +72,7 @@ def fingerprint(view: View, sort: str, address: str, member: str) -> str:
 
 
 def renamed_fingerprint(view: View, sort: str, address: str, member: str, names: Renaming) -> str:
-    """As it would be under the old names."""
+    """The fingerprint that it would have under the old names."""
     path, name = split_address(address)
     if sort == DECLARATION:
         if (reading := reading_at(view, address)) is None:
@@ -78,12 +83,9 @@ def renamed_fingerprint(view: View, sort: str, address: str, member: str, names:
         words, setters = map(names.old_word, reading.words), set_elsewhere(view, address)
         return _digest(reading.skeleton, [*words], meanings, [*map(names.old_address, setters)])
     if sort == IMPORT:
-        is_there = (source := view.source(path)) and code_digest(source, IMPORT, name)
-        return (
-            _digest(_spelled(targets_of(view, path, parts_of(address), ()), names))
-            if is_there
-            else ""
-        )
+        if not ((source := view.source(path)) and code_digest(source, IMPORT, name)):
+            return ""
+        return _digest(_spelled(targets_of(view, path, parts_of(address), ()), names))
     if sort not in tuple(Receiver):
         return ""
     found = members_meant(view, address, Receiver(sort), member)
@@ -91,16 +93,13 @@ def renamed_fingerprint(view: View, sort: str, address: str, member: str, names:
 
 
 def code_digest(source: Source, sort: str, name: str) -> str:
-    """Of what one file alone says. Empty for what is not there."""
+    """Of its text in one file, whatever its names lead to. Empty for what is not there."""
     if sort == IMPORT:
         imports = [each for each in source.imports if each.local.partition(".")[0] == name]
         return _digest(list(map(tuple, imports))) if imports else ""
-    reading = reading_of(source, name)
-    return (
-        _digest(reading.skeleton, reading.words, [n.steps for n in reading.names])
-        if reading
-        else ""
-    )
+    if (reading := reading_of(source, name)) is None:
+        return ""
+    return _digest(reading.skeleton, reading.words, [each.steps for each in reading.names])
 
 
 def mentioned(
@@ -123,11 +122,6 @@ def mentioned(
         return is_subject if sort == "visibility" else text.lstrip("$") in as_code
 
     return tuple(short_hash(each) for each in reading.unsealed if counts(each))
-
-
-_TYPE_WORDS = frozenset(
-    ("type", "types", "typed", "annotation", "annotations", "annotated", "hint")
-)
 
 
 @shared

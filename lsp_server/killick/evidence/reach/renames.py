@@ -45,9 +45,8 @@ def renaming_of(
         for old in gone:
             if reading_at(view, names.new_address(old.address)):
                 continue
-            if new := _successor(
-                view, old, candidates, names, may_rename=leaf_of(old.address) not in said
-            ):
+            may_rename = leaf_of(old.address) not in said
+            if new := _successor(view, old, candidates, names, may_rename):
                 names = _paired(view, names, old.address, new)
                 candidates.remove(new)
         if names is before:
@@ -56,15 +55,14 @@ def renaming_of(
 
 
 def used_by(view: View, dependency: Dependency, names: Renaming) -> Sequence[str]:
-    """What one of them leads to now."""
+    """What a sealed dependency leads to now."""
     address = names.new_address(dependency.address)
     if dependency.sort == DECLARATION:
         return uses_of(view, address).certain
     if dependency.sort not in tuple(Receiver):
         return ()
-    return members_meant(
-        view, address, Receiver(dependency.sort), names.new_word(dependency.member)
-    )
+    member = names.new_word(dependency.member)
+    return members_meant(view, address, Receiver(dependency.sort), member)
 
 
 def _newcomers(
@@ -95,16 +93,15 @@ def _successor(
 
     alike = [c for c in candidates if c.endswith(WITH_FIELDS) == old.address.endswith(WITH_FIELDS)]
     leaf = leaf_of(old.address)
-    namesakes = [
-        c for c in alike if leaf_of(c) == leaf or (may_rename and fold(leaf_of(c)) == fold(leaf))
-    ]
+    spelled = fold if may_rename else str
+    namesakes = [each for each in alike if spelled(leaf_of(each)) == spelled(leaf)]
     renamed = (each for each in alike if may_rename and _is_private(view, each))
     edited = (each for each in namesakes if parts_of(each) == parts_of(old.address))
     return next(filter(is_unchanged, [*namesakes, *renamed]), None) or next(edited, None)
 
 
 def _paired(view: View, names: Renaming, old: str, new: str) -> Renaming:
-    """An owner that is gone went where its member did."""
+    """Adds a pair. If the old owner is gone too, it is paired with the new owner."""
     names, old_owner, new_owner = names.plus(old, new), owner_of(old), owner_of(new)
     if old_owner and new_owner and not symbol_at(view, names.new_address(old_owner)):
         return _paired(view, names, old_owner, new_owner) if old_owner != new_owner else names

@@ -44,7 +44,7 @@ class Walk:
         taken = 0
         while self._waiting and not self.is_cut:
             hops, _, address = heapq.heappop(self._waiting)
-            if address not in self.hops and (not self.hops or self._is_open(address)):
+            if address not in self.hops and (not self.hops or self._is_wanted(address)):
                 self.is_cut = (taken := taken + (hops > 0)) > MOST_DEPENDENCIES
                 if not self.is_cut:
                     self._take(address, hops)
@@ -52,50 +52,50 @@ class Walk:
     def _start(self) -> None:
         view, symbol = self._view, self._symbol
         if is_class(symbol):
-            self._await([symbol.address + WITH_FIELDS], 0)
-            self._await_members(symbol.address, 0)
+            self._queue([symbol.address + WITH_FIELDS], 0)
+            self._queue_members(symbol.address, 0)
         else:
-            self._await([symbol.address], 0)
-            # What it hands out is its caller's to use in any way, unless that is more of its kind.
+            self._queue([symbol.address], 0)
+            # A caller may use any member of an object that it returns, so those count too.
             own_class = symbol.owner.address if symbol.owner else None
             for value in (v for v in results_of(view, symbol.address) if v.address != own_class):
                 if value.receiver is Receiver.EXACT or (
                     is_class(symbol_at(view, value.address)) and not value.receiver
                 ):
-                    self._await_members(value.address, 2)
+                    self._queue_members(value.address, 2)
         if symbol.owner and is_class(symbol.owner) and symbol.owner.kind != "module":
-            self._await([symbol.owner.address], 1)
+            self._queue([symbol.owner.address], 1)
 
-    def _await_members(self, address: str, hops: int) -> None:
+    def _queue_members(self, address: str, hops: int) -> None:
         self.lookups[lookup := Lookup(address, Receiver.EXACT, EVERY_MEMBER)] = None
         for member in members_meant(self._view, *lookup):
             symbol = symbol_at(self._view, member)
             is_own = symbol is not None and symbol.parts[:-1] == self._symbol.parts
             if symbol and is_class(symbol):
-                self._await([member + WITH_FIELDS], hops + 1)
+                self._queue([member + WITH_FIELDS], hops + 1)
                 if is_own:
-                    self._await_members(member, hops + 1)
+                    self._queue_members(member, hops + 1)
             # The anchored class's own fields are part of its code already.
             elif not (is_own and hops == 0 and is_variable(symbol)):
-                self._await([member], hops + (not is_own))
+                self._queue([member], hops + (not is_own))
 
     def _take(self, address: str, hops: int) -> None:
         self.hops[address] = hops
         uses = uses_of(self._view, address)
-        self._await(uses.certain, hops + 1)
-        self._await(uses.possible, hops + 2)
+        self._queue(uses.certain, hops + 1)
+        self._queue(uses.possible, hops + 2)
         for name in uses.unknown if self._guesses else ():
-            self._await(members_named(self._view, address, name), hops + 2)
+            self._queue(members_named(self._view, address, name), hops + 2)
         self.lookups.update(dict.fromkeys(uses.lookups))
         self.imports.update(dict.fromkeys(uses.imports))
 
-    def _await(self, addresses: Iterable[str], hops: int) -> None:
+    def _queue(self, addresses: Iterable[str], hops: int) -> None:
         for address in addresses:
             if address not in self.hops:
                 heapq.heappush(self._waiting, (hops, next(self._turns), address))
 
-    def _is_open(self, address: str) -> bool:
-        """Not if it is there already as part of something larger, or private."""
+    def _is_wanted(self, address: str) -> bool:
+        """Whether to take it: not if git ignores it, or it is there already with its fields."""
         if address + WITH_FIELDS in self.hops or privacy.is_private(self._view, path_of(address)):
             return False
         return reading_at(self._view, address) is not None
@@ -110,9 +110,8 @@ def reach_of(view: View, symbol: Symbol, claim: Claim) -> Reach:
         is_subject = not dependencies
         passed = {*labels, *(_parameters_by_name(symbol) if is_subject else ())}
         sealed = _dependency(view, DECLARATION, address)
-        dependencies.append(
-            sealed._replace(mentioned=mentioned(reading, claim, passed, is_subject))
-        )
+        hashes = mentioned(reading, claim, passed, is_subject)
+        dependencies.append(sealed._replace(mentioned=hashes))
     others = [
         *(_dependency(view, each.receiver.value, each.address, each.name) for each in walk.lookups),
         *(_dependency(view, IMPORT, each) for each in walk.imports),
