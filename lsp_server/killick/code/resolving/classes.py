@@ -1,26 +1,26 @@
-"""Classes: their bases, their subclasses, and which member a name means on each."""
+"""Classes: tsubclass bases, tsubclass subclasses, and which member a name means on each."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
-from killick.code.meaning.extents import is_class
-from killick.code.meaning.units import reading_of
-from killick.code.names import join_name, split_name
-from killick.code.purposes import is_beside_the_program
+from killick.code.meaning.by_name import reading_of
+from killick.code.meaning.extents import is_class, is_function
+from killick.code.names import join_name, name_of, path_of, split_address, split_name
+from killick.code.purposes import is_test_only
 from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
 CONSTRUCTION = CALL
-"""In the place of a member's name: those that run without being named."""
+"""Stands for the members that run without being named: constructors, `__iter__` and the like."""
 _CLASS_HEAD = re.compile(
     rb"\b(?:class|struct|interface|object|enum|record|protocol|extension|include|prepend|extend|use)"
     rb"(?=\s((?:(?!\):)[^{};]){0,340}))"
 )
 _RENAMED = re.compile(rb"\w++(?=\s+as\s)")
-_MOST_SUBCLASSES = 200
+_MOST_SUBCLASSES, _MOST_ALIASES = 200, 3
 
 
 class Receiver(StrEnum):
@@ -53,7 +53,7 @@ def members_meant(view: View, address: str, receiver: Receiver, name: str) -> tu
     starts = bases_of(view, address) if receiver is Receiver.BASE else [address]
     found = _inherited(view, starts, name)
     if receiver is Receiver.ANY_SUBCLASS and name not in (EVERY_MEMBER, CONSTRUCTION):
-        is_method = bool(found) and all(_is_method(view, each) for each in found)
+        is_method = bool(found) and all(is_function(symbol_at(view, each)) for each in found)
         for relative in _relatives(view, address):
             found += own_members(view, relative, name, is_declared=is_method)
     return tuple(dict.fromkeys(found))
@@ -61,11 +61,11 @@ def members_meant(view: View, address: str, receiver: Receiver, name: str) -> tu
 
 def own_members(view: View, address: str, name: str, is_declared: bool = False) -> list[str]:
     """Unless it must be declared, a field also counts where it is only set."""
-    path, _, owner = address.partition("::")
+    path, owner = split_address(address)
     if (source := view.source(path)) is None or source.language is None:
         return []
     parts, scoping, found = split_name(owner), source.scoping, list[str]()
-    for home in _homes(view, source, parts[-1]):
+    for home in _files_with_members(view, source, parts[-1]):
         for inside in dict.fromkeys([parts, parts[-1:]] if home is not source else [parts]):
             if name in (EVERY_MEMBER, CONSTRUCTION):
                 members = home.by_owner.get(inside, ())
@@ -96,7 +96,7 @@ def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:
             found += (member for member in own if _leaf(member) not in hidden)
         else:
             found += own
-            if any(_is_method(view, member) for member in own):
+            if any(is_function(symbol_at(view, member)) for member in own):
                 continue
         pending += (base for base in bases_of(view, each) if base not in pending)
     return found
@@ -105,12 +105,12 @@ def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:
 @shared
 def _relatives(view: View, address: str) -> tuple[str, ...]:
     """Its subclasses at any distance, and the other classes that those mix in."""
-    source = view.source(address.partition("::")[0])
+    source = view.source(path_of(address))
     if not (source and source.scoping.has_overrides):
         return ()
     for each in (family := [address]):
         if len(family) < _MOST_SUBCLASSES:
-            family += (heir for heir in _subclasses(view, each) if heir not in family)
+            family += (subclass for subclass in _subclasses(view, each) if subclass not in family)
     own = {address, *ancestors_of(view, address)}
     mixed_in = (base for each in family[1:] for base in ancestors_of(view, each))
     return tuple(each for each in dict.fromkeys([*family, *mixed_in]) if each not in own)
@@ -123,7 +123,7 @@ def _subclasses(view: View, address: str) -> tuple[str, ...]:
     found: list[str] = []
     for source in view.holding(base.leaf, like=base.path):
         is_hinted = f" {base.leaf} ".encode() in source.once(_possible_bases)
-        if is_hinted and not is_beside_the_program(source.path, seen_from=base.path):
+        if is_hinted and not is_test_only(source.path, seen_from=base.path):
             classes = (each.address for each in source.symbols.values() if is_class(each))
             found += (each for each in classes if address in bases_of(view, each))
     return tuple(found)
@@ -136,29 +136,27 @@ def _possible_bases(source: Source) -> bytes:
     return b" %b " % b" ".join(set(re.findall(rb"[\w\x80-\xff]+", heads)))
 
 
-def _class_named(view: View, heir: Symbol, parts: tuple[str, ...], hops: int = 0) -> str | None:
-    for size in range(len(heir.parts) - 1, 0, -1):
-        sibling = heir.source.symbols.get(join_name((*heir.parts[:size], *parts)))
-        if sibling and sibling is not heir and is_class(sibling):
+def _class_named(view: View, subclass: Symbol, parts: tuple[str, ...], hops: int = 0) -> str | None:
+    for size in range(len(subclass.parts) - 1, 0, -1):
+        sibling = subclass.source.symbols.get(join_name((*subclass.parts[:size], *parts)))
+        if sibling and sibling is not subclass and is_class(sibling):
             return sibling.address
-    for target in targets_of(view, heir.path, parts, ()):
-        symbol = (
-            symbol_at(view, ".".join((target.address, *target.rest))) if target.address else None
-        )
-        if symbol is None or symbol is heir:
+    for target in targets_of(view, subclass.path, parts, ()):
+        if not target.address:
+            continue
+        symbol = symbol_at(view, ".".join((target.address, *target.rest)))
+        if symbol is None or symbol is subclass:
             continue
         reading = None if is_class(symbol) else reading_of(symbol.source, symbol.name)
-        # `Base = Model`
+        # A base may be named by an alias: `Base = Model`.
         aliases = [each.steps for each in reading.gives if each == each.name] if reading else []
-        return (
-            _class_named(view, symbol, aliases[0], hops + 1)
-            if aliases and hops < 3
-            else symbol.address
-        )
+        if aliases and hops < _MOST_ALIASES:
+            return _class_named(view, symbol, aliases[0], hops + 1)
+        return symbol.address
     return None
 
 
-def _homes(view: View, source: Source, class_name: str) -> Iterator[Source]:
+def _files_with_members(view: View, source: Source, class_name: str) -> Iterator[Source]:
     """The files that may give members to one of this file's classes."""
     assert source.language
     yield source
@@ -167,7 +165,7 @@ def _homes(view: View, source: Source, class_name: str) -> Iterator[Source]:
         paths = view.holders([class_name], like=source.path)[class_name]
     elif source.language.packaging == "go":
         paths = package_of(view, source)
-    others = (p for p in paths if p != source.path and not is_beside_the_program(p, source.path))
+    others = (p for p in paths if p != source.path and not is_test_only(p, source.path))
     yield from (s for s in map(view.source, others) if s and class_name.encode() in s.text.data)
 
 
@@ -176,10 +174,5 @@ def _is_special(member: Symbol, scoping: Scoping) -> bool:
     return is_constructor(member) or bool(pattern and re.fullmatch(pattern, member.leaf))
 
 
-def _is_method(view: View, address: str) -> bool:
-    symbol = symbol_at(view, address)
-    return symbol is not None and symbol.kind in ("function", "method")
-
-
 def _leaf(address: str) -> str:
-    return split_name(address.partition("::")[2])[-1]
+    return split_name(name_of(address))[-1]

@@ -15,8 +15,13 @@ _MOST_EXTENDED_CONFIGS = 4
 
 def module_files(view: View, importer: Source, module: str) -> tuple[str, ...]:
     """One file, or all those of a package whose files share their names."""
-    folder, name = posixpath.split(importer.path)
-    return _module_files(view, folder, f"_{posixpath.splitext(name)[1]}", module)
+    folder = posixpath.dirname(importer.path)
+    return _module_files(view, folder, any_file_like(importer.path), module)
+
+
+def any_file_like(path: str) -> str:
+    """A stand-in for all paths with this suffix, so that they share one answer."""
+    return f"_{posixpath.splitext(path)[1]}"
 
 
 @shared
@@ -124,9 +129,8 @@ def _aliases(view: View, folder: str) -> tuple[tuple[str, str], ...]:
             found += ((alias.leaf, posixpath.join(root, each)) for each in _strings(alias))
         found += [("*", posixpath.join(root, "*"))] if bases else []
         for extended in _strings(config.symbols.get("extends"))[:_MOST_EXTENDED_CONFIGS]:
-            other = posixpath.normpath(
-                posixpath.join(home, extended.removesuffix(".json") + ".json")
-            )
+            file = extended.removesuffix(".json") + ".json"
+            other = posixpath.normpath(posixpath.join(home, file))
             configs += [other] if other not in configs else []
     manifest = posixpath.join(folder, "package.json")
     package = view.source(manifest) if view.listing().has(manifest) else None

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from killick.code.languages import family_of
 from killick.code.languages.scoping import THIS_FILE, Import
-from killick.code.meaning.extents import is_class
-from killick.code.names import fold, join_name
+from killick.code.meaning.extents import is_class, is_function
+from killick.code.names import fold, join_name, path_of, split_address
 from killick.code.prefilter import namesakes
-from killick.code.purposes import is_beside_the_program
-from killick.code.resolving.modules import files_in, module_files
+from killick.code.purposes import is_test_only
+from killick.code.resolving.modules import any_file_like, files_in, module_files
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
@@ -30,7 +30,7 @@ class Target(NamedTuple):
 
 
 def symbol_at(view: View, address: str) -> Symbol | None:
-    path, _, name = address.partition("::")
+    path, name = split_address(address)
     source = view.source(path) if name else None
     return source.symbols.get(name) if source else None
 
@@ -38,7 +38,7 @@ def symbol_at(view: View, address: str) -> Symbol | None:
 def is_private(symbol: Symbol) -> bool:
     """Whether only nearby code can use its name, so that a new one changes nothing further off."""
     language, first = symbol.source.language, symbol.declarations[0]
-    if symbol.owner and symbol.owner.kind in ("function", "method"):
+    if is_function(symbol.owner):
         return True
     line = symbol.source.text.data.rfind(b"\n", 0, first.start) + 1
     head = symbol.source.text.slice(line, first.name_end).strip()
@@ -57,11 +57,11 @@ def targets_of(
         return tuple(search.imported(source, imports, parts))
     found = search.in_file(source, parts) or _in_package(view, source, parts)
     found = found or _in_misnamed_package(view, source, parts)
-    is_only_announced = all(_is_prototype(symbol_at(view, each.address)) for each in found)
-    if source.scoping.has_global_names and is_only_announced:
-        announcers = tuple(each.address.partition("::")[0] for each in found if each.address)
-        others = declarations_named(view, _any_file_like(path), parts[0], announcers)
-        wanted = (each for each in others if not is_beside_the_program(each, seen_from=path))
+    has_only_prototypes = all(_is_prototype(symbol_at(view, each.address)) for each in found)
+    if source.scoping.has_global_names and has_only_prototypes:
+        headers = tuple(path_of(each.address) for each in found if each.address)
+        others = declarations_named(view, any_file_like(path), parts[0], headers)
+        wanted = (each for each in others if not is_test_only(each, seen_from=path))
         found += (Target(each, parts[1:]) for each in wanted)
     return tuple({each.address: each for each in reversed(found)}.values())[::-1][:_MOST_TARGETS]
 
@@ -108,12 +108,14 @@ class _Search:
     ) -> list[Target]:
         inside, outside = list[Target](), list[Target]()
         for each in imports:
-            if not each.local.startswith(parts[0]) or not (readings := _readings(each, parts)):
+            if not each.local.startswith(parts[0]) or not (
+                origins := _possible_origins(each, parts)
+            ):
                 continue
             way = (f"{source.path}::{join_name(parts[:1])}",)
-            found = (t for reading in readings for t in self._in_module(source, *reading, hops))
+            found = (t for origin in origins for t in self._in_module(source, *origin, hops))
             inside += (each._replace(imports=way + each.imports) for each in found)
-            module, rest = readings[0]
+            module, rest = origins[0]
             if module != THIS_FILE:
                 outside.append(Target("", (module, *rest), way))
         return inside or outside
@@ -137,7 +139,9 @@ class _Search:
         )
 
 
-def _readings(imported: Import, parts: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+def _possible_origins(
+    imported: Import, parts: tuple[str, ...]
+) -> list[tuple[str, tuple[str, ...]]]:
     """Each module in which this import could put the name, with what the name is there."""
     local = tuple(imported.local.split("."))
     if parts[: len(local)] != local:
@@ -171,7 +175,7 @@ def package_of(view: View, source: Source) -> Sequence[str]:
     if not (source.language and source.language.shares_folder):
         return ()
     paths = files_in(view, posixpath.dirname(source.path), family_of(source.path))
-    return [p for p in paths if p != source.path and not is_beside_the_program(p, source.path)]
+    return [p for p in paths if p != source.path and not is_test_only(p, source.path)]
 
 
 def _declared_in(view: View, paths: Sequence[str], parts: tuple[str, ...]) -> list[Target]:
@@ -195,7 +199,7 @@ def _is_global(symbol: Symbol) -> bool:
 
 
 def _is_prototype(symbol: Symbol | None) -> bool:
-    """As a header has it. Nothing at all counts too."""
+    """Whether it has no definition here, as in a header. True for None too."""
     if symbol is None:
         return True
     text = symbol.source.text.data[symbol.start : symbol.end]
@@ -204,7 +208,3 @@ def _is_prototype(symbol: Symbol | None) -> bool:
 
 def _stem(path: str) -> str:
     return fold(posixpath.splitext(posixpath.basename(path))[0])
-
-
-def _any_file_like(path: str) -> str:
-    return f"_{posixpath.splitext(path)[1]}"

@@ -7,11 +7,10 @@ from killick.evidence.claims import english, usage
 from killick.evidence.claims.claim import Claim
 from killick.evidence.claims.claim_signature import signature_of
 from killick.evidence.contradictions.values import is_given_to
-from killick.evidence.moves.sketch import Sketch
 from killick.evidence.pins.choosing import text_of
 from killick.evidence.pins.denials import denied_words
 from killick.evidence.pins.holdings import Holdings
-from killick.evidence.pins.losses import Loss, find_loss
+from killick.evidence.pins.losses import Loss, find_losses
 from killick.evidence.pins.roles import ABSENT, ACTION, VERSION
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory, Pin, anchor_kind
@@ -27,7 +26,9 @@ def restated(view: View, new: Memory, old: Verdict) -> Evidence | None:
     for evidence in old.anchors:
         if evidence.state != "stale" or evidence.reason_code in ("unparsed", "invalid"):
             continue
-        if not is_reworded or any(_ignores(claim, each) for each in _losses(view, old, evidence)):
+        if not is_reworded or any(
+            _repeats_lost_pin(claim, each) for each in _losses(view, old, evidence)
+        ):
             return evidence
     return None
 
@@ -56,11 +57,10 @@ def _losses(view: View, verdict: Verdict, evidence: Evidence) -> list[Loss]:
     seal = verdict.memory.seal_of(evidence.spec)
     if not (symbol and seal and evidence.reason_code == "pin-lost"):
         return []
-    holdings, words = Holdings(view, symbol), Sketch.parse(seal.sketch)
-    return [loss for pin in seal.pins if (loss := find_loss(pin, holdings, words))]
+    return find_losses(seal.pins, Holdings(view, symbol), seal)
 
 
-def _ignores(claim: Claim, loss: Loss) -> bool:
+def _repeats_lost_pin(claim: Claim, loss: Loss) -> bool:
     """A claim that gives the successor too has taken note of the change."""
     now = text_of(loss.successor) if loss.successor else ""
     return restates(claim, loss.pin) and not (now and claim.giving(now))

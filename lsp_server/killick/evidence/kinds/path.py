@@ -7,14 +7,14 @@ from killick.base.digests import digest
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
-from killick.evidence.moves.lookalikes import Fit, record_lookalikes, successors
+from killick.evidence.moves.lookalikes import MARGIN_AT_SEALING, Fit, record_lookalikes, successors
 from killick.evidence.moves.sketch import Sketch, sketch_of
 from killick.evidence.pins import rewording
 from killick.evidence.verdicts import FILE, Change, Evidence, Place
 from killick.memory.record import AnchorSeal
 
 # The share of its lines that an edited file must have kept, under its own name and under another.
-_SAME_NAME, _NEW_NAME, _TWIN_MARGIN = 0.4, 0.6, 0.1
+_SAME_NAME, _NEW_NAME = 0.4, 0.6
 _DISTINCTIVE_BYTES = 20
 
 
@@ -27,8 +27,8 @@ def seal(case: Case) -> AnchorSeal:
         sketch=str(_sketch(view, path, is_folder=source is None)),
         blobs=((path, source.blob_id),) if source and case.anchor.kind != "exists" else (),
     )
-    twins, crowded = record_lookalikes(path, _fits(view, path, sealed, _TWIN_MARGIN))
-    return replace(sealed, twins=twins, crowded=crowded)
+    lookalikes, crowded = record_lookalikes(path, _fits(view, path, sealed, MARGIN_AT_SEALING))
+    return replace(sealed, twins=lookalikes, crowded=crowded)
 
 
 def check(case: Case) -> Evidence:
@@ -39,9 +39,8 @@ def check(case: Case) -> Evidence:
             return no_file(case, "path-missing", candidates)
         path = candidates[0]
         rewordings = rewording.for_new_path(case.claim, anchor.path, path)
-        evidence = moved(
-            evidence, replace(anchor, path=path), f"{anchor.path} → {path}", rewordings
-        )
+        move = f"{anchor.path} → {path}"
+        evidence = moved(evidence, replace(anchor, path=path), move, rewordings)
     source = view.source(path)
     evidence = replace(evidence, blame=top_of(source) if source else None)
     if anchor.kind == "file" and source and _has_changed(case, source):
@@ -57,11 +56,8 @@ def changes_to(
     if (sealed := case.seal) is None:
         return ()
     old, blob = case.anchor.path, dict(sealed.blobs).get(case.anchor.path, "")
-    return (
-        Change(
-            source.path, None, "edited", old, source.path, FILE, sealed.shape, blob, mark, place
-        ),
-    )
+    new = source.path
+    return (Change(new, None, "edited", old, new, FILE, sealed.shape, blob, mark, place),)
 
 
 def follow(case: Case) -> list[str]:
@@ -69,7 +65,7 @@ def follow(case: Case) -> list[str]:
     view, path, sealed = case.view, case.anchor.path, case.seal
     if sealed is None or not sealed.sketch or view.obstacle(path):
         return []
-    present = [twin.place for twin in sealed.twins if view.exists(twin.place)]
+    present = [each.place for each in sealed.twins if view.exists(each.place)]
     return successors(path, sealed, _fits(view, path, sealed, margin=0), present)
 
 
@@ -97,7 +93,7 @@ def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[st
     is_folder, sketch = not sealed.shape, Sketch.parse(sealed.sketch)
     folder, name = posixpath.split(origin)
     fits: dict[str, Fit] = {}
-    for path in view.folders() if is_folder else _rival_files(view, origin, sealed.shape):
+    for path in view.folders() if is_folder else _candidate_files(view, origin, sealed.shape):
         has_name, is_neighbour = posixpath.basename(path) == name, posixpath.dirname(path) == folder
         if path in (origin, ""):
             continue
@@ -112,7 +108,7 @@ def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[st
     return fits
 
 
-def _rival_files(view: View, origin: str, digest: str) -> list[str]:
+def _candidate_files(view: View, origin: str, digest: str) -> list[str]:
     """Its neighbours, its namesakes and its copies."""
     folder, name = posixpath.split(origin)
     suffix = posixpath.splitext(origin)[1]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from killick.code.names import path_of
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.memory.record import AnchorSeal, Memory
 
@@ -32,9 +33,8 @@ def _renamed_spec(memory: Memory, spec: str, renames: Renames) -> str:
         return spec
     if (path := _renamed(anchor.path, renames)) == anchor.path:
         return spec
-    return str(replace(anchor, path=path)) + (
-        f"@{anchor.aletheia_seal}" if anchor.aletheia_seal else ""
-    )
+    suffix = f"@{anchor.aletheia_seal}" if anchor.aletheia_seal else ""
+    return f"{replace(anchor, path=path)}{suffix}"
 
 
 def _renamed_seal(seal: AnchorSeal, spec: str, renames: Renames) -> AnchorSeal:
@@ -42,13 +42,13 @@ def _renamed_seal(seal: AnchorSeal, spec: str, renames: Renames) -> AnchorSeal:
     return replace(
         seal,
         anchor=spec,
-        twins=tuple(replace(twin, place=_renamed(twin.place, renames)) for twin in seal.twins),
+        twins=tuple(replace(each, place=_renamed(each.place, renames)) for each in seal.twins),
         pins=tuple(replace(pin, via=_renamed(pin.via, renames)) for pin in seal.pins),
     )
 
 
 def _renamed(address: str, renames: Renames) -> str:
-    path = address.partition("::")[0]
+    path = path_of(address)
     for old, new in renames:
         if f"{path}/".startswith(f"{old}/"):
             return new + address[len(old) :]

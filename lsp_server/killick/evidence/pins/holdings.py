@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
-from killick.code.names import last_part
+from killick.code.meaning.extents import is_class, is_variable
+from killick.code.names import last_part, name_of
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.resolve import ancestors, resolve
+from killick.code.resolving.uses import uses_of
 from killick.code.source import Symbol
 from killick.code.syntax import literals
 from killick.code.syntax.facts import Fact
@@ -21,8 +23,6 @@ from killick.evidence.reach.walk import Walk
 from killick.evidence.verdicts import Place
 
 _FAR = 9
-_CONSTANT_KINDS = ("constant", "field")
-_TYPE_KINDS = ("class", "type", "module")
 _REST_OF_OPERAND = rb"[^,;:)\]}#\n]{0,40}"
 
 
@@ -85,7 +85,7 @@ class Held(NamedTuple):
         return text is None or len(text) <= 3 or text.lower() in english.ALL_PURPOSE_WORDS
 
     def affinity(self, stems: set[str]) -> int:
-        """How much some words have to do with its place. Its label counts double."""
+        """How many of these stems occur around it. Those in its label count double."""
         around = [self.holder.leaf]
         if self.fact.role is not Role.DEFAULT:  # What stands around a default is other parameters.
             rest = re.compile(_REST_OF_OPERAND).match(self.holder.source.text.data, self.fact.end)
@@ -101,7 +101,7 @@ class Holdings:
 
     @cached_property
     def walk(self) -> Walk:
-        """A guess is reason enough for a doubt, but not for hiding a claim."""
+        """Without guessed dependencies: a guess may flag a claim, but must not hide it."""
         return Walk(self._view, self.symbol, guesses=False)
 
     @cached_property
@@ -126,7 +126,7 @@ class Holdings:
         return [held for reference in self.symbol.references for held in self._supplied(reference)]
 
     def constants_as(self, role: Role) -> list[Held]:
-        """Those of them in one role, without a search for the others."""
+        """`constants` in one role, without resolving the others."""
         # A table of values supplies its keys, wherever it is used.
         wanted = (each for each in self.symbol.references if role in (each.role, Role.KEY))
         return [held for reference in wanted for held in self._supplied(reference)]
@@ -142,25 +142,28 @@ class Holdings:
             for hops, symbol in self.dependencies
             if any(map(symbol.holds, sought)) and not self._is_inside(symbol)
             for fact in symbol.facts
-            if symbol.kind not in _TYPE_KINDS or fact.role is Role.BASE
+            if not is_class(symbol) or fact.role is Role.BASE
         ]
 
     def near(self, via: str = "") -> list[Held]:
         """Its own facts and constants, and the facts of the dependency last seen at `via`."""
         found = [*self.own, *self.constants]
         if via:
-            leaf = last_part(via.partition("::")[2])
+            leaf = last_part(name_of(via))
             namesakes = [held for held in self.beyond(leaf) if held.holder.leaf == leaf]
-            # What the bound has cut off is not gone.
+            # It may still exist beyond the bound of the reach.
             if not namesakes and self.walk.is_cut and (far := symbol_at(self._view, via)):
                 namesakes = [Held(_worked_out(fact), far, _FAR) for fact in far.facts]
             found += [held for held in namesakes if held.holder.address == via] or namesakes
         return found
 
-    def uses(self, address: str, shape: str) -> bool:
-        """Whether one of its dependencies has this shape. That was last seen at `address`."""
-        symbols = sorted((s for _, s in self.dependencies), key=lambda s: s.address != address)
-        return any(symbol.shape == shape for symbol in symbols)
+    def used_by(self, user: Symbol) -> list[Symbol]:
+        """The dependencies that one of them, or the declaration with its members, uses directly."""
+        hops = self.walk.hops
+        users = [each for each in hops if not hops[each]] if user is self.symbol else [user.address]
+        uses = (uses_of(self._view, each) for each in users)
+        used = dict.fromkeys(a for each in uses for a in (*each.certain, *each.possible))
+        return [s for each in used if hops.get(each) and (s := symbol_at(self._view, each))]
 
     def inherited(self) -> list[Held]:
         return [
@@ -171,10 +174,9 @@ class Holdings:
         ]
 
     def _supplied(self, reference: Fact) -> Iterator[Held]:
-        constant = self._resolve(reference.value) or self._resolve(
-            reference.value.removesuffix(".value")
-        )
-        if constant is None or constant.kind not in _CONSTANT_KINDS or self._is_inside(constant):
+        name = reference.value
+        constant = self._resolve(name) or self._resolve(name.removesuffix(".value"))
+        if constant is None or not is_variable(constant) or self._is_inside(constant):
             return
         if constant.path != self.symbol.path and is_private(self._view, constant.path):
             return

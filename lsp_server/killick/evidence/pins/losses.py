@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
+from killick.code.meaning.extents import is_function
 from killick.code.names import fold, grouped, last_part
 from killick.code.syntax import literals
-from killick.evidence.moves.sketch import Sketch
 from killick.evidence.pins.choosing import (
     count_names,
     holds_text,
@@ -21,9 +21,10 @@ from killick.evidence.pins.choosing import (
     version_in,
 )
 from killick.evidence.pins.denials import arrival
+from killick.evidence.pins.extraction import Extraction
 from killick.evidence.pins.holdings import Held, Holdings, distinct, tallied
 from killick.evidence.pins.roles import ABSENT, ACTION, VERSION
-from killick.memory.record import Pin
+from killick.memory.record import AnchorSeal, Pin
 
 _GONE = {
     Role.CALL: "no longer calls {}",
@@ -42,31 +43,32 @@ class Loss(NamedTuple):
     culprit: Held | None = None
 
 
-def find_loss(pin: Pin, holdings: Holdings, sealed_words: Sketch) -> Loss | None:
-    check = _Check(pin, holdings, sealed_words)
-    if pin.role == ACTION:
-        return check.action()
-    if pin.role == ABSENT:
-        return check.absence()
-    if pin.role == VERSION:
-        return check.version()
-    if pin.role not in tuple(Role):  # It cannot be lost, or is unknown to this release.
-        return None
-    if not pin.value:
-        return check.name(Role(pin.role))
-    return check.loose_value() if pin.role == Role.LITERAL else check.bound_value(Role(pin.role))
+def find_losses(pins: Iterable[Pin], holdings: Holdings, seal: AnchorSeal) -> list[Loss]:
+    extraction = Extraction(holdings, seal)
+    return [loss for pin in pins if (loss := _Check(pin, holdings, extraction).loss())]
 
 
 class _Check:
-    def __init__(self, pin: Pin, holdings: Holdings, sealed_words: Sketch) -> None:
-        self._pin, self._holdings, self._sealed_words = pin, holdings, sealed_words
+    def __init__(self, pin: Pin, holdings: Holdings, extraction: Extraction) -> None:
+        self._pin, self._holdings, self._extraction = pin, holdings, extraction
         self._leaf = holdings.symbol.leaf
+
+    def loss(self) -> Loss | None:
+        role = self._pin.role
+        special = {ACTION: self.action, ABSENT: self.absence, VERSION: self.version}
+        if role in special:
+            return special[role]()
+        if role not in tuple(Role):  # It cannot be lost, or is unknown to this release.
+            return None
+        if not self._pin.value:
+            return self.name(Role(role))
+        return self.loose_value() if role == Role.LITERAL else self.bound_value(Role(role))
 
     def action(self) -> Loss | None:
         """Any trace of the verb will do: `warn` may have become `logger.warning`."""
         stem = self._pin.name.removesuffix("e").lower()
         calls = (held for held in self._holdings.beyond() if held.fact.role is Role.CALL)
-        moved = (h for h in calls if self._may_be_split_off(h) and self._is_no_coincidence(h))
+        moved = (h for h in calls if self._is_behind_a_new_name(h) and self._is_no_coincidence(h))
         facts = (*self._holdings.own, *moved)
         if any(stem in f"{held.fact.name} {held.fact.value}".lower() for held in facts):
             return None
@@ -89,18 +91,17 @@ class _Check:
             return Loss(pin, f"{self._leaf} no longer holds {pin.value}")
         now = ".".join((version_in(found.fact) or "").split(".")[: pin.value.count(".") + 1])
         successor = Held(found.fact._replace(value=literals.quote(now)), found.holder)
-        return Loss(
-            replace(pin, value=literals.quote(pin.value)), f"was {pin.value}, now {now}", successor
-        )
+        as_string = replace(pin, value=literals.quote(pin.value))
+        return Loss(as_string, f"was {pin.value}, now {now}", successor)
 
     def bound_value(self, role: Role) -> Loss | None:
         pin, holdings = self._pin, self._holdings
         written = list(filter(self._is_binding, holdings.own))
-        if any(map(self._is_it, written)):
+        if any(map(self._is_pinned, written)):
             return None
         # A constant's value goes first: `timeout=LIMIT` is best reported as the number it now is.
         supplied = list(filter(self._is_binding, holdings.constants_as(role)))
-        if any(map(self._is_it, supplied)):
+        if any(map(self._is_pinned, supplied)):
             return None
         bindings = supplied or written
         if role is Role.KEY:  # A key can be set in many places.
@@ -119,20 +120,20 @@ class _Check:
 
     def loose_value(self) -> Loss | None:
         pin = self._pin
-        if any(self._is_it(held) and held.stands_at(pin.sites) for held in self._holdings.own):
+        if any(self._is_pinned(held) and held.stands_at(pin.sites) for held in self._holdings.own):
             return None
         if any(held.stands_at(pin.sites) for held in (*self._kept, *self._arrivals)):
             return None
         in_place = [held for held in self._peers if held.stands_at(pin.sites)]
         successors = list(filter(self._is_new, in_place))
-        # Where nothing is known of its peers, any other value in its place may have ousted it.
-        is_ousted = successors if pin.lead else in_place
+        # An older pin has no tally of its peers, so any other value there may have replaced it.
+        is_replaced = successors if pin.lead else in_place
         # Only a default is sure to be the same place. Elsewhere code may have been reordered.
         is_sure = any(h.fact.role is Role.DEFAULT and h.site in pin.sites for h in successors)
         if len(distinct(self._kept)) >= pin.count and not is_sure:
             return None
         # A truth value is often worked out rather than written, as in `return a == b`.
-        if not is_ousted and (
+        if not is_replaced and (
             self._kept or sort_of(pin.value) == "truth" or self._is_a_name() or self._has_moved()
         ):
             return None
@@ -140,8 +141,8 @@ class _Check:
             return Loss(pin, f"{self._leaf} no longer holds {pin.value}", None, _single(in_place))
         reason, holder = f"was {pin.value}, now {successor.spelling}", successor.holder
         if holder is not self._holdings.symbol:
-            is_helper = holder.kind in ("function", "method")
-            reason = f"{reason} in {holder.name}" if is_helper else f"{holder.name} {reason}"
+            name = holder.name
+            reason = f"{reason} in {name}" if is_function(holder) else f"{name} {reason}"
         return Loss(pin, reason, successor)
 
     def name(self, role: Role) -> Loss | None:
@@ -165,12 +166,11 @@ class _Check:
         holdings = self._holdings
         if role is Role.BASE:
             bases = map(last_part, holdings.symbol.bases)
-            return self._pin.name in bases or any(map(self._is_it, holdings.inherited()))
-        if any(map(self._is_it, holdings.own)):
+            return self._pin.name in bases or any(map(self._is_pinned, holdings.inherited()))
+        if any(map(self._is_pinned, holdings.own)):
             return True
-        return role not in (Role.PARAMETER, Role.DECORATOR) and (
-            bool(self._kept) or self._has_moved()
-        )
+        can_move = role not in (Role.PARAMETER, Role.DECORATOR)
+        return can_move and (bool(self._kept) or self._has_moved())
 
     @cached_property
     def _near(self) -> list[Held]:
@@ -178,7 +178,7 @@ class _Check:
 
     @cached_property
     def _kept(self) -> list[Held]:
-        return list(filter(self._is_it, self._near))
+        return list(filter(self._is_pinned, self._near))
 
     @cached_property
     def _peers(self) -> list[Held]:
@@ -193,14 +193,16 @@ class _Check:
         """Its occurrences in the dependencies that hold it more often than they did."""
         pin, near = self._pin, {held.origin for held in self._kept}
         found = [h for h in occurrences_beyond(pin, self._holdings) if h.origin not in near]
-        if not pin.lead:
-            return list(filter(self._may_be_split_off, found))
+        if not pin.lead:  # An older pin has no tallies.
+            return list(filter(self._is_behind_a_new_name, found))
         return [
             held
             for leaf, group in grouped(found, lambda held: held.holder.leaf).items()
-            # A method may leave to the one that it extends what both of them did.
+            # An override may have dropped what the base method did all along.
             if len(group) > tallied(pin.bystanders, leaf) or leaf == self._leaf
             for held in group
+            # The seal does not know the words of a helper, so no trail can be told from there.
+            if pin.via or held.holder in self._extraction.trail
         ]
 
     def _has_moved(self) -> bool:
@@ -208,23 +210,19 @@ class _Check:
         return any(map(self._is_no_coincidence, self._arrivals))
 
     def _is_no_coincidence(self, held: Held) -> bool:
-        """A new call brings much code into reach, and what is common will be somewhere in it."""
-        pin = self._pin
-        if held.hops == 1 or held.fact.role is Role.VALUE or held.stands_at(pin.sites):
+        """The further off and the more common it is, the more its surroundings must fit."""
+        pin, extraction = self._pin, self._extraction
+        is_unnamed = held.hops == 1 and not extraction.is_named(held.holder)
+        if held.fact.role is Role.VALUE or (held.hops == 1 and not is_unnamed):
             return True
-        # Code that was split off the declaration is made of the declaration's words.
-        words = held.holder.words - held.holder.parameters
-        is_familiar = bool(pin.via) or 2 * sum(map(self._sealed_words.lacks, words)) <= len(words)
-        if held.is_commonplace or pin.bystanders:
-            return is_familiar and pin.lead in ("", held.lead)
-        return is_familiar or held.hops == 2 or held.fact.role is not Role.CALL
+        is_familiar = bool(pin.via) or extraction.is_familiar(held.holder)
+        is_close = held.hops == 2 and self._is_behind_a_new_name(held)
+        if held.stands_at(pin.sites) or not (held.is_commonplace or pin.bystanders):
+            return is_familiar or is_close
+        return is_familiar and pin.lead in ("", held.lead)
 
-    def _may_be_split_off(self, held: Held) -> bool:
-        """For a pin without tallies: whether the way to a fact may lead through a new call."""
-        if held.hops == 1:
-            return held.holder.leaf == self._leaf or self._sealed_words.lacks(held.holder.leaf)
-        direct = (symbol for hops, symbol in self._holdings.dependencies if hops == 1)
-        return any(self._sealed_words.lacks(symbol.leaf) for symbol in direct)
+    def _is_behind_a_new_name(self, held: Held) -> bool:
+        return self._extraction.trail.get(held.holder, False)
 
     def _is_new(self, held: Held) -> bool:
         """Whether it came with the change, and was not there all along."""
@@ -233,21 +231,18 @@ class _Check:
             return True
         if pin.lead:
             return self._peer_counts.get(text, 1) > tallied(pin.peers, text)
-        return held.hops == 0 and self._sealed_words.lacks(text)
+        return held.hops == 0 and self._extraction.sealed_words.lacks(text)
 
     def _is_a_name(self) -> bool:
         """As when `getattr(self, "strict")` becomes `self.strict`."""
         return literals.unquote(self._pin.value) in self._holdings.symbol.words
 
     def _is_binding(self, held: Held) -> bool:
-        fact = held.fact
-        return (
-            fact.role == self._pin.role
-            and bool(fact.value)
-            and last_part(fact.name) == last_part(self._pin.name)
-        )
+        fact, pin = held.fact, self._pin
+        is_same_name = last_part(fact.name) == last_part(pin.name)
+        return is_same_name and fact.role == pin.role and bool(fact.value)
 
-    def _is_it(self, held: Held) -> bool:
+    def _is_pinned(self, held: Held) -> bool:
         return is_occurrence(self._pin, held)
 
 

@@ -1,9 +1,11 @@
 """What differs between a sealed reach and the code."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import WITH_FIELDS
-from killick.code.meaning.units import excerpt_of
+from killick.code.names import path_of, split_address
 from killick.code.source import Symbol
 from killick.code.view import View, shared
 from killick.evidence.claims.claim import Claim
@@ -17,7 +19,7 @@ from killick.evidence.reach.fingerprints import (
     renamed_fingerprint,
     unsealed_hashes,
 )
-from killick.evidence.reach.moves import renaming_of, used_by
+from killick.evidence.reach.renames import renaming_of, used_by
 from killick.evidence.verdicts import Change, Place
 from killick.memory.record import AnchorSeal, Dependency
 
@@ -32,9 +34,7 @@ def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) ->
         return []
     names = renaming_of(view, claim, sealed, differing, symbol.address)
     if names.pairs:
-        suspects = (
-            d for d in sealed if d in differing or names.new_address(d.address) != d.address
-        )
+        suspects = (d for d in sealed if d in differing or names.has_moved(d.address))
         differing = [each for each in suspects if not _is_as_sealed(view, each, names)]
     return _Comparison(view, seal, names).changes(differing, has_moved and not seal.reach.is_cut)
 
@@ -42,7 +42,7 @@ def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) ->
 def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Change:
     """For a declaration or an import that is at `now`, or else gone."""
     code, place = _look(view, sealed.sort, now)
-    path, _, name = (now if code else sealed.address).partition("::")
+    path, name = split_address(now if code else sealed.address)
     return Change(
         path,
         name.removesuffix(WITH_FIELDS),
@@ -51,22 +51,20 @@ def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Cha
         now if code else "",
         sealed.sort,
         sealed.code,
-        dict(seal.blobs).get(sealed.address.partition("::")[0], ""),
+        dict(seal.blobs).get(path_of(sealed.address), ""),
         code,
         place,
     )
 
 
 def _is_as_sealed(view: View, sealed: Dependency, names: Renaming | None = None) -> bool:
-    sort, address, digest, _, member, mentioned = sealed
+    sort, address, member = sealed.sort, sealed.address, sealed.member
     if names:
         address = names.new_address(address)
         found = renamed_fingerprint(view, sort, address, names.new_word(member), names)
     else:
         found = fingerprint(view, sort, address, member)
-    return found == digest and (
-        not mentioned or unsealed_hashes(view, address).issuperset(mentioned)
-    )
+    return found == sealed.digest and _keeps_mentioned(view, sealed, address)
 
 
 class _Comparison:
@@ -76,14 +74,14 @@ class _Comparison:
         self._sealed = seal.reach.dependencies
 
     def changes(self, differing: Sequence[Dependency], has_moved: bool) -> list[Change]:
-        """Where code is as it was but means something else, the cause is named in its place."""
+        """Unedited code may now mean something else. Then the import or override is named."""
         edits, unedited = list[Change](), list[Dependency]()
         for each in (each for each in differing if each.sort == DECLARATION):
             change = self._change(each)
-            is_rebound = change.code == each.code and _is_as_sealed_but_for_names(
-                self._view, each, change.now
-            )
-            unedited.append(each) if is_rebound else edits.append(change)
+            if change.code == each.code and _keeps_mentioned(self._view, each, change.now):
+                unedited.append(each)
+            else:
+                edits.append(change)
         lookups = [each for each in differing if each.sort not in (DECLARATION, IMPORT)]
         imports = [self._change(each) for each in differing if each.sort == IMPORT and unedited]
         # Under another class, `self.helper` may be another method.
@@ -101,39 +99,30 @@ class _Comparison:
         if not users:
             return
         declarations = (each for each in self._sealed if each.sort == DECLARATION)
-        known = {
-            self._names.new_address(each.address).removesuffix(WITH_FIELDS) for each in declarations
-        }
+        known = {self._names.new_address(d.address).removesuffix(WITH_FIELDS) for d in declarations}
         used = (each for user in users for each in used_by(self._view, user, self._names))
         for address in dict.fromkeys(a for a in used if a.removesuffix(WITH_FIELDS) not in known):
             code, place = _look(self._view, DECLARATION, address)
-            path, _, name = address.partition("::")
+            path, name = split_address(address)
             blob = dict(self._seal.blobs).get(path, "")
-            yield Change(
-                path,
-                name.removesuffix(WITH_FIELDS),
-                "new",
-                "",
-                address,
-                sealed_blob=blob,
-                code=code,
-                place=place,
-            )
+            change = Change(path, name.removesuffix(WITH_FIELDS), "new", now=address)
+            yield replace(change, sealed_blob=blob, code=code, place=place)
 
 
 def _own_edits(imports: Sequence[Change]) -> list[Change]:
-    """Not those that only pass on what a later one has changed."""
+    """The imports whose own statement changed, and not merely what it leads to."""
     return [each for each in imports if each.fate == "edited" and each.code != each.sealed_code]
 
 
-def _is_as_sealed_but_for_names(view: View, sealed: Dependency, now: str) -> bool:
-    return unsealed_hashes(view, now).issuperset(sealed.mentioned)
+def _keeps_mentioned(view: View, sealed: Dependency, now: str) -> bool:
+    """Whether it still has the variable names and annotations that the claim relies on."""
+    return not sealed.mentioned or unsealed_hashes(view, now).issuperset(sealed.mentioned)
 
 
 @shared
 def _look(view: View, sort: str, address: str) -> tuple[str, Place | None]:
     """The digest of its code, and where to point at it."""
-    path, _, name = address.partition("::")
+    path, name = split_address(address)
     if (source := view.source(path)) is None or not (code := code_digest(source, sort, name)):
         return "", None
     symbol = source.symbols.get(name.removesuffix(WITH_FIELDS)) if sort == DECLARATION else None
