@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
 EXTENSION := vscode-extension
 NODE_INSTALLED := $(EXTENSION)/node_modules/.package-lock.json
-VSIX_SOURCES := $(wildcard lsp_server/killick/render/graph/page/* $(foreach depth,* */* */*/*, \
+VSIX_SOURCES := $(wildcard lsp_server/killick/render/graph/page/* $(foreach depth,* */* */*/* */*/*/*, \
 	lsp_server/killick/$(depth).py $(addprefix $(EXTENSION)/,src/$(depth) media/* walkthrough/* *.json)))
 
 .PHONY: demo test bench lint vsix lint-extension

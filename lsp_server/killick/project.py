@@ -219,7 +219,7 @@ class Project:
     def map(self, topic: str = "", *, budget: int = 600) -> CodeMap:
         """The files that a topic is about, with their key declarations, within `budget` tokens."""
         with self.snapshot() as snapshot:
-            return build_map(snapshot.view, topic, budget, self._workspace.memo)
+            return build_map(snapshot.view, topic, budget, self._workspace.cache)
 
     def lookup(self, subject: str, key: str) -> list[Verdict]:
         """The memory that holds a key. In a tension, all of them, the best evidence first."""

@@ -117,7 +117,7 @@ def truncate(file):
 
 
 def alter_values(file):
-    if file.name.startswith("memo"):
+    if file.name.startswith("answers"):
         with sqlite3.connect(file) as database:
             database.execute("UPDATE results SET value = x'80049500'")
         database.close()

@@ -26,7 +26,7 @@ from killick.base import stamps
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.render import payloads
-from killick.userdata.cache import Memo
+from killick.userdata.cache import Cache
 
 SUPPORTED = "Coupons cannot make an order free"
 NAMES = (*CLAIMS, "supported")
@@ -193,18 +193,18 @@ class Work(RuleBasedStateMachine):
 
 @pytest.fixture
 def work(repo, tmp_path_factory, monkeypatch):
-    """Runs the machine, and returns how often the memo gave a result of each kind."""
+    """Runs the machine, and returns how often the cache gave a result of each kind."""
     for path, blocks in START.items():
         repo.write(path, str(Code(blocks)))
     ids = {name: repo.remember(*each).id for name, each in CLAIMS.items()}
     ids["supported"] = repo.remember(SUPPORTED, f"memory:{ids['total']}").id
-    hits, get = Counter(), Memo.get
+    hits, get = Counter(), Cache.get
 
-    def counted(memo, kind, *keys):
-        hits[kind] += (kept := get(memo, kind, *keys)) is not None
+    def counted(cache, kind, *keys):
+        hits[kind] += (kept := get(cache, kind, *keys)) is not None
         return kept
 
-    monkeypatch.setattr(Memo, "get", counted)
+    monkeypatch.setattr(Cache, "get", counted)
     monkeypatch.setattr(stamps, "_COARSEST_TICK_NS", 0)
 
     def run(side, settings):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from killick.base.stamps import NO_FILE, Stamp, stamp_at
 from killick.code.footprint import Grounds
-from killick.userdata.cache import Memo
+from killick.userdata.cache import Cache
 
 _ANSWERS, _FILES = "answer", "files"
 _LISTING, _UNLISTED = "", (0,)
@@ -27,22 +27,22 @@ class Kept(NamedTuple):
 
 
 class KeptAnswers:
-    def __init__(self, memo: Memo, root: Path, functions: Collection[object]) -> None:
+    def __init__(self, cache: Cache, root: Path, functions: Collection[object]) -> None:
         """For one view. `functions` are the `shared` ones whose answers are worth keeping."""
-        self._memo, self._root, self.functions = memo, root, functions
+        self._cache, self._root, self.functions = cache, root, functions
         self._now = self._moment = time.time_ns()
         self._files: dict[str, tuple[Stamp | None, int]] = {}
         """The stamp of each file, and the moment at which it was first seen."""
 
     def get(self, key: str, proof: str, listing: Sequence[str]) -> Kept | None:
         self._files = self._files or self._survey(listing)
-        found: Kept | None = self._memo.get(_ANSWERS, key, proof)
+        found: Kept | None = self._cache.get(_ANSWERS, key, proof)
         others = found.others.items() if found else ()
         return found if all(stamp and stamp == self._stamp(p) for p, stamp in others) else None
 
     def put(self, key: str, proof: str, value: object, grounds: Grounds) -> None:
         others = {path: self._stamp(path) for path in grounds.paths if not self.knows(path)}
-        self._memo.put(_ANSWERS, key, proof, Kept(value, grounds, self._moment, others))
+        self._cache.put(_ANSWERS, key, proof, Kept(value, grounds, self._moment, others))
 
     def knows(self, path: str) -> bool:
         return path in self._files and self._files[path][0] != _UNLISTED
@@ -56,7 +56,7 @@ class KeptAnswers:
         return changed - {_LISTING}, _LISTING in changed
 
     def _survey(self, listing: Sequence[str]) -> dict[str, tuple[Stamp | None, int]]:
-        known = self._memo.get(_FILES, "", "") or {}
+        known = self._cache.get(_FILES, "", "") or {}
         # The clock may have been put back.
         self._moment = max([self._now, *(seen + 1 for _, seen in known.values())])
         stamps = dict.fromkeys(known, _UNLISTED) | {path: self._stamp(path) for path in listing}
@@ -67,7 +67,7 @@ class KeptAnswers:
             if stamp is None or path not in known or stamp != known[path][0]
         }
         if news:
-            self._memo.put(_FILES, "", "", known | news)
+            self._cache.put(_FILES, "", "", known | news)
         # Whatever is worked out now saw the files as they have been since the last change.
         self._moment = max(seen for _, seen in (known | news).values())
         return {**known, **news}

@@ -11,7 +11,7 @@ from killick.codemap.overview import build_files, central_files
 from killick.codemap.relevance import relevant_files, symbols_about
 from killick.codemap.topic import Topic
 from killick.render.text import one_line, tokens
-from killick.userdata.cache import Memo
+from killick.userdata.cache import Cache
 
 _BUDGET_BY_SOURCE_FILES = {250: 600, 25: 300}
 _MOST_SYMBOLS = 5
@@ -49,10 +49,10 @@ class CodeMap:
         return "\n".join(map(str, self.files))
 
 
-def build_map(view: View, topic: str, budget: int, memo: Memo | None = None) -> CodeMap:
+def build_map(view: View, topic: str, budget: int, cache: Cache | None = None) -> CodeMap:
     """The files that `topic` is about, or an overview without one, in `budget` tokens at most."""
     files: dict[str, MappedFile] = {}
-    for choice in _choices(view, Topic(topic), memo or Memo()) if budget > 0 else ():
+    for choice in _choices(view, Topic(topic), cache or Cache()) if budget > 0 else ():
         if choice.path in files:
             continue
         if not (file := _fitted(choice, budget)):
@@ -69,16 +69,18 @@ def automatic_budget(view: View) -> int:
     return next((budget for least, budget in _BUDGET_BY_SOURCE_FILES.items() if count >= least), 0)
 
 
-def _choices(view: View, topic: Topic, memo: Memo) -> Iterator[Choice]:
+def _choices(view: View, topic: Topic, cache: Cache) -> Iterator[Choice]:
     files = dict(catalog(view))
     for source in read(view, topic.files_among(files)):
-        yield Choice(source.path, symbols_about(source, topic, dict.fromkeys(topic.terms, 1), memo))
+        yield Choice(
+            source.path, symbols_about(source, topic, dict.fromkeys(topic.terms, 1), cache)
+        )
     if topic.is_about_building or topic.is_about_everything:
-        yield from build_files(view, files, memo)
+        yield from build_files(view, files, cache)
     if topic.is_about_everything:
-        yield from central_files(view, files, memo)
+        yield from central_files(view, files, cache)
     else:
-        yield from relevant_files(view, files, topic, memo)
+        yield from relevant_files(view, files, topic, cache)
 
 
 def _fitted(choice: Choice, budget: int) -> MappedFile | None:

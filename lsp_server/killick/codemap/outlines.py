@@ -1,4 +1,4 @@
-"""A file's declarations, kept in the memo, and which of them are worth a place on a map."""
+"""A file's declarations, kept in the cache, and which of them are worth a place on a map."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from killick.code.languages.table import Kind
 from killick.code.source import Source, Symbol
 from killick.code.syntax.trees import TREES
 from killick.code.text import Text
-from killick.userdata.cache import Memo
+from killick.userdata.cache import Cache
 
 _OUTLINES = "outline"
 
@@ -33,12 +33,12 @@ class Entry(NamedTuple):
         return any(source.text.data.find(needle, start, end) >= 0 for start, end in self.offsets)
 
 
-def outline_of(source: Source, memo: Memo) -> list[Entry]:
+def outline_of(source: Source, cache: Cache) -> list[Entry]:
     """In the order of the file."""
-    if (kept := memo.get(_OUTLINES, source.path, source.digest)) is not None:
+    if (kept := cache.get(_OUTLINES, source.path, source.digest)) is not None:
         return list(map(Entry._make, kept))
     entries = _parsed_outline(source)
-    memo.put(_OUTLINES, source.path, source.digest, list(map(tuple, entries)))
+    cache.put(_OUTLINES, source.path, source.digest, list(map(tuple, entries)))
     return entries
 
 

@@ -13,7 +13,7 @@ from killick.code.view import View
 from killick.codemap.catalog import Purpose, depth, module_name, read
 from killick.codemap.outlines import Choice, Entry, key_symbols, landmarks, outline_of
 from killick.codemap.topic import Topic
-from killick.userdata.cache import Memo
+from killick.userdata.cache import Cache
 
 # After a keyword, as a constant, or as a method whose brace opens on the same line.
 _LIKELY_DECLARATION = re.compile(
@@ -32,7 +32,7 @@ _SHARE_OF_THE_TOPIC = 0.6
 
 
 def relevant_files(
-    view: View, files: Mapping[str, Purpose], topic: Topic, memo: Memo
+    view: View, files: Mapping[str, Purpose], topic: Topic, cache: Cache
 ) -> Iterator[Choice]:
     """Best first. Each is parsed only when its turn comes."""
     if not topic.terms:
@@ -54,14 +54,14 @@ def relevant_files(
         return
     for scan in ranked:
         if scores[scan] >= _SHARE_OF_THE_BEST * scores[ranked[0]]:
-            yield Choice(scan.source.path, symbols_about(scan.source, topic, weights, memo))
+            yield Choice(scan.source.path, symbols_about(scan.source, topic, weights, cache))
 
 
 def symbols_about(
-    source: Source, topic: Topic, weights: Mapping[str, float], memo: Memo
+    source: Source, topic: Topic, weights: Mapping[str, float], cache: Cache
 ) -> list[Entry]:
     """The declarations that bear on the topic, or else those that matter most in the file."""
-    outline = outline_of(source, memo)
+    outline = outline_of(source, cache)
     scores = {each: _symbol_score(each, source, topic, weights) for each in landmarks(outline)}
     best = max(scores.values(), default=0)
     ranked = sorted(scores, key=lambda symbol: -scores[symbol])

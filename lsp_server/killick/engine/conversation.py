@@ -190,9 +190,9 @@ class Conversation:
         return recalled.as_text(given, with_id=True).split("\n")
 
     def _map_lines(self, prompt: str, budget: int | None) -> list[str]:
-        view, memo = self._snapshot.view, self._snapshot.workspace.memo
+        view, cache = self._snapshot.view, self._snapshot.workspace.cache
         budget = budget or automatic_budget(view)
-        found = build_map(view, prompt, budget, memo).text if budget else ""
+        found = build_map(view, prompt, budget, cache).text if budget else ""
         return ["Code map:", *found.splitlines()] if found else []
 
 

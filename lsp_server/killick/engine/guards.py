@@ -5,6 +5,7 @@ from typing import Any
 
 from killick.base.errors import ConflictError, KillickError
 from killick.code.disk import is_project_code
+from killick.code.names import path_of
 from killick.engine.memories import Memories
 from killick.engine.snapshot import Snapshot
 from killick.memory.record import Memory
@@ -85,7 +86,7 @@ class Guards:
         """One side's word is none, unless the user corrected it so or the code bears it out."""
         kind, _, target = anchor.partition(":")
         if kind != "memory":
-            return is_project_code(target.partition("::")[0])
+            return is_project_code(path_of(target))
         witness = self._memories.find(target)
         is_partial = not parties.isdisjoint((witness.id, *witness.supports))
         return (

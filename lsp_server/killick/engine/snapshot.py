@@ -101,7 +101,7 @@ class Snapshot:
     def view_with(self, buffers: Mapping[str, Source]) -> View:
         workspace = self.workspace
         workspace.disk.forget_listing()  # Agents write files, and ask before a watcher has told.
-        return View(workspace.disk, buffers, kept=KeptAnswers(workspace.memo, self.root, _KEPT))
+        return View(workspace.disk, buffers, kept=KeptAnswers(workspace.cache, self.root, _KEPT))
 
 
 def appraised(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from killick.code.names import split_name
+from killick.code.names import name_of, split_address, split_name
 from killick.evidence.claims.mentions import UNSPACED
 from killick.evidence.verdicts import Step, Verdict
 from killick.memory.record import Memory, fold_name
@@ -67,7 +67,7 @@ def _steps_from(
 
 def _in_code(index: MemoryIndex, name: str) -> list[Listing]:
     """A file is the subject of all that is anchored in it, and a class of its members."""
-    path, _, symbol = name.partition("::")
+    path, symbol = split_address(name)
     if not symbol and (in_file := list(index.with_keys([path_key(path)]))):
         return in_file
     try:
@@ -85,7 +85,7 @@ def _length(road: Road) -> int:
 
 def _sayings(name: str) -> list[str]:
     """A declaration is named without its file too."""
-    spellings = {_spelled(name), _spelled(name.partition("::")[2])}
+    spellings = {_spelled(name), _spelled(name_of(name))}
     return [each for each in spellings if each.strip()]
 
 

@@ -19,7 +19,7 @@ from killick.memory.record import PERSONAL, TASKS
 from killick.memory.store.folder import Store
 from killick.recall.memory_index import MemoryIndex
 from killick.userdata.build import cache_file
-from killick.userdata.cache import Memo
+from killick.userdata.cache import Cache
 from killick.userdata.folders import data_folder, data_home
 
 Clock = Callable[[], datetime]
@@ -46,7 +46,7 @@ class Workspace:
         """Each open file as it last stood while it could be judged, and was not half typed."""
         self.buffer_edits: dict[str, str] = {}
         """New text for memory files with unsaved edits, which the editor has to put in place."""
-        self.memo, self.index = Memo(cache_file(root, "memo")), MemoryIndex(self.stores)
+        self.cache, self.index = Cache(cache_file(root, "answers")), MemoryIndex(self.stores)
         self.cleanups = DeferredCleanups((self.store, self.tasks, self.personal), self._drop_caches)
         self._lock, self._depth = RLock(), 0
 
@@ -66,7 +66,7 @@ class Workspace:
                 yield
             finally:
                 self._depth -= 1
-                self.memo.flush()
+                self.cache.flush()
 
     @contextmanager
     def locked(self, store: Store) -> Iterator[None]:
@@ -78,7 +78,7 @@ class Workspace:
 
     def _drop_caches(self) -> None:
         """Let go of their files, which Windows cannot delete while they are open."""
-        self.memo.close()
+        self.cache.close()
         self.index.database.close()
 
 

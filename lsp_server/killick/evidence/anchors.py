@@ -11,15 +11,12 @@ from typing import Literal, cast, get_args
 
 from killick.base.errors import KillickError
 from killick.code.names import join_name, path_of, split_address, split_name
+from killick.memory import aletheia
 
 AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
 ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
 
 _LONGEST = 2_000
-_ALETHEIA_SEAL = {
-    "symbol": re.compile(r"@([0-9a-f]{6,64})$"),
-    "file": re.compile(r"@([0-9a-f]{64})$"),
-}
 
 
 class AnchorError(KillickError):
@@ -46,9 +43,8 @@ def parse_anchor(spec: str) -> Anchor:
     if word.lower() not in ANCHOR_KINDS:
         kinds = ", ".join(f"{kind}:" for kind in ANCHOR_KINDS)
         raise AnchorError(f"the anchor {spec!r} must start with one of {kinds}")
-    kind, rest, seal = cast(AnchorKind, word.lower()), rest.lstrip(), ""
-    if "@" in rest and kind in _ALETHEIA_SEAL and (match := _ALETHEIA_SEAL[kind].search(rest)):
-        rest, seal = rest[: match.start()], match[1]
+    kind = cast(AnchorKind, word.lower())
+    rest, seal = aletheia.split_seal(kind, rest.lstrip())
     if kind == "memory":
         if not rest:
             raise AnchorError("a memory: anchor needs an id")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from killick.base.times import parse_time, parse_ttl
 from killick.evidence.anchors import made_relative
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
+from killick.memory import aletheia
 from killick.memory.format import values
 from killick.memory.note import Note
 from killick.memory.record import Memory
@@ -53,15 +54,9 @@ def drafted(
 
 def renewed(memory: Memory, ttl: str, now: datetime) -> Memory:
     ttl = ttl or memory.ttl
-    lifetime = parse_ttl(ttl) if ttl else _lifetime_so_far(memory)
+    lifetime = parse_ttl(ttl) if ttl else aletheia.lifetime_of(memory)
     return replace(memory, updated=now, ttl=ttl, expires=now + lifetime if lifetime else None)
 
 
 def distinct(items: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, items))))
-
-
-def _lifetime_so_far(memory: Memory) -> timedelta | None:
-    """Aletheia stores the end of a lifetime, but not its length."""
-    since, until = memory.updated or memory.created, memory.expires
-    return until - since if since and until and until > since else None

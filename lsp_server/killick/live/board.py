@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from killick.code.footprint import Question
+from killick.code.names import path_of
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
@@ -190,7 +191,7 @@ class Board:
     def files_of(self, key: str) -> list[str]:
         """Those that a memory's anchors name."""
         memory = self.memory_set.by_id.get(key)
-        return [a.partition(":")[2].partition("::")[0] for a in memory.anchors] if memory else []
+        return [path_of(a.partition(":")[2]) for a in memory.anchors] if memory else []
 
     def problem_in(self, file: str) -> Problem | None:
         return next((each for each in self.memory_set.problems if each.path == file), None)

@@ -7,6 +7,7 @@ one pattern are not compared pair by pair.
 
 import zlib
 
+from killick.code.names import path_of
 from killick.evidence.claims.claim_signature import signature_of
 from killick.memory.record import Memory, anchor_kind, fold_name
 
@@ -42,7 +43,7 @@ def alias_key(alias: str) -> str:
 
 def topics_of(memory: Memory) -> set[str]:
     """What a memory says that it is about."""
-    topics = {a if anchor_kind(a) == "symbol" else a.partition("::")[0] for a in memory.anchors}
+    topics = {a if anchor_kind(a) == "symbol" else path_of(a) for a in memory.anchors}
     return topics | {fold_name(memory.subject)} if memory.subject else topics
 
 

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from killick.code.names import fold, split_name
+from killick.code.names import fold, path_of, split_name
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.evidence.claims.mentions import Wording
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
@@ -72,7 +72,7 @@ def keys_of(memory: Memory) -> set[str]:
         folders = anchor.path.split("/") if anchor.path else []
         keys.update(path_key("/".join(folders[start:])) for start in range(len(folders)))
         seal = memory.seal_of(spec)
-        constants = [pin.via.partition("::")[0] for pin in seal.pins if pin.via] if seal else []
+        constants = [path_of(pin.via) for pin in seal.pins if pin.via] if seal else []
         keys.update(map(evidence_key, filter(None, [anchor.path, *constants])))
         reached = [path for path, _ in seal.blobs] if seal else []
         keys.update(map(reach_key, filter(None, [anchor.path, *constants, *reached])))

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from killick.evidence.claims.english import words
+from killick.evidence.claims.english import stem, words
 from killick.memory.record import Kind, Memory
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
@@ -39,10 +39,8 @@ _SHORTEST_STATEMENT, _LONGEST_STATEMENT = 4, 300
 def says_something_new(note: str, memory: Memory, query: str) -> bool:
     """Whether a correction disputes a claim, rather than its being offered here."""
     said = [each for each in terms(note) if each not in CHATTER]
-    known = {each.removesuffix("s") for each in terms(f"{memory.claim} {query}")}
-    new = [
-        w for w in said if w.removesuffix("s") not in known and (w.isdigit() or not is_routine(w))
-    ]
+    known = {stem(each) for each in terms(f"{memory.claim} {query}")}
+    new = [w for w in said if stem(w) not in known and (w.isdigit() or not is_routine(w))]
     objections = _OBJECTION.intersection(said) or re.search(r"\bnot here\b|\bto do with\b", note)
     # An objection may name what the user is doing instead, but then it gives no value.
     return any(map(str.isdigit, new)) or not objections

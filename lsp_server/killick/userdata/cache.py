@@ -21,7 +21,7 @@ _SCHEMA = """
 _MOST_UNWRITTEN = 2_000
 
 
-class Memo:
+class Cache:
     def __init__(self, file: Path | None = None) -> None:
         """Without a file, nothing is kept."""
         self._file, self._has_failed = file, False

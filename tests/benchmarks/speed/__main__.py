@@ -25,6 +25,7 @@ ROWS = {
     "initialize": requests.initialize,
     "verify": commands.verify,
     "remember": commands.remember,
+    "save": commands.save,
     "checkout": endurance.checkout,
     "memory": endurance.memory,
 }
@@ -40,7 +41,7 @@ def main() -> None:
     # As an installer does. Where Python may not write bytecode, each start would compile anew.
     compileall.compile_dir(Path(killick.__file__).parent, quiet=1)
     print(f"Django {projects.DJANGO}; {_machine()}\n")
-    print("| Work | Bar | Measured | |\n|---|---|---|---|", flush=True)
+    print("| Work | Measured |\n|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"KILLICK_HOME": home, "GIT_CONFIG_GLOBAL": os.devnull}
         for name in ("KILLICK_DIR", "ALETHEIA_DIR", "KILLICK_SEMANTIC", "CLAUDE_PROJECT_DIR"):

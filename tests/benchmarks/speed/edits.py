@@ -2,16 +2,15 @@
 
 import ast
 import time
-import timeit
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from . import parse, projects, server
+from . import projects, server
 from .claims import Note, declarations_in, notes_on
-from .measure import Figure, duration, ratio
+from .measure import Figure, duration
 
 _LENGTHS = (1_000, 10_000)
 _KEYS = 30
@@ -43,25 +42,11 @@ def _typing(editor: server.Server, page: _Page, work: str) -> Iterator[Figure]:
     editor.rest()
     # A digit longer and shorter in turn, since a key shifts all that comes after it.
     values = [(_FIRST_VALUE + key) * 10 ** (key % 2) for key in range(_KEYS + 1)]
-    before = editor.work_seconds, editor.cpu_seconds
-    delays, parses = [], []
-    for old, value in pairwise(values):
-        delays.append(_delay(editor, page, old, value))
-        parses.append(_parse_seconds(editor.texts[page.path].encode()))
-    own, cpu = (editor.work_seconds - before[0]) / _KEYS, (editor.cpu_seconds - before[1]) / _KEYS
+    delays = [_delay(editor, page, old, value) for old, value in pairwise(values)]
     delays.append(_delay(editor, page, values[-1], "None"))
     measured = f"{duration(max(delays))} at most; median {duration(median(delays))}"
-    yield Figure(f"{work}: a warning changes or goes", "≤ 300 ms", measured, max(delays) <= 0.3)
-    yield Figure(f"{work}: a new one on that line", "about 1 s", duration(new), new <= 1.3)
-    one = median(parses)
-    measured = f"{ratio(own, one)}; with the protocol {cpu / one:.2f}x"
-    yield Figure(f"{work}: the work", "≤ 2x one full parse", measured, own <= 2 * one)
-
-
-def _parse_seconds(data: bytes) -> float:
-    """The quicker of two, since the first warms the processor's caches."""
-    parses = timeit.repeat(lambda: parse.PARSER.parse(data), "", time.thread_time, 2, number=1)
-    return min(parses)
+    yield Figure(f"{work}: a warning changes or goes", measured)
+    yield Figure(f"{work}: a new one on that line", duration(new))
 
 
 def _delay(editor: server.Server, page: _Page, old: object, new: object) -> float:

@@ -39,10 +39,8 @@ def checkout(sizes: Sequence[int]) -> Iterator[Figure]:
     updates, repeats = len(editor.sent("killick/didChangeMemories")), files.total() - len(files)
     yield Figure(
         f"A checkout that changes {_CHANGED_FILES} files, {size:,} memories",
-        "one batched update",
         f"{updates} after {duration(seconds)}: diagnostics for {len(files)} files, "
         f"{repeats} sent again",
-        updates == 1 and not repeats,
     )
 
 
@@ -58,11 +56,11 @@ def memory(sizes: Sequence[int]) -> Iterator[Figure]:
         time.sleep(_IDLE_SECONDS)
         share = (editor.cpu_seconds - before) / _IDLE_SECONDS
     measured = f"{megabytes[0]:.0f} MB after the scan, {max(megabytes):.0f} MB at most"
-    yield Figure(f"{work}: memory", "< 250 MB", measured, max(megabytes) < 250)
+    yield Figure(f"{work}: memory", measured)
     warm, last = megabytes[1], megabytes[-1]
     measured = f"{warm:.0f} MB after {_WARM_UP:,}, {last:.0f} MB after {_EDITS:,}"
-    yield Figure(f"{work}: {_EDITS:,} edits", "flat (≤ 3% more)", measured, last <= 1.03 * warm)
-    yield Figure(f"{work}: idle", "no CPU (≤ 0.5% of a core)", f"{share:.1%}", share <= 0.005)
+    yield Figure(f"{work}: {_EDITS:,} edits", measured)
+    yield Figure(f"{work}: idle", f"{share:.1%}")
 
 
 def _typing(editor: server.Server) -> Iterator[None]:

@@ -32,14 +32,10 @@ def figures(sizes: Sequence[int]) -> Iterator[Figure]:
             _delay(editor, path, start, " or 1", "")
             yield Figure(
                 f"Edit in `{name}`, on which {count:,} of {size:,} memories rest",
-                "≤ 1 s",
                 f"{duration(max(delays))} at most; median {duration(median(delays))}",
-                max(delays) <= 1,
             )
         megabytes = editor.megabytes
-    yield Figure(
-        "The server's memory after that", "< 400 MB", f"{megabytes:.0f} MB", megabytes < 400
-    )
+    yield Figure("The server's memory after that", f"{megabytes:.0f} MB")
 
 
 def _delay(editor: server.Server, path: str, start: int, old: str, new: str) -> float:

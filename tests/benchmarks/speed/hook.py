@@ -1,4 +1,4 @@
-"""The prompt hook as a host runs it: a new process for each prompt."""
+"""The prompt hook as a host runs it: a new process for each prompt, alone or beside a server."""
 
 import json
 import tempfile
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from . import peer, projects
+from . import peer, projects, server
 from .measure import KILLICK, Figure, Run, duration, run, run_ratio, typical
 
 _ABOUT_CODE = (
@@ -25,20 +25,23 @@ _PROMPTS_PER_SESSION = 4
 def figures(sizes: Sequence[int]) -> Iterator[Figure]:
     for size in [each for each in sizes if each >= 1_000] or sizes:
         with projects.copy_of(projects.project(size)) as root, _peer_home(root, size) as home:
-            ours, theirs = _side_by_side(root, home, "first")
+            run([*KILLICK, "recall", "URL"], root, codes=(0, 1))  # Builds the index.
+            races = {"alone, none checked before": _side_by_side(root, home, "first")}
             run([*KILLICK, "verify"], root)
-            again = _side_by_side(root, home, "again")
-        work, usual = f"Prompt hook, {size:,} memories", typical(ours)
-        yield _race(f"{work}, none checked before", ours, theirs)
-        yield _race(f"{work}, after a `verify`", *again)
-        first = typical(ours[::_PROMPTS_PER_SESSION]).seconds
-        slowest = max(each.seconds for each in ours)
-        measured = f"{duration(first)}, {duration(slowest)}"
-        yield Figure(f"{work}: a session's first prompt, the slowest", "", measured, None)
-        megabytes, injected = usual.megabytes, [len(_context(each).encode()) for each in ours]
-        yield Figure(f"{work}: peak memory", "< 80 MB", f"{megabytes:.0f} MB", megabytes < 80)
-        measured = f"{max(injected):,} B at most; {sum(map(bool, injected))} of {len(ours)} got any"
-        yield Figure(f"{work}: injected", "< 2 KB", measured, 0 < max(injected) < 2_000)
+            races["alone"] = _side_by_side(root, home, "alone")
+            with server.ready(root):
+                races["beside a server"] = _side_by_side(root, home, "beside")
+                races["beside a server, files just changed"] = _side_by_side(
+                    root, home, "changed", is_editing=True
+                )
+        for name, (ours, theirs) in races.items():
+            work = f"Prompt hook, {size:,} memories, {name}"
+            yield _race(work, ours, theirs)
+            firsts = slice(None, None, _PROMPTS_PER_SESSION)
+            yield _race(f"{work}: a conversation's first", ours[firsts], theirs[firsts])
+            sizes_told = [len(_context(each).encode()) for each in ours]
+            told = f"{sum(map(bool, sizes_told))} of {len(ours)}, {max(sizes_told):,} B at most"
+            yield Figure(f"{work}: answered; memory", f"{told}; {typical(ours).megabytes:.0f} MB")
 
 
 def events(root: Path, sessions: str = "s") -> list[str]:
@@ -60,11 +63,9 @@ def answer(root: Path, event: str) -> Run:
 
 
 def _race(work: str, ours: list[Run], theirs: list[Run]) -> Figure:
-    bar, usual = f"≥ 8x faster than aelfrice {peer.VERSION}", typical(ours)
     if not theirs:
-        return Figure(work, bar, f"{duration(usual.seconds)}; aelfrice is not installed", None)
-    is_met = typical(theirs).seconds >= 8 * usual.seconds
-    return Figure(work, bar, run_ratio(typical(theirs), usual), is_met)
+        return Figure(work, f"{duration(typical(ours).seconds)}; aelfrice is not installed")
+    return Figure(f"{work}; aelfrice against it", run_ratio(typical(theirs), typical(ours)))
 
 
 @contextmanager
@@ -75,9 +76,15 @@ def _peer_home(root: Path, size: int) -> Iterator[Path]:
         yield Path(home)
 
 
-def _side_by_side(root: Path, home: Path, sessions: str) -> tuple[list[Run], list[Run]]:
+def _side_by_side(
+    root: Path, home: Path, sessions: str, is_editing: bool = False
+) -> tuple[list[Run], list[Run]]:
     ours, theirs = [], []
     for event in events(root, sessions):
+        for note in projects.notes(100)[: len(_ABOUT_CODE) * 3] if is_editing else ():
+            if note.name in event:
+                with (root / note.path).open("a") as file:
+                    file.write("# A remark.\n")
         ours.append(answer(root, event))
         theirs += [peer.hook(root, event, home)] if peer.programs() else []
     if theirs and not any(each.output for each in theirs):

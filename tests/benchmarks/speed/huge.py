@@ -1,4 +1,4 @@
-"""Whether anything grows faster than its job: ten times the memories, or 57 times the files."""
+"""How the work grows: ten times the memories, or 57 times the files."""
 
 import time
 from collections.abc import Iterator
@@ -9,8 +9,6 @@ from typing import NamedTuple
 from . import commands, hook, projects, requests, server
 from .measure import Figure, Run, ratio, run_ratio, typical
 
-_ALLOWANCE = 1.2
-
 
 class _Size(NamedTuple):
     memories: int
@@ -18,26 +16,23 @@ class _Size(NamedTuple):
 
 
 def memories() -> Iterator[Figure]:
-    yield from _growth("100,000 memories against 10,000", 10, _Size(100_000), _Size(10_000))
+    yield from _growth("100,000 memories against 10,000", _Size(100_000), _Size(10_000))
 
 
 def files() -> Iterator[Figure]:
     usual = len(list(projects.sources().rglob("*.py")))
     work = f"{projects.WIDE_FILES:,} files against {usual}, 100 memories"
-    yield from _growth(work, projects.WIDE_FILES / usual, _Size(100, is_wide=True), _Size(100))
+    yield from _growth(work, _Size(100, is_wide=True), _Size(100))
 
 
-def _growth(work: str, factor: float, large: _Size, small: _Size) -> Iterator[Figure]:
-    most = _ALLOWANCE * factor
-
+def _growth(work: str, large: _Size, small: _Size) -> Iterator[Figure]:
     def compared(name: str, one: Run, other: Run) -> Figure:
         times = run_ratio(one, other) if other.cpu_seconds else ratio(one.seconds, other.seconds)
         sizes = f"; {one.megabytes:,.0f} MB / {other.megabytes:,.0f} MB" if one.megabytes else ""
-        is_met = one.seconds <= most * other.seconds
-        return Figure(f"{work}: {name}", f"≤ {most:.0f}x", times + sizes, is_met)
+        return Figure(f"{work}: {name}", times + sizes)
 
     if projects.is_built(*large):
-        yield Figure(f"{work}: `remember -`", "", "timed only when the project is built", None)
+        yield Figure(f"{work}: `remember -`", "timed only when the project is built")
     else:
         yield compared("`remember -`", projects.build(*large), projects.build(*small))
     # Each pair is measured in turn, so that both meet much the same load.

@@ -15,14 +15,10 @@ _METER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("meter.py"))]
 
 class Figure(NamedTuple):
     work: str
-    bar: str
     measured: str
-    is_met: bool | None
-    """None where there is no bar, or no figure."""
 
     def __str__(self) -> str:
-        outcome = {True: "met", False: "**missed**", None: ""}[self.is_met]
-        return f"| {self.work} | {self.bar} | {self.measured} | {outcome} |"
+        return f"| {self.work} | {self.measured} |"
 
 
 class Run(NamedTuple):

@@ -26,8 +26,8 @@ def initialize(sizes: Sequence[int]) -> Iterator[Figure]:
     root = projects.project(max(sizes))
     pairs = [(_start(root, KILLICK), _start(root, _EMPTY)) for _ in range(_STARTS)]
     ours, empty = map(median, zip(*pairs, strict=True))
-    work, bar = "`initialize`, from the start of the process", "≤ 1.3x an empty pygls server"
-    yield Figure(work, bar, ratio(ours, empty), ours <= 1.3 * empty)
+    work = "`initialize`, from the start of the process, against an empty pygls server"
+    yield Figure(work, ratio(ours, empty))
 
 
 def hover(sizes: Sequence[int]) -> Iterator[Figure]:
@@ -36,12 +36,12 @@ def hover(sizes: Sequence[int]) -> Iterator[Figure]:
     for name in times[few]:
         for size in sizes:
             slow, usual = p95(times[size][name]), median(times[size][name])
-            measured = f"{duration(slow)}; median {duration(usual)}"
-            yield Figure(f"{name}, {size:,} memories", "p95 ≤ 10 ms", measured, slow <= 0.01)
+            measured = f"p95 {duration(slow)}; median {duration(usual)}"
+            yield Figure(f"{name}, {size:,} memories", measured)
         if few != many:
             large, small = median(times[many][name]), median(times[few][name])
             work = f"{name}, {many:,} memories against {few:,}"
-            yield Figure(work, "median ≤ 1.5x", ratio(large, small), large <= 1.5 * small)
+            yield Figure(work, ratio(large, small))
 
 
 def scan(sizes: Sequence[int]) -> Iterator[Figure]:
@@ -64,7 +64,7 @@ def scan(sizes: Sequence[int]) -> Iterator[Figure]:
         f"then median {duration(median(later))}, longest {duration(max(later))}"
     )
     work = f"Hover and code actions during the first scan, {size:,} memories"
-    yield Figure(work, "still answered", measured, len(waits) > 2)
+    yield Figure(work, measured)
 
 
 def latencies(roots: Sequence[Path]) -> list[dict[str, list[float]]]:

@@ -27,13 +27,6 @@ class Server(Editor):
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     @property
-    def work_seconds(self) -> float:
-        """Of all but its first thread, which reads and writes the protocol."""
-        threads = Path("/proc", str(self.process.pid), "task").iterdir()
-        others = (each for each in threads if each.name != str(self.process.pid))
-        return sum(int((each / "schedstat").read_text().split()[0]) for each in others) / 1e9
-
-    @property
     def megabytes(self) -> float:
         return int(self._status("statm").split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 

@@ -3,7 +3,6 @@
 import posixpath
 from dataclasses import replace
 
-from killick.base.digests import digest
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence.kinds.case import Case, moved, no_file, top_of
@@ -11,6 +10,7 @@ from killick.evidence.moves.lookalikes import MARGIN_AT_SEALING, Fit, record_loo
 from killick.evidence.moves.sketch import Sketch, sketch_of
 from killick.evidence.pins import rewording
 from killick.evidence.verdicts import FILE, Change, Evidence, Place
+from killick.memory import aletheia
 from killick.memory.record import AnchorSeal
 
 # The share of its lines that an edited file must have kept, under its own name and under another.
@@ -80,12 +80,8 @@ def _with_its_symbols(case: Case) -> list[str]:
 def _has_changed(case: Case, source: Source) -> bool:
     if case.seal:
         return source.digest != case.seal.shape
-    if not case.anchor.aletheia_seal:
-        return False
-    # Aletheia hashed the bytes as they were saved.
-    text = str(source.text)
-    saved = [source.text.data, text.encode("utf-8-sig"), text.encode("cp1252", errors="replace")]
-    return all(digest(each, 64) != case.anchor.aletheia_seal for each in saved)
+    seal = case.anchor.aletheia_seal
+    return bool(seal) and not aletheia.is_seal_of(seal, str(source.text))
 
 
 def _fits(view: View, origin: str, sealed: AnchorSeal, margin: float) -> dict[str, Fit]:

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from killick.base.errors import KillickError
 from killick.base.times import format_time, parse_time, parse_ttl
+from killick.memory import aletheia
 from killick.memory.format import values as json_values
 from killick.memory.format.front_matter import (
     Bare,
@@ -154,8 +155,7 @@ def _confidence(entry: Entry) -> float:
 
 def _time(entry: Entry) -> datetime | None:
     text = _text(entry)
-    # Aletheia writes the year 1 for a time that it does not know.
-    if (moment := parse_time(text)) is None and not text.startswith("0001-01-01"):
+    if (moment := parse_time(text)) is None and not text.startswith(aletheia.UNKNOWN_TIME):
         message = (
             f"`{entry.key}` is {text!r}, not a date such as 2026-12-01 or 2026-12-01T10:00:00Z"
         )

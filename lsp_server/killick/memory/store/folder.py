@@ -15,6 +15,7 @@ from killick.base.errors import KillickError, explained
 from killick.base.paths import is_inside, real_path
 from killick.base.roots import STORE_NAMES, root_above, store_name
 from killick.base.stamps import Stamp, stamp_at, stamp_of
+from killick.memory import aletheia
 from killick.memory.format.front_matter import FormatError
 from killick.memory.format.memory_file import LARGEST_FILE, format_memory, parse_memory
 from killick.memory.memory_set import MemorySet, Problem
@@ -29,8 +30,7 @@ from killick.memory.store.seals import (
 )
 from killick.memory.store.undo_log import STATE, UndoLog, digest_of
 
-# Aletheia archives a memory by moving its file.
-_MEMORY_FOLDERS = ("memories/", "archive/")
+_MEMORY_FOLDERS = ("memories/", aletheia.ARCHIVE)
 _ATTRIBUTES = ".gitattributes"
 Files = Mapping[str, bytes | None]
 """New contents, by their path in the store. None stands for deleting one."""
