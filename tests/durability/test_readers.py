@@ -11,7 +11,7 @@ from tests.durability.scenes import Stage
 from tests.support.repo import CART
 
 from killick import Project
-from killick.evidence import examination
+from killick.evidence import judge
 from killick.memory.store import folder
 from killick.memory.store.folder import Store
 from killick.recall.memory_index import MemoryIndex
@@ -23,10 +23,13 @@ def once_after(monkeypatch):
     """Lets something happen when a function has returned for the first time."""
 
     def arrange(owner, name, event):
-        def overtaken(*arguments, real=getattr(owner, name), **options):  # noqa: B008
-            monkeypatch.setattr(owner, name, real)
+        real, events = getattr(owner, name), [event]
+
+        def overtaken(*arguments, **options):
+            due = [events.pop()] if events else []
             result = real(*arguments, **options)
-            event()
+            for each in due:
+                each()
             return result
 
         monkeypatch.setattr(owner, name, overtaken)
@@ -125,7 +128,7 @@ def test_a_memory_is_recalled_again_when_its_tombstone_goes(shop, cap, settled):
 def test_a_finding_is_not_kept_for_a_file_that_went_while_it_was_checked(
     shop, cap, settled, once_after
 ):
-    once_after(examination, "examine", lambda: shop.delete(CART))
+    once_after(judge, "examine", lambda: shop.delete(CART))
     shop.edit(cap.memory.file, "confidence: 0.8", "confidence: 0.9")
     assert Project(shop.root).get(cap.id).state == "ok"
     assert Project(shop.root).get(cap.id).state == "stale"
