@@ -14,6 +14,7 @@ from killick.code.syntax import trees
 from killick.code.text import Point, Span, Text
 from killick.evidence.history import earlier_text
 from killick.live import lookup
+from killick.code.view import View
 from killick.live.board import Board
 from killick.live.marks import marks_for
 from killick.live.offers import offers_at
@@ -231,3 +232,19 @@ def test_typing_without_a_pause_queues_only_the_last_text():
         worker.tell(updates.pop(0), about=PAGE)
     assert sum(each() is not None for each in held) == 1
     assert asyncio.run(worker.run(lambda: taken)) == [99]
+
+
+def test_a_key_in_a_helper_checks_nothing_until_a_verdict_is_needed(repo):
+    helper = "def start():\n    return 1\n"
+    repo.write(PAGE, helper)
+    repo.write("main.py", "from jobs0 import start\n\ndef run():\n    return start()\n")
+    memory = repo.remember("`run` gives the first job's number", "symbol:main.py::run")
+    board = opened(repo, helper)
+    with calls(View, "_work_out") as answers:
+        board.edit(PAGE, Text.of(helper.replace("1", "2")))
+        board.edit(PAGE, Text.of(helper.replace("1", "23")))
+    assert (answers, board.is_busy) == ([], True)
+    (hovered,) = board.verdicts_near("main.py", 2, 2)
+    assert (hovered.id, hovered.edited) == (memory.id, True)
+    type_in(board, helper)
+    assert (board.verdict(memory.id).is_verified, board.is_busy) == (True, False)

@@ -40,7 +40,7 @@ def test_rules_decisions_and_preferences_do_not_expire(shop):
     assert {project.get(each.id).state for each in kept} == {"unanchored"}
 
 
-def test_altitude_counts_the_steps_down_and_retract_lists_what_falls(shop, cap):
+def test_steps_from_evidence_counts_the_steps_down_and_retract_lists_what_falls(shop, cap):
     first = shop.remember("No order is free", f"memory:{cap.id}")
     second = shop.remember("So every order is invoiced", f"memory:{first.id}")
     assert [each.altitude for each in (cap, first, second)] == [0, 1, 2]

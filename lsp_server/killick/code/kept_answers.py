@@ -34,15 +34,15 @@ class KeptAnswers:
         self._files: dict[str, tuple[Stamp | None, int]] = {}
         """The stamp of each file, and the moment at which it was first seen."""
 
-    def get(self, key: str, proof: str, listing: Sequence[str]) -> Kept | None:
+    def get(self, key: str, inputs: str, listing: Sequence[str]) -> Kept | None:
         self._files = self._files or self._survey(listing)
-        found: Kept | None = self._cache.get(_ANSWERS, key, proof)
+        found: Kept | None = self._cache.get(_ANSWERS, key, inputs)
         others = found.others.items() if found else ()
         return found if all(stamp and stamp == self._stamp(p) for p, stamp in others) else None
 
-    def put(self, key: str, proof: str, value: object, grounds: Grounds) -> None:
+    def put(self, key: str, inputs: str, value: object, grounds: Grounds) -> None:
         others = {path: self._stamp(path) for path in grounds.paths if not self.knows(path)}
-        self._cache.put(_ANSWERS, key, proof, Kept(value, grounds, self._moment, others))
+        self._cache.put(_ANSWERS, key, inputs, Kept(value, grounds, self._moment, others))
 
     def knows(self, path: str) -> bool:
         return path in self._files and self._files[path][0] != _UNLISTED

@@ -104,14 +104,14 @@ class View:
     def kept(
         self,
         key: str,
-        proof: str,
+        inputs: str,
         work: Callable[[], _Value],
         is_final: Callable[[_Value], bool] = lambda _: True,
     ) -> _Value:
-        """What an earlier command worked out for this proof, unless its files have changed."""
+        """What an earlier command worked out from these inputs, unless its files have changed."""
         if self._kept is None:
             return work()
-        found = self._kept.get(key, proof, self._listed().paths)
+        found = self._kept.get(key, inputs, self._listed().paths)
         if found and found.since not in self._changes_since:
             paths, has_other_files = self._kept.changed_since(found.since)
             has_other_files |= not all(map(self._kept.knows, self.buffers))
@@ -125,7 +125,7 @@ class View:
             grounds = self._flattened(grounds)
             has_gone = any(self._sources.get(p) and self._kept.lacks(p) for p in grounds.paths)
             if is_final(value) and not (self.buffers or has_gone):
-                self._kept.put(key, proof, value, grounds)
+                self._kept.put(key, inputs, value, grounds)
         for footprint in self._footprints:
             footprint.add(grounds)
         return cast(_Value, value)

@@ -143,7 +143,7 @@ def _chosen(
 ) -> Recall:
     index, roads = snapshot.index, {}
     if follows_links and query and (reached := walk(index, query, snapshot.verdict)):
-        # A road is shown where no word would have led there.
+        # The chain of links is shown only for a memory that the search missed.
         linked = {each: found.road for each, found in reached.items() if each not in scores}
         roads = {m.id: road for each, road in linked.items() for m, _ in index.read({each: 0})}
         sums = scores | {each: scores.get(each, 0) + found.score for each, found in reached.items()}

@@ -13,8 +13,8 @@ from killick.engine.transaction import Transaction, transact
 from killick.evidence.drafting import distinct, drafted, renewed
 from killick.evidence.sealing import (
     KeptPins,
-    held_against_the_code,
     keeping_pins,
+    refuse_if_contradicted,
     seal_new,
     surviving_anchors,
 )
@@ -97,7 +97,7 @@ def remember(transaction: Transaction, note: Note, pins: KeptPins = "all") -> Sa
         guards.refuse_conflicts(memory)
     is_forced = store.name == TASKS or (note.force and not transaction.caller.is_agent)
     olds = [*verdicts, *map(judge.verdict, holders)]
-    memory = keeping_pins(held_against_the_code(judge.view, memory, olds, is_forced), pins)
+    memory = keeping_pins(refuse_if_contradicted(judge.view, memory, olds, is_forced), pins)
 
     succession = _Succession(transaction)
     if rivals := [each for each in holders if each not in predecessors]:

@@ -21,7 +21,7 @@ from killick.memory.store.folder import Store
 from killick.memory.store.journal import Journal
 from killick.trust.standing import standing_of, tensions_of
 
-# A check that runs out of time goes on from these, and they spare the next memory's too.
+# These are cached on disk, so that a check that ran out of time resumes, and others reuse them.
 _KEPT = (inspect.unwrap(fingerprint), inspect.unwrap(unsealed_hashes))
 
 

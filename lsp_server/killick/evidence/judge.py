@@ -38,17 +38,17 @@ class Judge:
         return examine(self.view, memory, self._check_support)
 
     def _findings(self, memory: Memory) -> tuple[Evidence, ...]:
-        """Those of an earlier command, unless more than the files bears on them."""
+        """Cached between commands, unless it rests on another memory or its seal is unsaved."""
         is_stored = isinstance(memory.seals, SealFiles) or not memory.seals
         if not (memory.anchors and is_stored) or memory.supports:
             return self.evidence(memory)
         inline = memory.inline_seal and (memory.inline_seal, memory.author, memory.updated)
-        proof = digest(repr((memory.claim, memory.anchors, memory.seals, inline)), 16)
+        inputs = digest(repr((memory.claim, memory.anchors, memory.seals, inline)), 16)
         # A damaged seal may be mended, and one of scheme 1 gains its reach when it is committed.
         has_seal = bool(inline) or memory.seals != ()
         return self.view.kept(
             memory.file,
-            proof,
+            inputs,
             partial(self.evidence, memory),
             is_final=lambda found: not has_seal or all(each.sealed for each in found),
         )
@@ -120,7 +120,7 @@ def _summed_up(memory: Memory, anchors: Sequence[Evidence], is_proven: bool) -> 
         sealed=is_proven and all(each.sealed for each in anchors),
         reason_code=worst.reason_code if state != "unanchored" else None,
         reason=worst.reason if state != "unanchored" else "",
-        altitude=_altitude(memory, anchors),
+        altitude=_steps_from_evidence(memory, anchors),
         suggestion=_suggestion(memory, anchors),
         changes=_changes(anchors),
     )
@@ -144,7 +144,7 @@ def _suggestion(memory: Memory, anchors: Sequence[Evidence]) -> str | None:
     return reword(memory.claim, (each for some in rewordings for each in some or ()))
 
 
-def _altitude(memory: Memory, anchors: Sequence[Evidence]) -> int | None:
+def _steps_from_evidence(memory: Memory, anchors: Sequence[Evidence]) -> int | None:
     ways = [e.altitude for e in anchors if e.proves or anchor_kind(e.spec) == "memory"]
     if not ways:
         return None if memory.is_open_question else 0

@@ -49,14 +49,14 @@ def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ())
         [] if given else [a for old in predecessors for a in surviving_anchors(old, implied=True)]
     )
     implied = [*inherited, *judge.view.once(_implied, memory.claim, tuple(given))]
-    mended = {spec: count for old in predecessors for spec, count in _mendings(old).items()}
+    mended = {spec: count for old in predecessors for spec, count in _repair_counts(old).items()}
     sealed = _sealed(
         judge, memory, given, implied, mended, SealedBy(memory.author, memory.source, judge.now)
     )
     return sealed if sealed.anchors else bare
 
 
-def held_against_the_code(
+def refuse_if_contradicted(
     view: View, memory: Memory, predecessors: Sequence[Verdict], force: bool
 ) -> Memory:
     """Refuses a new claim that the code contradicts. One that is forced is marked as such."""
@@ -99,7 +99,7 @@ def seal_again(judge: Judge, verdict: Verdict, by: SealedBy, force: bool = False
     implied = [parse_anchor(each.followed) for each in verdict.anchors if each.implied]
     if given or not implied:
         implied += judge.view.once(_implied, verdict.claim, tuple(given))
-    return _sealed(judge, verdict.memory, given, implied, _mendings(verdict), by)
+    return _sealed(judge, verdict.memory, given, implied, _repair_counts(verdict), by)
 
 
 def in_the_new_form(view: View, verdict: Verdict) -> Memory | None:
@@ -200,7 +200,7 @@ def _anchor_seal(view: View, words: str, anchor: Anchor) -> AnchorSeal:
     return discreet_seal(view, anchor.path, claim, seal) if anchor.path else seal
 
 
-def _mendings(verdict: Verdict) -> dict[str, int]:
+def _repair_counts(verdict: Verdict) -> dict[str, int]:
     counts = {}
     for evidence in verdict.anchors:
         sealed = verdict.memory.seal_of(evidence.spec)

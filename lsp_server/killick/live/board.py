@@ -163,7 +163,7 @@ class Board:
     def settle(self, path: str) -> None:
         """Check the memories whose own evidence is in a file. A changed reach waits for `work`."""
         self._refresh_memory_set()
-        # Until a memory is checked, nothing says that it has moved here. A long scan cannot wait.
+        # Any waiting memory may have moved to this file, so all are checked if they are few.
         while 0 < len(self.pending) <= _FEW:
             self._check(self.pending.pop())
         keys = self._footprints.readers_of(path) | (self._footprints.searches.keys() & self.pending)

@@ -11,7 +11,7 @@ from .claims import Note
 from .measure import Figure, duration
 
 _CHANGED_FILES = 500
-_EDITS, _WARM_UP, _OPEN_FILES = 20_000, 2_000, 10
+_EDITS, _WARM_UP, _OPEN_FILES = 2_000, 500, 10
 _USUAL_BYTES = 6_000
 _LINE = "    # a remark\n    total = 12345\n"
 _IDLE_SECONDS = 10

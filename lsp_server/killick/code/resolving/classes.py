@@ -74,7 +74,7 @@ def own_members(view: View, address: str, name: str, is_declared: bool = False) 
                 continue
             for leaf in dict.fromkeys((name, scoping.field_prefix + name)):
                 member = join_name((*inside, leaf))
-                if leaf.encode() not in home.text.data:
+                if not home.once(_spells, leaf):
                     continue
                 if member in home.symbols or (not is_declared and reading_of(home, member)):
                     found.append(f"{home.path}::{member}")
@@ -124,9 +124,12 @@ def _subclasses(view: View, address: str) -> tuple[str, ...]:
     for source in view.holding(base.leaf, like=base.path):
         is_hinted = f" {base.leaf} ".encode() in source.once(_possible_bases)
         if is_hinted and not is_test_only(source.path, seen_from=base.path):
-            classes = (each.address for each in source.symbols.values() if is_class(each))
-            found += (each for each in classes if address in bases_of(view, each))
+            found += (each for each in source.once(_derived) if address in bases_of(view, each))
     return tuple(found)
+
+
+def _derived(source: Source) -> list[str]:
+    return [each.address for each in source.symbols.values() if is_class(each) and each.bases]
 
 
 def _possible_bases(source: Source) -> bytes:
@@ -167,6 +170,10 @@ def _files_with_members(view: View, source: Source, class_name: str) -> Iterator
         paths = package_of(view, source)
     others = (p for p in paths if p != source.path and not is_test_only(p, source.path))
     yield from (s for s in map(view.source, others) if s and class_name.encode() in s.text.data)
+
+
+def _spells(source: Source, word: str) -> bool:
+    return word.encode() in source.text.data
 
 
 def _is_special(member: Symbol, scoping: Scoping) -> bool:
