@@ -12,9 +12,9 @@ from killick.base.lru import LruCache
 from killick.code.disk import Disk
 from killick.code.syntax import trees
 from killick.code.text import Point, Span, Text
+from killick.code.view import View
 from killick.evidence.history import earlier_text
 from killick.live import lookup
-from killick.code.view import View
 from killick.live.board import Board
 from killick.live.marks import marks_for
 from killick.live.offers import offers_at

@@ -1,4 +1,4 @@
-"""Classes: tsubclass bases, tsubclass subclasses, and which member a name means on each."""
+"""Classes: their bases, their subclasses, and which member a name means on each."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
