@@ -122,7 +122,7 @@ def test_the_shell_completes_actions_and_their_flags(repo):
         "killick keys list --j": ["--json"],
         "killick serve --http --al": ["--allow-host"],
     }
-    ask = 'COMP_WORDS=({}); COMP_CWORD={}; _killick; echo "${{COMPREPLY[*]}}"'
+    ask = 'COMP_WORDS=({}); COMP_CWORD={}; _shtab_killick; echo "${{COMPREPLY[*]}}"'
     commands = [ask.format(typed, typed.count(" ")) for typed in cases]
 
     assert in_shell(repo, "bash", commands) == list(cases.values())

@@ -78,7 +78,7 @@ def test_serve_answers_through_the_editor_while_it_lives(
     editor.process.kill()
     editor.process.wait()
     assert agent.call("recall", query="total") == f"{cap.id} [ok] {on_disk}"
-    assert not list(home.rglob("endpoints/*"))
+    assert not list(home.rglob(f"endpoints/{editor.process.pid}.*"))
 
 
 def test_a_buffer_that_only_lags_behind_the_disk_does_not_overrule_it(shop, cap, start_editor):

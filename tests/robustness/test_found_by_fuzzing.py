@@ -3,7 +3,7 @@
 import pytest
 
 from killick import Project
-from killick.hosts.hook.events import read_event
+from killick.hosts.hook.request import request_for
 from killick.hosts.hook.tools import edits_in_transcript
 from killick.memory.format.memory_file import format_memory, parse_memory
 
@@ -47,5 +47,5 @@ def test_a_transcript_that_cannot_be_opened_has_no_edits():
     assert edits_in_transcript("x" * 300) == []
 
 
-def test_a_folder_that_cannot_exist_counts_as_none():
-    assert read_event({"prompt": "x", "cwd": "a\0"}).folder == ""
+def test_a_folder_that_cannot_exist_counts_as_none(shop):
+    assert request_for({"prompt": "x", "cwd": "a\0"}, str(shop.root)).folder == str(shop.root)

@@ -90,7 +90,7 @@ def test_a_source_too_large_to_import_is_named(shop):
 
 @pytest.mark.parametrize(("command", "code"), [("remember -", 1), ("hook", 0)])
 def test_too_much_on_standard_input_is_refused_whole(shop, command, code):
-    result = shop.run(*command.split(), stdin='{"claim": "A"}'.ljust(LARGEST_INPUT + 1))
+    result = shop.run(*command.split(), stdin='{"claim": "A"}'.rjust(LARGEST_INPUT + 1))
     assert (result.returncode, result.stdout) == (code, "")
     assert result.stderr == "killick: the input is larger than 64 MiB\n"
     assert shop.project.memories() == []

@@ -295,7 +295,7 @@ def _staging(snapshot: Snapshot) -> Iterator[None]:
         yield
     finally:
         for store in snapshot.workspace.stores:
-            store.take_staged()
+            store.drop_staged()
 
 
 def _verb(old: Memory | None, new: Memory) -> str:

@@ -241,6 +241,12 @@ class Store:
         folders, self._staged = self._staged.items(), {}
         return {f"{folder}/{name}": data for folder, each in folders for name, data in each.items()}
 
+    def drop_staged(self) -> None:
+        """Forget a change that is not to be written, so that the next does not build on it."""
+        for name in self.take_staged():
+            self._loaded.pop(file := f"{self.name}/{name}", None)
+            self._sealed.pop(file, None)
+
     def proof(self, files: Files) -> tuple[str, str] | None:
         """One of these files and its new digest, to tell later whether `commit` got through."""
         digests = ((name, digest_of(data)) for name, data in files.items())
