@@ -146,6 +146,14 @@ def test_an_index_that_there_is_no_time_for_resumes_at_the_next_call(shop, settl
     assert len(told) == 3
 
 
+def test_a_hook_that_is_out_of_time_still_says_what_an_edit_broke(shop, cap):
+    shop.edit(CART, "discount, 30", "discount, 50")
+    tool = {"tool_name": "Edit", "tool_input": {"file_path": str(shop.root / CART)}}
+    request = request_for({"hook_event_name": "PostToolUse", "cwd": str(shop.root), **tool})
+    (told,) = lines(handle(Project(shop.root), request, seconds=1e-9).output)
+    assert told.startswith(f"this edit broke {cap.id}: was 30, now 50")
+
+
 def test_no_code_is_parsed_under_the_lock(shop, monkeypatch):
     real, counts = lock.write_lock, []
     monkeypatch.setattr(lock, "write_lock", lambda at: counts.append(len(parses)) or real(at))

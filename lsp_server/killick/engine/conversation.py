@@ -14,6 +14,7 @@ from killick.codemap import automatic_budget, build_map
 from killick.engine import checkpoints, feedback, nudges, recalling, saving
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
+from killick.evidence.examination import has_own_change
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
@@ -34,6 +35,7 @@ from killick.userdata.sessions import Session, Task
 DEFAULT_BUDGET = 400
 _MOST_BREAKS = 6
 _MOST_FILES = 12
+_SECONDS_FOR_CHANGED = 2.5
 _MAP_TAG = "map"
 
 
@@ -160,13 +162,21 @@ class Conversation:
             return list(map(self._snapshot.verdict, rules))
 
     def _broken_in(self, paths: Collection[str]) -> list[Verdict]:
-        """By the disk, which is what the agent edits. Those about these very files come first."""
-        index, verdicts = self._index, []
-        scores = index.with_keys(map(evidence_key, paths)) | index.with_keys(map(reach_key, paths))
+        """By the disk, which is what the agent edits."""
+        index, judge, verdicts = self._index, self._snapshot.judge, []
+        direct = index.with_keys(map(evidence_key, paths))
+        scores = direct | index.with_keys(map(reach_key, paths))
+        # A changed declaration gets more time, since an agent that is not told builds on it.
+        with suppress(OutOfTimeError), deadline.within(_SECONDS_FOR_CHANGED):
+            for memory, _ in index.read(direct, with_own=False):
+                if has_own_change(judge.view, memory):
+                    deadline.check()
+                    verdicts.append(judge.verdict(memory))
+        done = {each.id for each in verdicts}
         with suppress(OutOfTimeError):
             for memory, _ in index.read(scores, with_own=False):
                 deadline.check()
-                verdicts.append(self._snapshot.judge.verdict(memory))
+                verdicts += [] if memory.id in done else [judge.verdict(memory)]
         return [each for each in verdicts if each.is_broken and each.reason_code != "unparsed"]
 
     def _recall(

@@ -41,6 +41,18 @@ def examine(view: View, memory: Memory, check_support: CheckSupport) -> tuple[Ev
     return tuple(discreet(view, each) for each in found)
 
 
+def has_own_change(view: View, memory: Memory) -> bool:
+    """Whether an anchored declaration differs from its seal. This leaves out the costly reach."""
+    for spec in memory.anchors:
+        seal = memory.seal_of(spec)
+        if seal and spec.startswith("symbol:"):
+            anchor = parse_anchor(spec)
+            symbol = (source := view.source(anchor.path)) and source.symbols.get(anchor.target)
+            if not symbol or symbol.shape != seal.shape:
+                return True
+    return False
+
+
 def _against(
     view: View, memory: Memory, seal: Seal | None, check_support: CheckSupport
 ) -> tuple[Evidence, ...]:
