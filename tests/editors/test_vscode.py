@@ -53,6 +53,7 @@ def test_a_helper_that_is_edited_names_the_claim_that_rests_on_it(start_vscode, 
 
 def test_the_view_groups_memories_and_acts_on_them(start_vscode, shop, cap):
     added = shop.remember("`add` raises `ValueError` on nothing", f"symbol:{CART}::Cart.add")
+    shop.write("shop/checkout.py", "def checkout(pay, coupon):\n    return pay(coupon)\n")
     shop.remember("`checkout` passes the coupon on", "symbol:shop/checkout.py::checkout")
     shop.remember("Prices are in euros")
     shop.edit(CART, "discount, 30", "discount, 50")
