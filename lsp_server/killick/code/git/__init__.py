@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
+from killick.base.roots import STORE_NAMES
+
 _TIMEOUT_SECONDS = 20
 _OPTIONS = [
     *("--no-optional-locks", "-c", "core.fsmonitor=false"),
@@ -18,8 +20,12 @@ _LOG = ["-c", "log.showSignature=false", "-c", "log.follow=false", "log", *_PLAI
 
 
 def list_files(root: Path) -> list[str]:
-    """Tracked and untracked files that are not ignored. Some may have been deleted."""
-    return names(run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    """Tracked and untracked files that are not ignored, but for stores. Some may be deleted."""
+    # A store has a folder for each seal, which would take most of git's time.
+    flags = ["-z", "--cached", "--others", "--exclude-standard"]
+    flags += (f"--exclude={each}/" for each in STORE_NAMES)
+    tracked_stores = (f":(exclude){each}" for each in STORE_NAMES)
+    return names(run(root, "ls-files", *flags, "--", ".", *tracked_stores, literal=False))
 
 
 def user_name(root: Path) -> str:
