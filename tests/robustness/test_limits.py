@@ -6,7 +6,7 @@ import pytest
 from tests.support.repo import CART
 
 from killick import KillickError
-from killick.cli.output import LARGEST_INPUT
+from killick.base.limits import LARGEST_INPUT
 from killick.code.disk import LARGEST_FILE as LARGEST_SOURCE
 from killick.code.source import LARGEST_PARSED_FILE
 from killick.importing.candidates import LARGEST_EXPORT

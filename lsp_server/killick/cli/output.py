@@ -8,9 +8,8 @@ from enum import IntEnum
 
 from killick.base.encoding import decode
 from killick.base.errors import ConflictError, KillickError
+from killick.base.limits import LARGEST_INPUT, refuse_large_input
 from killick.render.text import printable
-
-LARGEST_INPUT = 64 * 2**20
 
 
 class Exit(IntEnum):
@@ -44,8 +43,7 @@ def is_colourful() -> bool:
 
 def read_input() -> str:
     raw = sys.stdin.buffer.read(LARGEST_INPUT + 1) if sys.stdin else b""
-    if len(raw) > LARGEST_INPUT:
-        raise KillickError(f"the input is larger than {LARGEST_INPUT // 2**20} MiB")
+    refuse_large_input(len(raw))
     try:
         return decode(raw, "strict")
     except UnicodeDecodeError as error:

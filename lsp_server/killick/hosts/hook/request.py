@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from killick.base.encoding import decode
-from killick.base.errors import KillickError
+from killick.base.limits import LARGEST_INPUT, refuse_large_input
 from killick.base.roots import find_root
 
-_LARGEST_EVENT = 64 * 2**20
 _PATIENCE_SECONDS = 1.5
 
 
@@ -42,15 +41,14 @@ def read_event_input() -> object:
     reader = threading.Thread(target=_read_value, args=(raw,), daemon=True)
     reader.start()
     reader.join(_PATIENCE_SECONDS)
-    if len(raw) > _LARGEST_EVENT:
-        raise KillickError(f"the input is larger than {_LARGEST_EVENT // 2**20} MiB")
+    refuse_large_input(len(raw))
     return _first_value(bytes(raw)) if raw.strip() else None
 
 
 def _read_value(raw: bytearray) -> None:
     # Without its buffer, whose lock would keep the interpreter from ending.
     stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer) if sys.stdin else None
-    while stream and len(raw) <= _LARGEST_EVENT and (chunk := stream.read(2**20)):
+    while stream and len(raw) <= LARGEST_INPUT and (chunk := stream.read(2**20)):
         raw += chunk
         if chunk.rstrip(b" \t\r\n\0").endswith(b"}"):
             with suppress(ValueError, RecursionError):
