@@ -12,6 +12,7 @@ from pathlib import Path
 
 from killick.base.lru import LruCache
 from killick.base.paths import is_inside, real_path
+from killick.base.roots import STORE_NAMES
 from killick.base.stamps import Stamp, stamp_of
 from killick.code import git
 from killick.code.languages import family_of
@@ -22,7 +23,7 @@ from killick.code.text import Text
 LARGEST_FILE = 32 * 2**20
 _CACHE_BYTES = 64 * 2**20
 _NOT_PROJECT_CODE = frozenset(
-    (".git", ".hg", ".svn", ".killick", ".aletheia", "node_modules", "__pycache__", "site-packages")
+    (".git", ".hg", ".svn", *STORE_NAMES, "node_modules", "__pycache__", "site-packages")
 )
 
 
