@@ -1,7 +1,6 @@
-"""The yardstick: read and parse the files named on standard input, and print how long it took."""
+"""The yardstick: read and parse the files named on standard input."""
 
 import sys
-import time
 
 import tree_sitter
 import tree_sitter_python
@@ -9,8 +8,6 @@ import tree_sitter_python
 PARSER = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
 
 if __name__ == "__main__":
-    paths, started = sys.stdin.read().split("\n"), time.perf_counter()
-    for path in paths:
+    for path in sys.stdin.read().split("\n"):
         with open(path, "rb") as file:  # noqa: PTH123
             PARSER.parse(file.read())
-    print(time.perf_counter() - started)
