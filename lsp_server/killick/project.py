@@ -19,6 +19,7 @@ from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.engine.workspace import Clock, Workspace
 from killick.evidence.advice import FragileAnchor, fragile_anchors
+from killick.evidence.cards.dealing import BUDGET
 from killick.evidence.history.earlier_text import History
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import MoreFields, Note
@@ -186,10 +187,17 @@ class Project:
             request = recalling.Request(query, tag, session, action, reversibility, tool)
             return recalling.answer(snapshot, request, options)
 
-    def get(self, id: str) -> Verdict:
-        """One memory, whatever its status."""
+    def get(self, id: str, *, full: bool = False) -> Verdict:
+        """One memory, whatever its status. Its card, if it has one, is cut short unless `full`."""
         with self.snapshot() as snapshot:
-            return snapshot.in_full(snapshot.find(id))
+            return snapshot.in_full(snapshot.find(id), None if full else BUDGET)
+
+    def cards(
+        self, ids: Sequence[str] = (), *, limit: int | None = None, progress: Progress = None
+    ) -> list[Verdict]:
+        """The memories that need a look, or those named. The first `limit` have their `card`."""
+        with self.snapshot() as snapshot:
+            return reports.cards(snapshot, ids, limit, progress)
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""
@@ -199,20 +207,21 @@ class Project:
 
     def verify(
         self,
-        id: str | None = None,
+        id: str | Sequence[str] | None = None,
         *,
         since: str | None = None,
         strict: bool = False,
         progress: Progress = None,
     ) -> Report:
-        """Check every active memory, or just one. With `strict`, an edited one is unsound too.
+        """Check every active memory, or those named. With `strict`, an edited one is unsound too.
 
         `since` names a commit: the report then holds only what was broken, edited or moved after
         HEAD parted from it. `progress` is called with the steps done and the steps in all.
         """
         with self.snapshot() as snapshot:
             baseline = None if since is None else reports.since(snapshot, since)
-            report = reports.report(snapshot, progress) if id is None else Report((self.get(id),))
+            named = tuple(map(self.get, [id] if isinstance(id, str) else id or ()))
+            report = Report(named) if named else reports.report(snapshot, progress)
             report = replace(report, strict=strict)
             return report.after(baseline) if baseline else report
 
@@ -268,6 +277,22 @@ class Project:
     ) -> Verdict:
         """Vouch that a claim is still true. Only `force` overrules the code."""
         return self._change(id, lambda transaction: transaction.reseal(id, force, ttl, source))
+
+    def reseal_many(
+        self, ids: Sequence[str], *, force: bool = False, ttl: str = "", source: str = SOURCE
+    ) -> Report:
+        """Vouch for several claims: for all of them or, if one is refused, for none."""
+        with self.snapshot() as snapshot:
+
+            def change(transaction: Transaction) -> list[Memory]:
+                homes = {snapshot.find(each).id: snapshot.home_of(each).store for each in ids}
+                return [
+                    transaction.within(s).reseal(i, force, ttl, source) for i, s in homes.items()
+                ]
+
+            store = snapshot.home_of(ids[0]).store if ids else None
+            verdicts = tuple(map(snapshot.appraise, transact(snapshot, change, store)))
+            return Report(verdicts, resealed=tuple(each.id for each in verdicts))
 
     def reseal_moves(self, *, unsealed: bool = False) -> Report:
         """Record every move of unedited code, and with `unsealed` seal what has no seal."""

@@ -5,11 +5,11 @@ from tests.support.counting import calls
 from tests.support.repo import CART
 
 from killick import Project
+from killick.base.tokens import tokens
 from killick.code.disk import Disk
 from killick.code.syntax import trees
 from killick.code.view import View
 from killick.codemap import automatic_budget
-from killick.render.text import tokens
 
 REFUNDS = "def issue_refund(order):\n    return order\n"
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import KillickError, Project
+from killick.base.tokens import tokens
 from killick.recall import semantic
-from killick.render import recalled, text
+from killick.render import recalled
 from killick.userdata import activity
 
 
@@ -63,7 +64,7 @@ def test_it_keeps_to_the_budget_and_the_limit_and_counts_the_rest(shop):
     for n in range(30):
         shop.remember(f"Coupon {n} is valid on weekdays only", tags=["odd" * (n % 2)])
     result = shop.project.recall("coupon", budget=100)
-    assert text.tokens(recalled.as_text(result)) <= 100
+    assert tokens(recalled.as_text(result)) <= 100
     assert len(result.memories) + result.more == 30
     assert len(claims(shop, "coupon", limit=3)) == 3
     assert len(claims(shop, tag="ODD")) == 15

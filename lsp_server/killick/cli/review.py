@@ -1,7 +1,6 @@
 """A walk through the memories that need a look, with the same offers as the editor makes."""
 
 from collections.abc import Iterator
-from textwrap import indent
 
 from killick.base.errors import KillickError
 from killick.base.progress import tracked
@@ -9,15 +8,13 @@ from killick.cli import worklist
 from killick.cli.keyboard import Keyboard
 from killick.cli.output import say
 from killick.cli.progress import progress_bar
-from killick.evidence.history.diffs import with_diffs
+from killick.evidence.cards.dealing import Seen, by_change, with_card
 from killick.evidence.verdicts import Verdict
-from killick.live import cards
 from killick.live.board import Board
 from killick.live.offers import Offer, offers_for
 from killick.live.project import LiveProject
 from killick.project import Project
-from killick.render import reports, text
-from killick.render.markup import Plain
+from killick.render import cards, reports, text
 from killick.results.upkeep import Stats
 
 KEYS = {
@@ -39,17 +36,17 @@ _SOURCE = "cli"
 class Review:
     def __init__(self, project: LiveProject, keyboard: Keyboard) -> None:
         self._project, self._keyboard = project, keyboard
-        self._board = Board(project)
+        self._board, self._seen = Board(project), Seen()
 
     def walk(self) -> None:
         agenda, project = self._agenda(), Project(self._project.root)
-        if not (agenda or project.worklist()):
+        if not (agenda or worklist.chores_of(project)):
             say("nothing to review")
         for number, memory_id in enumerate(agenda, start=1):
             if not self._settle(memory_id, f"── {number} of {len(agenda)}"):
                 break
         else:
-            worklist.walk_worklist(project, project.worklist(), self._keyboard, KEYS)
+            worklist.walk_worklist(project, self._keyboard, KEYS)
         self._board.store_changed()
         say(reports.totals(Stats.of(self._board.verdicts(), self._board.memory_set.problems)))
 
@@ -57,15 +54,13 @@ class Review:
         """Those that rest on other memories come last, since mending those may mend them."""
         memories = sorted(self._project.memory_set().active(), key=lambda each: each.age_order)
         with progress_bar("checking") as progress:
-            due = [
-                m for m in tracked(memories, progress) if _needs_a_look(self._board.verdict(m.id))
-            ]
-        due.sort(key=lambda memory: bool(memory.supports))
-        return [memory.id for memory in due]
+            verdicts = [self._board.verdict(each.id) for each in tracked(memories, progress)]
+        due = [each for each in verdicts if each and each.needs_a_look]
+        return [each.id for each in by_change(sorted(due, key=lambda v: bool(v.memory.supports)))]
 
     def _settle(self, memory_id: str, heading: str) -> bool:
         """Ask about one memory until it is dealt with. False when the user leaves."""
-        while (verdict := self._current(memory_id)) and _needs_a_look(verdict):
+        while (verdict := self._current(memory_id)) and verdict.needs_a_look:
             offers = self._offers(verdict)
             say("\n".join([heading, *self._case(verdict, offers), ""]))
             keys = [key for key in KEYS if key in offers or key in _ALWAYS]
@@ -97,15 +92,8 @@ class Review:
         return offers
 
     def _case(self, verdict: Verdict, offers: dict[str, Offer]) -> Iterator[str]:
-        yield text.entry(verdict, with_body=True)
-        changed = [each for each in verdict.anchors if each.reason]
-        unsaid = (e.reason for e in changed if not e.move and e.reason not in text.line(verdict))
-        yield from dict.fromkeys(f"  {text.one_line(reason)}" for reason in unsaid)
         board = self._board
-        yield from text.changes(with_diffs(board.view, board.history, verdict))
-        for each in () if verdict.changes else changed:
-            _, _, code = cards.code_card(board, each, Plain()).partition(Plain.paragraph_break)
-            yield from filter(None, [indent(code, "  ")])
+        yield cards.card(with_card(board.view, board.history, verdict, seen=self._seen))
         if "b" in offers:
             older = self._board.memory_set.find(str(offers["b"].arguments["id"]))
             yield text.one_line(f"note: it replaced {older.id}, which fits again: {older.claim}")
@@ -128,7 +116,3 @@ class Review:
         if claim in ("", text.one_line(verdict.claim)):
             raise KillickError(f"no new claim was given, so {verdict.id} stays as it is")
         return text.receipt(self._project.supersede(verdict.id, claim, source=_SOURCE))
-
-
-def _needs_a_look(verdict: Verdict | None) -> bool:
-    return verdict is not None and (verdict.is_doubted or verdict.state in ("stale", "moved"))

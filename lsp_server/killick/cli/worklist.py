@@ -19,9 +19,13 @@ KEYS = {
 }
 
 
-def walk_worklist(
-    project: Project, chores: list[Chore], keyboard: Keyboard, labels: dict[str, str]
-) -> None:
+def chores_of(project: Project) -> list[Chore]:
+    """Without the doubts, which the first half has been through."""
+    return [each for each in project.worklist() if each.kind != "doubt"]
+
+
+def walk_worklist(project: Project, keyboard: Keyboard, labels: dict[str, str]) -> None:
+    chores = chores_of(project)
     for number, chore in enumerate(chores, start=1):
         # An earlier move may have settled it.
         if number > 1 and chore not in project.worklist():

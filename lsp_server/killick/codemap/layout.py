@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from killick.base.tokens import tokens
 from killick.code.view import View
 from killick.codemap.catalog import Purpose, catalog, read
 from killick.codemap.outlines import Choice
 from killick.codemap.overview import build_files, central_files
 from killick.codemap.relevance import relevant_files, symbols_about
 from killick.codemap.topic import Topic
-from killick.render.text import one_line, tokens
+from killick.render.text import one_line
 from killick.userdata.cache import Cache
 
 _BUDGET_BY_SOURCE_FILES = {250: 600, 25: 300}

@@ -1,7 +1,9 @@
 """Answers about a whole store, or about a memory's place among the others."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import islice
 from operator import attrgetter
 
 from killick.base.errors import KillickError, NotFoundError
@@ -10,6 +12,7 @@ from killick.code.git.timeline import CommitFiles, fork_point
 from killick.engine import feedback
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
+from killick.evidence.cards.dealing import by_change
 from killick.evidence.history.baseline import Baseline
 from killick.evidence.history.long_stale import stale_since
 from killick.evidence.verdicts import Verdict
@@ -34,6 +37,17 @@ def report(snapshot: Snapshot, progress: Progress = None) -> Report:
     in_turn = tracked(sorted(memories, key=attrgetter("anchors")), progress)
     verdicts = {m.id: snapshot.appraise(m, snapshot.memories.similar_to(m)) for m in in_turn}
     return Report(tuple(verdicts[m.id] for m in memories), tuple(snapshot.memories.all.problems))
+
+
+def cards(
+    snapshot: Snapshot, references: Sequence[str], limit: int | None, progress: Progress
+) -> list[Verdict]:
+    """Those that rest on other memories come last, since settling those may settle them."""
+    named = [snapshot.appraise(snapshot.find(each)) for each in references]
+    due = named or [each for each in report(snapshot, progress).memories if each.needs_a_look]
+    due = by_change(sorted(due, key=lambda each: bool(each.memory.supports)))
+    dealt = list(islice(snapshot.cards(due), limit))
+    return [*dealt, *due[len(dealt) :]]
 
 
 def since(snapshot: Snapshot, reference: str) -> Baseline | None:

@@ -11,7 +11,7 @@ from killick.code.view import View
 from killick.engine.memories import Memories
 from killick.engine.workspace import Workspace
 from killick.evidence.advice import warnings_for
-from killick.evidence.history.diffs import with_diffs
+from killick.evidence.cards.dealing import BUDGET, Seen, by_change, with_card
 from killick.evidence.history.earlier_text import History
 from killick.evidence.judge import Judge, worse_of
 from killick.evidence.reach.fingerprints import fingerprint, unsealed_hashes
@@ -82,13 +82,19 @@ class Snapshot:
         similar = self.similar_to(memory) if similar is None else similar
         return appraised(verdict, self.judge, self.journal, similar)
 
-    def in_full(self, memory: Memory) -> Verdict:
-        """With diffs and warnings too."""
+    def in_full(self, memory: Memory, budget: int | None = BUDGET) -> Verdict:
+        """With warnings too, and a card if anything has changed."""
         verdict = self.appraise(memory)
-        if verdict.changes:
-            view = (self._unsaved_view if verdict.unsaved else None) or self.view
-            verdict = with_diffs(view, History(self.root), verdict)
+        if verdict.changes or verdict.contradiction:
+            (verdict,) = self.cards([verdict], budget)
         return replace(verdict, warnings=warnings_for(self.view, verdict))
+
+    def cards(self, verdicts: Iterable[Verdict], budget: int | None = BUDGET) -> Iterator[Verdict]:
+        """Each with its card. Those in doubt for the same change come together, and share it."""
+        history, seen = History(self.root), Seen()
+        for verdict in by_change(verdicts):
+            view = (self._unsaved_view if verdict.unsaved else None) or self.view
+            yield with_card(view, history, verdict, budget, seen)
 
     def similar_to(self, memory: Memory) -> Iterator[Memory]:
         return (other for each in self.every_store() for other in each.similar_to(memory))

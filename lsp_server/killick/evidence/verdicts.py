@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from killick.code.text import Span
+from killick.evidence.cards.card import Card
 from killick.memory.record import Memory, SealedBy
 
 State = Literal["ok", "moved", "stale", "unanchored"]
@@ -59,7 +60,7 @@ class Change:
     """A digest of its present code, which tells one edit from another."""
     place: Place | None = None
     diff: str | None = None
-    """Only `get`, `review` and hovers work this out."""
+    """Only a verdict with a card has it."""
     is_complete: bool = False
     """False when the earlier text cannot be had, and `diff` is the present text."""
 
@@ -175,6 +176,8 @@ class Verdict:
     changes: tuple[Change, ...] = ()
     """What differs from the seal, the likeliest cause first."""
     sealed_by: SealedBy | None = None
+    card: Card | None = None
+    """The code to settle it by. Only `get`, `review` and the like work this out."""
 
     @property
     def standing(self) -> Standing:
@@ -202,6 +205,16 @@ class Verdict:
     @property
     def is_doubted(self) -> bool:
         return self.edited or bool(self.contradiction)
+
+    @property
+    def needs_a_look(self) -> bool:
+        return self.memory.is_active and (self.is_doubted or self.state in ("stale", "moved"))
+
+    @property
+    def ways_out(self) -> tuple[str, ...]:
+        """What can settle it, short of overruling the code."""
+        may_hold = not (self.is_broken or self.contradiction)
+        return (*["reseal"] * may_hold, "supersede", "retract")
 
     @property
     def is_broken(self) -> bool:

@@ -1,17 +1,17 @@
 """What a hover shows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
-from killick.evidence.history.diffs import with_diffs
+from killick.evidence.cards.dealing import with_card
 from killick.evidence.privacy import quotable
-from killick.evidence.verdicts import Change, Evidence, Verdict
+from killick.evidence.verdicts import Evidence, Verdict
 from killick.live.board import Board
+from killick.render import cards as wording
 from killick.render import text
 from killick.render.markup import Plain
 
 _MOST_CARDS = 8
-_MOST_CODE_LINES, _MOST_DIFF_LINES = 20, 14
+_MOST_CODE_LINES, _BUDGET = 20, 400
 _LONGEST_BODY = 400
 
 
@@ -70,12 +70,8 @@ def _card(board: Board, verdict: Verdict, markup: Plain, uri: str, path: str) ->
     else:
         yield headline
         yield from [markup.text(f"Why: {why}")] if why else []
-    if change := _change_to_show(board, verdict, path):
-        yield from [markup.text(f"Changed: {text.change_name(change)}")] * (
-            len(verdict.changes) > 1
-        )
-        if change.is_complete:
-            yield markup.block(text.diff_lines(change, _MOST_DIFF_LINES), "diff")
+    if verdict.changes:
+        yield from wording.evidence(with_card(board.view, board.history, verdict, _BUDGET), markup)
     if remarks := text.standing(verdict):
         yield markup.text(f"Standing: {'; '.join(remarks)}")
     if verdict.suggestion:
@@ -85,13 +81,6 @@ def _card(board: Board, verdict: Verdict, markup: Plain, uri: str, path: str) ->
             f"Note: {memory.body[:_LONGEST_BODY]}{'…' * (len(memory.body) > _LONGEST_BODY)}"
         )
     yield f"Memory {markup.link(memory.id, uri)}, {markup.text(text.provenance(memory))}"
-
-
-def _change_to_show(board: Board, verdict: Verdict, path: str) -> Change | None:
-    """The nearest one, and one in the file at hand before any other."""
-    nearest = sorted(verdict.changes, key=lambda each: each.path != path)[:1]
-    found = with_diffs(board.view, board.history, replace(verdict, changes=tuple(nearest)))
-    return next(iter(found.changes), None)
 
 
 def _badge(verdict: Verdict) -> str:

@@ -29,6 +29,21 @@ configuration. Put the reason in the body, if the code or its history gives one.
 save a sharper claim with supersedes.
 5. Call verify, mend what it lists, and tell me what you saved and what you could not confirm."""
 
+_REVIEW = """\
+Settle the memories that killick has in doubt, with its tools.
+
+1. Call verify with cards=true. Each card has a claim, what changed since somebody last vouched \
+for it, and the code that bears on it now.
+2. Check each claim against the change, part by part. If a card is not enough, call get with \
+full=true, or open the code. Never reseal what you have not checked.
+3. Send your decisions in one call of consolidate, as revisions:
+   - still true: {"action": "reseal", "id": ID}
+   - no longer true: {"action": "supersede", "id": ID, "claim": WHAT IS TRUE NOW}. It keeps the \
+anchors that still hold; give "anchors" if the code has gone elsewhere.
+   - of no more use: {"action": "retract", "id": ID, "reason": WHY}
+4. Go on with the ids that are left, through verify with id and cards=true. Change no code. Then \
+tell me what you resealed, superseded and retracted, and what you could not decide."""
+
 
 class Prompt(NamedTuple):
     title: str
@@ -49,5 +64,11 @@ PROMPTS = {
         "Explore the code, and save the facts that a newcomer needs, each with its evidence.",
         {"focus": "A folder or a topic (default: the whole project)"},
         _onboard,
+    ),
+    "review": Prompt(
+        "Settle the doubts",
+        "Check each doubted memory against what changed, and reseal, supersede or retract it.",
+        {},
+        lambda _arguments: _REVIEW,
     ),
 }

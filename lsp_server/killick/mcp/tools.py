@@ -14,7 +14,7 @@ from killick.memory.record import (
     Voice,
 )
 from killick.project import Project
-from killick.render import recalled, reports, teamwork, text
+from killick.render import cards, recalled, reports, teamwork, text
 from killick.results.upkeep import Report
 from killick.trust.gate import CLASSES
 
@@ -34,6 +34,7 @@ INSTRUCTIONS = (
 )
 
 _MOST_CHORES = 30
+_MOST_CARDS, _DECK_TOKENS = 20, 6_000
 
 Arguments = Mapping[str, Any]
 
@@ -112,13 +113,14 @@ def _remember(project: Project, arguments: Arguments, client: str) -> Answer:
 
 def _get(project: Project, arguments: Arguments, _client: str) -> Answer:
     memory_id, subject, key = (arguments.get(name, "") for name in ("id", "subject", "key"))
+    is_full = arguments.get("full", False)
     if arguments.get("history"):
         result = project.history(memory_id or None, subject=subject, key=key)
         return Answer(teamwork.chronicle(result))
-    found = [project.get(memory_id)] if memory_id else project.lookup(subject, key)
+    found = [project.get(memory_id, full=is_full)] if memory_id else project.lookup(subject, key)
     if arguments.get("why"):
         return Answer("\n".join(teamwork.grounds(project.why(each.id)) for each in found))
-    return Answer("\n".join(map(text.details, found)))
+    return Answer("\n".join(cards.details(each, cards.BY_TOOL) for each in found))
 
 
 def _checkpoint(project: Project, arguments: Arguments, client: str) -> Answer:
@@ -126,15 +128,19 @@ def _checkpoint(project: Project, arguments: Arguments, client: str) -> Answer:
 
 
 def _verify(project: Project, arguments: Arguments, client: str) -> Answer:
-    memory_id, ttl = arguments.get("id") or None, arguments.get("ttl", "")
-    if memory_id is None:
-        if ttl:
-            raise KillickError("ttl needs the id of one memory")
-        report = project.reseal_moves() if arguments.get("reseal") else project.verify()
-    elif arguments.get("reseal"):
-        report = Report.of_reseal(project.reseal(memory_id, ttl=ttl, source=client))
+    named, ttl = arguments.get("id") or [], arguments.get("ttl", "")
+    ids = [named] if isinstance(named, str) else named
+    if arguments.get("cards") and not (ttl or arguments.get("reseal")):
+        found = project.cards(ids, limit=_MOST_CARDS)
+        return Answer(cards.deck(found, cards.BY_TOOL, _DECK_TOKENS) or "nothing needs a look")
+    if ids and arguments.get("reseal"):
+        report = project.reseal_many(ids, ttl=ttl, source=client)
+    elif ttl and not ids:
+        raise KillickError("ttl needs the id of a memory")
+    elif ttl:
+        report = Report(tuple(project.set_ttl(each, ttl) for each in ids))
     else:
-        report = Report((project.set_ttl(memory_id, ttl),)) if ttl else project.verify(memory_id)
+        report = project.reseal_moves() if arguments.get("reseal") else project.verify(ids)
     return Answer(reports.report(report))
 
 
@@ -229,11 +235,12 @@ TOOLS = {
         _remember,
     ),
     "get": Tool(
-        "Show one memory in full, by its id, or by subject and key.",
+        "Show one memory, by its id, or by subject and key. A doubted one comes with what changed.",
         {
             "id": _ID,
             "subject": _of("string"),
             "key": _of("string"),
+            "full": _of("boolean", "Show every change, however long"),
             "history": _of("boolean", "List its versions and writers"),
             "why": _of("boolean", "Add its supports, dependants and tensions"),
         },
@@ -241,13 +248,14 @@ TOOLS = {
         is_read_only=True,
     ),
     "verify": Tool(
-        "List stale, moved and edited memories with suggested rewordings, or check one.",
+        "List stale, moved and edited memories with suggested rewordings, or check some.",
         {
-            "id": _ID,
+            "id": {**_of("strings", "One id, or several"), "type": ["array", "string"]},
             "reseal": _of(
                 "boolean",
-                "With id: you read the code, and it is still true. Else: record moves",
+                "With id: you checked each, and it is still true. Else: record moves",
             ),
+            "cards": _of("boolean", "Show what changed, for those named or the next few"),
             "ttl": _TTL,
         },
         _verify,
@@ -277,7 +285,7 @@ TOOLS = {
         ("recall", "result"),
     ),
     "consolidate": Tool(
-        "List what memory needs: inbox, open questions, tensions, duplicates, gaps. Or revise.",
+        "List what memory needs: doubts, inbox, open questions, tensions, gaps. Or revise.",
         {
             "revisions": {
                 "type": "array",

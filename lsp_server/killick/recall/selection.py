@@ -6,6 +6,7 @@ from itertools import islice
 
 from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
+from killick.base.tokens import tokens
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
 from killick.render import text
@@ -105,7 +106,7 @@ def _within(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Ver
 
 
 def _cost(verdict: Verdict, full: bool) -> int:
-    return text.tokens(text.entry(verdict, full) + "\n")
+    return tokens(text.entry(verdict, full) + "\n")
 
 
 def _weight(verdict: Verdict) -> float:

@@ -6,9 +6,10 @@ from typing import Any
 
 from killick.base.errors import ConflictError, KillickError
 from killick.base.times import format_time
+from killick.evidence.cards.card import Card
 from killick.evidence.verdicts import Change, Evidence, Verdict
 from killick.memory.format import values
-from killick.render import text
+from killick.render import cards, text
 from killick.results.recall import Recall
 from killick.results.teamwork import Brief, Checkpoint, Chronicle, Grounds
 from killick.results.upkeep import Report, Sweep
@@ -75,6 +76,30 @@ def memory(verdict: Verdict) -> Payload:
         "changes": [change(each) for each in verdict.changes],
         "sealed_by": verdict.sealed_by
         and {**asdict(verdict.sealed_by), "at": _time(verdict.sealed_by.at)},
+        **({"card": _card(verdict, verdict.card)} if verdict.card else {}),
+    }
+
+
+def card(verdict: Verdict) -> Payload:
+    """A memory whose diffs hold only what its card has room for."""
+    sections = verdict.card.sections if verdict.card else ()
+    fitted = [
+        {**change(found), "diff": section.unified(section.shown | section.shared)}
+        for found, section in zip(verdict.changes, sections, strict=False)
+    ]
+    return {**memory(verdict), "changes": fitted}
+
+
+def _card(verdict: Verdict, found: Card) -> Payload:
+    return {
+        "text": cards.card(verdict),
+        "own_change": found.has_own_change,
+        "left_out": [
+            {"path": each.path, "symbol": each.symbol, "lines": each.left_out}
+            for each in found.sections
+            if each.left_out
+        ],
+        "ways_out": list(verdict.ways_out),
     }
 
 

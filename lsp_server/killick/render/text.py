@@ -11,7 +11,7 @@ from killick.memory.format import values
 from killick.memory.record import Memory, SealedBy
 
 _BRIEF = 120
-_MOST_CHANGES_NAMED, _MOST_DIFF_LINES = 2, 120
+_MOST_CHANGES_NAMED = 2
 # Control characters, and those that make text display in another order than it is read.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,12 +25,6 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
-
-
-def tokens(content: str) -> int:
-    """An estimate: four characters to the token in English, and one in Chinese."""
-    others = len(content) - len(content.encode("ascii", errors="ignore"))
-    return -(-(len(content) + 3 * others) // 4)
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
@@ -79,7 +73,7 @@ def line(verdict: Verdict) -> str:
         text += f" — {verdict.reason}"
     elif verdict.memory.is_active:
         notes = [verdict.contradiction] if verdict.contradiction else []
-        notes += _changed_elsewhere(verdict)
+        notes += _what_changed(verdict)
         notes += ["in an unsaved buffer; the lines are those on disk"] * verdict.unsaved
         text += f" — {'; '.join(notes)}" if notes else ""
     if remarks := standing(verdict):
@@ -87,10 +81,8 @@ def line(verdict: Verdict) -> str:
     return one_line(text)
 
 
-def _changed_elsewhere(verdict: Verdict) -> Iterator[str]:
-    """The pointers lead to the anchored code, so any other that has changed is named."""
-    anchored = {(each.path, symbol) for each in verdict.anchors for symbol in (each.symbol, None)}
-    if any((each.path, each.symbol) not in anchored for each in verdict.changes):
+def _what_changed(verdict: Verdict) -> Iterator[str]:
+    if verdict.changes:
         named = ", ".join(map(change_name, verdict.changes[:_MOST_CHANGES_NAMED]))
         rest = len(verdict.changes) - _MOST_CHANGES_NAMED
         yield f"changed: {named}" + (f" and {rest} more" if rest > 0 else "")
@@ -101,24 +93,6 @@ def change_name(change: Change) -> str:
     where = f"{change.path}:{change.place.span.start.line + 1}" if change.place else change.path
     fate = "" if change.fate == "edited" else f", {change.fate}"
     return f"{change.symbol} ({where}{fate})" if change.symbol else change.path
-
-
-def diff_lines(change: Change, most: int) -> list[str]:
-    """Without the header, since `change_name` says where it is."""
-    lines = (change.diff or "").split("\n")[2 if change.is_complete else 0 :] if change.diff else []
-    rest = len(lines) - most
-    return lines if rest <= 0 else [*lines[:most], f"… and {counted(rest, 'more line')}"]
-
-
-def changes(verdict: Verdict) -> Iterator[str]:
-    """Each with its diff, for as long as there is room. The bar sets code apart."""
-    room = _MOST_DIFF_LINES
-    for change in verdict.changes:
-        lines = diff_lines(change, min(room, _MOST_DIFF_LINES // 2)) if room > 0 else []
-        note = ", as it is now" if lines and not change.is_complete else ""
-        yield _indented(f"changed: {change_name(change)}{note}")
-        yield from (f"  | {printable(each)}".rstrip() for each in lines)
-        room -= len(lines)
 
 
 def standing(verdict: Verdict) -> list[str]:
@@ -206,13 +180,7 @@ def details(verdict: Verdict) -> str:
         f"{provenance(memory)}, confidence {verdict.standing.confidence:.2g}, in {memory.file}"
     ]
     return "\n".join(
-        [
-            line(verdict),
-            *_suggestion(verdict),
-            *map(_indented, facts),
-            *_body(verdict),
-            *changes(verdict),
-        ]
+        [line(verdict), *_suggestion(verdict), *map(_indented, facts), *_body(verdict)]
     )
 
 

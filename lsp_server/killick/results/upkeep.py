@@ -22,10 +22,6 @@ class Report:
     inherited: int = 0
     """Left out, for being broken or unreadable at that commit already."""
 
-    @classmethod
-    def of_reseal(cls, verdict: Verdict) -> Self:
-        return cls((verdict,), resealed=(verdict.id,))
-
     @property
     def is_sound(self) -> bool:
         """Nothing is unreadable, and nothing is stale but through age."""

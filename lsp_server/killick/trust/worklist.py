@@ -26,6 +26,7 @@ def chores(
     now: datetime,
 ) -> Iterator[Chore]:
     sound = {each.id: each for each in verdicts if each.state != "stale"}
+    yield from (_doubt(each) for each in verdicts if each.needs_a_look)
     for item in inbox:
         move = "a person accepts or dismisses it" if item.needs_person else "accept or dismiss"
         yield Chore("inbox", (item.id,), item.text, move)
@@ -45,6 +46,12 @@ def chores(
     yield from _weak(list(sound.values()), recalls, now)
     for gap in gaps(recalls):
         yield Chore("gap", (gap.id,), gap.query, "find the answer, and remember it")
+
+
+def _doubt(verdict: Verdict) -> Chore:
+    moves = ", ".join(verdict.ways_out[:-1])
+    move = f"read its card with get, then {moves} or {verdict.ways_out[-1]}"
+    return Chore("doubt", (verdict.id,), f"{verdict.claim} ({verdict.reason})", move)
 
 
 def _weak(

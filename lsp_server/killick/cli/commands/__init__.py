@@ -19,7 +19,7 @@ COMMANDS = {
     "lint": Command("upkeep", "check the paths and symbols that instruction files name"),
     "retract": Command("upkeep", "withdraw a memory"),
     "restore": Command("upkeep", "undo a retraction or a supersession"),
-    "review": Command("upkeep", "walk through what needs a look, one key each", False),
+    "review": Command("upkeep", "walk through what needs a look, one key each"),
     "lethe": Command("upkeep", "archive superseded and long-stale memories"),
     "promote": Command("upkeep", "make one of your own map memories the project's"),
     "stats": Command("upkeep", "count memories by state"),

@@ -1,10 +1,12 @@
 from argparse import ArgumentParser, Namespace
 
 from killick.cli.keyboard import open_keyboard
-from killick.cli.output import Exit
+from killick.cli.output import Exit, show
+from killick.cli.progress import progress_bar
 from killick.cli.review import KEYS, Review
 from killick.live.project import LiveProject
 from killick.project import Project
+from killick.render import payloads
 
 _HELP = """keys, each offered only where it applies:
   r  reseal: the claim is still true
@@ -18,7 +20,9 @@ _HELP = """keys, each offered only where it applies:
   n  skip it
   q  quit
 
-Keys may be piped in. The line after an s is the new claim; an empty one takes the suggestion."""
+Keys may be piped in. The line after an s is the new claim; an empty one takes the suggestion.
+
+With --json it asks nothing, and prints the cards. `killick consolidate -` takes the decisions."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,5 +30,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    Review(LiveProject(Project(options.dir).root), open_keyboard(KEYS)).walk()
+    project = Project(options.dir)
+    if options.json:
+        with progress_bar("checking") as progress:
+            cards = project.cards(progress=progress)
+        show(options, {"memories": [payloads.card(each) for each in cards]}, "")
+    else:
+        Review(LiveProject(project.root), open_keyboard(KEYS)).walk()
     return Exit.FINE

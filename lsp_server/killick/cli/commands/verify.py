@@ -13,11 +13,11 @@ from killick.results.upkeep import Report
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("id", nargs="?", metavar="ID", help="default: all")
+    add("ids", nargs="*", metavar="ID", help="default: all")
     add("--since", metavar="REF", help="only what has happened since HEAD parted from REF")
     add("--strict", action="store_true", help="also fail when a memory is edited or contradicted")
     add("--format", choices=ci.FORMATS, help="print for a CI system")
-    add("--reseal", action="store_true", help="vouch for ID; without one, record plain moves")
+    add("--reseal", action="store_true", help="vouch for each ID; without any, record plain moves")
     add("--force", action="store_true", help="reseal ID though the code says otherwise")
     add("--unsealed", action="store_true", help="also seal what has no seal")
     add("--ttl", default="", help="a new lifetime for ID, such as 30d, or never")
@@ -41,8 +41,8 @@ def run(options: Namespace) -> Exit:
 def _check_usage(options: Namespace) -> None:
     if (options.force or options.unsealed) and not options.reseal:
         options.usage_error("--force and --unsealed go with --reseal")
-    if (options.force or options.ttl) and options.id is None:
-        options.usage_error("--force and --ttl need the ID of one memory")
+    if (options.force or options.ttl) and not options.ids:
+        options.usage_error("--force and --ttl need the ID of a memory")
     if options.since is not None and (options.reseal or options.ttl):
         options.usage_error("--since only reads, so it goes with neither --reseal nor --ttl")
     if options.json and options.format:
@@ -52,17 +52,17 @@ def _check_usage(options: Namespace) -> None:
 def _read(project: Project, options: Namespace) -> Report:
     with progress_bar("checking") as progress:
         return project.verify(
-            options.id, since=options.since, strict=options.strict, progress=progress
+            options.ids, since=options.since, strict=options.strict, progress=progress
         )
 
 
 def _revised(project: Project, options: Namespace) -> Report:
-    if options.id is None:
+    if not options.ids:
         report = project.reseal_moves(unsealed=options.unsealed)
     elif options.reseal:
-        report = Report.of_reseal(
-            project.reseal(options.id, force=options.force, ttl=options.ttl, source="cli")
+        report = project.reseal_many(
+            options.ids, force=options.force, ttl=options.ttl, source="cli"
         )
     else:
-        report = Report((project.set_ttl(options.id, options.ttl),))
+        report = Report(tuple(project.set_ttl(each, options.ttl) for each in options.ids))
     return replace(report, strict=options.strict)

@@ -1,1 +1,1 @@
-"""Evidence as it was: diffs, earlier commits, and seals of an earlier scheme."""
+"""Evidence as it was: earlier text, earlier commits, and seals of an earlier scheme."""

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 
+from killick.base.tokens import tokens
 from killick.hosts.hook.events import Event
-from killick.render.text import tokens
 
 # Codex cuts context at about 2,500 tokens, and Claude Code at 10,000 characters.
 _MOST_TOKENS = 2_000

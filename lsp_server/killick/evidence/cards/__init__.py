@@ -1,0 +1,1 @@
+"""All that it takes to settle a doubt. `dealing.py` is the way in."""

@@ -1,0 +1,153 @@
+"""Making cards: the passages that tell most about a claim, for as long as there is room."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from killick.base.tokens import tokens
+from killick.code.view import View
+from killick.evidence.cards.card import Card, Row, Section
+from killick.evidence.cards.passages import Passage, passages_of
+from killick.evidence.cards.sections import Sections
+from killick.evidence.claims.claim import Claim
+from killick.evidence.history.earlier_text import History
+from killick.evidence.verdicts import Change, Verdict
+
+BUDGET = 1000
+"""Tokens for one card."""
+_PRESENT_SHARE = 0.2
+"""Of the budget, what unchanged code may take, or as much again as the changes take."""
+_CONTEXT = 2
+# What the wording adds, in tokens: to the card, to a declaration's name, and to a hunk.
+_FRAME, _HEADING, _HUNK = 90, 8, 4
+
+Seen = dict[tuple[str, Row], str]
+"""The changed lines that a reader has had, by file, each with the memory on whose card it was."""
+
+
+def cards_for(
+    view: View, history: History, verdicts: Iterable[Verdict], budget: int | None = BUDGET
+) -> list[Verdict]:
+    """Each with its `card`. Those in doubt for the same change come together, and share it."""
+    seen: Seen = {}
+    return [with_card(view, history, each, budget, seen) for each in by_change(verdicts)]
+
+
+def by_change(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    groups: dict[object, list[Verdict]] = {}
+    for each in verdicts:
+        first = each.changes[0] if each.changes else None
+        groups.setdefault((first.path, first.symbol) if first else each.id, []).append(each)
+    return [each for group in groups.values() for each in group]
+
+
+def with_card(
+    view: View,
+    history: History,
+    verdict: Verdict,
+    budget: int | None = BUDGET,
+    seen: Seen | None = None,
+) -> Verdict:
+    """Also gives each change its whole diff, and puts the likeliest cause first.
+
+    With no `budget`, no change is left out. What is in `seen` is not repeated.
+    """
+    code, seen = Sections(view, history, verdict), {} if seen is None else seen
+    # A card that is shown again is shown whole.
+    for key in [key for key, holder in seen.items() if holder == verdict.id]:
+        del seen[key]
+    changes = _distinct([(each, code.of_change(each)) for each in verdict.changes])
+    sections = [section for _, section in changes]
+    sections += code.present(sections)
+    passages = passages_of(Claim(verdict.claim), sections)
+    if verdict.state == "stale" and changes:  # The first change holds the pin that was lost.
+        passages = [
+            p._replace(score=p.score + 10 * (p.is_change and not p.section)) for p in passages
+        ]
+    fitted = _Fitting(sections, seen).fit(verdict, passages, budget)
+
+    def rank(number: int) -> tuple[bool, bool, float]:
+        is_changed = number < len(changes)
+        scores = (p.score for p in passages if p.section == number and p.is_change == is_changed)
+        return not is_changed, not (is_changed or sections[number].is_own), -max(scores, default=0)
+
+    order = sorted(range(len(sections)), key=rank)
+    kept = tuple(fitted[n] for n in order if n < len(changes) or fitted[n].shown)
+    return replace(
+        verdict,
+        changes=tuple(_with_diff(*changes[n]) for n in order if n < len(changes)),
+        card=Card(kept, any(map(code.is_own, verdict.changes))),
+    )
+
+
+class _Fitting:
+    def __init__(self, sections: Sequence[Section], seen: Seen) -> None:
+        self._sections, self._seen = sections, seen
+        self._shown: list[set[int]] = [set() for _ in sections]
+
+    def fit(
+        self, verdict: Verdict, passages: Sequence[Passage], budget: int | None
+    ) -> list[Section]:
+        """A change that is not shown is still named, so the names are paid for first."""
+        names = sum(tokens(each.name) + 2 for each in self._sections if each.changed_rows)
+        room = (budget or math.inf) - _FRAME - tokens(f"{verdict.claim} {verdict.reason}") - names
+        changes = sum(self._cost(each) for each in passages if each.is_change)
+        room_for_present = max((budget or BUDGET) * _PRESENT_SHARE, min(changes, room / 2))
+        worthwhile = (each for each in passages if each.score and not self._was_seen(each))
+        # A short passage is preferred, but not in proportion: the deciding one may be long.
+        for each in sorted(worthwhile, key=lambda p: -p.score / math.sqrt(20 + self._cost(p))):
+            cost, is_first = self._cost(each), each.is_change and not any(self._shown)
+            if is_first or (cost <= room and (each.is_change or cost <= room_for_present)):
+                self._shown[each.section] |= each.rows
+                room -= cost
+                room_for_present -= cost * (not each.is_change)
+        return [self._finished(number, verdict.id) for number in range(len(self._sections))]
+
+    def _cost(self, passage: Passage) -> int:
+        section, shown = self._sections[passage.section], self._shown[passage.section]
+        added = passage.rows - shown
+        heading = 0 if shown else _HEADING + tokens(section.path + section.name + section.successor)
+        hunks = _count_runs(shown | added) - _count_runs(shown)
+        return heading + hunks * _HUNK + tokens("".join(f"  | {section.rows[n]}\n" for n in added))
+
+    def _was_seen(self, passage: Passage) -> bool:
+        section = self._sections[passage.section]
+        changed = [section.rows[n] for n in passage.rows if section.rows[n].is_change]
+        return bool(changed) and all((section.path, row) in self._seen for row in changed)
+
+    def _finished(self, number: int, memory_id: str) -> Section:
+        section, shown = self._sections[number], self._shown[number]
+        keys = {index: (section.path, section.rows[index]) for index in section.changed_rows}
+        shared = {
+            n: self._seen[key] for n, key in keys.items() if n not in shown and key in self._seen
+        }
+        self._seen.update(
+            {keys[n]: memory_id for n in shown & keys.keys() if keys[n] not in self._seen}
+        )
+        holders = ", ".join(dict.fromkeys(shared.values()))
+        return replace(
+            section, shown=frozenset(shown), shared=frozenset(shared), shared_with=holders
+        )
+
+
+def _count_runs(indexes: set[int]) -> int:
+    return sum(index - 1 not in indexes for index in indexes)
+
+
+def _distinct(changes: Sequence[tuple[Change, Section]]) -> list[tuple[Change, Section]]:
+    """A field that a constructor sets changes with that constructor, and one diff will do."""
+    kept, covered = [], set[tuple[str, str, int]]()
+    for change, section in changes:
+        rows = (section.rows[index] for index in section.changed_rows)
+        lines = {(section.path, row.sign, row.old if row.sign == "-" else row.new) for row in rows}
+        if not lines or not lines <= covered:
+            kept.append((change, section))
+        covered |= lines
+    return kept
+
+
+def _with_diff(change: Change, section: Section) -> Change:
+    every, changed = range(len(section.rows)), section.changed_rows
+    near = {n for index in changed for n in every[max(index - _CONTEXT, 0) : index + _CONTEXT + 1]}
+    is_complete = bool(section.rows) and section.fate != "present"
+    return replace(change, diff=section.unified(near or every), is_complete=is_complete)

@@ -1,0 +1,148 @@
+"""The code that a card may quote: what changed, what took the place of what went, and what is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.names import fold, path_of, split_address
+from killick.code.resolving.names import symbol_at
+from killick.code.source import Source
+from killick.code.view import View
+from killick.evidence import privacy
+from killick.evidence.cards.alignment import as_it_is, diff, plain_diff
+from killick.evidence.cards.card import Fate, Section
+from killick.evidence.cards.lines import Line, lines_at, lines_of
+from killick.evidence.claims.claim import Claim
+from killick.evidence.history.earlier_text import History
+from killick.evidence.reach.fingerprints import DECLARATION, IMPORT, leaf_of
+from killick.evidence.reach.walk import Walk
+from killick.evidence.verdicts import Change, Evidence, Verdict
+
+_LEAST_LIKENESS = 0.5
+_LINES_AROUND_A_MATCH = 2
+
+
+class Sections:
+    def __init__(self, view: View, history: History, verdict: Verdict) -> None:
+        self._view, self._history, self._verdict = view, history, verdict
+        self._claim = Claim(verdict.claim)
+        self._anchored = [each for each in verdict.anchors if each.path]
+
+    def of_change(self, change: Change) -> Section:
+        view, line = self._view, change.place.span.start.line + 1 if change.place else None
+        section = Section(change.path, change.symbol, line, change.fate, is_own=self.is_own(change))
+        if any(privacy.is_private(view, path_of(p)) for p in (change.path, change.was) if p):
+            return section
+        by = self._verdict.sealed_by
+        earlier = self._history.as_sealed(view, change, by.at if by else None)
+        now = self._lines(change.now, change.sort) if change.now else []
+        if earlier is None and change.fate != "new":
+            rows = tuple(as_it_is(now if change.symbol else ()))
+            return replace(section, rows=rows, fate="present" if rows else change.fate)
+        before = lines_of(view, earlier, change.sort, change.was) if change.was else []
+        if earlier and change.fate == "gone" and (heir := self._successor(change, before, earlier)):
+            now, section = self._lines(heir), replace(section, successor=heir)
+        return self._compared(section, before, now)
+
+    def present(self, changed: Sequence[Section]) -> Iterator[Section]:
+        """The anchored code where it has not changed, and all else that it uses now."""
+        taken = {(each.path, each.symbol) for each in changed}
+        taken |= {_place(each.successor) for each in changed if each.successor}
+        for evidence in self._anchored:
+            if {(evidence.path, evidence.symbol), (evidence.path, None)}.isdisjoint(taken):
+                taken.add((evidence.path or "", evidence.symbol))
+                yield from self._as_anchored(evidence)
+        for address in (each for each in self._used if _place(each) not in taken):
+            is_new = bool(self._sealed) and address.removesuffix(WITH_FIELDS) not in self._sealed
+            yield from _section(
+                *_place(address), "new" if is_new else "unchanged", self._lines(address)
+            )
+
+    def is_own(self, change: Change) -> bool:
+        return any(
+            each.path == change.path
+            and (
+                not (each.symbol and change.symbol)
+                or f"{change.symbol}.".startswith(f"{each.symbol}.")
+            )
+            and change.sort != IMPORT
+            for each in self._anchored
+        )
+
+    def _compared(self, section: Section, before: list[Line], now: list[Line]) -> Section:
+        heeded = {part for each in self._claim.names if each.is_code for part in each.parts}
+        # A seal notices a type that its claim is about, and a secret, whose mask hides the change.
+        unmasked = [each for each in before if privacy.MASK not in each.text]
+        for rows in (diff(before, now, heeded), plain_diff(before, now), plain_diff(unmasked, now)):
+            if any(row.is_change for row in rows):
+                return replace(section, rows=tuple(rows))
+        # If no line differs, a name in them now means something else, so all are shown.
+        fate: Fate = "present" if now and not section.successor else section.fate
+        return replace(section, rows=tuple(as_it_is(now)), fate=fate)
+
+    def _as_anchored(self, evidence: Evidence) -> Iterator[Section]:
+        source, span = self._view.source(evidence.path or ""), evidence.span
+        if source is None or span is None:
+            return
+        lines = self._lines(f"{source.path}::{evidence.symbol}") if evidence.symbol else []
+        if not lines:
+            around = _LINES_AROUND_A_MATCH * (evidence.symbol is None)
+            last = min(span.end.line + around, source.text.line_count - 1)
+            numbers = range(max(span.start.line - around, 0), last + 1)
+            lines = lines_at(self._view, source, numbers, is_code=False)
+        for each in _section(source.path, evidence.symbol, "unchanged", lines):
+            yield replace(each, is_own=True, line=span.start.line + 1)
+
+    def _successor(self, change: Change, before: Sequence[Line], earlier: Source) -> str | None:
+        """The newcomer that is most like it, in the reach or in its file."""
+        if change.sort == IMPORT or not change.symbol:
+            return None
+        file = self._view.source(change.path)
+        beside = (
+            (s.address for n, s in file.symbols.items() if n not in earlier.symbols) if file else ()
+        )
+        used = (each for each in self._used if each.removesuffix(WITH_FIELDS) not in self._sealed)
+        old_words = _vocabulary(before)
+
+        def likeness(address: str) -> float:
+            words = _vocabulary(self._lines(address))
+            is_namesake = fold(leaf_of(address)) == fold(leaf_of(change.was))
+            return len(words & old_words) / (len(words | old_words) or 1) + is_namesake / 2
+
+        score, best = max(((likeness(a), a) for a in {*used, *beside}), default=(0, ""))
+        return best if score >= _LEAST_LIKENESS else None
+
+    def _lines(self, address: str, sort: str = DECLARATION) -> list[Line]:
+        return self._view.once(_present_lines, sort, address)
+
+    @cached_property
+    def _used(self) -> list[str]:
+        """The reach as it is now, nearest first."""
+        named = (f"{each.path}::{each.symbol}" for each in self._anchored if each.symbol)
+        symbols = filter(None, (symbol_at(self._view, address) for address in named))
+        return list(dict.fromkeys(a for each in symbols for a in Walk(self._view, each).hops))
+
+    @cached_property
+    def _sealed(self) -> set[str]:
+        seals = map(self._verdict.memory.seal_of, self._verdict.memory.anchors)
+        reaches = (each.reach for each in seals if each and each.reach)
+        return {d.address.removesuffix(WITH_FIELDS) for each in reaches for d in each.dependencies}
+
+
+def _present_lines(view: View, sort: str, address: str) -> list[Line]:
+    return lines_of(view, view.source(path_of(address)), sort, address)
+
+
+def _section(path: str, name: str | None, fate: Fate, lines: Sequence[Line]) -> Iterator[Section]:
+    if rows := as_it_is(lines):
+        yield Section(path, name, rows[0].new, fate, tuple(rows))
+
+
+def _place(address: str) -> tuple[str, str]:
+    return split_address(address.removesuffix(WITH_FIELDS))
+
+
+def _vocabulary(lines: Sequence[Line]) -> set[str]:
+    return {word for each in lines if not each.is_remark for word in re.findall(r"\w+", each.text)}

@@ -1,0 +1,111 @@
+"""The one wording of a card, for terminals, agents, editors and pull requests."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from killick.base.tokens import tokens
+from killick.code.names import split_address
+from killick.evidence.cards.card import Section
+from killick.evidence.verdicts import Verdict
+from killick.render import text
+from killick.render.markup import Plain
+
+CHECK = (
+    "Check each claim against what changed, and open the code if its card is not enough. "
+    "Never reseal unread."
+)
+BY_TOOL = (
+    "Still true: verify(id=[IDS], reseal=true). No longer true: "
+    "remember(supersedes=[ID], claim=WHAT IS TRUE NOW), which keeps the anchors. "
+    "Of no more use: retract(id=ID)."
+)
+BY_COMMAND = (
+    "Still true: killick verify ID... --reseal. No longer true: "
+    "killick remember --supersedes ID 'what is true now'. Of no more use: killick retract ID."
+)
+_MOST_IDS = 30
+_LABELS = {"edited": "changed", "present": "changed", "new": "newly used"}
+
+
+class _Quoting(Plain):
+    def block(self, lines: list[str], language: str) -> str:
+        """The bar keeps code from passing for lines of killick's own."""
+        return "\n".join(f"| {text.printable(line)}".rstrip() for line in lines)
+
+
+def card(verdict: Verdict) -> str:
+    """As plain text: the memory's line, with its evidence below."""
+    return "\n".join([text.entry(verdict, with_body=True), *_indented(verdict)])
+
+
+def deck(verdicts: Sequence[Verdict], ways_out: str, room: int) -> str:
+    """As many cards as fit into `room` tokens, and the ids of the others."""
+    advice, shown = f"{CHECK} {ways_out}", list[str]()
+    for each in takewhile(lambda verdict: verdict.card, verdicts):
+        if shown and tokens("\n\n".join([*shown, card(each), advice])) > room:
+            break
+        shown.append(card(each))
+    if rest := [each.id for each in verdicts[len(shown) :]]:
+        more = f" and {len(rest) - _MOST_IDS} more" if len(rest) > _MOST_IDS else ""
+        shown.append(
+            f"These need a look too, and `get` has their cards: {', '.join(rest[:_MOST_IDS])}{more}"
+        )
+    return "\n\n".join([*shown, advice]) if shown else ""
+
+
+def details(verdict: Verdict, ways_out: str) -> str:
+    """What `get` shows: all about a memory, and its card if it has one."""
+    advice = [f"  {ways_out}"] if verdict.card and verdict.memory.is_active else []
+    return "\n".join([text.details(verdict), *_indented(verdict), *advice])
+
+
+def _indented(verdict: Verdict) -> Iterator[str]:
+    return (f"  {line}" for part in evidence(verdict, _Quoting()) for line in part.split("\n"))
+
+
+def evidence(verdict: Verdict, markup: Plain) -> Iterator[str]:
+    """The paragraphs that go below the claim."""
+    if (found := verdict.card) is None:
+        return
+    if verdict.changes and not found.has_own_change:
+        yield markup.text("Its own code is unchanged; code that it uses is not.")
+    for section in (
+        each for each in found.sections if each.shown or not each.left_out or each.shared
+    ):
+        yield markup.text(_heading(section))
+        if section.shown:
+            yield markup.block(list(_lines(section)), "diff")
+    if left_out := [each for each in found.sections if each.left_out]:
+        names = ", ".join(_left_out(left_out))
+        yield markup.text(f"Changed lines not shown: {names}. `get {verdict.id} --full` has all.")
+
+
+def _heading(section: Section) -> str:
+    label = _LABELS.get(section.fate, section.fate) + " itself" * (
+        section.is_own and section.fate in ("edited", "present") and bool(section.symbol)
+    )
+    where = f"{section.path}:{section.line}" if section.line else section.path
+    notes = [f"{label}: {section.symbol} ({where})" if section.symbol else f"{label}: {where}"]
+    if section.successor:
+        path, name = split_address(section.successor.removesuffix("{}"))
+        notes.append(f"its likely successor is {name} ({path})")
+    notes += ["as it is now, since its earlier text is not to be had"] * (section.fate == "present")
+    if section.shared:
+        notes.append(
+            f"{'more of its' if section.shown else 'its'} diff is with {section.shared_with}"
+        )
+    return "; ".join(notes)
+
+
+def _lines(section: Section) -> Iterator[str]:
+    """Lines that were passed over are marked by the number of the next one."""
+    for number, hunk in enumerate(section.hunks(section.shown)):
+        if number or 0 not in section.shown:
+            yield f"@@ {hunk[0].new}"
+        yield from map(str, hunk)
+    if len(section.rows) - 1 not in section.shown:
+        yield "@@"
+
+
+def _left_out(sections: Iterable[Section]) -> Iterator[str]:
+    return (f"{each.name} {each.left_out}" for each in sections)
