@@ -48,7 +48,7 @@ def test_a_file_or_symbol_brings_its_memories_once(cap, hook, tool, arguments):
 
 
 def test_an_edit_is_told_once_what_it_broke(shop, cap, hook):
-    assert hook("PostToolUse", **edit(shop, ", 2)", ", 3)")) == []
+    assert hook("PostToolUse", **edit(shop, "positive", "above zero")) == []
     breaking = edit(shop, "discount, 30", "discount, 50")
     assert hook("PostToolUse", **breaking) == [
         f"this edit broke {cap.id}: was 30, now 50; supersede or retract it; "

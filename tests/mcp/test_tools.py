@@ -73,7 +73,10 @@ def test_serve_answers_through_the_editor_while_it_lives(
     editor.replace(CART, ", 2)", ", 3)")
     editor.expect(CART, "edited")
     on_disk = f"{CLAIM} ({CART}:15-19)"
-    assert f"[edited] {on_disk} — in an unsaved buffer" in agent.call("recall", query="total")
+    assert (
+        f"[edited] {on_disk} — changed: Cart.total (shop/cart.py:17); in an unsaved buffer"
+        in agent.call("recall", query="total")
+    )
 
     editor.process.kill()
     editor.process.wait()

@@ -7,10 +7,14 @@ from killick.hosts.hook.handler import handle
 from killick.hosts.hook.request import request_for
 
 
-def context_for(event, root=None, **options):
+def output_for(event, root=None, **options):
     request = request_for(event, root)._replace(**options)
-    output = handle(Project(request.root), request, seconds=None).output
-    return output if request.is_rehearsal else context_in(output)
+    return handle(Project(request.root), request, seconds=None).output
+
+
+def context_for(event, root=None, **options):
+    output = output_for(event, root, **options)
+    return output if options.get("is_rehearsal") else context_in(output)
 
 
 def context_in(output):

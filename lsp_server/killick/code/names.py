@@ -60,7 +60,7 @@ def last_part(dotted: str) -> str:
     return dotted.rpartition(".")[2]
 
 
-def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
     """How many items two sequences begin with in common."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((i for i, (a, b) in pairs if a != b), min(len(one), len(other)))

@@ -8,18 +8,16 @@ from functools import partial
 from killick.base import deadline
 from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
-from killick.code.source import Source
-from killick.code.text import Text
+from killick.code.shell import read_command_line
 from killick.codemap import automatic_budget, build_map
-from killick.engine import checkpoints, feedback, nudges, recalling, saving
+from killick.engine import checkpoints, feedback, nudges, recalling, saving, settling
+from killick.engine.authorship import Authorship
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
-from killick.evidence.examination import has_own_change
-from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
 from killick.memory.record import Memory
-from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in, reach_key
+from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in
 from killick.recall.memory_index import Scores
 from killick.recall.ranking import is_chatter
 from killick.recall.selection import RecallOptions, news_of
@@ -30,12 +28,10 @@ from killick.trust.rules import fired
 from killick.userdata import activity
 from killick.userdata.inbox import Inbox
 from killick.userdata.recall_log import RecallLog
-from killick.userdata.sessions import Session, Task
+from killick.userdata.sessions import UNNAMED, Session, Task
 
 DEFAULT_BUDGET = 400
-_MOST_BREAKS = 6
 _MOST_FILES = 12
-_SECONDS_FOR_CHANGED = 2.5
 _MAP_TAG = "map"
 
 
@@ -50,6 +46,8 @@ class Conversation:
         self._name = session and session + agent
         self._session = Session(self.root, self._name, is_rehearsal)
         self._task = Task(None if is_rehearsal else Session(self.root, session).folder)
+        folder = None if is_rehearsal else Session(self.root, session or UNNAMED).folder
+        self._authorship = Authorship(snapshot, folder) if folder else None
 
     def is_repeat(self, event: str) -> bool:
         return self._session.is_repeat(event)
@@ -72,6 +70,8 @@ class Conversation:
         return [text.locked_rule(each, is_brief=True) for each in verdicts]
 
     def note_prompt(self, prompt: str) -> None:
+        if self._authorship and self._name:
+            self._authorship.before_turn()
         if not is_chatter(prompt):
             self._task.begin(activity.shortened(prompt))
         if self._session.is_rehearsal or not Inbox(self.root).is_capturing:
@@ -119,9 +119,6 @@ class Conversation:
         again = again if not (hard and call) or self._session.tell(f"the call {call}") else []
         find = partial(self._index.with_keys, keys)
         lines = self._recall(find, command, budget, about=" ".join(paths))
-        # What is broken before an edit must not be laid at its door.
-        for verdict in self._broken_in(paths):
-            self._session.tell(_break_of(verdict))
         return again + lines
 
     def text_of(self, path: str) -> str:
@@ -130,24 +127,37 @@ class Conversation:
     def note_changes(self, paths: Collection[str]) -> None:
         self._task.add_files(paths)
 
-    def note_work(self, paths: Collection[str], can_answer: bool) -> list[str]:
-        self._task.add_work(paths, self._snapshot.now.timestamp())
-        if not can_answer:
-            return []
-        return nudges.for_work(self._index.last_saved(), self._task, self._session)
+    def before_tool(self, call: str, paths: Collection[str], is_command: bool) -> None:
+        """`paths` are those that an editing tool names."""
+        if self._authorship and is_command:
+            self._authorship.before_command(call)
+        elif self._authorship:
+            self._authorship.before_edit(call, paths)
 
-    def for_edit(self, paths: Collection[str], before: Mapping[str, str]) -> list[str]:
-        """What an edit broke. `before` has the earlier text of the files, where that is known."""
-        broken, snapshot = self._broken_in(paths), self._snapshot
-        if broken and before:
-            sources = {path: Source(path, Text.of(content)) for path, content in before.items()}
-            earlier = Judge(snapshot.view_with(sources), snapshot.memories.find, snapshot.now)
-            with suppress(OutOfTimeError):
-                broken = [v for v in broken if earlier.verdict(v.memory).reason != v.reason]
-        news = [each for each in broken if self._session.tell(_break_of(each))]
-        lines = [text.breakage(each) for each in news[:_MOST_BREAKS]]
-        more = len(news) - _MOST_BREAKS
-        return lines + [f"and {more} more; verify lists them"] * (more > 0)
+    def after_edit(self, call: str, paths: Collection[str], undone: Mapping[str, str]) -> None:
+        self._task.add_files(paths)
+        self._task.add_work(paths, self._snapshot.now.timestamp())
+        if self._authorship:
+            self._authorship.after_edit(call, paths, undone)
+
+    def after_command(self, call: str, command: str) -> list[str]:
+        """Returns the files that it changed."""
+        if self._authorship is None:
+            return []
+        return self._authorship.after_command(call, read_command_line(command))
+
+    def for_edit(self, paths: Collection[str]) -> list[str]:
+        """What the edits of these files have broken, or put in doubt."""
+        if not (self._authorship and paths):
+            return []
+        lines = settling.after_edit(self._snapshot, self._authorship, self._session, paths)
+        return lines + nudges.for_work(self._index.last_saved(), self._task, self._session)
+
+    def open_doubts(self) -> list[str]:
+        """The cards of those that it caused. Each is given once."""
+        if self._authorship is None:
+            return []
+        return settling.at_stop(self._snapshot, self._authorship, self._session).splitlines()
 
     def finish(self, source: str) -> None:
         """Keep which files the task changed, as a map memory of the user's own."""
@@ -160,24 +170,6 @@ class Conversation:
     def _rules(self, rules: Iterable[Memory]) -> list[Verdict]:
         with deadline.within(None):
             return list(map(self._snapshot.verdict, rules))
-
-    def _broken_in(self, paths: Collection[str]) -> list[Verdict]:
-        """By the disk, which is what the agent edits."""
-        index, judge, verdicts = self._index, self._snapshot.judge, []
-        direct = index.with_keys(map(evidence_key, paths))
-        scores = direct | index.with_keys(map(reach_key, paths))
-        # A changed declaration gets more time, since an agent that is not told builds on it.
-        with suppress(OutOfTimeError), deadline.within(_SECONDS_FOR_CHANGED):
-            for memory, _ in index.read(direct, with_own=False):
-                if has_own_change(judge.view, memory):
-                    deadline.check()
-                    verdicts.append(judge.verdict(memory))
-        done = {each.id for each in verdicts}
-        with suppress(OutOfTimeError):
-            for memory, _ in index.read(scores, with_own=False):
-                deadline.check()
-                verdicts += [] if memory.id in done else [judge.verdict(memory)]
-        return [each for each in verdicts if each.is_broken and each.reason_code != "unparsed"]
 
     def _recall(
         self,
@@ -204,10 +196,6 @@ class Conversation:
         budget = budget or automatic_budget(view)
         found = build_map(view, prompt, budget, cache).text if budget else ""
         return ["Code map:", *found.splitlines()] if found else []
-
-
-def _break_of(verdict: Verdict) -> str:
-    return f"{verdict.id} is broken: {verdict.reason}"
 
 
 def _save_map(transaction: Transaction, prompt: str, paths: Sequence[str], source: str) -> Memory:

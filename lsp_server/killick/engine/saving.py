@@ -86,7 +86,7 @@ def remember(transaction: Transaction, note: Note, pins: KeptPins = "all") -> Sa
 
     guards.refuse_unsound_support(memory)
     for old in predecessors:
-        cited = [each for each in memory.anchors if not memory.is_implied(each)]
+        cited = [each for each in memory.anchors if note.anchors and not memory.is_implied(each)]
         proposal = {"action": "remember", **asdict(note)}
         guards.refuse_to_retire(old, cited, f"replace {old.id} by: {note.claim}", proposal)
         # A batch goes on after a refusal, so none may come once the successor is staged.

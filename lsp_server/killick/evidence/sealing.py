@@ -44,9 +44,15 @@ def seal_new(judge: Judge, memory: Memory, predecessors: Sequence[Verdict] = ())
     """Refuses an anchor that does not hold."""
     bare = replace(memory, seals=(), inline_seal=None)
     given = [_vetted(judge, evidence) for evidence in judge.evidence(bare)]
+    # Whoever rewords a claim because its code has changed has looked at that code.
+    doubted = [] if given else [old for old in predecessors if old.is_doubted or old.is_broken]
+    is_anchored = bool(given)
+    given += (each for old in doubted for each in surviving_anchors(old, implied=False))
     # Without anchors of its own, a claim is most likely about the same code as the one it replaces.
     inherited = (
-        [] if given else [a for old in predecessors for a in surviving_anchors(old, implied=True)]
+        []
+        if is_anchored
+        else [a for old in predecessors for a in surviving_anchors(old, implied=True)]
     )
     implied = [*inherited, *judge.view.once(_implied, memory.claim, tuple(given))]
     mended = {spec: count for old in predecessors for spec, count in _repair_counts(old).items()}

@@ -132,7 +132,10 @@ def _verify(project: Project, arguments: Arguments, client: str) -> Answer:
     ids = [named] if isinstance(named, str) else named
     if arguments.get("cards") and not (ttl or arguments.get("reseal")):
         found = project.cards(ids, limit=_MOST_CARDS)
-        return Answer(cards.deck(found, cards.BY_TOOL, _DECK_TOKENS) or "nothing needs a look")
+        deck = cards.deck(found, _DECK_TOKENS)
+        return Answer(
+            f"{deck}\n\n{cards.CHECK} {cards.BY_TOOL}" if deck else "nothing needs a look"
+        )
     if ids and arguments.get("reseal"):
         report = project.reseal_many(ids, ttl=ttl, source=client)
     elif ttl and not ids:

@@ -11,6 +11,7 @@ from killick.recall.conflict_keys import conflict_keys_of
 
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
 SUPPORTED = "rests on others"
+REACH = "reach "
 NAME = "name "
 """Opens the key of every name that a memory gives to a subject."""
 
@@ -43,7 +44,7 @@ def evidence_key(path: str) -> str:
 
 def reach_key(path: str) -> str:
     """A file in which an edit could change its verdict."""
-    return f"reach {path}"
+    return REACH + path
 
 
 def heir_key(memory_id: str) -> str:

@@ -7,7 +7,7 @@ from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.recall import semantic
 from killick.recall.database import IndexDatabase, Listing
-from killick.recall.keys import NAME, heir_key, tag_key
+from killick.recall.keys import NAME, REACH, heir_key, tag_key
 from killick.recall.ranking import rank
 from killick.userdata.build import cache_file
 
@@ -59,6 +59,11 @@ class MemoryIndex:
         """Of subjects and their aliases, folded."""
         keys = self.database.consult(lambda: self.database.keys_from(NAME))
         return [key.removeprefix(NAME) for key in keys]
+
+    def reached_files(self) -> set[str]:
+        """All in which an edit could change a verdict."""
+        keys = self.database.consult(lambda: self.database.keys_from(REACH))
+        return {key.removeprefix(REACH) for key in keys}
 
     def unreadable(self) -> int:
         return self.database.consult(self.database.unreadable)

@@ -1,6 +1,6 @@
 """The one wording of a card, for terminals, agents, editors and pull requests."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from killick.base.tokens import tokens
@@ -11,11 +11,11 @@ from killick.render import text
 from killick.render.markup import Plain
 
 CHECK = (
-    "Check each claim against what changed, and open the code if its card is not enough. "
-    "Never reseal unread."
+    "Check each claim against what changed. If its card is not enough, open the code; "
+    "never reseal what you have not checked."
 )
 BY_TOOL = (
-    "Still true: verify(id=[IDS], reseal=true). No longer true: "
+    "Still true: verify(id=[IDS], reseal=true), once for all. No longer true: "
     "remember(supersedes=[ID], claim=WHAT IS TRUE NOW), which keeps the anchors. "
     "Of no more use: retract(id=ID)."
 )
@@ -38,11 +38,11 @@ def card(verdict: Verdict) -> str:
     return "\n".join([text.entry(verdict, with_body=True), *_indented(verdict)])
 
 
-def deck(verdicts: Sequence[Verdict], ways_out: str, room: int) -> str:
+def deck(verdicts: Sequence[Verdict], room: int) -> str:
     """As many cards as fit into `room` tokens, and the ids of the others."""
-    advice, shown = f"{CHECK} {ways_out}", list[str]()
+    shown = list[str]()
     for each in takewhile(lambda verdict: verdict.card, verdicts):
-        if shown and tokens("\n\n".join([*shown, card(each), advice])) > room:
+        if shown and tokens("\n\n".join([*shown, card(each)])) > room:
             break
         shown.append(card(each))
     if rest := [each.id for each in verdicts[len(shown) :]]:
@@ -50,7 +50,7 @@ def deck(verdicts: Sequence[Verdict], ways_out: str, room: int) -> str:
         shown.append(
             f"These need a look too, and `get` has their cards: {', '.join(rest[:_MOST_IDS])}{more}"
         )
-    return "\n\n".join([*shown, advice]) if shown else ""
+    return "\n\n".join(shown)
 
 
 def details(verdict: Verdict, ways_out: str) -> str:
@@ -76,8 +76,8 @@ def evidence(verdict: Verdict, markup: Plain) -> Iterator[str]:
         if section.shown:
             yield markup.block(list(_lines(section)), "diff")
     if left_out := [each for each in found.sections if each.left_out]:
-        names = ", ".join(_left_out(left_out))
-        yield markup.text(f"Changed lines not shown: {names}. `get {verdict.id} --full` has all.")
+        names = ", ".join(f"{'more of ' * bool(each.shown)}{each.name}" for each in left_out)
+        yield markup.text(f"Changes not shown: {names}. `get {verdict.id} --full` has them.")
 
 
 def _heading(section: Section) -> str:
@@ -88,12 +88,13 @@ def _heading(section: Section) -> str:
     notes = [f"{label}: {section.symbol} ({where})" if section.symbol else f"{label}: {where}"]
     if section.successor:
         path, name = split_address(section.successor.removesuffix("{}"))
-        notes.append(f"its likely successor is {name} ({path})")
+        is_same = section.rows and not section.changed_rows
+        notes.append(
+            f"its likely successor is {name} ({path})" + ", which reads the same" * bool(is_same)
+        )
     notes += ["as it is now, since its earlier text is not to be had"] * (section.fate == "present")
     if section.shared:
-        notes.append(
-            f"{'more of its' if section.shown else 'its'} diff is with {section.shared_with}"
-        )
+        notes.append(f"{'the rest is ' * bool(section.shown)}as shown for {section.shared_with}")
     return "; ".join(notes)
 
 
@@ -105,7 +106,3 @@ def _lines(section: Section) -> Iterator[str]:
         yield from map(str, hunk)
     if len(section.rows) - 1 not in section.shown:
         yield "@@"
-
-
-def _left_out(sections: Iterable[Section]) -> Iterator[str]:
-    return (f"{each.name} {each.left_out}" for each in sections)

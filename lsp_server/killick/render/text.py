@@ -209,6 +209,12 @@ def breakage(verdict: Verdict) -> str:
     return one_line(f"this edit broke {verdict.id}: {verdict.reason}; {mend}{advice}")
 
 
+def doubt(verdict: Verdict) -> str:
+    """The same, for a claim that may still hold."""
+    changed = "".join(f" — {each}" for each in _what_changed(verdict))
+    return one_line(f"this edit put {verdict.id} in doubt: {verdict.claim}{changed}")
+
+
 def provenance(memory: Memory) -> str:
     author = f" by {memory.author}" if memory.author else ""
     source = f" via {memory.source}" if memory.source else ""

@@ -17,7 +17,7 @@ from killick.userdata.build import build_id
 from killick.userdata.folders import cache_folder
 
 LOOPBACK = "127.0.0.1"
-_GREETING_SECONDS, _ANSWER_SECONDS = 0.3, 3
+_GREETING_SECONDS, _ANSWER_SECONDS = 0.3, 10
 _MOST_TRIED = 3
 
 

@@ -16,6 +16,7 @@ from killick.base.digests import digest
 from killick.userdata.folders import cache_folder
 from killick.userdata.json_log import JsonLines
 
+UNNAMED = "unnamed"
 _REPEAT_SECONDS = 3
 _UNNAMED_SECONDS = 4 * 3600
 _LIFETIME_SECONDS = 14 * 86_400
@@ -28,7 +29,7 @@ class Session:
         self._root, self._name = root, name
         self.folder = cache_folder(root) / "sessions" / _digest(name) if name else None
         self.is_rehearsal, self._heeds_mutes = is_rehearsal, heeds_mutes
-        self._muted = (self.folder or cache_folder(root) / "sessions" / "unnamed") / "muted"
+        self._muted = (self.folder or cache_folder(root) / "sessions" / UNNAMED) / "muted"
 
     def rehearsal(self) -> "Session":
         """The same conversation, for an answer that may not be given."""

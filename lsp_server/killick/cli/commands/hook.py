@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="tokens of code map; 0 for none (default: by size)",
     )
+    add("--no-ask", action="store_true", help="let the agent stop without settling its doubts")
     add(
         "--dry-run",
         nargs="?",
@@ -45,9 +46,9 @@ def run(options: Namespace) -> Exit:
 
 
 def _request(options: Namespace, event: object) -> HookRequest:
-    return request_for(event, options.dir)._replace(
-        budget=options.budget, map_budget=options.map_budget
-    )
+    request = request_for(event, options.dir)
+    asks = request.asks and not options.no_ask
+    return request._replace(budget=options.budget, map_budget=options.map_budget, asks=asks)
 
 
 def _rehearsal(prompt: str) -> object:

@@ -37,10 +37,7 @@ def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:
     if is_import:
         stretches = list(_import_statements(source, name))
     elif source.language:
-        scopes = Scopes(source.scoping)
-        written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
-        (reader := Reader(source, scopes, [*declared_pieces(source, name), *written])).read()
-        stretches = reader.stretches
+        _, stretches = source.once(_read_afresh, name)
     else:
         return []
     data, text = source.text.data, source.text
@@ -71,11 +68,20 @@ def _read(source: Source, name: str) -> Reading | None:
     key = _key(symbol, scopes) if symbol and not written else None
     if key and (reading := _BY_TEXT.get(key)):
         return reading
-    pieces = [*declared_pieces(source, name), *written]
-    reading = Reader(source, scopes, pieces).read() if pieces else None
+    reading, _ = source.once(_read_afresh, name)
     if key and reading:
         _BY_TEXT.put(key, reading, 1)
     return reading
+
+
+def _read_afresh(source: Source, name: str) -> tuple[Reading | None, list[tuple[int, int]]]:
+    """With the offsets of all that was read."""
+    scopes = Scopes(source.scoping)
+    written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
+    if not (pieces := [*declared_pieces(source, name), *written]):
+        return None, []
+    reader = Reader(source, scopes, pieces)
+    return reader.read(), reader.stretches
 
 
 def _key(symbol: Symbol, scopes: Scopes) -> object:

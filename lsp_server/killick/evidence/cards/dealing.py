@@ -15,14 +15,15 @@ from killick.evidence.verdicts import Change, Verdict
 
 BUDGET = 1000
 """Tokens for one card."""
-_PRESENT_SHARE = 0.2
-"""Of the budget, what unchanged code may take, or as much again as the changes take."""
+# Unchanged code may take as many tokens as the changes do, within these bounds. Most of them are
+# kept for the anchored code.
+_LEAST_PRESENT, _MOST_PRESENT, _OWN_SHARE = 220, 0.45, 0.7
 _CONTEXT = 2
 # What the wording adds, in tokens: to the card, to a declaration's name, and to a hunk.
 _FRAME, _HEADING, _HUNK = 90, 8, 4
 
 Seen = dict[tuple[str, Row], str]
-"""The changed lines that a reader has had, by file, each with the memory on whose card it was."""
+"""The lines that a reader has had, by file, each with the memory on whose card it was."""
 
 
 def cards_for(
@@ -65,6 +66,9 @@ def with_card(
             p._replace(score=p.score + 10 * (p.is_change and not p.section)) for p in passages
         ]
     fitted = _Fitting(sections, seen).fit(verdict, passages, budget)
+    for section in fitted:
+        for index in section.shown:
+            seen.setdefault((section.path, section.rows[index]), verdict.id)
 
     def rank(number: int) -> tuple[bool, bool, float]:
         is_changed = number < len(changes)
@@ -72,7 +76,11 @@ def with_card(
         return not is_changed, not (is_changed or sections[number].is_own), -max(scores, default=0)
 
     order = sorted(range(len(sections)), key=rank)
-    kept = tuple(fitted[n] for n in order if n < len(changes) or fitted[n].shown)
+    kept = tuple(
+        fitted[n]
+        for n in order
+        if n < len(changes) or fitted[n].shown or (fitted[n].shared and fitted[n].is_own)
+    )
     return replace(
         verdict,
         changes=tuple(_with_diff(*changes[n]) for n in order if n < len(changes)),
@@ -84,49 +92,64 @@ class _Fitting:
     def __init__(self, sections: Sequence[Section], seen: Seen) -> None:
         self._sections, self._seen = sections, seen
         self._shown: list[set[int]] = [set() for _ in sections]
+        self._room = 0.0
 
     def fit(
         self, verdict: Verdict, passages: Sequence[Passage], budget: int | None
     ) -> list[Section]:
         """A change that is not shown is still named, so the names are paid for first."""
-        names = sum(tokens(each.name) + 2 for each in self._sections if each.changed_rows)
-        room = (budget or math.inf) - _FRAME - tokens(f"{verdict.claim} {verdict.reason}") - names
-        changes = sum(self._cost(each) for each in passages if each.is_change)
-        room_for_present = max((budget or BUDGET) * _PRESENT_SHARE, min(changes, room / 2))
-        worthwhile = (each for each in passages if each.score and not self._was_seen(each))
+        names = sum(tokens(each.name) + 1 for each in self._sections if each.changed_rows)
+        self._room = (
+            (budget or math.inf) - _FRAME - tokens(f"{verdict.claim} {verdict.reason}") - names
+        )
         # A short passage is preferred, but not in proportion: the deciding one may be long.
-        for each in sorted(worthwhile, key=lambda p: -p.score / math.sqrt(20 + self._cost(p))):
+        worthwhile = (each for each in passages if each.score and not self._was_seen(each))
+        best = sorted(worthwhile, key=lambda p: -p.score / math.sqrt(40 + self._cost(p)))
+        changes = [each for each in best if each.is_change]
+        own = [p for p in best if not p.is_change and self._sections[p.section].is_own]
+        size = sum(map(self._cost, changes))
+        for_present = min(max(_LEAST_PRESENT, size), (budget or BUDGET) * _MOST_PRESENT)
+        self._take(changes[:1], 0)
+        for_present -= self._take(own, for_present * _OWN_SHARE)
+        self._take(best, for_present)
+        return list(map(self._finished, self._sections, self._shown))
+
+    def _take(self, passages: Iterable[Passage], for_present: float) -> float:
+        """Returns what the unchanged lines among them took."""
+        taken = 0
+        for each in passages:
             cost, is_first = self._cost(each), each.is_change and not any(self._shown)
-            if is_first or (cost <= room and (each.is_change or cost <= room_for_present)):
-                self._shown[each.section] |= each.rows
-                room -= cost
-                room_for_present -= cost * (not each.is_change)
-        return [self._finished(number, verdict.id) for number in range(len(self._sections))]
+            if is_first or (cost <= self._room and (each.is_change or taken + cost <= for_present)):
+                self._shown[each.section] |= self._bridged(each)
+                self._room -= cost
+                taken += cost * (not each.is_change)
+        return taken
+
+    def _bridged(self, passage: Passage) -> set[int]:
+        """The rows that it adds. A gap of one line takes no less room than that line."""
+        rows = passage.rows | self._shown[passage.section]
+        gaps = (index + 1 for index in rows if index + 2 in rows)
+        return {*rows, *gaps} - self._shown[passage.section]
 
     def _cost(self, passage: Passage) -> int:
         section, shown = self._sections[passage.section], self._shown[passage.section]
-        added = passage.rows - shown
+        added = self._bridged(passage)
         heading = 0 if shown else _HEADING + tokens(section.path + section.name + section.successor)
         hunks = _count_runs(shown | added) - _count_runs(shown)
         return heading + hunks * _HUNK + tokens("".join(f"  | {section.rows[n]}\n" for n in added))
 
     def _was_seen(self, passage: Passage) -> bool:
         section = self._sections[passage.section]
-        changed = [section.rows[n] for n in passage.rows if section.rows[n].is_change]
-        return bool(changed) and all((section.path, row) in self._seen for row in changed)
+        rows = (section.rows[index] for index in passage.rows)
+        telling = (row for row in rows if row.is_change or not passage.is_change)
+        return all((section.path, row) in self._seen for row in telling)
 
-    def _finished(self, number: int, memory_id: str) -> Section:
-        section, shown = self._sections[number], self._shown[number]
-        keys = {index: (section.path, section.rows[index]) for index in section.changed_rows}
-        shared = {
-            n: self._seen[key] for n, key in keys.items() if n not in shown and key in self._seen
-        }
-        self._seen.update(
-            {keys[n]: memory_id for n in shown & keys.keys() if keys[n] not in self._seen}
-        )
-        holders = ", ".join(dict.fromkeys(shared.values()))
+    def _finished(self, section: Section, shown: set[int]) -> Section:
+        others = (n for n, row in enumerate(section.rows) if (section.path, row) in self._seen)
+        shared = frozenset(others) - shown
+        holders = dict.fromkeys(self._seen[section.path, section.rows[n]] for n in sorted(shared))
         return replace(
-            section, shown=frozenset(shown), shared=frozenset(shared), shared_with=holders
+            section, shown=frozenset(shown), shared=shared, shared_with=", ".join(holders)
         )
 
 

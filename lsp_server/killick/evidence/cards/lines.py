@@ -1,5 +1,6 @@
 """The lines of a declaration, each with what it means once layout and types are set aside."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import dedent
@@ -10,12 +11,14 @@ from tree_sitter import Node
 from killick.code.languages.picks import pick
 from killick.code.languages.table import Sort, Token
 from killick.code.meaning.by_name import excerpt_of
-from killick.code.names import name_of
+from killick.code.meaning.extents import is_function
+from killick.code.names import name_of, path_of
+from killick.code.resolving.names import symbol_at
 from killick.code.source import Source
 from killick.code.syntax.tokens import Speller
 from killick.code.view import View
 from killick.evidence import privacy
-from killick.evidence.reach.fingerprints import IMPORT
+from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
 from killick.evidence.verdicts import SHAPE
 
 _LONGEST_LINE = 240
@@ -54,6 +57,15 @@ def lines_of(view: View, source: Source | None, sort: str, address: str) -> list
     return lines_at(view, source, numbers, is_code=bool(name))
 
 
+def own_lines(view: View, address: str) -> list[Line]:
+    """Of a declaration as it is, without the statements elsewhere that a function depends on."""
+    symbol = symbol_at(view, address)
+    if not (symbol and is_function(symbol)):
+        return lines_of(view, view.source(path_of(address)), DECLARATION, address)
+    numbers = {n for span in symbol.spans for n in range(span.start.line, span.end.line + 1)}
+    return lines_at(view, symbol.source, sorted(numbers), is_code=True)
+
+
 def lines_at(view: View, source: Source, numbers: Sequence[int], is_code: bool) -> list[Line]:
     """`numbers` count from 0. Unless it `is_code`, every character of a line matters."""
     if not numbers or privacy.is_private(view, source.path):
@@ -82,7 +94,7 @@ def _words_by_line(source: Source, numbers: Sequence[int]) -> dict[int, list[Wor
     """A string that runs over several lines is a word of each."""
     found: dict[int, list[Word]] = defaultdict(list)
     opened, depth = "", 0
-    for token in _tokens(source, numbers[0], numbers[-1]):
+    for token in _tokens(source, numbers):
         if token.sort is Sort.STRUCTURE:
             depth += token.text.startswith("(") - (token.text == ")")
             opened += token.text * (token.text != ")")
@@ -94,17 +106,20 @@ def _words_by_line(source: Source, numbers: Sequence[int]) -> dict[int, list[Wor
     return found
 
 
-def _tokens(source: Source, first: int, last: int) -> Iterator[Token]:
+def _tokens(source: Source, numbers: Sequence[int]) -> Iterator[Token]:
     assert source.language
     speller, annotations = Speller(source.text.data, source.language), set[int]()
     pending: list[Node | Token] = [source.syntax.tree.root_node] if source.syntax else []
     while pending:
         if isinstance(item := pending.pop(), Token):
             yield item
-        elif (
-            item.id not in annotations
-            and item.start_point.row <= last
-            and item.end_point.row >= first
-        ):
+        elif item.id not in annotations and _touches(item, numbers):
             annotations.update(n.id for n in pick(item, source.scoping.annotations.get(item.type)))
-            pending += reversed(speller.expand(item))
+            # A parameter that gains a type is wrapped in another node.
+            is_wrapper = item.type in source.scoping.unwrapped and item.child_count
+            pending += reversed(item.children if is_wrapper else speller.expand(item))
+
+
+def _touches(node: Node, numbers: Sequence[int]) -> bool:
+    nearest = bisect_left(numbers, node.start_point.row)
+    return nearest < len(numbers) and numbers[nearest] <= node.end_point.row

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -13,8 +13,10 @@ from killick.evidence.claims import english
 from killick.evidence.claims.claim import Claim
 
 _LONGEST_CHANGE, _LONGEST_QUOTE = 8, 3
-_MOST_HEADS = 3
-_CLOSE_BEARING = 1.5
+_MOST_HEADS, _MOST_HOPS = 3, 3
+_CLOSE_BEARING = 1.2
+_OPENING = re.compile(r"(?!\s*[)\]>])\W*\w")
+"""A line that says something, and does not just end a list of parameters."""
 _EXACT = "="
 """Marks a name or a value that is to be found as it is written."""
 
@@ -25,54 +27,95 @@ class Passage(NamedTuple):
     """With the context that it takes to read them."""
     is_change: bool
     score: float
+    """Zero for what is not worth a reader's time."""
+
+
+class _Cut(NamedTuple):
+    section: int
+    rows: list[int]
+    words: set[str]
 
 
 def passages_of(claim: Claim, sections: Sequence[Section]) -> list[Passage]:
-    """`sections` are in the order of their distance from the anchored code."""
-    cuts = [(number, run) for number, each in enumerate(sections) for run in _runs(each)]
-    texts = [[sections[number].rows[index].text for index in run] for number, run in cuts]
-    said = _said(claim)
-    shared = [said & _terms(each) for each in texts]
-    # A word that most passages have tells none of them apart.
-    counts = Counter(term for each in shared for term in each)
-    weights = {t: (1 + t.startswith(_EXACT)) / math.sqrt(counts[t] or 1) for t in said}
-    nearness = [sum(weights[term] for term in each) for each in shared]
-
-    # What a telling or changed line names is telling too.
-    named = defaultdict[tuple[int, str], float](float)
-    for (number, run), lines, near in zip(cuts, texts, nearness, strict=True):
-        section = sections[number]
-        is_news = section.rows[run[0]].sign == "+" or section.fate == "new"
-        weight = (near + is_news) * (1 if section.is_own else 0.5)
-        for word in {word for line in lines for word in re.findall(r"\w+", line)}:
-            named[number, word] = max(named[number, word], weight)
-
-    def bearing(number: int, section: Section) -> float:
-        leaf = last_part(section.name)
-        by_name = sum(weights[term] for term in said & _terms([leaf]))
-        by_use = max((named[n, leaf] for n in range(len(sections)) if n != number), default=0)
-        return 2.0 if section.is_own else by_name + by_use / 2
-
-    bearings = [bearing(number, each) for number, each in enumerate(sections)]
+    """The changes among `sections` are in the order of their distance from the anchored code."""
+    cuts = [
+        _Cut(number, run, _words(section.rows[index].text for index in run))
+        for number, section in enumerate(sections)
+        for run in _runs(section)
+    ]
+    nearness = _Nearness(claim, [each.words for each in cuts])
+    near = [nearness.of(each.words) for each in cuts]
+    bearings = _bearings(sections, cuts, near, nearness)
     found = []
-    for (number, run), near in zip(cuts, nearness, strict=True):
+    for (number, run, _), own_score in zip(cuts, near, strict=True):
         section = sections[number]
-        is_change = section.rows[run[0]].is_change or section.fate == "present"
-        score = _score(section, is_change, near, bearings[number], number)
+        rows = [section.rows[index] for index in run]
+        is_change = rows[0].is_change or section.fate == "present"
+        if is_change:
+            # What the code says now tells more than what it said.
+            is_removal = len(rows) > _LONGEST_QUOTE and all(row.sign == "-" for row in rows)
+            score = (1 + own_score) * (0.2 + bearings[number]) * (0.5 if is_removal else 1)
+        else:
+            score = _score_of_present(section, own_score, bearings[number])
         found.append(Passage(number, _with_context(section.rows, run), is_change, score))
     return found
 
 
-def _score(section: Section, is_change: bool, near: float, bearing: float, place: int) -> float:
-    """Zero for what is not worth a reader's time."""
-    if is_change:
-        is_mere_removal = section.fate == "gone" and not section.successor
-        return (near + bearing + 1 / (1 + place / 4)) * (0.4 if is_mere_removal else 1)
+class _Nearness:
+    """How much some code has to do with a claim, by the words that they share."""
+
+    def __init__(self, claim: Claim, passages: Iterable[set[str]]) -> None:
+        exact = _words(
+            m.text for m in claim.mentions if m.is_code or m.kind in ("number", "string")
+        )
+        self._said = english.telling_stems([claim.text]) | {_EXACT + word for word in exact}
+        self._counts = Counter(term for words in passages for term in self._shared(words))
+
+    def of(self, words: set[str]) -> float:
+        """A word that most passages have tells none apart, and each further word adds less."""
+        weights = (1 / math.sqrt(self._counts[term] or 1) for term in self._shared(words))
+        return 2 * math.log1p(sum(weights))
+
+    def _shared(self, words: set[str]) -> set[str]:
+        return self._said & (english.telling_stems(words) | {_EXACT + word for word in words})
+
+
+def _bearings(
+    sections: Sequence[Section], cuts: Sequence[_Cut], near: Sequence[float], nearness: _Nearness
+) -> list[float]:
+    """How much each declaration matters: by its name, and by the lines that name it.
+
+    It passes from the anchored code to what that uses, and most of it through a line that is near
+    to the claim, or new.
+    """
+    leaves = [last_part(each.name) for each in sections]
+    by_name = [nearness.of({leaf}) / 2 for leaf in leaves]
+    by_use = [2.0 * each.is_own for each in sections]
+    for _ in range(_MOST_HOPS):
+        for (user, run, words), own_score in zip(cuts, near, strict=True):
+            is_news = sections[user].rows[run[0]].is_change or sections[user].fate == "new"
+            passed = by_use[user] * min(0.3 + 0.2 * own_score + 0.1 * is_news, 0.9)
+            for number in (n for n, leaf in enumerate(leaves) if leaf in words):
+                by_use[number] = max(by_use[number], passed)
+    # The way to a change may lead through code that is not on the card.
+    return [
+        2.0 if each.is_own else by_name[n] + max(by_use[n], 0.5 * _is_changed(each) / (1 + n / 3))
+        for n, each in enumerate(sections)
+    ]
+
+
+def _is_changed(section: Section) -> bool:
+    return bool(section.changed_rows) or section.fate == "present"
+
+
+def _score_of_present(section: Section, near: float, bearing: float) -> float:
     if section.is_own:
-        return 0.7 * near + 0.3
-    if section.fate == "unchanged":
-        return 0.25 * (near + bearing) * (bearing >= _CLOSE_BEARING)
-    return 0.5 * (near + bearing) * (near > 0 or section.fate == "new") * (bearing > 0)
+        return 1 + 2 * near
+    if section.fate == "new":
+        return (0.5 + near) * bearing
+    if _is_changed(section):
+        return near * bearing / 2
+    return (0.5 + near) * bearing / 3 if bearing >= _CLOSE_BEARING else 0
 
 
 def _runs(section: Section) -> Iterator[list[int]]:
@@ -91,23 +134,16 @@ def _with_context(rows: Sequence[Row], run: Sequence[int]) -> frozenset[int]:
     heads: list[int] = []
     depth = min(_indentation(rows[index]) for index in run)
     for index in range(run[0] - 1, -1, -1):
-        is_head = _indentation(rows[index]) < depth and re.search(r"\w", rows[index].text)
+        is_head = _indentation(rows[index]) < depth and _OPENING.match(rows[index].text)
         if is_head and rows[index].sign != "-" and len(heads) < _MOST_HEADS:
             heads.append(index)
             depth = _indentation(rows[index])
     unchanged = (n for n in beside if 0 <= n < len(rows) and not rows[n].is_change)
-    return frozenset([*run, *heads, *unchanged])
+    return frozenset([*run, *heads, *(n for n in unchanged if _OPENING.match(rows[n].text))])
 
 
-def _said(claim: Claim) -> set[str]:
-    exact = (m for m in claim.mentions if m.is_code or m.kind in ("number", "string"))
-    words = {_EXACT + word for each in exact for word in re.findall(r"\w+", each.text)}
-    return english.telling_stems([claim.text]) | words
-
-
-def _terms(lines: Iterable[str]) -> set[str]:
-    words = {word for line in lines for word in re.findall(r"\w+", line)}
-    return english.telling_stems(words) | {_EXACT + word for word in words}
+def _words(lines: Iterable[str]) -> set[str]:
+    return {word for line in lines for word in re.findall(r"\w+", line)}
 
 
 def _indentation(row: Row) -> int:

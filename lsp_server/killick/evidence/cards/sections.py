@@ -7,20 +7,20 @@ from functools import cached_property
 
 from killick.code.meaning.extents import WITH_FIELDS
 from killick.code.names import fold, path_of, split_address
-from killick.code.resolving.names import symbol_at
+from killick.code.resolving.uses import reading_at, uses_of
 from killick.code.source import Source
 from killick.code.view import View
 from killick.evidence import privacy
 from killick.evidence.cards.alignment import as_it_is, diff, plain_diff
 from killick.evidence.cards.card import Fate, Section
-from killick.evidence.cards.lines import Line, lines_at, lines_of
+from killick.evidence.cards.lines import Line, lines_at, lines_of, own_lines
 from killick.evidence.claims.claim import Claim
 from killick.evidence.history.earlier_text import History
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT, leaf_of
-from killick.evidence.reach.walk import Walk
 from killick.evidence.verdicts import Change, Evidence, Verdict
 
 _LEAST_LIKENESS = 0.5
+_MOST_NEWCOMERS = 20
 _LINES_AROUND_A_MATCH = 2
 
 
@@ -37,7 +37,7 @@ class Sections:
             return section
         by = self._verdict.sealed_by
         earlier = self._history.as_sealed(view, change, by.at if by else None)
-        now = self._lines(change.now, change.sort) if change.now else []
+        now = view.once(_present_lines, change.sort, change.now) if change.now else []
         if earlier is None and change.fate != "new":
             rows = tuple(as_it_is(now if change.symbol else ()))
             return replace(section, rows=rows, fate="present" if rows else change.fate)
@@ -55,10 +55,9 @@ class Sections:
                 taken.add((evidence.path or "", evidence.symbol))
                 yield from self._as_anchored(evidence)
         for address in (each for each in self._used if _place(each) not in taken):
-            is_new = bool(self._sealed) and address.removesuffix(WITH_FIELDS) not in self._sealed
-            yield from _section(
-                *_place(address), "new" if is_new else "unchanged", self._lines(address)
-            )
+            fate: Fate = "new" if self._is_new(address) else "unchanged"
+            taken.add(_place(address))
+            yield from _section(*_place(address), fate, self._lines(address))
 
     def is_own(self, change: Change) -> bool:
         return any(
@@ -103,7 +102,7 @@ class Sections:
         beside = (
             (s.address for n, s in file.symbols.items() if n not in earlier.symbols) if file else ()
         )
-        used = (each for each in self._used if each.removesuffix(WITH_FIELDS) not in self._sealed)
+        used = filter(self._is_new, self._used)
         old_words = _vocabulary(before)
 
         def likeness(address: str) -> float:
@@ -114,15 +113,23 @@ class Sections:
         score, best = max(((likeness(a), a) for a in {*used, *beside}), default=(0, ""))
         return best if score >= _LEAST_LIKENESS else None
 
-    def _lines(self, address: str, sort: str = DECLARATION) -> list[Line]:
-        return self._view.once(_present_lines, sort, address)
+    def _lines(self, address: str) -> list[Line]:
+        return self._view.once(own_lines, address)
 
     @cached_property
     def _used(self) -> list[str]:
-        """The reach as it is now, nearest first."""
-        named = (f"{each.path}::{each.symbol}" for each in self._anchored if each.symbol)
-        symbols = filter(None, (symbol_at(self._view, address) for address in named))
-        return list(dict.fromkeys(a for each in symbols for a in Walk(self._view, each).hops))
+        """What the anchored and the changed code use now, and what the newcomers among it use."""
+        own = (f"{each.path}::{each.symbol}" for each in self._anchored if each.symbol)
+        changed = (each.now for each in self._verdict.changes if each.sort == DECLARATION)
+        near = [a for user in filter(None, (*own, *changed)) for a in self._uses(user)]
+        newcomers = list(filter(self._is_new, dict.fromkeys(near)))[:_MOST_NEWCOMERS]
+        return list(dict.fromkeys([*near, *(a for user in newcomers for a in self._uses(user))]))
+
+    def _uses(self, address: str) -> Sequence[str]:
+        return uses_of(self._view, address).certain if reading_at(self._view, address) else ()
+
+    def _is_new(self, address: str) -> bool:
+        return bool(self._sealed) and address.removesuffix(WITH_FIELDS) not in self._sealed
 
     @cached_property
     def _sealed(self) -> set[str]:

@@ -45,7 +45,7 @@ class History:
         then, now = self.committed(change.path), view.source(change.path)
         if then and now and then.text.data == now.text.data:
             return True
-        return (_code(then, change.sort, change.now or change.was) if then else "") == change.code
+        return (code_in(then, change.sort, change.now or change.was) if then else "") == change.code
 
     def as_sealed(self, view: View, change: Change, sealed_at: datetime | None) -> Source | None:
         """A version of the file in which the changed code is as it was sealed."""
@@ -54,7 +54,7 @@ class History:
             return found
         # The rest of the file may have changed again before it was committed.
         versions = self._versions(view, path, sealed_at) if change.sealed_code else ()
-        fitting = (s for s in versions if _code(s, change.sort, change.was) == change.sealed_code)
+        fitting = (s for s in versions if code_in(s, change.sort, change.was) == change.sealed_code)
         return next(fitting, None)
 
     def _blob(self, path: str, blob_id: str) -> Source | None:
@@ -92,7 +92,8 @@ def keep_sealed_texts(view: View, memories: Iterable[Memory]) -> None:
                 file.unlink()
 
 
-def _code(source: Source, sort: str, address: str) -> str:
+def code_in(source: Source, sort: str, address: str) -> str:
+    """The digest that a change would have as its `code`, in this version of its file."""
     name = name_of(address)
     if sort == SHAPE:
         return symbol.shape if (symbol := source.symbols.get(name)) else ""

@@ -17,6 +17,7 @@ _MOMENTS: dict[str, Moment] = {
     "beforesubmitprompt": "prompt",
     "pretooluse": "before",
     "posttooluse": "after",
+    "posttoolusefailure": "after",
     "afterfileedit": "after",
     "stop": "stop",
 }
@@ -36,11 +37,16 @@ class Event:
     cause: str = ""
     """What tells it from an event of the same kind and words."""
 
+    is_prolonged: bool = False
+    """A hook has kept this turn from stopping already, or the user has broken it off."""
+
     @property
     def can_answer(self) -> bool:
         """Whether the host passes an answer on. If not, nothing may be counted as told."""
         if self.name.lower() == "sessionstart":
             return True
+        if self.moment == "stop":
+            return not self.is_prolonged
         if self.host == "cursor":
             return self.name.lower() == "posttooluse"
         is_heard_prompt = self.moment == "prompt" and self.host != "copilot"
@@ -66,6 +72,8 @@ def read_event(payload: object) -> Event:
         tool=read_tool_use("edit", fields) if name == "afterFileEdit" else tool,
         transcript=text("transcript_path"),
         cause=text("tool_use_id", "source", "prompt_id"),
+        is_prolonged=bool(fields.get("stop_hook_active") or fields.get("loop_count"))
+        or text("status") in ("aborted", "error"),
     )
 
 

@@ -56,6 +56,7 @@ def _lines(conversation: Conversation, event: Event, request: HookRequest) -> li
     elif event.moment == "stop":
         conversation.note_changes(_paths(conversation, base, edits_in_transcript(event.transcript)))
         conversation.finish(event.host)
+        return conversation.open_doubts() if request.asks and event.can_answer else []
     elif event.moment and event.tool:
         return _tool_lines(
             conversation, event, event.tool, _paths(conversation, base, event.tool.paths), budget
@@ -72,20 +73,21 @@ def _unless_repeated(conversation: Conversation, event: Event, lines: list[str])
 def _tool_lines(
     conversation: Conversation, event: Event, tool: ToolUse, paths: list[str], budget: int
 ) -> list[str]:
-    is_after = event.moment == "after"
-    advice = []
-    if is_after and tool.kind == "edit":
-        conversation.note_changes(paths)
-        advice = conversation.note_work(paths, event.can_answer)
+    if event.moment == "before" and tool.kind != "look":
+        conversation.before_tool(event.cause, paths, is_command=tool.kind == "shell")
+    elif tool.kind != "look":
+        if tool.kind == "shell":
+            paths = conversation.after_command(event.cause, tool.command)
+        else:
+            conversation.after_edit(event.cause, paths, _undone(conversation, tool, paths))
+        return conversation.for_edit(paths) if event.can_answer else []
     if not event.can_answer:
         return []
-    if is_after and tool.kind != "look":
-        return conversation.for_edit(paths, _before(conversation, tool, paths)) + advice
     # Cursor takes context only after a tool, so a look is answered then too.
     return conversation.for_tool(paths, tool.search, tool.command, event.cause, budget)
 
 
-def _before(conversation: Conversation, tool: ToolUse, paths: list[str]) -> dict[str, str]:
+def _undone(conversation: Conversation, tool: ToolUse, paths: list[str]) -> dict[str, str]:
     """An edited file's earlier text, where the edit can be undone for certain."""
     if not (tool.replacement and len(paths) == 1):
         return {}

@@ -26,12 +26,15 @@ class HookRequest(NamedTuple):
     budget: int | None = None
     map_budget: int | None = None
     is_rehearsal: bool = False
+    asks: bool = True
+    """Whether an agent that stops is asked to settle the doubts that it caused."""
 
 
 def request_for(event: object, named_root: str | None = None) -> HookRequest:
     folder = _folder_of(event if isinstance(event, Mapping) else {})
     root = find_root(named_root, start=folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
-    return HookRequest(event, str(root), str(Path(folder).absolute() if folder else root))
+    start = Path(folder).absolute() if folder else root
+    return HookRequest(event, str(root), str(start), asks=os.environ.get("KILLICK_ASK") != "0")
 
 
 def read_event_input() -> object:

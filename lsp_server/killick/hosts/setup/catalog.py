@@ -59,7 +59,7 @@ HOSTS = {
         Hooks(
             ".claude/settings.json",
             _groups(
-                before="Read|Grep|Glob|Edit|MultiEdit|Write|NotebookEdit",
+                before="Read|Grep|Glob|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
                 after="Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
             ),
         ),

@@ -1,0 +1,110 @@
+"""What a command line would run, told apart from the prose that it carries."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from killick.code.languages.bash import BASH
+from killick.code.languages.picks import text_of
+from killick.code.syntax.parsing import parse
+
+_LONGEST = 2**17
+_WRAPPERS = ("sudo", "env", "time", "command", "nohup", "exec")
+_GIT_OPTIONS_WITH_A_VALUE = ("-C", "-c", "--git-dir", "--work-tree")
+_PROSE_OPTIONS = {
+    "git": re.compile(r"-[a-zA-Z]*m|--message|--grep"),
+    "gh": re.compile(r"-[tbn]|--title|--body|--notes"),
+    "glab": re.compile(r"-[tdm]|--title|--description|--message"),
+}
+"""After these, a program takes words that it only records."""
+_PRINTERS = ("echo", "printf", "killick")
+
+
+class Command(NamedTuple):
+    """One program's call, without its messages."""
+
+    words: tuple[str, ...]
+    """Without their quotes. The first is the program's name, without its folder."""
+
+    @property
+    def git_action(self) -> tuple[str, ...]:
+        """`("stash", "pop")` for `git -C shop stash pop`. Empty for any other program."""
+        rest = self.words[1:] if self.words[0] == "git" else ()
+        while rest and rest[0].startswith("-"):
+            rest = rest[2 if rest[0] in _GIT_OPTIONS_WITH_A_VALUE else 1 :]
+        return rest
+
+
+class CommandLine(NamedTuple):
+    commands: tuple[Command, ...]
+    text: str
+    """As it was typed, with blanks for its comments and messages."""
+
+
+def read_command_line(line: str) -> CommandLine:
+    """PowerShell reads much like a POSIX shell. What does not parse is left in the text."""
+    data = line.encode(errors="replace")
+    nodes = list(_descendants(parse(data, BASH).tree.root_node)) if len(data) <= _LONGEST else []
+    text, commands = bytearray(data), []
+    for node in nodes:
+        words = _words_of(node) if node.type == "command" else []
+        prose = list(_prose(node, words)) if words else [node] * (node.type == "comment")
+        for each in prose:
+            text[each.start_byte : each.end_byte] = b" " * (each.end_byte - each.start_byte)
+        if words:
+            name, *rest = (
+                _unquoted(each) for each in words if each not in prose or each == words[0]
+            )
+            commands.append(Command((_program(name), *rest)))
+    return CommandLine(tuple(commands), text.decode(errors="replace"))
+
+
+def _words_of(command: Node) -> list[Node]:
+    words = [*command.children_by_field_name("name"), *command.children_by_field_name("argument")]
+    while len(words) > 1 and (text_of(words[0]) in _WRAPPERS or "=" in text_of(words[0])):
+        del words[0]
+    return words
+
+
+def _prose(command: Node, words: Sequence[Node]) -> Iterator[Node]:
+    """A command that is substituted into a message is still found, as a command of its own."""
+    program = _program(_unquoted(words[0]))
+    is_passed_on = command.parent is None or command.parent.type not in ("program", "list")
+    if program in _PRINTERS and not is_passed_on:
+        yield from words[1:]
+    if option := _PROSE_OPTIONS.get(program):
+        for word, following in zip(words, [*words[1:], None], strict=True):
+            if following and option.fullmatch(text_of(word)):
+                yield following
+            elif word.type == "concatenation" and option.fullmatch(
+                text_of(word.children[0]).rstrip("=")
+            ):
+                yield word
+        yield from _here_documents(command)
+
+
+def _here_documents(command: Node) -> Iterator[Node]:
+    """The grammar hangs one on the whole list that ends in its command."""
+    node = command
+    while (parent := node.parent) and parent.type == "list" and parent.end_byte == node.end_byte:
+        node = parent
+    for redirect in parent.children_by_field_name("redirect") if parent else ():
+        yield from (each for each in redirect.children if each.type == "heredoc_body")
+
+
+def _descendants(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.named_children)
+
+
+def _unquoted(word: Node) -> str:
+    return re.sub(r"""["']""", "", text_of(word))
+
+
+def _program(name: str) -> str:
+    return PurePosixPath(name.replace("\\", "/")).name.lower().removesuffix(".exe")

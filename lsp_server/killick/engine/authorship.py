@@ -1,0 +1,187 @@
+"""Which changes to the code are a conversation's own doing, and so which doubts it caused.
+
+The working tree is looked at before a tool runs and after it. What differs is the conversation's,
+unless git brought it or somebody else is known to have written it.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from killick.code import git
+from killick.code.disk import is_project_code
+from killick.code.git import progress
+from killick.code.names import grouped
+from killick.code.shell import CommandLine
+from killick.code.source import Source
+from killick.code.text import Text
+from killick.code.view import View
+from killick.engine.snapshot import Snapshot
+from killick.evidence import privacy
+from killick.evidence.history.earlier_text import code_in
+from killick.evidence.judge import Judge
+from killick.evidence.verdicts import Change, Verdict
+from killick.userdata import edit_log
+from killick.userdata.edit_log import EditLog, FileEdit, Look
+
+_LATEST = ""
+"""Stands for the call in the last look at the whole tree."""
+_NO_FILE, _NOT_READ = "", "?"
+_MOST_OTHER_FILES = 100
+"""Of the changed files on which no memory rests. A new one can break a rule."""
+_FETCHING = ("stash", "merge", "pull", "rebase", "cherry-pick", "am", "restore", "reset")
+
+
+class Authorship:
+    def __init__(self, snapshot: Snapshot, folder: Path) -> None:
+        """`folder` is the conversation's own."""
+        self._snapshot, self._view, self._root = snapshot, snapshot.view, snapshot.root
+        self._log, self._writer = EditLog(folder), folder.name
+
+    def before_turn(self) -> None:
+        """For hosts that announce no tool, so that what was done meanwhile is not blamed on one."""
+        self._log.keep_look(_LATEST, self._look()[0])
+
+    def before_edit(self, call: str, paths: Collection[str]) -> None:
+        self._log.keep_look(f"edit {call}", Look("", {path: self._kept(path) for path in paths}))
+
+    def after_edit(self, call: str, paths: Collection[str], undone: Mapping[str, str]) -> None:
+        """`undone` has the files' earlier text, where the tool's arguments give that away."""
+        look, latest = self._log.look(f"edit {call}"), self._log.look(_LATEST)
+        self._log.drop_look(f"edit {call}")
+        versions = {path: self._kept(path) for path in paths}
+        for path, after in versions.items():
+            if look and path in look.files:
+                before = look.files[path]
+            elif path in undone:
+                before = self._keep(Source(path, Text.of(undone[path])))
+            else:
+                before = _version_in(latest or Look(git.head(self._root) or "", {}), path)
+            self._log.add(FileEdit(path, before, after))
+            edit_log.claim(self._root, path, after, self._writer)
+        if latest:
+            self._log.keep_look(_LATEST, Look(latest.head, latest.files | versions))
+
+    def before_command(self, call: str) -> None:
+        self._log.keep_look(f"command {call}", self._look()[0])
+
+    def after_command(self, call: str, line: CommandLine) -> list[str]:
+        """Returns the files that it changed, whether it names them or not."""
+        earlier = self._log.look(f"command {call}") or self._log.look(_LATEST)
+        later, has_conflicts = self._look()
+        self._log.drop_look(f"command {call}")
+        self._log.keep_look(_LATEST, later)
+        if earlier is None or has_conflicts or _brings_others_work(line):
+            return []
+        edits = [
+            each
+            for each in self._between(earlier, later)
+            if not edit_log.is_anothers(self._root, each.path, each.after, self._writer)
+        ]
+        for each in edits:
+            self._log.add(each)
+        return [each.path for each in edits]
+
+    def paths(self) -> list[str]:
+        return list(self._edits)
+
+    def has_caused(self, verdict: Verdict) -> bool:
+        if verdict.is_broken:
+            return self._judge_before.verdict(verdict.memory).reason != verdict.reason
+        return verdict.edited and any(map(self._has_made, verdict.changes))
+
+    def _has_made(self, change: Change) -> bool:
+        """Whether an edit of its own left this declaration as it is now."""
+
+        def code(version: str) -> str:
+            source = self._source(change.path, version)
+            return code_in(source, change.sort, change.now or change.was) if source else ""
+
+        edits = self._edits.get(change.path, ())
+        return any(code(each.after) == change.code != code(each.before) for each in edits)
+
+    @cached_property
+    def _edits(self) -> dict[str, list[FileEdit]]:
+        return grouped(self._log.edits(), lambda edit: edit.path)
+
+    @cached_property
+    def _judge_before(self) -> Judge:
+        """With its edits undone, in the files that nobody has changed since."""
+        last = (edits[-1] for edits in self._edits.values())
+        undone = {
+            each.path: self._source(each.path, each.before) or Source(each.path, Text(b""))
+            for each in last
+            if each.after == self._version(each.path)
+        }
+        snapshot = self._snapshot
+        return Judge(snapshot.view_with(undone), snapshot.memories.find, snapshot.now)
+
+    def _between(self, earlier: Look, later: Look) -> Iterator[FileEdit]:
+        paths = [*earlier.files, *later.files]
+        if earlier.head == later.head:
+            pass
+        elif progress.has_only_committed_since(self._root, earlier.head):
+            paths += filter(
+                is_project_code, progress.changed_between(self._root, earlier.head, later.head)
+            )
+        else:
+            # After a pull or a switch, only what differs from both commits can be its own.
+            paths = [
+                p
+                for p in later.files
+                if p not in earlier.files and self._differs(p, f"@{earlier.head}")
+            ]
+            earlier = Look(later.head, {})
+        for path in dict.fromkeys(paths):
+            before = _version_in(earlier, path)
+            if _NOT_READ not in (before, later.files.get(path)) and self._differs(path, before):
+                yield FileEdit(path, before, self._kept(path))
+
+    def _differs(self, path: str, version: str) -> bool:
+        if version.startswith("@"):
+            version = source.digest if (source := self._source(path, version)) else _NO_FILE
+        return version != self._version(path)
+
+    def _look(self) -> tuple[Look, bool]:
+        """And whether a merge has left conflicts."""
+        found = progress.status(self._root) or progress.Status("", self._view.paths(), False)
+        changed = list(filter(is_project_code, found.changed))
+        watched = self._snapshot.index.reached_files() if changed else set()
+        others = [path for path in changed if path not in watched]
+        unread = set(others[_MOST_OTHER_FILES:])
+        files = {path: _NOT_READ if path in unread else self._kept(path) for path in changed}
+        return Look(found.head, files), found.has_conflicts
+
+    def _version(self, path: str) -> str:
+        return source.digest if (source := self._view.source(path)) else _NO_FILE
+
+    def _kept(self, path: str) -> str:
+        """The file's version, whose text can be had from now on."""
+        return self._keep(source) if (source := self._view.source(path)) else _NO_FILE
+
+    def _keep(self, source: Source) -> str:
+        if source.is_parsable and not self._log.has_text(source.digest):
+            self._log.keep_text(
+                source.digest, privacy.quotable(self._view, source, str(source.text)) or ""
+            )
+        return source.digest
+
+    def _source(self, path: str, version: str) -> Source | None:
+        if version == self._version(path):
+            return self._view.source(path)
+        return self._view.once(_earlier_source, self._log, path, version)
+
+
+def _earlier_source(view: View, log: EditLog, path: str, version: str) -> Source | None:
+    raw = git.show(view.root, version[1:], path) if version.startswith("@") else log.text(version)
+    return None if raw is None else Source(path, Text.decode(raw))
+
+
+def _version_in(look: Look, path: str) -> str:
+    return look.files.get(path, f"@{look.head}" if look.head else _NO_FILE)
+
+
+def _brings_others_work(line: CommandLine) -> bool:
+    """Git can do that without moving HEAD, as `git stash pop` does."""
+    actions = filter(None, (each.git_action for each in line.commands))
+    return any(each[0] in _FETCHING or (each[0] == "checkout" and "--" in each) for each in actions)
