@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from killick.memory.memory_set import Problem
     from killick.memory.record import Memory, SealedBy
     from killick.project import Project
+    from killick.results.account import Account, Reseal, Revision
     from killick.results.recall import Gate, Recall
     from killick.results.teamwork import (
         Brief,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep, Week
 
 __all__ = [
+    "Account",
     "Brief",
     "Change",
     "Checkpoint",
@@ -56,7 +58,9 @@ __all__ = [
     "Purge",
     "Recall",
     "Report",
+    "Reseal",
     "Revisal",
+    "Revision",
     "SealedBy",
     "Standing",
     "Stats",
@@ -73,7 +77,8 @@ __all__ = [
 # Imported on first use, so that a hook which only forwards its event loads none of them.
 _MODULES = (
     *("evidence.verdicts", "evidence.advice", "memory.record", "memory.memory_set"),
-    *("results.recall", "results.upkeep", "results.teamwork", "codemap", "project"),
+    *("results.recall", "results.upkeep", "results.teamwork", "results.account"),
+    *("codemap", "project"),
 )
 
 if not TYPE_CHECKING:

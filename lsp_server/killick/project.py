@@ -23,7 +23,7 @@ from killick.evidence.cards.dealing import BUDGET
 from killick.evidence.history.earlier_text import History
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import MoreFields, Note
-from killick.memory.record import DEFAULT_CONFIDENCE, Memory
+from killick.memory.record import DEFAULT_CONFIDENCE, PERSONS_SOURCES, Memory
 from killick.memory.store.folder import Store
 from killick.recall.selection import RecallOptions
 from killick.results.recall import Recall
@@ -72,8 +72,12 @@ class Project:
         return self.root / self._workspace.store.name
 
     def as_agent(self) -> "Project":
-        """This project for an agent, which may change no locked memory and settle no tension."""
+        """This project for an agent, which may only propose to undo what a person decided."""
         return self._as(Caller(is_agent=True, guest=self._caller.guest), self._workspace)
+
+    def as_source(self, source: str) -> "Project":
+        """This project as it is for a person's `source`, and for any other as for an agent."""
+        return self if source in PERSONS_SOURCES else self.as_agent()
 
     def as_guest(self, name: str) -> "Project":
         """For an agent elsewhere. It writes as `name`, and sees nothing that is this user's own."""
@@ -216,14 +220,15 @@ class Project:
         """Check every active memory, or those named. With `strict`, an edited one is unsound too.
 
         `since` names a commit: the report then holds only what was broken, edited or moved after
-        HEAD parted from it. `progress` is called with the steps done and the steps in all.
+        HEAD parted from it, and an `account` of all that was done to the memories. `progress` is
+        called with the steps done and the steps in all.
         """
         with self.snapshot() as snapshot:
             baseline = None if since is None else reports.since(snapshot, since)
             named = tuple(map(self.get, [id] if isinstance(id, str) else id or ()))
             report = Report(named) if named else reports.report(snapshot, progress)
             report = replace(report, strict=strict)
-            return report.after(baseline) if baseline else report
+            return report if since is None else reports.after(snapshot, report, baseline, bool(id))
 
     def map(self, topic: str = "", *, budget: int = 600) -> CodeMap:
         """The files that a topic is about, with their key declarations, within `budget` tokens."""

@@ -1,6 +1,7 @@
 """Two claims conflict only when both cannot hold."""
 
 import pytest
+from tests.support.repo import CART
 
 from killick.base.errors import ConflictError
 
@@ -44,3 +45,49 @@ def test_claims_that_cannot_both_hold_conflict(repo, first, second):
     repo.remember(first)
     with pytest.raises(ConflictError, match="contradicts"):
         repo.remember(second)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Releases are cut from `{}`",
+        "The default branch is `{}`.",
+        "Hotfixes are merged into `{}`",
+        "`deploy` accepts only `{}`",
+    ],
+)
+def test_two_names_for_one_place_are_in_tension(repo, claim):
+    first = repo.remember(claim.format("trunk"))
+    with pytest.raises(ConflictError, match="contradicts"):
+        repo.remember(claim.format("stable"))
+    second = repo.remember(claim.format("stable"), force=True)
+    assert (repo.check(first).tensions, second.tensions) == ((second.id,), (first.id,))
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "`{}` is protected",
+        "Releases are never cut from `{}`",
+        "Releases can be cut from `{}`",
+        "The checks are called from `{}`",
+        "Linting is enabled in `{}`",
+        "The build is slow when the branch is `{}`",
+        "Always fetch `{}`",
+    ],
+)
+def test_names_that_leave_room_for_others_are_not(repo, claim):
+    repo.remember(claim.format("trunk"))
+    assert not repo.remember(claim.format("stable")).tensions
+
+
+def test_map_memories_are_never_in_tension(shop, hook):
+    for session, retries in enumerate((3, 5)):
+        event = {"session_id": str(session)}
+        hook("UserPromptSubmit", prompt=f"make the cart retry {retries} times", **event)
+        hook("PostToolUse", tool_name="Edit", tool_input={"file_path": CART}, **event)
+        hook("Stop", **event)
+
+    found = shop.project.recall("cart retry").memories
+    assert [each.tensions for each in found] == [(), ()]
+    assert [shop.project.promote(each.id).tensions for each in found] == [(), ()]

@@ -44,12 +44,23 @@ def walk_worklist(project: Project, keyboard: Keyboard, labels: dict[str, str]) 
             return
 
 
+def _disputed_lock(project: Project, chore: Chore) -> str | None:
+    """The locked one, if the tension is with a branch that retired it."""
+    sides = [project.get(each).memory for each in chore.ids]
+    return next((each.id for each in sides if each.retired_elsewhere), None)
+
+
 def _moves(project: Project, chore: Chore) -> dict[str, Callable[[], object]]:
     first, last = chore.ids[0], chore.ids[-1]
     if chore.kind == "inbox":
         return {
             key: partial(project.consolidate, [{"action": KEYS[key], "id": first}], source="cli")
             for key in "ad"
+        }
+    if chore.kind == "tension" and (lock := _disputed_lock(project, chore)):
+        return {
+            "1": partial(project.lock, lock, locked=lock == first),
+            "2": partial(project.lock, lock, locked=lock != first),
         }
     if chore.kind in ("tension", "near-duplicate"):
         return {

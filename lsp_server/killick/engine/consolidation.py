@@ -24,8 +24,11 @@ def consolidate(transaction: Transaction, steps: Sequence[object], source: str) 
 
 
 class _Consolidation:
-    def __init__(self, transaction: Transaction, inbox: Inbox | None, source: str) -> None:
+    def __init__(
+        self, transaction: Transaction, inbox: Inbox | None, source: str, is_accepted: bool = False
+    ) -> None:
         self._transaction, self._inbox, self._source = transaction, inbox, source
+        self._is_accepted = is_accepted
 
     def apply(self, step: object) -> None:
         actions: dict[str, Callable[[dict[str, Any]], object]] = {
@@ -34,8 +37,10 @@ class _Consolidation:
             "merge": self._supersede,
             "retract": self._retract,
             "reseal": lambda fields: self._transaction.reseal(
-                _text(fields, "id"), force=False, ttl="", source=self._source
+                _text(fields, "id"), force=False, ttl=_text(fields, "ttl", ""), source=self._source
             ),
+            "ttl": lambda f: self._transaction.set_ttl(_text(f, "id"), _text(f, "ttl")),
+            "restore": lambda fields: self._transaction.restore(_text(fields, "id")),
             "narrow": self._narrow,
             "link": self._link,
             "accept": self._accept,
@@ -47,10 +52,8 @@ class _Consolidation:
         actions[action]({key: value for key, value in step.items() if key != "action"})
 
     def _remember(self, fields: dict[str, Any]) -> None:
-        saving.remember(
-            self._transaction,
-            Note.from_json({**fields, "source": self._source}, self._source, force=False),
-        )
+        note = Note.from_json({**fields, "source": self._source}, self._source, force=False)
+        saving.remember(self._transaction, note, is_accepted=self._is_accepted)
 
     def _supersede(self, fields: dict[str, Any]) -> None:
         ids = fields.pop("ids", None) or [_text(fields, "id")]
@@ -75,9 +78,12 @@ class _Consolidation:
 
     def _accept(self, fields: dict[str, Any]) -> None:
         """An agent's proposal stays the agent's words, whoever accepts it."""
-        revision = self._take_item(fields).revision
+        item = self._take_item(fields)
+        revision, transaction = item.revision, self._transaction
         source = str(revision.get("source") or self._source)
-        _Consolidation(self._transaction, self._inbox, source).apply(revision)
+        if target := revision.get("id") or next(iter(revision.get("supersedes", ())), None):
+            transaction = transaction.within(transaction.snapshot.home_of(target).store)
+        _Consolidation(transaction, self._inbox, source, item.needs_person).apply(revision)
 
     def _take_item(self, fields: dict[str, Any]) -> InboxItem:
         if self._inbox is None:

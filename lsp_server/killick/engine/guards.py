@@ -1,7 +1,8 @@
 """What stands in the way of a change: conflicts, unsound support, and an agent's limits."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from killick.base.errors import ConflictError, KillickError
 from killick.code.disk import is_project_code
@@ -10,15 +11,25 @@ from killick.engine.memories import Memories
 from killick.engine.snapshot import Snapshot
 from killick.memory.record import Memory
 from killick.render.text import one_line
+from killick.trust import decided
 from killick.trust.conflicts import conflicts_of
 from killick.trust.standing import tensions_of
 from killick.userdata.inbox import Inbox
 
 
+class Wish(NamedTuple):
+    """What an agent asked for, in a form that can wait in the inbox."""
+
+    words: str
+    """They follow "an agent would"."""
+    revision: dict[str, Any]
+    """As `consolidate` takes it."""
+
+
 class Guards:
     def __init__(self, snapshot: Snapshot, memories: Memories) -> None:
         self._memories, self._judge = memories, snapshot.judge
-        self._is_by_agent = snapshot.caller.is_agent
+        self._is_by_agent, self._guest = snapshot.caller.is_agent, snapshot.caller.guest
 
     def refuse_conflicts(self, memory: Memory) -> None:
         if conflicts := conflicts_of(memory, self._memories.similar_to(memory)):
@@ -40,47 +51,58 @@ class Guards:
         if self._judge.verdict(memory).altitude is None:
             raise KillickError("nothing may rest on inferences alone; add other evidence")
 
-    def refuse_locked(self, memory: Memory | None) -> None:
-        if self._is_by_agent and memory and memory.locked:
-            raise KillickError(f"{memory.id} is locked, so only a person can change it")
+    def refuse_to_overrule(self, before: Memory, after: Memory, wish: Wish | None) -> None:
+        """What a person decided, only a person undoes. Every change to a memory is put to this."""
+        if obstacle := self._obstacle(before, after):
+            sequel = f"; it stays as it is, and {self.propose(wish)}" if wish else ""
+            raise KillickError(obstacle + sequel)
 
-    def refuse_to_retire(
-        self, memory: Memory, cited: Sequence[str], wish: str, proposal: dict[str, Any]
-    ) -> None:
-        """Checks an agent's wish to take a memory out of use, for which it cites these anchors."""
-        self.refuse_locked(memory)
-        if not self._is_by_agent or (verdict := self._judge.verdict(memory)).state == "stale":
-            return
-        if other := self._locked_on(memory):
-            raise KillickError(
-                f"{other.id} is locked and needs {memory.id}, so only a person can change that"
-            )
-        is_fact = memory.kind != "checkpoint"
-        rivals = (
-            tensions_of(verdict, self._judge, self._memories.similar_to(memory)) if is_fact else ()
-        )
-        if rivals and not any(self._is_evidence(each, {memory.id, *rivals}) for each in cited):
-            inbox = Inbox(self._judge.view.root)
-            item = inbox.add(f"an agent would {wish}", proposal, needs_person=True)
-            raise KillickError(
-                f"{memory.id} is in tension with {', '.join(rivals)}; cite evidence, "
-                f"or leave it to a person, to whom it was put as {item}"
-            )
+    def allows(self, before: Memory, after: Memory) -> bool:
+        return self._obstacle(before, after) is None
 
     def may_retire(self, memory: Memory) -> bool:
-        """Without being named in a request."""
-        is_fixed = memory.locked or memory.enforce == "hard"
-        return not (self._is_by_agent and (is_fixed or self._locked_on(memory)))
+        return self.allows(memory, replace(memory, status="superseded"))
 
-    def _locked_on(self, memory: Memory) -> Memory | None:
-        """A locked memory that rests on this one, or is called up by its triggers."""
-        is_shared = memory.group and memory.triggers
-        group = (
-            (m for m in self._memories.all.active() if m.group == memory.group) if is_shared else ()
-        )
-        return next(
-            (m for m in (*self._memories.dependants_of(memory.id), *group) if m.locked), None
-        )
+    def refuse_to_take_sides(self, memory: Memory, cited: Sequence[str], wish: Wish) -> None:
+        """An agent that takes one side of a tension out of use has to cite evidence."""
+        if not self._is_by_agent or memory.kind == "checkpoint":
+            return
+        verdict = self._judge.verdict(memory)
+        rivals = tensions_of(verdict, self._judge, self._memories.similar_to(memory))
+        if rivals and not any(self._is_evidence(each, {memory.id, *rivals}) for each in cited):
+            raise KillickError(
+                f"{memory.id} is in tension with {', '.join(rivals)}; cite evidence, "
+                f"or leave it to a person: {self.propose(wish)}"
+            )
+
+    def propose(self, wish: Wish) -> str:
+        """Puts it in the inbox, and says so."""
+        inbox, agent = Inbox(self._judge.view.root), self._guest or "an agent"
+        item = inbox.add(one_line(f"{agent} would {wish.words}"), wish.revision, needs_person=True)
+        if not inbox.is_open(item):
+            return "a person has already answered this proposal"
+        return f"your proposal waits in the inbox as {item}, for `killick review`"
+
+    def _obstacle(self, before: Memory, after: Memory) -> str | None:
+        if not self._is_by_agent:
+            return None
+        if decided.alters(before, after) and (other := self._decision_that_needs(before)):
+            need = f"{other.id} is {_standing(other)} and needs {before.id}"
+            return f"{need}, so only a person can change that"
+        is_free = not decided.is_decided(before)
+        if is_free or decided.is_left_to_agents(self._judge.verdict(before), after):
+            return None
+        return f"{before.id} is {_standing(before)}, so only a person can change it"
+
+    def _decision_that_needs(self, memory: Memory) -> Memory | None:
+        """One that rests on this memory while that holds, or is called up by its triggers."""
+        needing = self._memories.dependants_of(memory.id)
+        if needing and self._judge.verdict(memory).state == "stale":
+            needing = []
+        if memory.group and memory.triggers:
+            group = memory.group.lower()
+            needing += [m for m in self._memories.all.active() if m.group.lower() == group]
+        return next((m for m in needing if m.id != memory.id and decided.is_decided(m)), None)
 
     def _is_evidence(self, anchor: str, parties: set[str]) -> bool:
         """One side's word is none, unless the user corrected it so or the code bears it out."""
@@ -94,3 +116,9 @@ class Guards:
             or witness.kind == "correction"
             or self._judge.verdict(witness).is_verified
         )
+
+
+def _standing(memory: Memory) -> str:
+    if memory.locked:
+        return "locked"
+    return "a hard rule" if memory.enforce == "hard" else f"a person's {memory.kind}"

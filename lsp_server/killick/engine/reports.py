@@ -10,6 +10,7 @@ from killick.base.errors import KillickError, NotFoundError
 from killick.base.progress import Progress, tracked
 from killick.code.git.timeline import CommitFiles, fork_point
 from killick.engine import feedback
+from killick.engine.accounting import account
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.cards.dealing import by_change
@@ -21,6 +22,7 @@ from killick.memory.record import Memory
 from killick.results.teamwork import Chronicle, Graph, Grounds, Version
 from killick.results.upkeep import Chore, Report, Stats, Sweep
 from killick.trust import lineage
+from killick.trust.decided import is_decided, is_persons_own
 from killick.trust.keyed import rank
 from killick.trust.lineage import is_sound
 from killick.trust.trends import ENOUGH_RECALLS, gaps, weeks
@@ -55,6 +57,14 @@ def since(snapshot: Snapshot, reference: str) -> Baseline | None:
         return None
     workspace = snapshot.workspace
     return Baseline(CommitFiles(workspace.disk, commit), workspace.store, snapshot.now)
+
+
+def after(snapshot: Snapshot, whole: Report, baseline: Baseline | None, is_named: bool) -> Report:
+    """What has happened since the baseline. Before the first commit there is none: all is new."""
+    recent = whole.after(baseline) if baseline else whole
+    ids, then = {each.id for each in whole.memories}, baseline.memories() if baseline else []
+    then = [each for each in then if each.id in ids or not is_named]
+    return replace(recent, account=account(snapshot, then, whole.memories, recent.memories))
 
 
 def stats(snapshot: Snapshot) -> Stats:
@@ -117,7 +127,9 @@ def lookup(snapshot: Snapshot, subject: str, key: str) -> list[Verdict]:
     if not (verdicts := [snapshot.in_full(each) for each in found if each.is_active]):
         raise NotFoundError(f"{key!r} of {subject!r} has no value now; see its history")
     ranks = {each.id: rank(each, snapshot.journal.witnesses(each.id)) for each in verdicts}
-    return sorted(verdicts, key=lambda v: (v.state == "stale", -ranks[v.id], -v.memory.age_order))
+    verdicts.sort(key=lambda v: (v.state == "stale", -ranks[v.id], -v.memory.age_order))
+    # An agent's evidence does not put a person's decision in second place.
+    return sorted(verdicts, key=lambda v: not (is_decided(v.memory) and is_persons_own(v.memory)))
 
 
 def history(snapshot: Snapshot, reference: str | None, subject: str, key: str) -> Chronicle:

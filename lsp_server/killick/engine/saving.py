@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from killick.base.errors import ConflictError, KillickError
 from killick.base.progress import Progress, tracked
+from killick.engine.guards import Wish
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.drafting import distinct, drafted, renewed
@@ -25,7 +26,9 @@ from killick.memory.outcomes import Witness
 from killick.memory.record import PERSONAL, TASKS, Memory
 from killick.memory.store.journal import stage_witness
 from killick.recall.conflict_keys import alias_key
+from killick.render.account import named
 from killick.render.text import one_line
+from killick.trust import decided
 from killick.trust.conflicts import agree
 from killick.trust.keyed import only_repeats, why_it_wins
 from killick.trust.lineage import is_sound
@@ -69,7 +72,10 @@ def attempt(
         return refusal
 
 
-def remember(transaction: Transaction, note: Note, pins: KeptPins = "all") -> Saved:
+def remember(
+    transaction: Transaction, note: Note, pins: KeptPins = "all", is_accepted: bool = False
+) -> Saved:
+    """A proposal that a person has accepted in place of a decision is that person's decision."""
     judge, guards, store = transaction.judge, transaction.guards, transaction.store
     links = [transaction.resolved_link(each) for each in note.links]
     replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
@@ -84,30 +90,30 @@ def remember(transaction: Transaction, note: Note, pins: KeptPins = "all") -> Sa
     if store.name != PERSONAL and memory.kind != "checkpoint":
         memory = seal_new(judge, memory, verdicts)
 
+    if is_accepted and any(map(decided.is_decided, predecessors)) and not memory.is_open_question:
+        memory = replace(memory, confirmed_by=transaction.person)
+
     guards.refuse_unsound_support(memory)
-    for old in predecessors:
-        cited = [each for each in memory.anchors if note.anchors and not memory.is_implied(each)]
-        proposal = {"action": "remember", **asdict(note)}
-        guards.refuse_to_retire(old, cited, f"replace {old.id} by: {note.claim}", proposal)
-        # A batch goes on after a refusal, so none may come once the successor is staged.
-        store.rehearse(
-            replace(old, status="superseded", superseded_by=memory.id, updated=judge.now)
-        )
     if not note.force:
         guards.refuse_conflicts(memory)
     is_forced = store.name == TASKS or (note.force and not transaction.caller.is_agent)
     olds = [*verdicts, *map(judge.verdict, holders)]
     memory = keeping_pins(refuse_if_contradicted(judge.view, memory, olds, is_forced), pins)
+    # A batch goes on after a refusal, so none may come once the successor is staged.
+    _guard_predecessors(transaction, note, memory, verdicts)
+    rivals = [each for each in holders if each not in predecessors]
+    proposals = _dispute(transaction, note, memory, rivals)
 
     succession = _Succession(transaction)
-    if rivals := [each for each in holders if each not in predecessors]:
+    if rivals:
         saved, witnesses = succession.contend(memory, rivals)
         for witness in witnesses:
             stage_witness(store, saved.id, witness)
     else:
         saved = succession.succeed(memory, predecessors)
     is_witnessed = saved.id != memory.id
-    return Saved(saved, is_witnessed, tuple(_warnings(transaction, note, saved, is_witnessed)))
+    warnings = _warnings(transaction, note, saved, is_witnessed)
+    return Saved(saved, is_witnessed, (*warnings, *proposals))
 
 
 def promote(transaction: Transaction, reference: str) -> Saved:
@@ -141,6 +147,47 @@ def receipt(snapshot: Snapshot, saved: Saved) -> Verdict:
     )
 
 
+def _guard_predecessors(
+    transaction: Transaction, note: Note, memory: Memory, predecessors: Sequence[Verdict]
+) -> None:
+    wish = _wish_to_replace(note, memory, predecessors)
+    cited = [each for each in memory.anchors if note.anchors and not memory.is_implied(each)]
+    for old in (each.memory for each in predecessors):
+        retired = replace(old, status="superseded", superseded_by=memory.id, updated=memory.updated)
+        transaction.guards.refuse_to_overrule(old, retired, wish)
+        transaction.guards.refuse_to_take_sides(old, cited, wish)
+        transaction.store.rehearse(retired)
+
+
+def _dispute(
+    transaction: Transaction, note: Note, memory: Memory, holders: Sequence[Memory]
+) -> list[str]:
+    """Proposes the note in place of each value of its key that is not an agent's to replace."""
+    guards, answers = transaction.guards, []
+    for old in (transaction.judge.verdict(m) for m in holders if not guards.may_retire(m)):
+        instead = replace(note, supersedes=[*note.supersedes, old.id])
+        others = map(transaction.judge.verdict, map(transaction.memories.find, memory.supersedes))
+        wish = _wish_to_replace(instead, memory, [*others, old])
+        # Only sound memories are in tension, so beside a stale one it would pass for the value.
+        if old.state == "stale":
+            guards.refuse_to_overrule(old.memory, replace(old.memory, status="superseded"), wish)
+        elif not agree(memory, old.memory):
+            answers.append(f"only a person can replace {old.id}; {guards.propose(wish)}")
+    return answers
+
+
+def _wish_to_replace(note: Note, memory: Memory, predecessors: Sequence[Verdict]) -> Wish:
+    """Its words have all that the person who accepts it would give up."""
+    olds = " and ".join(named(each.memory) for each in predecessors)
+    locked = any(each.memory.locked for each in predecessors) and not memory.is_open_question
+    heir = replace(memory, locked=locked)
+    notes = [f"value {memory.value}"] if memory.value and memory.value not in memory.claim else []
+    notes += distinct(loss for old in predecessors for loss in decided.losses(old, heir))
+    words = f"replace {olds} by “{memory.claim}”" + (f" ({'; '.join(notes)})" if notes else "")
+    words += f": {note.reason}" if note.reason else ""
+    return Wish(words, {"action": "remember", **asdict(note)})
+
+
 def _blank(transaction: Transaction) -> Memory:
     store = transaction.store
     while (store.root / store.file_for(memory_id := secrets.token_hex(4))).exists():
@@ -163,8 +210,8 @@ def _on_its_key(transaction: Transaction, note: Note) -> tuple[Note, list[Memory
     memories = transaction.memories
     if not (holders := memories.on_key(note.subject, note.key)):
         aliased = memories.with_keys([alias_key(note.subject)])
-        named = (each for each in aliased if is_sound(transaction.judge.verdict(each)))
-        note = replace(note, subject=next((each.subject for each in named), note.subject))
+        sound = (each for each in aliased if is_sound(transaction.judge.verdict(each)))
+        note = replace(note, subject=next((each.subject for each in sound), note.subject))
         holders = memories.on_key(note.subject, note.key)
     return (note.in_the_role_of(holders[0]) if holders else note), holders
 
@@ -193,9 +240,9 @@ class _Succession:
         memory = self._transaction.save(memory, is_new=True)
         for old in predecessors:
             retired = replace(old, status="superseded")
-            named = replace(retired, superseded_by=memory.id, updated=self._judge.now)
+            linked = replace(retired, superseded_by=memory.id, updated=self._judge.now)
             # Two branches that each set a key then change this file alike, and git merges them.
-            saved = self._transaction.save(retired if old.key else named)
+            saved = self._transaction.save(retired if old.key else linked)
             self._memories.put(replace(saved, superseded_by=memory.id))
         return memory
 
@@ -234,7 +281,8 @@ class _Succession:
 
     def _copy_of(self, old: Memory, new: Memory) -> Memory:
         """A new file, so that branches that settle a tension in opposite ways are in one again."""
-        return replace(self._joined(old, new), id=new.id, file=new.file, created=new.created)
+        copy = replace(self._joined(old, new), id=new.id, file=new.file, created=new.created)
+        return replace(copy, confirmed_by=new.confirmed_by or old.confirmed_by)
 
     def _stands_for(self, old: Verdict, new: Memory) -> bool:
         is_fixed = not self._guards.may_retire(old.memory) and old.state != "stale"

@@ -16,9 +16,9 @@ from killick.base.errors import KillickError, NotFoundError
 from killick.base.times import parse_ttl
 from killick.code import git
 from killick.engine.deferred_cleanup import Cleanup
-from killick.engine.guards import Guards
+from killick.engine.guards import Guards, Wish
 from killick.engine.snapshot import Snapshot, unsaved_memories
-from killick.evidence.drafting import renewed
+from killick.evidence.drafting import distinct, renewed
 from killick.evidence.history.earlier_text import keep_sealed_texts
 from killick.evidence.judge import Judge
 from killick.evidence.sealing import (
@@ -35,6 +35,8 @@ from killick.memory.note import refuse_credentials, require_text
 from killick.memory.record import LINK_TYPES, SUBJECT_LINK_TYPES, Memory, SealedBy
 from killick.memory.store.folder import Store
 from killick.memory.store.seals import SEALS, SealFiles, outdated
+from killick.render.account import named
+from killick.trust import decided
 from killick.userdata import activity
 
 _Result = TypeVar("_Result")
@@ -58,11 +60,11 @@ class Transaction:
         part.log, part.closed_items = self.log, self.closed_items
         return self if store is self.store else part
 
-    def save(self, memory: Memory, is_new: bool = False) -> Memory:
-        before = None if is_new else self._stored(memory.id)
-        self.guards.refuse_locked(before)
-        if before and memory.status != "superseded":
-            memory = replace(memory, updated_by=self.caller.guest)
+    def save(self, memory: Memory, is_new: bool = False, wish: Wish | None = None) -> Memory:
+        """If the change is not an agent's to make, its `wish` is put to a person."""
+        if before := None if is_new else self._stored(memory.id):
+            self.guards.refuse_to_overrule(before, memory, wish)
+            memory = self._signed(before, memory)
         if self.caller.is_editor and memory.file in unsaved_memories(self.snapshot.workspace):
             content = self._buffer_edits[memory.file] = format_memory(memory)
             self.store.add_seal(memory)
@@ -99,12 +101,15 @@ class Transaction:
 
     def reseal(self, reference: str, force: bool, ttl: str, source: str) -> Memory:
         verdict = self.judge.verdict(self.memories.find(reference))
-        self._guard_lifetime(verdict.memory, ttl)
         by = SealedBy(self.author, source, self.now)
         memory = seal_again(self.judge, verdict, by, force and not self.caller.is_agent)
         # The seal's time renews it, so that its own file can stay as it is.
         is_undated = not (memory.updated or memory.created)
-        return self.save(renewed(memory, ttl, self.now) if ttl or is_undated else memory)
+        words = f"reseal {named(memory)}" + (f" for {ttl}" if ttl else "")
+        words += f" ({verdict.reason})" if verdict.reason else ""
+        wish = Wish(words, {"action": "reseal", "id": memory.id, "ttl": ttl})
+        self._guard_lifetime(verdict.memory, ttl, wish)
+        return self.save(renewed(memory, ttl, self.now) if ttl or is_undated else memory, wish=wish)
 
     def record_moves(self, with_unsealed: bool) -> list[Memory]:
         """Reseal whatever needs nobody's judgement. Nobody has looked, so nothing gets younger."""
@@ -112,7 +117,7 @@ class Transaction:
         for memory in self.memories.all.active():
             verdict = self.judge.verdict(memory)
             is_half_typed = not view.half_typed.isdisjoint(each.path for each in verdict.anchors)
-            if is_half_typed or (self.caller.is_agent and memory.locked):
+            if is_half_typed or not self.guards.allows(memory, memory):
                 continue
             is_old_form = (
                 not memory.seals and memory.inline_seal is not None and verdict.is_verified
@@ -131,32 +136,35 @@ class Transaction:
         return resealed
 
     def set_ttl(self, reference: str, ttl: str) -> Memory:
-        self._guard_lifetime(memory := self.active(reference), ttl)
-        return self.save(renewed(memory, ttl, self.now))
+        memory = self.active(reference)
+        revision = {"action": "ttl", "id": memory.id, "ttl": ttl}
+        wish = Wish(f"give {named(memory)} a lifetime of {ttl}", revision)
+        self._guard_lifetime(memory, ttl, wish)
+        return self.save(renewed(memory, ttl, self.now), wish=wish)
 
     def confirm(self, reference: str) -> Memory:
         if not (memory := self.active(reference)).is_open_question:
             raise KillickError(f"{memory.id} is no open question")
-        return self.save(replace(memory, confirmed_by=self.author or "a person", updated=self.now))
+        return self.save(replace(memory, confirmed_by=self.person, updated=self.now))
 
     def lock(self, reference: str, is_locked: bool) -> Memory:
         if (memory := self.active(reference)).is_open_question and is_locked:
             raise KillickError(f"{memory.id} is an open question; confirm it first")
+        if not is_locked:
+            status = memory.retired_elsewhere or memory.status
+            return self.save(replace(memory, locked=False, status=status, retired_elsewhere=None))
         # Locking says that it holds until further notice.
-        return self.save(
-            replace(memory, locked=True, ttl="", expires=None)
-            if is_locked
-            else replace(memory, locked=False)
-        )
+        locked = replace(memory, locked=True, ttl="", expires=None)
+        if memory.retired_elsewhere:
+            return self._bring_back(locked, self._heir_of(replace(memory, status="superseded")))
+        return self.save(locked)
 
     def narrow(self, reference: str, triggers: Sequence[str]) -> Memory:
-        if (memory := self.active(reference)).enforce == "hard" and self.caller.is_agent:
-            raise KillickError(f"{memory.id} is a hard rule, which only a person can narrow")
-        proposal = {"action": "narrow", "id": memory.id, "triggers": list(triggers)}
-        self.guards.refuse_to_retire(
-            memory, (), f"narrow {memory.id} to: {', '.join(triggers)}", proposal
-        )
-        return self.save(replace(memory, triggers=tuple(triggers)))
+        memory = self.active(reference)
+        revision = {"action": "narrow", "id": memory.id, "triggers": list(triggers)}
+        wish = Wish(f"narrow {named(memory)} to: {', '.join(triggers)}", revision)
+        self.guards.refuse_to_take_sides(memory, (), wish)
+        return self.save(replace(memory, triggers=tuple(triggers)), wish=wish)
 
     def link(self, reference: str, link: str) -> Memory:
         memory, (kind, to) = self.active(reference), self.resolved_link(link)
@@ -164,9 +172,11 @@ class Transaction:
             raise KillickError("a link cannot supersede, or lead back to its own memory")
         if kind in SUBJECT_LINK_TYPES and not memory.subject:
             raise KillickError(f"{memory.id} has no subject to link from")
-        return self.save(
-            replace(memory, links=tuple(dict.fromkeys([*memory.links, f"{kind}:{to}"])))
+        link = f"{kind}:{to}"
+        wish = Wish(
+            f"link {named(memory)} {link}", {"action": "link", "id": memory.id, "link": link}
         )
+        return self.save(replace(memory, links=distinct([*memory.links, link])), wish=wish)
 
     def retract(self, reference: str, reason: str, evidence: str = "") -> Memory:
         require_text("reason", reason)
@@ -176,12 +186,12 @@ class Transaction:
         anchors = seal_new(self.judge, cited).anchors[:1]
         if f"memory:{memory.id}" in anchors:
             raise KillickError("a memory is no evidence against itself")
-        proposal = {"action": "retract", "id": memory.id, "reason": reason}
-        self.guards.refuse_to_retire(memory, anchors, f"retract {memory.id}: {reason}", proposal)
         reason = f"{reason} (evidence: {anchors[0]})".strip() if anchors else reason
-        return self.save(
-            replace(memory, status="retracted", retracted_because=reason, updated=self.now)
-        )
+        words = f"retract {named(memory)}" + (f": {reason}" if reason else "")
+        wish = Wish(words, {"action": "retract", "id": memory.id, "reason": reason})
+        self.guards.refuse_to_take_sides(memory, anchors, wish)
+        retracted = replace(memory, status="retracted", retracted_because=reason, updated=self.now)
+        return self.save(retracted, wish=wish)
 
     def archive(self, memories: Iterable[Memory]) -> list[Memory]:
         """Leaves alone any that somebody has changed since it was chosen."""
@@ -209,20 +219,34 @@ class Transaction:
         memory = self.memories.find(reference)
         if memory.is_active:
             raise KillickError(f"{memory.id} is already active")
-        heir = self.memories.all.heir_of(memory)
+        heir = self._heir_of(memory)
+        words = f"restore {named(memory)}" + (f" in place of {named(heir)}" if heir else "")
+        return self._bring_back(memory, heir, Wish(words, {"action": "restore", "id": memory.id}))
+
+    def _heir_of(self, memory: Memory) -> Memory | None:
+        stored = self.memories.all
+        heirs = (each.id for each in stored.by_id.values() if memory.id in each.supersedes)
+        if memory.retired_elsewhere and not memory.superseded_by:  # A keyed one names none.
+            memory = replace(memory, superseded_by=next(heirs, ""))
+        return stored.heir_of(memory)
+
+    def _bring_back(self, memory: Memory, heir: Memory | None, wish: Wish | None = None) -> Memory:
         supersedes = (*memory.supersedes, heir.id) if heir else memory.supersedes
         restored = replace(
             memory,
             status="active",
             superseded_by="",
             retracted_because="",
+            retired_elsewhere=None,
+            overruled_by="",
+            overruled_at=None,
             supersedes=tuple(dict.fromkeys(supersedes)),
             updated=self.now,
         )
-        restored = self.save(restored)
+        restored = self.save(restored, wish=wish)
         for old in filter(None, map(self.memories.all.by_id.get, memory.supersedes)):
             if old.is_active and old is not heir:
-                self.save(replace(old, status="superseded", superseded_by=memory.id))
+                self.save(replace(old, status="superseded", superseded_by=memory.id), wish=wish)
         if heir:
             others = tuple(each for each in heir.supersedes if each != memory.id)
             self.save(
@@ -232,9 +256,22 @@ class Transaction:
                     superseded_by=memory.id,
                     supersedes=others,
                     updated=self.now,
-                )
+                ),
+                wish=wish,
             )
         return restored
+
+    def _signed(self, before: Memory, memory: Memory) -> Memory:
+        """Git knows who commits a change, but not whether a person or an agent made it."""
+        if memory.status != "superseded":
+            memory = replace(memory, updated_by=self.caller.guest)
+        elif not memory.superseded_by:  # Two branches must change a keyed memory's file alike.
+            return memory
+        if self.caller.is_agent or not (before.is_active and decided.is_decided(before)):
+            return memory
+        if memory.is_active and not any(decided.losses(self.judge.verdict(before), memory)):
+            return memory
+        return replace(memory, overruled_by=self.person, overruled_at=self.now)
 
     def _stored(self, memory_id: str) -> Memory | None:
         """None for one whose file cannot be read, as in a merge conflict."""
@@ -242,11 +279,10 @@ class Transaction:
             return memory if (memory := self.memories.find(memory_id)).id == memory_id else None
         return None
 
-    def _guard_lifetime(self, memory: Memory, ttl: str) -> None:
+    def _guard_lifetime(self, memory: Memory, ttl: str, wish: Wish) -> None:
         """A short lifetime is a retraction by other means."""
         if ttl and parse_ttl(ttl):
-            proposal = {"action": "retract", "id": memory.id}
-            self.guards.refuse_to_retire(memory, (), f"let {memory.id} expire", proposal)
+            self.guards.refuse_to_take_sides(memory, (), wish)
 
     def resolved_link(self, link: str) -> tuple[str, str]:
         kind, _, reference = link.partition(":")
@@ -266,6 +302,10 @@ class Transaction:
     @cached_property
     def author(self) -> str:
         return self.caller.guest or git.user_name(self.judge.view.root)
+
+    @property
+    def person(self) -> str:
+        return self.author or decided.UNNAMED
 
 
 def transact(

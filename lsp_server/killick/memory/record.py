@@ -165,6 +165,9 @@ class Memory:
     supersedes: tuple[str, ...] = ()
     superseded_by: str = ""
     retracted_because: str = ""
+    overruled_by: str = ""
+    overruled_at: datetime | None = None
+    """Who last retired or weakened it, and when, if a person had decided it."""
     kind: Kind = "fact"
     voice: Voice | None = None
     """Only where it was given. `spoken` always has one."""
@@ -172,6 +175,8 @@ class Memory:
     """What would prove an inference wrong."""
     confirmed_by: str = ""
     locked: bool = False
+    retired_elsewhere: Status | None = None
+    """What a branch that did not know of its lock made of it. It stays active, in a tension."""
     triggers: tuple[str, ...] = ()
     group: str = ""
     """The rules of one group share their triggers."""
@@ -210,6 +215,12 @@ class Memory:
     @property
     def is_personal(self) -> bool:
         return self.file.startswith(f"{PERSONAL}/")
+
+    @property
+    def is_map(self) -> bool:
+        """Whether it tells which files a task changed. Promoting it keeps its tag and its words."""
+        is_promoted = "map" in self.tags and self.claim.startswith("The task “")
+        return is_promoted or self.file.startswith(f"{TASKS}/")
 
     @property
     def spoken(self) -> Voice:

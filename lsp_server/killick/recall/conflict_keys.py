@@ -1,13 +1,14 @@
 """Keys by which a memory finds the few others that could repeat or contradict it.
 
-Two such claims have the same words, and the same values but for one. Unless one of them could be
-about anything, they also share a topic. The keys say all of that, so that ten thousand claims of
-one pattern are not compared pair by pair.
+Two such claims have the same words, and the same values but for one, or choose different
+names. Unless one of them could be about anything, they also share a topic. The keys say all of
+that, so that ten thousand claims of one pattern are not compared pair by pair.
 """
 
 import zlib
 
 from killick.code.names import path_of
+from killick.evidence.claims.choices import choice_of
 from killick.evidence.claims.claim_signature import signature_of
 from killick.memory.record import Memory, anchor_kind, fold_name
 
@@ -24,8 +25,9 @@ def conflict_keys_of(memory: Memory) -> _Keys:
     common += [f"pair {each}" for each in (memory.id, *rivals, *memory.supersedes)]
     common.append(_short(f"{words} {values}"))
     filed, sought = [*map(alias_key, memory.aliases), *common], common
-    for index in range(len(values)):
-        pattern = f"{words} {(*values[:index], '?', *values[index + 1 :])}"
+    patterns = [f"{words} {(*values[:n], '?', *values[n + 1 :])}" for n in range(len(values))]
+    patterns += [f"{choice.question}"] if (choice := choice_of(memory.claim)) else []
+    for pattern in patterns:
         own = [_short(f"{pattern} {each}") for each in topics]
         tied, loose = _short(f"{pattern} {_TIED}"), _short(f"{pattern} {_LOOSE}")
         filed += [*own, tied] if own else [loose]

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from killick.base.version import VERSION
 from killick.evidence.verdicts import Verdict
 from killick.render import text
+from killick.render.account import revision_line
 from killick.render.text import one_line, printable
 from killick.results.upkeep import Report
 
@@ -79,6 +80,9 @@ def annotations(report: Report, prefix: str) -> list[Annotation]:
             level = _level(report, verdict)
             rule = "edited" if verdict.edited else verdict.reason_code
             found.append(Annotation(prefix + path, line, rule, level, _message(verdict)))
+    for each in report.overruled:
+        level = "error" if report.objects_to(each) else "warning"
+        found.append(Annotation(prefix + each.was.file, 1, "overruled", level, revision_line(each)))
     return found + [
         Annotation(prefix + problem.path, problem.line, "invalid", "error", problem.message)
         for problem in report.problems

@@ -41,9 +41,12 @@ class Markdown(Plain):
         """Code spans stay code, and everything else stays text. It must not open a line."""
         pieces = _CODE_SPAN.split(one_line(content))
         return "".join(
-            f"`{piece}`" if index % 2 else _TAG.sub("&lt;", _ACTIVE.sub(r"\\\g<0>", piece))
-            for index, piece in enumerate(pieces)
+            f"`{piece}`" if index % 2 else self.prose(piece) for index, piece in enumerate(pieces)
         )
+
+    def prose(self, content: str) -> str:
+        """What lies between code spans."""
+        return _TAG.sub("&lt;", _ACTIVE.sub(r"\\\g<0>", content))
 
     def strong(self, content: str) -> str:
         return f"**{self.text(content)}**"

@@ -9,7 +9,9 @@ from killick.base.times import format_time
 from killick.evidence.cards.card import Card
 from killick.evidence.verdicts import Change, Evidence, Verdict
 from killick.memory.format import values
+from killick.memory.record import SealedBy
 from killick.render import cards, text
+from killick.results.account import Account, Reseal, Revision
 from killick.results.recall import Recall
 from killick.results.teamwork import Brief, Checkpoint, Chronicle, Grounds
 from killick.results.upkeep import Report, Sweep
@@ -45,6 +47,7 @@ def memory(verdict: Verdict) -> Payload:
         "open_question": record.is_open_question,
         "confirmed_by": record.confirmed_by or None,
         "locked": record.locked,
+        "retired_elsewhere": record.retired_elsewhere,
         "triggers": list(record.triggers),
         "group": record.group or None,
         "enforce": record.enforce,
@@ -74,8 +77,7 @@ def memory(verdict: Verdict) -> Payload:
         "file": record.file,
         "anchors": [anchor(each) for each in verdict.anchors],
         "changes": [change(each) for each in verdict.changes],
-        "sealed_by": verdict.sealed_by
-        and {**asdict(verdict.sealed_by), "at": _time(verdict.sealed_by.at)},
+        "sealed_by": verdict.sealed_by and _signature(verdict.sealed_by),
         **({"card": _card(verdict, verdict.card)} if verdict.card else {}),
     }
 
@@ -146,7 +148,48 @@ def report(result: Report) -> Payload:
         "problems": [vars(each) for each in result.problems],
         "resealed": list(result.resealed),
         **({"since": result.since, "inherited": result.inherited} if result.since else {}),
+        **({"account": account(result.account)} if result.account else {}),
     }
+
+
+def account(result: Account) -> Payload:
+    return {
+        "overruled": [_revision(each) for each in result.overruled],
+        "broken": [memory(each) for each in result.broken],
+        "doubted": [memory(each) for each in result.doubted],
+        "moved": [memory(each) for each in result.moved],
+        "resealed": [_reseal(each) for each in result.resealed],
+        "amended": [_revision(each) for each in result.amended],
+        "added": [memory(each) for each in result.added],
+        "retired": [_revision(each) for each in result.retired],
+    }
+
+
+def _reseal(reseal: Reseal) -> Payload:
+    return {
+        "id": reseal.verdict.id,
+        "claim": reseal.verdict.claim,
+        "by": [_signature(each) for each in reseal.by],
+        "over": memory(reseal.over),
+    }
+
+
+def _revision(revision: Revision) -> Payload:
+    return {
+        "id": revision.was.id,
+        "claim": revision.was.claim,
+        "kind": revision.was.kind,
+        "fate": revision.fate,
+        "now": revision.now and memory(revision.now),
+        "losses": list(revision.losses),
+        "reason": revision.reason or None,
+        "by": revision.by or None,
+        "lacks_a_person": revision.lacks_a_person,
+    }
+
+
+def _signature(by: SealedBy) -> Payload:
+    return {**asdict(by), "at": _time(by.at)}
 
 
 def sweep(result: Sweep) -> Payload:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from killick.evidence.advice import FragileAnchor
 from killick.memory.record import Memory
 from killick.render import text
+from killick.render.account import revision_line
 from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
 
 
@@ -21,6 +22,7 @@ def report(result: Report) -> str:
         or not (each.is_verified or each.state == "unanchored")
     ]
     lines += [text.one_line(str(problem)) for problem in result.problems]
+    lines += map(revision_line, result.overruled)
     return "\n".join([*lines, summary(result)])
 
 
@@ -30,7 +32,9 @@ def summary(result: Report) -> str:
         return counts
     news = counts if result.memories or result.problems else "no memory was broken, edited or moved"
     before = f" ({result.inherited} already stale or unreadable)" if result.inherited else ""
-    return f"since {result.since[:7]}, {news}{before}"
+    overruled = text.counted(len(result.overruled), "rule or decision", "rules or decisions")
+    after = f"; {overruled} retired or weakened" if result.overruled else ""
+    return f"since {result.since[:7]}, {news}{before}{after}"
 
 
 def sweep(result: Sweep) -> str:

@@ -108,9 +108,19 @@ def standing(verdict: Verdict) -> list[str]:
     remarks += [f"wrong if: {memory.falsifier}"] if memory.is_open_question else []
     remarks += ["proven"] if record.is_proven else []
     remarks += [f"corrected {counted(record.corrected, 'time')}"] if record.corrected else []
-    remarks += [f"in tension with {', '.join(verdict.tensions)}"] if verdict.tensions else []
+    remarks += [tension(verdict)] if verdict.tensions else []
     remarks += [f"via {road(verdict.road)}"] if verdict.road else []
     return remarks + [f"down with it: {', '.join(verdict.falls)}"] * bool(verdict.falls)
+
+
+def tension(verdict: Verdict) -> str:
+    if not (fate := verdict.memory.retired_elsewhere):
+        return f"in tension with {', '.join(verdict.tensions)}"
+    rivals = ", ".join(each for each in verdict.tensions if each != verdict.id)
+    return (
+        f"in tension with {f'{rivals}, from ' if rivals else ''}a branch that {fate} it; "
+        "a person keeps it with `lock`, or lets it go with `unlock`"
+    )
 
 
 def road(steps: Sequence[Step]) -> str:

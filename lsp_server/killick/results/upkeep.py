@@ -8,6 +8,7 @@ from typing import Self
 from killick.evidence.history.baseline import Baseline
 from killick.evidence.verdicts import Verdict
 from killick.memory.memory_set import Problem
+from killick.results.account import Account, Revision
 
 
 @dataclass(frozen=True)
@@ -16,16 +17,26 @@ class Report:
     problems: tuple[Problem, ...] = ()
     resealed: tuple[str, ...] = ()
     strict: bool = False
-    """Whether an edited or contradicted memory fails too."""
+    """Whether an edited or contradicted memory fails too, and a decision undone by nobody."""
     since: str | None = None
     """A commit. The report then holds only what was broken, edited or moved after it."""
     inherited: int = 0
     """Left out, for being broken or unreadable at that commit already."""
+    account: Account | None = None
+    """All that has happened to the memories after that commit."""
 
     @property
     def is_sound(self) -> bool:
         """Nothing is unreadable, and nothing is stale but through age."""
-        return not self.problems and not any(map(self.fails, self.memories))
+        is_overruled = any(map(self.objects_to, self.overruled))
+        return not (self.problems or is_overruled or any(map(self.fails, self.memories)))
+
+    @property
+    def overruled(self) -> tuple[Revision, ...]:
+        return self.account.overruled if self.account else ()
+
+    def objects_to(self, revision: Revision) -> bool:
+        return self.strict and revision.lacks_a_person
 
     def fails(self, verdict: Verdict) -> bool:
         is_at_fault = verdict.is_broken or (self.strict and verdict.is_doubted)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from killick.evidence.claims.choices import choice_of
 from killick.evidence.claims.claim_signature import excludes_others, signature_of
 from killick.memory.record import Memory, fold_name
 from killick.recall.conflict_keys import conflict_keys_of, fact_key, topics_of
@@ -60,6 +61,8 @@ def rivals(memory: Memory, similar: Iterable[Memory]) -> Iterator[Memory]:
 def relation(one: Memory, other: Memory) -> Relation | None:
     if other.id in one.linked("contradicts") or one.id in other.linked("contradicts"):
         return "contradicts"
+    if any(a.retired_elsewhere and a.id in b.supersedes for a, b in ((one, other), (other, one))):
+        return "contradicts"
     if one.key and other.key:
         if fact_key(one.subject, one.key) != fact_key(other.subject, other.key):
             return None
@@ -67,11 +70,14 @@ def relation(one: Memory, other: Memory) -> Relation | None:
     ours, theirs = signature_of(one.claim), signature_of(other.claim)
     # Only a merge gives one memory two successors, or leaves it active beside one.
     if not {one.id, *one.supersedes}.isdisjoint((other.id, *other.supersedes)):
-        return "duplicates" if ours == theirs else "contradicts"
+        return "duplicates" if ours == theirs else None if one.is_map else "contradicts"
     is_apart = one.subject and other.subject and fold_name(one.subject) != fold_name(other.subject)
-    if is_apart or ours.skeleton != theirs.skeleton:
+    # What one task changed says nothing against what another did.
+    if is_apart or (ours != theirs and (one.is_map or other.is_map)):
         return None
     is_same_subject = _may_share_a_subject(one, other)
+    if ours.skeleton != theirs.skeleton:
+        return "contradicts" if is_same_subject and _choose_otherwise(one, other) else None
     # "Returns 30" is about whatever it is anchored to.
     if ours == theirs and (is_same_subject or len(ours.skeleton) > _SHORTEST_SKELETON):
         return "duplicates"
@@ -98,6 +104,11 @@ def _cannot_both_hold(one: str, other: str) -> bool:
         return False
     readings = {excludes_others(claim, changed[0]) for claim in (one, other)}
     return True in readings or False not in readings
+
+
+def _choose_otherwise(one: Memory, other: Memory) -> bool:
+    ours, theirs = choice_of(one.claim), choice_of(other.claim)
+    return bool(ours and theirs and ours.question == theirs.question)
 
 
 def _may_share_a_subject(one: Memory, other: Memory) -> bool:

@@ -9,6 +9,7 @@ from killick.evidence.verdicts import Standing, Verdict
 from killick.memory.outcomes import Outcome
 from killick.memory.record import Memory, claim_hash
 from killick.trust.conflicts import rivals
+from killick.trust.decided import is_decided
 
 # The stated confidence counts as this many outcomes, and a correction as this many failures.
 _PRIOR_STRENGTH, _CORRECTION_WEIGHT = 5, 2
@@ -33,7 +34,9 @@ def standing_of(verdict: Verdict, outcomes: Sequence[Outcome], now: datetime) ->
     corrected = sum(each.result == "corrected" for each in outcomes)
     # The mean of a Beta posterior.
     successes = memory.confidence * _PRIOR_STRENGTH + len(held)
-    confidence = successes / (_PRIOR_STRENGTH + len(held) + _CORRECTION_WEIGHT * corrected)
+    # Agents report the outcomes, and must not sink a person's decision in the ranking.
+    failures = 0 if is_decided(memory) else _CORRECTION_WEIGHT * corrected
+    confidence = successes / (_PRIOR_STRENGTH + len(held) + failures)
     if verdict.state == "unanchored" and not memory.is_timeless and memory.updated:
         last_seen = max([memory.updated.timestamp(), *(each.time for each in held)])
         days = max(now.timestamp() - last_seen, 0) // 86_400
@@ -42,9 +45,16 @@ def standing_of(verdict: Verdict, outcomes: Sequence[Outcome], now: datetime) ->
 
 
 def tensions_of(verdict: Verdict, judge: Judge, similar: Iterable[Memory]) -> tuple[str, ...]:
-    """Once the code has broken one of two, it has settled the matter."""
+    """Once the code has broken one of two, it has settled the matter.
+
+    A locked memory that another branch retired is in tension with its successor or, if there is
+    none to be found, with its own other version.
+    """
     memory = verdict.memory
-    if verdict.state == "stale" or not memory.is_active:
+    if not memory.is_active:
         return ()
+    with_itself = (memory.id,) if memory.retired_elsewhere else ()
+    if verdict.state == "stale":
+        return with_itself
     standing = (each.id for each in rivals(memory, similar) if judge.verdict(each).state != "stale")
-    return tuple(sorted(islice(standing, _MOST_TENSIONS)))
+    return tuple(sorted(islice(standing, _MOST_TENSIONS))) or with_itself

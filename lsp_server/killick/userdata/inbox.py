@@ -14,7 +14,6 @@ from killick.userdata.folders import data_folder
 from killick.userdata.json_log import parse
 from killick.userdata.records import InboxItem
 
-_MOST_COMMITS = 50
 # What is left of a closed item. An empty file is one whose writer was killed.
 _STUB_BYTES = 1
 
@@ -53,6 +52,11 @@ class Inbox:
                     file.unlink(missing_ok=True)
                     raise
         return item.id
+
+    def is_open(self, item_id: str) -> bool:
+        with suppress(OSError):
+            return (self._folder / item_id).stat().st_size > _STUB_BYTES
+        return False
 
     def items(self) -> list[InboxItem]:
         with suppress(OSError):

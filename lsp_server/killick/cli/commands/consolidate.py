@@ -10,10 +10,11 @@ from killick.render import reports
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("revisions", nargs="?", choices=["-"], help="read revisions as JSON Lines")
+    parser.add_argument("--source", default="cli", metavar="NAME", help="the agent that wrote them")
 
 
 def run(options: Namespace) -> Exit:
-    project = Project(options.dir)
+    project = Project(options.dir).as_source(options.source)
     if not options.revisions:
         chores = project.worklist()
         show(options, {"worklist": [asdict(each) for each in chores]}, reports.worklist(chores))
@@ -21,6 +22,6 @@ def run(options: Namespace) -> Exit:
     revisions = read_batch(read_input())
     if unreadable := [each for each in revisions if isinstance(each, KillickError)]:
         raise unreadable[0]
-    changed = project.consolidate(revisions, source="cli")
+    changed = project.consolidate(revisions, source=options.source)
     show(options, {"changed": [each.id for each in changed]}, reports.revised(changed))
     return Exit.FINE

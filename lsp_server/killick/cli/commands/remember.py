@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--reason", metavar="TEXT", help="why it replaces the earlier memory or value")
     _add_standing(parser.add_argument_group("standing").add_argument)
     _add_subject(parser.add_argument_group("subjects and keyed facts").add_argument)
-    add("--source", default="cli", metavar="NAME", help="the tool that saves it")
+    add("--source", default="cli", metavar="NAME", help="the agent that saves it, if one does")
     add("--personal", action="store_true", help="keep it for you alone, in every project")
     add("--force", action="store_true", help="save it though a memory or the code says otherwise")
 
@@ -90,7 +90,7 @@ def run(options: Namespace) -> Exit:
         )
     if options.claim is None and options.value is None:
         options.usage_error("give a CLAIM, or --subject, --key and --value")
-    project = Project(options.dir)
+    project = Project(options.dir).as_source(options.source)
     if options.value is not None:
         note["value"] = as_typed(options.value)
         if note["value"] is None:

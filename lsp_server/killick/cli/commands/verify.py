@@ -6,17 +6,19 @@ from killick.cli.output import Exit, show
 from killick.cli.progress import progress_bar
 from killick.code import git
 from killick.project import Project
-from killick.render import ci, payloads, reports
+from killick.render import ci, payloads, pull_request, reports
 from killick.render.ci import annotations
 from killick.results.upkeep import Report
+
+_MARKDOWN = "markdown"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("ids", nargs="*", metavar="ID", help="default: all")
     add("--since", metavar="REF", help="only what has happened since HEAD parted from REF")
-    add("--strict", action="store_true", help="also fail when a memory is edited or contradicted")
-    add("--format", choices=ci.FORMATS, help="print for a CI system")
+    add("--strict", action="store_true", help="also fail on a doubt, or a decision undone by hand")
+    add("--format", choices=[*ci.FORMATS, _MARKDOWN], help="print for CI, or for a pull request")
     add("--reseal", action="store_true", help="vouch for each ID; without any, record plain moves")
     add("--force", action="store_true", help="reseal ID though the code says otherwise")
     add("--unsealed", action="store_true", help="also seal what has no seal")
@@ -32,7 +34,9 @@ def run(options: Namespace) -> Exit:
     if options.format is None:
         show(options, payloads.report(report) if options.json else None, reports.report(report))
     else:
-        if output := ci.FORMATS[options.format](annotations(report, git.prefix(project.root))):
+        if options.format == _MARKDOWN:
+            print(pull_request.summary(report))
+        elif output := ci.FORMATS[options.format](annotations(report, git.prefix(project.root))):
             print(output)
         print(f"killick: {reports.summary(report)}", file=sys.stderr)
     return Exit.FINE if report.is_sound else Exit.FAILED
@@ -45,6 +49,8 @@ def _check_usage(options: Namespace) -> None:
         options.usage_error("--force and --ttl need the ID of a memory")
     if options.since is not None and (options.reseal or options.ttl):
         options.usage_error("--since only reads, so it goes with neither --reseal nor --ttl")
+    if options.format == _MARKDOWN and options.since is None:
+        options.usage_error("--format markdown sums up a change, so it needs --since")
     if options.json and options.format:
         options.usage_error("choose either --json or --format")
 

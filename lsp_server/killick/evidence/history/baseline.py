@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from operator import attrgetter
 
 from killick.code.git.timeline import CommitFiles
 from killick.code.names import grouped
@@ -23,6 +24,10 @@ class Baseline:
         self.snapshot = snapshot
         self._memory_set = MemorySet(_entries(snapshot, store))
         self._judge = Judge(View(snapshot), self._memory_set.find, now)
+
+    def memories(self) -> list[Memory]:
+        """Those that were active at that commit, oldest first."""
+        return sorted(self._memory_set.active(), key=attrgetter("age_order"))
 
     def earlier(self, verdict: Verdict) -> Verdict | None:
         """The verdict at that commit. None if the memory was another then, or git cannot say."""

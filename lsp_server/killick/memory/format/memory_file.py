@@ -27,6 +27,7 @@ LONGEST_CLAIM = 2_000
 LARGEST_FILE = 256 * 2**10
 ID = re.compile(r"\w[\w.-]{0,99}")
 
+_LOCKED_WHILE = "locked_while"
 _PROSE_KEYS = frozenset(
     ("claim", "anchor", "anchors", "author", "falsifier", "reason", "retracted_because")
 )
@@ -59,11 +60,19 @@ def parse_memory(text: str, file: str) -> Memory:
     if not ID.fullmatch(values["id"]):
         message = f"the id {values['id']!r} may hold only letters, digits, `.`, `-` and `_`"
         raise FormatError(message, lines.get("id", 0))
+    # Whoever retires a locked memory takes this key away, so git has merged two versions here.
+    was_locked_active = values.pop(_LOCKED_WHILE, None) == "active" and values.get("locked")
+    if was_locked_active and values.get("status", "active") != "active":
+        values |= {"status": "active", "retired_elsewhere": values["status"]}
     return Memory(**values, body=document.body, foreign=tuple(foreign), file=file, lines=lines)
 
 
 def format_memory(memory: Memory) -> str:
-    lines = [line for key in _READERS for line in _format(key, getattr(memory, key))]
+    is_locked_active = memory.locked and memory.is_active
+    values = {key: getattr(memory, key) for key in _READERS if key != _LOCKED_WHILE}
+    values[_LOCKED_WHILE] = "active" if is_locked_active else ""
+    values["status"] = (is_locked_active and memory.retired_elsewhere) or memory.status
+    lines = [line for key in _READERS for line in _format(key, values[key])]
     lines += write_inline_seal(memory.inline_seal) if memory.inline_seal else ()
     # A seal of an unknown scheme is kept until a new one takes its place.
     lines += (text for text in memory.foreign if not (memory.seals and text.startswith("seal:")))
@@ -192,6 +201,9 @@ def _ttl(entry: Entry) -> str:
 _READERS: dict[str, Callable[[Entry], object]] = {
     "id": _text,
     "claim": _claim,
+    # Away from the lines that retiring it changes, so that git can merge the two.
+    "locked": _flag,
+    _LOCKED_WHILE: _one_of(*get_args(Status)),
     "subject": _text,
     "subject_kind": _text,
     "aliases": _list,
@@ -203,7 +215,6 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "voice": _one_of(*get_args(Voice)),
     "falsifier": _text,
     "confirmed_by": _text,
-    "locked": _flag,
     "enforce": _one_of(*get_args(Enforce)),
     "group": _text,
     "triggers": _list,
@@ -222,4 +233,6 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "reason": _text,
     "superseded_by": _text,
     "retracted_because": _text,
+    "overruled_by": _text,
+    "overruled_at": _time,
 }

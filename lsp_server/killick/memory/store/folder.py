@@ -201,8 +201,8 @@ class Store:
 
     def write(self, memory: Memory) -> Memory:
         """Stage a memory's file and any new seal, and return the memory as it will stand there."""
-        written, text = self._formatted(memory)
         before = self._sealed.get(memory.file)
+        written, text = self._formatted(_as_dated_before(memory, before))
         self.add_seal(memory)
         if before and before.memory.seals is not memory.seals:
             is_only_resealed = replace(memory, seals=()) == replace(before.memory, seals=())
@@ -335,6 +335,17 @@ class Store:
         if isinstance(entry, Memory) and not self.is_memory_file(file):
             entry = replace(entry, status="archived")
         return _Loaded(stamp, digest, entry)
+
+
+def _as_dated_before(memory: Memory, before: _Sealed | None) -> Memory:
+    """The times that a seal has moved on stay out of the file, where they would spoil a merge."""
+    if before is None or memory.updated != before.memory.updated:
+        return memory
+    is_as_long_lived = memory.expires == before.memory.expires
+    if memory.seals is not before.memory.seals or not (is_as_long_lived or memory.expires is None):
+        return memory
+    expires = memory.expires and before.plain.expires
+    return replace(memory, updated=before.plain.updated, expires=expires)
 
 
 def _is_memory_name(name: str) -> bool:
