@@ -110,6 +110,16 @@ def test_an_edit_after_a_reseal_is_a_doubt_again(shop, cap):
     assert "the code has changed again since" in found["Resealed"]
 
 
+def test_a_reseal_over_a_long_diff_says_where_the_rest_is(shop, cap):
+    shop.commit()
+    steps = "".join(f"audit('step {n}', self.items, strict={n})\n        " for n in range(300))
+    shop.edit(CART, "return round(", f"{steps}return round(")
+    shop.project.reseal(cap.id)
+
+    assert "not shown: more of Cart.total. `--json` has them" in summary(shop)
+    assert account(shop).resealed[0].over.changes[0].diff.count("audit(") == 300
+
+
 def test_a_recorded_move_is_nobodys_reseal(shop, cap):
     shop.commit()
     shop.move(CART, "shop/basket.py")

@@ -1,12 +1,14 @@
 """One branch locks a memory and another retires it. The lock holds until a person settles it."""
 
 from datetime import timedelta
+from subprocess import CalledProcessError
 
 import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import KillickError, Project
 from killick.base import times
+from killick.memory.format.merge_conflicts import with_side
 
 KEY = {"subject": "cart", "key": "cap", "value": 30}
 
@@ -85,6 +87,24 @@ def test_review_settles_it(shop, cap, key, status):
     merge(shop, cap, retract)
     shop.run("review", stdin=f"{key}\n")
     assert (shop.check(cap).memory.status, shop.project.worklist()) == (status, [])
+
+
+def test_every_reading_shows_it_once(shop, cap):
+    merge(shop, cap, retract)
+    for command in (["recall", "Cart.total"], ["verify"], ["brief"]):
+        assert shop.run(*command).stdout.count("in tension with a branch that retracted it") == 1
+    assert shop.json("get", cap.id)["retired_elsewhere"] == "retracted"
+    assert "dir=both" not in shop.run("graph", "--format", "dot").stdout
+
+
+def test_a_lock_that_clears_a_lifetime_survives_whichever_side_of_the_conflict_is_kept(shop):
+    old = shop.remember(CLAIM, TOTAL, ttl="1y")
+    with pytest.raises(CalledProcessError):
+        merge(shop, old, retract)
+    conflicted = shop.read(old.memory.file)
+    for side in ("ours", "theirs"):
+        shop.write(old.memory.file, with_side(conflicted, side))
+        assert in_force(shop) == {old.id: (old.id,)}
 
 
 def test_another_change_to_it_settles_nothing(shop, cap):

@@ -122,11 +122,9 @@ def _doubt(verdict: Verdict) -> _Entry:
 
 def _reseal(reseal: Reseal) -> _Entry:
     over = reseal.over
-    paragraphs = [*cards.evidence(over, _MARKUP)]
-    # The card ends by pointing to `get`, which has no diff for what is sealed again.
-    if cut := [each for each in over.card.sections if each.left_out] if over.card else []:
-        names = ", ".join(f"{each.name} {each.left_out}" for each in cut)
-        paragraphs[-1] = _MARKUP.text(f"Changed lines not shown: {names}. `--json` has all.")
+    # A card points to `get` for the rest, but that has no diff for what is sealed again.
+    by_get = f"`get {over.id} --full`"
+    paragraphs = (each.replace(by_get, "`--json`") for each in cards.evidence(over, _MARKUP))
     return _with_diffs(_entry(over.memory, what_was_vouched_for(reseal)), over, paragraphs)
 
 

@@ -82,7 +82,8 @@ def _to_other_memories(verdict: Verdict, memories: Mapping[str, Verdict]) -> Ite
     for other in filter(memories.__contains__, map(_node, verdict.memory.supports)):
         yield Edge("support", other, here)
     for other in filter(memories.__contains__, map(_node, verdict.tensions)):
-        yield Edge("tension", min(here, other), max(here, other))
+        if other != here:
+            yield Edge("tension", min(here, other), max(here, other))
     for label in LINK_TYPES:
         for target in verdict.memory.linked(label):
             if _node(target) in memories and target not in verdict.tensions:
