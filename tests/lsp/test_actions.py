@@ -110,6 +110,21 @@ def test_remember_makes_a_store_in_a_project_that_was_silent(repo, start_editor)
     assert CLAIM in editor.hover(CART, "total(")
 
 
+def test_remember_on_selected_statements_seals_only_those(repo, start_editor):
+    repo.write("pay.py", "def pay():\n    greet('Hello')\n    lock()\n    charge()\n")
+    editor = start_editor()
+    editor.open("pay.py")
+    selected = {"range": editor.range_of("pay.py", "lock()\n    charge()")}
+    params = editor.document("pay.py") | selected | {"context": {"diagnostics": []}}
+    (action,) = editor.request("textDocument/codeAction", params)
+    claim = {"claim": "The card is locked before it is charged"}
+    memory = editor.command("killick.remember", action["command"]["arguments"][0] | claim)
+    repo.edit("pay.py", "Hello", "Dear")
+    assert repo.project.get(memory["id"]).is_verified
+    repo.edit("pay.py", "charge()", "charge(twice=True)")
+    assert repo.project.get(memory["id"]).edited
+
+
 def test_a_draft_becomes_a_memory_by_its_own_action_and_not_by_saving(shop, start_editor):
     editor = start_editor("helix")
     editor.choose(CART, "subtotal", "Remember")

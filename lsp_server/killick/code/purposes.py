@@ -2,7 +2,8 @@
 
 import re
 
-from killick.code.names import path_of
+from killick.code.names import path_of, split_address
+from killick.code.source import Symbol
 
 _FIXTURES = "testdata|fixtures"
 _FOREIGN_FOLDERS = (
@@ -20,11 +21,28 @@ FOREIGN = re.compile(
     rf"(^|/)({_FOREIGN_FOLDERS})/|^({_OUTPUT_AT_THE_ROOT})/"
     r"|[.-]min\.\w+$|[._](pb|pb2|pb2_grpc|gen|generated|g)\.\w+$"
 )
+_TEST_NAME = re.compile(r"^(?:[Tt]est|Benchmark|Example|Fuzz)|Tests?$| ")
+_TEST_MARK = re.compile(r"[#@\[]\[?(?:\w+::)*(?:rs)?(?:test|Test|ParameterizedTest|Fact|Theory)\b")
 
 
 def copy_folders(address: str) -> set[str]:
     """The folders on its path that hold copies of code: vendored, generated or for tests."""
     return set(_COPY_FOLDER.findall(path_of(address)))
+
+
+def is_test_code(address: str) -> bool:
+    """Whether it is in a file of tests, or in a module of them as Rust has."""
+    path, name = split_address(address)
+    return bool(TEST.search(path)) or name.startswith(("test.", "tests."))
+
+
+def is_a_test(symbol: Symbol) -> bool:
+    """Or a class of tests. Their helpers and constants are not."""
+    if symbol.kind not in ("function", "method", "class"):
+        return False
+    head = symbol.source.text.slice(symbol.start, symbol.declarations[0].name_start)
+    is_named_so = is_test_code(symbol.address) and _TEST_NAME.search(symbol.leaf)
+    return bool(is_named_so or _TEST_MARK.search(head))
 
 
 def is_test_only(address: str, seen_from: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from killick.code.purposes import is_a_test
 from killick.code.resolving.names import symbol_at
 from killick.code.source import Source, Symbol
 from killick.code.syntax import literals
@@ -32,7 +33,7 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
                 f"{symbol.name} was found by keyword, as there is no grammar for {symbol.path}, "
                 "so the memory is unsealed; a contains: anchor can be verified"
             )
-        elif symbol and seal and evidence.state != "stale":
+        elif symbol and seal and evidence.state != "stale" and not is_a_test(symbol):
             declarations.append(symbol)
     if memory.supersedes and not (memory.anchors or memory.is_timeless or memory.key):
         warnings.append("no evidence backs this claim; give it an anchor to have it checked")

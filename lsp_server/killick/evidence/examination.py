@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from killick.code.patterns import PatternError
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims.claim import Claim
@@ -66,7 +67,7 @@ def _against(
                 evidence = check_support(replace(case.evidence(), path=None), anchor.target)
             else:
                 evidence = _CHECKS[anchor.kind](case)
-        except AnchorError as error:
+        except (AnchorError, PatternError) as error:
             found[spec] = Evidence(spec, sealed=False).broken("invalid", str(error))
             continue
         if memory.is_implied(spec):

@@ -6,6 +6,10 @@ from typing import Literal
 
 from killick.base.errors import ContradictionError, KillickError
 from killick.code.languages.table import Role
+from killick.code.meaning.narrowing import left_out_of, matches_in
+from killick.code.purposes import is_a_test
+from killick.code.resolving.names import symbol_at
+from killick.code.source import Symbol
 from killick.code.syntax import literals
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, clean_path, parse_anchor
@@ -181,13 +185,17 @@ def _sealed(
 ) -> Memory:
     if unfinished := judge.view.half_typed.intersection(a.path for a in (*given, *implied)):
         raise KillickError(f"{min(unfinished)} has syntax errors; finish the edit first")
+    view, anchors = judge.view, list(dict.fromkeys([*given, *implied]))
+    tests = _cited_tests(view, anchors)
     seals = [
         replace(
-            judge.view.once(_anchor_seal, memory.claim, anchor),
+            view.once(
+                _anchor_seal, memory.claim, anchor, _narrowing(view, anchor, given), anchor in tests
+            ),
             implied=anchor not in given,
             mended=mended.get(str(anchor), 0),
         )
-        for anchor in dict.fromkeys([*given, *implied])
+        for anchor in anchors
     ]
     return replace(
         memory,
@@ -201,8 +209,32 @@ def _implied(view: View, claim: str, given: tuple[Anchor, ...]) -> list[Anchor]:
     return list(implied_anchors(view, Claim(claim), given))
 
 
-def _anchor_seal(view: View, words: str, anchor: Anchor) -> AnchorSeal:
-    seal = _SEALS[anchor.kind](Case(view, claim := Claim(words), str(anchor), anchor, seal=None))
+def _declaration(view: View, anchor: Anchor) -> Symbol | None:
+    return symbol_at(view, f"{anchor.path}::{anchor.target}") if anchor.kind == "symbol" else None
+
+
+def _narrowing(view: View, anchor: Anchor, given: Sequence[Anchor]) -> tuple[str, ...]:
+    """The patterns that narrow a function. One that is given as an anchor is meant whole."""
+    if anchor in given or (function := _declaration(view, anchor)) is None:
+        return ()
+    nearby = (each.target for each in given if each.kind == "contains" and each.path == anchor.path)
+    patterns = tuple(each for each in nearby if matches_in(function, [each]))
+    return patterns if patterns and left_out_of(function, patterns) is not None else ()
+
+
+def _cited_tests(view: View, anchors: Sequence[Anchor]) -> list[Anchor]:
+    """The tests that stand beside other evidence. A test that stands alone is what is described."""
+    tests = [each for each in anchors if (s := _declaration(view, each)) and is_a_test(s)]
+    homes = {each.path for each in tests}
+    others = (each for each in anchors if each not in tests and each.kind != "memory")
+    return tests if any(a.kind == "symbol" or a.path not in homes for a in others) else []
+
+
+def _anchor_seal(
+    view: View, words: str, anchor: Anchor, patterns: tuple[str, ...], is_cited_test: bool
+) -> AnchorSeal:
+    case = Case(view, claim := Claim(words), str(anchor), anchor, None, (), patterns, is_cited_test)
+    seal = _SEALS[anchor.kind](case)
     return discreet_seal(view, anchor.path, claim, seal) if anchor.path else seal
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from killick.code.meaning.extents import narrowed
 from killick.code.text import Span
 from killick.evidence.cards.card import Card
 from killick.memory.record import Memory, SealedBy
@@ -98,7 +99,15 @@ class Evidence:
     changes: tuple[Change, ...] = ()
     is_cut: bool = False
     """Its reach is wider than its seal."""
+    narrowed_to: tuple[str, ...] = ()
+    """The patterns to whose statements a function's seal is narrowed."""
     sealed_by: SealedBy | None = None
+
+    @property
+    def address(self) -> str:
+        """Of its declaration, or of the part of it that is sealed."""
+        whole = f"{self.path}::{self.symbol}"
+        return narrowed(whole, self.narrowed_to) if self.narrowed_to else whole
 
     @property
     def start_line(self) -> int | None:

@@ -16,6 +16,7 @@ from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.contains import line_pattern
 from killick.evidence.privacy import quotable
 from killick.evidence.sealing import surviving_anchors
+from killick.evidence.selecting import anchor_for_selection
 from killick.evidence.verdicts import Verdict
 from killick.live.lookup import declaration_at
 from killick.live.project import SOURCE
@@ -31,7 +32,9 @@ _GUIDE = """\
 
 
 def anchor_at(view: View, source: Source, span: Span) -> Anchor | None:
-    """What a memory about a place would rest on: its declaration, or else the selected line."""
+    """What a memory about a place would rest on: the selected statements, declaration or line."""
+    if statements := anchor_for_selection(view, source, span):
+        return statements
     if (symbol := declaration_at(source, span)) and not symbol.is_guessed:
         return Anchor("symbol", source.path, symbol.name)
     line = source.text.line(span.start.line).strip()

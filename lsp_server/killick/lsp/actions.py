@@ -54,7 +54,7 @@ def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Itera
     if anchor := drafts.anchor_at(
         projects[0][0].view if projects else View(Disk(root)), source, span
     ):
-        subject = anchor.target if anchor.kind == "symbol" else "this line"
+        subject = anchor.target if anchor.kind == "symbol" else "this code"
         yield Offer(one_line(f"Remember something about {subject}"), "remember", _here(params))
 
 

@@ -1,5 +1,6 @@
 """JavaScript, TypeScript and TSX, whose grammars share most of their nodes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -27,6 +28,8 @@ _WAYS_IN: dict[str, Pick] = {
     **for_types(_CASTS, "0"),
     **for_types("call_expression new_expression", every("function", "arguments/*")),
 }
+_SUITE = re.compile(r"(?:test\.)?(?:[fx]?describe|suite|context)(?![\w$])")
+_TEST = re.compile(r"(?:Deno\.)?(?:[fx]?it|x?test|specify)(?![\w$]|\.(?:before|after))")
 
 _frozen = when("function", "arguments/0", reads="Object.freeze")
 _required = when("value/function", "value/arguments/:string", reads="require")
@@ -179,6 +182,22 @@ def _holds_functions(value: Node) -> bool:
     return any(each.type in (*_FUNCTION_VALUES, "method_definition") for each in (value, *values))
 
 
+def _tests(root: Node) -> Iterator[tuple[tuple[Node, ...], Node]]:
+    """`it("...", ...)` and its like, at the top or inside `describe`."""
+    for suites, body in (pending := [(tuple[Node, ...](), root)]):
+        for statement in pick(body, ":expression_statement"):
+            for title in pick(statement, "0/arguments/0|0/0/arguments/0"):
+                callee = pick_text(title, "../../function")
+                is_text = title.type == "string" or (
+                    title.type == "template_string" and not pick(title, ":template_substitution")
+                )
+                if _SUITE.match(callee):
+                    inner = (*suites, title) if is_text else suites
+                    pending += ((inner, each) for each in pick(title, "../*/:statement_block"))
+                elif is_text and _TEST.match(callee) and len(pick(title, "../*")) > 1:
+                    yield (*suites, title), statement
+
+
 def _imports(root: Node) -> Iterator[Import]:
     for statement in root.named_children:
         for source in pick(statement, "source"):
@@ -272,6 +291,7 @@ JAVASCRIPT = Language(
     is_worth_naming=_holds_functions,
     local_containers=types("statement_block if_statement else_clause try_statement"),
     implied_fields=_constructor_fields,
+    tests=_tests,
     strings=types("string template_string template_literal_type"),
     interpolations=types("template_substitution template_type"),
     numbers=types("number"),

@@ -160,6 +160,8 @@ class Language:
     """Whether a local variable with this value has a name, as a local function does."""
     local_containers: frozenset[str] = frozenset()
     """More containers, inside a function."""
+    tests: Callable[[Node], Iterable[tuple[tuple[Node, ...], Node]]] | None = None
+    """The tests that are calls: the titles of their suites and their own, and the statement."""
     implies_owners: bool = False
     """Whether declaring `a.b` also declares `a`."""
     name_separator: str | None = None

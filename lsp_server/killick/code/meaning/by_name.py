@@ -7,13 +7,16 @@ from killick.base.lru import LruCache
 from killick.code.meaning.conditions import conditions_of, directives_over
 from killick.code.meaning.extents import (
     AT_STARTUP,
-    WITH_FIELDS,
+    Piece,
+    bare,
     declared_pieces,
     is_class,
     is_function,
     names_written,
+    patterns_in,
     written_pieces,
 )
+from killick.code.meaning.narrowing import left_out_of
 from killick.code.meaning.reading import Reader, Reading
 from killick.code.meaning.scopes import Scopes, ancestors_of
 from killick.code.names import split_name
@@ -26,7 +29,7 @@ _BY_TEXT: LruCache[object, Reading] = LruCache(budget=5_000)
 
 def reading_of(source: Source, name: str) -> Reading | None:
     """None if no code in the file declares the name or sets it."""
-    is_known = name in source.symbols or name.endswith((WITH_FIELDS, AT_STARTUP))
+    is_known = name in source.symbols or name != bare(name) or name.endswith(AT_STARTUP)
     if not (is_known or name in names_written(source, split_name(name)[-1])):
         return None
     return source.once(_read, name)
@@ -43,6 +46,13 @@ def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:
     data, text = source.text.data, source.text
     spans = (text.span(start, start + len(data[start:end].rstrip())) for start, end in stretches)
     return sorted({n for span in spans for n in range(span.start.line, span.end.line + 1)})
+
+
+def _declared(source: Source, name: str) -> list[Piece]:
+    """A function that its patterns no longer narrow is read whole."""
+    pieces, patterns = declared_pieces(source, name), patterns_in(name)
+    left_out = left_out_of(source.symbols[bare(name)], patterns) if pieces and patterns else None
+    return [each._replace(left_out=left_out) for each in pieces] if left_out else pieces
 
 
 def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:
@@ -64,7 +74,7 @@ def _read(source: Source, name: str) -> Reading | None:
     if source.language is None:
         return None
     scopes, symbol = Scopes(source.scoping), source.symbols.get(name)
-    written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
+    written = written_pieces(source, scopes, bare(name))
     key = _key(symbol, scopes) if symbol and not written else None
     if key and (reading := _BY_TEXT.get(key)):
         return reading
@@ -77,8 +87,8 @@ def _read(source: Source, name: str) -> Reading | None:
 def _read_afresh(source: Source, name: str) -> tuple[Reading | None, list[tuple[int, int]]]:
     """With the offsets of all that was read."""
     scopes = Scopes(source.scoping)
-    written = written_pieces(source, scopes, name.removesuffix(WITH_FIELDS))
-    if not (pieces := [*declared_pieces(source, name), *written]):
+    written = written_pieces(source, scopes, bare(name))
+    if not (pieces := [*_declared(source, name), *written]):
         return None, []
     reader = Reader(source, scopes, pieces)
     return reader.read(), reader.stretches

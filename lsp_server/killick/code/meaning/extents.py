@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from tree_sitter import Node
 
@@ -21,6 +22,8 @@ WITH_FIELDS = "{}"
 """After a class's name. The name alone stands for its head: bases, decorators, loose statements."""
 AT_STARTUP = "(…)"
 """After a function's name: the calls of it that a file makes as it is loaded."""
+_EXTENT = re.compile(r"\{((?:/[^/{}]*)*)\}$")
+"""`WITH_FIELDS`, or the patterns that narrow a function."""
 _ASSIGNED = re.compile(rb"(?<![\w.])[\w.]++(?=[ \t]*=[^=>])")
 
 
@@ -29,6 +32,7 @@ class Piece(NamedTuple):
     declaration: Declaration | None = None
     position: int | None = None
     """Of a parameter."""
+    left_out: Sequence[Node] = ()
 
     @property
     def start(self) -> int:
@@ -37,6 +41,21 @@ class Piece(NamedTuple):
     @property
     def end(self) -> int:
         return self.nodes[-1].end_byte
+
+
+def narrowed(name: str, patterns: Sequence[str]) -> str:
+    """The name for the part of a function that bears on what these patterns match."""
+    return name + "{" + "".join(f"/{quote(each, safe='')}" for each in patterns) + "}"
+
+
+def patterns_in(name: str) -> list[str]:
+    extent = _EXTENT.search(name) if name.endswith("}") else None
+    return [unquote(each) for each in extent[1].split("/")[1:]] if extent else []
+
+
+def bare(name: str) -> str:
+    """A name or an address, without what says how much of the declaration is meant."""
+    return _EXTENT.sub("", name) if name.endswith("}") else name
 
 
 def is_class(symbol: Symbol | None) -> bool:
@@ -66,7 +85,7 @@ def is_only_a_type(symbol: Symbol | None) -> bool:
 def declared_pieces(source: Source, name: str) -> list[Piece]:
     """Of a class, without the members that have code of their own."""
     with_fields = name.endswith(WITH_FIELDS)
-    if (symbol := source.symbols.get(name.removesuffix(WITH_FIELDS))) is None:
+    if (symbol := source.symbols.get(bare(name))) is None:
         return []
     if not is_class(symbol):
         return [Piece([*each.shared, *each.nodes], each) for each in symbol.syntax]
@@ -77,7 +96,7 @@ def declared_pieces(source: Source, name: str) -> list[Piece]:
         if not (with_fields and is_variable(member))
         for each in member.declarations
     )
-    return [Piece(_carved(each.nodes, holes), each) for each in symbol.syntax]
+    return [Piece(carved(each.nodes, holes), each) for each in symbol.syntax]
 
 
 def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
@@ -142,13 +161,13 @@ def _may_be(source: Source, name: str, targets: set[str], symbol: Symbol | None)
     return join_name(symbol.parts[modules:]) in targets
 
 
-def _carved(nodes: Sequence[Node], holes: Sequence[tuple[int, int]]) -> list[Node]:
+def carved(nodes: Sequence[Node], holes: Sequence[tuple[int, int]]) -> list[Node]:
     def carve(node: Node) -> Iterator[Node]:
         start, end = node.byte_range
         inside = [hole for hole in holes if hole[0] < end and start < hole[1]]
         if not inside:
             yield node
         elif not any(first <= start and end <= last for first, last in inside):
-            yield from _carved(node.children, inside)
+            yield from carved(node.children, inside)
 
     return list(chain.from_iterable(map(carve, nodes)))

@@ -18,7 +18,7 @@ from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Language, Sort, Token
 from killick.code.meaning.conditions import conditions_of, directives_in, directives_over
-from killick.code.meaning.extents import Piece
+from killick.code.meaning.extents import Piece, carved
 from killick.code.meaning.references import (
     ASSIGNED,
     UNKNOWN,
@@ -108,6 +108,7 @@ class Reader:
             each for n in piece.nodes for each in directives_in(n, self._data, self._scoping)
         )
         items: list[Node | Token] = [*piece.nodes]
+        speller.left_out.update(each.id for each in piece.left_out)
         if declaration:
             speller.left_out.update(each.id for each in declaration.name_nodes)
             # A class is read without its members, and so in parts.
@@ -129,7 +130,8 @@ class Reader:
             line = self._source.text.slice(start, end)
             tokens.append(Token(Sort.STRUCTURE, "".join(line.replace("\\", "").split())))
             self._use(Reference((word,)) for word in _WORD.findall(line)[1:])
-        code = filterfalse(self._language.is_comment, (*piece.nodes, *conditions.nodes))
+        kept = carved(piece.nodes, [each.byte_range for each in piece.left_out])
+        code = filterfalse(self._language.is_comment, (*kept, *conditions.nodes))
         self.stretches += [*directives, *(n.byte_range for n in code)]
         self.stretches += (node.byte_range for node in conditions.earlier)
         marks = Token(Sort.STRUCTURE, f"at {piece.position} {conditions.places} if")

@@ -14,13 +14,13 @@ from killick.code.meaning.scopes import Scope, Scopes, ancestors_of
 from killick.code.names import join_name, split_words
 from killick.code.source import Source
 
-_CHANGING_VERBS = types(
+CHANGING_VERBS = types(
     "add append clear delete discard extend insert merge pop popitem popleft push put remove "
     "reverse set setdefault shift sort splice store unshift update"
 )
 """Inside a function, only a call that starts with one of these is taken to change its receiver."""
 _WORD_PART = re.compile(rb"[\w$]")
-_LOGGING_VERBS = types("critical debug error exception info log trace warn warning")
+LOGGING_VERBS = types("critical debug error exception info log trace warn warning")
 
 
 class Write(NamedTuple):
@@ -46,7 +46,7 @@ def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator
 
 def may_change(source: Source, leaf: str) -> bool:
     """Whether the text looks as if it changed another file's value of that name."""
-    name, verbs = re.escape(leaf.encode()), "|".join(_CHANGING_VERBS).encode()
+    name, verbs = re.escape(leaf.encode()), "|".join(CHANGING_VERBS).encode()
     steps, assigned = rb"(?:\.\w+|\[[^\n=]*\])", rb"[ \t]*(?:[-+|]?=[^=>]|\+\+)"
     # A bare name is the file's own, unless its whole package shares it.
     is_shared = bool(source.language and source.language.shares_folder)
@@ -128,8 +128,8 @@ def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node
     verb = next(iter(split_words(words[-2])), "")
     is_statement = "statement" in parent.type or parent.parent is None
     is_at_module_level = not any(each.type in scoping.functions for each in ancestors_of(whole))
-    may_change = is_statement and is_at_module_level and is_own and verb not in _LOGGING_VERBS
-    return whole if verb in _CHANGING_VERBS or may_change else None
+    may_change = is_statement and is_at_module_level and is_own and verb not in LOGGING_VERBS
+    return whole if verb in CHANGING_VERBS or may_change else None
 
 
 def startup_calls(source: Source, leaf: str) -> Iterator[Node]:

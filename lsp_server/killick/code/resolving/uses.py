@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.meaning.by_name import reading_of
-from killick.code.meaning.extents import WITH_FIELDS, is_class, is_function, is_only_a_type
+from killick.code.meaning.extents import WITH_FIELDS, bare, is_class, is_function, is_only_a_type
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.references import ASSIGNED, SELF, SUPER, UNKNOWN, Reference
 from killick.code.names import join_name, path_of, split_address
@@ -59,10 +59,10 @@ def uses_of(view: View, address: str) -> Uses:
     for reference in reading.uses if reading else ():
         finder.follow(reference)
     # Interfaces help to resolve an expression, but have no effect at run time.
-    is_type = is_only_a_type(symbol_at(view, address.removesuffix(WITH_FIELDS)))
+    is_type = is_only_a_type(symbol_at(view, bare(address)))
 
     def matters(used: str) -> bool:
-        return is_type or not is_only_a_type(symbol_at(view, used.removesuffix(WITH_FIELDS)))
+        return is_type or not is_only_a_type(symbol_at(view, bare(used)))
 
     return Uses(
         (*filter(matters, finder.certain), *set_elsewhere(view, address)),

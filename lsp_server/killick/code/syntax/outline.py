@@ -14,6 +14,8 @@ from killick.code.syntax.values import literal_of
 from killick.code.text import Text
 
 MOST_NESTING = 120
+ONE_WORD_TEST = "test "
+"""Stands before a title of one word."""
 _AS_MEMBER: dict[Kind, Kind] = {"function": "method", "constant": "field"}
 _HIDDEN_WORDS = re.compile(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*)+)\Z")
 """The lines of words that end at a node, in text that a repair has blanked."""
@@ -76,7 +78,16 @@ class _Walk:
 
     def run(self, root: Node, owner: tuple[str, ...] = ()) -> list[Declaration]:
         self._scope(root, _Place(owner))
-        return self._merged()
+        return [*(found := self._merged()), *self._tests(root, {each.parts[0] for each in found})]
+
+    def _tests(self, root: Node, taken: set[str]) -> Iterator[Declaration]:
+        """Named by their titles, but never so that a name in the code could mean one."""
+        for titles, statement in self.language.tests(root) if self.language.tests else ():
+            *suites, title = (" ".join(self._part(each).split()) for each in titles)
+            suites = [f"describe {each}" if each in taken else each for each in suites]
+            parts = (*suites, title if " " in title else f"{ONE_WORD_TEST}{title}")
+            place = _Place((), extent=(statement,))
+            yield self._declaration(parts, "function", place, titles[-1:], None)
 
     def _merged(self) -> list[Declaration]:
         """Of the implied ones, those whose name is not declared, and of a field only the first."""

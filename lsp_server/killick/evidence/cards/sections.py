@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.extents import bare
 from killick.code.names import fold, path_of, split_address
 from killick.code.resolving.uses import reading_at, uses_of
 from killick.code.source import Source
@@ -85,7 +85,7 @@ class Sections:
         source, span = self._view.source(evidence.path or ""), evidence.span
         if source is None or span is None:
             return
-        lines = self._lines(f"{source.path}::{evidence.symbol}") if evidence.symbol else []
+        lines = self._lines(evidence.address) if evidence.symbol else []
         if not lines:
             around = _LINES_AROUND_A_MATCH * (evidence.symbol is None)
             last = min(span.end.line + around, source.text.line_count - 1)
@@ -119,7 +119,7 @@ class Sections:
     @cached_property
     def _used(self) -> list[str]:
         """What the anchored and the changed code use now, and what the newcomers among it use."""
-        own = (f"{each.path}::{each.symbol}" for each in self._anchored if each.symbol)
+        own = (each.address for each in self._anchored if each.symbol)
         changed = (each.now for each in self._verdict.changes if each.sort == DECLARATION)
         near = [a for user in filter(None, (*own, *changed)) for a in self._uses(user)]
         newcomers = list(filter(self._is_new, dict.fromkeys(near)))[:_MOST_NEWCOMERS]
@@ -129,13 +129,13 @@ class Sections:
         return uses_of(self._view, address).certain if reading_at(self._view, address) else ()
 
     def _is_new(self, address: str) -> bool:
-        return bool(self._sealed) and address.removesuffix(WITH_FIELDS) not in self._sealed
+        return bool(self._sealed) and bare(address) not in self._sealed
 
     @cached_property
     def _sealed(self) -> set[str]:
         seals = map(self._verdict.memory.seal_of, self._verdict.memory.anchors)
         reaches = (each.reach for each in seals if each and each.reach)
-        return {d.address.removesuffix(WITH_FIELDS) for each in reaches for d in each.dependencies}
+        return {bare(d.address) for each in reaches for d in each.dependencies}
 
 
 def _present_lines(view: View, sort: str, address: str) -> list[Line]:
@@ -148,7 +148,7 @@ def _section(path: str, name: str | None, fate: Fate, lines: Sequence[Line]) -> 
 
 
 def _place(address: str) -> tuple[str, str]:
-    return split_address(address.removesuffix(WITH_FIELDS))
+    return split_address(bare(address))
 
 
 def _vocabulary(lines: Sequence[Line]) -> set[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from killick.code.purposes import is_a_test
 from killick.code.resolving.names import symbol_at
 from killick.code.source import Symbol
 from killick.code.view import View
@@ -41,7 +42,9 @@ def contradictions(view: View, claim: Claim, symbols: Sequence[Symbol]) -> list[
 def objection_to(view: View, claim: str, addresses: Iterable[str]) -> Objection | None:
     """`addresses` are those of all the declarations that it is anchored on."""
     symbols = [symbol_at(view, each) for each in addresses]
-    found = contradictions(view, Claim(claim), [*filter(None, symbols)]) if all(symbols) else []
+    # A test is full of wrong values and expected errors.
+    code = [each for each in symbols if each and not is_a_test(each)]
+    found = contradictions(view, Claim(claim), code) if all(symbols) else []
     if not found:
         return None
     reason: str | None = "; ".join(each.message for each in found)

@@ -11,6 +11,7 @@ from killick.base.lru import LruCache
 from killick.code import git
 from killick.code.disk import Disk
 from killick.code.git.timeline import CommitFiles
+from killick.code.patterns import PatternError
 from killick.code.view import View
 from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.evidence.claims.claim import Claim
@@ -68,7 +69,7 @@ def _upgraded(then: View, claim: Claim, sealed: AnchorSeal) -> AnchorSeal:
         anchor = parse_anchor(sealed.anchor)
         add = _ADDITIONS.get(anchor.kind)
         fuller = add(Case(then, claim, sealed.anchor, anchor, sealed)) if add else None
-    except AnchorError:
+    except (AnchorError, PatternError):
         return sealed
     return discreet_seal(then, anchor.path, claim, fuller) if fuller else sealed
 

@@ -22,6 +22,10 @@ class Case(NamedTuple):
     seal: AnchorSeal | None
     symbols: Sequence[tuple[Anchor, Evidence]] = ()
     """The same memory's `symbol:` anchors, already checked, for the others to move with."""
+    patterns: tuple[str, ...] = ()
+    """In sealing a function: those that it is to be narrowed to."""
+    is_cited_test: bool = False
+    """In sealing a test: the code that it tests has an anchor of its own."""
 
     def evidence(self) -> Evidence:
         """The finding that all is as it was."""

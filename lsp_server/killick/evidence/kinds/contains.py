@@ -2,14 +2,10 @@
 
 import difflib
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
-from typing import Any
 
-import re2
-
+from killick.code.patterns import MOST_MATCHES, matches, matches_anything
 from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.evidence.anchors import AnchorError
@@ -21,20 +17,16 @@ from killick.evidence.pins.roles import shown
 from killick.evidence.verdicts import Evidence, Place
 from killick.memory.record import AnchorSeal
 
-# An escape, a character class, or a run of spaces that no quantifier follows.
-_PIECE = re.compile(
-    r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|( +)(?![ *+?]|\{\d)"
-)
 # A class, a flag, a line end, or an escape that is not known to stay clear of line ends.
 _MAY_LEAVE_ITS_LINE = re.compile(r"\[|\(\?|\n|\\(?![bdwS])\w")
-_MOST_MATCHES, _MOST_SEALED_MATCHES = 200, 20
+_MOST_SEALED_MATCHES = 20
 
 
 def seal(case: Case) -> AnchorSeal:
     source = case.view.source(case.anchor.path)
     assert source is not None
     identity = path_kind.seal(case)
-    is_comment = not any(_matches(source, case.anchor.target, must_be_code=True))
+    is_comment = not any(matches(source, case.anchor.target, must_be_code=True))
     texts = _matched(source, case.anchor.target, must_be_code=not is_comment)
     return replace(
         identity,
@@ -56,14 +48,15 @@ def with_matches(case: Case) -> AnchorSeal | None:
 
 def check(case: Case) -> Evidence:
     anchor = case.anchor
-    if _matches_anything(anchor.target):
+    if matches_anything(anchor.target):
         raise AnchorError(f"the pattern {anchor.target!r} matches any file, so it proves nothing")
     must_be_code = case.seal is not None and not case.seal.comment
     homes = [each for old, each in case.symbols if old.path == anchor.path and each.span]
     for home in homes:
         source = case.view.source(home.path or "")
         if source and (span := _first_span(source, anchor.target, must_be_code, home.span)):
-            return _found(case, source, span)
+            is_covered = anchor.target in home.narrowed_to
+            return _found(case, source, span, is_covered)
 
     source, candidates = case.view.source(anchor.path), []
     if source is None and len(candidates := path_kind.follow(case)) == 1:
@@ -78,7 +71,7 @@ def check(case: Case) -> Evidence:
 
 def enclosing_symbol(source: Source, pattern: str) -> Symbol | None:
     """The one declaration in which all of a pattern's matches in code lie."""
-    symbols = {source.symbol_around(*each) for each in _matches(source, pattern, must_be_code=True)}
+    symbols = {source.symbol_around(*each) for each in matches(source, pattern, must_be_code=True)}
     symbol = symbols.pop() if len(symbols) == 1 else None
     return symbol if symbol and not symbol.is_guessed and symbol.kind != "heading" else None
 
@@ -93,13 +86,17 @@ def keeps_to_one_line(pattern: str) -> bool:
     return not _MAY_LEAVE_ITS_LINE.search(pattern)
 
 
-def _found(case: Case, source: Source, span: Span) -> Evidence:
+def _found(case: Case, source: Source, span: Span, is_covered: bool = False) -> Evidence:
+    """A match is covered if its function's seal has those statements, and so tells of edits."""
     old, new = case.anchor.path, source.path
     evidence = replace(case.evidence(), span=span, blame=Place(new, span))
     if old != new:
         rewordings = rewording.for_new_path(case.claim, old, new)
         evidence = moved(evidence, replace(case.anchor, path=new), f"{old} → {new}", rewordings)
-    return _compare(case, case.seal, source, evidence) if case.seal else evidence
+    if case.seal is None or (is_covered and span.start.line != span.end.line):
+        return evidence
+    compared = _compare(case, case.seal, source, evidence)
+    return replace(evidence, pins=compared.pins) if is_covered and compared.edited else compared
 
 
 def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence) -> Evidence:
@@ -107,7 +104,7 @@ def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence)
     pattern, evidence = case.anchor.target, replace(evidence, pins=shown(sealed.pins))
     if not sealed.matches:
         # An older seal cannot vouch for a match that ends inside a token, which may have grown.
-        spans = _matches(source, pattern, must_be_code=not sealed.comment)
+        spans = matches(source, pattern, must_be_code=not sealed.comment)
         return replace(evidence, sealed=any(matched.widened(source, *s) == s for s in spans))
     texts = _matched(source, pattern, must_be_code=not sealed.comment)
     if tuple(each for each in texts if each in sealed.matches) == sealed.matches:
@@ -125,7 +122,7 @@ def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence)
 
 
 def _matched(source: Source, pattern: str, must_be_code: bool) -> dict[str, str]:
-    return matched.texts_of(source, _matches(source, pattern, must_be_code))
+    return matched.texts_of(source, matches(source, pattern, must_be_code))
 
 
 def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
@@ -155,7 +152,7 @@ def _closest_line(source: Source, pattern: str, within: Span | None) -> int | No
         matcher = difflib.SequenceMatcher(None, wanted, source.text.line(number)[:300])
         return sum(b.size for b in matcher.get_matching_blocks() if b.size > 1) / len(wanted)
 
-    best = max(islice(related, _MOST_MATCHES), key=share, default=None)
+    best = max(islice(related, MOST_MATCHES), key=share, default=None)
     return best if best is not None and share(best) >= 0.6 else None
 
 
@@ -165,35 +162,5 @@ def _first_span(
     text = source.text
     start, end = map(text.offset, (within.start, within.end)) if within else (0, len(text.data))
     start = text.data.rfind(b"\n", 0, start) + 1
-    match = next(_matches(source, pattern, must_be_code, start), None)
+    match = next(matches(source, pattern, must_be_code, start), None)
     return text.span(*match) if match and match[0] <= end else None
-
-
-def _matches(
-    source: Source, pattern: str, must_be_code: bool, start: int = 0
-) -> Iterator[tuple[int, int]]:
-    data = source.text.data
-    found = (match.span() for match in _compile(pattern).finditer(data, start))
-    # A pattern that takes in the line's end still points at that line alone.
-    trimmed = ((first, first + len(data[first:last].rstrip(b"\n"))) for first, last in found)
-    wanted = (span for span in trimmed if not (must_be_code and source.is_comment(*span)))
-    return islice(wanted, _MOST_MATCHES)
-
-
-@lru_cache(maxsize=1024)
-def _matches_anything(pattern: str) -> bool:
-    return all(map(_compile(pattern).search, (b"", b"\0")))
-
-
-@lru_cache(maxsize=1024)
-def _compile(pattern: str) -> Any:
-    options = re2.Options()
-    options.log_errors = False
-    relaxed = _PIECE.sub(lambda piece: r"[ \t]+" if piece[1] else piece[0], pattern)
-    try:
-        return re2.compile(f"(?m){relaxed}".encode(), options)
-    except re2.error as error:
-        cause = error.args[0]
-        text = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
-        message = f"the pattern {pattern!r} is not valid RE2: {text.replace('(?m)', '')}"
-        raise AnchorError(message) from None

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from killick.code.meaning.by_name import excerpt_of
-from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.extents import bare, patterns_in
+from killick.code.meaning.narrowing import left_out_of
 from killick.code.names import join_name, path_of, split_name
 from killick.code.resolving.names import symbol_at
 from killick.code.source import LARGEST_PARSED_FILE, Source, Symbol
+from killick.code.syntax.outline import ONE_WORD_TEST
 from killick.evidence.anchors import Anchor
 from killick.evidence.kinds.case import Case, moved, no_file, top_of, unparsed, which_of
 from killick.evidence.moves.following import follow, seal_identity
@@ -19,7 +21,7 @@ from killick.evidence.pins.losses import Loss, find_losses
 from killick.evidence.pins.roles import shown
 from killick.evidence.reach.comparison import change_of, changes_since
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
-from killick.evidence.reach.walk import reach_of
+from killick.evidence.reach.walk import Walk, reach_of
 from killick.evidence.verdicts import SHAPE, Change, Evidence, Place
 from killick.memory.record import AnchorSeal
 
@@ -29,7 +31,8 @@ def seal(case: Case) -> AnchorSeal:
     blank = AnchorSeal(case.spec)
     if symbol is None or symbol.is_guessed:
         return blank
-    pins = choose_pins(case.claim, Holdings(case.view, symbol))
+    holdings = Holdings(case.view, symbol, case.patterns)
+    pins = () if case.is_cited_test else choose_pins(case.claim, holdings)
     sealed = _with_reach(case, symbol, seal_identity(case.view, symbol, blank))
     return replace(sealed, pins=pins, errors=bool(symbol.source.errors))
 
@@ -89,8 +92,9 @@ def _declared(source: Source, name: str, is_lenient: bool) -> Symbol | None:
 
 
 def _ending_in(source: Source, name: str) -> list[Symbol]:
-    parts = split_name(name)
-    return [each for each in source.symbols.values() if each.parts[-len(parts) :] == parts]
+    parts, symbols = split_name(name), source.symbols.values()
+    endings = (parts, (*parts[:-1], ONE_WORD_TEST + parts[-1]))
+    return [each for ending in endings for each in symbols if each.parts[-len(parts) :] == ending]
 
 
 def _followed(case: Case, symbol: Symbol) -> Evidence:
@@ -121,7 +125,8 @@ def _found(case: Case, symbol: Symbol) -> Evidence:
 
 
 def _with_reach(case: Case, symbol: Symbol, sealed: AnchorSeal) -> AnchorSeal:
-    reach = reach_of(case.view, symbol, case.claim)
+    walk = Walk(case.view, symbol, patterns=case.patterns, keeps_to_tests=case.is_cited_test)
+    reach = reach_of(case.view, walk, case.claim)
     paths = dict.fromkeys(path_of(each.address) for each in reach.dependencies)
     blobs = tuple((each.path, each.blob_id) for each in map(case.view.source, paths) if each)
     return replace(sealed, reach=reach, blobs=blobs)
@@ -132,17 +137,25 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     sealed = case.seal
     if sealed is None or not sealed.shape or symbol.is_guessed:
         return replace(evidence, sealed=False)
+    patterns = tuple(patterns_in(sealed.reach.dependencies[0].address)) if sealed.reach else ()
     if sealed.reach:
         changes = tuple(changes_since(case.view, case.claim, sealed, symbol))
-        evidence = replace(evidence, is_cut=sealed.reach.is_cut)
+        evidence = replace(evidence, is_cut=sealed.reach.is_cut, narrowed_to=patterns)
     else:
         changes = () if sealed.shape == symbol.shape else (_own_change(case, sealed, symbol),)
         evidence = replace(evidence, sealed=_stands_alone(case, symbol))
+    if patterns and changes and left_out_of(symbol, patterns) is None:
+        changes = (_whole_change(case, sealed, symbol),)
     evidence = replace(evidence, pins=shown(sealed.pins), changes=changes)
     # A pin in the declaration's own text needs no check while that text is unchanged.
     is_touched = any(_is_inside(each, symbol) for each in changes)
-    pins = [pin for pin in sealed.pins if is_touched or (pin.via and (changes or not sealed.reach))]
-    if losses := find_losses(pins, Holdings(case.view, symbol), sealed):
+    # What the claim names is pinned wherever it is, also outside a narrowed seal.
+    is_edited_elsewhere = bool(patterns) and not is_touched and symbol.shape != sealed.shape
+    may_differ = changes or patterns or not sealed.reach
+    pins = [p for p in sealed.pins if is_touched or is_edited_elsewhere or (p.via and may_differ)]
+    if losses := find_losses(pins, Holdings(case.view, symbol, patterns), sealed):
+        if is_edited_elsewhere and not all(each.pin.via for each in losses):
+            evidence = replace(evidence, changes=(_whole_change(case, sealed, symbol), *changes))
         return _with_losses(case, symbol, evidence, losses)
     if changes and evidence.state == "ok":
         evidence = replace(evidence, reason_code="edited", reason=_what_changed(symbol, changes))
@@ -157,14 +170,21 @@ def _own_change(case: Case, sealed: AnchorSeal, symbol: Symbol | None) -> Change
         return change_of(case.view, sealed, sealed.reach.dependencies[0], was)
     if symbol is None:
         return Change(path, name, "gone", was, sort=SHAPE, sealed_code=sealed.shape)
+    return _whole_change(case, sealed, symbol)
+
+
+def _whole_change(case: Case, sealed: AnchorSeal, symbol: Symbol) -> Change:
+    was = f"{case.anchor.path}::{case.anchor.target}"
+    blob = dict(sealed.blobs).get(case.anchor.path, "")
     edit = Change(symbol.path, symbol.name, "edited", was, symbol.address, SHAPE, sealed.shape)
-    return replace(edit, code=symbol.shape, place=Place(symbol.path, symbol.name_spans[0]))
+    place = Place(symbol.path, symbol.name_spans[0])
+    return replace(edit, sealed_blob=blob, code=symbol.shape, place=place)
 
 
 def _stands_alone(case: Case, symbol: Symbol) -> bool:
     """Whether its own text is all that it rests on, so that a seal needs no reach."""
     owner = symbol.owner.address if symbol.owner else None
-    reach = reach_of(case.view, symbol, case.claim).dependencies
+    reach = reach_of(case.view, Walk(case.view, symbol), case.claim).dependencies
     used = (each.address for each in reach if each.sort in (DECLARATION, IMPORT))
     outside = (each for each in used if not _is_part(each, symbol) and each != owner)
     lines = excerpt_of(symbol.source, symbol.name)
@@ -177,7 +197,7 @@ def _is_inside(change: Change, symbol: Symbol) -> bool:
 
 
 def _is_part(address: str, symbol: Symbol) -> bool:
-    return f"{address.removesuffix(WITH_FIELDS)}.".startswith(f"{symbol.address}.")
+    return f"{bare(address)}.".startswith(f"{symbol.address}.")
 
 
 def _what_changed(symbol: Symbol, changes: Sequence[Change]) -> str:

@@ -170,7 +170,7 @@ class _Pinning:
                     candidates.setdefault(mention, []).extend(fitting)
         for mention, group in candidates.items():
             if group and self._unused([mention]):
-                places = self._likeliest(mention, group)
+                places = self._likeliest(mention, self._holdings.in_focus(group) or group)
                 self._used.append(mention)
                 yield self._pin(Role.LITERAL, "", places[0].fact.value, places)
 

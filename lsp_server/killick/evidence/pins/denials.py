@@ -37,7 +37,7 @@ def absent_words(claim: Claim, holdings: Holdings) -> list[str]:
 def arrival(words: Iterable[str], holdings: Holdings) -> tuple[str, Held] | None:
     """A denied word that the code now uses, and where. Its use in a message does not count."""
     denied = {english.stem(word): word for word in words}
-    for held in holdings.own:
+    for held in holdings.in_focus(holdings.own):
         text = held.fact.value or held.fact.name
         if " " not in text and (shared := denied.keys() & english.telling_stems([text])):
             return denied[min(shared)], held

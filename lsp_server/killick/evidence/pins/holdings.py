@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
-from killick.code.meaning.extents import is_class, is_variable
+from killick.code.meaning.by_name import excerpt_of
+from killick.code.meaning.extents import is_class, is_variable, narrowed
 from killick.code.names import last_part, name_of
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.resolve import ancestors, resolve
@@ -95,8 +96,9 @@ class Held(NamedTuple):
 
 
 class Holdings:
-    def __init__(self, view: View, symbol: Symbol) -> None:
-        self._view, self.symbol = view, symbol
+    def __init__(self, view: View, symbol: Symbol, patterns: Sequence[str] = ()) -> None:
+        """`patterns` are those that its seal is narrowed to."""
+        self._view, self.symbol, self._patterns = view, symbol, patterns
         self._resolved: dict[str, Symbol | None] = {}
 
     @cached_property
@@ -124,6 +126,24 @@ class Holdings:
     def constants(self) -> list[Held]:
         """The values of the constants that it uses, each in the role of the name that it uses."""
         return [held for reference in self.symbol.references for held in self._supplied(reference)]
+
+    def in_focus(self, facts: Iterable[Held]) -> list[Held]:
+        """Those that the seal covers: all of them, unless it is narrowed."""
+        if not self._patterns:
+            return list(facts)
+        lines, reach = self._focus
+        return [
+            held
+            for held in facts
+            if held.holder.address in reach
+            or (held.holder is self.symbol and held.place.span.start.line in lines)
+        ]
+
+    @cached_property
+    def _focus(self) -> tuple[set[int], set[str]]:
+        symbol, patterns = self.symbol, self._patterns
+        lines = excerpt_of(symbol.source, narrowed(symbol.name, patterns))
+        return set(lines), set(Walk(self._view, symbol, guesses=False, patterns=patterns).hops)
 
     def constants_as(self, role: Role) -> list[Held]:
         """`constants` in one role, without resolving the others."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from killick.code.meaning.by_name import excerpt_of
-from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.extents import bare
 from killick.code.names import path_of, split_address
 from killick.code.source import Symbol
 from killick.code.view import View, shared
@@ -29,7 +29,7 @@ def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) ->
     assert seal.reach
     sealed = seal.reach.dependencies
     differing = [each for each in sealed if not _is_as_sealed(view, each)]
-    has_moved = sealed[0].address.removesuffix(WITH_FIELDS) != symbol.address
+    has_moved = bare(sealed[0].address) != symbol.address
     if not (differing or has_moved):
         return []
     names = renaming_of(view, claim, sealed, differing, symbol.address)
@@ -45,7 +45,7 @@ def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Cha
     path, name = split_address(now if code else sealed.address)
     return Change(
         path,
-        name.removesuffix(WITH_FIELDS),
+        bare(name),
         "edited" if code else "gone",
         sealed.address,
         now if code else "",
@@ -99,13 +99,13 @@ class _Comparison:
         if not users:
             return
         declarations = (each for each in self._sealed if each.sort == DECLARATION)
-        known = {self._names.new_address(d.address).removesuffix(WITH_FIELDS) for d in declarations}
+        known = {bare(self._names.new_address(d.address)) for d in declarations}
         used = (each for user in users for each in used_by(self._view, user, self._names))
-        for address in dict.fromkeys(a for a in used if a.removesuffix(WITH_FIELDS) not in known):
+        for address in dict.fromkeys(a for a in used if bare(a) not in known):
             code, place = _look(self._view, DECLARATION, address)
             path, name = split_address(address)
             blob = dict(self._seal.blobs).get(path, "")
-            change = Change(path, name.removesuffix(WITH_FIELDS), "new", now=address)
+            change = Change(path, bare(name), "new", now=address)
             yield replace(change, sealed_blob=blob, code=code, place=place)
 
 
@@ -125,7 +125,7 @@ def _look(view: View, sort: str, address: str) -> tuple[str, Place | None]:
     path, name = split_address(address)
     if (source := view.source(path)) is None or not (code := code_digest(source, sort, name)):
         return "", None
-    symbol = source.symbols.get(name.removesuffix(WITH_FIELDS)) if sort == DECLARATION else None
+    symbol = source.symbols.get(bare(name)) if sort == DECLARATION else None
     if symbol:
         return code, Place(path, symbol.name_spans[0])
     lines = excerpt_of(source, name, is_import=sort == IMPORT)

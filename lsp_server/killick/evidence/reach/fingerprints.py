@@ -7,7 +7,7 @@ from functools import cached_property
 
 from killick.base.digests import digest
 from killick.code.meaning.by_name import reading_of
-from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.extents import bare
 from killick.code.meaning.reading import Reading
 from killick.code.names import join_name, name_of, split_address, split_name
 from killick.code.resolving.classes import Receiver, members_meant
@@ -30,9 +30,7 @@ class Renaming:
 
     def __init__(self, addresses: Iterable[tuple[str, str]] = ()) -> None:
         """Each as the old address and the new."""
-        self.pairs = {
-            old.removesuffix(WITH_FIELDS): new.removesuffix(WITH_FIELDS) for old, new in addresses
-        }
+        self.pairs = {bare(old): bare(new) for old, new in addresses}
 
     def plus(self, old: str, new: str) -> "Renaming":
         return Renaming([*self.pairs.items(), (old, new)])
@@ -131,7 +129,7 @@ def unsealed_hashes(view: View, address: str) -> frozenset[str]:
 
 
 def parts_of(address: str) -> tuple[str, ...]:
-    name = name_of(address).removesuffix(WITH_FIELDS)
+    name = bare(name_of(address))
     try:
         return split_name(name)
     except ValueError:  # A seal comes from a repository, and may say anything.
@@ -149,7 +147,7 @@ def owner_of(address: str) -> str | None:
 
 def _translated(address: str, pairs: dict[str, str]) -> str:
     """A member goes where its owner went, and a constructor takes its class's new name."""
-    plain = address.removesuffix(WITH_FIELDS)
+    plain = bare(address)
     if plain in pairs:
         return pairs[plain] + address[len(plain) :]
     if not (pairs and (owner := owner_of(plain))) or (moved := _translated(owner, pairs)) == owner:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.extents import WITH_FIELDS, bare
 from killick.code.names import fold, path_of
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.guesses import members_named
@@ -35,7 +35,7 @@ def renaming_of(
     A wrong match does no harm: the fingerprints of those that use it then still differ.
     """
     names = Renaming()
-    if sealed[0].address.removesuffix(WITH_FIELDS) != subject:
+    if bare(sealed[0].address) != subject:
         names = _paired(view, names, sealed[0].address, subject)
     declarations = [each for each in differing if each.sort == DECLARATION]
     said = {part for mention in claim.names for part in mention.parts}
@@ -110,5 +110,5 @@ def _paired(view: View, names: Renaming, old: str, new: str) -> Renaming:
 
 def _is_private(view: View, address: str) -> bool:
     """A field that is only set has no declaration, and so nothing but its name to go by."""
-    symbol = symbol_at(view, address.removesuffix(WITH_FIELDS))
+    symbol = symbol_at(view, bare(address))
     return is_private(symbol) if symbol else leaf_of(address).startswith(("_", "#", "@"))

@@ -1,12 +1,13 @@
 """Finding a declaration's reach, nearest first, up to a bound."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 from killick.code.languages.scoping import EVERY_MEMBER
-from killick.code.meaning.extents import WITH_FIELDS, is_class, is_variable
+from killick.code.meaning.extents import WITH_FIELDS, is_class, is_variable, narrowed
 from killick.code.names import path_of, split_address
+from killick.code.purposes import is_test_code
 from killick.code.resolving.classes import Receiver, members_meant
 from killick.code.resolving.guesses import members_named
 from killick.code.resolving.names import is_private, symbol_at
@@ -31,8 +32,17 @@ MOST_DEPENDENCIES = 60
 class Walk:
     """What is certainly used is one hop away, and an override or a guess two."""
 
-    def __init__(self, view: View, symbol: Symbol, guesses: bool = True) -> None:
-        self._view, self._symbol, self._guesses = view, symbol, guesses
+    def __init__(
+        self,
+        view: View,
+        symbol: Symbol,
+        guesses: bool = True,
+        patterns: Sequence[str] = (),
+        keeps_to_tests: bool = False,
+    ) -> None:
+        """With `patterns`, it starts from the statements that they narrow a function to."""
+        self._view, self.symbol, self._guesses = view, symbol, guesses
+        self._patterns, self._keeps_to_tests = patterns, keeps_to_tests
         self.hops: dict[str, int] = {}
         """By address, nearest first."""
         self.lookups: dict[Lookup, None] = {}
@@ -50,10 +60,12 @@ class Walk:
                     self._take(address, hops)
 
     def _start(self) -> None:
-        view, symbol = self._view, self._symbol
+        view, symbol = self._view, self.symbol
         if is_class(symbol):
             self._queue([symbol.address + WITH_FIELDS], 0)
             self._queue_members(symbol.address, 0)
+        elif self._patterns:
+            self._queue([narrowed(symbol.address, self._patterns)], 0)
         else:
             self._queue([symbol.address], 0)
             # A caller may use any member of an object that it returns, so those count too.
@@ -70,7 +82,7 @@ class Walk:
         self.lookups[lookup := Lookup(address, Receiver.EXACT, EVERY_MEMBER)] = None
         for member in members_meant(self._view, *lookup):
             symbol = symbol_at(self._view, member)
-            is_own = symbol is not None and symbol.parts[:-1] == self._symbol.parts
+            is_own = symbol is not None and symbol.parts[:-1] == self.symbol.parts
             if symbol and is_class(symbol):
                 self._queue([member + WITH_FIELDS], hops + 1)
                 if is_own:
@@ -98,17 +110,18 @@ class Walk:
         """Whether to take it: not if git ignores it, or it is there already with its fields."""
         if address + WITH_FIELDS in self.hops or privacy.is_private(self._view, path_of(address)):
             return False
+        if self._keeps_to_tests and not is_test_code(address):
+            return False
         return reading_at(self._view, address) is not None
 
 
-def reach_of(view: View, symbol: Symbol, claim: Claim) -> Reach:
-    walk = Walk(view, symbol)
+def reach_of(view: View, walk: Walk, claim: Claim) -> Reach:
     readings = {each: reading for each in walk.hops if (reading := reading_at(view, each))}
     labels = {label for reading in readings.values() for label in reading.labels}
     dependencies: list[Dependency] = []
     for address, reading in readings.items():
         is_subject = not dependencies
-        passed = {*labels, *(_parameters_by_name(symbol) if is_subject else ())}
+        passed = {*labels, *(_parameters_by_name(walk.symbol) if is_subject else ())}
         sealed = _dependency(view, DECLARATION, address)
         hashes = mentioned(reading, claim, passed, is_subject)
         dependencies.append(sealed._replace(mentioned=hashes))

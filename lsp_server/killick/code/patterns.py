@@ -1,0 +1,52 @@
+"""RE2 patterns over a file's text. `^` and `$` are per line, and spaces match any blanks."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import re2
+
+from killick.base.errors import KillickError
+from killick.code.source import Source
+
+# An escape, a character class, or a run of spaces that no quantifier follows.
+_PIECE = re.compile(
+    r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|( +)(?![ *+?]|\{\d)"
+)
+MOST_MATCHES = 200
+
+
+class PatternError(KillickError):
+    pass
+
+
+def matches(
+    source: Source, pattern: str, must_be_code: bool = True, start: int = 0
+) -> Iterator[tuple[int, int]]:
+    data = source.text.data
+    found = (match.span() for match in compiled(pattern).finditer(data, start))
+    # A pattern that takes in the line's end still points at that line alone.
+    trimmed = ((first, first + len(data[first:last].rstrip(b"\n"))) for first, last in found)
+    wanted = (span for span in trimmed if not (must_be_code and source.is_comment(*span)))
+    return islice(wanted, MOST_MATCHES)
+
+
+@lru_cache(maxsize=1024)
+def matches_anything(pattern: str) -> bool:
+    return all(map(compiled(pattern).search, (b"", b"\0")))
+
+
+@lru_cache(maxsize=1024)
+def compiled(pattern: str) -> Any:
+    options = re2.Options()
+    options.log_errors = False
+    relaxed = _PIECE.sub(lambda piece: r"[ \t]+" if piece[1] else piece[0], pattern)
+    try:
+        return re2.compile(f"(?m){relaxed}".encode(), options)
+    except re2.error as error:
+        cause = error.args[0]
+        text = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
+        message = f"the pattern {pattern!r} is not valid RE2: {text.replace('(?m)', '')}"
+        raise PatternError(message) from None
