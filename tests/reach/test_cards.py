@@ -130,7 +130,7 @@ def test_memories_in_doubt_for_one_change_share_its_diff(repo, start_agent):
         "-    delay = min(2 ** attempt, 60)",
         "+    delay = min(2 ** attempt, 90)",
     ]
-    assert deck.count("changed: _pause (net.py:3); as shown for ") == 2
+    assert deck.count("as shown for ") == 4  # The helper, and the code that uses it.
     assert all(each in agent.call("consolidate") for each in ids)
     assert agent.call("verify", id=ids[:2], reseal=True).count("resealed ") == 2
     agent.call("remember", supersedes=ids[2:], claim="When every attempt fails, it gives nothing")

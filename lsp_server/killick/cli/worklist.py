@@ -67,7 +67,7 @@ def _moves(project: Project, chore: Chore) -> dict[str, Callable[[], object]]:
             "1": partial(project.retract, last, reason=f"{first} was kept"),
             "2": partial(project.retract, first, reason=f"{last} was kept"),
         }
-    if chore.kind == "gap":
+    if chore.kind in ("gap", "no-trigger"):
         return {}
     keep = {"c": project.confirm} if chore.kind == "open-question" else {"r": project.reseal}
     return {key: partial(move, first) for key, move in {**keep, "x": project.retract}.items()}

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from killick.base import deadline
 from killick.code import git
 from killick.code.disk import is_project_code
 from killick.code.git import progress
@@ -161,9 +162,9 @@ class Authorship:
 
     def _keep(self, source: Source) -> str:
         if source.is_parsable and not self._log.has_text(source.digest):
-            self._log.keep_text(
-                source.digest, privacy.quotable(self._view, source, str(source.text)) or ""
-            )
+            with deadline.within(None):
+                text = privacy.quotable(self._view, source, str(source.text))
+            self._log.keep_text(source.digest, text or "")
         return source.digest
 
     def _source(self, path: str, version: str) -> Source | None:

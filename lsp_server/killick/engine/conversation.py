@@ -10,21 +10,22 @@ from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
 from killick.code.shell import read_command_line
 from killick.codemap import automatic_budget, build_map
-from killick.engine import checkpoints, feedback, nudges, recalling, saving, settling
+from killick.engine import checkpoints, feedback, nudges, recalling, rulings, saving, settling
 from killick.engine.authorship import Authorship
+from killick.engine.recalling import Occasion
+from killick.engine.rulings import Objection
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
 from killick.memory.record import Memory
-from killick.recall.keys import LOCKED, TRIGGERED, evidence_key, keys_in
+from killick.recall.keys import LOCKED, evidence_key, keys_in
 from killick.recall.memory_index import Scores
 from killick.recall.ranking import is_chatter
 from killick.recall.selection import RecallOptions, news_of
 from killick.render import recalled, teamwork, text
 from killick.results.recall import Recall
 from killick.trust import corrections
-from killick.trust.rules import fired
 from killick.userdata import activity
 from killick.userdata.inbox import Inbox
 from killick.userdata.recall_log import RecallLog
@@ -62,12 +63,11 @@ class Conversation:
             self._session.tell(news_of(verdict))
         return teamwork.brief(brief)
 
-    def reminders(self) -> list[str]:
-        """The locked rules, in short."""
+    def locked_rules(self, is_brief: bool) -> list[str]:
         verdicts = self._rules(self._index.holding([LOCKED]))
         for verdict in verdicts:
             self._session.tell(news_of(verdict))
-        return [text.locked_rule(each, is_brief=True) for each in verdicts]
+        return [text.locked_rule(each, is_brief) for each in verdicts]
 
     def note_prompt(self, prompt: str) -> None:
         if self._authorship and self._name:
@@ -92,10 +92,13 @@ class Conversation:
                 transact(self._snapshot, change, self._snapshot.workspace.tasks)
 
     def for_prompt(self, prompt: str, budget: int, map_budget: int | None) -> list[str]:
+        occasion = Occasion.of(prompt)
         # A rehearsal with no prompt shows the newest memories and an overview.
         if is_chatter(prompt) and (prompt or not self._session.is_rehearsal):
-            return self._recall(dict, prompt, budget)  # Even "commit it" may call up a rule.
-        lines = self._recall(partial(self._index.search, prompt), prompt, budget, is_a_prompt=True)
+            return self._recall(dict, occasion, budget)  # Even "commit it" may call up a rule.
+        lines = self._recall(
+            partial(self._index.search, prompt), occasion, budget, is_a_prompt=True
+        )
         with suppress(OutOfTimeError):
             open_ones = checkpoints.open_ones(self._snapshot)
             lines += nudges.for_drift(prompt, open_ones, self._task, self._session)
@@ -103,23 +106,20 @@ class Conversation:
             lines += self._map_lines(prompt, map_budget)
         return lines
 
-    def for_tool(
-        self, paths: Collection[str], search: str, command: str, call: str, budget: int
-    ) -> list[str]:
+    def objection(self, call: str, command: str, edited: Collection[str]) -> Objection | None:
+        line = read_command_line(command) if command else None
+        return rulings.objection(self._snapshot, self._session, call, line, edited)
+
+    def for_tool(self, paths: Collection[str], search: str, command: str, budget: int) -> list[str]:
         """The memories on a file or a name that a tool is given, and the rules on a command."""
         keys = [*map(evidence_key, paths), *(each[0] for each in keys_in(search))]
         if not (keys or command):
             return []
-        # A hard rule is said each time that it is about to be broken.
-        called = fired(self._index.holding([TRIGGERED]), command)
-        hard = [
-            v for v in self._rules(m for m in called if m.enforce == "hard") if v.state != "stale"
-        ]
-        again = [text.line(each) for each in hard if self._session.knows(news_of(each))]
-        again = again if not (hard and call) or self._session.tell(f"the call {call}") else []
-        find = partial(self._index.with_keys, keys)
-        lines = self._recall(find, command, budget, about=" ".join(paths))
-        return again + lines
+        find, deeds = (
+            partial(self._index.with_keys, keys),
+            command and read_command_line(command).text,
+        )
+        return self._recall(find, Occasion(deeds, paths), budget, about=" ".join(paths))
 
     def text_of(self, path: str) -> str:
         return str(source.text) if (source := self._snapshot.view.source(path)) else ""
@@ -174,7 +174,7 @@ class Conversation:
     def _recall(
         self,
         find: Callable[[], Scores],
-        query: str,
+        occasion: Occasion,
         budget: int,
         about: str | None = None,
         is_a_prompt: bool = False,
@@ -182,13 +182,15 @@ class Conversation:
         snapshot, session, found = self._snapshot, self._session, Recall(())
         with suppress(OutOfTimeError):
             options, with_own = RecallOptions(budget), about is None
-            found = recalling.recall(snapshot, find, query, options, session, with_own, is_a_prompt)
+            found = recalling.recall(
+                snapshot, find, occasion, options, session, with_own, is_a_prompt
+            )
         withheld = tuple(each for each in found.withheld if session.tell(f"{each} is hidden"))
         given = replace(found, withheld=withheld, more=0, repeated=0, unreadable=0)
         if not (given.memories or withheld):
             return []
         if not session.is_rehearsal:
-            given = recalling.record(snapshot, given, about or query, self._name, "")
+            given = recalling.record(snapshot, given, about or occasion.words, self._name, "")
         return recalled.as_text(given, with_id=True).split("\n")
 
     def _map_lines(self, prompt: str, budget: int | None) -> list[str]:

@@ -1,21 +1,21 @@
 """Recall: from a query to the checked memories that bear on it."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from killick.base.errors import KillickError
-from killick.engine import checkpoints
+from killick.engine import checkpoints, rulings
 from killick.engine.snapshot import Snapshot
 from killick.engine.subject_walk import walk
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import TASKS, Memory, claim_hash
 from killick.memory.store.folder import MOST_READINGS
-from killick.recall.keys import LOCKED, OPEN_ISSUE, TRIGGERED
-from killick.recall.memory_index import Scores
+from killick.recall.keys import LOCKED, OPEN_ISSUE, TRIGGERED, paths_in
+from killick.recall.memory_index import MemoryIndex, Scores
 from killick.recall.selection import RecallOptions, news_of, select
 from killick.render import recalled
 from killick.results.recall import Gate, Recall
@@ -28,7 +28,7 @@ from killick.userdata.records import RecallEntry
 from killick.userdata.sessions import Session
 
 _CALLED_UP = 1e6
-"""The score of a rule whose trigger is in the query, which puts it before all else."""
+"""The score of a rule that the occasion calls up, which puts it before all else."""
 _MOST_WEIGHED = 10
 
 
@@ -41,6 +41,17 @@ class Request(NamedTuple):
     tool: str
 
 
+class Occasion(NamedTuple):
+    """What may call up a rule: words for its triggers, and files for its scope."""
+
+    words: str
+    paths: Collection[str] = ()
+
+    @classmethod
+    def of(cls, query: str) -> "Occasion":
+        return cls(query, list(paths_in(query)))
+
+
 def answer(snapshot: Snapshot, request: Request, options: RecallOptions) -> Recall:
     """For somebody who asks. A hook calls `recall`, and keeps a record only if it speaks."""
     query, tag, name, action, reversibility, tool = request
@@ -48,7 +59,7 @@ def answer(snapshot: Snapshot, request: Request, options: RecallOptions) -> Reca
     find = partial(snapshot.index.search, query, tag, snapshot.workspace.is_resident)
     gate = _gate(snapshot, find, action, reversibility, tool) if action or reversibility else None
     session = Session(snapshot.root, name, heeds_mutes=bool(name) or not snapshot.caller.guest)
-    asked = None if tag else query or None
+    asked = Occasion.of(query) if query and not tag else None
     result = recall(snapshot, find, asked, options, session, follows_links=True)
     activity.record(snapshot.root, "recall", query, recalled.as_text(result))
     return replace(record(snapshot, result, query, name, tool), gate=gate)
@@ -57,17 +68,17 @@ def answer(snapshot: Snapshot, request: Request, options: RecallOptions) -> Reca
 def recall(
     snapshot: Snapshot,
     find: Callable[[], Scores],
-    query: str | None,
+    occasion: Occasion | None,
     options: RecallOptions,
     session: Session,
     with_own: bool = True,
     follows_links: bool = False,
 ) -> Recall:
-    """Triggered rules come up only if `query` calls them, or it is None as in a listing."""
+    """Triggered rules come up only if the `occasion` calls them, or it is None as in a listing."""
     stores = snapshot.workspace.stores
     for _ in range(MOST_READINGS):
         marks = [each.mark() for each in stores]
-        result = _chosen(snapshot, find(), query, options, session, with_own, follows_links)
+        result = _chosen(snapshot, find(), occasion, options, session, with_own, follows_links)
         if marks == [each.mark() for each in stores]:
             break
         snapshot.reread()  # A change of several files has begun or ended meanwhile.
@@ -99,10 +110,17 @@ def _gate(
     if not action.strip():
         raise KillickError("a reversibility needs the action that it is about")
     options = RecallOptions(limit=_MOST_WEIGHED, stale=True)
-    found = recall(snapshot, find, action, options, Session(snapshot.root, None, heeds_mutes=False))
+    found = recall(
+        snapshot,
+        find,
+        Occasion.of(action),
+        options,
+        Session(snapshot.root, None, heeds_mutes=False),
+    )
     bearing = [each for each in found.memories if not each.memory.file.startswith(f"{TASKS}/")]
     outcomes = [outcome for each in bearing for outcome in snapshot.journal.of(each.id)]
-    return weigh(reversibility, tool, bearing, outcomes, snapshot.now)
+    unread = [rulings.unreadable_notice(each) for each in rulings.unreadable_hard_rules(snapshot)]
+    return weigh(reversibility, tool, bearing, outcomes, snapshot.now, unread)
 
 
 def brief(snapshot: Snapshot) -> Brief:
@@ -132,27 +150,36 @@ def mute(snapshot: Snapshot, reference: str, session: str | None) -> str:
     return memory.id
 
 
+def _called_up(index: MemoryIndex, occasion: Occasion) -> dict[str, Memory]:
+    triggered = fired(index.holding([TRIGGERED]), occasion.words) if occasion.words else []
+    # A rule with triggers that is only anchored on a folder waits for its triggers.
+    scoped = (
+        m for m in rulings.on_files(index, occasion.paths) if m.applies_to or not m.is_triggered
+    )
+    return {each.id: each for each in (*triggered, *scoped)}
+
+
 def _chosen(
     snapshot: Snapshot,
     scores: Scores,
-    query: str | None,
+    occasion: Occasion | None,
     options: RecallOptions,
     session: Session,
     with_own: bool,
     follows_links: bool,
 ) -> Recall:
     index, roads = snapshot.index, {}
-    if follows_links and query and (reached := walk(index, query, snapshot.verdict)):
+    if follows_links and occasion and (reached := walk(index, occasion.words, snapshot.verdict)):
         # The chain of links is shown only for a memory that the search missed.
         linked = {each: found.road for each, found in reached.items() if each not in scores}
         roads = {m.id: road for each, road in linked.items() for m, _ in index.read({each: 0})}
         sums = scores | {each: scores.get(each, 0) + found.score for each, found in reached.items()}
         scores = dict(sorted(sums.items(), key=lambda pair: -pair[1]))
     found: Iterable[tuple[Memory, float]] = index.read(scores, with_own)
-    rules = fired(index.holding([TRIGGERED]), query) if query else []
-    if query is not None:
-        others = (pair for pair in found if not pair[0].is_triggered)
-        found = chain(((rule, _CALLED_UP) for rule in rules), others)
+    rules = _called_up(index, occasion) if occasion else {}
+    if occasion is not None:
+        others = (pair for pair in found if not (pair[0].is_triggered or pair[0].id in rules))
+        found = chain(((rule, _CALLED_UP) for rule in rules.values()), others)
 
     def check(memory: Memory) -> Verdict:
         return replace(snapshot.appraise(memory), road=roads.get(memory.id, ()))

@@ -19,6 +19,8 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.memory.store.journal import Journal
+from killick.recall.keys import TRIGGERED
+from killick.trust.rules import never_fires
 from killick.trust.standing import standing_of, tensions_of
 
 # These are cached on disk, so that a check that ran out of time resumes, and others reuse them.
@@ -80,7 +82,8 @@ class Snapshot:
         """With its track record, and its tensions with any of the `similar` memories."""
         verdict = self.verdict(memory)
         similar = self.similar_to(memory) if similar is None else similar
-        return appraised(verdict, self.judge, self.journal, similar)
+        verdict = appraised(verdict, self.judge, self.journal, similar)
+        return replace(verdict, never_fires=never_fires(memory, self._triggered()))
 
     def in_full(self, memory: Memory, budget: int | None = BUDGET) -> Verdict:
         """With warnings too, and a card if anything has changed."""
@@ -95,6 +98,9 @@ class Snapshot:
         for verdict in by_change(verdicts):
             view = (self._unsaved_view if verdict.unsaved else None) or self.view
             yield with_card(view, history, verdict, budget, seen)
+
+    def _triggered(self) -> Iterator[Memory]:
+        yield from self.index.holding([TRIGGERED])
 
     def similar_to(self, memory: Memory) -> Iterator[Memory]:
         return (other for each in self.every_store() for other in each.similar_to(memory))

@@ -40,6 +40,7 @@ def drafted(
         falsifier=note.falsifier.strip(),
         locked=any(old.locked for old in older) and note.voice != "inferred",
         triggers=distinct(note.triggers),
+        applies_to=distinct(note.applies_to),
         group=note.group.strip(),
         enforce=note.enforce,
         links=distinct(f"{kind}:{to}" for kind, to in links if kind != "supersedes"),

@@ -174,6 +174,8 @@ class Verdict:
     record: Standing | None = None
     tensions: tuple[str, ...] = ()
     """The ids of the memories that contradict it."""
+    never_fires: bool = False
+    """It is a hard rule that nothing calls up."""
     falls: tuple[str, ...] = ()
     """The ids of those that rest on it. Only `retract` and `remember` work these out."""
     is_witnessed: bool = False

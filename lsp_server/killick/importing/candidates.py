@@ -36,6 +36,7 @@ class Candidate:
     subject: str = ""
     key: str = ""
     value: object = None
+    applies_to: tuple[str, ...] = ()
     objection: str = ""
     """Why it should not become a memory."""
 
@@ -57,6 +58,7 @@ class Candidate:
             "confidence": self.confidence,
             "ttl": FOREVER if self.is_lasting else "",
             "kind": self.kind,
+            "applies_to": self.applies_to,
             "subject": self.subject,
             "key": self.key,
             "value": self.value,

@@ -215,6 +215,7 @@ TOOLS = {
             "voice": _one_of(get_args(Voice), "said: the user's words. Default: observed"),
             "falsifier": _of("string", "Needed if inferred: what would prove it wrong"),
             "triggers": _of("strings", "Offer this rule only when these words come up"),
+            "applies_to": _of("strings", "Globs of the files on which to give this rule"),
             "enforce": _one_of(get_args(Enforce)),
             "group": _of("string", "Rules that share triggers"),
             "links": _of(

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypedDict, get_args
 
+from killick.base import globs
 from killick.base.credentials import find_credential
 from killick.base.errors import KillickError
 from killick.base.times import parse_time, parse_ttl
@@ -20,7 +21,7 @@ from killick.memory.record import (
 )
 
 MOST_ANCHORS = 50
-_LISTS = ("anchors", "tags", "supersedes", "triggers", "links", "aliases")
+_LISTS = ("anchors", "tags", "supersedes", "triggers", "applies_to", "links", "aliases")
 _NAMES = ("subject", "subject_kind", "key")
 _LONGEST_NAME = 200
 
@@ -30,6 +31,7 @@ class MoreFields(TypedDict, total=False):
     voice: Voice | None
     falsifier: str
     triggers: Sequence[str]
+    applies_to: Sequence[str]
     group: str
     enforce: Enforce
     links: Sequence[str]
@@ -60,6 +62,7 @@ class Note:
     voice: Voice | None = None
     falsifier: str = ""
     triggers: Sequence[str] = ()
+    applies_to: Sequence[str] = ()
     group: str = ""
     enforce: Enforce = "soft"
     links: Sequence[str] = ()
@@ -126,7 +129,7 @@ class Note:
 
     def in_the_role_of(self, old: Memory) -> Self:
         """What follows a rule is a rule, and what follows an issue is that issue."""
-        note = self
+        note = replace(self, applies_to=self.applies_to or old.applies_to)
         has_no_role = self.kind == "fact" and not (self.triggers or self.group)
         if has_no_role and old.kind not in ("correction", "checkpoint"):
             note = replace(
@@ -163,8 +166,10 @@ class Note:
                 raise KillickError(f"the {key} {value!r} is none of {', '.join(allowed)}")
         if self.voice == "inferred" and not self.falsifier.strip():
             raise KillickError("an inference needs a falsifier: what would prove it wrong")
-        if self.enforce == "hard" and not (self.triggers or self.group):
-            raise KillickError("a hard rule needs a trigger, or a group that has one")
+        if self.enforce == "hard" and not (self.triggers or self.group or self.applies_to):
+            raise KillickError("a hard rule needs a trigger, a group that has one, or a scope")
+        for glob in self.applies_to:
+            globs.compiled(glob)
         if not all(map(str.strip, self.triggers)):
             raise KillickError("a trigger is empty")
 

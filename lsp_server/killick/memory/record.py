@@ -180,6 +180,8 @@ class Memory:
     triggers: tuple[str, ...] = ()
     group: str = ""
     """The rules of one group share their triggers."""
+    applies_to: tuple[str, ...] = ()
+    """Patterns for the files on which it is given."""
     enforce: Enforce = "soft"
     links: tuple[str, ...] = ()
     """Each as `type:id`, or from its subject to another as `type:subject`."""

@@ -11,7 +11,7 @@ from killick.recall.conflict_keys import conflict_keys_of
 
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
 SUPPORTED = "rests on others"
-REACH = "reach "
+REACH, SCOPE = "reach ", "scope "
 NAME = "name "
 """Opens the key of every name that a memory gives to a subject."""
 
@@ -47,6 +47,10 @@ def reach_key(path: str) -> str:
     return REACH + path
 
 
+def scope_key(glob: str) -> str:
+    return SCOPE + glob
+
+
 def heir_key(memory_id: str) -> str:
     return f"supersedes {memory_id}"
 
@@ -59,7 +63,7 @@ def keys_of(memory: Memory) -> set[str]:
     keys = {*map(tag_key, memory.tags), *map(heir_key, memory.supersedes)}
     filed, _ = conflict_keys_of(memory)
     keys.update(filed, [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
-    keys.update([SUPPORTED] * bool(memory.supports))
+    keys.update([SUPPORTED] * bool(memory.supports), map(scope_key, memory.applies_to))
     if memory.subject:
         targets = (each for kind in SUBJECT_LINK_TYPES for each in memory.linked(kind))
         keys.update(map(name_key, [memory.subject, *memory.aliases, *targets]))
@@ -89,6 +93,9 @@ def keys_in(query: str) -> Iterator[list[str]]:
     for mention in wording.names:
         if mention.is_code or len(wording.names) == 1:
             yield [symbol_key(mention.parts), symbol_key(mention.parts[-1:])]
-    for mention in wording.paths():
-        parts = posixpath.normpath(mention.text.replace("\\", "/")).split("/")
+    for parts in (path.split("/") for path in paths_in(query)):
         yield [path_key("/".join(parts[start:])) for start in range(len(parts))]
+
+
+def paths_in(query: str) -> Iterator[str]:
+    return (posixpath.normpath(each.text.replace("\\", "/")) for each in Wording(query).paths())

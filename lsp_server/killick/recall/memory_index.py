@@ -7,7 +7,7 @@ from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.recall import semantic
 from killick.recall.database import IndexDatabase, Listing
-from killick.recall.keys import NAME, REACH, heir_key, tag_key
+from killick.recall.keys import NAME, REACH, SCOPE, heir_key, tag_key
 from killick.recall.ranking import rank
 from killick.userdata.build import cache_file
 
@@ -57,16 +57,21 @@ class MemoryIndex:
 
     def names(self) -> list[str]:
         """Of subjects and their aliases, folded."""
-        keys = self.database.consult(lambda: self.database.keys_from(NAME))
-        return [key.removeprefix(NAME) for key in keys]
+        return self._keyed(NAME)
 
     def reached_files(self) -> set[str]:
         """All in which an edit could change a verdict."""
-        keys = self.database.consult(lambda: self.database.keys_from(REACH))
-        return {key.removeprefix(REACH) for key in keys}
+        return set(self._keyed(REACH))
+
+    def scopes(self) -> list[str]:
+        return self._keyed(SCOPE)
 
     def unreadable(self) -> int:
         return self.database.consult(self.database.unreadable)
+
+    def _keyed(self, opening: str) -> list[str]:
+        keys = self.database.consult(lambda: self.database.keys_from(opening))
+        return [key.removeprefix(opening) for key in keys]
 
     def _standing_of(self, memory_id: str) -> tuple[str | None, bool]:
         database = self.database

@@ -1,11 +1,11 @@
 """The one wording of a card, for terminals, agents, editors and pull requests."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from killick.base.tokens import tokens
 from killick.code.names import split_address
-from killick.evidence.cards.card import Section
+from killick.evidence.cards.card import Section, names_of
 from killick.evidence.verdicts import Verdict
 from killick.render import text
 from killick.render.markup import Plain
@@ -76,7 +76,8 @@ def evidence(verdict: Verdict, markup: Plain) -> Iterator[str]:
         if section.shown:
             yield markup.block(list(_lines(section)), "diff")
     if left_out := [each for each in found.sections if each.left_out]:
-        names = ", ".join(f"{'more of ' * bool(each.shown)}{each.name}" for each in left_out)
+        in_part = (f"more of {each.name}" for each in left_out if each.shown)
+        names = ", ".join([*in_part, *names_of([each for each in left_out if not each.shown])])
         yield markup.text(f"Changes not shown: {names}. `get {verdict.id} --full` has them.")
 
 
@@ -99,10 +100,11 @@ def _heading(section: Section) -> str:
 
 
 def _lines(section: Section) -> Iterator[str]:
-    """Lines that were passed over are marked by the number of the next one."""
-    for number, hunk in enumerate(section.hunks(section.shown)):
-        if number or 0 not in section.shown:
-            yield f"@@ {hunk[0].new}"
-        yield from map(str, hunk)
-    if len(section.rows) - 1 not in section.shown:
-        yield "@@"
+    """Lines that were passed over are marked."""
+    for is_shown, run in groupby(range(len(section.rows)), section.shown.__contains__):
+        rows = [section.rows[index] for index in run]
+        if is_shown:
+            yield from map(str, rows)
+        else:
+            changed = sum(each.is_change for each in rows)
+            yield f"@@ {text.counted(changed, 'changed line')} left out" if changed else "@@"

@@ -49,6 +49,8 @@ def memory(verdict: Verdict) -> Payload:
         "locked": record.locked,
         "retired_elsewhere": record.retired_elsewhere,
         "triggers": list(record.triggers),
+        "applies_to": list(record.applies_to),
+        "never_fires": verdict.never_fires,
         "group": record.group or None,
         "enforce": record.enforce,
         "links": list(record.links),

@@ -19,6 +19,7 @@ def report(result: Report) -> str:
         if is_single
         or each.id in result.resealed
         or each.tensions
+        or each.never_fires
         or not (each.is_verified or each.state == "unanchored")
     ]
     lines += [text.one_line(str(problem)) for problem in result.problems]

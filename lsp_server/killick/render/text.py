@@ -100,6 +100,7 @@ def standing(verdict: Verdict) -> list[str]:
     memory, record = verdict.memory, verdict.standing
     role = [*["locked"] * memory.locked, *["hard"] * (memory.enforce == "hard"), memory.kind]
     remarks = [" ".join(role)] if role != ["fact"] else []
+    remarks += ["it has no trigger, so it never fires"] * verdict.never_fires
     remarks += _keyed(memory)
     remarks += [f"{verdict.witnesses} witnesses"] if verdict.witnesses > 1 else []
     remarks += ["personal"] if memory.is_personal else []
@@ -176,6 +177,7 @@ def details(verdict: Verdict) -> str:
     facts += [f"subject: {memory.subject}{kind}"] if memory.subject else []
     facts += [f"aliases: {', '.join(memory.aliases)}"] if memory.aliases else []
     facts += [f"triggers: {', '.join(memory.triggers)}"] if memory.triggers else []
+    facts += [f"applies to: {', '.join(memory.applies_to)}"] if memory.applies_to else []
     facts += [f"group: {memory.group}"] if memory.group else []
     facts += [f"links: {', '.join(memory.links)}"] if memory.links else []
     facts += [f"altitude {verdict.altitude}"] if verdict.altitude else []

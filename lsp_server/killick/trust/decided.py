@@ -75,6 +75,8 @@ def _narrowings(old: Memory, new: Memory) -> Iterator[str]:
         yield f"now given only on {', '.join(new.triggers) or f'the group {new.group}'}"
     if lost := [each for each in old.triggers if each not in new.triggers]:
         yield f"no longer triggered by {', '.join(lost)}"
+    if lost := [each for each in old.applies_to if each not in new.applies_to]:
+        yield f"no longer given on {', '.join(lost)}"
     if old.group and old.group.lower() != new.group.lower():
         yield f"no longer in the group {old.group}"
 

@@ -9,6 +9,7 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.outcomes import Outcome, pseudonym
 from killick.render.text import one_line
 from killick.results.recall import Gate
+from killick.trust.rules import binds
 from killick.trust.standing import is_proof
 
 CLASSES = ("reversible", "costly", "irreversible")
@@ -22,8 +23,12 @@ def weigh(
     bearing: Sequence[Verdict],
     outcomes: Sequence[Outcome],
     now: datetime,
+    unread: Sequence[str],
 ) -> Gate:
-    """`bearing` has the memories on the action, stale ones and called-up rules included."""
+    """`bearing` has the memories on the action, stale ones and called-up rules included.
+
+    `unread` names the hard rules that cannot be read.
+    """
     if reversibility not in CLASSES:
         raise KillickError(f"an action needs its reversibility: one of {', '.join(CLASSES)}")
     level, steps = CLASSES.index(reversibility), [f"stated: {reversibility}"]
@@ -39,13 +44,9 @@ def weigh(
         steps.append(f"+1: a correction on this subject in the last {_RECENT.days} days")
     effective = CLASSES[min(level, len(CLASSES) - 1)]
 
-    hard = (v for v in bearing if v.memory.enforce == "hard" and v.state != "stale")
-    blocks = [
-        one_line(f"the hard rule {v.id} applies: {v.claim}")
-        for v in hard
-        if not v.memory.is_open_question
-    ]
-    doubts = list(_doubts(effective, bearing))
+    hard = (v for v in bearing if v.memory.enforce == "hard" and binds(v))
+    blocks = [one_line(f"the hard rule {v.id} applies: {v.claim}") for v in hard]
+    doubts = [*unread, *_doubts(effective, bearing)]
     verdict = "block" if blocks else "ask" if doubts else "allow"
     return Gate(
         verdict, (*blocks, *doubts) or ("nothing speaks against it",), (*steps, f"= {effective}")

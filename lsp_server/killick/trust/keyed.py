@@ -81,4 +81,4 @@ def _is_borne_out(verdict: Verdict) -> bool:
 
 
 def _role(memory: Memory) -> tuple[object, ...]:
-    return memory.kind, memory.triggers, memory.group, memory.enforce
+    return memory.kind, memory.triggers, memory.applies_to, memory.group, memory.enforce

@@ -1,18 +1,45 @@
 """Which triggered rules a prompt or a command calls up."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
 
 
-def fired(rules: Iterable[Memory], text: str) -> list[Memory]:
-    """Hard ones first. One trigger calls up its whole group."""
+def fired(rules: Iterable[Memory], text: str, calls: Sequence[Sequence[str]] = ()) -> list[Memory]:
+    """Hard ones first. One trigger calls up its whole group.
+
+    `calls` are the words of each program that a command line runs.
+    """
+
+    def is_met(trigger: str) -> bool:
+        return _matches(trigger, text) or any(_is_among(trigger, words) for words in calls)
+
     rules = list(rules)
-    direct = [rule for rule in rules if any(_matches(each, text) for each in rule.triggers)]
+    direct = [rule for rule in rules if any(map(is_met, rule.triggers))]
     groups = {rule.group.lower() for rule in direct if rule.group}
     called = [rule for rule in rules if rule in direct or rule.group.lower() in groups]
     return sorted(called, key=lambda rule: rule.enforce != "hard")
+
+
+def binds(verdict: Verdict) -> bool:
+    """A guess binds nobody, and nor does a rule whose evidence has gone."""
+    return verdict.state != "stale" and not verdict.memory.is_open_question
+
+
+def never_fires(rule: Memory, triggered: Iterable[Memory]) -> bool:
+    """Whether it is a hard rule that nothing calls up. `triggered` are read only if need be."""
+    if rule.enforce != "hard" or rule.triggers or rule.applies_to or not rule.is_active:
+        return False
+    group = rule.group.lower()
+    return not (group and any(each.triggers and each.group.lower() == group for each in triggered))
+
+
+def _is_among(trigger: str, words: Sequence[str]) -> bool:
+    """`git push --force` is among the words of `git push origin main --force`."""
+    rest = (each.lower() for each in words)
+    return all(word in rest for word in trigger.lower().split())
 
 
 def _matches(trigger: str, text: str) -> bool:

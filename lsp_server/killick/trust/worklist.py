@@ -36,6 +36,8 @@ def chores(
             yield Chore(
                 "open-question", (each.id,), text, "test it; a person confirms it, or retract"
             )
+        if each.never_fires:
+            yield Chore("no-trigger", (each.id,), each.claim, "a person gives it `triggers`")
     for pair in sorted(
         {tuple(sorted((v.id, other))) for v in sound.values() for other in v.tensions}
     ):

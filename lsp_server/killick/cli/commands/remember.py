@@ -62,10 +62,11 @@ def _add_standing(add: Callable[..., object]) -> None:
         metavar="WORDS",
         help="offer it only when these come up; repeatable",
     )
+    add("--applies-to", action="append", metavar="GLOB", help="give it on these files; repeatable")
     add(
         "--enforce",
         choices=get_args(Enforce),
-        help="a hard rule blocks at the gate (default: soft)",
+        help="a hard rule stops what calls it up (default: soft)",
     )
     add("--group", metavar="NAME", help="the rules of one group share their triggers")
     to_memories, to_subjects = ", ".join(LINK_TYPES), ", ".join(SUBJECT_LINK_TYPES)

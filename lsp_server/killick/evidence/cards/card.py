@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from killick.code.names import grouped
+
+_MOST_NAMED_SINGLY = 20
 Fate = Literal["edited", "gone", "new", "unchanged", "present"]
 """`new` is what the code has come to use. `present` has changed, but its earlier text is lost."""
 
@@ -82,6 +85,17 @@ class Card:
     """The changes, likeliest cause first, and then the present code that bears on the claim."""
     has_own_change: bool
     """Whether the anchored code itself changed, and not only code that it uses."""
+
+
+def names_of(sections: Sequence[Section]) -> list[str]:
+    """In a long list, the members of one class are counted under its name."""
+    if len(sections) <= _MOST_NAMED_SINGLY:
+        return [each.name for each in sections]
+    owners = grouped(sections, lambda each: (each.symbol or "").rpartition(".")[0] or each.name)
+    return [
+        f"{len(some)} members of {owner}" if some[1:] else some[0].name
+        for owner, some in owners.items()
+    ]
 
 
 def _range(numbers: Sequence[int]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from killick.base.tokens import tokens
 from killick.code.view import View
-from killick.evidence.cards.card import Card, Row, Section
+from killick.evidence.cards.card import Card, Row, Section, names_of
 from killick.evidence.cards.passages import Passage, passages_of
 from killick.evidence.cards.sections import Sections
 from killick.evidence.claims.claim import Claim
@@ -17,10 +17,10 @@ BUDGET = 1000
 """Tokens for one card."""
 # Unchanged code may take as many tokens as the changes do, within these bounds. Most of them are
 # kept for the anchored code.
-_LEAST_PRESENT, _MOST_PRESENT, _OWN_SHARE = 220, 0.45, 0.7
+_LEAST_PRESENT, _MOST_PRESENT, _OWN_SHARE = 220, 0.35, 0.8
 _CONTEXT = 2
 # What the wording adds, in tokens: to the card, to a declaration's name, and to a hunk.
-_FRAME, _HEADING, _HUNK = 90, 8, 4
+_FRAME, _HEADING, _HUNK = 90, 10, 5
 
 Seen = dict[tuple[str, Row], str]
 """The lines that a reader has had, by file, each with the memory on whose card it was."""
@@ -98,7 +98,7 @@ class _Fitting:
         self, verdict: Verdict, passages: Sequence[Passage], budget: int | None
     ) -> list[Section]:
         """A change that is not shown is still named, so the names are paid for first."""
-        names = sum(tokens(each.name) + 1 for each in self._sections if each.changed_rows)
+        names = tokens(", ".join(names_of([each for each in self._sections if each.changed_rows])))
         self._room = (
             (budget or math.inf) - _FRAME - tokens(f"{verdict.claim} {verdict.reason}") - names
         )

@@ -110,7 +110,9 @@ def _is_changed(section: Section) -> bool:
 
 def _score_of_present(section: Section, near: float, bearing: float) -> float:
     if section.is_own:
-        return 1 + 2 * near
+        return 0.5 + 2 * near
+    if len(section.rows) == 1 and section.rows[0].text.endswith((":", "{")):
+        return 0  # The head of a class.
     if section.fate == "new":
         return (0.5 + near) * bearing
     if _is_changed(section):
@@ -130,7 +132,10 @@ def _runs(section: Section) -> Iterator[list[int]]:
 
 def _with_context(rows: Sequence[Row], run: Sequence[int]) -> frozenset[int]:
     """A line on either side of a change, and the heads of the blocks that it is in."""
-    beside = (run[0] - 1, run[-1] + 1) if rows[run[0]].is_change else ()
+    beside = [run[0] - 1, run[-1] + 1] if rows[run[0]].is_change else []
+    # A condition says little without the first line that it guards.
+    following = range(run[-1] + 1, min(run[-1] + 1 + _LONGEST_QUOTE, len(rows)))
+    beside += [n for n in following if _indentation(rows[n]) > _indentation(rows[n - 1])][:1]
     heads: list[int] = []
     depth = min(_indentation(rows[index]) for index in run)
     for index in range(run[0] - 1, -1, -1):

@@ -6,16 +6,18 @@ from typing import Literal
 
 from killick.hosts.hook.tools import ToolUse, read_tool_use
 
-Moment = Literal["start", "prompt", "before", "after", "stop"]
+Moment = Literal["start", "delegation", "prompt", "before", "after", "stop"]
 Host = Literal["claude-code", "codex", "cursor", "copilot"]
 
 _MOMENTS: dict[str, Moment] = {
     "sessionstart": "start",
+    "subagentstart": "delegation",
     "precompact": "start",
     "postcompact": "start",
     "userpromptsubmit": "prompt",
     "beforesubmitprompt": "prompt",
     "pretooluse": "before",
+    "beforeshellexecution": "before",
     "posttooluse": "after",
     "posttoolusefailure": "after",
     "afterfileedit": "after",
@@ -50,7 +52,12 @@ class Event:
         if self.host == "cursor":
             return self.name.lower() == "posttooluse"
         is_heard_prompt = self.moment == "prompt" and self.host != "copilot"
-        return is_heard_prompt or self.moment in ("before", "after")
+        return is_heard_prompt or self.moment in ("delegation", "before", "after")
+
+    @property
+    def can_ask(self) -> bool:
+        """Whether the host can put a tool's call to the person."""
+        return self.host != "codex"
 
 
 def read_event(payload: object) -> Event:
@@ -62,6 +69,7 @@ def read_event(payload: object) -> Event:
     # Aletheia's users may send a bare prompt.
     name = text("hook_event_name", "hookEventName") or "UserPromptSubmit" * ("prompt" in fields)
     tool = read_tool_use(text("tool_name"), fields.get("tool_input"))
+    implied = {"afterFileEdit": "edit", "beforeShellExecution": "shell"}.get(name)
     return Event(
         name,
         _MOMENTS.get(name.lower()),
@@ -69,7 +77,7 @@ def read_event(payload: object) -> Event:
         session=text("conversation_id", "session_id", "sessionId", "transcript_path") or None,
         agent=text("agent_id"),
         prompt=text("prompt"),
-        tool=read_tool_use("edit", fields) if name == "afterFileEdit" else tool,
+        tool=read_tool_use(implied, fields) if implied else tool,
         transcript=text("transcript_path"),
         cause=text("tool_use_id", "source", "prompt_id"),
         is_prolonged=bool(fields.get("stop_hook_active") or fields.get("loop_count"))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from killick.base import deadline
 from killick.code.disk import is_project_code
 from killick.engine.conversation import DEFAULT_BUDGET, Conversation
+from killick.engine.rulings import Objection
 from killick.hosts.hook.events import Event, read_event
-from killick.hosts.hook.replies import envelope, frame
+from killick.hosts.hook.replies import envelope, frame, refusal
 from killick.hosts.hook.request import HookRequest
 from killick.hosts.hook.tools import ToolUse, edits_in_transcript
 from killick.project import Project
@@ -32,7 +33,8 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
     with project.snapshot() as snapshot, deadline.within(seconds):
         snapshot.reread(is_hurried=event.moment != "start")
         conversation = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
-        lines = _lines(conversation, event, request)
+        objection = _before_change(conversation, event, Path(request.folder))
+        lines = objection.lines if objection else _lines(conversation, event, request)
         is_complete = not deadline.has_passed()
     if not is_complete and event.can_answer and event.moment == "prompt":
         lines.append(_UNFINISHED)
@@ -41,17 +43,29 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
     paths = _paths(conversation, Path(request.folder), event.tool.paths if event.tool else ())
     told = "\n".join(context.split("\n")[2:-1])
     activity.record(project.root, event.name, event.prompt or " ".join(paths), told)
-    return Reply(envelope(event, context), is_complete)
+    output = refusal(event, context, objection) if objection else envelope(event, context)
+    return Reply(output, is_complete)
+
+
+def _before_change(conversation: Conversation, event: Event, base: Path) -> Objection | None:
+    """The files are looked at even if a rule objects, since a person may let the call through."""
+    if event.moment != "before" or event.tool is None or event.tool.kind == "look":
+        return None
+    edited = _paths(conversation, base, event.tool.paths) if event.tool.kind == "edit" else []
+    conversation.before_tool(event.cause, edited, is_command=event.tool.kind == "shell")
+    return conversation.objection(event.cause, event.tool.command, edited)
 
 
 def _lines(conversation: Conversation, event: Event, request: HookRequest) -> list[str]:
     base, budget = Path(request.folder), request.budget or DEFAULT_BUDGET
     if event.moment == "start":
         return _unless_repeated(conversation, event, conversation.start())
+    if event.moment == "delegation":
+        return _unless_repeated(conversation, event, conversation.locked_rules(is_brief=False))
     if event.moment == "prompt":
         conversation.note_prompt(event.prompt)
         if event.can_answer:
-            rules = _unless_repeated(conversation, event, conversation.reminders())
+            rules = _unless_repeated(conversation, event, conversation.locked_rules(is_brief=True))
             return rules + conversation.for_prompt(event.prompt, budget, request.map_budget)
     elif event.moment == "stop":
         conversation.note_changes(_paths(conversation, base, edits_in_transcript(event.transcript)))
@@ -73,9 +87,7 @@ def _unless_repeated(conversation: Conversation, event: Event, lines: list[str])
 def _tool_lines(
     conversation: Conversation, event: Event, tool: ToolUse, paths: list[str], budget: int
 ) -> list[str]:
-    if event.moment == "before" and tool.kind != "look":
-        conversation.before_tool(event.cause, paths, is_command=tool.kind == "shell")
-    elif tool.kind != "look":
+    if event.moment == "after" and tool.kind != "look":
         if tool.kind == "shell":
             paths = conversation.after_command(event.cause, tool.command)
         else:
@@ -84,7 +96,7 @@ def _tool_lines(
     if not event.can_answer:
         return []
     # Cursor takes context only after a tool, so a look is answered then too.
-    return conversation.for_tool(paths, tool.search, tool.command, event.cause, budget)
+    return conversation.for_tool(paths, tool.search, tool.command, budget)
 
 
 def _undone(conversation: Conversation, tool: ToolUse, paths: list[str]) -> dict[str, str]:

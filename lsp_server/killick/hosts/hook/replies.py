@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from killick.base.tokens import tokens
+from killick.engine.rulings import Objection
 from killick.hosts.hook.events import Event
 from killick.render import cards
 
@@ -19,6 +20,10 @@ _OPENING = (
 _UNSETTLED = (
     "killick: your edits have left these project notes in doubt. Settle them before you stop."
 )
+_DENIED = "killick: this call did not run, because of a hard rule of the project."
+_ASKING = "killick: a hard rule of the project bears on this call. Let it run?"
+_MAY_REPEAT = "Keep to the rule. If the call does, make it again, and the user will be asked."
+_MAY_NOT_REPEAT = "Keep to the rule. If the call does, ask the user to make it."
 _CLOSING = "</killick-memory>"
 # Any closing tag, and any tag that could pass for ours or the host's.
 _TAG = re.compile(r"<(?=\s*(?:/|killick|system))", re.IGNORECASE)
@@ -45,3 +50,16 @@ def envelope(event: Event, context: str) -> str:
     return json.dumps(
         {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
     )
+
+
+def refusal(event: Event, context: str, objection: Objection) -> str:
+    """Denies the call, or puts it to the person. No reply of killick's ever allows one."""
+    is_asking = objection.is_for_a_person and event.can_ask
+    decision = "ask" if is_asking else "deny"
+    reason = f"{_ASKING if is_asking else _DENIED}\n{context}"
+    if not is_asking:
+        reason += f"\n{_MAY_REPEAT if event.can_ask else _MAY_NOT_REPEAT}"
+    if event.host == "cursor":
+        return json.dumps({"permission": decision, "user_message": reason, "agent_message": reason})
+    fields = {"permissionDecision": decision, "permissionDecisionReason": reason}
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, **fields}})

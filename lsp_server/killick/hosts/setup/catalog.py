@@ -36,6 +36,7 @@ _EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Sto
 _CURSOR_EVENTS = (
     "sessionStart",
     "beforeSubmitPrompt",
+    "beforeShellExecution",
     "postToolUse",
     "afterFileEdit",
     "preCompact",
@@ -46,10 +47,11 @@ _SERVE = {"command": "killick", "args": ["serve"]}
 _SERVE_WORKSPACE = {"type": "stdio", **_SERVE, "args": ["serve", "--dir", "${workspaceFolder}"]}
 
 
-def _groups(*, before: str, after: str) -> dict[str, dict[str, Any]]:
+def _groups(*, before: str, after: str, more: tuple[str, ...] = ()) -> dict[str, dict[str, Any]]:
     """One group per event. Those around a tool's use match only the tools named."""
     matchers = {"PreToolUse": {"matcher": before}, "PostToolUse": {"matcher": after}}
-    return {event: {**matchers.get(event, {}), "hooks": [_HANDLER]} for event in _EVENTS}
+    matchers["PostToolUseFailure"] = {"matcher": "Bash|PowerShell"}
+    return {event: {**matchers.get(event, {}), "hooks": [_HANDLER]} for event in _EVENTS + more}
 
 
 HOSTS = {
@@ -61,6 +63,7 @@ HOSTS = {
             _groups(
                 before="Read|Grep|Glob|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
                 after="Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
+                more=("SubagentStart", "PostToolUseFailure"),
             ),
         ),
         Notes("CLAUDE.md"),

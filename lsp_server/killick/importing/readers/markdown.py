@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from killick.base import globs
 from killick.importing.blocks import Block, Document
 from killick.importing.candidates import Candidate, File
 from killick.importing.prose import claim_and_rest, flowed, paragraphs
@@ -36,7 +37,7 @@ def read(file: File, checker: Checker) -> Iterator[Candidate]:
     document = Document(file.text())
     findings = checker.check(file.name) if file.is_in_project else []
     dead = [each for each in findings if each.level == "dead"]
-    scope = _scope(file, document)
+    scope, applies_to = _scope(file, document)
     title = next((block.text for block in document.blocks[:1] if block.level == 1), None)
     for _, group in groupby(document.blocks, key=lambda block: block.heading):
         for block, details in _statements(list(group)):
@@ -51,6 +52,7 @@ def read(file: File, checker: Checker) -> Iterator[Candidate]:
                 body=paragraphs(rest, *(_fenced(each) for each in details)),
                 is_lasting=_RULE.search(claim) is not None,
                 bare_claim=bare_claim,
+                applies_to=applies_to,
                 objection=_objection([block, *details], dead),
             )
 
@@ -105,15 +107,25 @@ def _fenced(code: Block) -> str:
     return f"{fence}{code.language}\n{code.text}\n{fence}"
 
 
-def _scope(file: File, document: Document) -> str:
-    """A rule for one folder, or for some files, would mislead as a rule for all."""
-    for key in _SCOPE_KEYS:
-        patterns = document.settings.get(key, "")
-        if (patterns := re.sub(r"[\"']|^\[|\]$|(?:^|(?<= ))- ", "", patterns)) not in _EVERYWHERE:
-            return f"For {patterns}"
+def _scope(file: File, document: Document) -> tuple[str, tuple[str, ...]]:
+    """In words, and as patterns. A rule for some files would mislead as a rule for all."""
     is_scoped = file.is_in_project and is_instruction_file(file.name)
     home = home_of(file.name) if is_scoped else ""
-    return f"In {home}/" if home and not home.startswith(".") else ""
+    home = "" if home.startswith(".") else home
+    folder = re.sub(r"[][{}*?]", r"\\\g<0>", home)
+    for key in _SCOPE_KEYS:
+        given = document.settings.get(key, "")
+        if (patterns := re.sub(r"[\"']|^\[|\]$|(?:^|(?<= ))- ", "", given)) not in _EVERYWHERE:
+            listed = globs.listed_in(re.sub(r"(?:^| )- ", ",", given.strip("[]")))
+            return f"For {patterns}", tuple(_below(folder, each) for each in listed)
+    return (f"In {home}/", (f"/{folder}/",)) if home else ("", ())
+
+
+def _below(folder: str, glob: str) -> str:
+    """A rule file in a folder means the files below that folder."""
+    if not folder or glob.startswith(f"{folder}/"):
+        return glob
+    return f"{folder}/{glob.removeprefix('/')}" if "/" in glob else f"{folder}/**/{glob}"
 
 
 def _objection(blocks: Sequence[Block], dead: Sequence[Finding]) -> str:

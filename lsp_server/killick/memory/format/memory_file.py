@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Any, get_args
 
+from killick.base import globs
 from killick.base.errors import KillickError
 from killick.base.times import format_time, parse_time, parse_ttl
 from killick.memory import aletheia
@@ -29,7 +30,17 @@ ID = re.compile(r"\w[\w.-]{0,99}")
 
 _LOCKED_WHILE = "locked_while"
 _PROSE_KEYS = frozenset(
-    ("claim", "anchor", "anchors", "author", "falsifier", "reason", "retracted_because")
+    (
+        "claim",
+        "anchor",
+        "anchors",
+        "author",
+        "falsifier",
+        "reason",
+        "retracted_because",
+        "applies_to",
+        "applies-to",
+    )
 )
 
 
@@ -83,7 +94,7 @@ def format_memory(memory: Memory) -> str:
 
 def _usual_spelling(key: str) -> str:
     key = key.lower().replace("-", "_")
-    return f"{key}s" if key in ("anchor", "tag") else key
+    return f"{key}s" if key in ("anchor", "tag", "trigger") else key
 
 
 def _format(key: str, value: object) -> Iterator[str]:
@@ -135,6 +146,10 @@ def _words(entry: Entry) -> tuple[str, ...]:
     if isinstance(entry.value, str):
         return tuple(dict.fromkeys(filter(None, map(str.strip, _text(entry).split(",")))))
     return _list(entry)
+
+
+def _globs(entry: Entry) -> tuple[str, ...]:
+    return globs.listed_in(entry.value) if isinstance(entry.value, str) else _list(entry)
 
 
 def _one_of(*choices: str) -> Callable[[Entry], str]:
@@ -217,7 +232,8 @@ _READERS: dict[str, Callable[[Entry], object]] = {
     "confirmed_by": _text,
     "enforce": _one_of(*get_args(Enforce)),
     "group": _text,
-    "triggers": _list,
+    "triggers": _words,
+    "applies_to": _globs,
     "source": _text,
     "author": _text,
     "origin": _text,

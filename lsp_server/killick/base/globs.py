@@ -1,0 +1,37 @@
+"""Patterns for files, as in `.gitignore`, with `{a,b}` for alternatives."""
+
+import re
+from functools import lru_cache
+
+import bracex
+from pathspec import GitIgnoreSpec
+
+from killick.base.errors import KillickError
+
+_MOST_ALTERNATIVES = 100
+
+
+def matches(glob: str, path: str) -> bool:
+    """A pattern that fits a folder fits all below it. A malformed one fits nothing."""
+    try:
+        return compiled(glob).match_file(path)
+    except KillickError:
+        return False
+
+
+@lru_cache(maxsize=1024)
+def compiled(glob: str) -> GitIgnoreSpec:
+    plain = re.sub(r"^\./", "/", re.sub(r"\\(?![\[\]{}])", "/", glob.strip()))
+    try:
+        # RE2, since a pattern comes from a repository and must not take long.
+        return GitIgnoreSpec.from_lines(
+            bracex.expand(plain, keep_escapes=True, limit=_MOST_ALTERNATIVES), backend="re2"
+        )
+    except Exception as error:  # Each of the three libraries has errors of its own.
+        raise KillickError(f"{glob!r} is no pattern for files, such as src/**/*.py") from error
+
+
+def listed_in(text: str) -> tuple[str, ...]:
+    """The patterns in `*.{ts,tsx}, docs/**`."""
+    found = re.findall(r"(?:\{[^{}]*\}|[^,])+", text)
+    return tuple(dict.fromkeys(filter(None, (each.strip(" \t\"'") for each in found))))

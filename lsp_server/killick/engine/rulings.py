@@ -1,0 +1,74 @@
+"""The rules that a prompt, a file or a command calls up, and those that stand in a tool's way."""
+
+import posixpath
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from killick.base import deadline, globs
+from killick.code.shell import CommandLine
+from killick.engine.snapshot import Snapshot
+from killick.memory.format.salvage import hard_rule_in
+from killick.memory.record import Memory
+from killick.memory.store.folder import read_text
+from killick.recall.keys import TRIGGERED, evidence_key, scope_key
+from killick.recall.memory_index import MemoryIndex
+from killick.render import text
+from killick.trust.rules import binds, fired
+from killick.userdata.sessions import Session
+
+
+class Objection(NamedTuple):
+    """Why a tool must not run as it is."""
+
+    lines: list[str]
+    is_for_a_person: bool
+    """The agent has been told before, or the rule cannot be read."""
+
+
+def on_files(index: MemoryIndex, paths: Collection[str]) -> list[Memory]:
+    """Those that apply to any of these files, or are anchored on a folder that holds one."""
+    scopes = (
+        g for g in (index.scopes() if paths else ()) if any(globs.matches(g, p) for p in paths)
+    )
+    folders = {folder for path in paths for folder in _folders_above(path)}
+    return list(index.holding([*map(scope_key, scopes), *map(evidence_key, folders)]))
+
+
+def objection(
+    snapshot: Snapshot,
+    session: Session,
+    call: str,
+    line: CommandLine | None,
+    edited: Collection[str],
+) -> Objection | None:
+    """A hard rule stops a command that has its trigger, and an edit in its scope."""
+    index, calls = snapshot.index, [each.words for each in line.commands] if line else []
+    with deadline.within(None):
+        rules = fired(index.holding([TRIGGERED]), line.text, calls) if line else []
+        rules += (m for m in on_files(index, edited) if m.applies_to and not m.is_triggered)
+        hard = [v for v in (snapshot.verdict(m) for m in rules if m.enforce == "hard") if binds(v)]
+        lost = fired(unreadable_hard_rules(snapshot), line.text, calls) if line else []
+    # A host may deliver one call twice, and that is no second try.
+    firsts = [each.id for each in hard if session.tell(f"{each.id} stopped a call")]
+    this_call = f"the call {call} was stopped"
+    is_first = bool(firsts) or bool(call and session.knows(this_call))
+    if firsts:
+        session.tell(this_call)
+    lines = [*map(text.line, hard), *(unreadable_notice(each) for each in lost)]
+    return Objection(lines, is_for_a_person=not is_first) if lines else None
+
+
+def unreadable_hard_rules(snapshot: Snapshot) -> Iterator[Memory]:
+    """As much of each as can be made out."""
+    for problem in snapshot.memories.all.problems if snapshot.index.unreadable() else ():
+        content = read_text(snapshot.root, problem.path)
+        yield from filter(None, [hard_rule_in(content, problem.path) if content else None])
+
+
+def unreadable_notice(rule: Memory) -> str:
+    return text.one_line(f"{rule.file} may hold a hard rule, but cannot be read")
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path):
+        yield path

@@ -1,0 +1,171 @@
+"""A hard rule comes before the command, and a rule with a scope before the file."""
+
+import json
+
+import pytest
+from tests.support.hooks import output_for
+
+RULE = "Never wipe the database: it is shared"
+MIGRATIONS = "A shipped migration is never changed"
+
+
+@pytest.fixture
+def decide(shop):
+    """What the hook says to a tool's call: the decision and its reason, or None."""
+
+    def deliver(command=None, *, tool="Bash", arguments=None, **fields):
+        event = {"hook_event_name": "PreToolUse", "session_id": "one", "tool_name": tool}
+        event |= {"tool_input": arguments or {"command": command}, **fields}
+        reply = json.loads(output_for(event, shop.root) or "{}").get("hookSpecificOutput", {})
+        return reply.get("permissionDecision"), reply.get("permissionDecisionReason")
+
+    return deliver
+
+
+@pytest.fixture
+def rule(shop):
+    return shop.remember(RULE, triggers=["nuke", "git push --force"], enforce="hard")
+
+
+def test_the_first_call_is_denied_and_a_repeat_is_put_to_the_person(rule, decide):
+    assert decide("make test") == (None, None)
+    decision, reason = decide("make nuke", tool_use_id="a")
+    assert (decision, RULE in reason) == ("deny", True)
+    assert decide("make nuke", tool_use_id="a")[0] == "deny"  # One call, delivered twice.
+    for call in "bc":
+        decision, reason = decide("make nuke", tool_use_id=call)
+        assert (decision, RULE in reason) == ("ask", True)
+    assert decide("make nuke", agent_id="sub")[0] == "deny"
+
+
+def test_a_host_that_cannot_ask_is_denied_each_time(rule, decide):
+    assert [decide("make nuke", turn_id="t", tool_use_id=each)[0] for each in "ab"] == ["deny"] * 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd db && make nuke || true",
+        "git commit -m 'tidy' && make nuke",
+        'git commit -m "$(make nuke)"',
+        "bash -c 'make nuke'",
+        "echo nuke | xargs make",
+        "psql <<EOF\nselect nuke();\nEOF",
+        "git -C shop push origin main --force",
+        "git push \\\n  --force",
+        "Set-Location db; .\\nuke.ps1",
+        "make 'nuke",
+    ],
+)
+def test_a_trigger_is_found_wherever_it_would_run(rule, decide, command):
+    assert decide(command)[0] == "deny"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git commit -m 'Never nuke the database'",
+        'git add . && git commit -am "Explain nuke" && git push',
+        "git commit --message='Explain nuke'",
+        "git commit -m \"$(cat <<'EOF'\nExplain nuke\n\nAnd git push --force.\nEOF\n)\"",
+        "git add . && git commit -F - <<EOF\nExplain nuke\nEOF",
+        "gh pr create --title 'Guard nuke' --body 'No nuke'",
+        "make test  # and not nuke",
+        "killick recall nuke",
+        "git push && rm --force x",
+    ],
+)
+def test_but_not_in_a_message(rule, decide, command):
+    assert decide(command) == (None, None)
+
+
+@pytest.mark.parametrize(
+    "triggers", ["trigger: drop table", "triggers: wipe db, drop table", "Trigger: [drop table]"]
+)
+def test_triggers_are_read_as_people_write_them(shop, decide, triggers):
+    shop.write(".killick/memories/db.md", f"---\nclaim: {RULE}\nenforce: hard\n{triggers}\n---\n")
+    assert decide("psql -c 'DROP TABLE carts'")[0] == "deny"
+    assert "never fires" not in shop.run("verify").stdout
+
+
+def test_a_hard_rule_without_a_trigger_is_reported(shop):
+    shop.write(".killick/memories/db.md", f"---\nclaim: {RULE}\nenforce: hard\ngroup: db\n---\n")
+    assert "it has no trigger, so it never fires" in shop.run("verify").stdout
+    assert [each.kind for each in shop.project.worklist()] == ["no-trigger"]
+    shop.remember("Back up first", group="db", triggers=["nuke"])
+    assert not shop.project.get("db").never_fires
+
+
+def test_a_hard_rule_in_a_merge_conflict_asks(shop, rule, decide):
+    def gate():
+        return shop.project.recall(action="nuke it", reversibility="reversible").gate
+
+    shop.write(".killick/memories/other.md", "---\nclaim: [\n---\n")
+    assert gate().verdict == "block"
+    conflict = '<<<<<<< ours\n  - "nuke"\n=======\n  - "wipe"\n>>>>>>> theirs'
+    shop.edit(rule.memory.file, '  - "nuke"', conflict)
+    assert (gate().verdict, rule.memory.file in gate().reasons[0]) == ("ask", True)
+    commands = ["make nuke", "make wipe", "git push --force", "git status"]
+    assert [decide(each)[0] for each in commands] == ["ask", "ask", "ask", None]
+    shop.delete(rule.memory.file)
+    assert gate().verdict == "allow"
+
+
+@pytest.mark.parametrize(
+    "scope",
+    [
+        {"anchors": ["exists:db/migrations"]},
+        {"applies_to": ["db/migrations"]},
+        {"applies_to": ["db/**/*.{sql,py}"]},
+        {"applies_to": ["*.sql"], "triggers": ["migrate"]},
+    ],
+)
+def test_a_rule_comes_once_before_a_file_in_its_scope_a_new_one_too(shop, hook, scope):
+    shop.write("db/migrations/001.sql", "select 1;")
+    shop.project.remember(MIGRATIONS, kind="rule", **scope)
+
+    def before(tool, path):
+        return hook("PreToolUse", tool_name=tool, tool_input={"file_path": path})
+
+    assert before("Read", "db/README.md") == []
+    assert MIGRATIONS in before("Write", "db/migrations/2026/002.sql")[0]
+    assert before("Read", "db/migrations/001.sql") == []
+    assert shop.project.recall("db/migrations/003.sql").memories[0].claim == MIGRATIONS
+
+
+def test_a_hard_rule_with_a_scope_comes_before_an_edit_there(shop, decide):
+    shop.run("remember", MIGRATIONS, "--applies-to", "db/migrations/", "--enforce", "hard")
+    file = {"file_path": "db/migrations/001.sql"}
+    tools = ("Read", "Edit", "Edit")
+    assert [decide(tool=each, arguments=file)[0] for each in tools] == [None, "deny", "ask"]
+
+
+@pytest.mark.parametrize("written", ["*.{ts,tsx}, docs/**", '["*.{ts,tsx}", "docs/**"]'])
+def test_a_scope_is_read_as_people_write_it_and_passes_to_a_successor(shop, written):
+    shop.write(".killick/memories/web.md", f"---\nclaim: Use tabs\napplies-to: {written}\n---\n")
+    successor = shop.project.supersede("web", "Use spaces")
+    assert successor.memory.applies_to == ("*.{ts,tsx}", "docs/**")
+
+
+@pytest.mark.parametrize(
+    ("file", "front", "scope"),
+    [
+        (".cursor/rules/web.mdc", "globs: *.tsx,web/**/*.{css,ts}", ("*.tsx", "web/**/*.{css,ts}")),
+        (".claude/rules/web.md", 'paths:\n  - "web/**"\n  - "*.css"', ("web/**", "*.css")),
+        (".github/instructions/web.instructions.md", 'applyTo: "**/*.ts"', ("**/*.ts",)),
+        ("web/.cursor/rules/a.mdc", 'globs: ["*.ts", "src/**"]', ("web/**/*.ts", "web/src/**")),
+        ("web/[id]/AGENTS.md", "title: Rules", ("/web/\\[id\\]/",)),
+        ("AGENTS.md", "title: Rules", ()),
+    ],
+)
+def test_an_imported_rule_keeps_its_scope(shop, file, front, scope):
+    shop.write(file, f"---\n{front}\n---\n- Never fetch inside a component.\n")
+    shop.run("import", file)
+    assert [each.applies_to for each in shop.project.memories()] == [scope]
+
+
+def test_a_subagent_starts_with_the_locked_rules(shop, hook):
+    shop.project.lock(shop.remember("Money is never a float", kind="rule").id)
+    assert "Money is never a float" in hook("SessionStart", source="startup")[0]
+    for name in ("first", "second"):
+        assert "Money is never a float" in hook("SubagentStart", agent_id=name)[0]
