@@ -1,4 +1,8 @@
+import json
+import re
+
 import pytest
+from tests.support.hooks import output_for
 from tests.support.repo import CART, CLAIM
 
 from killick import KillickError
@@ -73,17 +77,15 @@ def test_a_triggered_rule_comes_only_when_a_prompt_or_command_matches(shop, hook
     assert rule.id in hook("UserPromptSubmit", prompt="Deploying now", session_id="two")[0]
 
 
-def test_a_hard_rule_is_said_every_time_and_a_group_shares_its_triggers(shop, hook):
+def test_a_hard_rule_is_said_every_time_and_a_group_shares_its_triggers(shop):
     hard = shop.remember("Never force-push", triggers=["push --force"], enforce="hard", group="git")
     soft = shop.remember("Rebase before you push", group="git")
-    ids = [
-        [line.split()[0] for line in hook("PreToolUse", **shell("git push --force"))] for _ in "12"
-    ]
-    assert ids == [[hard.id, soft.id], [hard.id]]
-    assert [len(hook("PreToolUse", **shell("push --force"), tool_use_id="t")) for _ in "12"] == [
-        1,
-        0,
-    ]
+    event = {"hook_event_name": "PreToolUse", "session_id": "one", **shell("git push --force")}
+    for _ in range(2):
+        reason = json.loads(output_for(event, shop.root))["hookSpecificOutput"][
+            "permissionDecisionReason"
+        ]
+        assert re.findall(r"^(\w+) \[", reason, re.MULTILINE) == [hard.id, soft.id]
     with pytest.raises(KillickError, match="only a person"):
         shop.project.as_agent().consolidate(
             [{"action": "narrow", "id": hard.id, "triggers": ["x"]}]

@@ -46,16 +46,19 @@ def objection(
     with deadline.within(None):
         rules = fired(index.holding([TRIGGERED]), line.text, calls) if line else []
         rules += (m for m in on_files(index, edited) if m.applies_to and not m.is_triggered)
-        hard = [v for v in (snapshot.verdict(m) for m in rules if m.enforce == "hard") if binds(v)]
+        called = [each for each in map(snapshot.verdict, rules) if binds(each)]
         lost = fired(unreadable_hard_rules(snapshot), line.text, calls) if line else []
+    hard = [each for each in called if each.memory.enforce == "hard"]
+    if not (hard or lost):
+        return None
     # A host may deliver one call twice, and that is no second try.
     firsts = [each.id for each in hard if session.tell(f"{each.id} stopped a call")]
     this_call = f"the call {call} was stopped"
     is_first = bool(firsts) or bool(call and session.knows(this_call))
     if firsts:
         session.tell(this_call)
-    lines = [*map(text.line, hard), *(unreadable_notice(each) for each in lost)]
-    return Objection(lines, is_for_a_person=not is_first) if lines else None
+    lines = [*map(text.line, called), *map(unreadable_notice, lost)]
+    return Objection(lines, is_for_a_person=not is_first)
 
 
 def unreadable_hard_rules(snapshot: Snapshot) -> Iterator[Memory]:

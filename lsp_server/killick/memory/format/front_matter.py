@@ -119,7 +119,7 @@ _NOTE_AFTER_ANCHOR = re.compile(r"^((?:symbol|exists|file|memory):.*?)(?<!\s)\s+
 _DEEP_INDENT = re.compile(r"^[ \t?:-]{5}", re.MULTILINE)
 # YAML 1.1 would count these, and its line numbers would no longer be the file's.
 _OTHER_LINE_END = re.compile(r"[\x85\r\u2028\u2029]")
-_YAML = re.compile(r"[\"'\[{|>&*]|#(?: |$)|(?:~|null)$")
+_YAML = re.compile(r"[\"'\[]|[|>][-+\d]*(?: +#.*)?$|#(?: |$)|(?:~|null)$")
 # `"fast" is the default` and `[WIP] do not use` go on after YAML would have them end.
 _OPENS_LIKE_YAML = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\[[^\]"']*\]) +[^\s#]""")
 
