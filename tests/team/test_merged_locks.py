@@ -85,8 +85,24 @@ def test_locking_it_again_keeps_it_and_unlocking_lets_it_go(shop, role, retire, 
 @pytest.mark.parametrize(("key", "status"), [("1", "active"), ("2", "retracted")])
 def test_review_settles_it(shop, cap, key, status):
     merge(shop, cap, retract)
-    shop.run("review", stdin=f"{key}\n")
+    shown = shop.run("review", stdin=f"{key}\n").stdout
+    assert f"{CLAIM} (locked) / the same, as another branch retracted it" in shown
     assert (shop.check(cap).memory.status, shop.project.worklist()) == (status, [])
+
+
+@pytest.mark.parametrize(
+    ("title", "status"), [("Keep it locked", "active"), ("Let it be retracted", "retracted")]
+)
+def test_the_editor_marks_it_and_settles_it(shop, cap, start_editor, title, status):
+    merge(shop, cap, retract)
+    editor, file = start_editor(), cap.memory.file
+    editor.open(file)
+    editor.expect(file, "tension")
+    assert "and retracted on another" in editor.diagnostics(file)[0]["message"]
+
+    editor.choose(file, CLAIM, title)
+    editor.expect(file)
+    assert shop.check(cap).memory.status == status
 
 
 def test_every_reading_shows_it_once(shop, cap):

@@ -113,6 +113,9 @@ def _tension_marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
     for rival in filter(None, map(board.verdict, verdict.tensions)):
         home = home_of(board, verdict)
         message = one_line(f"Memories in tension: {verdict.claim} — but {rival.id}: {rival.claim}")
+        if rival.id == verdict.id:
+            fate = verdict.memory.retired_elsewhere
+            message = one_line(f"Locked on one branch, and {fate} on another: {verdict.claim}")
         related = ((home, "this memory"), (home_of(board, rival), "the other"))
         code = next((each.blame for each in verdict.anchors if each.blame), None)
         # Where both rest on the same code, one mark there says it all.

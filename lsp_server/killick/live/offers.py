@@ -85,6 +85,10 @@ def _standing(memory: Memory) -> Iterator[Offer]:
     quote = _quote(memory.claim)
     if memory.is_open_question:
         yield Offer(f"Confirm {quote}", "confirm", {"id": memory.id})
+    elif fate := memory.retired_elsewhere:
+        for title, is_locked in (("Keep it locked", True), (f"Let it be {fate}", False)):
+            arguments = {"id": memory.id, "locked": is_locked}
+            yield Offer(f"{title}: {quote}", "lock", arguments, (memory.id,))
     elif memory.is_timeless:
         title = f"{'Unlock' if memory.locked else 'Lock'} {quote}"
         yield Offer(title, "lock", {"id": memory.id, "locked": not memory.locked})

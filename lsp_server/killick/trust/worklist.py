@@ -7,6 +7,7 @@ from itertools import combinations
 
 from killick.evidence.claims.english import stem
 from killick.evidence.verdicts import Verdict
+from killick.memory.record import Memory
 from killick.recall.terms import terms
 from killick.results.upkeep import Chore
 from killick.trust.conflicts import relation
@@ -41,8 +42,7 @@ def chores(
     for pair in sorted(
         {tuple(sorted((v.id, other))) for v in sound.values() for other in v.tensions}
     ):
-        text = " / ".join(sound[each].claim for each in pair if each in sound)
-        yield Chore("tension", pair, text, "retract one, citing evidence")
+        yield _tension(pair, [sound[each].memory for each in pair if each in sound])
     for one, other in _near_duplicates(list(sound.values())):
         yield Chore("near-duplicate", (one.id, other.id), f"{one.claim} / {other.claim}", "merge")
     yield from _weak(list(sound.values()), recalls, now)
@@ -54,6 +54,17 @@ def _doubt(verdict: Verdict) -> Chore:
     moves = ", ".join(verdict.ways_out[:-1])
     move = f"read its card with get, then {moves} or {verdict.ways_out[-1]}"
     return Chore("doubt", (verdict.id,), f"{verdict.claim} ({verdict.reason})", move)
+
+
+def _tension(ids: tuple[str, ...], sides: Sequence[Memory]) -> Chore:
+    text = " / ".join(each.claim for each in sides)
+    if (locked := next((each for each in sides if each.retired_elsewhere), None)) is None:
+        return Chore("tension", ids, text, "retract one, citing evidence")
+    if len(set(ids)) == 1:
+        text = (
+            f"{locked.claim} (locked) / the same, as another branch {locked.retired_elsewhere} it"
+        )
+    return Chore("tension", ids, text, f"a person locks {locked.id} again, or unlocks it")
 
 
 def _weak(
