@@ -170,3 +170,18 @@ def test_a_memory_too_large_to_read_back_is_not_written(shop):
     with pytest.raises(KillickError, match="larger than"):
         shop.remember("A long story", body="x" * 300_000)
     assert shop.project.stats().total == 0
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "*.lock files are committed",
+        "> 5 retries means an outage",
+        "{id} is filled in by the router",
+        "&str is preferred to String",
+        "| is the separator",
+    ],
+)
+def test_a_claim_that_opens_like_yaml_needs_no_quotes(shop, claim):
+    shop.write(".killick/memories/note.md", f"---\nclaim: {claim}\n---\n")
+    assert shop.project.get("note").claim == claim
