@@ -91,13 +91,15 @@ class Conversation:
             with suppress(KillickError):
                 transact(self._snapshot, change, self._snapshot.workspace.tasks)
 
-    def for_prompt(self, prompt: str, budget: int, map_budget: int | None) -> list[str]:
+    def for_prompt(
+        self, prompt: str, budget: int, map_budget: int | None, limit: int | None = None
+    ) -> list[str]:
         occasion = Occasion.of(prompt)
         # A rehearsal with no prompt shows the newest memories and an overview.
         if is_chatter(prompt) and (prompt or not self._session.is_rehearsal):
             return self._recall(dict, occasion, budget)  # Even "commit it" may call up a rule.
         lines = self._recall(
-            partial(self._index.search, prompt), occasion, budget, is_a_prompt=True
+            partial(self._index.search, prompt), occasion, budget, is_a_prompt=True, limit=limit
         )
         with suppress(OutOfTimeError):
             open_ones = checkpoints.open_ones(self._snapshot)
@@ -178,10 +180,11 @@ class Conversation:
         budget: int,
         about: str | None = None,
         is_a_prompt: bool = False,
+        limit: int | None = None,
     ) -> list[str]:
         snapshot, session, found = self._snapshot, self._session, Recall(())
         with suppress(OutOfTimeError):
-            options, with_own = RecallOptions(budget), about is None
+            options, with_own = RecallOptions(budget, limit), about is None
             found = recalling.recall(
                 snapshot, find, occasion, options, session, with_own, is_a_prompt
             )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from killick.base.errors import NoStoreError
 from killick.cli.hooking import answer
 from killick.cli.output import Exit
-from killick.cli.parsers import positive
+from killick.cli.parsers import whole
 from killick.hosts.hook.events import read_event
 from killick.hosts.hook.handler import handle
 from killick.hosts.hook.request import HookRequest, read_event_input, request_for
@@ -15,7 +15,8 @@ from killick.project import Project
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "The event comes as JSON on standard input. The exit code is always 0."
     add = parser.add_argument
-    add("--budget", type=positive, metavar="N", help="tokens of memories (default: 400)")
+    add("--budget", type=whole, metavar="N", help="tokens of memories (default, and 0: 400)")
+    add("--limit", type=whole, metavar="N", help="at most this many memories with a prompt")
     add(
         "--map-budget",
         type=int,
@@ -48,7 +49,9 @@ def run(options: Namespace) -> Exit:
 def _request(options: Namespace, event: object) -> HookRequest:
     request = request_for(event, options.dir)
     asks = request.asks and not options.no_ask
-    return request._replace(budget=options.budget, map_budget=options.map_budget, asks=asks)
+    return request._replace(
+        budget=options.budget, map_budget=options.map_budget, asks=asks, limit=options.limit or None
+    )
 
 
 def _rehearsal(prompt: str) -> object:

@@ -66,7 +66,9 @@ def _lines(conversation: Conversation, event: Event, request: HookRequest) -> li
         conversation.note_prompt(event.prompt)
         if event.can_answer:
             rules = _unless_repeated(conversation, event, conversation.locked_rules(is_brief=True))
-            return rules + conversation.for_prompt(event.prompt, budget, request.map_budget)
+            return rules + conversation.for_prompt(
+                event.prompt, budget, request.map_budget, request.limit
+            )
     elif event.moment == "stop":
         conversation.note_changes(_paths(conversation, base, edits_in_transcript(event.transcript)))
         conversation.finish(event.host)

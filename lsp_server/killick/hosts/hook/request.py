@@ -28,6 +28,7 @@ class HookRequest(NamedTuple):
     is_rehearsal: bool = False
     asks: bool = True
     """Whether an agent that stops is asked to settle the doubts that it caused."""
+    limit: int | None = None
 
 
 def request_for(event: object, named_root: str | None = None) -> HookRequest:
