@@ -13,10 +13,10 @@ _STYLES = {
     r"(`[^`\n]+`)": "bold",
     r"^(?:saved |resealed )?(\w[\w.-]*) \[": "cyan",
     rf"{_ID} (\[ok\])": "green",
-    rf"{_ID} (\[stale\])": "bold red",
+    rf"{_ID} (\[(?:stale|violated)\])": "bold red",
     rf"{_ID} (\[(?:moved|edited|unsealed|contradicted)[^\]\n]*\])": "yellow",
     rf"{_ID} (\[(?:\?|superseded|retracted|archived)\])": "dim",
-    rf"{_ID} \[stale\] .* — (.*)": "red",
+    rf"{_ID} \[(?:stale|violated)\] .* — (.*)": "red",
     rf"{_ID} \[.* (\([^()\n]+:\d[^()\n]*\))": "dim",
     r"^  (suggested:|try) ": "green",
     r"^(?:  )?(warning:|note:)": "yellow",
@@ -38,7 +38,7 @@ _STYLES = {
         for style, words in {
             "green": ["verified"],
             "yellow": ["edited", "unsealed", "contradicted", "moved"],
-            "bold red": ["stale", "unreadable"],
+            "bold red": ["violated", "stale", "unreadable"],
         }.items()
         for word in words
     },

@@ -16,6 +16,7 @@ _PIECE = re.compile(
     r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|( +)(?![ *+?]|\{\d)"
 )
 MOST_MATCHES = 200
+_LONGEST_BLANKED = 2_000
 
 
 class PatternError(KillickError):
@@ -31,6 +32,18 @@ def matches(
     trimmed = ((first, first + len(data[first:last].rstrip(b"\n"))) for first, last in found)
     wanted = (span for span in trimmed if not (must_be_code and source.is_comment(*span)))
     return islice(wanted, MOST_MATCHES)
+
+
+def matches_outside_comments(source: Source, pattern: str) -> Iterator[tuple[int, int]]:
+    """Those that owe nothing to a comment, as `.*print` does on `x = 1  # print`."""
+    data = source.text.data
+    for start, end in matches(source, pattern):
+        start = end - len(data[start:end].lstrip() or data[start:end])
+        line = data.rfind(b"\n", 0, start) + 1
+        ends = (n for n in (start, end - 1) if start < end and end - line <= _LONGEST_BLANKED)
+        is_mixed = any(source.is_comment(n, n + 1) for n in ends)
+        if not is_mixed or compiled(pattern).search(_without_comments(source, line, end)):
+            yield start, end
 
 
 @lru_cache(maxsize=1024)
@@ -50,3 +63,8 @@ def compiled(pattern: str) -> Any:
         text = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
         message = f"the pattern {pattern!r} is not valid RE2: {text.replace('(?m)', '')}"
         raise PatternError(message) from None
+
+
+def _without_comments(source: Source, start: int, end: int) -> bytes:
+    data = source.text.data
+    return bytes(data[n] for n in range(start, end) if not source.is_comment(n, n + 1))

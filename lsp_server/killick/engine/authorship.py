@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from killick.base import deadline
+from killick.base import deadline, globs
 from killick.code import git
 from killick.code.disk import is_project_code
 from killick.code.git import progress
@@ -21,6 +21,7 @@ from killick.engine.snapshot import Snapshot
 from killick.evidence import privacy
 from killick.evidence.history.earlier_text import code_in
 from killick.evidence.judge import Judge
+from killick.evidence.kinds.absent import with_new_breaches
 from killick.evidence.verdicts import Change, Verdict
 from killick.userdata import edit_log
 from killick.userdata.edit_log import EditLog, FileEdit, Look
@@ -86,10 +87,13 @@ class Authorship:
     def paths(self) -> list[str]:
         return list(self._edits)
 
-    def has_caused(self, verdict: Verdict) -> bool:
-        if verdict.is_broken:
-            return self._judge_before.verdict(verdict.memory).reason != verdict.reason
-        return verdict.edited and any(map(self._has_made, verdict.changes))
+    def its_doing(self, verdict: Verdict) -> Verdict | None:
+        """The verdict, if it caused that. Of the lines that break a rule, only its own are left."""
+        if not verdict.is_broken:
+            return verdict if verdict.edited and any(map(self._has_made, verdict.changes)) else None
+        earlier = self._judge_before.verdict(verdict.memory)
+        is_new = verdict.reason_code != "forbidden" and earlier.reason != verdict.reason
+        return verdict if is_new else with_new_breaches(verdict, earlier)
 
     def _has_made(self, change: Change) -> bool:
         """Whether an edit of its own left this declaration as it is now."""
@@ -149,6 +153,8 @@ class Authorship:
         changed = list(filter(is_project_code, found.changed))
         watched = self._snapshot.index.reached_files() if changed else set()
         others = [path for path in changed if path not in watched]
+        scopes = self._snapshot.index.scopes() if len(others) > _MOST_OTHER_FILES else ()
+        others.sort(key=lambda path: not any(globs.matches(each, path) for each in scopes))
         unread = set(others[_MOST_OTHER_FILES:])
         files = {path: _NOT_READ if path in unread else self._kept(path) for path in changed}
         return Look(found.head, files), found.has_conflicts

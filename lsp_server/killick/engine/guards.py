@@ -97,7 +97,7 @@ class Guards:
     def _decision_that_needs(self, memory: Memory) -> Memory | None:
         """One that rests on this memory while that holds, or is called up by its triggers."""
         needing = self._memories.dependants_of(memory.id)
-        if needing and self._judge.verdict(memory).state == "stale":
+        if needing and self._judge.verdict(memory).has_lapsed:
             needing = []
         if memory.group and memory.triggers:
             group = memory.group.lower()

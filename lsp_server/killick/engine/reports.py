@@ -106,7 +106,7 @@ def sweep(snapshot: Snapshot, days: int, apply: bool, progress: Progress) -> Swe
     if not 0 <= days <= _MOST_DAYS:
         raise KillickError(f"the days must be a number from 0 to {_MOST_DAYS}")
     judge, before = snapshot.judge, snapshot.now - timedelta(days)
-    stale = [each for each in report(snapshot, progress).memories if each.state == "stale"]
+    stale = [each for each in report(snapshot, progress).memories if each.has_lapsed]
     due = list(stale_since(before, stale, judge, snapshot.workspace.store, progress))
     spared = len(stale) - len(due)
     due += [judge.verdict(m) for m in snapshot.memories.oldest_first() if m.status == "superseded"]
@@ -127,7 +127,7 @@ def lookup(snapshot: Snapshot, subject: str, key: str) -> list[Verdict]:
     if not (verdicts := [snapshot.in_full(each) for each in found if each.is_active]):
         raise NotFoundError(f"{key!r} of {subject!r} has no value now; see its history")
     ranks = {each.id: rank(each, snapshot.journal.witnesses(each.id)) for each in verdicts}
-    verdicts.sort(key=lambda v: (v.state == "stale", -ranks[v.id], -v.memory.age_order))
+    verdicts.sort(key=lambda v: (v.has_lapsed, -ranks[v.id], -v.memory.age_order))
     # An agent's evidence does not put a person's decision in second place.
     return sorted(verdicts, key=lambda v: not (is_decided(v.memory) and is_persons_own(v.memory)))
 

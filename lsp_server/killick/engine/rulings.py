@@ -27,11 +27,13 @@ class Objection(NamedTuple):
 
 def on_files(index: MemoryIndex, paths: Collection[str]) -> list[Memory]:
     """Those that apply to any of these files, or are anchored on a folder that holds one."""
-    scopes = (
-        g for g in (index.scopes() if paths else ()) if any(globs.matches(g, p) for p in paths)
-    )
     folders = {folder for path in paths for folder in _folders_above(path)}
-    return list(index.holding([*map(scope_key, scopes), *map(evidence_key, folders)]))
+    return list(index.holding([*scope_keys(index, paths), *map(evidence_key, folders)]))
+
+
+def scope_keys(index: MemoryIndex, paths: Collection[str]) -> list[str]:
+    scopes = index.scopes() if paths else ()
+    return [scope_key(each) for each in scopes if any(globs.matches(each, p) for p in paths)]
 
 
 def objection(

@@ -168,7 +168,7 @@ def _dispute(
         instead = replace(note, supersedes=[*note.supersedes, old.id])
         others = map(transaction.judge.verdict, map(transaction.memories.find, memory.supersedes))
         wish = _wish_to_replace(instead, memory, [*others, old])
-        # Only sound memories are in tension, so beside a stale one it would pass for the value.
+        # Beside a stale or violated one, it would pass for the value.
         if old.state == "stale":
             guards.refuse_to_overrule(old.memory, replace(old.memory, status="superseded"), wish)
         elif not agree(memory, old.memory):
@@ -285,7 +285,7 @@ class _Succession:
         return replace(copy, confirmed_by=new.confirmed_by or old.confirmed_by)
 
     def _stands_for(self, old: Verdict, new: Memory) -> bool:
-        is_fixed = not self._guards.may_retire(old.memory) and old.state != "stale"
+        is_fixed = not self._guards.may_retire(old.memory) and not old.has_lapsed
         return agree(new, old.memory) if is_fixed else only_repeats(new, old)
 
     def _beaten(self, memory: Memory, rivals: Iterable[Verdict]) -> dict[Memory, str]:

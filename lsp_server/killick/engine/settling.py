@@ -6,6 +6,7 @@ from contextlib import suppress
 from killick.base import deadline
 from killick.base.deadline import OutOfTimeError
 from killick.engine.authorship import Authorship
+from killick.engine.rulings import scope_keys
 from killick.engine.snapshot import Snapshot
 from killick.evidence.cards.dealing import by_change
 from killick.evidence.examination import has_own_change
@@ -28,8 +29,9 @@ def after_edit(
     with suppress(OutOfTimeError):
         for verdict in _unsettled(snapshot, paths):
             with deadline.within(_SECONDS_FOR_CHANGED):
-                is_news = not session.knows(_news(verdict)) and authorship.has_caused(verdict)
-            news += [verdict] if is_news and session.tell(_news(verdict)) else []
+                is_known = session.knows(_news(verdict)) and not verdict.breaches
+                caused = None if is_known else authorship.its_doing(verdict)
+            news += [caused] if caused and session.tell(_news(caused)) else []
     news.sort(key=lambda each: not each.is_broken)
     lines = [text.breakage(v) if v.is_broken else text.doubt(v) for v in news[:_MOST_LINES]]
     lines += [f"and {len(news) - _MOST_LINES} more; verify lists them"] * (len(news) > _MOST_LINES)
@@ -40,13 +42,12 @@ def at_stop(snapshot: Snapshot, authorship: Authorship, session: Session) -> str
     """The cards of the doubts that it has left open, and has not been asked about."""
     due, dealt = list[Verdict](), list[Verdict]()
     with suppress(OutOfTimeError), deadline.within(_SECONDS_TO_STOP):
-        # A locked memory is not the agent's to settle.
-        for verdict in (v for v in _unsettled(snapshot, authorship.paths()) if not v.memory.locked):
+        # A locked memory is not the agent's to settle, but code that breaks one is.
+        unsettled = _unsettled(snapshot, authorship.paths())
+        for verdict in (each for each in unsettled if each.violated or not each.memory.locked):
             is_own = session.knows(_news(verdict)) and verdict.is_broken
-            if (is_own or authorship.has_caused(verdict)) and session.tell_for_good(
-                _doubt(verdict)
-            ):
-                due.append(verdict)
+            caused = verdict if is_own else authorship.its_doing(verdict)
+            due += [caused] if caused and session.tell_for_good(_doubt(caused)) else []
         due = by_change(due)
         for each in snapshot.cards(due[:_MOST_CARDS], _CARD_TOKENS):
             dealt.append(each)
@@ -62,7 +63,7 @@ def _unsettled(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Verdict]:
 
 def _verdicts(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Verdict]:
     index, judge, first = snapshot.index, snapshot.judge, list[Verdict]()
-    direct = index.with_keys(map(evidence_key, paths))
+    direct = index.with_keys([*map(evidence_key, paths), *scope_keys(index, paths)])
     scores = direct | index.with_keys(map(reach_key, paths))
     # A changed declaration gets more time, since an agent that is not told builds on it.
     with suppress(OutOfTimeError), deadline.within(_SECONDS_FOR_CHANGED):

@@ -11,6 +11,7 @@ from killick.code.view import View
 from killick.evidence.anchors import Anchor, parse_anchor
 from killick.evidence.claims.claim import Claim
 from killick.evidence.history.earlier_text import History
+from killick.evidence.kinds.absent import files_under
 from killick.evidence.kinds.contains import enclosing_symbol, line_pattern
 from killick.evidence.pins.choosing import choose_pins
 from killick.evidence.pins.holdings import Holdings
@@ -26,6 +27,9 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
     for evidence in verdict.anchors:
         seal = memory.seal_of(evidence.spec)
         symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
+        if seal and anchor_kind(evidence.spec) == "absent":
+            glob = parse_anchor(evidence.spec).path
+            warnings += [] if files_under(view, glob) else [f"no file fits {glob} yet"]
         if seal and seal.comment:
             warnings.append(f"{evidence.spec} matches only comments, which can outlive the code")
         if symbol and symbol.is_guessed:
@@ -48,7 +52,8 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
 
 def is_pinned(verdict: Verdict) -> bool:
     """Whether its evidence says more than that some code exists."""
-    return any(each.pins or anchor_kind(each.spec) == "contains" for each in verdict.anchors)
+    patterns = ("contains", "absent")
+    return any(each.pins or anchor_kind(each.spec) in patterns for each in verdict.anchors)
 
 
 _OFTEN = 2
@@ -67,7 +72,7 @@ class FragileAnchor:
 
 
 def fragile_anchors(view: View, history: History, verdict: Verdict) -> Iterator[FragileAnchor]:
-    for evidence in verdict.anchors:
+    for evidence in (each for each in verdict.anchors if anchor_kind(each.spec) != "absent"):
         if evidence.reason_code != "invalid" and (why := _trouble(history, verdict, evidence)):
             advice, suggestions = _remedy(view, Claim(verdict.claim), evidence)
             specs = tuple(dict.fromkeys(map(str, suggestions)))[:_MOST_SUGGESTIONS]

@@ -13,10 +13,11 @@ from killick.base.errors import KillickError
 from killick.code.names import join_name, path_of, split_address, split_name
 from killick.memory import aletheia
 
-AnchorKind = Literal["symbol", "contains", "exists", "file", "memory"]
+AnchorKind = Literal["symbol", "contains", "absent", "exists", "file", "memory"]
 ANCHOR_KINDS: tuple[AnchorKind, ...] = get_args(AnchorKind)
 
 _LONGEST = 2_000
+_FORMS = {"symbol": "PATH::Qualified.Name", "contains": "PATH::REGEX", "absent": "GLOB::REGEX"}
 
 
 class AnchorError(KillickError):
@@ -27,9 +28,15 @@ class AnchorError(KillickError):
 class Anchor:
     kind: AnchorKind
     path: str = ""
+    """For `absent:`, a glob."""
     target: str = ""
     """The qualified name, the pattern or the memory's id."""
     aletheia_seal: str = field(default="", compare=False, repr=False)
+
+    @property
+    def file(self) -> str:
+        """Its path, if it has one and not a glob."""
+        return "" if self.kind == "absent" else self.path
 
     def __str__(self) -> str:
         return f"{self.kind}:" + "::".join(filter(None, (self.path, self.target)))
@@ -55,12 +62,12 @@ def parse_anchor(spec: str) -> Anchor:
             raise AnchorError(f"the anchor {spec!r} takes a path only, with no `::`")
         return Anchor(kind, clean_path(path), aletheia_seal=seal)
     if not target:
-        form = "symbol:PATH::Qualified.Name" if kind == "symbol" else "contains:PATH::REGEX"
-        raise AnchorError(f"the anchor {spec!r} must have the form {form}")
+        raise AnchorError(f"the anchor {spec!r} must have the form {kind}:{_FORMS[kind]}")
     if kind == "symbol":
         return Anchor(kind, clean_path(path), _clean_name(target), seal)
     # A backspace is what JSON makes of a word boundary whose backslash was not doubled.
-    return Anchor(kind, clean_path(path), target.replace("\b", r"\b"))
+    files = _clean_glob(path) if kind == "absent" else clean_path(path)
+    return Anchor(kind, files, target.replace("\b", r"\b"))
 
 
 def made_relative(spec: str, root: Path) -> str:
@@ -89,6 +96,15 @@ def clean_path(spelling: str) -> str:
             f"the path {spelling!r} is outside the project: it must lie below the root"
         )
     return path
+
+
+def _clean_glob(spelling: str) -> str:
+    glob = unicodedata.normalize("NFC", spelling.strip())
+    if not (glob.strip("./") and glob.isprintable()) or glob.startswith(("!", "#")):
+        raise AnchorError(f"{spelling!r} is no pattern for files, such as src/**/*.py")
+    if ".." in re.split(r"[/\\]", glob) or re.match(r"[A-Za-z]:", glob):
+        raise AnchorError(f"the pattern {spelling!r} must lie below the project's root")
+    return glob
 
 
 def _clean_name(name: str) -> str:

@@ -11,7 +11,7 @@ from killick.evidence.verdicts import Verdict
 from killick.memory import aletheia
 from killick.memory.format import values
 from killick.memory.note import Note
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_kind
 
 
 def drafted(
@@ -23,6 +23,8 @@ def drafted(
 ) -> Memory:
     older = [each.memory for each in predecessors]
     breaks = (each.reason for each in predecessors if each.state == "stale")
+    forbids = any(anchor_kind(each.strip()) == "absent" for each in note.anchors)
+    is_a_rule = note.kind == "fact" and (note.triggers or note.group or forbids)
     memory = replace(
         blank,
         claim=note.claim.strip(),
@@ -35,7 +37,7 @@ def drafted(
         anchors=tuple(made_relative(each, judge.view.root) for each in note.anchors),
         supersedes=tuple(old.id for old in older),
         reason=note.reason.strip() or next(breaks, ""),
-        kind="rule" if note.kind == "fact" and (note.triggers or note.group) else note.kind,
+        kind="rule" if is_a_rule else note.kind,
         voice=note.voice,
         falsifier=note.falsifier.strip(),
         locked=any(old.locked for old in older) and note.voice != "inferred",

@@ -9,7 +9,7 @@ from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims.claim import Claim
 from killick.evidence.contradictions.objections import objection_to
 from killick.evidence.history.upgrading import upgraded
-from killick.evidence.kinds import contains, path, symbol
+from killick.evidence.kinds import absent, contains, path, symbol
 from killick.evidence.kinds.case import Case
 from killick.evidence.privacy import discreet
 from killick.evidence.verdicts import Evidence
@@ -19,6 +19,7 @@ CheckSupport = Callable[[Evidence, str], Evidence]
 _CHECKS = {
     "symbol": symbol.check,
     "contains": contains.check,
+    "absent": absent.check,
     "exists": path.check,
     "file": path.check,
 }
@@ -43,8 +44,10 @@ def examine(view: View, memory: Memory, check_support: CheckSupport) -> tuple[Ev
 
 
 def has_own_change(view: View, memory: Memory) -> bool:
-    """Whether an anchored declaration differs from its seal. This leaves out the costly reach."""
+    """Whether its own code may differ from its seal. This leaves out the costly reach."""
     for spec in memory.anchors:
+        if anchor_kind(spec) == "absent":
+            return True
         seal = memory.seal_of(spec)
         if seal and spec.startswith("symbol:"):
             anchor = parse_anchor(spec)

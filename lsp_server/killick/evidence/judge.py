@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import chain
 
 from killick.base.digests import digest
 from killick.base.errors import KillickError
@@ -35,7 +36,7 @@ class Judge:
             self._judging.pop()
 
     def evidence(self, memory: Memory) -> tuple[Evidence, ...]:
-        return examine(self.view, memory, self._check_support)
+        return examine(self.view, memory, partial(self._check_support, memory))
 
     def _findings(self, memory: Memory) -> tuple[Evidence, ...]:
         """Cached between commands, unless it rests on another memory or its seal is unsaved."""
@@ -53,7 +54,7 @@ class Judge:
             is_final=lambda found: not has_seal or all(each.sealed for each in found),
         )
 
-    def _check_support(self, evidence: Evidence, reference: str) -> Evidence:
+    def _check_support(self, dependant: Memory, evidence: Evidence, reference: str) -> Evidence:
         try:
             memory = self.find(reference)
         except KillickError as error:
@@ -67,9 +68,13 @@ class Judge:
         if memory not in self._supports:
             self._supports[memory] = self.verdict(memory)
         support = self._supports[memory]
+        # Breaking one rule does not lift those that rest on it.
+        if support.violated and dependant.binds_the_code:
+            return replace(evidence, followed=f"memory:{memory.id}")
         if support.state == "stale":
+            word = "violated" if support.violated else "stale"
             code: ReasonCode = "unparsed" if support.reason_code == "unparsed" else "support-lost"
-            return evidence.broken(code, f"it rests on {memory.id}, which is stale")
+            return evidence.broken(code, f"it rests on {memory.id}, which is {word}")
         proves = support.state != "unanchored" and not support.memory.is_open_question
         return replace(
             evidence,
@@ -96,10 +101,27 @@ def conclude(memory: Memory, anchors: Sequence[Evidence], now: datetime) -> Verd
     if sealed_by := anchors[0].sealed_by if anchors else memory.seal and memory.seal.by:
         verdict = replace(verdict, sealed_by=sealed_by)
     expires = expiry(memory, is_proven)
-    if expires and expires <= now and verdict.state != "stale":
+    has_expired = expires is not None and expires <= now
+    if verdict.state == "stale":
+        return verdict if has_expired else _as_violated(verdict)
+    if has_expired:
         reason = f"it expired on {expires:%Y-%m-%d}"
         return replace(verdict, state="stale", edited=False, reason_code="expired", reason=reason)
     return verdict
+
+
+def _as_violated(verdict: Verdict) -> Verdict:
+    """If the code breaks it. A pattern that went with its declaration has merely gone."""
+    anchors = verdict.anchors
+    gone = {each.path for each in anchors if each.implied and each.reason_code == "symbol-missing"}
+    lost = (each for each in anchors if each.reason_code == "pin-lost")
+    unmatched = (e for e in anchors if e.reason_code == "pattern-missing" and e.path not in gone)
+    cause = next(chain(lost, unmatched, (each for each in anchors if each.breaches)), None)
+    if cause is None or not verdict.memory.binds_the_code:
+        return verdict
+    return replace(
+        verdict, violated=True, reason_code=cause.reason_code, reason=cause.reason, suggestion=None
+    )
 
 
 def _is_as_sealed(evidence: Evidence) -> bool:

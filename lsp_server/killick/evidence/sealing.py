@@ -18,7 +18,7 @@ from killick.evidence.contradictions.objections import objection_to, objection_t
 from killick.evidence.history.upgrading import upgraded
 from killick.evidence.implied import implied_anchors
 from killick.evidence.judge import Judge
-from killick.evidence.kinds import contains, path, symbol
+from killick.evidence.kinds import absent, contains, path, symbol
 from killick.evidence.kinds.case import Case, nearest
 from killick.evidence.privacy import discreet_seal, is_private
 from killick.evidence.verdicts import Evidence, Verdict
@@ -37,6 +37,7 @@ KeptPins = Literal["all", "with a value", "none"]
 _SEALS: dict[str, Callable[[Case], AnchorSeal]] = {
     "symbol": symbol.seal,
     "contains": contains.seal,
+    "absent": absent.seal,
     "exists": path.seal,
     "file": path.seal,
     "memory": lambda case: AnchorSeal(case.spec),
@@ -136,7 +137,8 @@ def reseal_refusal(view: View, verdict: Verdict, force: bool = False) -> str | N
         return f"{verdict.id} is {verdict.memory.status}; restore it first"
     failing = [each for each in verdict.anchors if each.reason_code not in _ONLY_NEEDS_A_LOOK]
     if missing := [each for each in failing if each.reason_code != "pin-lost"]:
-        return f"cannot reseal {verdict.id}: {missing[0].reason}"
+        advice = "; mend the code" if verdict.violated else ""
+        return f"cannot reseal {verdict.id}: {missing[0].reason}{advice}"
     # What a person has forced stands until the code changes.
     if force or (verdict.sealed and not (failing or verdict.edited)):
         return None
@@ -144,7 +146,7 @@ def reseal_refusal(view: View, verdict: Verdict, force: bool = False) -> str | N
     addresses = (f"{each.path}::{each.symbol}" for each in verdict.anchors if each.symbol)
     if not reason and (objection := objection_to(view, verdict.claim, addresses)):
         reason = objection.with_lines(view)
-    advice = "supersede it with a claim that holds"
+    advice = "mend the code" if verdict.violated else "supersede it with a claim that holds"
     return f"cannot reseal {verdict.id}: {reason}; {advice}" if reason else None
 
 
@@ -170,7 +172,7 @@ def surviving_anchors(verdict: Verdict, implied: bool) -> list[Anchor]:
     return [
         parse_anchor(each.followed)
         for each in verdict.anchors
-        if each.reason_code in (*_ONLY_NEEDS_A_LOOK, "pin-lost")
+        if each.reason_code in (*_ONLY_NEEDS_A_LOOK, "pin-lost", "forbidden")
         and (not each.implied or (implied and each.symbol))
     ]
 
@@ -235,7 +237,7 @@ def _anchor_seal(
 ) -> AnchorSeal:
     case = Case(view, claim := Claim(words), str(anchor), anchor, None, (), patterns, is_cited_test)
     seal = _SEALS[anchor.kind](case)
-    return discreet_seal(view, anchor.path, claim, seal) if anchor.path else seal
+    return discreet_seal(view, anchor.path, claim, seal) if anchor.file else seal
 
 
 def _repair_counts(verdict: Verdict) -> dict[str, int]:
@@ -249,7 +251,7 @@ def _repair_counts(verdict: Verdict) -> dict[str, int]:
 
 def _without_links(view: View, anchor: Anchor) -> Anchor:
     """An editor knows a buffer by its real path."""
-    real = view.disk.locate(anchor.path) if anchor.path and anchor.kind != "exists" else None
+    real = view.disk.locate(anchor.path) if anchor.file and anchor.kind != "exists" else None
     return (
         replace(anchor, path=clean_path(real.relative_to(view.root).as_posix())) if real else anchor
     )
@@ -260,8 +262,9 @@ def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
     if evidence.reason_code == "invalid":
         raise AnchorError(evidence.reason)
     view, anchor = judge.view, parse_anchor(evidence.spec)
-    source = view.source(anchor.path) if anchor.path else None
-    is_exact = evidence.state != "stale"
+    source = view.source(anchor.file) if anchor.file else None
+    # A rule may be laid down before the code keeps to it.
+    is_exact = evidence.state != "stale" or evidence.reason_code == "forbidden"
     if is_exact and source and anchor.kind == "symbol":
         is_exact = symbol.is_exact(source, anchor.target)
     if is_exact:

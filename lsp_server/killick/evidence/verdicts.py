@@ -13,6 +13,7 @@ ReasonCode = Literal[
     "symbol-missing",
     "pin-lost",
     "pattern-missing",
+    "forbidden",
     "path-missing",
     "file-changed",
     "support-lost",
@@ -32,6 +33,13 @@ FILE, SHAPE = "file", "shape"
 class Place(NamedTuple):
     path: str
     span: Span
+
+
+class Breach(NamedTuple):
+    """A line that an `absent:` anchor forbids."""
+
+    place: Place
+    line: str
 
 
 class Rewording(NamedTuple):
@@ -99,6 +107,7 @@ class Evidence:
     changes: tuple[Change, ...] = ()
     is_cut: bool = False
     """Its reach is wider than its seal."""
+    breaches: tuple[Breach, ...] = ()
     narrowed_to: tuple[str, ...] = ()
     """The patterns to whose statements a function's seal is narrowed."""
     sealed_by: SealedBy | None = None
@@ -163,6 +172,8 @@ class Verdict:
     sealed: bool = False
     reason_code: ReasonCode | None = None
     reason: str = ""
+    violated: bool = False
+    """It is stale because the code breaks it, and it is a rule, which stays in force."""
     suggestion: str | None = None
     """The claim, reworded to fit the code. It is never applied unasked."""
     unsaved: bool = False
@@ -224,8 +235,19 @@ class Verdict:
     @property
     def ways_out(self) -> tuple[str, ...]:
         """What can settle it, short of overruling the code."""
+        if self.violated:
+            return "mend the code", "supersede", "retract"
         may_hold = not (self.is_broken or self.contradiction)
         return (*["reseal"] * may_hold, "supersede", "retract")
+
+    @property
+    def has_lapsed(self) -> bool:
+        """Stale, and so out of use. A violated rule is not."""
+        return self.state == "stale" and not self.violated
+
+    @property
+    def breaches(self) -> list[Breach]:
+        return [each for evidence in self.anchors for each in evidence.breaches]
 
     @property
     def is_broken(self) -> bool:

@@ -25,6 +25,7 @@ INSTRUCTIONS = (
     "[ok]: the anchored code and the project code that it uses are unchanged since somebody "
     "vouched for the claim; that is no proof. [moved: old → new]: the same, in a new place. "
     "[edited], [unsealed], [contradicted]: read those lines first; get shows what changed. "
+    "[violated]: a rule that the code breaks; mend the code. "
     "[?]: no evidence. [open question]: a guess, not a fact. Stale memories are only counted.\n"
     "Remember what took you effort to learn: one fact per memory, with an anchor, naming the "
     "values, calls and errors that it depends on. After you change code, call verify: supersede or "
@@ -197,14 +198,14 @@ TOOLS = {
         changes_with=("mute",),
     ),
     "remember": Tool(
-        "Save one fact with its evidence. Values and names that the claim mentions are pinned in "
-        "the anchored code, and the memory goes stale when one of them changes.",
+        "Save one fact with its evidence. Values and names in the claim are pinned in the "
+        "anchored code, and it goes stale when one changes.",
         {
             "claim": _of("string", "One sentence. Backtick the symbols"),
             "anchors": _of(
                 "strings",
                 "symbol:PATH::Qualified.Name (best), contains:PATH::REGEX, exists:PATH, "
-                "file:PATH (any edit breaks it) or memory:ID. They must hold on disk",
+                "absent:GLOB::REGEX (a ban), file:PATH (any edit breaks it) or memory:ID",
             ),
             "body": _of("string", "Details, in Markdown"),
             "tags": _of("strings"),
@@ -252,7 +253,7 @@ TOOLS = {
         is_read_only=True,
     ),
     "verify": Tool(
-        "List stale, moved and edited memories with suggested rewordings, or check some.",
+        "List stale, violated, moved and edited memories, or check some.",
         {
             "id": {**_of("strings", "One id, or several"), "type": ["array", "string"]},
             "reseal": _of(

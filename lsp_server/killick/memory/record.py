@@ -247,6 +247,13 @@ class Memory:
         return self.locked or self.kind not in ("fact", "correction", "checkpoint")
 
     @property
+    def binds_the_code(self) -> bool:
+        """Whether code that differs from it is at fault. A fact follows the code instead."""
+        forbids = any(anchor_kind(each) == "absent" for each in self.anchors)
+        is_meant = forbids or self.kind in ("rule", "decision", "requirement")
+        return is_meant and self.is_active and not self.is_open_question
+
+    @property
     def is_open_issue(self) -> bool:
         return self.kind == "issue" and self.value != '"resolved"'
 

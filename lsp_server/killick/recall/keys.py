@@ -74,6 +74,9 @@ def keys_of(memory: Memory) -> set[str]:
             anchor = parse_anchor(spec)
         except AnchorError:
             continue
+        if anchor.kind == "absent":
+            keys.add(scope_key(anchor.path))
+            continue
         folders = anchor.path.split("/") if anchor.path else []
         keys.update(path_key("/".join(folders[start:])) for start in range(len(folders)))
         seal = memory.seal_of(spec)

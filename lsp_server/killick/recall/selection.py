@@ -54,7 +54,7 @@ def select(
         except OutOfTimeError:
             unchecked = total - checked + 1
             break
-        if verdict.state == "stale" and not options.stale:
+        if verdict.has_lapsed and not options.stale:
             hidden.append(verdict)
         elif session.knows(news_of(verdict)):
             repeated += 1
@@ -110,8 +110,8 @@ def _cost(verdict: Verdict, full: bool) -> int:
 
 
 def _weight(verdict: Verdict) -> float:
-    if verdict.state in ("stale", "unanchored"):
-        return 0.4 if verdict.state == "stale" else 0.6
+    if verdict.has_lapsed or verdict.state == "unanchored":
+        return 0.4 if verdict.has_lapsed else 0.6
     return 1 if verdict.sealed and not verdict.edited else 0.85
 
 

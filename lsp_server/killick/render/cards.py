@@ -12,7 +12,7 @@ from killick.render.markup import Plain
 
 CHECK = (
     "Check each claim against what changed. If its card is not enough, open the code; "
-    "never reseal what you have not checked."
+    "never reseal what you have not checked. For a [violated] rule, mend the code."
 )
 BY_TOOL = (
     "Still true: verify(id=[IDS], reseal=true), once for all. No longer true: "
@@ -35,7 +35,9 @@ class _Quoting(Plain):
 
 def card(verdict: Verdict) -> str:
     """As plain text: the memory's line, with its evidence below."""
-    return "\n".join([text.entry(verdict, with_body=True), *_indented(verdict)])
+    lines = (f"  {text.one_line(each)}" for each in text.breaches(verdict))
+    advice = [f"  {text.MEND}"] * verdict.violated
+    return "\n".join([text.entry(verdict, with_body=True), *lines, *_indented(verdict), *advice])
 
 
 def deck(verdicts: Sequence[Verdict], room: int) -> str:
@@ -56,6 +58,7 @@ def deck(verdicts: Sequence[Verdict], room: int) -> str:
 def details(verdict: Verdict, ways_out: str) -> str:
     """What `get` shows: all about a memory, and its card if it has one."""
     advice = [f"  {ways_out}"] if verdict.card and verdict.memory.is_active else []
+    advice = [f"  {text.MEND}"] if verdict.violated else advice
     return "\n".join([text.details(verdict), *_indented(verdict), *advice])
 
 

@@ -1,7 +1,7 @@
 """A report as notes beside the code, in the formats that CI systems show."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
@@ -12,6 +12,8 @@ from killick.render import text
 from killick.render.account import revision_line
 from killick.render.text import one_line, printable
 from killick.results.upkeep import Report
+
+Level = Literal["error", "warning", "note"]
 
 _SARIF_SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -30,7 +32,7 @@ class Annotation:
     line: int
     """Counted from 1."""
     rule: str
-    level: Literal["error", "warning", "note"]
+    level: Level
     message: str
 
 
@@ -73,15 +75,14 @@ FORMATS: dict[str, Callable[[Sequence[Annotation]], str]] = {"github": github, "
 
 def annotations(report: Report, prefix: str) -> list[Annotation]:
     """`prefix` is the way from the top of the repository to the project."""
-    found = []
-    for verdict in report.memories:
-        if verdict.memory.is_active and verdict.reason_code:
-            path, line = _place(verdict)
-            level = _level(report, verdict)
-            rule = "edited" if verdict.edited else verdict.reason_code
-            found.append(Annotation(prefix + path, line, rule, level, _message(verdict)))
+    found = [
+        Annotation(prefix + path, line, _rule(verdict), _level(report, verdict), message)
+        for verdict in report.memories
+        if verdict.memory.is_active and verdict.reason_code
+        for path, line, message in _notes(verdict)
+    ]
     for each in report.overruled:
-        level = "error" if report.objects_to(each) else "warning"
+        level: Level = "error" if report.objects_to(each) else "warning"
         found.append(Annotation(prefix + each.was.file, 1, "overruled", level, revision_line(each)))
     return found + [
         Annotation(prefix + problem.path, problem.line, "invalid", "error", problem.message)
@@ -89,7 +90,22 @@ def annotations(report: Report, prefix: str) -> list[Annotation]:
     ]
 
 
-def _level(report: Report, verdict: Verdict) -> Literal["error", "warning", "note"]:
+def _notes(verdict: Verdict) -> Iterator[tuple[str, int, str]]:
+    """One for a memory, or one for each line that breaks it."""
+    if verdict.reason_code != "forbidden":
+        yield *_place(verdict), _message(verdict)
+    for place, line in verdict.breaches:
+        message = f"{verdict.id} [{text.flags(verdict)}] {verdict.claim} — `{line}` breaks it"
+        yield place.path, place.span.start.line + 1, message
+
+
+def _rule(verdict: Verdict) -> str:
+    if verdict.violated:
+        return "violated"
+    return "edited" if verdict.edited else verdict.reason_code or ""
+
+
+def _level(report: Report, verdict: Verdict) -> Level:
     return "error" if report.fails(verdict) else "warning" if verdict.is_doubted else "note"
 
 

@@ -27,6 +27,7 @@ def memory(verdict: Verdict) -> Payload:
         "body": record.body,
         "status": record.status,
         "state": verdict.state,
+        "violated": verdict.violated,
         "edited": verdict.edited,
         "sealed": verdict.sealed,
         "reason_code": verdict.reason_code,
@@ -121,6 +122,10 @@ def anchor(evidence: Evidence) -> Payload:
         "pins": list(evidence.pins),
         "implied": evidence.implied,
         "reach_cut": evidence.is_cut,
+        "breaches": [
+            {"path": place.path, "line": place.span.start.line + 1, "text": line}
+            for place, line in evidence.breaches
+        ],
     }
 
 

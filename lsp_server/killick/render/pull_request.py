@@ -16,6 +16,7 @@ from killick.results.upkeep import Report
 
 LONGEST = 65_000
 """In bytes. GitHub refuses a comment of more than 65,536 characters."""
+_MOST_PLACES = 10
 _TITLE = "## What this change does to the project's memory"
 _HOW_TO_SEE = "To see some, give the same command their ids, or use `--json`."
 # Bytes kept back: for the opening, for each part's title and notes, and in a note for its ids.
@@ -58,7 +59,8 @@ def summary(report: Report) -> str:
 def _parts(report: Report, account: Account) -> Iterator[_Part]:
     yield _Part("Rules and decisions retired or weakened", [*map(_revision, account.overruled)])
     yield _Part("Unreadable", [*map(_problem, report.problems)])
-    yield _Part("Broken", [*map(_doubt, account.broken)])
+    yield _Part("Rules that the code breaks", [_doubt(v) for v in account.broken if v.violated])
+    yield _Part("Broken", [_doubt(each) for each in account.broken if not each.violated])
     yield _Part("Put in doubt", [*map(_doubt, account.doubted)])
     yield _Part("Resealed", [*map(_reseal, account.resealed)])
     yield _Part("Amended", [*map(_revision, account.amended)])
@@ -116,6 +118,7 @@ def _problem(problem: Problem) -> _Entry:
 
 def _doubt(verdict: Verdict) -> _Entry:
     notes = [verdict.contradiction or verdict.reason, *_tensions(verdict)]
+    notes += (text.at(each.place) for each in verdict.breaches[:_MOST_PLACES])
     notes += [f"suggested: “{verdict.suggestion}”"] if verdict.suggestion else []
     return _with_diffs(_entry(verdict.memory, notes), verdict, cards.evidence(verdict, _MARKUP))
 

@@ -14,7 +14,7 @@ def report(result: Report) -> str:
     """What needs attention, then the totals. A single memory is always shown."""
     is_single = len(result.memories) == 1
     lines = [
-        f"resealed {text.line(each)}" if each.id in result.resealed else text.entry(each)
+        f"resealed {text.line(each)}" if each.id in result.resealed else text.with_breaches(each)
         for each in result.memories
         if is_single
         or each.id in result.resealed
@@ -110,7 +110,8 @@ def totals(stats: Stats) -> str:
         "edited": stats.edited,
         "unsealed": stats.unsealed,
         "moved": stats.moved,
-        "stale": stats.stale,
+        "violated": stats.violated,
+        "stale": stats.stale - stats.violated,
         "unanchored": stats.unanchored,
         "superseded": stats.superseded,
         "retracted": stats.retracted,

@@ -6,11 +6,13 @@ from textwrap import shorten
 
 from killick.base.errors import KillickError
 from killick.base.times import format_time
-from killick.evidence.verdicts import Change, Evidence, Step, Verdict
+from killick.evidence.verdicts import Change, Evidence, Place, Step, Verdict
 from killick.memory.format import values
 from killick.memory.record import Memory, SealedBy
 
+MEND = "Mend the code. If the rule itself should change, ask the user."
 _BRIEF = 120
+_MOST_POINTERS, _MOST_BREACHES = 3, 50
 _MOST_CHANGES_NAMED = 2
 # Control characters, and those that make text display in another order than it is read.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -41,6 +43,8 @@ def flags(verdict: Verdict) -> str:
         return verdict.memory.status
     if verdict.memory.is_open_question and verdict.state != "stale":
         return "open question"
+    if verdict.violated:
+        return "violated"
     if verdict.state in ("stale", "unanchored"):
         return "stale" if verdict.state == "stale" else "?"
     moves = dict.fromkeys(each.move for each in verdict.anchors if each.move)
@@ -65,11 +69,13 @@ def line(verdict: Verdict) -> str:
     shown = (
         e for e in verdict.anchors if e.span or (e.path not in with_lines and e.state != "stale")
     )
-    pointers = ", ".join(dict.fromkeys(filter(None, map(pointer, shown))))
+    pointers = ", ".join(dict.fromkeys(filter(None, [*map(pointer, shown), *_breached(verdict)])))
     text = f"{verdict.id} [{flags(verdict)}] {verdict.claim}" + (
         f" ({pointers})" if pointers else ""
     )
-    if verdict.state == "stale" and verdict.memory.is_active:
+    if verdict.violated:
+        text += f" — the code breaks it: {verdict.reason}"
+    elif verdict.state == "stale" and verdict.memory.is_active:
         text += f" — {verdict.reason}"
     elif verdict.memory.is_active:
         notes = [verdict.contradiction] if verdict.contradiction else []
@@ -151,10 +157,10 @@ def _keyed(memory: Memory) -> list[str]:
 
 
 def locked_rule(verdict: Verdict, is_brief: bool) -> str:
-    if verdict.state == "stale":
+    if verdict.has_lapsed:
         cause = f"{_where(verdict)}: {verdict.reason}"
         return one_line(f"{verdict.id} is locked but no longer holds{cause}; tell the user")
-    if not is_brief:
+    if verdict.violated or not is_brief:
         return line(verdict)
     return one_line(f"{verdict.id} [locked] {shorten(verdict.claim, _BRIEF, placeholder='…')}")
 
@@ -169,9 +175,30 @@ def entry(verdict: Verdict, with_body: bool = False) -> str:
     return "\n".join([line(verdict), *_suggestion(verdict), *(_body(verdict) if with_body else ())])
 
 
+def with_breaches(verdict: Verdict) -> str:
+    return "\n".join([entry(verdict), *map(_indented, breaches(verdict))])
+
+
+def breaches(verdict: Verdict) -> list[str]:
+    """The lines that break a rule. A memory's own line has said all there is of a single one."""
+    found = verdict.breaches if verdict.breaches[1:] else []
+    lines = [f"{at(each.place)}: {each.line}" for each in found[:_MOST_BREACHES]]
+    rest = len(found) - len(lines)
+    return lines + [f"and {rest} more, which the JSON has"] * bool(rest)
+
+
+def at(place: Place) -> str:
+    return f"{place.path}:{place.span.start.line + 1}"
+
+
+def _breached(verdict: Verdict) -> list[str]:
+    return [at(each.place) for each in verdict.breaches[:_MOST_POINTERS]]
+
+
 def details(verdict: Verdict) -> str:
     memory = verdict.memory
     facts = [f"{each.spec}: {_finding(each)}" for each in verdict.anchors]
+    facts += breaches(verdict)
     facts += [f"warning: {warning}" for warning in verdict.warnings]
     kind = f" ({memory.subject_kind})" if memory.subject_kind else ""
     facts += [f"subject: {memory.subject}{kind}"] if memory.subject else []
@@ -202,6 +229,7 @@ def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
         return one_line(f"refused: {verdict}")
     pins = dict.fromkeys(pin for evidence in verdict.anchors for pin in evidence.pins)
     facts = [f"pinned: {', '.join(pins)}"] if pins else []
+    facts += breaches(verdict)
     facts += [f"also anchored to {each.spec}" for each in verdict.anchors if each.implied]
     facts += [f"expires {format_time(expires)}"] if (expires := verdict.memory.expires) else []
     facts += [f"supersedes {old}" for old in verdict.memory.supersedes if not verdict.is_witnessed]
@@ -216,9 +244,17 @@ def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
 
 def breakage(verdict: Verdict) -> str:
     """What an agent is told after an edit: the editor's squiggle, in words."""
+    if verdict.violated:
+        where = ", ".join(_breached(verdict) or map(at, _blamed(verdict)))
+        rule = f"the {verdict.memory.kind} {verdict.id} “{verdict.claim}”"
+        return one_line(f"this edit breaks {rule}: {verdict.reason} ({where}). {MEND}")
     advice = f"; suggested: {verdict.suggestion}" if verdict.suggestion else ""
     mend = "it is locked, so tell the user" if verdict.memory.locked else "supersede or retract it"
     return one_line(f"this edit broke {verdict.id}: {verdict.reason}; {mend}{advice}")
+
+
+def _blamed(verdict: Verdict) -> list[Place]:
+    return [e.blame for e in verdict.anchors if e.blame and e.reason == verdict.reason]
 
 
 def doubt(verdict: Verdict) -> str:

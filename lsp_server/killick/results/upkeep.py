@@ -44,7 +44,8 @@ class Report:
 
     def after(self, baseline: "Baseline") -> Self:
         """Only what has happened since the baseline."""
-        news = tuple(v for v in self.memories if v.memory.is_active and baseline.is_news(v))
+        active = (each for each in self.memories if each.memory.is_active)
+        news = tuple(map(baseline.as_news, filter(baseline.is_news, active)))
         problems = tuple(each for each in self.problems if not baseline.has(each))
         recent = replace(self, memories=news, problems=problems, since=baseline.snapshot.commit)
         return replace(recent, inherited=self._faults - recent._faults)
@@ -96,6 +97,8 @@ class Stats:
     edited: int
     unsealed: int
     problems: int
+    violated: int = 0
+    """Of the stale ones."""
     recalls: int = 0
     weeks: tuple[Week, ...] = ()
     """Empty while there are too few recalls to judge by."""
@@ -120,6 +123,7 @@ class Stats:
             edited=sum(each.edited for each in others),
             unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in others),
             problems=len(problems),
+            violated=sum(each.violated for each in others),
         )
 
 

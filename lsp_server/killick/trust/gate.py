@@ -58,7 +58,9 @@ def _doubts(effective: str, bearing: Sequence[Verdict]) -> Iterator[str]:
     for each in bearing:
         if each.tensions:
             yield f"{each.id} is in tension with {', '.join(each.tensions)}"
-        if each.state == "stale":
+        if each.violated:
+            yield one_line(f"{each.id} bears on it, and the code breaks it: {each.reason}")
+        elif each.state == "stale":
             yield f"{each.id} bears on it, but is stale"
         elif highest is not None and (each.altitude or 0) > highest:
             yield f"{each.id} is at altitude {each.altitude}; {effective} allows {highest}"

@@ -36,7 +36,7 @@ def rank(verdict: Verdict, witnesses: Iterable[Witness] = ()) -> Rank:
 def only_repeats(new: Memory, old: Verdict) -> bool:
     """Whether it is one more witness. With evidence or a role of its own, it is a successor."""
     known = old.memory
-    if old.state == "stale" or not agree(new, known):
+    if old.has_lapsed or not agree(new, known):
         return False
     if new.is_open_question:
         return True
@@ -51,7 +51,7 @@ def only_repeats(new: Memory, old: Verdict) -> bool:
 def why_it_wins(new: Verdict, old: Verdict, witnesses: Sequence[Witness]) -> str | None:
     """None where both must stay, as a tension."""
     ours, theirs = new.memory, old.memory
-    if old.state == "stale":
+    if old.has_lapsed:
         return f"the earlier value was stale: {old.reason}"
     if theirs.locked and ours.is_open_question:
         return None

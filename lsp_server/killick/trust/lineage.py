@@ -98,4 +98,4 @@ def links_of(memory: Memory) -> list[Link]:
 
 
 def is_sound(verdict: Verdict) -> bool:
-    return verdict.state != "stale" and not verdict.memory.is_open_question
+    return not (verdict.has_lapsed or verdict.memory.is_open_question)

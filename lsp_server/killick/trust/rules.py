@@ -25,7 +25,7 @@ def fired(rules: Iterable[Memory], text: str, calls: Sequence[Sequence[str]] = (
 
 def binds(verdict: Verdict) -> bool:
     """A guess binds nobody, and nor does a rule whose evidence has gone."""
-    return verdict.state != "stale" and not verdict.memory.is_open_question
+    return not (verdict.has_lapsed or verdict.memory.is_open_question)
 
 
 def never_fires(rule: Memory, triggered: Iterable[Memory]) -> bool:

@@ -45,7 +45,7 @@ def standing_of(verdict: Verdict, outcomes: Sequence[Outcome], now: datetime) ->
 
 
 def tensions_of(verdict: Verdict, judge: Judge, similar: Iterable[Memory]) -> tuple[str, ...]:
-    """Once the code has broken one of two, it has settled the matter.
+    """Once the code has broken one of two facts, it has settled the matter.
 
     A locked memory that another branch retired is in tension with its successor or, if there is
     none to be found, with its own other version.
@@ -54,7 +54,7 @@ def tensions_of(verdict: Verdict, judge: Judge, similar: Iterable[Memory]) -> tu
     if not memory.is_active:
         return ()
     with_itself = (memory.id,) if memory.retired_elsewhere else ()
-    if verdict.state == "stale":
+    if verdict.has_lapsed:
         return with_itself
-    standing = (each.id for each in rivals(memory, similar) if judge.verdict(each).state != "stale")
+    standing = (each.id for each in rivals(memory, similar) if not judge.verdict(each).has_lapsed)
     return tuple(sorted(islice(standing, _MOST_TENSIONS))) or with_itself

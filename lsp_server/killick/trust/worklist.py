@@ -26,7 +26,7 @@ def chores(
     recalls: Sequence[RecallEntry],
     now: datetime,
 ) -> Iterator[Chore]:
-    sound = {each.id: each for each in verdicts if each.state != "stale"}
+    sound = {each.id: each for each in verdicts if not each.has_lapsed}
     yield from (_doubt(each) for each in verdicts if each.needs_a_look)
     for item in inbox:
         move = "a person accepts or dismisses it" if item.needs_person else "accept or dismiss"
@@ -51,9 +51,10 @@ def chores(
 
 
 def _doubt(verdict: Verdict) -> Chore:
+    kind = "violation" if verdict.violated else "doubt"
     moves = ", ".join(verdict.ways_out[:-1])
     move = f"read its card with get, then {moves} or {verdict.ways_out[-1]}"
-    return Chore("doubt", (verdict.id,), f"{verdict.claim} ({verdict.reason})", move)
+    return Chore(kind, (verdict.id,), f"{verdict.claim} ({verdict.reason})", move)
 
 
 def _tension(ids: tuple[str, ...], sides: Sequence[Memory]) -> Chore:

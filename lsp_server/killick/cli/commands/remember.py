@@ -15,6 +15,7 @@ from killick.render import payloads, text
 _ANCHORS = """anchors:
   symbol:PATH::Qualified.Name  the declaration exists, and holds what the claim says of it
   contains:PATH::REGEX         the RE2 pattern matches
+  absent:GLOB::REGEX           no code in those files matches it
   exists:PATH                  the path exists
   file:PATH                    the content is unchanged
   memory:ID                    that memory is active and not stale"""

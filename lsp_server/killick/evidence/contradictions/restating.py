@@ -15,6 +15,8 @@ from killick.evidence.pins.roles import ABSENT, ACTION, VERSION
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory, Pin, anchor_kind
 
+_NO_OBJECTION = ("unparsed", "invalid", "forbidden")
+
 
 def restated(view: View, new: Memory, old: Verdict) -> Evidence | None:
     """The broken evidence that speaks against the new words as it did against the old."""
@@ -24,7 +26,7 @@ def restated(view: View, new: Memory, old: Verdict) -> Evidence | None:
         return None  # It is said of other code.
     claim, is_reworded = Claim(new.claim), signature_of(new.claim) != signature_of(old.claim)
     for evidence in old.anchors:
-        if evidence.state != "stale" or evidence.reason_code in ("unparsed", "invalid"):
+        if evidence.state != "stale" or evidence.reason_code in _NO_OBJECTION:
             continue
         if not is_reworded or any(
             _repeats_lost_pin(claim, each) for each in _losses(view, old, evidence)

@@ -11,6 +11,7 @@ from killick.code.git.timeline import CommitFiles
 from killick.code.names import grouped
 from killick.code.view import View
 from killick.evidence.judge import Judge
+from killick.evidence.kinds.absent import with_new_breaches
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.memory_set import MemorySet, Problem
 from killick.memory.record import Memory
@@ -44,11 +45,17 @@ class Baseline:
         if (earlier := self.earlier(verdict)) is None:
             return True
         if verdict.is_broken:
-            return not earlier.is_broken
+            is_worse = not earlier.is_broken or (verdict.violated and not earlier.violated)
+            return is_worse or with_new_breaches(verdict, earlier) is not None
         return any(
             (now.move and now.move != then.move) or (now.edited and not _edits(now) <= _edits(then))
             for then, now in zip(earlier.anchors, verdict.anchors, strict=True)
         )
+
+    def as_news(self, verdict: Verdict) -> Verdict:
+        """Without the lines that broke a rule already."""
+        earlier = self.earlier(verdict) if verdict.breaches else None
+        return (earlier and with_new_breaches(verdict, earlier)) or verdict
 
     def has(self, problem: Problem) -> bool:
         return any(

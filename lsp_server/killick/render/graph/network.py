@@ -13,7 +13,7 @@ from killick.results.teamwork import Graph
 
 # What most needs attention comes first.
 MEANINGS = {
-    "stale": "Its evidence broke, or it expired. Agents are not told the claim.",
+    "stale": "Its evidence broke, or it expired. Agents are told only of a violated rule.",
     "edited": "The code changed since it was sealed. Read it before relying on the claim.",
     "moved": "Its evidence holds, in a new place or under a new name.",
     "unchecked": "Its evidence cannot be found while the file has syntax errors.",
