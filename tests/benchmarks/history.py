@@ -83,6 +83,12 @@ def own_shape(root: Path, verdict: Verdict) -> str | None:
     return symbol.shape if symbol else None
 
 
+def blames_itself(verdict: Verdict) -> bool:
+    """Not so for a change of types alone, which alters the shape but raises no doubt."""
+    own = f"{verdict.anchors[0].path}::{verdict.anchors[0].symbol}."
+    return any(f"{each.path}::{each.symbol}.".startswith(own) for each in verdict.changes)
+
+
 def doubts_in(project: Project, verdicts: list[Verdict], own: set[str]) -> Iterator[Doubt]:
     with project.snapshot() as snapshot:
         for verdict in verdicts:
@@ -115,7 +121,7 @@ def replay(
         due = project.cards(limit=None if with_cards else 0)
         shapes = {each.id: own_shape(root, each) for each in due}
         doubted = [each for each in due if each.is_doubted or each.is_broken]
-        own = {id for id, shape in shapes.items() if shape != sealed[id]}
+        own = {v.id for v in doubted if shapes[v.id] != sealed[v.id] and blames_itself(v)}
         doubts = list(doubts_in(project, doubted, own))
         deck = cards.deck(doubted, room=sys.maxsize) if with_cards else ""
         yield Commit(repository, commit, doubts, deck, settle(project, due) if due else 0)
