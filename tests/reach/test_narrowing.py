@@ -68,6 +68,7 @@ def test_the_diff_shows_the_narrowed_lines_alone(repo, memory):
     assert (change.path, change.symbol, change.is_complete) == ("pay.py", "pay", True)
     assert "+    if user.is_new:" in change.diff
     assert "Dear" not in change.diff
+    assert [each.symbol for each in repo.check(memory).card.sections] == ["pay"]
     assert repo.project.reseal(memory.id).is_verified
     repo.edit("pay.py", "Dear", "Hi")
     assert repo.check(memory).is_verified

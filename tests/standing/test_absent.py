@@ -55,6 +55,15 @@ def test_a_wide_pattern_still_leaves_comments_aside(api, pattern):
     assert places(api.remember(RULE, f"absent:api/*.py::{pattern}")) == ["api/users.py:4"]
 
 
+@pytest.mark.parametrize(
+    "glob", ["api/**/*.py,!test_*.py", "api/, !test_*.py", "./{api,web},!test_*"]
+)
+def test_files_can_be_excepted(api, glob):
+    api.write("api/v2/test_users.py", "print(1)\n")
+    api.write("api/v2/users.py", "print(1)\n")
+    assert places(api.remember(RULE, rf"absent:{glob}::print\(")) == ["api/v2/users.py:1"]
+
+
 def test_saving_it_lists_the_places_that_break_it_already(api):
     api.write("api/old.py", "print(1)\nprint(2)\n")
     result = api.run("remember", RULE, "--anchor", NO_PRINT)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 import bracex
 from pathspec import GitIgnoreSpec
@@ -21,12 +22,13 @@ def matches(glob: str, path: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def compiled(glob: str) -> GitIgnoreSpec:
-    plain = re.sub(r"^\./", "/", re.sub(r"\\(?![\[\]{}])", "/", glob.strip()))
+    """Several may be listed, and one after a `!` takes files out again: `src/**, !*.test.ts`."""
+    slashed = listed_in(re.sub(r"\\(?![\[\]{}])", "/", glob))
+    plain = [re.sub(r"^(!?)\./", r"\1/", each) for each in slashed]
+    lines = (bracex.expand(each, keep_escapes=True, limit=_MOST_ALTERNATIVES) for each in plain)
     try:
         # RE2, since a pattern comes from a repository and must not take long.
-        return GitIgnoreSpec.from_lines(
-            bracex.expand(plain, keep_escapes=True, limit=_MOST_ALTERNATIVES), backend="re2"
-        )
+        return GitIgnoreSpec.from_lines([*chain.from_iterable(lines)], backend="re2")
     except Exception as error:  # Each of the three libraries has errors of its own.
         raise KillickError(f"{glob!r} is no pattern for files, such as src/**/*.py") from error
 

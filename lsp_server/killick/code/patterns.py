@@ -16,7 +16,7 @@ _PIECE = re.compile(
     r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|( +)(?![ *+?]|\{\d)"
 )
 MOST_MATCHES = 200
-_LONGEST_BLANKED = 2_000
+_MOST_FORBIDDEN, _LONGEST_BLANKED = 5_000, 2_000
 
 
 class PatternError(KillickError):
@@ -24,20 +24,24 @@ class PatternError(KillickError):
 
 
 def matches(
-    source: Source, pattern: str, must_be_code: bool = True, start: int = 0
+    source: Source,
+    pattern: str,
+    must_be_code: bool = True,
+    start: int = 0,
+    most: int = MOST_MATCHES,
 ) -> Iterator[tuple[int, int]]:
     data = source.text.data
     found = (match.span() for match in compiled(pattern).finditer(data, start))
     # A pattern that takes in the line's end still points at that line alone.
     trimmed = ((first, first + len(data[first:last].rstrip(b"\n"))) for first, last in found)
     wanted = (span for span in trimmed if not (must_be_code and source.is_comment(*span)))
-    return islice(wanted, MOST_MATCHES)
+    return islice(wanted, most)
 
 
 def matches_outside_comments(source: Source, pattern: str) -> Iterator[tuple[int, int]]:
     """Those that owe nothing to a comment, as `.*print` does on `x = 1  # print`."""
     data = source.text.data
-    for start, end in matches(source, pattern):
+    for start, end in matches(source, pattern, most=_MOST_FORBIDDEN):
         start = end - len(data[start:end].lstrip() or data[start:end])
         line = data.rfind(b"\n", 0, start) + 1
         ends = (n for n in (start, end - 1) if start < end and end - line <= _LONGEST_BLANKED)

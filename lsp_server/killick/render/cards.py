@@ -23,7 +23,7 @@ BY_COMMAND = (
     "Still true: killick verify ID... --reseal. No longer true: "
     "killick remember --supersedes ID 'what is true now'. Of no more use: killick retract ID."
 )
-_MOST_IDS = 30
+_MOST_IDS, _MOST_BREACHES = 30, 10
 _LABELS = {"edited": "changed", "present": "changed", "new": "newly used"}
 
 
@@ -35,7 +35,7 @@ class _Quoting(Plain):
 
 def card(verdict: Verdict) -> str:
     """As plain text: the memory's line, with its evidence below."""
-    lines = (f"  {text.one_line(each)}" for each in text.breaches(verdict))
+    lines = (f"  {text.one_line(each)}" for each in text.breaches(verdict, _MOST_BREACHES))
     advice = [f"  {text.MEND}"] * verdict.violated
     return "\n".join([text.entry(verdict, with_body=True), *lines, *_indented(verdict), *advice])
 

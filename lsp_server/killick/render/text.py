@@ -179,10 +179,10 @@ def with_breaches(verdict: Verdict) -> str:
     return "\n".join([entry(verdict), *map(_indented, breaches(verdict))])
 
 
-def breaches(verdict: Verdict) -> list[str]:
+def breaches(verdict: Verdict, most: int = _MOST_BREACHES) -> list[str]:
     """The lines that break a rule. A memory's own line has said all there is of a single one."""
     found = verdict.breaches if verdict.breaches[1:] else []
-    lines = [f"{at(each.place)}: {each.line}" for each in found[:_MOST_BREACHES]]
+    lines = [f"{at(each.place)}: {each.line}" for each in found[:most]]
     rest = len(found) - len(lines)
     return lines + [f"and {rest} more, which the JSON has"] * bool(rest)
 

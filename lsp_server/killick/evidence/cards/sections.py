@@ -50,7 +50,9 @@ class Sections:
         """The anchored code where it has not changed, and all else that it uses now."""
         taken = {(each.path, each.symbol) for each in changed}
         taken |= {_place(each.successor) for each in changed if each.successor}
-        for evidence in self._anchored:
+        # A match is shown with the function that it narrows.
+        narrowing = {f"contains:{e.path}::{each}" for e in self._anchored for each in e.narrowed_to}
+        for evidence in (each for each in self._anchored if each.followed not in narrowing):
             if {(evidence.path, evidence.symbol), (evidence.path, None)}.isdisjoint(taken):
                 taken.add((evidence.path or "", evidence.symbol))
                 yield from self._as_anchored(evidence)

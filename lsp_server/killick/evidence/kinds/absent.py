@@ -62,9 +62,10 @@ def _breaches(view: View, path: str, pattern: str) -> tuple[Breach, ...]:
     if (source := view.source(path)) is None or source.text.is_binary:
         return ()
     found: dict[int, Breach] = {}
-    for span in (source.text.span(*each) for each in matches_outside_comments(source, pattern)):
+    spans = (source.text.span(*each) for each in matches_outside_comments(source, pattern))
+    for span in (each for each in spans if each.start.line not in found):
         if (line := quotable(view, source, source.text.line(span.start.line).strip())) is not None:
-            found.setdefault(span.start.line, Breach(Place(path, span), line[:_LONGEST_LINE]))
+            found[span.start.line] = Breach(Place(path, span), line[:_LONGEST_LINE])
     return tuple(found.values())
 
 
