@@ -98,10 +98,28 @@ end
 function scenes.supersede()
   local cart = vim.api.nvim_get_current_buf()
   break_the_cap()
-  take_action("Supersede in your own words")
+  take_action("Reword")
   finish_draft(vim.env.CLAIM, "Supersede with this draft")
   vim.api.nvim_set_current_buf(cart)
   cleared()
+end
+
+function scenes.doubts()
+  local cart = vim.api.nvim_get_current_buf()
+  seen.hints = eventually("a hint", function()
+    return vim.diagnostic.count(cart)[vim.diagnostic.severity.HINT]
+  end)
+  go_to("return round")
+  take_action("Show what changed")
+  eventually("the page", function()
+    return vim.fn.expand("%:t"):find("^changes%-")
+  end)
+  attached()
+  seen.page = table.concat(vim.fn.getline(1, "$"), "\n")
+  take_action("Still true: all")
+  eventually("the hint clear", function()
+    return #vim.diagnostic.get(cart) == 0
+  end)
 end
 
 local ok, failure = xpcall(function()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from tests.editors import needs
+from tests.support.doubts import put_ten_on_one_change
 from tests.support.repo import CART, CLAIM, TOTAL
 
 STORY = Path(__file__).with_name("story.lua")
@@ -45,6 +46,15 @@ def test_warning_hover_quick_fix_cleared(play, shop, cap):
     assert "was 30, now 50" in seen["hover"]
     [successor] = shop.project.verify().memories
     assert successor.claim == CLAIM.replace("30", "50")
+
+
+def test_ten_doubts_are_one_hint_one_page_and_one_action(play, shop):
+    memories = put_ten_on_one_change(shop)
+    seen = play("doubts")
+    assert seen["hints"] == 1
+    assert all(each.claim in seen["page"] for each in memories)
+    assert seen["page"].count("100, 3)") == 1
+    assert shop.project.stats().verified == 10
 
 
 def test_remember_makes_a_store_from_a_draft(play, repo):

@@ -102,7 +102,7 @@ def test_boxes_and_lists_stand_in_for_drafts(start_vscode, shop, cap, home):
 
     code.lenses.click()
     code.choose("goes through")
-    code.choose("Supersede in your own words")
+    code.choose("Reword")
     expect(code.input).to_have_value("The result goes through `round`")
     code.answer("Cents come from `round`")
     expect(code.box).to_be_hidden()

@@ -25,6 +25,8 @@ class Workbench:
         self.choices = self.box.locator(".quick-input-list .monaco-list-row")
         self.notifications = page.locator(".notification-toast")
         self.graph = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.diff = page.locator(".editor-instance .monaco-diff-editor")
+        self.claims = self.graph.locator("body")
         self.signs_of_killick = self.view_icon.or_(self.status).or_(self.notification("killick"))
 
     def run(self, title):

@@ -25,7 +25,8 @@ def test_a_lost_pin_offers_its_successor_first_and_force_last(shop, cap, start_e
     actions = editor.actions(CART, "50")
     assert verbs(action["title"] for action in actions) == [
         "Supersede with",
-        "Supersede in your own words",
+        "Show what changed",
+        "Reword",
         "Retract",
         "Remember something about Cart.total",
         "Reseal anyway",
@@ -62,16 +63,6 @@ def test_a_sound_memory_lights_no_bulb_and_other_servers_diagnostics_are_ignored
         "data": 1,
     }
     assert "Retract" in verbs(editor.titles(CART, "total(", diagnostics=[foreign]))
-
-
-def test_one_action_reseals_all_the_edited_memories_of_a_declaration(shop, cap, start_editor):
-    shop.remember("`total` calls `round`", TOTAL)
-    editor = start_editor()
-    editor.open(CART)
-    editor.replace(CART, ", 2)", ", 3)")
-    editor.expect(CART, "edited", "edited")
-    editor.choose(CART, ", 3)", "Reseal all 2 edited memories of Cart.total")
-    editor.expect(CART)
 
 
 def test_one_action_records_all_plain_moves(shop, cap, start_editor):

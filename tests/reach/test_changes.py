@@ -138,7 +138,7 @@ def test_the_editor_hints_on_the_helper_that_is_being_typed_in(invoices, roundin
     card = editor.hover("cents.py", "to_cents")
     assert CLAIM in card
     assert "-    return round(x * 100)\n+    return math.floor(x * 100)" in card
-    editor.choose("cents.py", "math.floor", "Reseal, still true")
+    editor.choose("cents.py", "math.floor", "Still true")
     editor.expect("cents.py")
     editor.replace("cents.py", "math.floor(", "math.ceil(")
     editor.expect("cents.py", "edited")

@@ -5,6 +5,7 @@ import { commands, Uri, window } from "vscode";
 import { type Command } from "vscode-languageclient";
 import { type Catalog } from "./catalog";
 import { ServerCommand, type Arguments, type Memory } from "./protocol";
+import { type Review } from "./review";
 import { type Server } from "./server/server";
 import { inert, messageOf } from "./text";
 import { askForClaim } from "./ui/claimBox";
@@ -19,9 +20,10 @@ export class Actions {
   constructor(
     private readonly server: Server,
     private readonly catalog: Catalog,
+    private readonly review: Review,
   ) {}
 
-  /** Run one of the server's commands, with a box or a list where it would open a file. */
+  /** Run one of the server's commands, with a box, a list or a diff where it would open a file. */
   async run(command: string, args: Arguments): Promise<void> {
     const lacksClaim = args.claim === undefined && !DRAFT.test(args.uri ?? "");
     try {
@@ -29,6 +31,7 @@ export class Actions {
       else if (command === ServerCommand.supersede && lacksClaim) await this.askToSupersede(args);
       else if (command === ServerCommand.retract) await this.retractWithUndo(args);
       else if (command === ServerCommand.open) await this.chooseAmong(args);
+      else if (command === ServerCommand.showChanges) await this.showChanges(args);
       else await this.server.execute(command, args);
     } catch (refusal) {
       void window.showWarningMessage(`killick: ${messageOf(refusal)}`);
@@ -77,6 +80,10 @@ export class Actions {
     if (action) await perform(action);
   }
 
+  private async showChanges({ ids = [], root }: Arguments): Promise<void> {
+    await this.review.start([{ ids, root }]);
+  }
+
   private async askToRemember(args: Arguments): Promise<void> {
     const { uri = "", range } = args;
     const offer = range && (await this.server.titleOf(ServerCommand.remember, uri, range));
@@ -91,7 +98,7 @@ export class Actions {
     const [old] = await this.named(args);
     if (!old) throw new Error("that memory is no longer active");
     const question = {
-      title: "Supersede: what is true now?",
+      title: "Reword: what is true now?",
       prompt: `Replaces “${old.claim}”${old.reason ? ` (${old.reason})` : ""}.`,
       value: old.suggestion ?? old.claim,
     };

@@ -3,8 +3,10 @@
 import { commands, Uri, window, workspace, type Disposable, type ExtensionContext } from "vscode";
 import { Actions } from "./actions";
 import { Catalog } from "./catalog";
+import { everyChange, together } from "./doubts";
 import { registerMcpServers } from "./mcp";
-import { ServerCommand } from "./protocol";
+import { ServerCommand, type Memory } from "./protocol";
+import { Review } from "./review";
 import { Locator, PATH_SETTING } from "./server/locator";
 import { Programs } from "./server/programs";
 import { Server } from "./server/server";
@@ -12,7 +14,7 @@ import { hasInstructionFiles, isInProject, onDidChangeStores, projectRoots } fro
 import { Graphs } from "./ui/graph";
 import { registerGutter } from "./ui/gutter";
 import { registerStatusBar } from "./ui/statusBar";
-import { registerView, type MemoryRow } from "./ui/view";
+import { registerView, type Group, type MemoryRow } from "./ui/view";
 
 let stopServer: (() => Promise<void>) | undefined;
 
@@ -22,7 +24,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const locator = new Locator(context, programs, log);
   const server: Server = new Server(locator, programs, log, (...call) => actions.run(...call));
   const catalog = new Catalog(server, log);
-  const actions = new Actions(server, catalog);
+  const review = new Review(server);
+  const actions = new Actions(server, catalog, review);
   const graphs = new Graphs(server, catalog, context.extensionUri);
   stopServer = () => server.stop();
 
@@ -40,6 +43,15 @@ export async function activate(context: ExtensionContext): Promise<void> {
     rememberHere: () => actions.rememberHere(),
     search: () => actions.search(),
     showGraph: () => graphs.show(),
+    reviewDoubts: async () => review.start(everyChange(await server.memories())),
+    reviewFrom: (memory: Memory) => review.start(everyChange(catalog.memories, memory)),
+    showChangesOf: (row: Group | MemoryRow) => review.start(together(row.memories)),
+    // A button of the editor's title passes the file, and one of the panel a memory's id.
+    stillTrue: (id: unknown) => review.stillTrue(typeof id === "string" ? id : undefined),
+    reword: (id: unknown) =>
+      review.revise(ServerCommand.supersede, typeof id === "string" ? id : undefined),
+    retractShown: (id: string) => review.revise(ServerCommand.retract, id),
+    skip: () => review.skip(),
     supersedeMemory: (row?: MemoryRow) => actions.supersede(row?.memory),
     resealMemory: (row: MemoryRow) => actions.runOn(row.memory, ServerCommand.reseal),
     retractMemory: (row: MemoryRow) => actions.runOn(row.memory, ServerCommand.retract),
@@ -52,6 +64,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
     log,
     graphs,
+    review,
     ...Object.entries(handlers).map(([name, run]) =>
       commands.registerCommand(`killick.${name}`, run),
     ),

@@ -24,11 +24,33 @@ export interface Memory {
   reason: string | null;
   suggestion: string | null;
   anchors: Anchor[];
+  /** The nearest first. */
+  changes: { path: string; symbol: string | null }[];
   /** Of the memory's own file. */
   uri: string;
   root: string;
   /** The commands that the server would accept for this memory now. */
   actions: Command[];
+}
+
+/** A file as it was sealed, to lay beside the present one. */
+export interface Diff {
+  path: string;
+  /** The declarations to look at, and where they are now. */
+  changed: string[];
+  ranges: Range[];
+  sealed: string | null;
+  why_not: string | null;
+  /** The change that tells most about the first claim. Null when the file is gone. */
+  location: Location | null;
+  ids: string[];
+}
+
+export interface Changes {
+  memories: Memory[];
+  diffs: Diff[];
+  /** A reseal that is given this is refused if the code has changed since. */
+  shown: Record<string, string>;
 }
 
 /** The one object that each of the server's commands takes. */
@@ -41,12 +63,14 @@ export interface Arguments {
   claim?: string;
   force?: boolean;
   format?: string;
+  shown?: Changes["shown"];
 }
 
 export const ServerCommand = {
   remember: "killick.remember",
   supersede: "killick.supersede",
   reseal: "killick.reseal",
+  showChanges: "killick.showChanges",
   retract: "killick.retract",
   restore: "killick.restore",
   open: "killick.open",
@@ -56,6 +80,7 @@ export const ServerCommand = {
 export const MemoriesRequest = new RequestType<{ query?: string }, { memories: Memory[] }, void>(
   "killick/memories",
 );
+export const ChangesRequest = new RequestType<Arguments, Changes, void>("killick/changes");
 export const EndpointRequest = new RequestType<
   { uri: string },
   { url: string; token: string },
@@ -63,6 +88,9 @@ export const EndpointRequest = new RequestType<
 >("killick/endpoint");
 export const DidChangeMemories = new NotificationType("killick/didChangeMemories");
 
-export function argumentsOf(action: Command): Arguments {
-  return (action.arguments?.[0] ?? {}) as Arguments;
+/** Whether the server would accept a command for a memory, unforced. */
+export function offers(memory: Memory, command: string): boolean {
+  return memory.actions.some(
+    (each) => each.command === command && !(each.arguments?.[0] as Arguments | undefined)?.force,
+  );
 }

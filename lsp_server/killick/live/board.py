@@ -14,6 +14,7 @@ from killick.engine.snapshot import appraised
 from killick.evidence.history.earlier_text import History
 from killick.evidence.judge import Judge, expiry
 from killick.evidence.verdicts import Change, Verdict
+from killick.live.doubts import has_changes
 from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
 from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
@@ -155,10 +156,14 @@ class Board:
             source = self.project.shown(path)
             self._lines[path] = [lines_of(each, path, source) for each in self.verdicts_in(path)]
         keys = [key for start, end, key in self._lines[path] if start <= last and first <= end]
+        self.catch_up(keys)
+        return self._verdicts_of(keys)
+
+    def catch_up(self, keys: Iterable[str]) -> None:
+        """Look at the reach of these memories now, without waiting for `work` to get there."""
         for question in (each for key in keys for each in self._footprints.questions_of(key)):
             self.view.answer(question)
         self._take_news()
-        return self._verdicts_of(keys)
 
     def settle(self, path: str) -> None:
         """Check the memories whose own evidence is in a file. A changed reach waits for `work`."""
@@ -175,6 +180,11 @@ class Board:
         self._finish()
         keys = [key for key, entry in self._entries.items() if entry.verdict.state == "moved"]
         return self._verdicts_of(keys)
+
+    def in_doubt(self) -> list[Verdict]:
+        """The memories that are known so far to have changes. It waits for no check."""
+        keys = [key for key, entry in self._entries.items() if entry.verdict.changes]
+        return list(filter(has_changes, self._verdicts_of(keys)))
 
     def retracted(self) -> list[Memory]:
         self._refresh_memory_set()

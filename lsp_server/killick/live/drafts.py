@@ -59,7 +59,7 @@ def start_successor(root: Path, verdict: Verdict) -> Path:
 
 
 def is_draft(file: Path) -> bool:
-    return file.parent == _folder()
+    return file.parent == folder() and file.name.startswith("draft-")
 
 
 def root_of(draft: str) -> Path:
@@ -93,14 +93,18 @@ def _write(root: Path, action: str, claim: str, lists: dict[str, Sequence[str]],
     for key, items in lists.items():
         lines += [f"{key}:", *(f"  - {quoted(item)}" for item in items)] if items else []
     lines += [f"project: {quoted(str(root))}", "---", body]
-    file = _folder() / f"draft-{secrets.token_hex(4)}.md"
+    content = "\n".join(lines).rstrip("\n") + "\n"
+    return write_file(folder() / f"draft-{secrets.token_hex(4)}.md", content)
+
+
+def write_file(file: Path, content: str) -> Path:
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text("\n".join(lines).rstrip("\n") + "\n", encoding="utf-8", newline="\n")
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.write_text(content, encoding="utf-8", newline="\n")
     except OSError as error:
         raise KillickError(f"cannot write a draft to {file.parent}: {error.strerror}") from error
     return file
 
 
-def _folder() -> Path:
+def folder() -> Path:
     return cache_home() / "drafts"

@@ -1,5 +1,6 @@
 """A verdict with the texts that it was reached on, and its places in what the user sees."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -83,6 +84,11 @@ def extents_of(evidence: Evidence, path: str, source: Source | None) -> list[Spa
         symbol = source.symbols.get(each.symbol or "") if source and each.path == path else None
         spans += symbol.spans if symbol else ()
     return spans
+
+
+def extent_of(change: Change, source: Source | None) -> Sequence[Span]:
+    symbol = source.symbols.get(change.symbol or "") if source else None
+    return symbol.spans if symbol else [change.place.span] if change.place else []
 
 
 def with_gaps(entry: Entry, old: Entry) -> Entry:

@@ -1,6 +1,6 @@
 """What to underline, and what to say there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +10,7 @@ from killick.live.board import Board
 from killick.render.text import one_line
 
 Level = Literal["problem", "stale", "moved", "edited", "tension"]
+_FATES = {"edited": "was edited", "gone": "is gone", "new": "has come into use"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,13 @@ class Mark:
     message: str
     memory_id: str | None = None
     related: tuple[tuple[Place, str], ...] = ()
+    cause: str = ""
+    """What happened to the code. Marks with the same cause and place are shown as one."""
+
+
+def shared_message(marks: Sequence[Mark]) -> str:
+    question = ". Are they still true?" if marks[0].level == "edited" else ""
+    return one_line(f"{marks[0].cause}; {len(marks)} memories rest on it{question}")
 
 
 def marks_for(board: Board, key: str) -> list[Mark]:
@@ -80,7 +88,8 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
         home, code = home_of(board, verdict, evidence.spec), evidence.reason_code
         to_home = ((home, "the memory's anchor"),)
         if evidence.blame:
-            yield Mark(evidence.blame, level, code, one_line(message), verdict.id, to_home)
+            cause = f"Moved: {evidence.move}" if level == "moved" else ""
+            yield Mark(evidence.blame, level, code, one_line(message), verdict.id, to_home, cause)
         to_code = ((evidence.blame, "the code"),) if evidence.blame else ()
         to_claim = ((home_of(board, verdict), "the claim"),)
         yield Mark(home, level, code, one_line(message), verdict.id, to_claim + to_code)
@@ -104,7 +113,8 @@ def _hints(board: Board, verdict: Verdict, evidence: Evidence) -> Iterator[Mark]
         message = one_line(f"{lead}; is this still true? {verdict.claim}")
         if place := change.place or evidence.blame:
             related = (to_home,) if place == evidence.blame else (to_home, *to_code)
-            yield Mark(place, "edited", "edited", message, verdict.id, related)
+            cause = f"{change.name} {_FATES[change.fate]}"
+            yield Mark(place, "edited", "edited", message, verdict.id, related, cause)
         if is_own:
             yield Mark(home, "edited", "edited", message, verdict.id, (to_claim, *to_code))
 

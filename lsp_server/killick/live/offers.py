@@ -1,6 +1,6 @@
 """What can be done about memories. Nothing is offered that would be refused."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
@@ -9,15 +9,28 @@ from killick.evidence.sealing import awaits_seal, is_plain_move, reseal_refusal
 from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
+from killick.live.change_pages import Page
+from killick.live.doubts import has_changes, stamp_of
+from killick.live.entries import paths_shown
 from killick.memory.format.merge_conflicts import Side, lines_of
 from killick.memory.record import Memory
 from killick.render import text
 from killick.trust.conflicts import conflicts_of
 
 Action = Literal[
-    "reseal", "supersede", "retract", "restore", "remember", "confirm", "lock", "purge", "resolve"
+    "reseal",
+    "supersede",
+    "retract",
+    "restore",
+    "remember",
+    "confirm",
+    "lock",
+    "purge",
+    "resolve",
+    "showChanges",
 ]
 _LONGEST_QUOTE = 70
+_MOST_DOUBTS_LISTED = 3
 
 
 @dataclass(frozen=True)
@@ -43,9 +56,48 @@ def offers_at(board: Board, path: str, span: Span) -> list[Offer]:
             return list(_resolve_conflict(board, path))
         return [*offers_for(board, board.verdict_of(memory)), *_purge(memory)]
     verdicts = lookup.around(board, path, span)
-    offers = [offer for verdict in verdicts for offer in offers_for(board, verdict)]
-    offers = [*_reseal_together(board, verdicts), *offers, *_record_moves(board, verdicts)]
-    return offers + list(_restore_retracted(board, path, span))
+    changed = list(filter(has_changes, verdicts))
+    # The actions of many doubts would fill the menu. They are at hand once the change is shown.
+    is_crowded = sum(each.edited for each in changed) > _MOST_DOUBTS_LISTED
+    listed = (v for v in verdicts if not (is_crowded and v.edited and has_changes(v)))
+    offers = [offer for verdict in listed for offer in offers_for(board, verdict)]
+    if len(changed) > 1:
+        offers = [each for each in offers if each.action != "showChanges"]
+        offers.insert(1 if offers and offers[0].is_preferred else 0, show_changes(changed))
+    return [
+        *offers,
+        *_record_moves(board, verdicts),
+        *_show_more_changes(board, path, changed),
+        *_restore_retracted(board, path, span),
+    ]
+
+
+def offers_on_page(board: Board, page: Page, at_hand: Collection[str]) -> list[Offer]:
+    """To settle all that it shows at once, and those `at_hand` one by one."""
+    shown = page.shown
+    verdicts = [each for each in map(board.verdict, shown) if each and has_changes(each)]
+    if any(stamp_of(board.view, each) != shown[each.id] for each in verdicts):
+        return [show_changes(verdicts, " since")]
+    listed = (v for v in verdicts if v.id in at_hand or len(verdicts) <= _MOST_DOUBTS_LISTED)
+    offers = [offer for verdict in listed for offer in offers_as_shown(board, verdict)]
+    ids = [each.id for each in verdicts if _can_reseal(board, each) and each.id not in page.in_part]
+    if len(ids) > 1:
+        title = f"Still true: all {len(ids)} edited memories" + " shown in full" * bool(
+            page.in_part
+        )
+        arguments: dict[str, object] = {"ids": ids, "shown": {each: shown[each] for each in ids}}
+        offers.insert(0, Offer(title, "reseal", arguments, tuple(ids)))
+    return offers
+
+
+def offers_as_shown(board: Board, verdict: Verdict) -> Iterator[Offer]:
+    """For a memory whose changes are on show. A reseal holds only while they stay as they are."""
+    for offer in offers_for(board, verdict):
+        if offer.action == "reseal":
+            shown = {verdict.id: stamp_of(board.view, verdict)}
+            yield offer.with_arguments({**offer.arguments, "shown": shown})
+        elif offer.action != "showChanges":
+            yield offer
 
 
 def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
@@ -63,12 +115,11 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
             arguments = {**target, "claim": verdict.suggestion}
             title = f"Supersede with {_quote(verdict.suggestion, 2 * _LONGEST_QUOTE)}"
             offers.append(Offer(title, "supersede", arguments, mends, is_preferred=not offers))
-        if reseal_refusal(board.view, verdict) is None and (why := _reason_to_reseal(verdict)):
+        offers += [show_changes([verdict])] if has_changes(verdict) else []
+        if _can_reseal(board, verdict) and (verb := _reseal_title(verdict)):
             is_obvious = not offers and is_plain_move(verdict)
-            offers.append(
-                Offer(f"Reseal, {why}: {quote}", "reseal", target, (memory.id,), is_obvious)
-            )
-        offers.append(Offer(f"Supersede in your own words: {quote}", "supersede", target, mends))
+            offers.append(Offer(f"{verb}: {quote}", "reseal", target, (memory.id,), is_obvious))
+        offers.append(Offer(f"Reword {quote}", "supersede", target, mends))
     offers.append(Offer(f"Retract {quote}", "retract", target, mends))
     offers += _standing(memory)
     if (
@@ -114,29 +165,34 @@ def _can_seal(board: Board, verdict: Verdict) -> bool:
     return not board.is_held(verdict) and verdict.reason_code != "unparsed"
 
 
-def _reason_to_reseal(verdict: Verdict) -> str | None:
+def _can_reseal(board: Board, verdict: Verdict) -> bool:
+    return _can_seal(board, verdict) and reseal_refusal(board.view, verdict) is None
+
+
+def _reseal_title(verdict: Verdict) -> str | None:
     own_edit = any(each.edited and each.path for each in verdict.anchors)
     if verdict.state == "stale" or own_edit:
-        return "still true"
+        return "Still true"
     if verdict.state == "moved":
-        return "record the move"
-    return "seal its evidence" if awaits_seal(verdict) else None
+        return "Reseal, record the move"
+    return "Reseal, seal its evidence" if awaits_seal(verdict) else None
 
 
-def _reseal_together(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:
-    edited: dict[str, list[str]] = {}
-    for verdict in verdicts:
-        if (
-            verdict.edited
-            and _can_seal(board, verdict)
-            and reseal_refusal(board.view, verdict) is None
-        ):
-            for symbol in {each.symbol for each in verdict.anchors if each.edited and each.symbol}:
-                edited.setdefault(symbol, []).append(verdict.id)
-    for symbol, ids in edited.items():
-        if len(ids) > 1:
-            title = text.one_line(f"Reseal all {len(ids)} edited memories of {symbol}")
-            yield Offer(title, "reseal", {"ids": ids}, tuple(ids))
+def show_changes(verdicts: Sequence[Verdict], where: str = "") -> Offer:
+    ids = [each.id for each in verdicts]
+    about = _quote(verdicts[0].claim) if len(ids) == 1 else text.memories(len(ids))
+    mends = () if where else tuple(ids)
+    return Offer(f"Show what changed{where}: {about}", "showChanges", {"ids": ids}, mends)
+
+
+def _show_more_changes(board: Board, path: str, here: Sequence[Verdict]) -> Iterator[Offer]:
+    """Each wider scope that has more to show."""
+    everywhere = board.in_doubt()
+    in_file = [each for each in everywhere if path in paths_shown(each)]
+    if len(in_file) > len(here):
+        yield show_changes(in_file, " in this file")
+    if len(everywhere) > len(in_file):
+        yield show_changes(everywhere, " in the project")
 
 
 def _record_moves(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:

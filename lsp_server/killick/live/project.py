@@ -14,6 +14,7 @@ from killick.engine.snapshot import Caller, editors_view, unsaved_memories
 from killick.engine.transaction import Transaction, rehearse, transact
 from killick.evidence.moves.renamed_paths import with_renamed_paths
 from killick.evidence.verdicts import Verdict
+from killick.live.doubts import Shown, refuse_unless_as_shown
 from killick.live.half_typed import is_half_typed, is_settled_by_saving
 from killick.memory.format.merge_conflicts import Side, with_side
 from killick.memory.memory_set import MemorySet
@@ -93,10 +94,17 @@ class LiveProject(Project):
     def remember_note(self, note: Note) -> Verdict:
         return self._remember(note)
 
-    def reseal_each(self, ids: Sequence[str], force: bool) -> list[Verdict]:
+    def reseal_as_shown(self, ids: Sequence[str], shown: Shown, force: bool) -> Sequence[Verdict]:
+        """All or none. What was `shown` is compared in the very view that is then sealed."""
+
+        def change(transaction: Transaction) -> list[Memory]:
+            judge = transaction.judge
+            for memory in map(transaction.memories.find, ids):
+                refuse_unless_as_shown(judge.view, judge.verdict(memory), shown)
+            return [transaction.reseal(each, force, "", SOURCE) for each in ids]
+
         with self.snapshot() as snapshot:
-            resealed = transact(snapshot, lambda t: [t.reseal(i, force, "", SOURCE) for i in ids])
-            return list(map(snapshot.verdict, resealed))
+            return list(map(snapshot.verdict, transact(snapshot, change)))
 
     def side_of(self, path: str, side: Side) -> Memory | None:
         """The memory that one side of a merge conflict in its file would make."""

@@ -1,7 +1,8 @@
 """Code actions. Each carries a command that the server runs, so they work in any client."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 
@@ -9,8 +10,8 @@ from killick.base.errors import KillickError
 from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.view import View
-from killick.live import drafts
-from killick.live.offers import Offer, offers_at
+from killick.live import change_pages, drafts
+from killick.live.offers import Offer, offers_at, offers_on_page
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
 from killick.render.text import one_line
@@ -22,11 +23,12 @@ def code_actions(editor: Editor, params: types.CodeActionParams) -> list[types.C
     if (file := file_of(params.text_document.uri)) is None:
         return []
     context = params.context
-    offers = (
-        _draft_offers(editor, file, params)
-        if drafts.is_draft(file)
-        else _offers(editor, file, params)
-    )
+    if drafts.is_draft(file):
+        offers = _draft_offers(editor, file, params)
+    elif change_pages.is_page(file):
+        offers = _page_offers(editor, file, params)
+    else:
+        offers = _offers(editor, file, params)
     # A light bulb on every declaration would be noise, so one that is not asked for needs a cause.
     if context.trigger_kind == types.CodeActionTriggerKind.Automatic and not drafts.is_draft(file):
         offers = (offer for offer in offers if offer.mends)
@@ -69,6 +71,18 @@ def _draft_offers(editor: Editor, file: Path, params: types.CodeActionParams) ->
     yield Offer(f"{verb} this draft", "remember", _here(params), is_preferred=True)
 
 
+def _page_offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Iterator[Offer]:
+    content = editor.text_of(file)
+    try:
+        page = change_pages.read(content)
+        board = editor.projects.at(page.project)
+    except KillickError:
+        return
+    at_hand = change_pages.ids_at(content, editor.positions.span(content, params.range), page.shown)
+    for offer in offers_on_page(board, page, at_hand):
+        yield offer.with_arguments(editor.target(board, offer.arguments))
+
+
 def _here(params: types.CodeActionParams) -> dict[str, object]:
     return {"uri": params.text_document.uri, "range": params.range}
 
@@ -80,7 +94,7 @@ def _action(offer: Offer, context: types.CodeActionContext) -> types.CodeAction:
         for each in context.diagnostics
         if each.source == "killick" and isinstance(each.data, dict)
     )
-    mended = [each for each in ours if each.data and each.data.get("id") in offer.mends]
+    mended = [each for each in ours if each.data and _is_about(each.data, offer.mends)]
     return types.CodeAction(
         title=offer.title,
         kind=KINDS[0] if offer.mends or offer.is_preferred else KINDS[1],
@@ -90,6 +104,10 @@ def _action(offer: Offer, context: types.CodeActionContext) -> types.CodeAction:
             title=offer.title, command=f"killick.{offer.action}", arguments=[offer.arguments]
         ),
     )
+
+
+def _is_about(data: dict[str, Any], ids: Collection[str]) -> bool:
+    return any(each in ids for each in data.get("ids") or [data.get("id")])
 
 
 def draft_diagnostics(editor: Editor, file: Path) -> list[types.Diagnostic]:

@@ -1,6 +1,6 @@
 """The commands. Each runs on the worker, and says what the client should be shown afterwards."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -12,8 +12,9 @@ from killick.base.encoding import decode
 from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
-from killick.live import drafts
+from killick.live import change_pages, drafts
 from killick.live.board import Board
+from killick.live.doubts import Shown, has_changes
 from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
 from killick.lsp.editor import Editor
@@ -36,9 +37,14 @@ class Outcome:
 
 def reseal(editor: Editor, arguments: Arguments) -> Outcome:
     if "id" in arguments or "ids" in arguments:
-        ids = _ids(arguments)
+        ids, force = _ids(arguments), _is_forced(arguments)
         project = _board(editor, arguments, ids[0]).project
-        verdicts = project.reseal_each(ids, force=_is_forced(arguments))
+        if (shown := _shown(arguments)) is None:
+            verdicts: Sequence[Verdict] = project.reseal_many(
+                ids, force=force, source=SOURCE
+            ).memories
+        else:
+            verdicts = project.reseal_as_shown(ids, shown, force)
         return (
             _done(verdicts[0])
             if "id" in arguments
@@ -48,6 +54,23 @@ def reseal(editor: Editor, arguments: Arguments) -> Outcome:
     return Outcome(
         {"resealed": [each for b in boards for each in b.project.reseal_moves().resealed]}
     )
+
+
+def show_changes(editor: Editor, arguments: Arguments) -> Outcome:
+    board, verdicts = in_doubt(editor, arguments)
+    if not verdicts:
+        raise KillickError("nothing has changed since that was sealed")
+    uri = editor.spellings.uri(change_pages.write(board, verdicts))
+    return Outcome({"page": uri}, show=types.ShowDocumentParams(uri=uri, take_focus=True))
+
+
+def in_doubt(editor: Editor, arguments: Arguments) -> tuple[Board, list[Verdict]]:
+    """Those of the named memories that have changes to show."""
+    ids = _ids(arguments)
+    board = _board(editor, arguments, ids[0])
+    memories = map(board.project.memory_set().find, dict.fromkeys(ids))
+    board.catch_up(ids)
+    return board, list(filter(has_changes, map(board.verdict_of, memories)))
 
 
 def supersede(editor: Editor, arguments: Arguments) -> Outcome:
@@ -137,6 +160,7 @@ def open_memory(editor: Editor, arguments: Arguments) -> Outcome:
 
 COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
     "killick.reseal": reseal,
+    "killick.showChanges": show_changes,
     "killick.supersede": supersede,
     "killick.retract": retract,
     "killick.restore": restore,
@@ -224,6 +248,12 @@ def _ids(arguments: Arguments) -> list[str]:
     if not (isinstance(ids, list) and all(isinstance(each, str) for each in ids)):
         raise KillickError("`ids` must be a list of strings")
     return ids
+
+
+def _shown(arguments: Arguments) -> Shown | None:
+    if not isinstance(shown := arguments.get("shown"), dict | None):
+        raise KillickError("`shown` must be an object, as `killick/changes` gives it")
+    return shown
 
 
 def _range(arguments: Arguments) -> types.Range:

@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from killick.code.text import Text
 from killick.live.board import Board
-from killick.live.marks import Mark, marks_for
+from killick.live.marks import Mark, marks_for, shared_message
 from killick.live.shift import Shift, changed_lines
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_in
@@ -26,11 +26,16 @@ class _Typing(NamedTuple):
     until: float
 
 
+class _Drawn(NamedTuple):
+    mark: Mark
+    diagnostic: types.Diagnostic
+
+
 class Diagnostics:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._marks: dict[_Key, list[Mark]] = {}
-        self._by_file: dict[Path, dict[_Key, list[types.Diagnostic]]] = defaultdict(dict)
+        self._by_file: dict[Path, dict[_Key, list[_Drawn]]] = defaultdict(dict)
         self._dead_references: dict[Path, list[types.Diagnostic]] = {}
         self._published: dict[Path, tuple[str, list[types.Diagnostic]]] = {}
         self._typing: dict[Path, _Typing] = {}
@@ -69,7 +74,12 @@ class Diagnostics:
         )
 
     def of(self, file: Path) -> list[types.Diagnostic]:
-        found = [each for group in self._by_file.get(file, {}).values() for each in group]
+        by_cause: dict[object, list[_Drawn]] = defaultdict(list)
+        for key, group in self._by_file.get(file, {}).items():
+            for each in group:
+                mark = each.mark
+                by_cause[(key[0], mark.place, mark.cause) if mark.cause else id(each)].append(each)
+        found = list(map(_as_one, by_cause.values()))
         found += self._dead_references.get(file, ())
         return sorted(found, key=lambda each: (each.range.start.line, each.message))
 
@@ -112,7 +122,7 @@ class Diagnostics:
             self._marks[key] = marks
             if board and (diagnostic := self._diagnostic(board, mark)):
                 self._touched.add(file := file_in(key[0], mark.place.path))
-                self._by_file[file].setdefault(key, []).append(diagnostic)
+                self._by_file[file].setdefault(key, []).append(_Drawn(mark, diagnostic))
 
     def _diagnostic(self, board: Board, mark: Mark) -> types.Diagnostic | None:
         editor = self._editor
@@ -146,6 +156,16 @@ class Diagnostics:
             types.PublishDiagnosticsParams(uri=key, diagnostics=value)
             for key, value in updates.items()
         ]
+
+
+def _as_one(group: list[_Drawn]) -> types.Diagnostic:
+    if len(group) == 1:
+        return group[0].diagnostic
+    ids = sorted(each.mark.memory_id or "" for each in group)
+    shared = copy.copy(group[0].diagnostic)
+    shared.message = shared_message([each.mark for each in group])
+    shared.related_information, shared.data = None, {"id": ids[0], "ids": ids}
+    return shared
 
 
 def _moved(diagnostic: types.Diagnostic, range_: types.Range) -> types.Diagnostic:

@@ -22,6 +22,8 @@ class Editor:
     spellings: Spellings = field(default_factory=Spellings)
     settings: Settings = field(default_factory=Settings)
     markup: Plain = field(default_factory=Markdown)
+    runs_links: bool = False
+    """Whether a `command:` link in a hover runs that command."""
 
     def uri(self, board: Board, path: str) -> str:
         return self.spellings.uri(file_in(board.project.root, path))

@@ -1,19 +1,24 @@
 """The requests that only read. Each runs on the worker, and takes the editor and its parameters."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from lsprotocol import types
 
 from killick.base.errors import KillickError
 from killick.code.text import Point
 from killick.evidence.verdicts import Place, Verdict
-from killick.live import authoring, cards, drafts, lookup
+from killick.live import authoring, doubts, drafts, lookup
 from killick.live.board import Board
-from killick.live.marks import home_of
-from killick.live.offers import offers_for
+from killick.live.entries import extent_of
+from killick.live.hover import Hover, code_card, summary
+from killick.live.marks import home_of, line_of
+from killick.live.offers import Offer, offers_for
+from killick.lsp.commands import in_doubt
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of
 from killick.render import payloads, text
@@ -35,7 +40,7 @@ def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:
         parts = [_hover_in_memory_file(editor, *memory_file, file, point)]
     else:
         parts = [
-            _cards(editor, b, lookup.hovered(b, path, point), path)
+            _about_memories(editor, b, lookup.hovered(b, path, point))
             for b, path in _projects(editor, file)
         ]
     value = editor.markup.rule.join(filter(None, parts))
@@ -50,7 +55,7 @@ def code_lenses(editor: Editor, params: types.CodeLensParams) -> list[types.Code
                 editor.text_of(file), editor.text_of(file).line_span(line)
             ),
             command=types.Command(
-                title=cards.summary(verdicts),
+                title=summary(verdicts),
                 command="killick.open",
                 arguments=[editor.target(board, {"ids": [each.id for each in verdicts]})],
             ),
@@ -66,7 +71,7 @@ def inlay_hints(editor: Editor, params: types.InlayHintParams) -> list[types.Inl
             position=editor.positions.position(
                 editor.text_of(file), editor.text_of(file).line_span(line).end
             ),
-            label=cards.summary(verdicts),
+            label=summary(verdicts),
             tooltip="\n".join(
                 text.one_line(f"[{text.flags(each)}] {each.claim}") for each in verdicts
             ),
@@ -148,6 +153,39 @@ def memories(editor: Editor, params: Any) -> dict[str, object]:
     return {"memories": [describe(editor, board, verdict) for board, verdict in found]}
 
 
+def changes(editor: Editor, params: Any) -> dict[str, object]:
+    """`killick/changes`: what a client needs to draw its own diffs for some memories in doubt."""
+    arguments = {key: getattr(params, key, None) for key in ("ids", "root")}
+    board, verdicts = in_doubt(editor, arguments)
+    return {
+        "memories": [describe(editor, board, each) for each in verdicts],
+        "shown": {each.id: doubts.stamp_of(board.view, each) for each in verdicts},
+        "diffs": [
+            _diff(editor, board, each, verdicts)
+            for each in doubts.comparisons(board.view, board.history, verdicts)
+        ],
+    }
+
+
+def _diff(
+    editor: Editor, board: Board, comparison: doubts.Comparison, verdicts: list[Verdict]
+) -> payloads.Payload:
+    path, source = comparison.path, board.last_seen(comparison.path)
+    spans = [span for each in comparison.changes for span in extent_of(each, source)]
+    first = next(each for each in verdicts if each.id in comparison.ids)
+    line = doubts.telling_line(board.view, board.history, first, comparison)
+    place = line_of(board, path, spans[0].start.line if line is None and spans else line or 0)
+    return {
+        "path": path,
+        "ids": comparison.ids,
+        "sealed": comparison.sealed,
+        "why_not": comparison.why_not or None,
+        "changed": [text.change_name(each) for each in comparison.changes],
+        "ranges": [editor.location(board, Place(path, each)).range for each in spans],
+        "location": editor.location(board, place) if source else None,
+    }
+
+
 def describe(editor: Editor, board: Board, verdict: Verdict) -> payloads.Payload:
     """A memory's JSON, with what a view needs to show it and act on it."""
     payload = payloads.memory(verdict)
@@ -201,13 +239,19 @@ def _hover_in_memory_file(
     content, own = editor.text_of(file), board.memory_in(path)
     is_on_claim = own is not None and own.lines.get("claim") == point.line
     if memory := own if is_on_claim else authoring.memory_at(board, content, point.line):
-        return _cards(editor, board, [board.verdict_of(memory)])
+        return _about_memories(editor, board, [board.verdict_of(memory)])
     evidence = authoring.evidence_at(board, path, content, point.line)
-    return cards.code_card(board, evidence, editor.markup) if evidence else ""
+    return code_card(board, evidence, editor.markup) if evidence else ""
 
 
-def _cards(editor: Editor, board: Board, verdicts: list[Verdict], path: str = "") -> str:
-    return cards.cards(board, verdicts, editor.markup, partial(editor.uri, board), path)
+def _about_memories(editor: Editor, board: Board, verdicts: list[Verdict]) -> str:
+    link_to = partial(_command_uri, editor, board) if editor.runs_links else None
+    return Hover(board, editor.markup, partial(editor.uri, board), link_to).about(verdicts)
+
+
+def _command_uri(editor: Editor, board: Board, offer: Offer) -> str:
+    arguments = json.dumps([editor.target(board, offer.arguments)])
+    return f"command:killick.{offer.action}?{quote(arguments, safe='')}"
 
 
 def _lines(editor: Editor, uri: str) -> Iterator[tuple[Path | None, Board, int, list[Verdict]]]:

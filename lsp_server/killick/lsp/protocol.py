@@ -27,7 +27,7 @@ class Protocol(LanguageServerProtocol):
         result = yield from super().lsp_initialize(params)
         extension = {
             "version": 1,
-            "requests": ["killick/endpoint", "killick/memories"],
+            "requests": ["killick/endpoint", "killick/memories", "killick/changes"],
             "notifications": ["killick/didChangeMemories"],
         }
         result.capabilities.experimental = {"killick": extension}

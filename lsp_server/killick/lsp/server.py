@@ -37,6 +37,7 @@ _READS: list[tuple[str, Callable[[Editor, Any], object], object]] = [
     ),
     (types.WORKSPACE_SYMBOL, features.workspace_symbols, None),
     ("killick/memories", features.memories, None),
+    ("killick/changes", features.changes, None),
 ]
 _log = logging.getLogger(__name__)
 
@@ -100,6 +101,8 @@ class Server(LanguageServer):
         formats = self._session.supports("text_document.hover.content_format") or ()
         if types.MarkupKind.Markdown not in formats:
             editor.markup = Plain()
+        elif isinstance(params.initialization_options, dict):
+            editor.runs_links = params.initialization_options.get("commandLinks") is True
         uris = [folder.uri for folder in params.workspace_folders or ()] or [
             self.workspace.root_uri or ""
         ]

@@ -11,8 +11,8 @@ import {
   State,
   type Range,
 } from "vscode-languageclient/node";
-import { DidChangeMemories, EndpointRequest, MemoriesRequest, ServerCommand } from "../protocol";
-import { type Arguments, type Memory } from "../protocol";
+import { ChangesRequest, DidChangeMemories, EndpointRequest, MemoriesRequest } from "../protocol";
+import { ServerCommand, type Arguments, type Changes, type Memory } from "../protocol";
 import { messageOf } from "../text";
 import { openPathSetting, type Locator } from "./locator";
 import { type Program, type Programs } from "./programs";
@@ -26,6 +26,8 @@ const STATUSES: Record<State, Status> = {
   [State.StartFailed]: "unavailable",
   [State.Stopped]: "unavailable",
 };
+
+const HOVER_COMMANDS = [ServerCommand.showChanges, ServerCommand.reseal, ServerCommand.supersede];
 
 export class Server {
   private readonly statusChanged = new EventEmitter<Status>();
@@ -89,6 +91,10 @@ export class Server {
 
   async memories(query?: string): Promise<Memory[]> {
     return (await this.running().sendRequest(MemoriesRequest, { query })).memories;
+  }
+
+  async changes(args: Arguments): Promise<Changes> {
+    return this.running().sendRequest(ChangesRequest, args);
   }
 
   async endpoint(root: Uri): Promise<{ url: string; token: string }> {
@@ -155,7 +161,8 @@ export class Server {
       {
         // An anchor can rest on any file, and drafts lie outside the workspace.
         documentSelector: [{ scheme: "file" }],
-        initializationOptions: settings,
+        initializationOptions: () => ({ killick: settings(), commandLinks: true }),
+        markdown: { isTrusted: { enabledCommands: HOVER_COMMANDS } },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {

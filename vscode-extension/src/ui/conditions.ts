@@ -13,13 +13,13 @@ export interface Condition {
 const INFO = "problemsInfoIcon.foreground";
 const MUTED = "descriptionForeground";
 
-export const STALE: Condition = {
+const STALE: Condition = {
   name: "Stale",
   meaning: "Its evidence broke, or it expired. Agents are not told the claim.",
   icon: icon("warning", "problemsWarningIcon.foreground"),
   tone: "stale",
 };
-const EDITED: Condition = {
+export const EDITED: Condition = {
   name: "Edited",
   meaning: "The code changed since it was sealed. Read it before relying on the claim.",
   icon: icon("diff-modified", INFO),
@@ -77,8 +77,11 @@ export function urgentFirst(memories: readonly Memory[]): Memory[] {
   return byCondition(memories).flatMap(([, group]) => group);
 }
 
-export function countStale(memories: readonly Memory[]): number {
-  return memories.filter((memory) => conditionOf(memory) === STALE).length;
+/** Of those that need a look: `1 stale`, `3 edited`. */
+export function countsOf(memories: readonly Memory[]): { count: number; label: string }[] {
+  return byCondition(memories)
+    .filter(([condition]) => condition === STALE || condition === EDITED)
+    .map(([{ name }, { length }]) => ({ count: length, label: `${length} ${name.toLowerCase()}` }));
 }
 
 function icon(id: string, color: string): ThemeIcon {

@@ -29,3 +29,8 @@ export function revealCommand(memory: Memory): Required<Omit<Command, "tooltip">
     arguments: [Uri.parse(location?.uri ?? memory.uri), { selection }],
   };
 }
+
+export function inReadingOrder(a: Memory, b: Memory): number {
+  const lineOf = (memory: Memory) => mainAnchor(memory)?.location?.range.start.line ?? 0;
+  return lineOf(a) - lineOf(b) || a.claim.localeCompare(b.claim);
+}

@@ -1,10 +1,10 @@
-/** How many memories there are, and how many are stale. */
+/** How many memories there are, and how many need a look. */
 
 import { Disposable, StatusBarAlignment, window } from "vscode";
 import { type Catalog } from "../catalog";
 import { type Server } from "../server/server";
 import { countOfMemories } from "../text";
-import { byCondition, countStale } from "./conditions";
+import { byCondition, countsOf } from "./conditions";
 
 export function registerStatusBar(server: Server, catalog: Catalog): Disposable {
   const item = window.createStatusBarItem("memories", StatusBarAlignment.Left);
@@ -18,8 +18,8 @@ export function registerStatusBar(server: Server, catalog: Catalog): Disposable 
       item.command = "killick.restartServer";
       item.show();
     } else if (memories.length > 0) {
-      const [total, stale] = [countOfMemories(memories.length), countStale(memories)];
-      item.text = `$(bookmark) ${stale ? `${total}, ${stale} stale` : total}`;
+      const counts = countsOf(memories).map(({ label }) => label);
+      item.text = `$(bookmark) ${[countOfMemories(memories.length), ...counts].join(", ")}`;
       item.tooltip = byCondition(memories)
         .map(([condition, group]) => `${group.length} ${condition.name.toLowerCase()}`)
         .join(", ");

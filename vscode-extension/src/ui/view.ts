@@ -1,7 +1,8 @@
-/** The Memories view: by condition, then by file. */
+/** The Memories view: by condition, then by file, and those in doubt then by change. */
 
 import * as path from "node:path";
 import {
+  commands,
   Disposable,
   EventEmitter,
   ThemeIcon,
@@ -12,10 +13,11 @@ import {
   workspace,
 } from "vscode";
 import { type Catalog } from "../catalog";
-import { argumentsOf, type Memory } from "../protocol";
+import { byChange, changedFileOf, hasChanges } from "../doubts";
+import { offers, type Memory } from "../protocol";
 import { inert } from "../text";
-import { byCondition, conditionOf, countStale, type Condition } from "./conditions";
-import { mainAnchor, revealCommand } from "./places";
+import { byCondition, conditionOf, countsOf, EDITED, type Condition } from "./conditions";
+import { inReadingOrder, mainAnchor, revealCommand } from "./places";
 
 const MOST_CALM_ROWS_UNFOLDED = 30;
 
@@ -29,14 +31,21 @@ export class MemoryRow extends TreeItem {
     this.tooltip = [memory.claim, `${condition.name}: ${memory.reason ?? condition.meaning}`]
       .map(inert)
       .join("\n\n");
-    this.command = revealCommand(memory);
+    this.command =
+      condition === EDITED && hasChanges(memory)
+        ? { title: "Show What Changed", command: "killick.reviewFrom", arguments: [memory] }
+        : revealCommand(memory);
     // The manifest picks the inline buttons by this. A forced reseal is never one click away.
-    const unforced = memory.actions.filter((action) => !argumentsOf(action).force);
-    this.contextValue = ["memory", ...unforced.map((action) => action.command)].join(" ");
+    const unforced = memory.actions.map((each) => each.command).filter((c) => offers(memory, c));
+    this.contextValue = ["memory", ...unforced].join(" ");
+  }
+
+  get memories(): Memory[] {
+    return [this.memory];
   }
 }
 
-class Group extends TreeItem {
+export class Group extends TreeItem {
   constructor(
     id: string,
     label: string,
@@ -44,6 +53,11 @@ class Group extends TreeItem {
   ) {
     super(label, TreeItemCollapsibleState.Expanded);
     this.id = id;
+    this.contextValue = this.memories.some(hasChanges) ? "killick.showChanges" : "";
+  }
+
+  get memories(): Memory[] {
+    return this.children.flatMap((child) => child.memories);
   }
 }
 
@@ -66,8 +80,14 @@ export function registerView(catalog: Catalog): Disposable {
     const listed = JSON.stringify(catalog.memories);
     if (listed !== drawn) outdated.fire();
     drawn = listed;
-    const value = countStale(catalog.memories);
-    view.badge = { value, tooltip: `${value} stale` };
+    const counts = countsOf(catalog.memories);
+    const value = counts.reduce((sum, { count }) => sum + count, 0);
+    view.badge = { value, tooltip: counts.map(({ label }) => label).join(", ") };
+    void commands.executeCommand(
+      "setContext",
+      "killick.hasDoubts",
+      catalog.memories.some(hasChanges),
+    );
   });
   return Disposable.from(view, updates, outdated);
 }
@@ -77,7 +97,10 @@ function conditionGroup(condition: Condition, memories: Memory[]): Group {
   const children = [...byFile]
     .sort(([a], [b]) => a.localeCompare(b))
     .flatMap<Group | MemoryRow>(([file, inFile]) => {
-      const rows = inFile.sort(inReadingOrder).map((memory) => new MemoryRow(memory));
+      const rows =
+        condition === EDITED
+          ? byChange(inFile).flatMap((sharing) => changeGroup(file, sharing))
+          : inFile.sort(inReadingOrder).map((memory) => new MemoryRow(memory));
       return file ? fileGroup(condition, Uri.parse(file), rows) : rows;
     });
   const group = new Group(condition.name, condition.name, children);
@@ -89,7 +112,17 @@ function conditionGroup(condition: Condition, memories: Memory[]): Group {
   return group;
 }
 
-function fileGroup(condition: Condition, file: Uri, rows: MemoryRow[]): Group {
+/** A change that concerns one memory needs no row of its own. */
+function changeGroup(file: string, memories: Memory[]): (Group | MemoryRow)[] {
+  const rows = memories.map((memory) => new MemoryRow(memory));
+  const symbol = memories[0]?.changes[0]?.symbol;
+  if (!symbol || rows.length === 1) return rows;
+  const group = new Group(`change ${file} ${memories[0]?.uri}`, inert(symbol), rows);
+  group.description = String(rows.length);
+  return [group];
+}
+
+function fileGroup(condition: Condition, file: Uri, rows: (Group | MemoryRow)[]): Group {
   const shown = inert(workspace.asRelativePath(file));
   const { dir, base } = path.parse(shown);
   const group = new Group(`${condition.name} ${file.toString()}`, base, rows);
@@ -102,11 +135,7 @@ function fileGroup(condition: Condition, file: Uri, rows: MemoryRow[]): Group {
 }
 
 function fileOf(memory: Memory): Uri | undefined {
+  if (conditionOf(memory) === EDITED && memory.changes.length > 0) return changedFileOf(memory);
   const file = mainAnchor(memory)?.path;
   return file ? Uri.joinPath(Uri.parse(memory.root), file) : undefined;
-}
-
-function inReadingOrder(a: Memory, b: Memory): number {
-  const lineOf = (memory: Memory) => mainAnchor(memory)?.location?.range.start.line ?? 0;
-  return lineOf(a) - lineOf(b) || a.claim.localeCompare(b.claim);
 }
