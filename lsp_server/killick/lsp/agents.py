@@ -30,6 +30,7 @@ class Agents:
         self._resident = Resident(submit, is_editor=True)
         self._server: HttpServer | None = None
         self._starting: asyncio.Task[None] | None = None
+        self._opening = asyncio.Lock()
         self._is_closed = False
 
     async def endpoint(self, root: Path | None = None) -> dict[str, object]:
@@ -49,8 +50,9 @@ class Agents:
 
     async def close(self) -> None:
         self.withdraw()
-        if self._starting:
-            self._starting.cancel()
+        async with self._opening:  # A server that is half started could not be stopped cleanly.
+            if self._starting:
+                self._starting.cancel()
         if self._server:
             self._server.stop()
             await self._server.stopped()
@@ -58,9 +60,10 @@ class Agents:
     async def _start(self) -> None:
         # The SDK takes seconds to import, and the editor must not wait for that.
         http = await asyncio.to_thread(importlib.import_module, "killick.mcp.http")
-        server = http.HttpServer(self._respond, token=self._resident.endpoint.token)
-        await server.start()
-        self._server = server
+        async with self._opening:
+            server = http.HttpServer(self._respond, token=self._resident.endpoint.token)
+            await server.start()
+            self._server = server
         self.announce()
 
     def _url(self, root: Path | None) -> str:
