@@ -1,8 +1,12 @@
 import json
+import re
 
 import pytest
 from tests.support.agent import HttpAgent
 from tests.support.repo import CART, CLAIM, TOTAL
+
+from killick.mcp.tools import TOOLS
+from killick.memory.note import MoreFields
 
 
 def test_the_tools_and_instructions_fit_their_budget(shop, start_agent):
@@ -14,6 +18,19 @@ def test_the_tools_and_instructions_fit_their_budget(shop, start_agent):
     assert len(listing["tools"]) <= 8
     assert len(json.dumps(listing).encode()) <= 8_000
     assert len(agent.greeting["instructions"].encode()) <= 2_000
+
+
+def test_the_listing_warns_of_what_withdraws_and_shows_the_common_remember(shop, start_agent):
+    tools = {each["name"]: each for each in start_agent().request("tools/list")["tools"]}
+    destructive = {name for name, each in tools.items() if each["annotations"]["destructiveHint"]}
+    assert destructive == {"retract", "consolidate"}
+
+    schema, description = tools["remember"]["inputSchema"], tools["remember"]["description"]
+    assert len(schema["properties"]) == 6
+    assert schema["additionalProperties"] is True
+    assert len(description.encode()) <= 2_000
+    told = {*schema["properties"], *re.findall(r"\w+", description)}
+    assert told >= {"force", *MoreFields.__annotations__, *TOOLS["remember"].properties}
 
 
 def test_an_agent_mends_what_it_broke_and_cannot_force_a_reseal(shop, start_agent):
@@ -38,7 +55,11 @@ def test_an_agent_mends_what_it_broke_and_cannot_force_a_reseal(shop, start_agen
 
 def test_bad_calls_are_refused_and_the_server_goes_on(shop, cap, start_agent):
     agent = start_agent()
-    assert "no tool" in agent.refusal("forget")
+    unknown = {"jsonrpc": "2.0", "id": "x", "method": "tools/call", "params": {"name": "forget"}}
+    error = agent.exchange(unknown)["error"]
+    assert error["code"] == -32602
+    assert "no tool 'forget'; the tools are recall" in error["message"]
+    assert "it takes claim, anchors" in agent.refusal("remember", text=CLAIM)
     assert "not of type 'string'" in agent.refusal("get", id=[5])
     assert "there is no claim" in agent.refusal("remember")
     assert cap.id in agent.refusal("remember", claim=CLAIM)

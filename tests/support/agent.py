@@ -12,10 +12,13 @@ _PROTOCOL = "2025-06-18"
 
 
 class Agent:
+    capabilities = ()
+
     def greet(self):
         self._ids = itertools.count(1)
         info = {"name": "test-agent", "version": "1"}
-        params = {"protocolVersion": _PROTOCOL, "capabilities": {}, "clientInfo": info}
+        capabilities = {name: {} for name in self.capabilities}
+        params = {"protocolVersion": _PROTOCOL, "capabilities": capabilities, "clientInfo": info}
         self.greeting = self.request("initialize", params)
         self.exchange({"jsonrpc": "2.0", "method": "notifications/initialized"})
 
@@ -65,9 +68,11 @@ class HttpAgent(Agent):
 
 
 class StdioAgent(Agent):
-    def __init__(self, cwd, command=KILLICK):
+    def __init__(self, cwd, command=KILLICK, flags=()):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen([*command, "serve"], cwd=cwd, encoding="utf-8", **pipes)
+        self.process = subprocess.Popen(
+            [*command, "serve", *flags], cwd=cwd, encoding="utf-8", **pipes
+        )
         self.greet()
 
     def exchange(self, message):

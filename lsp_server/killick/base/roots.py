@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from killick.base.errors import NoStoreError
+from killick.base.worktrees import WorkTree
 
 STORE_NAMES = (".killick", ".aletheia")
 ROOT_VARIABLES = ("KILLICK_DIR", "ALETHEIA_DIR")
@@ -15,7 +16,12 @@ def store_name(root: Path) -> str | None:
 
 
 def root_above(start: Path) -> Path | None:
-    return next(filter(store_name, (start, *start.parents)), None)
+    """A work tree may lie inside another of its repository, whose store tells of other files."""
+    root = next(filter(store_name, (start, *start.parents)), None)
+    if root is None or root == start:
+        return root
+    inner, outer = WorkTree.around(start), WorkTree.around(root)
+    return None if inner and outer and inner.main == outer.main and inner != outer else root
 
 
 def named_root(root: PathLike | None) -> Path | None:

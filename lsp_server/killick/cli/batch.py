@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 
 from killick.base.errors import KillickError
+from killick.base.json_text import with_escapes_mended
 
 _CONTENT = re.compile(r"\S")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 
 
 def read_batch(text: str) -> list[object]:
     """One JSON value for each memory, or the KillickError that says why there is none."""
-    repaired = _ESCAPE.sub(_kept_or_doubled, text)
+    repaired = with_escapes_mended(text)
     try:
         values = list(_values_in_a_row(repaired))
     except (ValueError, RecursionError):
@@ -38,8 +38,3 @@ def _read_line(number: int, line: str) -> object:
         return KillickError(
             f"line {number} is not JSON that can be read: it is too deep or too large"
         )
-
-
-def _kept_or_doubled(escape: re.Match[str]) -> str:
-    r"""A shell turns a pattern's `\\.` into `\.`, which is no JSON but can mean only one thing."""
-    return escape[0] if len(escape[1]) > 1 or escape[1] in '"\\/bfnrt' else "\\" + escape[0]

@@ -18,7 +18,7 @@ from killick.memory.record import PERSONAL
 from killick.memory.store.folder import Files, Store
 from killick.memory.store.journal import erase_entries
 from killick.userdata import activity
-from killick.userdata.folders import cache_home, data_folder, data_home
+from killick.userdata.folders import cache_home, checkout_folder, data_home
 from killick.userdata.inbox import Inbox
 from killick.userdata.json_log import JsonLines, parse
 from killick.userdata.recall_log import RecallLog
@@ -50,7 +50,7 @@ class DeferredCleanups:
         """The project's store comes first. Its lock guards the notes."""
         self._stores, self._drop_caches = {each.name: each for each in stores}, drop_caches
         self._root = stores[0].root
-        self._folder = data_folder(self._root) / "errands"
+        self._folder = checkout_folder(self._root) / "errands"
 
     def commit(self, store: Store, files: Files, cleanup: Cleanup) -> None:
         """Write these files, and then do what follows from that."""

@@ -15,6 +15,7 @@ from killick.code.buffers import Buffers
 from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.engine.deferred_cleanup import DeferredCleanups
+from killick.engine.gathering import gather
 from killick.memory.record import PERSONAL, TASKS
 from killick.memory.store.folder import Store
 from killick.recall.memory_index import MemoryIndex
@@ -38,6 +39,7 @@ class Workspace:
         self.store = Store.at(root) or Store(root, STORE_NAMES[0])
         self.tasks = Store(data_folder(root), TASKS)
         """The user's own map memories: which files each of their tasks changed."""
+        gather(root, self.tasks)
         self.personal = Store(data_home(), PERSONAL)
         self.stores = (self.store,) if is_shared else (self.store, self.tasks, self.personal)
         self.disk = Disk(root)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from killick.base import times
 from killick.base.errors import KillickError, NotFoundError
-from killick.userdata.folders import data_folder
+from killick.userdata.folders import checkout_folder
 
 SCOPES = ("read", "write")
 SOURCE_PREFIX = "key:"
@@ -36,7 +36,7 @@ class Key(NamedTuple):
 
 class Keys:
     def __init__(self, root: Path) -> None:
-        self.folder = data_folder(root) / "keys"
+        self.folder = checkout_folder(root) / "keys"
 
     def create(self, name: str, scope: str) -> tuple[Key, str]:
         """The key, and its secret, which cannot be had again."""

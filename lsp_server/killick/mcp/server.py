@@ -1,6 +1,7 @@
 """The tools and prompts on the official SDK, for any transport."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import jsonschema
@@ -10,8 +11,10 @@ from mcp.server.lowlevel import Server
 
 from killick.base.version import VERSION
 from killick.mcp.keys import SOURCE_PREFIX
+from killick.mcp.limits import bounded
 from killick.mcp.prompts import PROMPTS
-from killick.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Arguments
+from killick.mcp.roots import ClientRoots
+from killick.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Arguments, meant_for
 from killick.render.text import one_line
 
 Context = ServerRequestContext[Any, Any]
@@ -27,6 +30,8 @@ class Call(NamedTuple):
     """The key of one of the editor's projects."""
     token: str
     """The bearer token, over HTTP."""
+    roots: Sequence[Path] = ()
+    """The folders that the client works in, if it was asked and has told."""
 
 
 def bearer_token(headers: Mapping[str, str]) -> str:
@@ -34,23 +39,27 @@ def bearer_token(headers: Mapping[str, str]) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def build_server(respond: Callable[[Call], Awaitable[Answer]]) -> Server[Any]:
+def build_server(
+    respond: Callable[[Call], Awaitable[Answer]], roots: ClientRoots | None = None
+) -> Server[Any]:
+    """Without `roots`, the project is fixed, as by the address of an HTTP endpoint."""
+
     async def list_tools(_context: Context, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_describe(name) for name in TOOLS])
 
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        arguments = {
-            key: value for key, value in (params.arguments or {}).items() if value is not None
-        }
-        arguments = _as_meant(params.name, arguments)
-        if fault := _fault(params.name, arguments):
-            result = Answer(one_line(fault), is_error=True)
-        else:
-            result = await respond(_call(context, params.name, arguments))
-        content = types.TextContent(type="text", text=result.text)
-        return types.CallToolResult(content=[content], is_error=result.is_error)
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        if (name := params.name) not in TOOLS:
+            fault = f"there is no tool {name[:100]!r}; the tools are {', '.join(TOOLS)}"
+            raise MCPError(types.INVALID_PARAMS, fault)
+        arguments = meant_for(name, params.arguments or {})
+        if refusal := _fault(name, arguments):
+            return _result(Answer(one_line(refusal), is_error=True))
+        folders = await roots.ask(context, params) if roots else []
+        if isinstance(folders, types.InputRequiredResult):
+            return folders
+        return _result(await respond(_call(context, name, arguments)._replace(roots=folders)))
 
     return Server(
         "killick",
@@ -83,42 +92,38 @@ async def _get_prompt(
     _context: Context, params: types.GetPromptRequestParams
 ) -> types.GetPromptResult:
     if (prompt := PROMPTS.get(params.name)) is None:
-        fault = f"there is no prompt {params.name!r}; the prompts are {', '.join(PROMPTS)}"
+        fault = f"there is no prompt {params.name[:100]!r}; the prompts are {', '.join(PROMPTS)}"
         raise MCPError(types.INVALID_PARAMS, fault)
     content = types.TextContent(type="text", text=prompt.write(params.arguments or {}))
     message = types.PromptMessage(role="user", content=content)
     return types.GetPromptResult(description=prompt.description, messages=[message])
 
 
+def _result(answer: Answer) -> types.CallToolResult:
+    content = types.TextContent(type="text", text=bounded(answer.text))
+    return types.CallToolResult(content=[content], is_error=answer.is_error)
+
+
 def _describe(name: str) -> types.Tool:
     tool = TOOLS[name]
     hints = types.ToolAnnotations(
-        read_only_hint=tool.is_read_only, destructive_hint=False, open_world_hint=False
+        read_only_hint=tool.is_read_only,
+        destructive_hint=tool.is_destructive,
+        open_world_hint=False,
     )
     return types.Tool(
-        name=name, description=tool.description, input_schema=tool.schema, annotations=hints
+        name=name, description=tool.description, input_schema=tool.listed_schema, annotations=hints
     )
-
-
-def _as_meant(name: str, arguments: Arguments) -> dict[str, Any]:
-    """Models send one string for a list of them, and an id of digits as a number."""
-    properties = TOOLS[name].properties if name in TOOLS else {}
-    meant = dict(arguments)
-    for key, value in arguments.items():
-        if isinstance(value, str) and properties.get(key, {}).get("items") == {"type": "string"}:
-            meant[key] = [value]
-        elif key == "id" and type(value) is int:
-            meant[key] = str(value)
-    return meant
 
 
 def _fault(name: str, arguments: Arguments) -> str | None:
-    if name not in TOOLS:
-        return f"there is no tool {name!r}; the tools are {', '.join(TOOLS)}"
-    errors = jsonschema.Draft202012Validator(TOOLS[name].schema).iter_errors(dict(arguments))
+    tool = TOOLS[name]
+    errors = jsonschema.Draft202012Validator(tool.schema).iter_errors(dict(arguments))
     if (error := next(errors, None)) is None:
         return None
-    return f"{'.'.join(map(str, [name, *error.path]))}: {error.message[:300]}"
+    fault = f"{'.'.join(map(str, [name, *error.path]))}: {error.message[:300]}"
+    is_unknown = error.validator == "additionalProperties"
+    return f"{fault}; it takes {', '.join(tool.schema['properties'])}" if is_unknown else fault
 
 
 def _call(context: Context, tool: str, arguments: Arguments) -> Call:

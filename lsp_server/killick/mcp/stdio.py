@@ -6,9 +6,11 @@ import logging
 import os
 import re
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 from urllib.parse import quote
 
@@ -20,8 +22,9 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from killick.base.errors import NoStoreError
-from killick.base.roots import find_root
+from killick.base.roots import find_root, named_root
 from killick.mcp.limits import LARGEST_REQUEST
+from killick.mcp.roots import ClientRoots, working_folder
 from killick.mcp.server import Call, build_server
 from killick.mcp.tools import Answer, answer
 from killick.project import Project
@@ -40,7 +43,7 @@ def serve_stdio(root: str | None) -> int:
 
 
 async def _serve(relay: "_Relay") -> None:
-    server = build_server(relay.respond)
+    server = build_server(relay.respond, None if relay.named else ClientRoots())
     requests = BoundedLines(sys.stdin.buffer)
     async with stdio_server(cast(Any, requests)) as (reader, writer):
         requests.answer = writer.send
@@ -49,18 +52,20 @@ async def _serve(relay: "_Relay") -> None:
 
 class _Relay:
     def __init__(self, root: str | None, worker: ThreadPoolExecutor) -> None:
-        self._root, self._worker = root, worker
+        self.named, self._worker = named_root(root), worker
+        # Claude Code does not promise to start its servers in the project.
+        self._start = Path(os.environ.get("CLAUDE_PROJECT_DIR") or ".").resolve()
         self._project: Project | None = None
         self._resident = Resident(worker.submit, is_editor=False)
         with suppress(NoStoreError):
-            self._open()
+            self._open(())
 
     def close(self) -> None:
         self._resident.close()
 
     async def respond(self, call: Call) -> Answer:
         try:
-            endpoints = [each for each in live_endpoints(self._open().root) if each.url]
+            endpoints = [each for each in live_endpoints(self._root(call.roots)) if each.url]
         except NoStoreError:
             endpoints = []
         for endpoint in endpoints:
@@ -68,15 +73,18 @@ class _Relay:
                 return await _forward(endpoint, call)
             except Exception as error:  # Whatever became of the editor, the agent gets its answer.
                 _log.warning("the editor's process %s did not answer: %r", endpoint.pid, error)
+        open_project = partial(self._open, call.roots)
         return await asyncio.wrap_future(
-            self._worker.submit(answer, self._open, call.tool, call.arguments, call.client)
+            self._worker.submit(answer, open_project, call.tool, call.arguments, call.client)
         )
 
-    def _open(self) -> Project:
-        """Looked for on every call until it is there, so that a new store needs no restart."""
-        if self._project is None or not self._project.store.is_dir():
-            # Claude Code does not promise to start its servers in the project.
-            root = find_root(self._root, start=os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    def _root(self, roots: Sequence[Path]) -> Path:
+        """Looked for on every call, so that a new store or work tree needs no restart."""
+        return find_root(self.named, start=working_folder(self._start, roots))
+
+    def _open(self, roots: Sequence[Path]) -> Project:
+        root = self._root(roots)
+        if self._project is None or self._project.root != root or not self._project.store.is_dir():
             self._project = Project(root, resident=True)
             self._resident.serve([self._project])
         return self._project

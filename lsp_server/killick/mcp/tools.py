@@ -5,6 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
 from killick.base.errors import KillickError, NoStoreError
+from killick.base.tokens import tokens
+from killick.mcp.arguments import as_meant
+from killick.mcp.limits import LONGEST_ANSWER
 from killick.memory.record import (
     LINK_TYPES,
     PERSONS_SOURCES,
@@ -14,6 +17,7 @@ from killick.memory.record import (
     Voice,
 )
 from killick.project import Project
+from killick.recall.selection import DEFAULT_BUDGET
 from killick.render import cards, recalled, reports, teamwork, text
 from killick.results.upkeep import Report
 from killick.trust.gate import CLASSES
@@ -36,6 +40,7 @@ INSTRUCTIONS = (
 
 _MOST_CHORES = 30
 _MOST_CARDS, _DECK_TOKENS = 20, 6_000
+_LARGEST_BUDGET = 6_000
 
 Arguments = Mapping[str, Any]
 
@@ -53,6 +58,9 @@ class Tool(NamedTuple):
     is_read_only: bool = False
     changes_with: tuple[str, ...] = ()
     """The arguments without which a call changes nothing, if there are any."""
+    is_destructive: bool = False
+    listed: tuple[str, ...] = ()
+    """The arguments of the common call, if the others would bury them. It takes all the same."""
 
     def changes(self, arguments: Arguments) -> bool:
         if self.changes_with:
@@ -63,6 +71,27 @@ class Tool(NamedTuple):
     def schema(self) -> dict[str, Any]:
         schema = {"type": "object", "properties": self.properties, "additionalProperties": False}
         return {**schema, "required": list(self.required)} if self.required else schema
+
+    @property
+    def listed_schema(self) -> dict[str, Any]:
+        properties = {key: self.properties[key] for key in self.listed}
+        partial = {**self.schema, "properties": properties, "additionalProperties": True}
+        return partial if self.listed else self.schema
+
+
+def meant_for(name: str, arguments: Arguments) -> Arguments:
+    """The items of a batch are in no schema, since a bad one must not stop the others."""
+    meant = as_meant(dict(arguments), TOOLS[name].schema)
+    return {
+        key: as_items(value) if key in ("memories", "revisions") else value
+        for key, value in meant.items()
+    }
+
+
+def as_items(batch: object) -> Any:
+    """Memories or revisions as they were meant."""
+    properties = {**TOOLS["remember"].properties, "id": _ID, "ids": _of("strings")}
+    return as_meant(batch, {"type": "array", "items": {"type": "object", "properties": properties}})
 
 
 def answer(
@@ -88,6 +117,9 @@ def _recall(project: Project, arguments: Arguments, _client: str) -> Answer:
         return Answer(f"muted {', '.join(muted)} for the rest of this conversation")
     is_start = not any(map(wishes.get, ("query", "tag", "action")))
     parts = teamwork.brief(brief := project.brief()) if is_start else []
+    # What a cut left out would still count as told, so no budget may lead to one.
+    budget = wishes.get("budget") or (_LARGEST_BUDGET if wishes.get("limit") else DEFAULT_BUDGET)
+    wishes |= {"budget": min(budget, _LARGEST_BUDGET), "limit": wishes.get("limit") or None}
     result = project.recall(**wishes)
     if parts:
         told = {each.id for each in brief.verdicts}
@@ -108,8 +140,14 @@ def _remember(project: Project, arguments: Arguments, client: str) -> Answer:
     notes = [single, *several] if is_own else [single | each for each in several]
     notes = [note | {"source": client, "origin": "", "created": ""} for note in notes]
     outcomes = project.remember_many(notes, source=client, force=arguments.get("force", False))
-    receipts = (text.receipt(outcome, is_brief=len(outcomes) > 1) for outcome in outcomes)
-    return Answer("\n".join(receipts), all(isinstance(each, KillickError) for each in outcomes))
+    receipts = [text.receipt(outcome, is_brief=len(outcomes) > 1) for outcome in outcomes]
+    refused = [index for index, each in enumerate(outcomes) if isinstance(each, KillickError)]
+    if len(outcomes) > 1 and tokens("\n".join(receipts)) > LONGEST_ANSWER:
+        # The cut must not hide a refusal.
+        saved = [each for index, each in enumerate(receipts) if index not in refused]
+        refusals = (f"memory {index + 1} was {receipts[index]}" for index in refused)
+        receipts = [f"saved {len(saved)} of {len(outcomes)}", *refusals, *saved]
+    return Answer("\n".join(receipts), len(refused) == len(outcomes))
 
 
 def _get(project: Project, arguments: Arguments, _client: str) -> Answer:
@@ -129,8 +167,7 @@ def _checkpoint(project: Project, arguments: Arguments, client: str) -> Answer:
 
 
 def _verify(project: Project, arguments: Arguments, client: str) -> Answer:
-    named, ttl = arguments.get("id") or [], arguments.get("ttl", "")
-    ids = [named] if isinstance(named, str) else named
+    ids, ttl = arguments.get("id", []), arguments.get("ttl", "")
     if arguments.get("cards") and not (ttl or arguments.get("reseal")):
         found = project.cards(ids, limit=_MOST_CARDS)
         deck = cards.deck(found, _DECK_TOKENS)
@@ -186,7 +223,10 @@ TOOLS = {
             "stale": _of("boolean", "Include stale memories, to mend them"),
             "map": _of("boolean", "Add a map of the relevant files and declarations"),
             "trace": _of("boolean", "Show what each link between subjects rests on"),
-            "budget": _of("integer", "Tokens, default 1000"),
+            "budget": _of(
+                "integer", f"Tokens: {DEFAULT_BUDGET} by default, {_LARGEST_BUDGET} at most"
+            ),
+            "limit": _of("integer", "At most this many memories"),
             "session": _of("string", "Any id for this conversation, to skip what it has had"),
             "mute": _of("strings", "Ids to keep out of the rest of this conversation"),
             "action": _of("string", "What you are about to do, to be told allow, ask or block"),
@@ -198,8 +238,21 @@ TOOLS = {
         changes_with=("mute",),
     ),
     "remember": Tool(
-        "Save one fact with its evidence. Values and names in the claim are pinned in the "
-        "anchored code, and it goes stale when one changes.",
+        "Save one fact with its evidence. Values and names that the claim mentions are pinned in "
+        "the anchored code, and the memory goes stale when one of them changes. The usual call is "
+        'only: {"claim": "`fetch` retries 3 times, then raises `Timeout`", "anchors": '
+        '["symbol:src/net.py::Client.fetch"]}\n'
+        "Anchor the declaration that makes the claim true, by its path from the project's root. "
+        "What it calls and the constants that it uses are covered with it.\n"
+        "Seldom needed, and also accepted: ttl (30d, never); confidence (0 to 1); force (despite a "
+        "conflict); reason (for superseding); "
+        f"kind ({', '.join(STATED_KINDS)}); "
+        "voice (said: the user's own words; inferred: a guess, which needs a falsifier). For a "
+        "rule: triggers (words that call it up), applies_to (globs), group, enforce (soft, hard). "
+        "For an exact answer from get: subject, key, value (any JSON; of an issue, open or "
+        "resolved), subject_kind, aliases. "
+        f"links: TYPE:ID, of {', '.join(LINK_TYPES)}; or from the subject TYPE:NAME, of "
+        f"{', '.join(SUBJECT_LINK_TYPES)}.",
         {
             "claim": _of("string", "One sentence. Backtick the symbols"),
             "anchors": _of(
@@ -210,27 +263,16 @@ TOOLS = {
             "body": _of("string", "Details, in Markdown"),
             "tags": _of("strings"),
             "ttl": _TTL,
-            "confidence": _of("number", "0 to 1"),
+            "confidence": _of("number"),
             "supersedes": _of("strings", "Ids of the memories that this one replaces"),
-            "kind": _one_of(STATED_KINDS, "An issue has a key, and the value open or resolved"),
-            "voice": _one_of(get_args(Voice), "said: the user's words. Default: observed"),
-            "falsifier": _of("string", "Needed if inferred: what would prove it wrong"),
-            "triggers": _of("strings", "Offer this rule only when these words come up"),
-            "applies_to": _of("strings", "Globs of the files on which to give this rule"),
+            "kind": _one_of(STATED_KINDS),
+            "voice": _one_of(get_args(Voice)),
             "enforce": _one_of(get_args(Enforce)),
-            "group": _of("string", "Rules that share triggers"),
-            "links": _of(
-                "strings",
-                f"TYPE:ID, of {', '.join(LINK_TYPES)}. Or from the subject to another subject, "
-                f"declaration or file, TYPE:NAME, of {', '.join(SUBJECT_LINK_TYPES)}",
-            ),
-            "subject": _of("string", "What it is about, such as project/api"),
-            "subject_kind": _of("string"),
-            "aliases": _of("strings", "Of the subject"),
-            "key": _of("string", "Of the subject, for exact answers from get"),
-            "value": {"description": "Of the key: any JSON"},
-            "reason": _of("string", "Why it replaces an earlier memory or value"),
-            "force": _of("boolean", "Save despite a duplicate or a conflicting memory"),
+            **dict.fromkeys(("falsifier", "group", "reason"), _of("string")),
+            **dict.fromkeys(("subject", "subject_kind", "key"), _of("string")),
+            **dict.fromkeys(("triggers", "applies_to", "links", "aliases"), _of("strings")),
+            "value": {},
+            "force": _of("boolean"),
             "memories": {
                 "type": "array",
                 "items": {"type": "object"},
@@ -238,6 +280,7 @@ TOOLS = {
             },
         },
         _remember,
+        listed=("claim", "anchors", "body", "supersedes", "tags", "memories"),
     ),
     "get": Tool(
         "Show one memory, by its id, or by subject and key. A doubted one comes with what changed.",
@@ -245,7 +288,7 @@ TOOLS = {
             "id": _ID,
             "subject": _of("string"),
             "key": _of("string"),
-            "full": _of("boolean", "Show every change, however long"),
+            "full": _of("boolean", "Show more of a long change"),
             "history": _of("boolean", "List its versions and writers"),
             "why": _of("boolean", "Add its supports, dependants and tensions"),
         },
@@ -255,7 +298,7 @@ TOOLS = {
     "verify": Tool(
         "List stale, violated, moved and edited memories, or check some.",
         {
-            "id": {**_of("strings", "One id, or several"), "type": ["array", "string"]},
+            "id": _of("strings", "One id, or several"),
             "reseal": _of(
                 "boolean",
                 "With id: you checked each, and it is still true. Else: record moves",
@@ -277,6 +320,7 @@ TOOLS = {
         },
         _retract,
         ("id",),
+        is_destructive=True,
     ),
     "outcome": Tool(
         "Report how a recall's memories fared, so that good ones rise and wrong ones sink.",
@@ -302,6 +346,7 @@ TOOLS = {
         },
         _consolidate,
         changes_with=("revisions",),
+        is_destructive=True,
     ),
     "checkpoint": Tool(
         "Note where a task stands on this branch, for whoever takes it up. Replaces its last one.",

@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from killick.base.digests import digest
+from killick.base.worktrees import in_main_work_tree
 
 
 def cache_folder(root: Path) -> Path:
@@ -15,7 +16,12 @@ def cache_folder(root: Path) -> Path:
 
 
 def data_folder(root: Path) -> Path:
-    """Where the user's own records of the project at `root` go."""
+    """Where the user's own records of the project at `root` go, from all of its work trees."""
+    return checkout_folder(in_main_work_tree(root))
+
+
+def checkout_folder(root: Path) -> Path:
+    """Where those go that hold for this work tree alone."""
     return data_home() / project_key(root)
 
 
