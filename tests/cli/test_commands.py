@@ -103,7 +103,7 @@ def test_a_batch_may_be_one_array_or_objects_over_several_lines(shop, stdin):
         (["remember", "x", "--ttl", "soon"], 1, "not a length of time"),
         (["remember", "x", "--confidence", "nan"], 1, "from 0 to 1"),
         (["recall", "--dir", "nowhere"], 1, "is not a folder"),
-        (["recall", "--limit", "0"], 2, "1 or more"),
+        (["recall", "--limit", "-1"], 2, "not a whole number"),
         (["verify", "--force"], 2, "go with --reseal"),
         (["remember", "-", "--tag", "x"], 2, "put the rest in the lines"),
         (["forget"], 2, "invalid choice"),

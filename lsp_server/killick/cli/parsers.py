@@ -2,6 +2,7 @@
 
 import importlib
 import keyword
+import re
 from argparse import (
     SUPPRESS,
     Action,
@@ -18,6 +19,7 @@ import shtab
 from killick.base.version import VERSION
 from killick.cli.commands import COMMANDS
 
+_FLAG = re.compile(r"--?[^\W\d][^ =]*(?:=.*)?", re.DOTALL)
 _EXIT_CODES = """exit codes:
   0  fine
   1  something is stale, unreadable or refused
@@ -27,13 +29,36 @@ _EXIT_CODES = """exit codes:
 
 def parse(arguments: Sequence[str]) -> Namespace:
     """Only the command that is asked for is imported."""
+    if arguments and arguments[0] == "help":
+        arguments = [*arguments[1:2], "--help"]
     is_known = bool(arguments) and arguments[0] in COMMANDS
     name = arguments[0] if is_known else _overview().parse_args(arguments[:1]).command
     parser = ArgumentParser(
         prog=f"killick {name}", formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False
     )
     _add_command(parser, name)
+    if parser.get_default("words"):
+        return _parse_words_anywhere(parser, list(arguments[1:]))
     return parser.parse_args(arguments[1:])
+
+
+def add_words(parser: ArgumentParser, name: str, metavar: str, about: str) -> None:
+    """Any number of words, which may stand before, between and after the flags."""
+    parser.add_argument(name, nargs="*", metavar=metavar, help=about)
+    parser.set_defaults(words=name)
+
+
+def _parse_words_anywhere(parser: ArgumentParser, arguments: list[str]) -> Namespace:
+    """`parse_intermixed_args` would do, but on Python 3.11 it can forget a `--`."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    options, strays = parser.parse_known_args(arguments[:end])
+    if unknown := [each for each in strays if _FLAG.fullmatch(each)]:
+        parser.error(
+            f"unrecognized arguments: {' '.join(unknown)}; if they are words, put -- before them"
+        )
+    words = [*getattr(options, options.words), *strays, *arguments[end + 1 :]]
+    setattr(options, options.words, words)
+    return options
 
 
 def whole_parser() -> ArgumentParser:
@@ -76,7 +101,7 @@ def _overview() -> ArgumentParser:
         epilog=_EXIT_CODES,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"killick {VERSION}")
+    parser.add_argument("-v", "--version", action="version", version=f"killick {VERSION}")
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=SUPPRESS)
     return parser
 

@@ -10,7 +10,7 @@ from killick.evidence.cards.card import Card
 from killick.evidence.verdicts import Change, Evidence, Verdict
 from killick.memory.format import values
 from killick.memory.record import SealedBy
-from killick.render import cards, text
+from killick.render import aletheia, cards, text
 from killick.results.account import Account, Reseal, Revision
 from killick.results.recall import Recall
 from killick.results.teamwork import Brief, Checkpoint, Chronicle, Grounds
@@ -81,6 +81,7 @@ def memory(verdict: Verdict) -> Payload:
         "anchors": [anchor(each) for each in verdict.anchors],
         "changes": [change(each) for each in verdict.changes],
         "sealed_by": verdict.sealed_by and _signature(verdict.sealed_by),
+        **aletheia.memory(verdict),
         **({"card": _card(verdict, verdict.card)} if verdict.card else {}),
     }
 
@@ -122,6 +123,7 @@ def anchor(evidence: Evidence) -> Payload:
         "pins": list(evidence.pins),
         "implied": evidence.implied,
         "reach_cut": evidence.is_cut,
+        **aletheia.anchor(evidence),
         "breaches": [
             {"path": place.path, "line": place.span.start.line + 1, "text": line}
             for place, line in evidence.breaches
@@ -200,7 +202,8 @@ def _signature(by: SealedBy) -> Payload:
 
 
 def sweep(result: Sweep) -> Payload:
-    return {**vars(result), "memories": [memory(each) for each in result.memories]}
+    memories = [memory(each) for each in result.memories]
+    return {**vars(result), "memories": memories, **aletheia.sweep(result)}
 
 
 def recall(result: Recall) -> Payload:
@@ -209,6 +212,7 @@ def recall(result: Recall) -> Payload:
         "hidden": result.hidden,
         "more": result.more,
         "recall": result.id,
+        **aletheia.recall(result),
         **({"gate": asdict(result.gate)} if result.gate else {}),
     }
 

@@ -1,18 +1,32 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from killick.base.roots import store_name
 from killick.cli.output import Exit, show
-from killick.cli.parsers import positive
+from killick.cli.parsers import add_words, whole
+from killick.code.disk import Disk
+from killick.code.view import View
+from killick.codemap import build_map
+from killick.engine.workspace import working_root
 from killick.project import Project
+
+_BUDGET = 600
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("topic", nargs="*", metavar="TOPIC", help="names or plain words (default: an overview)")
-    add("--budget", type=positive, default=600, metavar="TOKENS", help="default: 600")
+    add_words(parser, "topic", "TOPIC", "names or plain words (default: an overview)")
+    parser.add_argument("--budget", type=whole, metavar="TOKENS", help=f"default: {_BUDGET}")
 
 
 def run(options: Namespace) -> Exit:
-    code_map = Project(options.dir).map(" ".join(options.topic), budget=options.budget)
+    root, topic, budget = (
+        working_root(options.dir),
+        " ".join(options.topic),
+        options.budget or _BUDGET,
+    )
+    if store_name(root):
+        code_map = Project(root).map(topic, budget=budget)
+    else:
+        code_map = build_map(View(Disk(root)), topic, budget)
     show(options, asdict(code_map), code_map.text or "no file bears on that, within the budget")
     return Exit.FINE

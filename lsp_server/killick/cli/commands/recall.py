@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from killick.cli.output import Exit, show
-from killick.cli.parsers import positive
+from killick.cli.parsers import add_words, whole
 from killick.project import Project
 from killick.render import payloads, recalled
 from killick.trust.gate import CLASSES
@@ -9,9 +9,9 @@ from killick.trust.gate import CLASSES
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("query", nargs="*", metavar="QUERY", help="default: the newest memories")
-    add("--budget", type=positive, metavar="TOKENS", help="default: 1000, unless --limit is given")
-    add("--limit", type=positive, metavar="N", help="at most this many")
+    add_words(parser, "query", "QUERY", "default: the newest memories")
+    add("--budget", type=whole, metavar="TOKENS", help="default: 1000, unless --limit is given")
+    add("--limit", type=whole, metavar="N", help="at most this many")
     add("--full", action="store_true", help="with their bodies")
     add("--stale", action="store_true", help="with the stale ones")
     add("--tag", help="only those with this tag")
@@ -28,8 +28,8 @@ def run(options: Namespace) -> Exit:
     result = Project(options.dir).recall(
         " ".join(options.query),
         tag=options.tag,
-        limit=options.limit,
-        budget=options.budget,
+        limit=options.limit or None,
+        budget=options.budget or None,
         full=options.full,
         stale=options.stale,
         session=options.session,

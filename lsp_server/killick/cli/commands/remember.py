@@ -1,3 +1,5 @@
+import os
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import get_args
@@ -5,7 +7,9 @@ from typing import get_args
 from killick.base.errors import KillickError
 from killick.cli.batch import read_batch
 from killick.cli.output import Exit, exit_for, read_input, show
+from killick.cli.parsers import add_words
 from killick.cli.progress import progress_bar
+from killick.mcp.tools import as_items
 from killick.memory.format.values import as_typed
 from killick.memory.note import MoreFields
 from killick.memory.record import LINK_TYPES, STATED_KINDS, SUBJECT_LINK_TYPES, Enforce, Voice
@@ -19,6 +23,7 @@ _ANCHORS = """anchors:
   exists:PATH                  the path exists
   file:PATH                    the content is unchanged
   memory:ID                    that memory is active and not stale"""
+_ANCHOR = re.compile(r"(?:symbol|contains|absent|exists|file|memory):[^\s/]")
 _NOTE_KEYS = (
     "anchors",
     "body",
@@ -33,7 +38,7 @@ _NOTE_KEYS = (
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = _ANCHORS
     add = parser.add_argument
-    add("claim", nargs="?", metavar="CLAIM", help="one fact, or - to read JSON Lines")
+    add_words(parser, "claim", "CLAIM", "one fact, or - to read JSON Lines")
     add("--anchor", dest="anchors", action="append", metavar="SPEC", help="evidence; repeatable")
     add("--body", metavar="TEXT", help="details, or - to read them")
     add("--tag", dest="tags", action="append", metavar="TAG", help="repeatable")
@@ -43,7 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--reason", metavar="TEXT", help="why it replaces the earlier memory or value")
     _add_standing(parser.add_argument_group("standing").add_argument)
     _add_subject(parser.add_argument_group("subjects and keyed facts").add_argument)
-    add("--source", default="cli", metavar="NAME", help="the agent that saves it, if one does")
+    source = os.environ.get("ALETHEIA_SOURCE") or "cli"
+    add("--source", default=source, metavar="NAME", help="the agent that saves it, if one does")
     add("--personal", action="store_true", help="keep it for you alone, in every project")
     add("--force", action="store_true", help="save it though a memory or the code says otherwise")
 
@@ -85,12 +91,13 @@ def _add_subject(add: Callable[..., object]) -> None:
 
 def run(options: Namespace) -> Exit:
     note = {key: value for key in _NOTE_KEYS if (value := getattr(options, key)) is not None}
-    is_batch = options.claim == "-"
+    claim = _claim(options)
+    is_batch = claim == "-"
     if is_batch and note:
         options.usage_error(
             "with -, only --source, --personal and --force apply; put the rest in the lines"
         )
-    if options.claim is None and options.value is None:
+    if claim is None and options.value is None:
         options.usage_error("give a CLAIM, or --subject, --key and --value")
     project = Project(options.dir).as_source(options.source)
     if options.value is not None:
@@ -99,7 +106,7 @@ def run(options: Namespace) -> Exit:
             raise KillickError("a key cannot have the value null; retract it instead")
     if options.body == "-":
         note["body"] = read_input()
-    notes = read_batch(read_input()) if is_batch else [{"claim": options.claim, **note}]
+    notes = as_items(read_batch(read_input())) if is_batch else [{"claim": claim, **note}]
     with progress_bar("saving") as progress:
         outcomes = project.remember_many(
             notes,
@@ -114,3 +121,15 @@ def run(options: Namespace) -> Exit:
     for outcome in outcomes:
         show(options, payloads.receipt(outcome), text.receipt(outcome, is_brief=is_batch))
     return exit_for(*refusals)
+
+
+def _claim(options: Namespace) -> str | None:
+    """Its words need no quotes. But a second value of a flag must not pass for one of them."""
+    first, *others = options.claim or [None]
+    is_whole = first is not None and (first == "-" or " " in first)
+    if strays := [each for each in others if is_whole or _ANCHOR.match(each)]:
+        options.usage_error(
+            f"{strays[0]!r} is left over; put the whole claim in quotes, "
+            "and each anchor or tag after a flag of its own"
+        )
+    return " ".join(options.claim) if options.claim else None

@@ -3,10 +3,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from killick.cli.output import Exit, show
+from killick.cli.parsers import add_words
 from killick.cli.progress import progress_bar
 from killick.code import git
 from killick.project import Project
-from killick.render import ci, payloads, pull_request, reports
+from killick.render import aletheia, ci, payloads, pull_request, reports
 from killick.render.ci import annotations
 from killick.results.upkeep import Report
 
@@ -15,7 +16,7 @@ _MARKDOWN = "markdown"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("ids", nargs="*", metavar="ID", help="default: all")
+    add_words(parser, "ids", "ID", "default: all")
     add("--since", metavar="REF", help="only what has happened since HEAD parted from REF")
     add("--strict", action="store_true", help="also fail on a doubt, or a decision undone by hand")
     add("--format", choices=[*ci.FORMATS, _MARKDOWN], help="print for CI, or for a pull request")
@@ -32,7 +33,7 @@ def run(options: Namespace) -> Exit:
         _revised(project, options) if options.reseal or options.ttl else _read(project, options)
     )
     if options.format is None:
-        show(options, payloads.report(report) if options.json else None, reports.report(report))
+        show(options, _payload(report, options) if options.json else None, reports.report(report))
     else:
         if options.format == _MARKDOWN:
             print(pull_request.summary(report))
@@ -40,6 +41,11 @@ def run(options: Namespace) -> Exit:
             print(output)
         print(f"killick: {reports.summary(report)}", file=sys.stderr)
     return Exit.FINE if report.is_sound else Exit.FAILED
+
+
+def _payload(report: Report, options: Namespace) -> payloads.Payload:
+    is_about_one = len(options.ids) == len(report.memories) == 1
+    return payloads.report(report) | (aletheia.memory(report.memories[0]) if is_about_one else {})
 
 
 def _check_usage(options: Namespace) -> None:
