@@ -89,6 +89,10 @@ class Project:
         with self._workspace.turn():
             yield Snapshot(self._workspace, self._caller, view)
 
+    def warm_up(self) -> None:
+        """Has a resident project start loading the semantic model, if there is one."""
+        self._workspace.index.prepare(with_memories=False)
+
     # Saving
 
     def remember(

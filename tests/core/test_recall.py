@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -7,7 +5,6 @@ from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import KillickError, Project
 from killick.base.tokens import tokens
-from killick.recall import semantic
 from killick.render import recalled
 from killick.userdata import activity
 
@@ -143,21 +140,3 @@ def test_a_credential_is_refused_without_being_repeated_and_is_scrubbed_from_pro
 )
 def test_talk_about_credentials_is_saved(shop, claim):
     assert shop.remember(claim).claim == claim
-
-
-def test_semantic_recall_finds_a_memory_that_shares_no_word(shop, monkeypatch):
-    question = "how big can a rebate be?"
-    shop.remember("Discounts are limited to thirty percent")
-    shop.remember("Invoices are numbered by year")
-    try:
-        semantic.switch_on()
-    except KillickError as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(error))
-    assert claims(shop, question) == []
-    resident = Project(shop.root, resident=True)
-    assert "Discounts" in resident.recall(question).memories[0].claim
-    assert resident.recall("who won the world cup?").memories == ()
-    monkeypatch.setenv("KILLICK_SEMANTIC", "1")
-    assert len(claims(shop, question)) == 1

@@ -10,7 +10,16 @@ from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
 from killick.code.shell import read_command_line
 from killick.codemap import automatic_budget, build_map
-from killick.engine import checkpoints, feedback, nudges, recalling, rulings, saving, settling
+from killick.engine import (
+    checkpoints,
+    feedback,
+    nudges,
+    recalling,
+    rulings,
+    saving,
+    settling,
+    whereabouts,
+)
 from killick.engine.authorship import Authorship
 from killick.engine.recalling import Occasion
 from killick.engine.rulings import Objection
@@ -20,8 +29,8 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
 from killick.memory.record import Memory
 from killick.recall.keys import LOCKED, evidence_key, keys_in
-from killick.recall.memory_index import Scores
-from killick.recall.ranking import is_chatter
+from killick.recall.memory_index import Scores, added
+from killick.recall.ranking import is_chatter, near_the_best
 from killick.recall.selection import RecallOptions, news_of
 from killick.render import recalled, teamwork, text
 from killick.results.recall import Recall
@@ -57,6 +66,7 @@ class Conversation:
         """The context is new or was compacted, so whatever it was told is gone."""
         self._session.forget()
         self._index.unreadable()  # Brings the index up to date, for as long as there is time.
+        self._index.prepare()
         with deadline.within(None):
             brief = recalling.brief(self._snapshot)
         for verdict in brief.verdicts:
@@ -98,9 +108,13 @@ class Conversation:
         # A rehearsal with no prompt shows the newest memories and an overview.
         if is_chatter(prompt) and (prompt or not self._session.is_rehearsal):
             return self._recall(dict, occasion, budget)  # Even "commit it" may call up a rule.
-        lines = self._recall(
-            partial(self._index.search, prompt), occasion, budget, is_a_prompt=True, limit=limit
-        )
+
+        def find() -> Scores:
+            scores = recalling.search(self._snapshot, prompt)
+            files = self._task.files_at_hand()
+            return near_the_best(whereabouts.with_files_at_hand(self._snapshot, scores, files))
+
+        lines = self._recall(find, occasion, budget, is_a_prompt=True, limit=limit)
         with suppress(OutOfTimeError):
             open_ones = checkpoints.open_ones(self._snapshot)
             lines += nudges.for_drift(prompt, open_ones, self._task, self._session)
@@ -112,16 +126,31 @@ class Conversation:
         line = read_command_line(command) if command else None
         return rulings.objection(self._snapshot, self._session, call, line, edited)
 
-    def for_tool(self, paths: Collection[str], search: str, command: str, budget: int) -> list[str]:
-        """The memories on a file or a name that a tool is given, and the rules on a command."""
+    def for_tool(
+        self, paths: Collection[str], search: str, command: str, replaced: str, budget: int
+    ) -> list[str]:
+        """The memories on a file or a name that a tool is given, and the rules on a command.
+
+        `replaced` is the text that an edit is about to replace.
+        """
         keys = [*map(evidence_key, paths), *(each[0] for each in keys_in(search))]
         if not (keys or command):
             return []
-        find, deeds = (
-            partial(self._index.with_keys, keys),
-            command and read_command_line(command).text,
-        )
-        return self._recall(find, Occasion(deeds, paths), budget, about=" ".join(paths))
+        self._task.visit(paths)
+
+        def find() -> Scores:
+            edited = (
+                whereabouts.around_edit(self._snapshot, p, replaced) for p in paths if replaced
+            )
+            return added(self._index.with_keys(keys), *edited)
+
+        occasion = Occasion(command and read_command_line(command).text, paths)
+        return self._recall(find, occasion, budget, about=" ".join(paths))
+
+    def for_failure(self, output: str, budget: int) -> list[str]:
+        """The memories that name an error which a failed command has printed."""
+        find = partial(self._index.naming_errors_in, output)
+        return self._recall(find, Occasion(""), budget, about="a failed command")
 
     def text_of(self, path: str) -> str:
         return str(source.text) if (source := self._snapshot.view.source(path)) else ""
@@ -138,6 +167,7 @@ class Conversation:
 
     def after_edit(self, call: str, paths: Collection[str], undone: Mapping[str, str]) -> None:
         self._task.add_files(paths)
+        self._task.visit(paths)
         self._task.add_work(paths, self._snapshot.now.timestamp())
         if self._authorship:
             self._authorship.after_edit(call, paths, undone)
@@ -188,9 +218,9 @@ class Conversation:
             found = recalling.recall(
                 snapshot, find, occasion, options, session, with_own, is_a_prompt
             )
-        withheld = tuple(each for each in found.withheld if session.tell(f"{each} is hidden"))
-        given = replace(found, withheld=withheld, more=0, repeated=0, unreadable=0)
-        if not (given.memories or withheld):
+        stale = tuple(each for each in found.stale if session.tell(f"{each.id} is hidden"))
+        given = replace(found, stale=stale, more=0, repeated=0, unreadable=0)
+        if not (given.memories or stale):
             return []
         if not session.is_rehearsal:
             given = recalling.record(snapshot, given, about or occasion.words, self._name, "")

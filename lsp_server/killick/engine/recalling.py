@@ -8,14 +8,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from killick.base.errors import KillickError
-from killick.engine import checkpoints, rulings
+from killick.engine import checkpoints, rulings, whereabouts
 from killick.engine.snapshot import Snapshot
 from killick.engine.subject_walk import walk
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import TASKS, Memory, claim_hash
 from killick.memory.store.folder import MOST_READINGS
 from killick.recall.keys import LOCKED, OPEN_ISSUE, TRIGGERED, paths_in
-from killick.recall.memory_index import MemoryIndex, Scores
+from killick.recall.memory_index import MemoryIndex, Scores, added
 from killick.recall.selection import RecallOptions, news_of, select
 from killick.render import recalled
 from killick.results.recall import Gate, Recall
@@ -56,13 +56,23 @@ def answer(snapshot: Snapshot, request: Request, options: RecallOptions) -> Reca
     """For somebody who asks. A hook calls `recall`, and keeps a record only if it speaks."""
     query, tag, name, action, reversibility, tool = request
     query = f"{query}\n{action}".strip()
-    find = partial(snapshot.index.search, query, tag, snapshot.workspace.is_resident)
+    find = partial(search, snapshot, query, tag)
     gate = _gate(snapshot, find, action, reversibility, tool) if action or reversibility else None
     session = Session(snapshot.root, name, heeds_mutes=bool(name) or not snapshot.caller.guest)
     asked = Occasion.of(query) if query and not tag else None
     result = recall(snapshot, find, asked, options, session, follows_links=True)
     activity.record(snapshot.root, "recall", query, recalled.as_text(result))
     return replace(record(snapshot, result, query, name, tool), gate=gate)
+
+
+def search(snapshot: Snapshot, query: str, tag: str | None = None) -> Scores:
+    """By its words, and by the errors and the stack trace that may be pasted into it."""
+    index, scores = snapshot.index, snapshot.index.search(query, tag)
+    if tag or not query:
+        return scores
+    return added(
+        scores, index.naming_errors_in(query), whereabouts.on_stack_frames(snapshot, query)
+    )
 
 
 def recall(
@@ -173,8 +183,10 @@ def _chosen(
         # The chain of links is shown only for a memory that the search missed.
         linked = {each: found.road for each, found in reached.items() if each not in scores}
         roads = {m.id: road for each, road in linked.items() for m, _ in index.read({each: 0})}
-        sums = scores | {each: scores.get(each, 0) + found.score for each, found in reached.items()}
-        scores = dict(sorted(sums.items(), key=lambda pair: -pair[1]))
+        scores = added(scores, {each: found.score for each, found in reached.items()})
+    if occasion and (maps := index.maps()):
+        # A claim was vouched for, and a map only tells where a task went.
+        scores = dict(sorted(scores.items(), key=lambda pair: pair[0] in maps))
     found: Iterable[tuple[Memory, float]] = index.read(scores, with_own)
     rules = _called_up(index, occasion) if occasion else {}
     if occasion is not None:

@@ -48,7 +48,10 @@ class Workspace:
         """Each open file as it last stood while it could be judged, and was not half typed."""
         self.buffer_edits: dict[str, str] = {}
         """New text for memory files with unsaved edits, which the editor has to put in place."""
-        self.cache, self.index = Cache(cache_file(root, "answers")), MemoryIndex(self.stores)
+        self.cache, self.index = (
+            Cache(cache_file(root, "answers")),
+            MemoryIndex(self.stores, is_resident),
+        )
         self.cleanups = DeferredCleanups((self.store, self.tasks, self.personal), self._drop_caches)
         self._lock, self._depth = RLock(), 0
 

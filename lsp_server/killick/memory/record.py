@@ -225,6 +225,11 @@ class Memory:
         return is_promoted or self.file.startswith(f"{TASKS}/")
 
     @property
+    def task(self) -> str:
+        """Of a map memory: the words of the prompt."""
+        return self.claim.partition("“")[2].rpartition("” changed ")[0] if self.is_map else ""
+
+    @property
     def spoken(self) -> Voice:
         return self.voice or ("said" if self.source in PERSONS_SOURCES else "observed")
 

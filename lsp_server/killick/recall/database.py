@@ -4,7 +4,7 @@ import json
 import math
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -110,14 +110,9 @@ class IndexDatabase:
         )
         return next((os.fsdecode(file) for (file,) in self._select(query, memory_id)), None)
 
-    def vectors(self) -> Mapping[int, bytes | None]:
-        query = "SELECT row, vector FROM files LEFT JOIN vectors USING (row) WHERE is_active"
-        return dict(self._select(query))
-
-    def keep_vectors(self, vectors: Iterable[tuple[int, bytes]]) -> None:
-        assert self._database is not None
-        with self._database:
-            self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", vectors)
+    def gists(self) -> dict[int, str]:
+        """What the semantic model is to read of each memory, where it can."""
+        return dict(self._select("SELECT row, gist FROM files WHERE gist != ''"))
 
     def _ask(self, file: Path | None, question: Callable[[], Answer]) -> Answer:
         self._database = self._database or _open(file)

@@ -15,18 +15,21 @@ class Encoder:
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.no_padding()
         onnxruntime.disable_telemetry_events()
-        self._model = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
-
-    def encode(self, texts: list[str]) -> list[bytes]:
-        # One at a time: a quantised model gives a text another vector in other company.
-        return [self._vector(text) for text in texts]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = (
+            1  # It works in the background, and must not take every core.
+        )
+        self._model = onnxruntime.InferenceSession(
+            model, options, providers=["CPUExecutionProvider"]
+        )
 
     def cosines(self, query: str, vectors: list[bytes]) -> list[float]:
-        target = np.frombuffer(self._vector(query), np.float32)
+        target = np.frombuffer(self.encode(query), np.float32)
         matrix = np.frombuffer(b"".join(vectors), np.float32).reshape(len(vectors), len(target))
-        return [float(each) for each in matrix @ target]
+        return list(map(float, np.einsum("ij,j->i", matrix, target)))
 
-    def _vector(self, text: str) -> bytes:
+    def encode(self, text: str) -> bytes:
+        """One at a time: a quantised model gives a text another vector in other company."""
         ids = np.array(
             [self._tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64
         )

@@ -1,6 +1,7 @@
 """The index's tables, and keeping them up to date with the memory files."""
 
 import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Sequence
@@ -9,10 +10,12 @@ from typing import Any, NamedTuple
 
 from killick.base import deadline
 from killick.base.stamps import Stamp
+from killick.code.names import split_words
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.recall.keys import keys_of
-from killick.recall.terms import terms
+from killick.recall.terms import indexed_terms, terms
+from killick.recall.vocabulary import is_routine
 
 WEIGHTS = {"claim": 1.0, "tags": 1.0, "anchors": 0.7, "body": 0.4}
 # A spill would lock readers out for as long as it takes to read the rest of the files.
@@ -21,17 +24,18 @@ SCHEMA = f"""
     PRAGMA cache_spill = OFF;
     CREATE TABLE IF NOT EXISTS files (
         row INTEGER PRIMARY KEY AUTOINCREMENT, store INTEGER, file TEXT, stamp TEXT,
-        id TEXT, is_named_for_id INTEGER, is_active INTEGER, age REAL, UNIQUE (store, file));
+        id TEXT, is_named_for_id INTEGER, is_active INTEGER, age REAL, gist TEXT,
+        UNIQUE (store, file));
     CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
     CREATE TABLE IF NOT EXISTS keys (key TEXT, row INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS keys_by_row ON keys (row);
-    CREATE TABLE IF NOT EXISTS vectors (row INTEGER PRIMARY KEY, vector BLOB);
     CREATE TABLE IF NOT EXISTS totals (active INTEGER, unreadable INTEGER);
     CREATE TABLE IF NOT EXISTS marks (
         store INTEGER PRIMARY KEY, files INTEGER, folders INTEGER, size INTEGER);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
         {", ".join(WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
 """
+_SUFFIX = re.compile(r"\.\w+(?=::|$)")
 _FILES_AT_ONCE = 500
 # Looking at every file takes 0.1 s for 10,000 memories, which is more than the rest of a hook.
 _SAMPLE = 250
@@ -167,23 +171,25 @@ class _Indexer:
         """Returns the file's row, which it keeps: another process may be holding on to it."""
         query = "SELECT row FROM files WHERE store = ? AND file = ?"
         for (row,) in self._run(query, self._number, file):
-            for table in ("files", "keys", "vectors"):
+            for table in ("files", "keys"):
                 self._run(f"DELETE FROM {table} WHERE row = ?", row)
             self._run("DELETE FROM words WHERE rowid = ?", row)
             return int(row)
         return None
 
     def _add(self, row: int | None, file: str, stamp: str, memory: Memory | None) -> None:
-        facts: tuple[object, ...] = (None, False, False, 0.0)
+        facts: tuple[object, ...] = (None, False, False, 0.0, "")
         if memory:
             is_named_for_id = PurePosixPath(memory.file).stem == memory.id
-            facts = (memory.id, is_named_for_id, memory.is_active, memory.age_order)
-        insert = "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+            facts = (memory.id, is_named_for_id, memory.is_active, memory.age_order, _gist(memory))
+        insert = "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
         row = execute(self._database, insert, (row, self._number, file, stamp, *facts)).lastrowid
         if memory and memory.is_active:
             anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
             labels = " ".join((*memory.tags, memory.subject, memory.key))
-            words = (" ".join(terms(text)) for text in (memory.claim, labels, anchors, memory.body))
+            task = " ".join(word for word in terms(memory.task) if not is_routine(word))
+            texts = (task if memory.task else memory.claim, labels, anchors, memory.body)
+            words = (" ".join(indexed_terms(text)) for text in texts)
             columns = ", ".join(WEIGHTS)
             self._run(f"INSERT INTO words (rowid, {columns}) VALUES (?, ?, ?, ?, ?)", row, *words)
             keys = ((each, row) for each in keys_of(memory))
@@ -191,3 +197,15 @@ class _Indexer:
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         return execute(self._database, statement, values).fetchall()
+
+
+def _gist(memory: Memory) -> str:
+    """The claim, after the words of its place.
+
+    Tasks sound alike whatever they are about, so a map memory goes by its words alone.
+    """
+    is_readable = memory.is_active and not memory.is_map
+    places = (anchor.partition(":")[2] for anchor in memory.anchors[:1])
+    place = " ".join(split_words(_SUFFIX.sub("", "".join(places))))
+    gist = f"{place}: {memory.claim}" if place else memory.claim
+    return gist.encode(errors="replace").decode() if is_readable else ""

@@ -8,10 +8,12 @@ from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.evidence.claims.mentions import Wording
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
 from killick.recall.conflict_keys import conflict_keys_of
+from killick.recall.errors import errors_named
 
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
 SUPPORTED = "rests on others"
-REACH, SCOPE = "reach ", "scope "
+MAP = "map"
+REACH, SCOPE, ERROR = "reach ", "scope ", "error "
 NAME = "name "
 """Opens the key of every name that a memory gives to a subject."""
 
@@ -51,6 +53,10 @@ def scope_key(glob: str) -> str:
     return SCOPE + glob
 
 
+def error_key(error: str) -> str:
+    return ERROR + error
+
+
 def heir_key(memory_id: str) -> str:
     return f"supersedes {memory_id}"
 
@@ -64,6 +70,8 @@ def keys_of(memory: Memory) -> set[str]:
     filed, _ = conflict_keys_of(memory)
     keys.update(filed, [LOCKED] * memory.locked, [TRIGGERED] * memory.is_triggered)
     keys.update([SUPPORTED] * bool(memory.supports), map(scope_key, memory.applies_to))
+    said = "" if memory.is_map else f"{memory.claim}\n{memory.body}"
+    keys.update([MAP] * memory.is_map, map(error_key, errors_named(said)))
     if memory.subject:
         targets = (each for kind in SUBJECT_LINK_TYPES for each in memory.linked(kind))
         keys.update(map(name_key, [memory.subject, *memory.aliases, *targets]))

@@ -1,30 +1,53 @@
 """Finding memories without reading them all: the project's and the user's own, by word or key."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
-from killick.recall import semantic
 from killick.recall.database import IndexDatabase, Listing
-from killick.recall.keys import NAME, REACH, SCOPE, heir_key, tag_key
+from killick.recall.errors import errors_in
+from killick.recall.keys import ERROR, MAP, NAME, REACH, SCOPE, error_key, heir_key, tag_key
 from killick.recall.ranking import rank
+from killick.recall.semantic import Embeddings
 from killick.userdata.build import cache_file
+from killick.userdata.folders import cache_folder
 
 Scores = dict[Listing, float]
 """Best first."""
 
 
+def added(*scores: Scores) -> Scores:
+    sums: Scores = {}
+    for listing, score in chain.from_iterable(each.items() for each in scores):
+        sums[listing] = sums.get(listing, 0) + score
+    return dict(sorted(sums.items(), key=lambda pair: -pair[1]))
+
+
 class MemoryIndex:
-    def __init__(self, stores: Sequence[Store]) -> None:
+    def __init__(self, stores: Sequence[Store], is_resident: bool = False) -> None:
         """The project's store comes first."""
         self._project = stores[0]
         name = "index" if len(stores) > 1 else "shared-index"
         self.database = IndexDatabase(cache_file(self._project.root, name), stores)
+        self._embeddings = Embeddings(
+            cache_folder(self._project.root) / "vectors.sqlite", is_resident
+        )
 
-    def search(self, query: str, tag: str | None = None, is_resident: bool = False) -> Scores:
-        """Only a resident process has the time to load the semantic model."""
-        return self.database.consult(lambda: self._search(query, tag, is_resident))
+    def search(self, query: str, tag: str | None = None) -> Scores:
+        return self.database.consult(lambda: self._search(query, tag))
+
+    def prepare(self, with_memories: bool = True) -> None:
+        """Has the semantic model loaded, and the memories embedded, before anybody asks."""
+        if self._embeddings.is_on:
+            gists = self.database.consult(self.database.gists) if with_memories else {}
+            self._embeddings.prepare(gists.values())
+
+    def naming_errors_in(self, output: str) -> Scores:
+        return self.with_keys(map(error_key, errors_in(output, self._keyed(ERROR))))
+
+    def maps(self) -> Scores:
+        return self.with_keys([MAP])
 
     def with_keys(self, keys: Iterable[str]) -> Scores:
         database, keys = self.database, list(keys)
@@ -86,24 +109,14 @@ class MemoryIndex:
             return file == memory.file
         return self._project.load().by_id.get(memory.id, memory).is_active
 
-    def _search(self, query: str, tag: str | None, is_resident: bool) -> Scores:
+    def _search(self, query: str, tag: str | None) -> Scores:
         database = self.database
         if query.strip():
-            is_semantic = is_resident or os.environ.get("KILLICK_SEMANTIC")
-            likeness = (
-                semantic.likeness(database, query, self._claims, is_resident) if is_semantic else {}
-            )
+            embeddings = self._embeddings
+            likeness = embeddings.likeness(query, database.gists()) if embeddings.is_on else {}
             ranked = sorted(rank(database, query, likeness).items(), key=lambda p: (-p[1], p[0]))
         else:
             ranked = [(row, 1.0) for row in database.newest()]
         wanted = database.with_key(tag_key(tag)) if tag else (row for row, _ in ranked)
         listings = database.listings(wanted)
         return {listings[row]: score for row, score in ranked if row in listings}
-
-    def _claims(self, rows: list[int]) -> list[str]:
-        listings = self.database.listings(rows)
-        found = (
-            listings[row].store.read(listings[row].file) if row in listings else None
-            for row in rows
-        )
-        return [each.claim if isinstance(each, Memory) else "" for each in found]

@@ -7,55 +7,65 @@ is scaled to at most 1, which makes a score roughly the number of telling words 
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import TypeVar
 
 from killick.recall.database import IndexDatabase
 from killick.recall.keys import keys_in
 from killick.recall.terms import terms
-from killick.recall.vocabulary import CHATTER, is_everyday, is_routine, synonyms
+from killick.recall.vocabulary import (
+    CHATTER,
+    FOREIGN_FUNCTION_WORDS,
+    is_english,
+    is_everyday,
+    is_routine,
+    synonyms,
+)
 
 _LONGEST_QUERY = 4_000
 _MOST_TERMS = 60
 _SHORTEST_PREFIX = 4
-# What a word is worth when any task might use it, when anybody might, and when it is only like
-# one of the query's.
-_ROUTINE, _EVERYDAY, _KINDRED = 0.3, 0.6, 0.5
+# What a word is worth when anybody might use it, and when it is only like one of the query's.
+# One that any task might use counts only in a query that has no other.
+_EVERYDAY, _KINDRED, _ROUTINE = 0.6, 0.5, 0.35
 # A memory must share this many words with the query, or this share of all that the query says.
-_ENOUGH, _ENOUGH_SHARE = 1.1, 0.28
-# A store ten times the size has more chance matches, so both grow by this factor.
-_PER_TENFOLD = 1.3
+_ENOUGH, _ENOUGH_SHARE = 1.03, 0.3
+# The cosine that is enough, and what one word in common adds to a cosine.
+_ALIKE, _WORD_WORTH = 0.31, 0.05
+# A store ten times the size has more chance matches, so those bars grow by these factors.
+_WORDS_PER_TENFOLD, _ALIKE_PER_TENFOLD = 1.15, 1.26
 # Once one memory is enough to speak, the others need only this much of that.
 _RUNNER_UP = 0.7
-_EXACT = 1_000
+_NEAR_THE_BEST = 0.85
+EXACT = 1_000
 # A word in more memories than this is dear to weigh in all, and BM25 gives none more than that.
 _COMMON, _HEAVIEST = 300, 2.2
-# The cosine that is enough, and what one word in common adds to a cosine.
-_ALIKE, _WORD_WORTH = 0.3, 0.05
+_Key = TypeVar("_Key")
 
 
 def rank(index: IndexDatabase, query: str, likeness: Mapping[int, float]) -> dict[int, float]:
-    """Scores by row. `likeness` has each memory's cosine with the query, or nothing."""
-    query = query[:_LONGEST_QUERY]
-    words = _words_of(index, query)
-    whole = sum(word.says for word in words)
-    strictness = _PER_TENFOLD ** math.log10(max(index.size(), 10) / 100)
-    enough = min(_ENOUGH, _ENOUGH_SHARE * whole) * strictness
+    """Scores by row. `likeness` has the query's cosine with each memory that is embedded."""
+    query, tenfolds = query[:_LONGEST_QUERY], math.log10(max(index.size(), 10) / 100)
+    words, whole = _words_of(index, query)
+    enough = min(_ENOUGH, _ENOUGH_SHARE * whole) * _WORDS_PER_TENFOLD**tenfolds
     shared = _shared(words, least=0 if likeness else enough * _RUNNER_UP)
     scores = shared if max(shared.values(), default=0) >= enough else {}
     scores = {row: each for row, each in scores.items() if each >= enough * _RUNNER_UP}
-    if likeness and whole:
-        fused = {
-            row: likeness.get(row, 0) + _WORD_WORTH * shared.get(row, 0)
-            for row in {*likeness, *scores}
-        }
-        scores = {
-            row: each
-            for row, each in fused.items()
-            if each >= _ALIKE * strictness**0.5 or row in scores
-        }
+    if likeness and words:
+        alike = _ALIKE * _ALIKE_PER_TENFOLD ** max(tenfolds, 0)
+        cosines = {**dict.fromkeys(scores, alike), **likeness}
+        fused = ((row, each + _WORD_WORTH * shared.get(row, 0)) for row, each in cosines.items())
+        # Twice the words that would do are enough, whatever the model makes of them.
+        scores = {r: each for r, each in fused if each >= alike or scores.get(r, 0) >= 2 * enough}
     for alternatives in keys_in(query):
         for row in next(filter(None, map(index.with_key, alternatives)), ()):
-            scores[row] = scores.get(row, 0) + _EXACT
+            scores[row] = scores.get(row, 0) + EXACT
     return scores
+
+
+def near_the_best(scores: dict[_Key, float]) -> dict[_Key, float]:
+    """For a reader who has not asked: the exact matches, and of the others only the best."""
+    best = max((each for each in scores.values() if each < EXACT), default=0)
+    return {key: each for key, each in scores.items() if each >= best * _NEAR_THE_BEST}
 
 
 def is_chatter(prompt: str) -> bool:
@@ -115,14 +125,18 @@ class _Word:
         return math.log(1 + size / count) / math.log(1 + size) if count else 0
 
 
-def _words_of(index: IndexDatabase, query: str) -> list[_Word]:
-    words = list(dict.fromkeys(terms(query)))
-    telling = [word for word in words if word not in CHATTER][:_MOST_TERMS]
+def _words_of(index: IndexDatabase, query: str) -> tuple[list[_Word], float]:
+    """Those that count, and how much the whole query says."""
+    empty = frozenset() if is_english(query) else FOREIGN_FUNCTION_WORDS
+    all_words = [word for word in dict.fromkeys(terms(query)) if word not in empty]
+    telling = [word for word in all_words if word not in CHATTER]
     # Somebody who searches for just "error" or "version" means that word.
-    is_keywords = len(query.split()) <= 2 and telling == words
+    is_keywords = len(query.split()) <= 2 and telling == all_words
     if is_chatter(query) and not is_keywords:
-        return []
-    return [_Word(index, term, 1 if is_keywords else _worth(term)) for term in telling]
+        return [], 0
+    counted = telling if is_keywords else [w for w in telling if not is_routine(w)] or telling
+    words = [_Word(index, w, 1 if is_keywords else _worth(w)) for w in counted[:_MOST_TERMS]]
+    return words, sum(word.says for word in words) + len(telling) - len(counted)
 
 
 def _shared(words: list[_Word], least: float) -> dict[int, float]:

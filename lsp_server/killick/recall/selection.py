@@ -9,7 +9,7 @@ from killick.base.errors import KillickError
 from killick.base.tokens import tokens
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
-from killick.render import text
+from killick.render import recalled, text
 from killick.results.recall import Recall
 from killick.userdata.sessions import Session
 
@@ -67,13 +67,14 @@ def select(
         if not spares:
             unchecked = total - checked
             break
-    ranked = [verdict for _, verdict in sorted(usable, key=lambda pair: -pair[0])]
+    ranked = [v for _, v in sorted(usable, key=lambda pair: (pair[1].memory.is_map, -pair[0]))]
     ranked = _with_rivals(ranked, check, similar_to)
-    fitting = _within(budget, ranked[: options.limit], options.full)
+    fitting = _within(
+        budget and budget - tokens(recalled.hidden(hidden)), ranked[: options.limit], options.full
+    )
     return Recall(
         tuple(fitting),
-        withheld=tuple(each.id for each in hidden),
-        hidden_by_buffers=sum(each.unsaved for each in hidden),
+        stale=tuple(hidden),
         more=unchecked + len(ranked) - len(fitting),
         repeated=repeated,
     )

@@ -1,96 +1,98 @@
 """Optional local embeddings, which find a memory that shares no word with the query.
 
-Loading the model takes longer than a whole hook may, so only resident processes use it.
+Loading the model takes longer than a whole hook may, so only a resident process uses it. A thread
+of its own loads it and embeds the memories, and a recall makes do with what is ready.
 """
 
 import os
-import shutil
 import sys
-import tempfile
-import time
-from collections.abc import Callable
+import threading
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from killick.base.errors import KillickError
-from killick.recall.database import IndexDatabase
-from killick.userdata.folders import data_home
+from killick.recall import model
+from killick.recall.vocabulary import is_english
+from killick.userdata.cache import Cache
 
 if TYPE_CHECKING:
     from killick.recall.encoder import Encoder
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
-_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-_NEEDS_EXTRA = (
-    "semantic recall needs its extra; install killick again with [semantic] after its path"
-)
-_BATCH = 32
-# An editor's hovers wait behind a recall, so a large store is embedded over several of them.
-_RESIDENT_SECONDS = 2
+_KEPT_AT_ONCE = 200
 
 
-def switch_on() -> str:
-    """The only step in killick that downloads anything."""
-    try:
-        from huggingface_hub import hf_hub_download
+class Embeddings:
+    def __init__(self, file: Path, is_resident: bool) -> None:
+        self._file, self._is_resident = file, is_resident
+        self._encoder: Encoder | None = None
+        self._vectors: dict[str, bytes] = {}
+        self._waiting: dict[str, None] = {}
+        self._worker: threading.Thread | None = None
+        self._lock = threading.Lock()
 
-        import killick.recall.encoder  # noqa: F401
-    except ImportError:
-        raise KillickError(_NEEDS_EXTRA) from None
-    if not _folder().is_dir():
-        _folder().parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=_folder().parent) as scratch:
-            try:
-                for name in _FILES:
-                    hf_hub_download(MODEL, name, local_dir=Path(scratch, "model"))
-            except Exception as error:  # The hub's client raises its HTTP library's errors too.
-                raise KillickError(
-                    f"cannot download {MODEL} from huggingface.co: {error}"
-                ) from error
-            Path(scratch, "model").rename(_folder())
-    return f"semantic recall is on, with {MODEL} in {_folder()}"
+    @property
+    def is_on(self) -> bool:
+        wish = os.environ.get("KILLICK_SEMANTIC")
+        return wish == "1" or (wish != "0" and self._is_resident and model.is_installed())
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Starts on whatever is not embedded yet. It waits only if `KILLICK_SEMANTIC` insists."""
+        with self._lock:
+            self._waiting.update((each, None) for each in texts if each not in self._vectors)
+            if self._worker is None and (self._waiting or self._encoder is None):
+                self._worker = threading.Thread(target=self._work, name="embeddings", daemon=True)
+                self._worker.start()
+            worker = self._worker
+        if worker and os.environ.get("KILLICK_SEMANTIC") == "1":
+            worker.join()
+
+    def likeness(self, query: str, texts: Mapping[int, str]) -> dict[int, float]:
+        """The query's cosine with each text that is embedded by now."""
+        self.prepare(texts.values())
+        # The model knows English alone, and finds all texts in another language alike.
+        if self._encoder is None or not is_english(query):
+            return {}
+        known = {row: vector for row, text in texts.items() if (vector := self._vectors.get(text))}
+        return dict(zip(known, self._encoder.cosines(query, list(known.values())), strict=True))
+
+    def _work(self) -> None:
+        if (encoder := _encoder(*model.files())) is None:
+            return  # It stays the worker, so that no other tries.
+        self._encoder = encoder
+        with closing(Cache(self._file)) as kept:
+            while texts := self._next():
+                for text in texts:
+                    vector = kept.get("vector", text, model.NAME)
+                    if vector is None:
+                        kept.put("vector", text, model.NAME, vector := encoder.encode(text))
+                    self._vectors[text] = vector
+                kept.flush()
+
+    def _next(self) -> list[str]:
+        with self._lock:
+            count = min(len(self._waiting), _KEPT_AT_ONCE)
+            texts = [self._waiting.popitem()[0] for _ in range(count)]
+            self._worker = self._worker if texts else None
+            return texts
 
 
-def switch_off() -> str:
-    shutil.rmtree(_folder(), ignore_errors=True)
-    return "semantic recall is off"
-
-
-def likeness(
-    index: IndexDatabase, query: str, claims: Callable[[list[int]], list[str]], is_resident: bool
-) -> dict[int, float]:
-    """Each memory's cosine with the query. Empty when semantic recall is off."""
-    wish = os.environ.get("KILLICK_SEMANTIC")
-    if wish != "1" and (wish == "0" or not is_resident or not _folder().is_dir()):
-        return {}
-    if (encoder := _encoder(_folder())) is None:
-        return {}
-    vectors = dict(index.vectors())
-    missing = [row for row, vector in vectors.items() if vector is None]
-    deadline = time.monotonic() + _RESIDENT_SECONDS
-    for start in range(0, len(missing), _BATCH):
-        rows = missing[start : start + _BATCH]
-        batch = list(zip(rows, encoder.encode(claims(rows)), strict=True))
-        index.keep_vectors(batch)
-        vectors.update(batch)
-        if is_resident and time.monotonic() > deadline:
-            break
-    known = {row: vector for row, vector in vectors.items() if vector}
-    return dict(zip(known, encoder.cosines(query, list(known.values())), strict=True))
+def load_libraries_early() -> None:
+    """On Windows, importing numpy hangs while another thread reads standard input."""
+    if os.name == "nt" and model.is_installed():
+        with suppress(ImportError):
+            import killick.recall.encoder  # noqa: F401
 
 
 @cache
-def _encoder(folder: Path) -> "Encoder | None":
+def _encoder(*files: Path) -> "Encoder | None":
     try:
         from killick.recall.encoder import Encoder
 
-        return Encoder(*(folder / name for name in _FILES))
+        return Encoder(*files)
     except Exception as error:  # The libraries raise bare Exceptions for a missing or damaged file.
-        cause = _NEEDS_EXTRA if isinstance(error, ImportError) else "run `killick setup semantic`"
+        is_lacking = isinstance(error, ImportError)
+        cause = model.NEEDS_EXTRA if is_lacking else "run `killick setup semantic`"
         print(f"killick: recalling by words alone; {cause}", file=sys.stderr)
         return None
-
-
-def _folder() -> Path:
-    return data_home() / "semantic"

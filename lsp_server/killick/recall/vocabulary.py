@@ -1,6 +1,9 @@
 """What is known of words before any store is seen: which say little, and which say the same."""
 
 from killick.evidence.claims.english import words
+from killick.recall.terms import is_character, terms
+
+_LONGEST_SAMPLE = 600
 
 CHATTER = words("""
     actually ahead alright anything awesome bye carry continue cool done else everything explain
@@ -10,6 +13,19 @@ CHATTER = words("""
     try want well wrong yeah yep yes yesterday
 """)
 """Left out of queries."""
+
+FOREIGN_FUNCTION_WORDS = words("""
+    aber auch auf aus bei bitte das dass dem den der des die du ein eine einem einen einer es für
+    ich im ist kann kannst mit nach nicht noch nur oder sich sie sind über um und uns vom von warum
+    wenn werden wie wir wird zu zum zur
+    al como con cuando de del el en esta este esto hay la las lo los para pero por porque qué que se
+    si sin su un una uno y ya
+    au avec ce cette dans elle est et il je le les ne nous ou pas pour quand qui sur une vous
+    ao com da dos em mais não na os quando um uma
+    che di gli non per questo sono
+    dat een het ik met niet op van voor wordt
+""")
+"""Of German, Spanish, French, Portuguese, Italian and Dutch. A few are English words too."""
 
 _ROUTINE = words("""
     add app application branch break broken bug build bump call case change check clean code commit
@@ -90,14 +106,25 @@ _SYNONYMS = [
 ]
 
 
+def is_english(text: str) -> bool:
+    """Unless a good part of its words are another language's, or have foreign letters."""
+    found = terms(text[:_LONGEST_SAMPLE])
+    foreign = {each for each in found if each in FOREIGN_FUNCTION_WORDS or not each.isascii()}
+    return len(foreign) < max(2, len(set(found)) / 6)
+
+
 def is_routine(term: str) -> bool:
     """Whether any task might use the word."""
-    return term.isdigit() or len(term) < 2 or not _ROUTINE.isdisjoint(_stems(term))
+    return (
+        term.isdigit()
+        or (len(term) < 2 and not is_character(term))
+        or not _ROUTINE.isdisjoint(_stems(term))
+    )
 
 
 def is_everyday(term: str) -> bool:
     """Whether the word is too common in English to name a subject by itself."""
-    return not _EVERYDAY.isdisjoint(_stems(term))
+    return is_character(term) or not _EVERYDAY.isdisjoint(_stems(term))
 
 
 def synonyms(term: str) -> list[str]:

@@ -210,6 +210,10 @@ def recall(result: Recall) -> Payload:
     return {
         "memories": [memory(each) for each in result.memories],
         "hidden": result.hidden,
+        "withheld": [
+            {"id": each.id, "reason": each.reason, "anchors": list(map(anchor, each.anchors))}
+            for each in result.stale
+        ],
         "more": result.more,
         "recall": result.id,
         **aletheia.recall(result),

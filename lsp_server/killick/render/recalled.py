@@ -1,7 +1,12 @@
 """A recall as text."""
 
+from collections.abc import Sequence
+
+from killick.evidence.verdicts import Verdict
 from killick.render import text
 from killick.results.recall import Recall
+
+_MOST_NAMED, _LONGEST_REASON = 3, 160
 
 
 def as_text(
@@ -12,11 +17,7 @@ def as_text(
         lines += [text.entry(each, with_bodies), *(text.trace(each) if with_trace else ())]
     if not (lines or result.hidden or result.more):
         lines.append("nothing new to recall" if result.repeated else "no memory bears on this")
-    if result.hidden:
-        cause = ", broken in an unsaved buffer" if result.hidden_by_buffers == result.hidden else ""
-        if 0 < result.hidden_by_buffers < result.hidden:
-            cause = f", {result.hidden_by_buffers} broken in an unsaved buffer"
-        lines.append(f"({text.memories(result.hidden, 'stale')} hidden{cause})")
+    lines += filter(None, [hidden(result.stale)])
     if result.more:
         lines.append(f"({result.more} more did not fit)")
     if result.unreadable:
@@ -31,3 +32,16 @@ def as_text(
     if with_id and result.id and result.memories:
         lines.append(f"(recall {result.id})")
     return "\n".join(lines)
+
+
+def hidden(stale: Sequence[Verdict]) -> str:
+    """Where to look and what changed, without the claim, which is no longer to be believed."""
+    named = [
+        f"{v.id}{text.where_broken(v)}: {v.reason[:_LONGEST_REASON]}" for v in stale[:_MOST_NAMED]
+    ]
+    named += [f"and {len(stale) - _MOST_NAMED} more"] * (len(stale) > _MOST_NAMED)
+    return (
+        text.one_line(f"({text.memories(len(stale), 'stale')} hidden: {'; '.join(named)})")
+        if stale
+        else ""
+    )

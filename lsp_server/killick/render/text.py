@@ -158,14 +158,14 @@ def _keyed(memory: Memory) -> list[str]:
 
 def locked_rule(verdict: Verdict, is_brief: bool) -> str:
     if verdict.has_lapsed:
-        cause = f"{_where(verdict)}: {verdict.reason}"
+        cause = f"{where_broken(verdict)}: {verdict.reason}"
         return one_line(f"{verdict.id} is locked but no longer holds{cause}; tell the user")
     if verdict.violated or not is_brief:
         return line(verdict)
     return one_line(f"{verdict.id} [locked] {shorten(verdict.claim, _BRIEF, placeholder='…')}")
 
 
-def _where(verdict: Verdict) -> str:
+def where_broken(verdict: Verdict) -> str:
     places = (pointer(each) for each in verdict.anchors if each.state == "stale" and each.path)
     return next((f" ({each})" for each in places), "")
 

@@ -45,6 +45,8 @@ class Resident:
         """Publish the endpoint for these projects, and for no others."""
         self._projects = {str(each.root): each for each in projects}
         files = {endpoints_folder(p.root) / f"{os.getpid()}.json": p.root for p in projects}
+        for project in projects:
+            project.warm_up()
         for file in self._locks.keys() - files:
             self._locks.pop(file).release()
             _remove(file)

@@ -20,9 +20,8 @@ class Gate:
 class Recall:
     memories: tuple[Verdict, ...]
     """Best first."""
-    withheld: tuple[str, ...] = ()
-    """The ids of the stale memories that bear on the query."""
-    hidden_by_buffers: int = 0
+    stale: tuple[Verdict, ...] = ()
+    """Those that bear on the query, and whose claims are withheld."""
     more: int = 0
     """Memories left out by the limit or the budget."""
     repeated: int = 0
@@ -33,5 +32,9 @@ class Recall:
     gate: Gate | None = None
 
     @property
+    def withheld(self) -> tuple[str, ...]:
+        return tuple(each.id for each in self.stale)
+
+    @property
     def hidden(self) -> int:
-        return len(self.withheld)
+        return len(self.stale)

@@ -105,6 +105,7 @@ def _digest(content: str) -> str:
 
 
 _LARGEST_WORK_LOG = 2**17
+_MOST_FILES_AT_HAND = 30
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,14 @@ class Task:
 
     def work(self) -> list[Edit]:
         return self._work.read(Edit) if self._work else []
+
+    def visit(self, paths: Collection[str]) -> None:
+        latest = list(dict.fromkeys([*paths, *self.files_at_hand()]))[:_MOST_FILES_AT_HAND]
+        self._write("visited", "\n".join(latest), "w")
+
+    def files_at_hand(self) -> list[str]:
+        """Those that it has last read or changed."""
+        return self._read("visited").splitlines()
 
     def add_files(self, paths: Collection[str]) -> None:
         self._write("changed", "".join(f"{path}\n" for path in paths), "a")

@@ -6,6 +6,7 @@ from killick.cli.parsers import positive
 from killick.mcp.address import LOOPBACK, Address
 from killick.mcp.limits import LARGEST_REQUEST, REQUESTS_A_MINUTE, RateLimit
 from killick.project import Project
+from killick.recall.semantic import load_libraries_early
 
 _DEFAULT_PORT = 7465
 _HIGHEST_PORT = 65_535
@@ -40,6 +41,7 @@ def run(options: Namespace) -> int:
         options.usage_error(f"--{strays[0].replace('_', '-')} needs --http")
     from killick.mcp.stdio import serve_stdio
 
+    load_libraries_early()
     return serve_stdio(options.dir)
 
 

@@ -1,4 +1,6 @@
+import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from killick.base.errors import NoStoreError
@@ -8,7 +10,7 @@ from killick.hosts.setup import report
 from killick.hosts.setup.catalog import HOSTS, host_in
 from killick.hosts.setup.plan import Plan
 from killick.project import Project
-from killick.recall import semantic
+from killick.recall import model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,6 +26,8 @@ def run(options: Namespace) -> Exit:
         show(options, {"message": message, "dry_run": options.dry_run}, message)
     else:
         _set_up_host(options)
+        if not (options.dry_run or options.remove or options.json):
+            _offer_the_model()
     return Exit.FINE
 
 
@@ -41,6 +45,16 @@ def _set_up_host(options: Namespace) -> None:
     show(options, report.payload(plan) | {"dry_run": options.dry_run}, "\n".join(lines))
 
 
+def _offer_the_model() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and model.is_to_be_offered()):
+        return
+    print("\nWith a small local model, memories are also found by their meaning.")
+    with suppress(EOFError):
+        answer = input(f"Download it from huggingface.co now ({model.MEGABYTES} MB)? [y/N] ")
+        is_wanted = answer.strip().lower() in ("y", "yes")
+        print(model.install() if is_wanted else "`killick setup semantic` gets it at any time.")
+
+
 def _root(options: Namespace) -> Path:
     try:
         return Project(options.dir).root
@@ -55,5 +69,5 @@ def _switch_semantic(options: Namespace) -> str:
     if options.dry_run:
         if options.remove:
             return "would switch semantic recall off and delete its model"
-        return "would download the model and switch semantic recall on"
-    return semantic.switch_off() if options.remove else semantic.switch_on()
+        return f"would download the model ({model.MEGABYTES} MB) and switch semantic recall on"
+    return model.remove() if options.remove else model.install()

@@ -13,8 +13,11 @@ from killick.hosts.setup.catalog import HOSTS, Host, objection, personal_remarks
 from killick.hosts.setup.files import File
 from killick.hosts.setup.parts import Hooks, Part
 from killick.project import Project
+from killick.recall import model
 from killick.render import text
 from killick.userdata.folders import cache_home, data_home
+
+_LARGE_STORE = 200
 
 
 def check_grammars() -> Iterator[Finding]:
@@ -50,6 +53,12 @@ def check_memories(project: Project) -> Iterator[Finding]:
         yield fault("store", str(problem), "correct the file, or delete it")
     if broken := sum(each.is_broken for each in report.memories):
         yield advice("store", text.memories(broken, "stale"), "run `killick verify` to see why")
+    if len(report.memories) >= _LARGE_STORE and not (
+        model.is_installed() and model.has_libraries()
+    ):
+        mend = f"run `killick setup semantic` ({model.MEGABYTES} MB)"
+        message = "in a store this large, words alone miss many memories"
+        yield advice("recall", message, mend if model.has_libraries() else model.NEEDS_EXTRA)
 
 
 def _can_write_in(folder: Path) -> bool:

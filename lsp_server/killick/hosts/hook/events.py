@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from killick.hosts.hook.tools import ToolUse, read_tool_use
+from killick.hosts.hook.tools import ToolUse, failure_in, read_tool_use
 
 Moment = Literal["start", "delegation", "prompt", "before", "after", "stop"]
 Host = Literal["claude-code", "codex", "cursor", "copilot"]
@@ -39,6 +39,8 @@ class Event:
     cause: str = ""
     """What tells it from an event of the same kind and words."""
 
+    failure: str = ""
+    """What a command that failed has printed."""
     is_prolonged: bool = False
     """A hook has kept this turn from stopping already, or the user has broken it off."""
 
@@ -80,6 +82,7 @@ def read_event(payload: object) -> Event:
         tool=read_tool_use(implied, fields) if implied else tool,
         transcript=text("transcript_path"),
         cause=text("tool_use_id", "source", "prompt_id"),
+        failure=failure_in(fields),
         is_prolonged=bool(fields.get("stop_hook_active") or fields.get("loop_count"))
         or text("status") in ("aborted", "error"),
     )

@@ -94,11 +94,15 @@ def _tool_lines(
             paths = conversation.after_command(event.cause, tool.command)
         else:
             conversation.after_edit(event.cause, paths, _undone(conversation, tool, paths))
-        return conversation.for_edit(paths) if event.can_answer else []
+        if not event.can_answer:
+            return []
+        known = conversation.for_failure(event.failure, budget) if event.failure else []
+        return known + conversation.for_edit(paths)
     if not event.can_answer:
         return []
     # Cursor takes context only after a tool, so a look is answered then too.
-    return conversation.for_tool(paths, tool.search, tool.command, budget)
+    replaced = tool.replacement[0] if tool.replacement else ""
+    return conversation.for_tool(paths, tool.search, tool.command, replaced, budget)
 
 
 def _undone(conversation: Conversation, tool: ToolUse, paths: list[str]) -> dict[str, str]:

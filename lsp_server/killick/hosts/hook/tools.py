@@ -10,6 +10,9 @@ from typing import Literal
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
 _EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE)
+_RESULT_KEYS = ("tool_response", "tool_result", "tool_output", "toolResult")
+_FAILED = re.compile(r"exit(?:ed with)?[ _]?code\W{1,3}[1-9]", re.IGNORECASE)
+_OUTPUT_END = 20_000
 _MOST_WORDS = 200
 # Of a path or a search. A script that is written through the shell can be far longer.
 _LONGEST = 4_096
@@ -62,6 +65,29 @@ def read_tool_use(name: str, arguments: object) -> ToolUse | None:
         r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b", " ", pattern[:_LONGEST]
     )
     return ToolUse("look", paths, sought.replace("\\", "").strip())
+
+
+def failure_in(fields: Mapping[str, object]) -> str:
+    """The output of a tool that failed. Hosts say so by an error, or by an exit code."""
+    texts = list(_texts_in([fields.get(key) for key in _RESULT_KEYS]))
+    error = list(_texts_in([fields.get("error"), fields.get("error_message")]))
+    output = "\n".join([*error, *texts])
+    if not (error or _FAILED.search(output)):
+        return ""
+    return (
+        output
+        if len(output) <= 2 * _OUTPUT_END
+        else f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
+    )
+
+
+def _texts_in(values: Iterable[object], depth: int = 3) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, Mapping) and depth:
+            yield from (f"{key}: {each}" for key, each in value.items() if isinstance(each, int))
+            yield from _texts_in(value.values(), depth - 1)
+        elif isinstance(value, str) and value:
+            yield value
 
 
 def edits_in_transcript(file: str) -> list[str]:
