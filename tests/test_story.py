@@ -26,7 +26,8 @@ def test_an_edit_breaks_a_memory_and_one_action_mends_it(shop, start_editor, cli
     assert warning["range"] == editor.range_of(CART, "50")
     assert "was 30, now 50" in warning["message"]
     withheld = agent.call("recall", query="total")
-    assert withheld == "(1 stale memory hidden, broken in an unsaved buffer)"
+    assert withheld.startswith("(1 stale memory hidden: ")
+    assert withheld.endswith("was 30, now 50 (in an unsaved buffer))")
 
     successor = editor.choose(CART, "50", "Supersede")
     editor.expect(CART)

@@ -30,7 +30,9 @@ def test_the_everyday_loop(repo):
     verified = repo.run("verify")
     assert verified.returncode == 1
     assert "was 30, now 50\n  suggested: `total` never takes off more than 50" in verified.stdout
-    assert repo.run("recall", "total").stdout == "(1 stale memory hidden)\n"
+    assert re.fullmatch(
+        r"\(1 stale memory hidden: .*: was 30, now 50\)\n", repo.run("recall", "total").stdout
+    )
     assert "[stale]" in repo.run("recall", "total", "--stale").stdout
     assert repo.run("verify", memory_id, "--reseal").returncode == 1
 

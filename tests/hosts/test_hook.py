@@ -27,7 +27,8 @@ def test_a_prompt_gets_what_bears_on_it_once_until_the_context_is_compacted(shop
 
 def test_a_stale_memory_is_counted_once_and_never_quoted(shop, cap, hook):
     shop.edit(CART, "30", "50")
-    assert hook("UserPromptSubmit", prompt=QUESTION) == ["(1 stale memory hidden)"]
+    hidden = f"(1 stale memory hidden: {cap.id} ({CART}:15-19): was 30, now 50)"
+    assert hook("UserPromptSubmit", prompt=QUESTION) == [hidden]
     assert hook("UserPromptSubmit", prompt=QUESTION) == []
 
 

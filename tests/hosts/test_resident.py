@@ -45,6 +45,10 @@ def plant(shop, port, build=None):
     (folder / "1.json").write_text(json.dumps(fields))
 
 
+def hidden(memory, cause=""):
+    return f"(1 stale memory hidden: {memory.id} ({CART}:15-19): was 30, now 50{cause})"
+
+
 def test_serve_gives_the_answer_that_the_hook_gives_alone(shop, cap, start_agent):
     alone = hook(shop)
     assert alone[0].startswith(f"{cap.id} [ok] {CLAIM}")
@@ -57,7 +61,7 @@ def test_a_file_that_was_written_a_moment_ago_is_seen(shop, cap, start_agent):
     for number in range(5):
         assert "[ok]" in forwarded(shop, session=f"ok {number}")[0]
         shop.edit(CART, "discount, 30", "discount, 50")
-        assert forwarded(shop, session=f"stale {number}") == ["(1 stale memory hidden)"]
+        assert forwarded(shop, session=f"stale {number}") == [hidden(cap)]
         shop.edit(CART, "discount, 50", "discount, 30")
     shop.write(".killick/memories/vat.md", "---\nclaim: Vouchers expire after a month\n---\n")
     assert "after a month" in forwarded(shop, words="when do vouchers expire?")[0]
@@ -69,7 +73,7 @@ def test_an_unsaved_buffer_that_breaks_a_claim_hides_it(shop, cap, start_editor,
     editor.replace(CART, "discount, 30", "discount, 50")
     editor.expect(CART, "pin-lost")
     start_agent()
-    assert hook(shop) == ["(1 stale memory hidden, broken in an unsaved buffer)"]
+    assert hook(shop) == [hidden(cap, " (in an unsaved buffer)")]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it has no SIGSTOP")

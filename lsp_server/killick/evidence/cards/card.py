@@ -85,6 +85,8 @@ class Card:
     """The changes, likeliest cause first, and then the present code that bears on the claim."""
     has_own_change: bool
     """Whether the anchored code itself changed, and not only code that it uses."""
+    way: tuple[str, ...]
+    """The declarations between the anchored code and the first change."""
 
 
 def names_of(sections: Sequence[Section]) -> list[str]:

@@ -17,7 +17,7 @@ BUDGET = 1000
 """Tokens for one card."""
 # Unchanged code may take as many tokens as the changes do, within these bounds. Most of them are
 # kept for the anchored code.
-_LEAST_PRESENT, _MOST_PRESENT, _OWN_SHARE = 220, 0.35, 0.8
+_LEAST_PRESENT, _MOST_PRESENT, _OWN_SHARE = 180, 0.35, 0.8
 _CONTEXT = 2
 # What the wording adds, in tokens: to the card, to a declaration's name, and to a hunk.
 _FRAME, _HEADING, _HUNK = 90, 10, 5
@@ -81,10 +81,13 @@ def with_card(
         for n in order
         if n < len(changes) or fitted[n].shown or (fitted[n].shared and fitted[n].is_own)
     )
+    ranked = tuple(_with_diff(*changes[n]) for n in order if n < len(changes))
     return replace(
         verdict,
-        changes=tuple(_with_diff(*changes[n]) for n in order if n < len(changes)),
-        card=Card(kept, any(map(code.is_own, verdict.changes))),
+        changes=ranked,
+        card=Card(
+            kept, any(map(code.is_own, verdict.changes)), code.way_to(ranked[0]) if ranked else ()
+        ),
     )
 
 

@@ -14,6 +14,8 @@ from killick.evidence.claims.claim import Claim
 
 _LONGEST_CHANGE, _LONGEST_QUOTE = 8, 3
 _MOST_HEADS, _MOST_HOPS = 3, 3
+_SHORT = 15
+"""Lines of anchored code that are shown whatever they say."""
 _CLOSE_BEARING = 1.2
 _OPENING = re.compile(r"(?!\s*[)\]>])\W*\w")
 """A line that says something, and does not just end a list of parameters."""
@@ -110,14 +112,16 @@ def _is_changed(section: Section) -> bool:
 
 def _score_of_present(section: Section, near: float, bearing: float) -> float:
     if section.is_own:
-        return 0.5 + 2 * near
+        return 0.5 + 2 * near if near or len(section.rows) <= _SHORT else 0
     if len(section.rows) == 1 and section.rows[0].text.endswith((":", "{")):
         return 0  # The head of a class.
     if section.fate == "new":
         return (0.5 + near) * bearing
     if _is_changed(section):
         return near * bearing / 2
-    return (0.5 + near) * bearing / 3 if bearing >= _CLOSE_BEARING else 0
+    is_a_value = len(section.rows) <= _LONGEST_QUOTE
+    is_telling = bearing >= _CLOSE_BEARING and (is_a_value or near > _CLOSE_BEARING)
+    return (0.5 + near) * bearing / 3 if is_telling else 0
 
 
 def _runs(section: Section) -> Iterator[list[int]]:
