@@ -62,6 +62,11 @@ def test_it_says_that_only_a_helper_changed_and_shows_the_code_that_uses_it(repo
     ]
 
 
+def test_it_says_how_the_change_is_reached(invoices, rounding):
+    invoices.edit("cents.py", "round(", "math.floor(")
+    assert "code that it uses through to_money is not." in card(invoices, rounding)
+
+
 def test_layout_comments_and_types_are_no_change(repo):
     memory = remembered(repo)
     repo.edit("net.py", "def _pause(attempt):", 'def _pause(attempt: int) -> None:\n    """Doc."""')

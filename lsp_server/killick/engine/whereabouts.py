@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from killick.base import deadline
 from killick.base.deadline import OutOfTimeError
-from killick.code.meaning.extents import WITH_FIELDS
+from killick.code.meaning.extents import bare
 from killick.code.source import Symbol
 from killick.code.text import Point
 from killick.code.view import View
@@ -92,4 +92,4 @@ def _in_project(view: View, path: str) -> str:
 
 def _reach_of(memory: Memory) -> Iterator[str]:
     reaches = (each.reach for each in memory.seal.anchors) if memory.seal else ()
-    return (d.address.removesuffix(WITH_FIELDS) for r in reaches if r for d in r.dependencies)
+    return (bare(d.address) for r in reaches if r for d in r.dependencies)

@@ -71,7 +71,8 @@ def evidence(verdict: Verdict, markup: Plain) -> Iterator[str]:
     if (found := verdict.card) is None:
         return
     if verdict.changes and not found.has_own_change:
-        yield markup.text("Its own code is unchanged; code that it uses is not.")
+        way = f" through {' → '.join(found.way)}" if found.way else ""
+        yield markup.text(f"Its own code is unchanged; code that it uses{way} is not.")
     for section in (
         each for each in found.sections if each.shown or not each.left_out or each.shared
     ):

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
-from killick.code.meaning.extents import bare
-from killick.code.names import fold, path_of, split_address
+from killick.code.meaning.extents import bare, is_class
+from killick.code.names import fold, last_part, path_of, split_address
+from killick.code.resolving.names import symbol_at
 from killick.code.resolving.uses import reading_at, uses_of
-from killick.code.source import Source
+from killick.code.source import Source, Symbol
 from killick.code.view import View
 from killick.evidence import privacy
 from killick.evidence.cards.alignment import as_it_is, diff, plain_diff
@@ -72,6 +74,19 @@ class Sections:
             for each in self._anchored
         )
 
+    def way_to(self, change: Change) -> tuple[str, ...]:
+        """A seal lists the nearest code first, so the first to name a declaration leads to it."""
+        symbols = [symbol for each in self._sealed if (symbol := symbol_at(self._view, each))]
+        way, name = list[str](), last_part(change.name)
+        before = takewhile(lambda each: each.address != f"{change.path}::{change.symbol}", symbols)
+        nearer = [each for each in before if not is_class(each) or each is symbols[0]]
+        while user := next((each for each in nearer if _names(each, name)), None):
+            if user is symbols[0]:
+                return tuple(way)
+            way.insert(0, user.name)
+            nearer, name = nearer[: nearer.index(user)], user.leaf
+        return ()
+
     def _compared(self, section: Section, before: list[Line], now: list[Line]) -> Section:
         heeded = {part for each in self._claim.names if each.is_code for part in each.parts}
         # A seal notices a type that its claim is about, and a secret, whose mask hides the change.
@@ -134,10 +149,10 @@ class Sections:
         return bool(self._sealed) and bare(address) not in self._sealed
 
     @cached_property
-    def _sealed(self) -> set[str]:
+    def _sealed(self) -> dict[str, None]:
         seals = map(self._verdict.memory.seal_of, self._verdict.memory.anchors)
         reaches = (each.reach for each in seals if each and each.reach)
-        return {bare(d.address) for each in reaches for d in each.dependencies}
+        return dict.fromkeys(bare(d.address) for each in reaches for d in each.dependencies)
 
 
 def _present_lines(view: View, sort: str, address: str) -> list[Line]:
@@ -147,6 +162,11 @@ def _present_lines(view: View, sort: str, address: str) -> list[Line]:
 def _section(path: str, name: str | None, fate: Fate, lines: Sequence[Line]) -> Iterator[Section]:
     if rows := as_it_is(lines):
         yield Section(path, name, rows[0].new, fate, tuple(rows))
+
+
+def _names(symbol: Symbol, name: str) -> bool:
+    code = symbol.source.text.slice(symbol.start, symbol.end)
+    return re.search(rf"\b{re.escape(name)}\b", code) is not None
 
 
 def _place(address: str) -> tuple[str, str]:
