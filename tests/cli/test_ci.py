@@ -3,10 +3,15 @@
 import json
 import shlex
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import yaml
 from tests.support.repo import CART, CLAIM, TOTAL, Repo
+
+from killick.evidence.verdicts import ReasonCode
+from killick.lint.findings import Level
+from killick.render.ci_rules import RULES
 
 HOOKS = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
 CAP, RAISED = "min(discount, 30)", "min(discount, 50)"
@@ -56,6 +61,15 @@ def test_annotations_lead_from_the_top_of_the_repository_to_the_line(repo):
         "path-missing": ("api/.killick/memories/logo.md", 4),
         "invalid": ("api/.killick/memories/torn.md", 1),
     }
+    rules = run["tool"]["driver"]["rules"]
+    assert {each["id"] for each in rules} == places.keys()
+    for part in ("shortDescription", "fullDescription", "help"):
+        assert all(each[part]["text"] for each in rules)
+
+
+def test_every_rule_that_can_be_reported_is_described():
+    references = {f"{level}-reference" for level in get_args(Level)}
+    assert RULES.keys() == {*get_args(ReasonCode), *references, "violated", "overruled"}
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from killick.base.version import VERSION
 from killick.evidence.verdicts import Verdict
 from killick.render import text
 from killick.render.account import revision_line
+from killick.render.ci_rules import RULES
 from killick.render.text import one_line, printable
 from killick.results.upkeep import Report
 
@@ -48,12 +49,22 @@ def github(annotations: Sequence[Annotation]) -> str:
 
 def sarif(annotations: Sequence[Annotation]) -> str:
     """A SARIF 2.1.0 log."""
-    rules = [{"id": rule} for rule in sorted({each.rule for each in annotations})]
+    rules = [_sarif_rule(rule) for rule in sorted({each.rule for each in annotations})]
     run = {
         "tool": {"driver": {"name": "killick", "version": VERSION, "rules": rules}},
         "results": [_sarif_result(each) for each in annotations],
     }
     return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
+
+
+def _sarif_rule(name: str) -> dict[str, object]:
+    meaning, remedy = RULES[name]
+    return {
+        "id": name,
+        "shortDescription": {"text": meaning},
+        "fullDescription": {"text": f"{meaning} {remedy}"},
+        "help": {"text": remedy},
+    }
 
 
 def _sarif_result(annotation: Annotation) -> dict[str, object]:
