@@ -18,6 +18,7 @@ from killick.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Arguments, meant_for
 from killick.render.text import one_line
 
 Context = ServerRequestContext[Any, Any]
+_Page = types.PaginatedRequestParams | None
 _UNNAMED_CLIENT = "mcp"
 
 
@@ -44,7 +45,8 @@ def build_server(
 ) -> Server[Any]:
     """Without `roots`, the project is fixed, as by the address of an HTTP endpoint."""
 
-    async def list_tools(_context: Context, _params: object) -> types.ListToolsResult:
+    async def list_tools(_context: Context, params: _Page) -> types.ListToolsResult:
+        _refuse_a_cursor(params)
         return types.ListToolsResult(tools=[_describe(name) for name in TOOLS])
 
     async def call_tool(
@@ -72,7 +74,13 @@ def build_server(
     )
 
 
-async def _list_prompts(_context: Context, _params: object) -> types.ListPromptsResult:
+def _refuse_a_cursor(page: _Page) -> None:
+    if page and page.cursor:
+        raise MCPError(types.INVALID_PARAMS, "the list has one page, so no cursor is valid")
+
+
+async def _list_prompts(_context: Context, params: _Page) -> types.ListPromptsResult:
+    _refuse_a_cursor(params)
     prompts = [
         types.Prompt(
             name=name,
@@ -129,7 +137,7 @@ def _fault(name: str, arguments: Arguments) -> str | None:
 def _call(context: Context, tool: str, arguments: Arguments) -> Call:
     query = getattr(context.request, "query_params", {})
     greeting = context.session.client_params
-    client = query.get("client") or (greeting.client_info.name if greeting else _UNNAMED_CLIENT)
+    client = query.get("client") or (greeting and greeting.client_info.name) or _UNNAMED_CLIENT
     # No client passes for the holder of a key by the name that it gives itself.
     client = f"mcp:{client}" if client.strip().startswith(SOURCE_PREFIX) else client
     token = bearer_token(getattr(context.request, "headers", {}))

@@ -44,7 +44,7 @@ def serve_stdio(root: str | None) -> int:
 
 async def _serve(relay: "_Relay") -> None:
     server = build_server(relay.respond, None if relay.named else ClientRoots())
-    requests = BoundedLines(sys.stdin.buffer)
+    requests = CheckedLines(sys.stdin.buffer)
     async with stdio_server(cast(Any, requests)) as (reader, writer):
         requests.answer = writer.send
         await server.run(reader, writer, server.create_initialization_options())
@@ -105,6 +105,9 @@ async def _forward(endpoint: Endpoint, call: Call) -> Answer:
     return Answer("\n".join(texts), result.is_error)
 
 
+_TOO_LARGE = (
+    f"the request is larger than the limit of {LARGEST_REQUEST // 2**20} MiB; send it in parts"
+)
 _EDGE_BYTES = 500
 # Clients put the id before the parameters or after them, so it can be had without reading those.
 _ID = r'"id"\s*:\s*(-?[1-9][0-9]*|0|"[^"\\\x00-\x1f]*")'
@@ -113,34 +116,43 @@ _ID_FIRST = re.compile(rf"\s*\{{\s*(?:{_OTHER_KEY}\s*,\s*)*{_ID}")
 _ID_LAST = re.compile(rf"{_ID}\s*(?:,\s*{_OTHER_KEY}\s*)*\}}\s*$")
 
 
-class BoundedLines:
+class CheckedLines:
     answer: Callable[[SessionMessage], Awaitable[None]]
-    """Takes the refusal of a line that is too long."""
+    """Takes the refusal of a line that is too long, or that the SDK would leave unanswered."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
 
     async def __aiter__(self) -> AsyncIterator[str]:
         while line := await self._read():
-            if len(line.removesuffix(b"\n")) <= LARGEST_REQUEST:
-                yield line.decode(errors="replace")
-                continue
             head, tail = line[:_EDGE_BYTES], line[-_EDGE_BYTES:]
-            while not tail.endswith(b"\n") and (more := await self._read()):
-                tail = (tail + more)[-_EDGE_BYTES:]
-            await self.answer(
-                _refusal(head.decode(errors="replace"), tail.decode(errors="replace"))
-            )
+            if len(line.removesuffix(b"\n")) > LARGEST_REQUEST:
+                while not tail.endswith(b"\n") and (more := await self._read()):
+                    tail = (tail + more)[-_EDGE_BYTES:]
+                await self.answer(_refusal(head, tail, types.INVALID_REQUEST, _TOO_LARGE))
+            elif text := line.decode("utf-8-sig", errors="replace").strip():
+                if fault := _fault_in(text):
+                    await self.answer(_refusal(head, tail, *fault))
+                else:
+                    yield text
 
     async def _read(self) -> bytes:
         return await asyncio.to_thread(self._stream.readline, LARGEST_REQUEST + 1)
 
 
-def _refusal(head: str, tail: str) -> SessionMessage:
-    found = _ID_FIRST.match(head) or _ID_LAST.search(tail)
-    reason = (
-        f"the request is larger than the limit of {LARGEST_REQUEST // 2**20} MiB; send it in parts"
-    )
-    error = types.ErrorData(code=types.INVALID_REQUEST, message=reason)
+def _fault_in(line: str) -> tuple[int, str] | None:
+    try:
+        message = json.loads(line)
+    except (ValueError, RecursionError):
+        return types.PARSE_ERROR, "the line is not JSON"
+    if isinstance(message, dict) and message.keys() & {"method", "result", "error"}:
+        return None
+    return types.INVALID_REQUEST, "a line must hold one JSON-RPC message"
+
+
+def _refusal(head: bytes, tail: bytes, code: int, reason: str) -> SessionMessage:
+    start, end = head.decode(errors="replace"), tail.decode(errors="replace")
+    found = _ID_FIRST.match(start) or _ID_LAST.search(end)
     request_id = json.loads(found[1]) if found else None
+    error = types.ErrorData(code=code, message=reason)
     return SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=request_id, error=error))
