@@ -18,6 +18,8 @@ export interface Memory {
   id: string;
   claim: string;
   state: State;
+  /** A rule that the code breaks. Its state is stale, but it stays in force. */
+  violated: boolean;
   edited: boolean;
   sealed: boolean;
   reason_code: string | null;

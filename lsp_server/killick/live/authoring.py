@@ -108,6 +108,9 @@ def _values(board: Board, memories: list[Memory], key: str, typed: str) -> Itera
         yield from (Completion(each.id, "id", start, one_line(each.claim)) for each in fitting)
     elif key == "anchors" and not has_kind:
         yield from (Completion(f"{each}:", "keyword", typed) for each in ANCHOR_KINDS)
+    elif key == "anchors" and kind == "absent" and not has_path:
+        folders = (each for each in board.view.folders() if each and rest.lower() in each.lower())
+        yield from (Completion(f"{each}/**", "file", rest) for each in folders)
     elif key == "anchors" and not has_path:
         paths = (each for each in board.view.paths() if rest.lower() in each.lower())
         yield from (Completion(each, "file", rest) for each in paths if board.view.exists(each))

@@ -325,7 +325,7 @@ class Board:
         verdict = replace(entry.verdict, memory=memory) if entry.is_held else entry.verdict
         is_local = not entry.is_held and is_carriable(verdict, footprint) and self._is_alone(memory)
         is_proven = verdict.state != "unanchored"
-        expires = None if verdict.state == "stale" else expiry(memory, is_proven)
+        expires = None if verdict.has_lapsed else expiry(memory, is_proven)
         self._entries[key] = Entry(verdict, entry.texts, expires, entry.is_held, is_local)
         footprint.paths.update(paths_shown(verdict))
         self._footprints.record(key, footprint)

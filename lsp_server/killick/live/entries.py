@@ -48,6 +48,9 @@ class Placer:
                 span=each.span and shifted(each.path, each.span),
                 blame=placed(each.blame),
                 changes=tuple(replace(c, place=placed(c.place)) for c in each.changes),
+                breaches=tuple(
+                    b._replace(place=Place(b.place.path, shifted(*b.place))) for b in each.breaches
+                ),
             )
             for each in entry.verdict.anchors
         )
@@ -66,7 +69,8 @@ def paths_shown(verdict: Verdict) -> set[str]:
 
 def places_of(evidence: Evidence) -> list[Place]:
     """Where it is to blame, and where its code has changed."""
-    return list(filter(None, [evidence.blame, *(each.place for each in evidence.changes)]))
+    places = [evidence.blame, *(each.place for each in evidence.changes)]
+    return [*filter(None, places), *(each.place for each in evidence.breaches)]
 
 
 def lines_of(verdict: Verdict, path: str, source: Source | None) -> tuple[int, int, str]:

@@ -66,6 +66,8 @@ class Hover:
         yield from wording.evidence(verdict, markup)
         if remarks := text.standing(verdict):
             yield markup.text(f"Standing: {'; '.join(remarks)}")
+        if verdict.violated:
+            yield markup.text("It stays in force. Mend the code, or else change the rule.")
         if verdict.suggestion:
             yield markup.text(f"Suggested: {verdict.suggestion}")
         if memory.body:
@@ -92,7 +94,8 @@ class Hover:
             if offer.action == "reseal" and is_shown_whole(verdict) and not offer.is_last_resort:
                 yield self.markup.link("Still true", self.link_to(offer))
             elif offer.action == "supersede" and "claim" not in offer.arguments:
-                yield self.markup.link("Reword", self.link_to(offer))
+                title = "Change the rule" if verdict.violated else "Reword"
+                yield self.markup.link(title, self.link_to(offer))
 
 
 def code_card(board: Board, evidence: Evidence, markup: Plain) -> str:
@@ -113,7 +116,8 @@ def code_card(board: Board, evidence: Evidence, markup: Plain) -> str:
 def summary(verdicts: Sequence[Verdict]) -> str:
     """`2 memories, 1 stale`"""
     counts = {
-        "stale": sum(each.state == "stale" for each in verdicts),
+        "violated": sum(each.violated for each in verdicts),
+        "stale": sum(each.has_lapsed for each in verdicts),
         "moved": sum(each.state == "moved" for each in verdicts),
         "edited": sum(each.edited for each in verdicts),
         "unsealed": sum(each.state == "ok" and not each.sealed for each in verdicts),
@@ -137,6 +141,8 @@ def _badge(verdict: Verdict) -> str:
         return "? open question"
     if not verdict.memory.is_active or verdict.state == "unanchored":
         return f"○ {verdict.state if verdict.memory.is_active else verdict.memory.status}"
+    if verdict.violated:
+        return "✗ violated"
     if verdict.state == "stale":
         return "? unchecked" if verdict.reason_code == "unparsed" else "✗ stale"
     words = ["moved"] * (verdict.state == "moved") + text.doubts(verdict)

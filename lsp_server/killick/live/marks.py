@@ -10,6 +10,7 @@ from killick.live.board import Board
 from killick.render.text import one_line
 
 Level = Literal["problem", "stale", "moved", "edited", "tension"]
+_MOST_BREACHES = 1_000
 _FATES = {"edited": "was edited", "gone": "is gone", "new": "has come into use"}
 
 
@@ -87,12 +88,21 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
         }[level]
         home, code = home_of(board, verdict, evidence.spec), evidence.reason_code
         to_home = ((home, "the memory's anchor"),)
-        if evidence.blame:
+        if verdict.violated and level == "stale":
+            message = _violation(verdict, evidence.reason)
+        for place, line in evidence.breaches[:_MOST_BREACHES]:
+            words = _violation(verdict, f"`{line}`") if verdict.violated else message
+            yield Mark(place, level, code, one_line(words), verdict.id, to_home)
+        if evidence.blame and not evidence.breaches:
             cause = f"Moved: {evidence.move}" if level == "moved" else ""
             yield Mark(evidence.blame, level, code, one_line(message), verdict.id, to_home, cause)
         to_code = ((evidence.blame, "the code"),) if evidence.blame else ()
         to_claim = ((home_of(board, verdict), "the claim"),)
         yield Mark(home, level, code, one_line(message), verdict.id, to_claim + to_code)
+
+
+def _violation(verdict: Verdict, reason: str) -> str:
+    return f"The code breaks a {verdict.memory.kind}: {verdict.claim} — {reason}. Mend the code."
 
 
 def _hints(board: Board, verdict: Verdict, evidence: Evidence) -> Iterator[Mark]:

@@ -119,7 +119,8 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
         if _can_reseal(board, verdict) and (verb := _reseal_title(verdict)):
             is_obvious = not offers and is_plain_move(verdict)
             offers.append(Offer(f"{verb}: {quote}", "reseal", target, (memory.id,), is_obvious))
-        offers.append(Offer(f"Reword {quote}", "supersede", target, mends))
+        verb = f"Change the {memory.kind}" if verdict.violated else "Reword"
+        offers.append(Offer(f"{verb} {quote}", "supersede", target, mends))
     offers.append(Offer(f"Retract {quote}", "retract", target, mends))
     offers += _standing(memory)
     if (
@@ -206,7 +207,7 @@ def _record_moves(board: Board, verdicts: Sequence[Verdict]) -> Iterator[Offer]:
 
 def _restore_predecessors(board: Board, verdict: Verdict) -> Iterator[Offer]:
     """When the code goes back to fit an older claim."""
-    if not verdict.is_broken or verdict.reason_code == "unparsed":
+    if not verdict.is_broken or verdict.violated or verdict.reason_code == "unparsed":
         return
     for older in board.memory_set.predecessors_of(verdict.memory):
         if board.verdict_of(older).state in ("ok", "moved"):

@@ -1,4 +1,4 @@
-"""Code actions. Each carries a command that the server runs, so they work in any client."""
+"""Code actions. Each is an edit, or a command that the server runs, so they work in any client."""
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -10,7 +10,8 @@ from killick.base.errors import KillickError
 from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.view import View
-from killick.live import change_pages, drafts
+from killick.live import change_pages, drafts, lookup
+from killick.live.mending import mend_for
 from killick.live.offers import Offer, offers_at, offers_on_page
 from killick.lsp.editor import Editor
 from killick.lsp.uris import file_of, path_in
@@ -35,7 +36,26 @@ def code_actions(editor: Editor, params: types.CodeActionParams) -> list[types.C
     actions = [
         _action(offer, context) for offer in sorted(offers, key=lambda each: each.is_last_resort)
     ]
+    actions[:0] = _mends(editor, file, params)
     return [each for each in actions if not context.only or each.kind in context.only]
+
+
+def _mends(
+    editor: Editor, file: Path, params: types.CodeActionParams
+) -> Iterator[types.CodeAction]:
+    """The first way out of a violation is an edit of the code. A deletion is never preferred."""
+    for board, path in editor.projects.containing(file):
+        span = editor.positions.span(text := editor.text_of(file), params.range)
+        for verdict in (each for each in lookup.around(board, path, span) if each.violated):
+            if mend := mend_for(board, verdict, path, span.start.line):
+                edit = types.TextEdit(editor.positions.range(text, mend.span), mend.text)
+                yield types.CodeAction(
+                    title=mend.title,
+                    kind=KINDS[0],
+                    diagnostics=_marks_of([verdict.id], params.context) or None,
+                    is_preferred=bool(mend.text) or None,
+                    edit=types.WorkspaceEdit(changes={params.text_document.uri: [edit]}),
+                )
 
 
 def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Iterator[Offer]:
@@ -87,18 +107,21 @@ def _here(params: types.CodeActionParams) -> dict[str, object]:
     return {"uri": params.text_document.uri, "range": params.range}
 
 
-def _action(offer: Offer, context: types.CodeActionContext) -> types.CodeAction:
+def _marks_of(ids: Collection[str], context: types.CodeActionContext) -> list[types.Diagnostic]:
     # The context holds other servers' diagnostics too.
     ours = (
         each
         for each in context.diagnostics
         if each.source == "killick" and isinstance(each.data, dict)
     )
-    mended = [each for each in ours if each.data and _is_about(each.data, offer.mends)]
+    return [each for each in ours if each.data and _is_about(each.data, ids)]
+
+
+def _action(offer: Offer, context: types.CodeActionContext) -> types.CodeAction:
     return types.CodeAction(
         title=offer.title,
         kind=KINDS[0] if offer.mends or offer.is_preferred else KINDS[1],
-        diagnostics=mended or None,
+        diagnostics=_marks_of(offer.mends, context) or None,
         is_preferred=offer.is_preferred or None,
         command=types.Command(
             title=offer.title, command=f"killick.{offer.action}", arguments=[offer.arguments]

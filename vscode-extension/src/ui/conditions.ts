@@ -13,6 +13,12 @@ export interface Condition {
 const INFO = "problemsInfoIcon.foreground";
 const MUTED = "descriptionForeground";
 
+const VIOLATED: Condition = {
+  name: "Violated",
+  meaning: "The code breaks this rule, which stays in force. Mend the code.",
+  icon: icon("law", "problemsWarningIcon.foreground"),
+  tone: "stale",
+};
 const STALE: Condition = {
   name: "Stale",
   meaning: "Its evidence broke, or it expired. Agents are not told the claim.",
@@ -57,9 +63,10 @@ const UNANCHORED: Condition = {
 };
 
 /** What most needs attention comes first. */
-const ORDER = [STALE, EDITED, MOVED, UNCHECKED, UNSEALED, VERIFIED, UNANCHORED];
+const ORDER = [VIOLATED, STALE, EDITED, MOVED, UNCHECKED, UNSEALED, VERIFIED, UNANCHORED];
 
 export function conditionOf(memory: Memory): Condition {
+  if (memory.violated) return VIOLATED;
   if (memory.state === "stale") return memory.reason_code === "unparsed" ? UNCHECKED : STALE;
   if (memory.state === "unanchored") return UNANCHORED;
   if (memory.edited) return EDITED;
@@ -80,7 +87,7 @@ export function urgentFirst(memories: readonly Memory[]): Memory[] {
 /** Of those that need a look: `1 stale`, `3 edited`. */
 export function countsOf(memories: readonly Memory[]): { count: number; label: string }[] {
   return byCondition(memories)
-    .filter(([condition]) => condition === STALE || condition === EDITED)
+    .filter(([condition]) => [VIOLATED, STALE, EDITED].includes(condition))
     .map(([{ name }, { length }]) => ({ count: length, label: `${length} ${name.toLowerCase()}` }));
 }
 
