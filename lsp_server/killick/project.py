@@ -62,6 +62,18 @@ class Project:
             raise no_store_in(f"{start} or above it")
         return cls(root, clock=clock)
 
+    @classmethod
+    def of(cls, workspace: Workspace, caller: Caller | None = None) -> "Project":
+        """One that shares a workspace. It is for killick's own adapters, and may change."""
+        project = Project.__new__(Project)
+        project._workspace, project._caller = workspace, caller or Caller()
+        return project
+
+    def below(self) -> dict[str, "Project"]:
+        """The projects whose stores lie below this root, by their folders. A guest sees none."""
+        inner = {} if self._caller.guest else self._workspace.below()
+        return {f: Project.of(each, replace(self._caller, folder=f)) for f, each in inner.items()}
+
     @property
     def root(self) -> Path:
         return self._workspace.root
@@ -73,7 +85,7 @@ class Project:
 
     def as_agent(self) -> "Project":
         """This project for an agent, which may only propose to undo what a person decided."""
-        return self._as(Caller(is_agent=True, guest=self._caller.guest), self._workspace)
+        return Project.of(self._workspace, replace(self._caller, is_agent=True, is_editor=False))
 
     def as_source(self, source: str) -> "Project":
         """This project as it is for a person's `source`, and for any other as for an agent."""
@@ -81,7 +93,7 @@ class Project:
 
     def as_guest(self, name: str) -> "Project":
         """For an agent elsewhere. It writes as `name`, and sees nothing that is this user's own."""
-        return self._as(Caller(is_agent=True, guest=name), self._workspace.for_guests)
+        return Project.of(self._workspace.for_guests, Caller(is_agent=True, guest=name))
 
     @contextmanager
     def snapshot(self, view: View | None = None) -> Iterator[Snapshot]:
@@ -199,6 +211,12 @@ class Project:
         """One memory, whatever its status. Its card, if it has one, is cut short unless `full`."""
         with self.snapshot() as snapshot:
             return snapshot.in_full(snapshot.find(id), None if full else BUDGET)
+
+    def has(self, id: str) -> bool:
+        """Whether `id` names one of its memories, or an item of its inbox."""
+        with self.snapshot() as snapshot:
+            is_stored = any(not each.all.lacks(id) for each in snapshot.every_store())
+            return is_stored or any(each.id == id for each in Inbox(self.root).items())
 
     def cards(
         self, ids: Sequence[str] = (), *, limit: int | None = None, progress: Progress = None
@@ -380,11 +398,6 @@ class Project:
         """Remove one memory, or all that holds a text, for good. A dry run unless `apply`."""
         with self.snapshot() as snapshot:
             return purging.purge(snapshot, id, grep, apply)
-
-    def _as(self, caller: Caller, workspace: Workspace) -> "Project":
-        project = Project.__new__(Project)  # It shares a workspace, and opens none.
-        project._workspace, project._caller = workspace, caller
-        return project
 
     def _remember(self, note: Note, personal: bool = False) -> Verdict:
         with self.snapshot() as snapshot:

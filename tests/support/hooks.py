@@ -2,14 +2,14 @@
 
 import json
 
-from killick import Project
 from killick.hosts.hook.handler import handle
 from killick.hosts.hook.request import request_for
+from killick.monorepo import open_project
 
 
 def output_for(event, root=None, **options):
     request = request_for(event, root)._replace(**options)
-    return handle(Project(request.root), request, seconds=None).output
+    return handle(open_project(request.root), request, seconds=None).output
 
 
 def context_for(event, root=None, **options):

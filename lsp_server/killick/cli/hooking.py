@@ -25,8 +25,8 @@ def answer(request: HookRequest) -> None:
     if (output := forward(request)) is None:
         # These load the whole engine, which a resident process has done already.
         from killick.hosts.hook.handler import handle
-        from killick.project import Project
+        from killick.monorepo import open_project
 
-        output = handle(Project(request.root), request).output
+        output = handle(open_project(request.root), request).output
     if output:
         print(output)

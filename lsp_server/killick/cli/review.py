@@ -15,6 +15,7 @@ from killick.live.offers import Offer, offers_for
 from killick.live.project import LiveProject
 from killick.project import Project
 from killick.render import cards, reports, text
+from killick.results.nesting import seen_from_above
 from killick.results.upkeep import Stats
 
 KEYS = {
@@ -34,21 +35,24 @@ _SOURCE = "cli"
 
 
 class Review:
-    def __init__(self, project: LiveProject, keyboard: Keyboard) -> None:
-        self._project, self._keyboard = project, keyboard
+    def __init__(self, project: LiveProject, keyboard: Keyboard, folder: str) -> None:
+        """`folder` is where the store lies, if that is below the user."""
+        self._project, self._keyboard, self._folder = project, keyboard, folder
         self._board, self._seen = Board(project), Seen()
 
-    def walk(self) -> None:
+    def walk(self) -> bool:
+        """False if the user has left."""
+        if self._folder:
+            say(text.one_line(f"══ {self._folder}"))
         agenda, project = self._agenda(), Project(self._project.root)
         if not (agenda or worklist.chores_of(project)):
             say("nothing to review")
-        for number, memory_id in enumerate(agenda, start=1):
-            if not self._settle(memory_id, f"── {number} of {len(agenda)}"):
-                break
-        else:
-            worklist.walk_worklist(project, self._keyboard, KEYS)
+        turns = enumerate(agenda, start=1)
+        goes_on = all(self._settle(each, f"── {number} of {len(agenda)}") for number, each in turns)
+        goes_on = goes_on and worklist.walk_worklist(project, self._keyboard, KEYS)
         self._board.store_changed()
         say(reports.totals(Stats.of(self._board.verdicts(), self._board.memory_set.problems)))
+        return goes_on
 
     def _agenda(self) -> list[str]:
         """Those that rest on other memories come last, since mending those may mend them."""
@@ -93,7 +97,8 @@ class Review:
 
     def _case(self, verdict: Verdict, offers: dict[str, Offer]) -> Iterator[str]:
         board = self._board
-        yield cards.card(with_card(board.view, board.history, verdict, seen=self._seen))
+        dealt = with_card(board.view, board.history, verdict, seen=self._seen)
+        yield cards.card(seen_from_above(dealt, self._folder))
         if "b" in offers:
             older = self._board.memory_set.find(str(offers["b"].arguments["id"]))
             yield text.one_line(f"note: it replaced {older.id}, which fits again: {older.claim}")

@@ -24,7 +24,8 @@ def chores_of(project: Project) -> list[Chore]:
     return [each for each in project.worklist() if each.kind != "doubt"]
 
 
-def walk_worklist(project: Project, keyboard: Keyboard, labels: dict[str, str]) -> None:
+def walk_worklist(project: Project, keyboard: Keyboard, labels: dict[str, str]) -> bool:
+    """False if the user has left."""
     chores = chores_of(project)
     for number, chore in enumerate(chores, start=1):
         # An earlier move may have settled it.
@@ -41,7 +42,8 @@ def walk_worklist(project: Project, keyboard: Keyboard, labels: dict[str, str]) 
             except KillickError as refusal:
                 say(f"{text.receipt(refusal)}\n")
         elif key != "n":
-            return
+            return False
+    return True
 
 
 def _disputed_lock(project: Project, chore: Chore) -> str | None:

@@ -53,6 +53,8 @@ class Conversation:
     ) -> None:
         """A subagent has a context of its own, but works on its parent's task."""
         self._snapshot, self._index, self.root = snapshot, snapshot.index, snapshot.root
+        self._is_below = bool(snapshot.caller.folder)
+        """The map, the nudges and what is learned of a task are left to the top store."""
         self._name = session and session + agent
         self._session = Session(self.root, self._name, is_rehearsal)
         self._task = Task(None if is_rehearsal else Session(self.root, session).folder)
@@ -71,20 +73,20 @@ class Conversation:
             brief = recalling.brief(self._snapshot)
         for verdict in brief.verdicts:
             self._session.tell(news_of(verdict))
-        return teamwork.brief(brief)
+        return teamwork.brief(self._snapshot.shown(brief))
 
     def locked_rules(self, is_brief: bool) -> list[str]:
         verdicts = self._rules(self._index.holding([LOCKED]))
         for verdict in verdicts:
             self._session.tell(news_of(verdict))
-        return [text.locked_rule(each, is_brief) for each in verdicts]
+        return [text.locked_rule(each, is_brief) for each in self._snapshot.shown(verdicts)]
 
     def note_prompt(self, prompt: str) -> None:
         if self._authorship and self._name:
             self._authorship.before_turn()
         if not is_chatter(prompt):
             self._task.begin(activity.shortened(prompt))
-        if self._session.is_rehearsal or not Inbox(self.root).is_capturing:
+        if self._session.is_rehearsal or self._is_below or not Inbox(self.root).is_capturing:
             return
         feedback.capture_prompt(self.root, prompt)
         turn = self._task.next_turn(self._snapshot.now.timestamp())
@@ -115,6 +117,8 @@ class Conversation:
             return near_the_best(whereabouts.with_files_at_hand(self._snapshot, scores, files))
 
         lines = self._recall(find, occasion, budget, is_a_prompt=True, limit=limit)
+        if self._is_below:
+            return lines
         with suppress(OutOfTimeError):
             open_ones = checkpoints.open_ones(self._snapshot)
             lines += nudges.for_drift(prompt, open_ones, self._task, self._session)
@@ -183,6 +187,8 @@ class Conversation:
         if not (self._authorship and paths):
             return []
         lines = settling.after_edit(self._snapshot, self._authorship, self._session, paths)
+        if self._is_below:
+            return lines
         return lines + nudges.for_work(self._index.last_saved(), self._task, self._session)
 
     def open_doubts(self) -> list[str]:
@@ -194,7 +200,11 @@ class Conversation:
     def finish(self, source: str) -> None:
         """Keep which files the task changed, as a map memory of the user's own."""
         prompt, paths = self._task.end()
-        if prompt and (paths := list(filter(self._snapshot.view.source, paths))):
+        if (
+            prompt
+            and not self._is_below
+            and (paths := list(filter(self._snapshot.view.source, paths)))
+        ):
             save = partial(_save_map, prompt=prompt, paths=paths, source=source)
             with deadline.within(None):
                 transact(self._snapshot, save, self._snapshot.workspace.tasks)
@@ -224,7 +234,7 @@ class Conversation:
             return []
         if not session.is_rehearsal:
             given = recalling.record(snapshot, given, about or occasion.words, self._name, "")
-        return recalled.as_text(given, with_id=True).split("\n")
+        return recalled.as_text(snapshot.shown(given), with_id=True).split("\n")
 
     def _map_lines(self, prompt: str, budget: int | None) -> list[str]:
         view, cache = self._snapshot.view, self._snapshot.workspace.cache

@@ -24,6 +24,11 @@ class Objection(NamedTuple):
     is_for_a_person: bool
     """The agent has been told before, or the rule cannot be read."""
 
+    @classmethod
+    def joined(cls, objections: Collection["Objection"]) -> "Objection":
+        lines = [line for each in objections for line in each.lines]
+        return cls(lines, all(each.is_for_a_person for each in objections))
+
 
 def on_files(index: MemoryIndex, paths: Collection[str]) -> list[Memory]:
     """Those that apply to any of these files, or are anchored on a folder that holds one."""
@@ -59,7 +64,7 @@ def objection(
     is_first = bool(firsts) or bool(call and session.knows(this_call))
     if firsts:
         session.tell(this_call)
-    lines = [*map(text.line, called), *map(unreadable_notice, lost)]
+    lines = [*map(text.line, snapshot.shown(called)), *map(unreadable_notice, snapshot.shown(lost))]
     return Objection(lines, is_for_a_person=not is_first)
 
 

@@ -32,6 +32,7 @@ def after_edit(
                 is_known = session.knows(_news(verdict)) and not verdict.breaches
                 caused = None if is_known else authorship.its_doing(verdict)
             news += [caused] if caused and session.tell(_news(caused)) else []
+    news = snapshot.shown(news)
     news.sort(key=lambda each: not each.is_broken)
     lines = [text.breakage(v) if v.is_broken else text.doubt(v) for v in news[:_MOST_LINES]]
     lines += [f"and {len(news) - _MOST_LINES} more; verify lists them"] * (len(news) > _MOST_LINES)
@@ -51,7 +52,7 @@ def at_stop(snapshot: Snapshot, authorship: Authorship, session: Session) -> str
         due = by_change(due)
         for each in snapshot.cards(due[:_MOST_CARDS], _CARD_TOKENS):
             dealt.append(each)
-    return cards.deck([*dealt, *due[len(dealt) :]], _DECK_TOKENS)
+    return cards.deck(snapshot.shown([*dealt, *due[len(dealt) :]]), _DECK_TOKENS)
 
 
 def _unsettled(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Verdict]:

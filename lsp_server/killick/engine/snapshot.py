@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 from killick.code.kept_answers import KeptAnswers
 from killick.code.source import Source
@@ -20,9 +21,11 @@ from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.memory.store.journal import Journal
 from killick.recall.keys import TRIGGERED
+from killick.results.nesting import seen_from_above
 from killick.trust.rules import never_fires
 from killick.trust.standing import standing_of, tensions_of
 
+_Result = TypeVar("_Result")
 # These are cached on disk, so that a check that ran out of time resumes, and others reuse them.
 _KEPT = (inspect.unwrap(fingerprint), inspect.unwrap(unsealed_hashes))
 
@@ -35,6 +38,8 @@ class Caller:
     """The name of somebody who uses the project from elsewhere."""
     is_editor: bool = False
     """Goes by the open buffers. Anybody else gets the worse of those and the disk."""
+    folder: str = ""
+    """Where the store's root lies, if that is below the folder in which the caller stands."""
 
 
 class Snapshot:
@@ -55,6 +60,10 @@ class Snapshot:
         self._own = {each: Memories(each, None) for each in self.workspace.stores[1:]}
         self.judge = Judge(self.view, self.memories.find, self.now)
         self.journal = Journal(*self.workspace.stores)
+
+    def shown(self, result: _Result) -> _Result:
+        """With its paths as they are from where the caller stands."""
+        return seen_from_above(result, self.caller.folder)
 
     def memories_in(self, store: Store) -> Memories:
         return self.memories if store is self.workspace.store else self._own[store]

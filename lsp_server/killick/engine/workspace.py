@@ -9,11 +9,12 @@ from threading import RLock
 
 from killick.base import times
 from killick.base.errors import KillickError
-from killick.base.roots import STORE_NAMES, named_root, root_above
+from killick.base.roots import STORE_NAMES, named_root, no_store_in, root_above, store_name
 from killick.code import git
 from killick.code.buffers import Buffers
 from killick.code.disk import Disk
 from killick.code.source import Source
+from killick.code.stores import stores_below
 from killick.engine.deferred_cleanup import DeferredCleanups
 from killick.engine.gathering import gather
 from killick.memory.record import PERSONAL, TASKS
@@ -34,7 +35,7 @@ class Workspace:
         is_resident: bool = False,
         is_shared: bool = False,
     ) -> None:
-        """A shared one leaves out the user's own stores. Only a dry run's root may lack a store."""
+        """A shared one leaves out the user's own stores. A root with no store can only be read."""
         self.root, self.clock, self.is_resident = root, clock, is_resident
         self.store = Store.at(root) or Store(root, STORE_NAMES[0])
         self.tasks = Store(data_folder(root), TASKS)
@@ -53,12 +54,22 @@ class Workspace:
             MemoryIndex(self.stores, is_resident),
         )
         self.cleanups = DeferredCleanups((self.store, self.tasks, self.personal), self._drop_caches)
+        self._below: dict[str, Workspace] = {}
         self._lock, self._depth = RLock(), 0
 
     @cached_property
     def for_guests(self) -> "Workspace":
         is_shared = len(self.stores) == 1
         return self if is_shared else Workspace(self.root, self.clock, self.is_resident, True)
+
+    def below(self) -> dict[str, "Workspace"]:
+        """Those of the stores below its root. The user's own memories come with this one alone."""
+        self._below = {
+            folder: self._below.get(folder)
+            or Workspace(self.root / folder, self.clock, self.is_resident, True)
+            for folder in stores_below(self.root)
+        }
+        return self._below
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -76,6 +87,8 @@ class Workspace:
     @contextmanager
     def locked(self, store: Store) -> Iterator[None]:
         """A turn at writing, which starts by seeing to whatever a dead writer left behind."""
+        if store is self.store and not store_name(self.root):
+            raise no_store_in(self.root)
         with self.turn(), store.locked():
             if store is self.store:
                 self.cleanups.catch_up()

@@ -42,7 +42,7 @@ def withheld(path: str, verb: str) -> str:
 
 def discreet(view: View, evidence: Evidence) -> Evidence:
     """A finding, without what its reason or its suggestion would give away."""
-    if evidence.reason_code in (None, "invalid", "path-missing", "forbidden"):
+    if evidence.reason_code in (None, "invalid", "unchecked", "path-missing", "forbidden"):
         return evidence
     blamed = evidence.blame.path if evidence.blame else None
     paths = filter(None, [evidence.path, blamed, *(each.path for each in evidence.changes)])

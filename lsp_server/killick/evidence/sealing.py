@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from killick.base.errors import ContradictionError, KillickError
@@ -257,9 +258,29 @@ def _without_links(view: View, anchor: Anchor) -> Anchor:
     )
 
 
+def _as_listed(view: View, anchor: Anchor) -> Anchor:
+    """A disk that ignores letter case finds a path in any spelling, and CI's finds only git's."""
+    path, listing = anchor.file, view.listing()
+    if not path or listing.has(path) or listing.below(path):
+        return anchor
+    starts = (
+        each[: len(path)]
+        for each in view.paths()
+        if f"{each}/".lower().startswith(f"{path}/".lower())
+    )
+    same = (each for each in starts if _is_one_file(view.root / each, view.root / path))
+    return replace(anchor, path=next(same, path))
+
+
+def _is_one_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
 def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
     """The anchor as it will be stored, or a refusal that suggests the nearest name."""
-    if evidence.reason_code == "invalid":
+    # A rule for files that are not all there can still be laid down.
+    is_unseen = evidence.reason_code == "unchecked" and anchor_kind(evidence.spec) != "absent"
+    if evidence.reason_code == "invalid" or is_unseen:
         raise AnchorError(evidence.reason)
     view, anchor = judge.view, parse_anchor(evidence.spec)
     source = view.source(anchor.file) if anchor.file else None
@@ -268,7 +289,7 @@ def _vetted(judge: Judge, evidence: Evidence) -> Anchor:
     if is_exact and source and anchor.kind == "symbol":
         is_exact = symbol.is_exact(source, anchor.target)
     if is_exact:
-        return _without_links(view, parse_anchor(evidence.followed))
+        return _as_listed(view, _without_links(view, parse_anchor(evidence.followed)))
     reason, hint = evidence.reason, None
     if source and anchor.kind == "symbol":
         reason = reason or f"{anchor.target} is not declared in {anchor.path}"

@@ -19,6 +19,7 @@ ReasonCode = Literal[
     "support-lost",
     "expired",
     "unparsed",
+    "unchecked",
     "moved",
     "edited",
     "contradicted",

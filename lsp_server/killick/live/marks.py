@@ -39,7 +39,7 @@ def marks_for(board: Board, key: str) -> list[Mark]:
     verdict = board.verdict(key)
     if verdict is None:
         return []
-    if verdict.reason_code in (None, "unparsed"):
+    if verdict.reason_code in (None, "unparsed", "unchecked"):
         return list(_tension_marks(board, verdict))
     # Two anchors that break on one line are one piece of news.
     marks = {

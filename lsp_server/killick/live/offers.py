@@ -106,7 +106,9 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
     if not memory.is_active:
         return [Offer(f"Restore {quote}", "restore", target)]
     mends = (
-        (memory.id,) if verdict.tensions or verdict.reason_code not in (None, "unparsed") else ()
+        (memory.id,)
+        if verdict.tensions or verdict.reason_code not in (None, "unparsed", "unchecked")
+        else ()
     )
     offers = list(_restore_predecessors(board, verdict))
     if _can_seal(board, verdict) and memory.kind != "checkpoint":

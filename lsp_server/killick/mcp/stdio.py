@@ -22,11 +22,13 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from killick.base.errors import NoStoreError
-from killick.base.roots import find_root, named_root
+from killick.base.roots import named_root
+from killick.code.stores import covering_root
 from killick.mcp.limits import LARGEST_REQUEST
 from killick.mcp.roots import ClientRoots, working_folder
 from killick.mcp.server import Call, build_server
 from killick.mcp.tools import Answer, answer
+from killick.monorepo import open_project
 from killick.project import Project
 from killick.resident.client import Endpoint
 from killick.resident.server import Resident, live_endpoints
@@ -73,19 +75,19 @@ class _Relay:
                 return await _forward(endpoint, call)
             except Exception as error:  # Whatever became of the editor, the agent gets its answer.
                 _log.warning("the editor's process %s did not answer: %r", endpoint.pid, error)
-        open_project = partial(self._open, call.roots)
+        opener = partial(self._open, call.roots)
         return await asyncio.wrap_future(
-            self._worker.submit(answer, open_project, call.tool, call.arguments, call.client)
+            self._worker.submit(answer, opener, call.tool, call.arguments, call.client)
         )
 
     def _root(self, roots: Sequence[Path]) -> Path:
         """Looked for on every call, so that a new store or work tree needs no restart."""
-        return find_root(self.named, start=working_folder(self._start, roots))
+        return covering_root(self.named, start=working_folder(self._start, roots))
 
     def _open(self, roots: Sequence[Path]) -> Project:
         root = self._root(roots)
         if self._project is None or self._project.root != root or not self._project.store.is_dir():
-            self._project = Project(root, resident=True)
+            self._project = open_project(root, resident=True)
             self._resident.serve([self._project])
         return self._project
 

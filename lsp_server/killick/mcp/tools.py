@@ -16,6 +16,7 @@ from killick.memory.record import (
     Enforce,
     Voice,
 )
+from killick.monorepo import with_stores_below
 from killick.project import Project
 from killick.recall.selection import DEFAULT_BUDGET
 from killick.render import cards, recalled, reports, teamwork, text
@@ -101,7 +102,7 @@ def answer(
     try:
         # No agent passes for a person by the name that it gives itself.
         source = f"mcp:{client}" if client in PERSONS_SOURCES else client
-        return TOOLS[name].run(open_project().as_agent(), arguments, source)
+        return TOOLS[name].run(with_stores_below(open_project()).as_agent(), arguments, source)
     except NoStoreError as advice:
         return Answer(text.one_line(str(advice)), is_error=not TOOLS[name].is_read_only)
     except (KillickError, OSError) as refusal:

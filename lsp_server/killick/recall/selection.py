@@ -69,7 +69,7 @@ def select(
             break
     ranked = [v for _, v in sorted(usable, key=lambda pair: (pair[1].memory.is_map, -pair[0]))]
     ranked = _with_rivals(ranked, check, similar_to)
-    fitting = _within(
+    fitting = within_budget(
         budget and budget - tokens(recalled.hidden(hidden)), ranked[: options.limit], options.full
     )
     return Recall(
@@ -95,7 +95,7 @@ def _with_rivals(
     return list(together.values())
 
 
-def _within(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Verdict]:
+def within_budget(budget: int | None, verdicts: list[Verdict], full: bool) -> list[Verdict]:
     if budget is None:
         return verdicts
     chosen, left = [], budget - _FOOTER_TOKENS

@@ -53,7 +53,8 @@ def flags(verdict: Verdict) -> str:
 
 
 def doubts(verdict: Verdict) -> list[str]:
-    unsealed = "contradicted" if verdict.contradiction else "unsealed"
+    unsealed = "unchecked" if verdict.reason_code == "unchecked" else "unsealed"
+    unsealed = "contradicted" if verdict.contradiction else unsealed
     return ["edited"] * verdict.edited + [unsealed] * (not verdict.sealed)
 
 
@@ -79,6 +80,7 @@ def line(verdict: Verdict) -> str:
         text += f" — {verdict.reason}"
     elif verdict.memory.is_active:
         notes = [verdict.contradiction] if verdict.contradiction else []
+        notes += [verdict.reason] * (verdict.reason_code == "unchecked")
         notes += _what_changed(verdict)
         notes += ["in an unsaved buffer; the lines are those on disk"] * verdict.unsaved
         text += f" — {'; '.join(notes)}" if notes else ""

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
-from killick.project import Project
 from killick.render import payloads, text
 
 
@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    verdict = Project(options.dir).confirm(options.id)
+    verdict = project_for(options).confirm(options.id)
     show(options, payloads.memory(verdict), text.line(verdict))
     return Exit.FINE

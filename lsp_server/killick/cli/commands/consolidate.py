@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 from killick.base.errors import KillickError
 from killick.cli.batch import read_batch
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, read_input, show
-from killick.project import Project
 from killick.render import reports
 
 
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    project = Project(options.dir).as_source(options.source)
+    project = project_for(options).as_source(options.source)
     if not options.revisions:
         chores = project.worklist()
         show(options, {"worklist": [asdict(each) for each in chores]}, reports.worklist(chores))

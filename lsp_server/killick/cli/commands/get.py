@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.cli.parsers import add_name, require_name
-from killick.project import Project
 from killick.render import cards, payloads
 
 
@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     require_name(options)
-    project = Project(options.dir)
+    project = project_for(options)
     if options.key:
         found = project.lookup(options.subject, options.key)
     else:

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.cli.parsers import add_name, require_name
-from killick.project import Project
 from killick.render import payloads, teamwork
 
 
@@ -12,6 +12,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     require_name(options)
-    result = Project(options.dir).history(options.id, subject=options.subject, key=options.key)
+    result = project_for(options).history(options.id, subject=options.subject, key=options.key)
     show(options, payloads.chronicle(result), teamwork.chronicle(result))
     return Exit.FINE

@@ -9,7 +9,7 @@ from killick.cli.parsers import whole
 from killick.hosts.hook.events import read_event
 from killick.hosts.hook.handler import handle
 from killick.hosts.hook.request import HookRequest, read_event_input, request_for
-from killick.project import Project
+from killick.monorepo import open_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def run(options: Namespace) -> Exit:
             answer(_request(options, read_event_input()))
         return Exit.FINE
     request = _request(options, _rehearsal(options.dry_run))._replace(is_rehearsal=True)
-    if context := handle(Project(request.root), request, seconds=None).output:
+    if context := handle(open_project(request.root), request, seconds=None).output:
         print(context)
     else:
         print("killick: the agent would get nothing", file=sys.stderr)

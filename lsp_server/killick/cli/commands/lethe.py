@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.cli.parsers import whole
 from killick.cli.progress import progress_bar
-from killick.project import Project
 from killick.render import payloads, reports
 
 _LONG_STALE = """A memory is long-stale when it expired N days ago, or is broken now and was in
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    project = Project(options.dir)
+    project = project_for(options)
     with progress_bar("checking") as progress:
         sweep = project.lethe(days=options.days, apply=options.apply, progress=progress)
     show(options, payloads.sweep(sweep), reports.sweep(sweep))

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
-from killick.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    memory_id = Project(options.dir).mute(options.id, session=options.session)
+    memory_id = project_for(options).mute(options.id, session=options.session)
     show(options, {"muted": memory_id}, f"muted {memory_id} for the rest of the conversation")
     return Exit.FINE

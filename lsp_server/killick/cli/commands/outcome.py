@@ -2,9 +2,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import get_args
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.memory.outcomes import Result
-from killick.project import Project
 from killick.render import reports
 
 
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    revisals = Project(options.dir).outcome(
+    revisals = project_for(options).outcome(
         options.recall,
         options.result,
         memories=options.memory,

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
-from killick.project import Project
 from killick.render import reports
 
 
@@ -14,6 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    result = Project(options.dir).purge(options.id, grep=options.grep or "", apply=options.apply)
+    result = project_for(options).purge(options.id, grep=options.grep or "", apply=options.apply)
     show(options, asdict(result), reports.purge(result))
     return Exit.FINE

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.cli.parsers import add_words, whole
-from killick.project import Project
 from killick.render import payloads, recalled
 from killick.trust.gate import CLASSES
 
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     if bool(options.action) != bool(options.reversibility):
         options.usage_error("--action and --reversibility go together")
-    result = Project(options.dir).recall(
+    result = project_for(options).recall(
         " ".join(options.query),
         tag=options.tag,
         limit=options.limit or None,

@@ -6,6 +6,7 @@ from typing import get_args
 
 from killick.base.errors import KillickError
 from killick.cli.batch import read_batch
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, exit_for, read_input, show
 from killick.cli.parsers import add_words
 from killick.cli.progress import progress_bar
@@ -13,7 +14,6 @@ from killick.mcp.tools import as_items
 from killick.memory.format.values import as_typed
 from killick.memory.note import MoreFields
 from killick.memory.record import LINK_TYPES, STATED_KINDS, SUBJECT_LINK_TYPES, Enforce, Voice
-from killick.project import Project
 from killick.render import payloads, text
 
 _ANCHORS = """anchors:
@@ -99,7 +99,7 @@ def run(options: Namespace) -> Exit:
         )
     if claim is None and options.value is None:
         options.usage_error("give a CLAIM, or --subject, --key and --value")
-    project = Project(options.dir).as_source(options.source)
+    project = project_for(options).as_source(options.source)
     if options.value is not None:
         note["value"] = as_typed(options.value)
         if note["value"] is None:

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
-from killick.project import Project
 from killick.render import payloads, text
 
 
@@ -11,6 +11,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    verdict = Project(options.dir).retract(options.id, reason=options.reason)
+    verdict = project_for(options).retract(options.id, reason=options.reason)
     show(options, payloads.memory(verdict), text.line(verdict))
     return Exit.FINE

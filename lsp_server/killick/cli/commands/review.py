@@ -1,11 +1,11 @@
 from argparse import ArgumentParser, Namespace
 
 from killick.cli.keyboard import open_keyboard
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.cli.progress import progress_bar
 from killick.cli.review import KEYS, Review
 from killick.live.project import LiveProject
-from killick.project import Project
 from killick.render import payloads
 
 _HELP = """keys, each offered only where it applies:
@@ -30,11 +30,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    project = Project(options.dir)
+    project = project_for(options)
     if options.json:
         with progress_bar("checking") as progress:
             cards = project.cards(progress=progress)
         show(options, {"memories": [payloads.card(each) for each in cards]}, "")
     else:
-        Review(LiveProject(project.root), open_keyboard(KEYS)).walk()
+        keyboard, parts = open_keyboard(KEYS), {"": project, **project.below()}
+        for folder, part in parts.items():
+            if part.store.is_dir() and not Review(LiveProject(part.root), keyboard, folder).walk():
+                break
     return Exit.FINE

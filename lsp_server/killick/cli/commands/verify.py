@@ -2,6 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.cli.parsers import add_words
 from killick.cli.progress import progress_bar
@@ -28,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     _check_usage(options)
-    project = Project(options.dir)
+    project = project_for(options)
     report = (
         _revised(project, options) if options.reseal or options.ttl else _read(project, options)
     )

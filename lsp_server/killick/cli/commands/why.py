@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
+from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
-from killick.project import Project
 from killick.render import payloads, teamwork
 
 
@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    result = Project(options.dir).why(options.id)
+    result = project_for(options).why(options.id)
     show(options, payloads.grounds(result), teamwork.grounds(result))
     return Exit.FINE

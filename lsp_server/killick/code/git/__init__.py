@@ -28,6 +28,17 @@ def list_files(root: Path) -> list[str]:
     return names(run(root, "ls-files", *flags, "--", ".", *tracked_stores, literal=False))
 
 
+def not_checked_out(root: Path) -> list[str]:
+    """The files that a sparse checkout leaves out, and the submodules that were not fetched."""
+    found = []
+    for record in names(run(root, "ls-files", "-z", "-t", "--stage")):
+        details, _, path = record.partition("\t")
+        is_submodule = details[2:].startswith("160000")
+        needed = root / path / ".git" if is_submodule else root / path
+        found += [path] if (is_submodule or details[0] == "S") and not needed.exists() else []
+    return found
+
+
 def user_name(root: Path) -> str:
     if name := (run(root, "config", "user.name") or b"").decode(errors="replace").strip():
         return name

@@ -71,6 +71,8 @@ def _stems(view: View, language: Language, folder: str, module: str) -> Iterator
         yield from _in_workspace(view, module)
     parts = module.removeprefix("@/").removeprefix("~/").strip("/").split("/")
     homes = view.listing().folders_ending("/".join(parts[:-1] or parts))
+    if len(homes) > 1:  # A workspace may keep the package `money` in `libs/money/src/money`.
+        homes = [each for each in homes if _is_package(view, each, language)]
     # Another source root, as when tests import the package.
     others = [homes[0].removesuffix("/".join(parts[:-1] or parts))] if len(homes) == 1 else []
     above = list(_upwards(folder))
@@ -80,7 +82,8 @@ def _stems(view: View, language: Language, folder: str, module: str) -> Iterator
             yield posixpath.join(root, *parts)
     if language.packaging == "cargo":  # Another crate of the workspace.
         for name in {parts[0], parts[0].replace("_", "-")}:
-            crates = view.listing().folders_ending(f"{name}/src")
+            named = (posixpath.join(home, "src") for each, home in _crates(view) if each == name)
+            crates = (*named, *view.listing().folders_ending(f"{name}/src"))
             yield from (posixpath.join(each, *parts[1:]) for each in crates)
     if language.shares_folder:  # A package's name often starts with parts that are no folders.
         yield from ("/".join(parts[skipped:]) for skipped in range(1, len(parts)))
@@ -156,6 +159,14 @@ def _packages(view: View) -> tuple[tuple[str, str], ...]:
     """The name of each npm package in the project, with its manifest."""
     manifests = filter(None, map(view.source, view.listing().files_ending("package.json")))
     return tuple((n, each.path) for each in manifests for n in _strings(each.symbols.get("name")))
+
+
+@shared
+def _crates(view: View) -> tuple[tuple[str, str], ...]:
+    """The name of each Cargo package in the project, with its folder."""
+    manifests = filter(None, map(view.source, view.listing().files_ending("Cargo.toml")))
+    named = ((each, _strings(each.symbols.get("package.name"))) for each in manifests)
+    return tuple((name, posixpath.dirname(each.path)) for each, names in named for name in names)
 
 
 def _strings(key: Symbol | None) -> list[str]:

@@ -30,17 +30,22 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
     event = read_event(request.event)
     if event.moment is None:
         return Reply("")
-    with project.snapshot() as snapshot, deadline.within(seconds):
-        snapshot.reread(is_hurried=event.moment != "start")
-        conversation = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
-        objection = _before_change(conversation, event, Path(request.folder))
-        lines = objection.lines if objection else _lines(conversation, event, request)
+    lines, objections = list[str](), list[Objection]()
+    with deadline.within(seconds):
+        for part in (project, *project.below().values()):
+            with part.snapshot() as snapshot:
+                snapshot.reread(is_hurried=event.moment != "start")
+                talk = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
+                objections += filter(None, [_before_change(talk, event, Path(request.folder))])
+                lines += [] if objections else _lines(talk, event, request)
         is_complete = not deadline.has_passed()
+    objection = Objection.joined(objections) if objections else None
+    lines = objection.lines if objection else lines
     if not is_complete and event.can_answer and event.moment == "prompt":
         lines.append(_UNFINISHED)
     if not (context := frame(lines)) or request.is_rehearsal:
         return Reply(context, is_complete)
-    paths = _paths(conversation, Path(request.folder), event.tool.paths if event.tool else ())
+    paths = _paths(project.root, Path(request.folder), event.tool.paths if event.tool else ())
     told = "\n".join(context.split("\n")[2:-1])
     activity.record(project.root, event.name, event.prompt or " ".join(paths), told)
     output = refusal(event, context, objection) if objection else envelope(event, context)
@@ -51,7 +56,7 @@ def _before_change(conversation: Conversation, event: Event, base: Path) -> Obje
     """The files are looked at even if a rule objects, since a person may let the call through."""
     if event.moment != "before" or event.tool is None or event.tool.kind == "look":
         return None
-    edited = _paths(conversation, base, event.tool.paths) if event.tool.kind == "edit" else []
+    edited = _paths(conversation.root, base, event.tool.paths) if event.tool.kind == "edit" else []
     conversation.before_tool(event.cause, edited, is_command=event.tool.kind == "shell")
     return conversation.objection(event.cause, event.tool.command, edited)
 
@@ -70,12 +75,18 @@ def _lines(conversation: Conversation, event: Event, request: HookRequest) -> li
                 event.prompt, budget, request.map_budget, request.limit
             )
     elif event.moment == "stop":
-        conversation.note_changes(_paths(conversation, base, edits_in_transcript(event.transcript)))
+        conversation.note_changes(
+            _paths(conversation.root, base, edits_in_transcript(event.transcript))
+        )
         conversation.finish(event.host)
         return conversation.open_doubts() if request.asks and event.can_answer else []
     elif event.moment and event.tool:
         return _tool_lines(
-            conversation, event, event.tool, _paths(conversation, base, event.tool.paths), budget
+            conversation,
+            event,
+            event.tool,
+            _paths(conversation.root, base, event.tool.paths),
+            budget,
         )
     return []
 
@@ -113,15 +124,11 @@ def _undone(conversation: Conversation, tool: ToolUse, paths: list[str]) -> dict
     return {paths[0]: now.replace(new, old)} if now.count(new) == 1 else {}
 
 
-def _paths(conversation: Conversation, base: Path, given: Iterable[str]) -> list[str]:
+def _paths(root: Path, base: Path, given: Iterable[str]) -> list[str]:
     files = (
         Path(os.path.realpath(base / each.replace("\\", "/")))
         for each in given
         if each.isprintable()
     )
-    inside = (
-        file.relative_to(conversation.root).as_posix()
-        for file in files
-        if file.is_relative_to(conversation.root)
-    )
+    inside = (file.relative_to(root).as_posix() for file in files if file.is_relative_to(root))
     return list(dict.fromkeys(filter(is_project_code, inside)))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from killick.base.encoding import decode
 from killick.base.limits import LARGEST_INPUT, refuse_large_input
-from killick.base.roots import find_root
+from killick.code.stores import covering_root
 
 _PATIENCE_SECONDS = 1.5
 
@@ -33,7 +33,7 @@ class HookRequest(NamedTuple):
 
 def request_for(event: object, named_root: str | None = None) -> HookRequest:
     folder = _folder_of(event if isinstance(event, Mapping) else {})
-    root = find_root(named_root, start=folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    root = covering_root(named_root, folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     start = Path(folder).absolute() if folder else root
     return HookRequest(event, str(root), str(start), asks=os.environ.get("KILLICK_ASK") != "0")
 

@@ -1,0 +1,55 @@
+"""Finding the stores below a folder, as a monorepo or a folder of projects has them."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from killick.base.errors import NoStoreError
+from killick.base.roots import STORE_NAMES, PathLike, find_root, named_root, store_name
+from killick.code import git
+from killick.code.disk import is_project_code
+from killick.code.purposes import copy_folders
+
+_IN_A_STORE = re.compile(rf"(.+?)/(?:{'|'.join(map(re.escape, STORE_NAMES))})/")
+_DEEPEST_WITHOUT_GIT, _MOST_FOLDERS = 3, 2_000
+
+
+def covering_root(named: PathLike | None, start: PathLike = ".") -> Path:
+    """The nearest store's root. Where there is none, the folder itself, if stores lie below it."""
+    try:
+        return find_root(named, start)
+    except NoStoreError:
+        if (folder := named_root(named) or Path(start).resolve()).is_dir() and stores_below(folder):
+            return folder
+        raise
+
+
+def stores_below(root: Path) -> list[str]:
+    """Their roots, from this one. Not those in ignored, hidden, vendored or fixtures' folders."""
+    flags = ["-z", "--cached", "--others", "--exclude-standard"]
+    # The files of a store would take most of git's time, and its folder says as much.
+    flags += (f"--exclude=**/{name}/seals/" for name in STORE_NAMES)
+    listed = git.run(
+        root, "ls-files", *flags, "--", *(f"*/{n}/*" for n in STORE_NAMES), literal=False
+    )
+    if listed is None:
+        folders = set() if root in (Path.home(), root.parent) else set(_walk(root))
+    else:
+        folders = {found[1] for path in git.names(listed) if (found := _IN_A_STORE.match(path))}
+    return sorted(each for each in folders if _is_ours(each) and store_name(root / each))
+
+
+def _walk(root: Path) -> Iterator[str]:
+    for folder in (queue := [""]):
+        if folder.count("/") < _DEEPEST_WITHOUT_GIT and len(queue) < _MOST_FOLDERS:
+            with suppress(OSError), os.scandir(root / folder) as entries:
+                inside = (f"{folder}{e.name}/" for e in entries if e.is_dir(follow_symlinks=False))
+                queue += sorted(each for each in inside if _is_ours(each.rstrip("/")))
+        yield from filter(None, [folder.rstrip("/")])
+
+
+def _is_ours(folder: str) -> bool:
+    is_hidden = any(part.startswith(".") for part in folder.split("/"))
+    return is_project_code(folder) and not (is_hidden or copy_folders(f"{folder}/"))

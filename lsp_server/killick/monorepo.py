@@ -1,0 +1,249 @@
+"""A folder's own store and those below it as one project, with paths that start in that folder."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial, wraps
+from itertools import chain, zip_longest
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from killick.base.errors import KillickError, NoStoreError, NotFoundError
+from killick.base.progress import Progress
+from killick.base.roots import PathLike
+from killick.code.names import grouped
+from killick.code.stores import covering_root
+from killick.engine.consolidation import consolidate
+from killick.engine.transaction import rehearse
+from killick.engine.workspace import Workspace
+from killick.evidence.anchors import made_relative, parse_anchor
+from killick.evidence.verdicts import Verdict
+from killick.memory.record import Memory
+from killick.project import SOURCE, Project
+from killick.recall.selection import DEFAULT_BUDGET, within_budget
+from killick.results.nesting import joined, seen_from_above
+from killick.results.recall import Recall
+from killick.results.teamwork import Chronicle
+from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
+
+_Result = TypeVar("_Result")
+_Arguments = ParamSpec("_Arguments")
+_Method = Callable[Concatenate[Any, _Arguments], _Result]
+_GRAVITY = ("allow", "ask", "block")
+
+
+def open_project(named: PathLike | None, start: PathLike = ".", resident: bool = False) -> Project:
+    """Its root may lack a store, if stores lie below it."""
+    return Project.of(Workspace(covering_root(named, start), is_resident=resident))
+
+
+def with_stores_below(project: Project) -> Project:
+    below = project.below()
+    return Monorepo({"": project, **below}) if below else project
+
+
+def _in_its_store(method: _Method[_Arguments, _Result]) -> _Method[_Arguments, _Result]:
+    """For a method that takes a memory's id first."""
+
+    @wraps(method)
+    def routed(self: "Monorepo", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        folder = self._home_of(str(args[0] if args else kwargs["id"]))
+        return seen_from_above(method(self.parts[folder], *args, **kwargs), folder)
+
+    return routed
+
+
+def _in_every_store(method: _Method[_Arguments, _Result]) -> _Method[_Arguments, _Result]:
+    @wraps(method)
+    def asked(self: "Monorepo", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        return joined(self._ask_all(lambda part: method(part, *args, **kwargs)))
+
+    return asked
+
+
+class Monorepo(Project):
+    """Whatever is not taken up here, such as a checkpoint or the graph, is the top store's."""
+
+    def __init__(self, parts: Mapping[str, Project]) -> None:
+        """`parts` are by their folders. The top one's is empty, and it may lack a store."""
+        self.parts = parts
+        self._workspace, self._caller = parts[""]._workspace, parts[""]._caller
+
+    def as_agent(self) -> Project:
+        return Monorepo({folder: each.as_agent() for folder, each in self.parts.items()})
+
+    get, why = _in_its_store(Project.get), _in_its_store(Project.why)
+    reseal, set_ttl = _in_its_store(Project.reseal), _in_its_store(Project.set_ttl)
+    retract, restore = _in_its_store(Project.retract), _in_its_store(Project.restore)
+    confirm, lock = _in_its_store(Project.confirm), _in_its_store(Project.lock)
+    supersede, mute = _in_its_store(Project.supersede), _in_its_store(Project.mute)
+    brief, reseal_moves = _in_every_store(Project.brief), _in_every_store(Project.reseal_moves)
+
+    def remember_many(
+        self, notes: Iterable[object], **options: Any
+    ) -> list[Verdict | KillickError]:
+        """Each goes to the store that is nearest to its anchors."""
+        placed = list(enumerate(map(self._placed, notes)))
+        outcomes: dict[int, Verdict | KillickError] = {}
+        for folder, some in grouped(placed, lambda pair: pair[1][0]).items():
+            try:
+                saved = self.parts[folder].remember_many([note for _, (_, note) in some], **options)
+            except NoStoreError:
+                saved = [self._homeless()] * len(some)
+            outcomes.update(zip(dict(some), seen_from_above(saved, folder), strict=True))
+        return [outcomes[number] for number, _ in placed]
+
+    def recall(self, query: str = "", **options: Any) -> Recall:
+        """The stores take turns, each with its best."""
+        limit, full = options.get("limit"), options.get("full", False)
+        budget = options.get("budget") or (None if limit else DEFAULT_BUDGET)
+        if budget and options.get("session"):  # What a store gives counts as told.
+            options["budget"] = max(budget // len(self.parts), min(budget, DEFAULT_BUDGET // 4))
+        results = [
+            seen_from_above(
+                part.recall(query.replace(f"{folder}/", "") if folder else query, **options), folder
+            )
+            for folder, part in self.parts.items()
+        ]
+        found = list(filter(None, chain(*zip_longest(*(each.memories for each in results)))))
+        given, whole = (
+            within_budget(budget, found[:limit], full),
+            joined([replace(r, gate=None) for r in results]),
+        )
+        gates = [each.gate for each in results if each.gate]
+        return replace(
+            whole,
+            memories=tuple(given),
+            more=whole.more + len(found) - len(given),
+            id="+".join(each.id for each in results if each.memories) or whole.id,
+            gate=max(gates, key=lambda gate: _GRAVITY.index(gate.verdict), default=None),
+        )
+
+    def outcome(
+        self, recall: str, result: str, *, memories: Sequence[str] = (), **options: Any
+    ) -> list[Revisal]:
+        revisals, named = list[Revisal](), self._by_store(memories)
+        for folder, part in self.parts.items():
+            for each in recall.split("+") if folder in named or not named else ():
+                with suppress(NotFoundError):
+                    revisals += part.outcome(
+                        each, result, memories=named.get(folder, ()), **options
+                    )
+        return revisals or self.parts[""].outcome(recall, result, memories=memories, **options)
+
+    def verify(self, id: str | Sequence[str] | None = None, **options: Any) -> Report:
+        ids = [id] if isinstance(id, str) else id or ()
+        return self._for_ids(ids, lambda part, some: part.verify(some, **options))
+
+    def cards(self, ids: Sequence[str] = (), **options: Any) -> list[Verdict]:
+        return self._for_ids(ids, lambda part, some: part.cards(some, **options))
+
+    def reseal_many(self, ids: Sequence[str], **options: Any) -> Report:
+        return self._for_ids(ids, lambda part, some: part.reseal_many(some, **options))
+
+    def purge(self, id: str | None = None, **options: Any) -> Purge:
+        return self._for_ids([id] if id else (), lambda part, _: part.purge(id, **options))
+
+    def history(self, id: str | None = None, *, subject: str = "", key: str = "") -> Chronicle:
+        folder = self._home_of(id) if id else self._holder_of(subject, key)
+        return seen_from_above(self.parts[folder].history(id, subject=subject, key=key), folder)
+
+    def lookup(self, subject: str, key: str) -> list[Verdict]:
+        folder = self._holder_of(subject, key)
+        return seen_from_above(self.parts[folder].lookup(subject, key), folder)
+
+    def stats(self) -> Stats:
+        top, *below = self._ask_all(Project.stats)
+        return replace(joined([top, *below]), recalls=top.recalls, weeks=top.weeks)
+
+    def lethe(self, *, days: int = 30, apply: bool = False, progress: Progress = None) -> Sweep:
+        sweeps = self._ask_all(lambda part: part.lethe(days=days, apply=apply, progress=progress))
+        return replace(joined(sweeps), days=days)
+
+    def worklist(self) -> list[Chore]:
+        """A question is a gap only if no store has answered it."""
+        lists = self._ask_all(Project.worklist)
+        gaps = set.intersection(*({c.text for c in each if c.kind == "gap"} for each in lists))
+        chores = (each for each in chain(*lists) if each.kind != "gap" or each.text in gaps)
+        return list(
+            {
+                (each.kind, each.text) if each.kind == "gap" else each: each for each in chores
+            }.values()
+        )
+
+    def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
+        """Each store's share is tried out before any is applied."""
+        shares = grouped(map(self._placed, revisions), lambda pair: pair[0])
+        steps = {folder: [step for _, step in some] for folder, some in shares.items()}
+        for folder, some in steps.items() if len(steps) > 1 else ():
+            with self.parts[folder].snapshot() as snapshot:
+                rehearse(snapshot, partial(consolidate, steps=some, source=source))
+        applied = (
+            seen_from_above(self.parts[f].consolidate(s, source=source), f)
+            for f, s in steps.items()
+        )
+        return list(chain.from_iterable(applied))
+
+    def _ask_all(self, ask: Callable[[Project], _Result]) -> list[_Result]:
+        parts = ((folder, each) for folder, each in self.parts.items() if each.store.is_dir())
+        return [seen_from_above(ask(part), folder) for folder, part in parts]
+
+    def _for_ids(self, ids: Sequence[str], ask: Callable[[Project, list[str]], _Result]) -> _Result:
+        """Without any, every store is asked."""
+        named = self._by_store(ids).items()
+        answers = [seen_from_above(ask(self.parts[f], some), f) for f, some in named]
+        return joined(answers or self._ask_all(lambda part: ask(part, [])))
+
+    def _by_store(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        return grouped(ids, self._home_of)
+
+    def _home_of(self, reference: str) -> str:
+        """The top, if no store has it, which then says so."""
+        homes = [folder for folder, part in self.parts.items() if part.has(reference)]
+        if len(homes) > 1:
+            places = " and ".join(each or "." for each in homes)
+            raise KillickError(
+                f"{reference!r} names a memory in each of {places}; give more of the id, or --dir"
+            )
+        return next(iter(homes), "")
+
+    def _holder_of(self, subject: str, key: str) -> str:
+        for folder, part in self.parts.items():
+            with suppress(NotFoundError):
+                part.history(subject=subject, key=key)
+                return folder
+        return ""
+
+    def _placed(self, note: object) -> tuple[str, object]:
+        """The store for a note or a revision, and the same with its anchors as seen from there."""
+        if not isinstance(note, Mapping):
+            return "", note
+        ids = [each for key in ("id", "ids", "supersedes") for each in _strings(note.get(key))]
+        anchors = [made_relative(each, self.root) for each in _strings(note.get("anchors"))]
+        try:
+            parsed = list(map(parse_anchor, anchors))
+            ids += (each.target for each in parsed if each.kind == "memory")
+            folder = self._home_of(ids[0]) if ids else self._nearest([each.path for each in parsed])
+        except KillickError:  # The store that gets it says what is wrong.
+            return "", note
+        if not (folder and anchors):
+            return folder, note
+        inside = (replace(each, path=each.path.removeprefix(f"{folder}/")) for each in parsed)
+        return folder, {**note, "anchors": list(map(str, inside))}
+
+    def _nearest(self, paths: Sequence[str]) -> str:
+        holders = (f for f in self.parts if paths and all(p.startswith(f"{f}/") for p in paths))
+        return max(holders, key=len, default="")
+
+    def _homeless(self) -> KillickError:
+        folders = ", ".join(filter(None, self.parts))
+        return KillickError(
+            f"there is no store in {self.root}; anchor the claim in one of {folders}"
+        )
+
+
+def _strings(value: object) -> list[str]:
+    return [
+        each
+        for each in (value if isinstance(value, list | tuple) else [value])
+        if isinstance(each, str)
+    ]

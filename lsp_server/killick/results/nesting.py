@@ -1,0 +1,79 @@
+"""The answers of a store below the user's folder, as they read from there, and joined to others."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass, replace
+from itertools import chain
+from typing import Any, TypeVar
+
+from killick.evidence.cards.card import Row, Section
+from killick.evidence.verdicts import Change, Evidence, Place, Verdict
+from killick.memory.memory_set import Problem
+from killick.memory.record import Memory
+from killick.results.teamwork import Checkpoint
+
+_Result = TypeVar("_Result")
+_PATHS: dict[type, tuple[str, ...]] = {
+    Evidence: ("path",),
+    Change: ("path",),
+    Section: ("path", "successor"),
+    Problem: ("path",),
+    Checkpoint: ("files", "changed", "absent"),
+}
+_DIFF_HEADER = re.compile(r"\A(--- a/)(.*\n\+\+\+ b/)")
+
+
+def seen_from_above(result: _Result, folder: str) -> _Result:
+    """With `folder` before each path. Anchors stay as they are stored."""
+    return _moved(result, f"{folder}/") if folder else result
+
+
+def joined(results: Sequence[_Result]) -> _Result:
+    """Lists follow one another, and counts add up. Of anything else, the first that is set."""
+    given: list[Any] = [each for each in results if each is not None]
+    first: Any = given[0] if given else None
+    if is_dataclass(first) and not isinstance(first, type):
+        parts = {f.name: joined([getattr(each, f.name) for each in given]) for f in fields(first)}
+        first = replace(first, **parts)
+    elif isinstance(first, list | tuple):
+        first = type(first)(chain.from_iterable(given))
+    elif type(first) is int:
+        first = sum(given)
+    return first  # type: ignore[no-any-return]
+
+
+def _moved(value: Any, prefix: str) -> Any:
+    if isinstance(value, Memory):
+        return replace(value, file=prefix + value.file)
+    if isinstance(value, Place):
+        return value._replace(path=prefix + value.path)
+    if isinstance(value, list | tuple) and not isinstance(value, Row):
+        items = (_moved(each, prefix) for each in value)
+        return value._make(items) if hasattr(value, "_make") else type(value)(items)
+    if not is_dataclass(value) or isinstance(value, type):
+        return value
+    parts = {each.name: _moved(getattr(value, each.name), prefix) for each in fields(value)}
+    for name in (each for each in _PATHS.get(type(value), ()) if parts[each]):
+        path = parts[name]
+        parts[name] = prefix + path if isinstance(path, str) else tuple(prefix + p for p in path)
+    if isinstance(value, Evidence | Verdict):
+        for name in parts.keys() & {"reason", "move"}:
+            parts[name] = _in_words(parts[name], _paths_of(value), prefix)
+    elif isinstance(value, Change) and value.diff:
+        parts["diff"] = _DIFF_HEADER.sub(lambda m: m[1] + prefix + m[2] + prefix, value.diff)
+    return replace(value, **parts)
+
+
+def _paths_of(finding: Evidence | Verdict) -> set[str]:
+    if isinstance(finding, Verdict):
+        return {path for each in finding.anchors for path in _paths_of(each)}
+    anchored = finding.spec.partition(":")[2].partition("::")[0]
+    found = (finding.path, finding.blame and finding.blame.path, *(c.path for c in finding.changes))
+    return {*filter(None, found), *[anchored] * (not finding.spec.startswith("memory:"))}
+
+
+def _in_words(text: str, paths: set[str], prefix: str) -> str:
+    """A path stands as a word of its own in a reason."""
+    spelled = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
+    named = rf"(?<!\S)(?:{spelled})(?![\w/-]|\.\w)"
+    return re.sub(named, lambda match: prefix + match[0], text) if paths else text

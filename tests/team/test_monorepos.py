@@ -1,0 +1,142 @@
+"""Whoever stands above several stores is served by all, with paths from where they stand."""
+
+import json
+
+import pytest
+from tests.support.hooks import context_for, output_for
+from tests.support.repo import CART, CLAIM, TOTAL, Repo
+
+API = "svc/api"
+
+
+@pytest.fixture(params=["a store at the root", "no store at the root", "no repository"])
+def top(request, repo):
+    if request.param == "a store at the root":
+        repo.remember("Releases are cut on Mondays")
+    assert Repo(repo.root / API).add_shop().project
+    if request.param != "no repository":
+        repo.commit()
+    return repo
+
+
+@pytest.fixture
+def api(top):
+    return Repo(top.root / API)
+
+
+@pytest.fixture
+def cap(api):
+    return api.remember(CLAIM, TOTAL)
+
+
+def test_verify_at_the_root_fails_for_a_store_below(top, api, cap):
+    assert top.run("verify").returncode == 0
+    api.delete(CART)
+    result = top.run("verify")
+    assert result.returncode == 1
+    assert f"{cap.id} [stale] {CLAIM} — {API}/{CART} does not exist" in result.stdout
+    assert top.json("verify")["memories"][-1]["file"] == f"{API}/{cap.memory.file}"
+
+
+def test_a_doubt_below_is_shown_and_settled_from_above(top, api, cap):
+    api.edit(CART, ", 2)", ", 3)")
+    assert f"changed itself: Cart.total ({API}/{CART}:15)" in top.run("get", cap.id[:4]).stdout
+    (card,) = top.json("review")["memories"]
+    assert card["changes"][0]["path"] == f"{API}/{CART}"
+    assert f"({API}/{CART}:15-19)" in top.run("review", stdin="r").stdout
+    api.edit(CART, ", 3)", ", 4)")
+    top.run("consolidate", "-", stdin=json.dumps({"action": "reseal", "id": cap.id}))
+    assert api.check(cap).is_verified
+
+
+def test_a_new_memory_goes_to_the_store_nearest_its_anchor(top, api):
+    saved = top.run("remember", CLAIM, "--anchor", f"symbol:{API}/{CART}::Cart.total")
+    assert f"({API}/{CART}:15-19)" in saved.stdout
+    assert [each.anchors for each in api.project.memories()] == [(TOTAL,)]
+    loose = top.run("remember", "Nobody deploys on Fridays")
+    assert len(api.project.memories()) == 1
+    assert (top.root / ".killick").is_dir() != (f"anchor the claim in one of {API}" in loose.stderr)
+
+
+def test_an_agent_above_recalls_and_reports(top, api, cap, start_agent):
+    agent = start_agent()
+    line = agent.call("recall", query=f"the total in {API}/{CART}")
+    assert line == f"{cap.id} [ok] {CLAIM} ({API}/{CART}:15-19)"
+    assert agent.call("outcome", recall=agent.recall_id, result="held") == "recorded for 1 memory"
+    agent.call("retract", id=cap.id)
+    assert api.check(cap).memory.status == "retracted"
+
+
+def test_hooks_above_tell_ask_and_stop(top, api, cap):
+    def event(name, **fields):
+        return {"hook_event_name": name, "session_id": "one", "cwd": str(top.root), **fields}
+
+    api.remember("Never wipe the database", triggers=["nuke"], enforce="hard")
+    prompt = event("UserPromptSubmit", prompt="how much can the cart total take off?")
+    assert f"{CLAIM} ({API}/{CART}:15-19)" in context_for(prompt)
+    command = {"tool_name": "Bash", "tool_input": {"command": "./codemod"}}
+    output_for(event("PreToolUse", **command))
+    api.edit(CART, ", 2)", ", 3)")
+    assert f"changed: Cart.total ({API}/{CART}:15)" in context_for(event("PostToolUse", **command))
+    assert f"({API}/{CART}:15-19)" in json.loads(output_for(event("Stop")))["reason"]
+    nuke = event("PreToolUse", tool_name="Bash", tool_input={"command": "make nuke"})
+    assert '"permissionDecision": "deny"' in output_for(nuke)
+
+
+def test_a_pull_request_is_marked_with_paths_from_the_top(repo):
+    api = Repo(repo.root / API).add_shop()
+    api.remember(CLAIM, TOTAL)
+    repo.commit()
+    api.edit(CART, "30", "50")
+    marks = repo.run("verify", "--since", "HEAD", "--format", "github")
+    assert marks.stdout.startswith(f"::error file={API}/{CART},line=17")
+    assert f"{API}/{CART}" in repo.run("verify", "--since", "HEAD", "--format", "markdown").stdout
+
+
+@pytest.mark.parametrize("folder", ["tests/fixtures/old", "vendor/lib", "ignored", ".cache/copy"])
+def test_a_store_that_is_not_the_projects_is_left_alone(repo, folder):
+    repo.write(".gitignore", "ignored/\n")
+    repo.write(f"{folder}/.killick/memories/bad.md", "---\nclaim: [\n---\n")
+    assert repo.project
+    repo.commit()
+    assert repo.run("verify").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("manifests", "helper", "user"),
+    [
+        (
+            {"libs/money/package.json": '{"name": "@acme/money", "main": "dist/index.js"}'},
+            ("libs/money/src/index.ts", "export function cents(x) { return x * 100 }"),
+            (
+                "apps/web/pay.ts",
+                'import { cents } from "@acme/money"\nexport function pay(x) { return cents(x) }',
+            ),
+        ),
+        (
+            {"libs/money/pyproject.toml": '[project]\nname = "acme-money"'},
+            ("libs/money/src/money/__init__.py", "def cents(x):\n    return x * 100"),
+            ("apps/web/pay.py", "from money import cents\ndef pay(x):\n    return cents(x)"),
+        ),
+        (
+            {"libs/cash/go.mod": "module acme.dev/money", "apps/web/go.mod": "module acme.dev/web"},
+            ("libs/cash/money.go", "package money\nfunc Cents(x int) int { return x * 100 }"),
+            (
+                "apps/web/pay.go",
+                'package web\nimport "acme.dev/money"\nfunc pay() int { return money.Cents(1) }',
+            ),
+        ),
+        (
+            {"libs/cash/Cargo.toml": '[package]\nname = "acme-money"'},
+            ("libs/cash/src/lib.rs", "pub fn cents(x: u32) -> u32 { x * 100 }"),
+            ("apps/web/src/main.rs", "use acme_money::cents;\nfn pay(x: u32) -> u32 { cents(x) }"),
+        ),
+    ],
+    ids=["npm", "python", "go", "cargo"],
+)
+def test_the_reach_crosses_the_packages_of_a_workspace(repo, manifests, helper, user):
+    for path, text in (*manifests.items(), helper, user):
+        repo.write(path, f"{text}\n")
+    memory = repo.remember("Payments are in whole cents", f"symbol:{user[0]}::pay")
+    repo.edit(helper[0], "100", "10")
+    assert [each.path for each in repo.check(memory).changes] == [helper[0]]
