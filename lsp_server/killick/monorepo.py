@@ -124,7 +124,7 @@ class Monorepo(Project):
         revisals, named = list[Revisal](), self._by_store(memories)
         for folder, part in self.parts.items():
             for each in recall.split("+") if folder in named or not named else ():
-                with suppress(NotFoundError):
+                with suppress(NotFoundError, NoStoreError):
                     revisals += part.outcome(
                         each, result, memories=named.get(folder, ()), **options
                     )

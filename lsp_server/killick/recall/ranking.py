@@ -4,6 +4,7 @@ Raw BM25 grows with the store, so no one threshold on it holds at every size. He
 is scaled to at most 1, which makes a score roughly the number of telling words in common.
 """
 
+import heapq
 import math
 from collections import defaultdict
 from collections.abc import Mapping
@@ -35,7 +36,7 @@ _ALIKE, _WORD_WORTH = 0.31, 0.05
 _WORDS_PER_TENFOLD, _ALIKE_PER_TENFOLD = 1.15, 1.26
 # Once one memory is enough to speak, the others need only this much of that.
 _RUNNER_UP = 0.7
-_NEAR_THE_BEST = 0.85
+_NEAR_THE_BEST, _MOST_UNASKED = 0.85, 3
 EXACT = 1_000
 # A word in more memories than this is dear to weigh in all, and BM25 gives none more than that.
 _COMMON, _HEAVIEST = 300, 2.2
@@ -64,8 +65,9 @@ def rank(index: IndexDatabase, query: str, likeness: Mapping[int, float]) -> dic
 
 def near_the_best(scores: dict[_Key, float]) -> dict[_Key, float]:
     """For a reader who has not asked: the exact matches, and of the others only the best."""
-    best = max((each for each in scores.values() if each < EXACT), default=0)
-    return {key: each for key, each in scores.items() if each >= best * _NEAR_THE_BEST}
+    best = heapq.nlargest(_MOST_UNASKED, (each for each in scores.values() if each < EXACT))
+    least = max(best[0] * _NEAR_THE_BEST, best[-1]) if best else 0
+    return {key: each for key, each in scores.items() if each >= least}
 
 
 def is_chatter(prompt: str) -> bool:
