@@ -56,7 +56,7 @@ def test_a_missing_store_is_a_fault_and_no_host_is_only_advice(findings):
     (fault,) = findings("fault")
     assert "→ run `killick init`" in fault
     (advice,) = findings("advice")
-    assert "→ run `killick setup claude|codex|cursor|copilot`" in advice
+    assert "→ run `killick setup claude|codex|copilot|cursor|gemini|opencode`" in advice
 
 
 def test_an_unreadable_memory_is_named_with_its_line(shop, findings):
@@ -83,6 +83,12 @@ def test_a_missing_event_is_mended_the_way_doctor_says(connected, findings):
     assert findings("fault") == [f"{SETTINGS} has no hook for Stop → run `killick setup claude`"]
     main(["setup", "claude", "--dir", str(connected.root)])
     assert findings("fault") == []
+
+
+def test_a_matcher_of_the_users_that_leaves_commands_out_is_pointed_out(connected, findings):
+    connected.edit(SETTINGS, "|Bash|PowerShell", "")
+    (advice,) = findings("advice")
+    assert "add Bash|PowerShell to the matcher of your PreToolUse hook" in advice
 
 
 def test_malformed_settings_are_a_fault_only_where_killick_is_set_up(connected, findings):

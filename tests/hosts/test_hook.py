@@ -2,8 +2,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tests.support.hooks import context_for
+from tests.support.hooks import context_for, context_in
 from tests.support.repo import CART, CLAIM, TOTAL
+
+from killick.hosts.hook.events import UNSETTLED
 
 QUESTION = "how much can the cart total take off?"
 
@@ -39,6 +41,16 @@ def test_a_stale_memory_is_counted_once_and_never_quoted(shop, cap, hook):
         ("Edit", {"file_path": "shop\\cart.py"}),
         ("Grep", {"pattern": r"def total\("}),
         ("Bash", {"command": f"sed -n '1,20p' {CART}"}),
+        ("Grep", {"pattern": "subtotal|total"}),
+        ("Bash", {"command": "cd shop && cat cart.py"}),
+        ("Bash", {"command": f"wc -l < {CART}"}),
+        ("Bash", {"command": "rg -n -t py -A 3 total . | head"}),
+        ("Bash", {"command": r"grep -rn -e 'def total\|price' shop"}),
+        ("Bash", {"command": "git -C shop grep -w total"}),
+        ("run_shell_command", {"command": "cat cart.py", "dir_path": "shop"}),
+        ("read_many_files", {"include": [CART]}),
+        ("Edit", f"*** Begin Patch\n*** Update File: {CART}\n*** End Patch"),
+        ("apply_patch", {"patchText": f"*** Begin Patch\n*** Update File: {CART}\n*** End Patch"}),
         ("apply_patch", {"command": f"*** Begin Patch\n*** Update File: {CART}\n*** End Patch"}),
     ],
 )
@@ -101,6 +113,24 @@ def test_a_task_leaves_a_map_memory_of_the_users_own_which_can_be_promoted(shop,
     assert [each.id for each in shop.project.recall("coupons").memories] == [promoted.id]
 
 
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"prompt": "<task-notification>The cart total tests have passed</task-notification>"},
+        {"prompt": "<system_notification>The cart total tests have passed</system_notification>"},
+        {"prompt": f"{UNSETTLED} The cart total is in doubt"},
+        {"prompt": "Find the cart total tests", "agent_id": "sub"},
+    ],
+)
+def test_what_no_person_typed_is_no_task(shop, hook, later):
+    hook("UserPromptSubmit", prompt="Round coupons to cents")
+    hook("UserPromptSubmit", **later)
+    hook("PostToolUse", **edit(shop, ", 2)", ", 3)"))
+    hook("Stop")
+    (task,) = shop.project.recall(f"why did {CART} change?").memories
+    assert task.claim == f"The task “Round coupons to cents” changed {CART}"
+
+
 def test_without_a_hook_after_tools_the_transcript_says_what_changed(shop, hook, tmp_path):
     def use(number, path):
         block = {"type": "tool_use", "id": number, "name": "Edit", "input": {"file_path": path}}
@@ -149,34 +179,10 @@ def run_hook(shop, payload, *flags):
     return result.stdout
 
 
-def test_each_host_gets_its_own_envelope_and_only_where_it_takes_one(shop, cap, monkeypatch):
+def test_a_hook_answers_in_any_locale_and_as_cmd_exe_calls_it(shop, cap, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
-    codex = {"hook_event_name": "UserPromptSubmit", "turn_id": "t", "prompt": f"größe: {QUESTION}"}
-    answer = json.loads(run_hook(shop, codex))["hookSpecificOutput"]
-    assert (answer["hookEventName"], CLAIM in answer["additionalContext"]) == (
-        "UserPromptSubmit",
-        True,
-    )
-
-    cursor = {"conversation_id": "c", "workspace_roots": [str(shop.root)]}
-    assert (
-        run_hook(shop, cursor | {"hook_event_name": "beforeSubmitPrompt", "prompt": QUESTION}) == ""
-    )
-    read = {
-        "hook_event_name": "postToolUse",
-        "tool_name": "Read",
-        "tool_input": {"file_path": CART},
-    }
-    assert CLAIM in json.loads(run_hook(shop, cursor | read))["additional_context"]
-
-    copilot = {"sessionId": "v", "hookEventName": "UserPromptSubmit", "prompt": QUESTION}
-    assert run_hook(shop, copilot) == ""
-    read = {
-        "hookEventName": "PreToolUse",
-        "tool_name": "read_file",
-        "tool_input": {"filePath": CART},
-    }
-    assert CLAIM in run_hook(shop, copilot | read)
+    event = {"hook_event_name": "UserPromptSubmit", "prompt": f"größe: {QUESTION}"}
+    assert CLAIM in context_in(run_hook(shop, event, ";", "exit", "0"))
 
 
 def test_of_two_deliveries_at_once_one_answers(shop, cap):

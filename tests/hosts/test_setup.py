@@ -1,13 +1,17 @@
 import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+from tests.support.repo import FIXTURES
 
 from killick.cli.main import main
+from killick.hosts.doctor.checks import check_hosts
 from killick.hosts.setup.catalog import HOSTS
-from killick.recall import semantic
+from killick.hosts.setup.parts import COMMAND
+from killick.recall import model
 
 SETTINGS = ".claude/settings.json"
 needs_links = pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
@@ -42,37 +46,41 @@ def write_prompt_hooks(repo, *handlers):
 def test_setup_can_be_previewed_repeated_and_undone(shop, killick, host):
     before = tree(shop)
     preview = killick("setup", host, "--dry-run")
-    assert preview.count("would create") == 3
-    assert '"command": "killick hook"' in preview
+    files = len({part.path for part in HOSTS[host].parts})
+    assert preview.count("would create") == files
+    assert "killick hook" in preview
     assert tree(shop) == before
 
-    assert killick("setup", host).count("created") == 3
+    assert killick("setup", host).count("created") == files
     after = tree(shop)
     assert killick("setup", host).startswith("nothing to change")
-    assert killick("setup", host, "--remove", "--dry-run").count("would delete") == 3
+    assert killick("setup", host, "--remove", "--dry-run").count("would delete") == files
     assert tree(shop) == after
 
-    assert killick("setup", host, "--remove").count("deleted") == 3
+    assert killick("setup", host, "--remove").count("deleted") == files
     assert tree(shop) == before
     assert killick("setup", host, "--remove") == "nothing to change\n"
 
 
 @pytest.mark.parametrize(
-    ("path", "content"),
+    ("host", "path", "content"),
     [
-        (SETTINGS, b'{"hooks": {"Stop": []}}'),
-        (".mcp.json", b'\xef\xbb\xbf{\r\n  "mcpServers": {}\r\n}\r\n'),
-        (".mcp.json", b""),
-        ("CLAUDE.md", "# Café\r\n".encode("utf-16")),
-        ("CLAUDE.md", "# Café\n".encode("cp1252")),
+        ("gemini", ".gemini/settings.json", b'{"mcpServers": {}, "hooks": {"AfterTool": []}}'),
+        ("gemini", ".gemini/settings.json", b'{ // ours\n  "mcpServers": {}\n}'),
+        ("opencode", "opencode.jsonc", b'{ // ours\n  "model": "a",\n}'),
+        ("claude", SETTINGS, b'{"hooks": {"Stop": []}}'),
+        ("claude", ".mcp.json", b'\xef\xbb\xbf{\r\n  "mcpServers": {}\r\n}\r\n'),
+        ("claude", ".mcp.json", b""),
+        ("claude", "CLAUDE.md", "# Café\r\n".encode("utf-16")),
+        ("claude", "CLAUDE.md", "# Café\n".encode("cp1252")),
     ],
 )
-def test_the_users_file_comes_back_byte_for_byte(shop, killick, path, content):
+def test_the_users_file_comes_back_byte_for_byte(shop, killick, host, path, content):
     shop.write(path, content)
     before = tree(shop)
-    assert f"edited {path}" in killick("setup", "claude")
+    assert f"edited {path}" in killick("setup", host)
     assert (shop.root / path).read_bytes().startswith(content[:5])
-    killick("setup", "claude", "--remove")
+    killick("setup", host, "--remove")
     assert tree(shop) == before
 
 
@@ -95,7 +103,7 @@ def test_the_users_own_way_to_run_killick_is_neither_doubled_nor_removed(shop, k
     write_prompt_hooks(shop, {"command": "killick hook --budget 200"})
     killick("setup", "claude")
     assert commands(shop, "UserPromptSubmit") == ["killick hook --budget 200"]
-    assert commands(shop, "Stop") == ["killick hook"]
+    assert commands(shop, "Stop") == [COMMAND]
 
     assert killick("setup", "claude", "--remove").count("setup did not write") == 2
     assert commands(shop, "UserPromptSubmit") == ["killick hook --budget 200"]
@@ -110,7 +118,7 @@ def test_a_plain_aletheia_hook_on_the_same_store_is_replaced_and_restored(repo, 
     write_prompt_hooks(repo, handler, {"command": "date"})
     before = tree(repo)
     assert "replaces `aletheia hook`" in killick("setup", "claude")
-    assert commands(repo, "UserPromptSubmit") == ["date", "killick hook"]
+    assert commands(repo, "UserPromptSubmit") == ["date", COMMAND]
     killick("setup", "claude", "--remove")
     assert tree(repo) == before
 
@@ -127,7 +135,7 @@ def test_any_other_aletheia_hook_stays_and_is_named(repo, killick, store, comman
     (repo.root / store).mkdir()
     write_prompt_hooks(repo, {"command": command})
     assert "`aletheia hook` runs too" in killick("setup", "claude")
-    assert commands(repo, "UserPromptSubmit") == [command, "killick hook"]
+    assert commands(repo, "UserPromptSubmit") == [command, COMMAND]
 
 
 @pytest.mark.parametrize(
@@ -153,6 +161,89 @@ def test_notes_that_two_hosts_share_stay_until_both_are_gone(shop, killick):
     assert "killick" in shop.read("AGENTS.md")
     killick("setup", "claude", "--remove")
     assert tree(shop) == before
+
+
+def test_a_new_claude_file_imports_the_instructions_that_it_would_hide(shop, killick):
+    killick("setup", "claude")
+    assert "@AGENTS.md" not in shop.read("CLAUDE.md")
+    shop.write("AGENTS.md", "Use tabs.\n")
+    killick("setup", "claude")
+    assert shop.read("CLAUDE.md").startswith("@AGENTS.md\n\n<!-- killick:begin -->")
+    assert killick("setup", "claude").startswith("nothing to change")
+    killick("setup", "claude", "--remove")
+    assert not (shop.root / "CLAUDE.md").exists()
+    assert shop.read("AGENTS.md") == "Use tabs.\n"
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "content", "notes"),
+    [
+        ("opencode", "CLAUDE.md", "Use tabs.\n", "CLAUDE.md"),
+        ("gemini", ".gemini/settings.json", '{"context": {"fileName": "OURS.md"}}', "OURS.md"),
+    ],
+)
+def test_the_notes_go_where_the_host_reads_now(shop, killick, host, path, content, notes):
+    shop.write(path, content)
+    assert f"{notes}: the usage notes" in killick("setup", host)
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "cursor"])
+def test_what_an_older_setup_wrote_is_named_and_renewed(shop, killick, host):
+    def outdated():
+        return [each.state for each in check_hosts(shop.root) if "older setup" in each.message]
+
+    before = tree(shop)
+    killick("setup", host)
+    fresh = tree(shop)
+    killick("setup", host, "--remove")
+    for file in (FIXTURES / "setups" / host).rglob("*.*"):
+        if file.is_file():
+            shop.write(f".{file.relative_to(FIXTURES / 'setups' / host)}", file.read_bytes())
+    assert "fault" in outdated()
+
+    killick("setup", host)
+    assert outdated() == []
+    for file, content in fresh.items():
+        read = json.loads if file.suffix == ".json" else bytes
+        assert not content or read(file.read_bytes()) == read(content)
+    killick("setup", host, "--remove")
+    assert tree(shop) == before
+
+
+def test_the_opencode_plugin_is_renewed_until_the_user_makes_it_their_own(shop, killick):
+    plugin = ".opencode/plugins/killick.js"
+    killick("setup", "opencode")
+    shop.edit(plugin, "15_000", "5_000")
+    assert f"edited {plugin}" in killick("setup", "opencode")
+    shop.write(plugin, own := shop.read(plugin).partition("\n")[2])
+    killick("setup", "opencode")
+    assert "setup did not write" in killick("setup", "opencode", "--remove")
+    assert shop.read(plugin) == own
+
+
+def test_a_hook_of_the_users_that_could_lock_a_teammate_out_is_pointed_out(shop, killick):
+    killick("setup", "copilot")
+    hooks = shop.read(path := ".github/hooks/killick.json")
+    shop.write(path, hooks.replace(COMMAND, "killick hook --budget 200"))
+    assert "end its command with ` ; exit 0`" in killick("setup", "copilot")
+    shop.write(path, hooks.replace(COMMAND, "killick hook --budget 200 ; exit 0"))
+    assert "exit 0" not in killick("setup", "copilot")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in is a script")
+@pytest.mark.parametrize("shell", ["sh", "bash", "zsh", "fish", "pwsh"])
+@pytest.mark.parametrize("program", ["missing", "failing"])
+def test_the_hooks_command_succeeds_without_a_working_killick(tmp_path, shell, program):
+    found = shutil.which(shell) or pytest.skip(f"{shell} is missing")
+    if program == "failing":
+        (tmp_path / "killick").write_text("#!/bin/sh\nexit 2\n")
+        (tmp_path / "killick").chmod(0o755)
+    path = os.pathsep.join([str(tmp_path), str(Path(found).parent), os.defpath])
+    scratch = {"PATH": path, "HOME": str(tmp_path)}
+    result = subprocess.run(
+        [found, "-c", COMMAND], input=b"", env=scratch, capture_output=True, check=False
+    )
+    assert (result.returncode, result.stdout) == (0, b"")
 
 
 def test_one_malformed_file_keeps_all_from_changing(repo, killick):
@@ -217,8 +308,8 @@ def test_init_adds_the_notes_and_the_hooks_that_setup_then_finds(repo, killick):
 
 
 def test_semantic_recall_is_switched_unless_it_is_a_dry_run(killick, monkeypatch):
-    monkeypatch.setattr(semantic, "switch_on", lambda: "it is on")
-    monkeypatch.setattr(semantic, "switch_off", lambda: "it is off")
+    monkeypatch.setattr(model, "install", lambda: "it is on")
+    monkeypatch.setattr(model, "remove", lambda: "it is off")
     assert killick("setup", "semantic") == "it is on\n"
     assert killick("setup", "semantic", "--remove") == "it is off\n"
     assert killick("setup", "semantic", "--dry-run").startswith("would download")

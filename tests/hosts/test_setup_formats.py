@@ -37,8 +37,8 @@ TOML_FILES = [
 ]
 MARKDOWN_FILES = ["", "\n", "# Title", "# Title\n\n- item\n\n\n", f"```\n{BEGIN}\n```\n`{END}`\n"]
 CASES = [
-    *((part, text) for part in (CLAUDE.server, CLAUDE.hooks) for text in JSON_FILES),
-    *((CODEX.server, text) for text in TOML_FILES),
+    *((part, text) for part in (*CLAUDE.servers, CLAUDE.hooks) for text in JSON_FILES),
+    *((CODEX.servers[0], text) for text in TOML_FILES),
     *((CODEX.notes, text) for text in MARKDOWN_FILES),
 ]
 
@@ -63,9 +63,9 @@ values = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(n
 @given(st.dictionaries(names, values, min_size=1, max_size=3), st.sampled_from([None, 0, 4, "\t"]))
 def test_plain_json_stays_plain_json(members, indent):
     text = json.dumps(members, indent=indent, ensure_ascii=False)
-    added = CLAUDE.server.add(text)
-    assert json.loads(added) == members | {"mcpServers": {"killick": CLAUDE.server.entry}}
-    assert CLAUDE.server.remove(added) == text
+    added = CLAUDE.servers[0].add(text)
+    assert json.loads(added) == members | {"mcpServers": {"killick": CLAUDE.servers[0].entry}}
+    assert CLAUDE.servers[0].remove(added) == text
 
 
 def test_a_new_member_follows_the_comment_and_the_layout_of_its_neighbour():
@@ -90,9 +90,9 @@ def test_removing_a_member_keeps_the_comments_around_it(text, rest):
 
 def test_a_table_goes_without_what_the_user_wrote_after_it():
     later = '\n# about t\n[t]\nz = "1"\n'
-    added = CODEX.server.add('model = "m"\n') + later
-    assert tomllib.loads(added)["mcp_servers"]["killick"] == CODEX.server.entry
-    assert CODEX.server.remove(added) == 'model = "m"\n' + later
+    added = CODEX.servers[0].add('model = "m"\n') + later
+    assert tomllib.loads(added)["mcp_servers"]["killick"] == CODEX.servers[0].entry
+    assert CODEX.servers[0].remove(added) == 'model = "m"\n' + later
 
 
 def test_older_notes_are_renewed_in_place_and_rewrapped_ones_left_alone():
@@ -106,17 +106,17 @@ def test_older_notes_are_renewed_in_place_and_rewrapped_ones_left_alone():
 @pytest.mark.parametrize(
     ("part", "text", "line", "cause"),
     [
-        (CLAUDE.server, '{\n"a": 1\n"b": 2}', 3, "not valid JSON"),
-        (CLAUDE.server, "{\n,}", 2, "not valid JSON"),
-        (CLAUDE.server, "{}\n/* open", 2, "not valid JSON"),
-        (CLAUDE.server, "[" * 100_000, 1, "too deep"),
-        (CLAUDE.server, "\n[]", 2, "the file must be an object"),
-        (CLAUDE.server, '{\n"mcpServers": null}', 2, '"mcpServers" must be an object'),
+        (*CLAUDE.servers, '{\n"a": 1\n"b": 2}', 3, "not valid JSON"),
+        (*CLAUDE.servers, "{\n,}", 2, "not valid JSON"),
+        (*CLAUDE.servers, "{}\n/* open", 2, "not valid JSON"),
+        (*CLAUDE.servers, "[" * 100_000, 1, "too deep"),
+        (*CLAUDE.servers, "\n[]", 2, "the file must be an object"),
+        (*CLAUDE.servers, '{\n"mcpServers": null}', 2, '"mcpServers" must be an object'),
         (CLAUDE.hooks, '{"hooks": {\n"Stop": {}}}', 2, '"Stop" must be an array'),
         (CLAUDE.hooks, '{"hooks": {},\n"hooks": {}}', 2, '"hooks" is there twice'),
-        (CODEX.server, "a = 1\na = 2\n", 2, "not valid TOML"),
-        (CODEX.server, "a = 1\nb = [\n", 2, "not valid TOML"),
-        (CODEX.server, "a = 1\n[[mcp_servers]]\n", 2, "must be a table"),
+        (CODEX.servers[0], "a = 1\na = 2\n", 2, "not valid TOML"),
+        (CODEX.servers[0], "a = 1\nb = [\n", 2, "not valid TOML"),
+        (CODEX.servers[0], "a = 1\n[[mcp_servers]]\n", 2, "must be a table"),
         (CODEX.notes, f"a\n\n{BEGIN}\nthe user's words\n", 3, "lacks its"),
         (CODEX.notes, f"a\n\n{END}\n", 3, "out of place"),
         (CODEX.notes, "a\n\n```\ncode\n", 3, "never closed"),

@@ -4,7 +4,7 @@ import pytest
 
 from killick import Project
 from killick.hosts.hook.request import request_for
-from killick.hosts.hook.tools import edits_in_transcript
+from killick.hosts.hook.transcripts import edits_in_transcript
 from killick.memory.format.memory_file import format_memory, parse_memory
 
 

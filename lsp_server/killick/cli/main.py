@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 
 from killick.cli.hooking import run_hook
 
@@ -20,6 +21,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if sys.platform == "win32":
         os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     arguments = sys.argv[1:] if arguments is None else arguments
+    # The hosts' command is `killick hook ; exit 0`, and cmd.exe knows no semicolon.
+    if list(arguments[:1]) == ["hook"]:
+        arguments = list(takewhile(lambda word: word != ";", arguments))
     if list(arguments) == ["hook"]:
         return run_hook()
     from killick.cli.running import run_command  # It loads the engine, which a hook may do without.

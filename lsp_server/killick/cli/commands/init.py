@@ -5,7 +5,7 @@ from killick.base.roots import named_root
 from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.hosts.setup import report
-from killick.hosts.setup.catalog import host_in
+from killick.hosts.setup.fitting import host_in
 from killick.hosts.setup.plan import Plan
 from killick.project import Project
 from killick.render import text

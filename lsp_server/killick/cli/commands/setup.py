@@ -7,7 +7,8 @@ from killick.base.errors import NoStoreError
 from killick.base.roots import named_root
 from killick.cli.output import Exit, show
 from killick.hosts.setup import report
-from killick.hosts.setup.catalog import HOSTS, host_in
+from killick.hosts.setup.catalog import HOSTS
+from killick.hosts.setup.fitting import host_in
 from killick.hosts.setup.plan import Plan
 from killick.project import Project
 from killick.recall import model

@@ -2,16 +2,17 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from killick.base.errors import KillickError
 from killick.code.languages import TABLES, load
 from killick.code.syntax.parsing import parse
 from killick.hosts.doctor.findings import Finding, advice, fault, ok
-from killick.hosts.setup.catalog import HOSTS, Host, objection, personal_remarks
+from killick.hosts.setup.catalog import HOSTS, Host
 from killick.hosts.setup.files import File
-from killick.hosts.setup.parts import Hooks, Part
+from killick.hosts.setup.fitting import host_in, objection, personal_remarks
+from killick.hosts.setup.parts import Hooks, Notes, Part
 from killick.project import Project
 from killick.recall import model
 from killick.render import text
@@ -68,26 +69,37 @@ def _can_write_in(folder: Path) -> bool:
 
 def check_hosts(root: Path) -> Iterator[Finding]:
     """Whether their files register the server and the hooks. No command in them is run."""
-    connected = {name: host for name, host in HOSTS.items() if _names_killick(root, host)}
+    hosts = {name: host_in(root, name) for name in HOSTS}
+    connected = {name: host for name, host in hosts.items() if _names_killick(root, host)}
     if not connected:
         mend = f"run `killick setup {'|'.join(HOSTS)}`, unless you use the plugin"
         yield advice("hosts", "no coding agent is set up in this project", mend)
     for name, host in connected.items():
-        for part in (host.server, host.hooks):
-            try:
-                file = File.read(root, part.path)
-                with file.named_in_errors():
-                    yield from _check_part(name, part, file)
-                    if cause := objection(host, part, file):
-                        yield fault(name, f"{part.path}: {cause}", "save it as plain JSON in UTF-8")
-            except KillickError as error:
-                yield fault(name, str(error), f"correct it, then run `killick setup {name}`")
+        # Two parts in one file would name its faults twice.
+        yield from dict.fromkeys(_check_host(root, name, host))
         yield from (advice(name, remark) for remark in personal_remarks(root, host))
+
+
+def _check_host(root: Path, name: str, host: Host) -> Iterator[Finding]:
+    for part in host.parts:
+        try:
+            file = File.read(root, part.path)
+            with file.named_in_errors():
+                yield from _check_part(name, part, file)
+                if cause := objection(host, part, file):
+                    yield fault(name, f"{part.path}: {cause}", "save it as plain JSON in UTF-8")
+        except KillickError as error:
+            yield _flaw(part)(name, str(error), f"correct it, then run `killick setup {name}`")
+
+
+def _flaw(part: Part) -> Callable[[str, str, str], Finding]:
+    """An agent can do without the notes."""
+    return advice if isinstance(part, Notes) else fault
 
 
 def _names_killick(root: Path, host: Host) -> bool:
     """A malformed file counts by its words, so that it is reported and not passed over."""
-    for part in (host.server, host.hooks):
+    for part in (*host.servers, host.hooks):
         text = ""
         try:
             file = File.read(root, part.path)
@@ -102,7 +114,11 @@ def _names_killick(root: Path, host: Host) -> bool:
 
 def _check_part(name: str, part: Part, file: File) -> Iterator[Finding]:
     again = f"run `killick setup {name}`"
-    if not part.is_in(file.text):
+    if part.is_outdated(file.text):
+        yield _flaw(part)(name, f"{part.path} has {part.title} of an older setup", again)
+    elif isinstance(part, Notes):
+        return  # A team may have worded its own.
+    elif not part.is_in(file.text):
         yield advice(name, f"{part.path} lacks {part.title}", again)
     elif isinstance(part, Hooks) and (events := part.missing_events(file.text)):
         yield fault(name, f"{part.path} has no hook for {', '.join(events)}", again)

@@ -1,19 +1,31 @@
 """Each host's hook input, read into one form. Whatever is missing or odd counts as empty."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from killick.hosts.hook.tools import ToolUse, failure_in, read_tool_use
 
-Moment = Literal["start", "delegation", "prompt", "before", "after", "stop"]
-Host = Literal["claude-code", "codex", "cursor", "copilot"]
+Moment = Literal["start", "compaction", "delegation", "prompt", "before", "after", "stop"]
+Host = Literal["claude-code", "codex", "copilot", "cursor", "gemini", "opencode"]
 
+UNSETTLED = (
+    "killick: your edits have left these project notes in doubt. Settle them before you stop."
+)
+"""Opens the request to an agent that stops, which some hosts hand back as a prompt."""
+
+_GEMINI_MOMENTS: dict[str, Moment] = {
+    "beforeagent": "prompt",
+    "beforetool": "before",
+    "aftertool": "after",
+    "afteragent": "stop",
+}
 _MOMENTS: dict[str, Moment] = {
     "sessionstart": "start",
     "subagentstart": "delegation",
-    "precompact": "start",
-    "postcompact": "start",
+    "precompact": "compaction",
+    "postcompact": "compaction",
     "userpromptsubmit": "prompt",
     "beforesubmitprompt": "prompt",
     "pretooluse": "before",
@@ -22,7 +34,11 @@ _MOMENTS: dict[str, Moment] = {
     "posttoolusefailure": "after",
     "afterfileedit": "after",
     "stop": "stop",
+    **_GEMINI_MOMENTS,
 }
+_NOT_TYPED = ("<task-notification>", "<system_notification>", UNSETTLED)
+# Gemini CLI puts what the hooks said at the start in front of the first prompt.
+_HOOKS_WORDS = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 
 
 @dataclass(frozen=True)
@@ -47,19 +63,30 @@ class Event:
     @property
     def can_answer(self) -> bool:
         """Whether the host passes an answer on. If not, nothing may be counted as told."""
-        if self.name.lower() == "sessionstart":
-            return True
+        if self.moment in ("start", "compaction"):
+            return self.moment == "start"
         if self.moment == "stop":
             return not self.is_prolonged
         if self.host == "cursor":
             return self.name.lower() == "posttooluse"
-        is_heard_prompt = self.moment == "prompt" and self.host != "copilot"
-        return is_heard_prompt or self.moment in ("delegation", "before", "after")
+        return self.moment != "before" or self.is_heard_before_tools
+
+    @property
+    def is_heard_before_tools(self) -> bool:
+        """The other hosts take only a refusal then."""
+        return self.host in ("claude-code", "codex", "copilot")
 
     @property
     def can_ask(self) -> bool:
-        """Whether the host can put a tool's call to the person."""
-        return self.host != "codex"
+        """Whether the host can put a call to the person. Gemini CLI would hang if none is there."""
+        return self.host in ("claude-code", "copilot") or self.name == "beforeShellExecution"
+
+    @property
+    def call(self) -> str:
+        """The same before a tool runs and after it. Not every host gives an id both times."""
+        if self.tool is None or (self.cause and self.host != "cursor"):
+            return self.cause
+        return self.tool.command or " ".join(self.tool.paths)
 
 
 def read_event(payload: object) -> Event:
@@ -70,15 +97,17 @@ def read_event(payload: object) -> Event:
 
     # Aletheia's users may send a bare prompt.
     name = text("hook_event_name", "hookEventName") or "UserPromptSubmit" * ("prompt" in fields)
+    moment = _MOMENTS.get(name.lower())
+    prompt = _HOOKS_WORDS.sub("", text("prompt")) if moment == "prompt" else ""
     tool = read_tool_use(text("tool_name"), fields.get("tool_input"))
     implied = {"afterFileEdit": "edit", "beforeShellExecution": "shell"}.get(name)
     return Event(
         name,
-        _MOMENTS.get(name.lower()),
-        _host_of(fields),
+        None if prompt.lstrip().startswith(_NOT_TYPED) else moment,
+        _host_of(name, fields),
         session=text("conversation_id", "session_id", "sessionId", "transcript_path") or None,
         agent=text("agent_id"),
-        prompt=text("prompt"),
+        prompt=prompt,
         tool=read_tool_use(implied, fields) if implied else tool,
         transcript=text("transcript_path"),
         cause=text("tool_use_id", "source", "prompt_id"),
@@ -88,9 +117,17 @@ def read_event(payload: object) -> Event:
     )
 
 
-def _host_of(fields: Mapping[str, object]) -> Host:
+def _host_of(name: str, fields: Mapping[str, object]) -> Host:
+    """By what it sends, since Copilot and Cursor also run the hooks that Claude Code was given.
+
+    At a session's start, Codex passes for Claude Code and Gemini CLI for Copilot, to no harm.
+    """
+    if fields.get("host") == "opencode":
+        return "opencode"
     if "cursor_version" in fields or "conversation_id" in fields:
         return "cursor"
-    if "hookEventName" in fields:
-        return "copilot"
-    return "codex" if "turn_id" in fields else "claude-code"
+    if name.lower() in _GEMINI_MOMENTS:
+        return "gemini"
+    if "turn_id" in fields:
+        return "codex"
+    return "copilot" if "timestamp" in fields or "hookEventName" in fields else "claude-code"

@@ -9,10 +9,12 @@ from killick.base import deadline
 from killick.code.disk import is_project_code
 from killick.engine.conversation import DEFAULT_BUDGET, Conversation
 from killick.engine.rulings import Objection
+from killick.hosts.hook.compaction import is_brief_due
 from killick.hosts.hook.events import Event, read_event
 from killick.hosts.hook.replies import envelope, frame, refusal
 from killick.hosts.hook.request import HookRequest
-from killick.hosts.hook.tools import ToolUse, edits_in_transcript
+from killick.hosts.hook.tools import ToolUse
+from killick.hosts.hook.transcripts import edits_in_transcript
 from killick.project import Project
 from killick.userdata import activity
 
@@ -37,7 +39,9 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
                 snapshot.reread(is_hurried=event.moment != "start")
                 talk = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
                 objections += filter(None, [_before_change(talk, event, Path(request.folder))])
-                lines += [] if objections else _lines(talk, event, request)
+                if not objections:
+                    is_due = is_brief_due(talk.root, event, request.is_rehearsal)
+                    lines += (talk.start() if is_due else []) + _lines(talk, event, request)
         is_complete = not deadline.has_passed()
     objection = Objection.joined(objections) if objections else None
     lines = objection.lines if objection else lines
@@ -57,7 +61,7 @@ def _before_change(conversation: Conversation, event: Event, base: Path) -> Obje
     if event.moment != "before" or event.tool is None or event.tool.kind == "look":
         return None
     edited = _paths(conversation.root, base, event.tool.paths) if event.tool.kind == "edit" else []
-    conversation.before_tool(event.cause, edited, is_command=event.tool.kind == "shell")
+    conversation.before_tool(event.call, edited, is_command=event.tool.kind == "shell")
     return conversation.objection(event.cause, event.tool.command, edited)
 
 
@@ -68,7 +72,8 @@ def _lines(conversation: Conversation, event: Event, request: HookRequest) -> li
     if event.moment == "delegation":
         return _unless_repeated(conversation, event, conversation.locked_rules(is_brief=False))
     if event.moment == "prompt":
-        conversation.note_prompt(event.prompt)
+        if not event.agent:  # A subagent's prompt is no task, and no word of the user's.
+            conversation.note_prompt(event.prompt)
         if event.can_answer:
             rules = _unless_repeated(conversation, event, conversation.locked_rules(is_brief=True))
             return rules + conversation.for_prompt(
@@ -102,16 +107,17 @@ def _tool_lines(
 ) -> list[str]:
     if event.moment == "after" and tool.kind != "look":
         if tool.kind == "shell":
-            paths = conversation.after_command(event.cause, tool.command)
+            changed = conversation.after_command(event.call, tool.command)
         else:
-            conversation.after_edit(event.cause, paths, _undone(conversation, tool, paths))
+            changed = paths
+            conversation.after_edit(event.call, paths, _undone(conversation, tool, paths))
         if not event.can_answer:
             return []
         known = conversation.for_failure(event.failure, budget) if event.failure else []
-        return known + conversation.for_edit(paths)
+        if (lines := known + conversation.for_edit(changed)) or event.is_heard_before_tools:
+            return lines
     if not event.can_answer:
         return []
-    # Cursor takes context only after a tool, so a look is answered then too.
     replaced = tool.replacement[0] if tool.replacement else ""
     return conversation.for_tool(paths, tool.search, tool.command, replaced, budget)
 

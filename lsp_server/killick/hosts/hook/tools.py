@@ -1,22 +1,29 @@
 """What an agent's tool call reads, seeks or changes."""
 
-import json
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import pairwise
 from typing import Literal
 
+from killick.code.shell import Command, read_command_line
+
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
+_PATHS_KEYS = ("paths", "files", "filePaths", "include")
+_COMMAND_KEYS = ("command", "input", "patchText")
 _EDITING = re.compile(r"edit|write|patch|replace|create|delete|insert", re.IGNORECASE)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*\S)", re.MULTILINE)
 _RESULT_KEYS = ("tool_response", "tool_result", "tool_output", "toolResult")
 _FAILED = re.compile(r"exit(?:ed with)?[ _]?code\W{1,3}[1-9]", re.IGNORECASE)
 _OUTPUT_END = 20_000
+_SEARCHERS = ("rg", "grep", "egrep", "fgrep", "ag", "ack", "findstr", "select-string", "sls")
+_PATTERN_OPTIONS = ("-e", "--regexp", "-Pattern")
+_OPTION_WITH_A_VALUE = re.compile(r"-[ABCgtTmf]|--(?:glob|type|include|exclude(?:-dir)?)|-Path")
+_KEYWORDS = re.compile(r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b")
 _MOST_WORDS = 200
 # Of a path or a search. A script that is written through the shell can be far longer.
 _LONGEST = 4_096
-_TRANSCRIPT_BYTES = 4 * 2**20
 
 
 @dataclass(frozen=True)
@@ -31,40 +38,31 @@ class ToolUse:
 
 
 def read_tool_use(name: str, arguments: object) -> ToolUse | None:
-    if not isinstance(arguments, Mapping):
+    # Copilot CLI gives a patch as it is.
+    if isinstance(arguments, str) and _PATCHED_FILE.search(arguments):
+        arguments = {"input": arguments}
+    # Some hosts report every tool, and killick's own have said all that there is to say.
+    if not isinstance(arguments, Mapping) or "killick" in name:
         return None
-    texts = {key: value for key, value in arguments.items() if isinstance(value, str)}
-    command = arguments.get("command") or arguments.get("input") or ""
-    command = " ".join(map(str, command)) if isinstance(command, list) else str(command)
+
+    def text(*keys: str) -> str:
+        return next((v for key in keys if (v := arguments.get(key)) and isinstance(v, str)), "")
+
+    command = " ".join(map(str, _listed(arguments, "command"))) or text(*_COMMAND_KEYS)
     if patched := _PATCHED_FILE.findall(command):
-        return ToolUse("edit", _plausible(patched))
-    parts = arguments.get("replacements")
-    several = (
-        [each for each in parts if isinstance(each, Mapping)] if isinstance(parts, list) else []
-    )
-    paths = _plausible(
-        str(each[key]) for each in (texts, *several) for key in _PATH_KEYS if each.get(key)
-    )
+        # A shell can apply a patch too, among other commands.
+        is_bare = command.lstrip().startswith("***")
+        return ToolUse("edit", _plausible(patched), command="" if is_bare else command)
+    paths = _plausible(_paths_in(arguments))
+    # Copilot CLI has one tool that views and edits, whose `command` says which.
+    if command == "view":
+        return ToolUse("look", paths)
     if _EDITING.search(name) and paths:
-        old, new = (
-            texts.get(f"{age}_string") or texts.get(f"{age}String") for age in ("old", "new")
-        )
+        old, new = (text(f"{age}_string", f"{age}String", f"{age}_str") for age in ("old", "new"))
         return ToolUse("edit", paths, replacement=(old, new) if old and new else None)
     if command:
-        words = re.findall(r"[^\s'\"`;|&<>()=]+", command)[:_MOST_WORDS]
-        is_search = re.search(r"\b(?:rg|grep|ag|ack)\b", command)
-        return ToolUse(
-            "shell",
-            _plausible(word for word in words if "." in word or "/" in word),
-            command[:_LONGEST] if is_search else "",
-            command=command,
-        )
-    pattern = texts.get("pattern") or texts.get("query") or ""
-    # In `\bdef total\(`, the name is what follows the keyword.
-    sought = re.sub(
-        r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b", " ", pattern[:_LONGEST]
-    )
-    return ToolUse("look", paths, sought.replace("\\", "").strip())
+        return _shell_use(command, text("workdir", "dir_path"))
+    return ToolUse("look", paths, _sought([text("pattern", "query")]))
 
 
 def failure_in(fields: Mapping[str, object]) -> str:
@@ -90,48 +88,51 @@ def _texts_in(values: Iterable[object], depth: int = 3) -> Iterator[str]:
             yield value
 
 
-def edits_in_transcript(file: str) -> list[str]:
-    """The files changed since the last prompt, for set-ups that have no hook after each tool.
+def _paths_in(arguments: Mapping[str, object]) -> Iterator[str]:
+    several = [each for each in _listed(arguments, "replacements") if isinstance(each, Mapping)]
+    single = (each.get(key) for each in (arguments, *several) for key in _PATH_KEYS)
+    listed = (each for key in _PATHS_KEYS for each in _listed(arguments, key))
+    return (each for each in (*single, *listed) if each and isinstance(each, str))
 
-    The format is Claude Code's, and unofficial, so whatever does not fit is passed over.
-    """
-    edits: dict[str, tuple[str, ...]] = {}
-    for kind, content in _messages(Path(file)):
-        blocks = (
-            [each for each in content if isinstance(each, dict)]
-            if isinstance(content, list)
-            else []
-        )
-        if kind == "user" and not any(each.get("type") == "tool_result" for each in blocks):
-            edits.clear()
-        for block in blocks:
-            use = read_tool_use(str(block.get("name")), block.get("input"))
-            if use and use.kind == "edit":
-                edits[str(block.get("id"))] = use.paths
-            elif block.get("is_error"):
-                edits.pop(str(block.get("tool_use_id")), None)
-    return [path for paths in edits.values() for path in paths]
+
+def _listed(arguments: Mapping[str, object], key: str) -> list[object]:
+    return value if isinstance(value := arguments.get(key), list) else []
+
+
+def _shell_use(command: str, folder: str) -> ToolUse:
+    line, folders, quoted = read_command_line(command), [folder], list[str]()
+    for each in line.commands[:_MOST_WORDS]:
+        if each.words[0] == "cd":
+            folders.append(posixpath.join(folders[-1], each.words[-1]))
+        quoted += (word for word in each.words if " " in word)
+    # From the text, which has the files of redirections too.
+    words = [*re.findall(r"[^\s'\"`;|&<>()=]+", line.text)[:_MOST_WORDS], *quoted[:_MOST_WORDS]]
+    files = [word for word in words if "." in word or "/" in word]
+    paths = (posixpath.join(each, file) for each in {folder, folders[-1]} for file in files)
+    patterns = (pattern for each in line.commands for pattern in _patterns_of(each))
+    return ToolUse("shell", _plausible(sorted(paths)), _sought(patterns), command=command)
+
+
+def _patterns_of(command: Command) -> list[str]:
+    """What a search looks for: the values of `-e`, or else its first plain argument."""
+    words = command.git_action or command.words
+    if words[0] not in _SEARCHERS:
+        return []
+    named = [word for before, word in pairwise(words) if before in _PATTERN_OPTIONS]
+    plain = [
+        word
+        for before, word in pairwise(words)
+        if not (word.startswith("-") or _OPTION_WITH_A_VALUE.fullmatch(before))
+    ]
+    return named or plain[:1]
+
+
+def _sought(patterns: Iterable[str]) -> str:
+    """In `\\bdef total\\(|add`, the names are `total` and `add`. A phrase is left as it is."""
+    choices = _KEYWORDS.sub(" ", "|".join(patterns)[:_LONGEST]).replace("\\", "").split("|")
+    names = (re.fullmatch(r"\W*(\w+(?:\.\w+)*)\W*", each) for each in choices)
+    return " ".join(f"`{n[1]}`" if n else each for n, each in zip(names, choices, strict=True))
 
 
 def _plausible(paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(path for path in paths if len(path) <= _LONGEST)
-
-
-def _messages(file: Path) -> Iterator[tuple[object, object]]:
-    for line in _last_lines(file):
-        try:
-            entry = json.loads(line)
-            yield entry["type"], entry["message"]["content"]
-        except (ValueError, KeyError, TypeError, RecursionError):
-            continue
-
-
-def _last_lines(file: Path) -> list[bytes]:
-    try:
-        if not file.is_file():
-            return []
-        with file.open("rb") as stream:
-            stream.seek(max(file.stat().st_size - _TRANSCRIPT_BYTES, 0))
-            return stream.readlines()
-    except OSError:
-        return []

@@ -1,23 +1,27 @@
-"""The hosts, what each needs in which file, and how that fits the files of a project."""
+"""The hosts, and what each needs in which file."""
 
-import re
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
+from importlib.resources import files
 from typing import Any
 
-from killick.base.errors import KillickError
-from killick.hosts.setup.files import File
-from killick.hosts.setup.formats.jsonc import JsonDocument
-from killick.hosts.setup.formats.lines import MalformedError
-from killick.hosts.setup.parts import COMMAND, Hooks, JsonServer, Notes, Part, TomlServer
+from killick.base.roots import ROOT_VARIABLES
+from killick.hosts.setup.parts import (
+    COMMAND,
+    TIMEOUT_SECONDS,
+    Hooks,
+    JsonServer,
+    Notes,
+    Part,
+    Plugin,
+    TomlServer,
+)
 
 
 @dataclass(frozen=True)
 class Host:
     title: str
-    server: Part
-    hooks: Hooks
+    servers: tuple[Part, ...]
+    hooks: Part
     notes: Notes
     next_step: str
     personal_settings: tuple[str, ...] = ()
@@ -27,12 +31,21 @@ class Host:
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return (self.server, self.hooks, self.notes)
+        return (*self.servers, self.hooks, self.notes)
 
 
-_TIMEOUT_SECONDS = 15
-_HANDLER = {"type": "command", "command": COMMAND, "timeout": _TIMEOUT_SECONDS}
-_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "PreCompact")
+_CURSOR_HANDLER = {"command": COMMAND, "timeout": TIMEOUT_SECONDS}
+_HANDLER = {"type": "command", **_CURSOR_HANDLER}
+_GEMINI_HANDLER = {"name": "killick", **_HANDLER, "timeout": TIMEOUT_SECONDS * 1000}
+_EVENTS = (
+    "SessionStart",
+    "SubagentStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "Stop",
+    "PreCompact",
+)
 _CURSOR_EVENTS = (
     "sessionStart",
     "beforeSubmitPrompt",
@@ -42,28 +55,41 @@ _CURSOR_EVENTS = (
     "preCompact",
     "stop",
 )
+_CLAUDE_CHANGES = "Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"
+_GEMINI_CHANGES = "replace|write_file|run_shell_command"
 _SERVE = {"command": "killick", "args": ["serve"]}
+_SERVE_STDIO = {"type": "stdio", **_SERVE}
 # An editor does not promise to start its servers in the project.
-_SERVE_WORKSPACE = {"type": "stdio", **_SERVE, "args": ["serve", "--dir", "${workspaceFolder}"]}
+_SERVE_WORKSPACE = {**_SERVE_STDIO, "args": ["serve", "--dir", "${workspaceFolder}"]}
+_VARIABLES = [
+    "KILLICK_HOME",
+    "KILLICK_SEMANTIC",
+    *ROOT_VARIABLES,
+    "XDG_CACHE_HOME",
+    "XDG_DATA_HOME",
+]
 
 
-def _groups(*, before: str, after: str, more: tuple[str, ...] = ()) -> dict[str, dict[str, Any]]:
-    """One group per event. Those around a tool's use match only the tools named."""
-    matchers = {"PreToolUse": {"matcher": before}, "PostToolUse": {"matcher": after}}
-    matchers["PostToolUseFailure"] = {"matcher": "Bash|PowerShell"}
-    return {event: {**matchers.get(event, {}), "hooks": [_HANDLER]} for event in _EVENTS + more}
+def _groups(
+    handler: dict[str, Any], events: tuple[str, ...], **matchers: str
+) -> dict[str, dict[str, Any]]:
+    """One group per event. One that has a matcher runs only for the tools named there."""
+    groups: dict[str, dict[str, Any]] = {event: {"hooks": [handler]} for event in events}
+    return groups | {e: {"matcher": tools, "hooks": [handler]} for e, tools in matchers.items()}
 
 
 HOSTS = {
     "claude": Host(
         "Claude Code",
-        JsonServer(".mcp.json", "mcpServers", {"type": "stdio", **_SERVE}),
+        (JsonServer(".mcp.json", "mcpServers", _SERVE_STDIO),),
         Hooks(
             ".claude/settings.json",
             _groups(
-                before="Read|Grep|Glob|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
-                after="Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
-                more=("SubagentStart", "PostToolUseFailure"),
+                _HANDLER,
+                _EVENTS,
+                PreToolUse=f"Read|Grep|Glob|{_CLAUDE_CHANGES}",
+                PostToolUse=_CLAUDE_CHANGES,
+                PostToolUseFailure="Bash|PowerShell",
             ),
         ),
         Notes("CLAUDE.md"),
@@ -73,21 +99,48 @@ HOSTS = {
     ),
     "codex": Host(
         "Codex",
-        TomlServer(".codex/config.toml", "mcp_servers", _SERVE),
-        # Codex reads and searches through its shell.
-        Hooks(".codex/hooks.json", _groups(before="Bash|apply_patch", after="Bash|apply_patch")),
+        # Codex hands a server no variable that it does not ask for.
+        (
+            TomlServer(
+                ".codex/config.toml",
+                "mcp_servers",
+                _SERVE | {"env_vars": _VARIABLES},
+                earlier_entries=(_SERVE,),
+            ),
+        ),
+        # It reads and searches through its shell.
+        Hooks(
+            ".codex/hooks.json",
+            _groups(
+                _HANDLER, _EVENTS, PreToolUse="Bash|apply_patch", PostToolUse="Bash|apply_patch"
+            ),
+        ),
         Notes("AGENTS.md"),
         "start Codex here, trust the project, then trust the hooks with /hooks",
         takes_comments=False,
         takes_byte_order_mark=False,
     ),
+    "copilot": Host(
+        "Copilot",
+        # VS Code reads the first, and the command line the second.
+        (
+            JsonServer(".vscode/mcp.json", "servers", _SERVE_WORKSPACE),
+            JsonServer(".github/mcp.json", "mcpServers", _SERVE_STDIO),
+        ),
+        Hooks(".github/hooks/killick.json", dict.fromkeys(_EVENTS, _HANDLER), {"version": 1}),
+        Notes(".github/copilot-instructions.md"),
+        "open this folder in VS Code or Copilot CLI, and trust it and the killick server",
+    ),
     "cursor": Host(
         "Cursor",
-        JsonServer(".cursor/mcp.json", "mcpServers", _SERVE_WORKSPACE),
+        (JsonServer(".cursor/mcp.json", "mcpServers", _SERVE_WORKSPACE),),
         Hooks(
             ".cursor/hooks.json",
-            {event: {"command": COMMAND, "timeout": _TIMEOUT_SECONDS} for event in _CURSOR_EVENTS},
-            header={"version": 1},
+            {
+                **dict.fromkeys(_CURSOR_EVENTS, _CURSOR_HANDLER),
+                "preToolUse": _CURSOR_HANDLER | {"matcher": "Write|Delete"},
+            },
+            {"version": 1},
         ),
         Notes(
             ".cursor/rules/killick.mdc",
@@ -95,61 +148,36 @@ HOSTS = {
         ),
         "open this folder in Cursor, and enable the killick server in its MCP settings",
     ),
-    "copilot": Host(
-        "Copilot in VS Code",
-        JsonServer(".vscode/mcp.json", "servers", _SERVE_WORKSPACE),
-        Hooks(".github/hooks/killick.json", dict.fromkeys(_EVENTS, _HANDLER)),
-        Notes(".github/copilot-instructions.md"),
-        "open this folder in VS Code, and trust the killick server when it asks",
+    "gemini": Host(
+        "Gemini CLI",
+        (JsonServer(".gemini/settings.json", "mcpServers", _SERVE),),
+        Hooks(
+            ".gemini/settings.json",
+            _groups(
+                _GEMINI_HANDLER,
+                ("SessionStart", "BeforeAgent", "AfterAgent"),
+                BeforeTool=f"^({_GEMINI_CHANGES})$",
+                AfterTool=f"^(read_file|read_many_files|grep_search|glob|{_GEMINI_CHANGES})$",
+            ),
+        ),
+        Notes("GEMINI.md"),
+        "start Gemini CLI here, and trust the folder when it asks",
+    ),
+    "opencode": Host(
+        "OpenCode",
+        (
+            JsonServer(
+                "opencode.json",
+                "mcp",
+                {"type": "local", "command": ["killick", "serve"]},
+                header={"$schema": "https://opencode.ai/config.json"},
+            ),
+        ),
+        Plugin(
+            ".opencode/plugins/killick.js",
+            files("killick.hosts.setup").joinpath("opencode.js").read_text("utf-8"),
+        ),
+        Notes("AGENTS.md"),
+        "start OpenCode here",
     ),
 }
-
-
-_IMPORTS_AGENTS_FILE = re.compile(r"^@(?:\./)?AGENTS\.md\s*$", re.MULTILINE)
-
-
-def host_in(root: Path, name: str) -> Host:
-    """A host's parts, fitted to the project. Unreadable files are reported when edited."""
-    host = HOSTS[name]
-    # Beside a `.killick` store, Aletheia's hook serves memories that killick does not read.
-    if (root / ".aletheia").is_dir() and not (root / ".killick").is_dir():
-        host = replace(host, hooks=replace(host.hooks, replaces_aletheia=True))
-    with suppress(KillickError, MalformedError):
-        text = File.read(root, host.notes.path).text
-        if name == "claude" and _IMPORTS_AGENTS_FILE.search(text) and not host.notes.is_in(text):
-            return replace(host, notes=HOSTS["codex"].notes)
-    return host
-
-
-def personal_remarks(root: Path, host: Host) -> list[str]:
-    """About the settings that setup reads and never edits."""
-    remarks = []
-    for path in host.personal_settings:
-        with suppress(KillickError, MalformedError):
-            text = File.read(root, path).text
-            remarks += [f"{path}: {each}" for each in Hooks(path, {}).remarks(text)]
-    return remarks
-
-
-def sharer_of(notes: File, leaving: Host) -> Host | None:
-    """Another host that is set up, and gets its notes from the same file."""
-    for host in (host_in(notes.root, name) for name in HOSTS):
-        with suppress(KillickError, MalformedError):
-            if (
-                host.title != leaving.title
-                and File.read(notes.root, host.notes.path).path == notes.path
-                and host.server.is_in(File.read(notes.root, host.server.path).text)
-            ):
-                return host
-    return None
-
-
-def objection(host: Host, part: Part, file: File) -> str | None:
-    """Why the host will ignore a JSON file that setup can edit."""
-    if not part.path.endswith(".json"):
-        return None
-    if not host.takes_comments and not JsonDocument(file.text).is_plain:
-        return f"{host.title} ignores this file while it has comments or trailing commas"
-    if not host.takes_byte_order_mark and file.byte_order_mark:
-        return f"{host.title} ignores this file while it has a byte order mark"
-    return None

@@ -95,7 +95,7 @@ def save_all(versions: Sequence[tuple[File, File]]) -> None:
         try:
             new.save()
         except OSError as error:
-            for old, _ in versions[:count]:
+            for old, _ in reversed(versions[:count]):
                 old.save()
             raise KillickError(f"cannot write {new.path}: {error.strerror}") from error
 

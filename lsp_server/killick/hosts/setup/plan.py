@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from killick.base.errors import KillickError
-from killick.hosts.setup.catalog import Host, objection, personal_remarks, sharer_of
+from killick.hosts.setup.catalog import Host
 from killick.hosts.setup.files import File, forget_original, keep_original, original_of, save_all
+from killick.hosts.setup.fitting import objection, personal_remarks, sharer_of
 from killick.hosts.setup.parts import Part
 
 
@@ -56,7 +57,8 @@ class Plan:
             self.remarks.append(f"killick is not on PATH, where {host.title} will look for it")
 
     def disconnect(self, host: Host) -> None:
-        for part in host.parts:
+        # Backwards, since two parts may be in one file.
+        for part in reversed(host.parts):
             old = self._read(part.path)
             with old.named_in_errors():
                 is_notes = part is host.notes and part.is_in(old.text)
@@ -72,10 +74,15 @@ class Plan:
     def apply(self) -> None:
         save_all([(each.old, each.new) for each in self.changes])
         for each in self.changes:
-            forget_original(each.old)
-            is_addition = each.part.is_in(each.new.text) and not each.part.is_in(each.old.text)
-            if is_addition and each.new.with_text(each.part.remove(each.new.text)) != each.old:
-                keep_original(each.old, each.new)
+            part, old, new = each.part, each.old, each.new
+            is_renewal = part.is_outdated(old.text) and part.is_in(new.text)
+            original = original_of(old) if is_renewal else old
+            # After another part's addition to the same file, that part still needs its copy.
+            if part.is_in(old.text):
+                forget_original(old)
+            is_addition = part.is_in(new.text) and (original != old or not part.is_in(old.text))
+            if is_addition and new.with_text(part.remove(new.text)) != original:
+                keep_original(original, new)
 
     def _read(self, path: str) -> File:
         """As planned so far, since two names may be links to one file."""
