@@ -35,6 +35,21 @@ def test_squiggle_hover_quick_fix_cleared(start_vscode, shop, cap):
     assert claims(shop) == [NEW_CLAIM]
 
 
+def test_a_broken_rule_is_mended_in_the_code(start_vscode, shop):
+    shop.remember(CLAIM, TOTAL, kind="rule")
+    code = start_vscode()
+    expect(code.status).to_have_text("1 memory")
+
+    code.replace("30", "50", line=CAP)
+    expect(code.status).to_have_text("1 memory, 1 violated")
+    expect(code.hover("50", line=CAP, showing="✗ violated")).to_contain_text("Mend the code")
+
+    code.quick_fix("Mend the code")
+    expect(code.warnings).to_have_count(0)
+    expect(code.editor).to_contain_text("min(discount, 30)")
+    assert claims(shop) == [CLAIM]
+
+
 def test_a_helper_that_is_edited_names_the_claim_that_rests_on_it(start_vscode, shop):
     shop.write(
         "shop/receipt.py", "from .checkout import checkout\n\ndef receipt(c):\n    checkout(c)\n"

@@ -98,7 +98,7 @@ export class Actions {
     const [old] = await this.named(args);
     if (!old) throw new Error("that memory is no longer active");
     const question = {
-      title: "Reword: what is true now?",
+      title: old.violated ? "Change the rule: what shall hold?" : "Reword: what is true now?",
       prompt: `Replaces “${old.claim}”${old.reason ? ` (${old.reason})` : ""}.`,
       value: old.suggestion ?? old.claim,
     };

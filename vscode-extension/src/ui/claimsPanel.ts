@@ -83,7 +83,8 @@ function sectionOf(memory: Memory, isAlone: boolean): string {
     isAlone ? "" : button("reword", "Reword", memory.id),
     button("retractShown", "Retract", memory.id),
   ];
-  const why = isSealable ? "" : note(`It cannot be resealed now: ${memory.reason ?? ""}`);
+  const obstacle = memory.violated ? "Mend the code, which breaks it" : "It cannot be resealed now";
+  const why = isSealable ? "" : note(`${obstacle}: ${memory.reason ?? ""}`);
   return `<section><p>${escaped(memory.claim)}</p>${why}<p>${buttons.join("")}</p></section>`;
 }
 
