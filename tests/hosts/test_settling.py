@@ -159,3 +159,16 @@ def test_no_secret_is_copied_with_a_files_earlier_text(agent, shop, home):
     shop.write("shop/keys.py", f"TOKEN = '{secret}'\n")
     agent.run("./codemod", lambda: shop.edit("shop/keys.py", "TOKEN", "KEY"))
     assert not any(secret.encode() in f.read_bytes() for f in home.rglob("*") if f.is_file())
+
+
+def test_what_a_person_saves_in_the_editor_during_a_command_is_theirs(agent, start_editor):
+    editor = start_editor()
+    editor.open(CART)
+
+    def typing():
+        editor.replace(CART, *ROUNDING)
+        editor.save(CART)
+        editor.hover(CART, "def total")
+
+    assert agent.run("make test", typing) == []
+    assert agent.stop() == {}

@@ -169,3 +169,14 @@ def test_a_subagent_starts_with_the_locked_rules(shop, hook):
     assert "Money is never a float" in hook("SessionStart", source="startup")[0]
     for name in ("first", "second"):
         assert "Money is never a float" in hook("SubagentStart", agent_id=name)[0]
+
+
+def test_the_editor_shows_a_rule_in_its_scope_and_marks_one_that_never_fires(shop, start_editor):
+    shop.remember("Amounts are never floats", applies_to=["shop/"])
+    shop.write(".killick/memories/db.md", f"---\nclaim: {RULE}\nenforce: hard\n---\n")
+    editor = start_editor()
+    editor.open("shop/cart.py")
+    (lens,) = editor.request("textDocument/codeLens", editor.document("shop/cart.py"))
+    assert (lens["range"]["start"]["line"], lens["command"]["title"]) == (0, "1 memory")
+    (mark,) = editor.expect(".killick/memories/db.md", "invalid")
+    assert (mark["range"]["start"]["line"], "never fires" in mark["message"]) == (2, True)

@@ -91,8 +91,7 @@ class Snapshot:
         """With its track record, and its tensions with any of the `similar` memories."""
         verdict = self.verdict(memory)
         similar = self.similar_to(memory) if similar is None else similar
-        verdict = appraised(verdict, self.judge, self.journal, similar)
-        return replace(verdict, never_fires=never_fires(memory, self._triggered()))
+        return appraised(verdict, self.judge, self.journal, similar, self._triggered())
 
     def in_full(self, memory: Memory, budget: int | None = BUDGET) -> Verdict:
         """With warnings too, and a card if anything has changed."""
@@ -126,10 +125,16 @@ class Snapshot:
 
 
 def appraised(
-    verdict: Verdict, judge: Judge, journal: Journal, similar: Iterable[Memory]
+    verdict: Verdict,
+    judge: Judge,
+    journal: Journal,
+    similar: Iterable[Memory],
+    rules: Iterable[Memory],
 ) -> Verdict:
+    """`rules` has at least those with triggers."""
     return replace(
         verdict,
+        never_fires=never_fires(verdict.memory, rules),
         record=standing_of(verdict, journal.of(verdict.id), judge.now),
         tensions=tensions_of(verdict, judge, similar),
         witnesses=1 + len(journal.witnesses(verdict.id)) if verdict.memory.key else 1,

@@ -339,6 +339,8 @@ class Board:
     def _judged(self, memory: Memory) -> Entry:
         judge = Judge(self.view, self.memory_set.find, self.project.now())
         similar = self.conflicts.similar_to(memory)
-        verdict = appraised(judge.verdict(memory), judge, self._journal, similar)
+        verdict = appraised(
+            judge.verdict(memory), judge, self._journal, similar, self.memory_set.by_id.values()
+        )
         sources = filter(None, map(self.view.source, paths_shown(verdict)))
         return Entry(verdict, {source.path: source.text for source in sources})

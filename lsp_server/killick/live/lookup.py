@@ -9,6 +9,7 @@ from killick.code.text import Point, Span
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.live.board import Board
 from killick.live.entries import extents_of, places_of
+from killick.trust.rules import has_in_scope
 
 _TOP = Span(Point(0, 0), Point(0, 0))
 
@@ -44,8 +45,14 @@ def around(board: Board, path: str, span: Span) -> list[Verdict]:
 
 
 def by_line(board: Board, path: str) -> dict[int, list[Verdict]]:
-    """A file's memories, grouped by the line on which their evidence starts."""
+    """A file's memories, grouped by the line on which their evidence starts.
+
+    The rules whose scope has the file stand on its first line.
+    """
     groups: dict[int, list[Verdict]] = defaultdict(list)
+    scoped = [each.id for each in board.memory_set.active() if has_in_scope(each, path)]
+    for verdict in filter(None, map(board.verdict, scoped)):
+        groups[0].append(verdict)
     for verdict in board.verdicts_in(path):
         own = [each for each in verdict.anchors if path == each.path]
         chosen = (
@@ -56,7 +63,7 @@ def by_line(board: Board, path: str) -> dict[int, list[Verdict]]:
         for line in {
             (each.span or (each.blame.span if each.blame else _TOP)).start.line for each in chosen
         }:
-            groups[line].append(verdict)
+            groups[line] += [verdict] * (line > 0 or verdict.id not in scoped)
     return dict(sorted(groups.items()))
 
 

@@ -39,13 +39,18 @@ def marks_for(board: Board, key: str) -> list[Mark]:
     verdict = board.verdict(key)
     if verdict is None:
         return []
+    if verdict.never_fires:
+        message = one_line(f"This hard rule has no trigger, so it never fires: {verdict.claim}")
+        idle = [Mark(home_of(board, verdict, "enforce"), "problem", "invalid", message, verdict.id)]
+    else:
+        idle = []
     if verdict.reason_code in (None, "unparsed", "unchecked"):
-        return list(_tension_marks(board, verdict))
+        return [*idle, *_tension_marks(board, verdict)]
     # Two anchors that break on one line are one piece of news.
     marks = {
         (m.place.path, m.place.span.start.line): m for m in reversed(list(_marks(board, verdict)))
     }
-    return [*reversed(marks.values()), *_tension_marks(board, verdict)]
+    return [*idle, *reversed(marks.values()), *_tension_marks(board, verdict)]
 
 
 def line_of(board: Board, path: str, line: int) -> Place:

@@ -23,6 +23,7 @@ from killick.memory.record import Memory
 from killick.memory.store.folder import read_entry
 from killick.memory.store.journal import Journal
 from killick.project import Project
+from killick.userdata import edit_log
 
 SOURCE = "editor"
 
@@ -50,6 +51,8 @@ class LiveProject(Project):
             self.save(path)
 
     def save(self, path: str) -> None:
+        if saved := self._workspace.buffers.open.get(path):
+            edit_log.claim(self.root, path, saved.digest, writer="an editor")
         good = self._judged.get(path)
         if good and is_settled_by_saving(good, self._workspace.buffers.open[path]):
             self._accept(path)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from killick.base import globs
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
 
@@ -28,12 +29,21 @@ def binds(verdict: Verdict) -> bool:
     return not (verdict.has_lapsed or verdict.memory.is_open_question)
 
 
+def has_in_scope(memory: Memory, path: str) -> bool:
+    """Whether it applies to a file, or is anchored on a folder that holds it."""
+    folders = (each.partition(":")[2] for each in memory.anchors if each.startswith("exists:"))
+    is_below = any(path.startswith(f"{each.rstrip('/')}/") for each in folders)
+    return is_below or any(globs.matches(each, path) for each in memory.applies_to)
+
+
 def never_fires(rule: Memory, triggered: Iterable[Memory]) -> bool:
     """Whether it is a hard rule that nothing calls up. `triggered` are read only if need be."""
     if rule.enforce != "hard" or rule.triggers or rule.applies_to or not rule.is_active:
         return False
     group = rule.group.lower()
-    return not (group and any(each.triggers and each.group.lower() == group for each in triggered))
+    return not (
+        group and any(m.is_active and m.triggers and m.group.lower() == group for m in triggered)
+    )
 
 
 def _is_among(trigger: str, words: Sequence[str]) -> bool:
