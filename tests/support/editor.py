@@ -183,6 +183,8 @@ class Editor:
             self._receive(json.loads(stream.read(int(header.split()[1]))))
 
     def _receive(self, message):
+        if "method" not in message and message["id"] is None:
+            return  # The refusal of something that was no request.
         if "method" not in message:
             self._answers.pop(message["id"]).set_result(message)
             return

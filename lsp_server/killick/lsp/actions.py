@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types
 
 from killick.base.errors import KillickError
+from killick.base.file_uris import file_of
 from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.view import View
@@ -14,7 +15,7 @@ from killick.live import change_pages, drafts, lookup
 from killick.live.mending import mend_for
 from killick.live.offers import Offer, offers_at, offers_on_page
 from killick.lsp.editor import Editor
-from killick.lsp.uris import file_of, path_in
+from killick.lsp.uris import path_in
 from killick.render.text import one_line
 
 KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Refactor]

@@ -10,6 +10,7 @@ from lsprotocol import converters, types
 
 from killick.base.encoding import decode
 from killick.base.errors import KillickError, NoStoreError, NotFoundError
+from killick.base.file_uris import file_of
 from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
 from killick.live import change_pages, drafts
@@ -18,7 +19,7 @@ from killick.live.doubts import Shown, has_changes
 from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
 from killick.lsp.editor import Editor
-from killick.lsp.uris import file_of, path_in
+from killick.lsp.uris import path_in
 from killick.memory.format.merge_conflicts import Side
 from killick.memory.note import Note
 from killick.project import Project
@@ -26,6 +27,10 @@ from killick.render import payloads, reports, text
 from killick.render.graph import FORMATS
 
 Arguments = Mapping[str, Any]
+
+
+class ArgumentError(KillickError):
+    """One is missing, or is not of its type."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +116,7 @@ def purge(editor: Editor, arguments: Arguments) -> Outcome:
 def resolve(editor: Editor, arguments: Arguments) -> Outcome:
     file, keep = _text(arguments, "file"), _text(arguments, "keep")
     if keep not in get_args(Side):
-        raise KillickError("`keep` must be ours or theirs")
+        raise ArgumentError("`keep` must be ours or theirs")
     boards = _boards(editor, arguments)
     board = next((each for each in boards if each.problem_in(file)), boards[0])
     return _done(board.project.resolve(file, cast(Side, keep)))
@@ -119,7 +124,7 @@ def resolve(editor: Editor, arguments: Arguments) -> Outcome:
 
 def graph(editor: Editor, arguments: Arguments) -> Outcome:
     if (form := _text(arguments, "format", default="html")) not in FORMATS:
-        raise KillickError(f"the format {form!r} is none of {', '.join(FORMATS)}")
+        raise ArgumentError(f"the format {form!r} is none of {', '.join(FORMATS)}")
     return Outcome({"content": FORMATS[form](_boards(editor, arguments)[0].project.graph())})
 
 
@@ -235,7 +240,7 @@ def _board(editor: Editor, arguments: Arguments, memory_id: str) -> Board:
 def _text(arguments: Arguments, key: str, default: str | None = None) -> str:
     value = default if arguments.get(key) is None else arguments[key]
     if not isinstance(value, str):
-        raise KillickError(f"the command needs `{key}`, as a string")
+        raise ArgumentError(f"the command needs `{key}`, as a string")
     return value
 
 
@@ -246,13 +251,13 @@ def _is_forced(arguments: Arguments) -> bool:
 def _ids(arguments: Arguments) -> list[str]:
     ids = arguments.get("ids") or [_text(arguments, "id")]
     if not (isinstance(ids, list) and all(isinstance(each, str) for each in ids)):
-        raise KillickError("`ids` must be a list of strings")
+        raise ArgumentError("`ids` must be a list of strings")
     return ids
 
 
 def _shown(arguments: Arguments) -> Shown | None:
     if not isinstance(shown := arguments.get("shown"), dict | None):
-        raise KillickError("`shown` must be an object, as `killick/changes` gives it")
+        raise ArgumentError("`shown` must be an object, as `killick/changes` gives it")
     return shown
 
 
@@ -260,4 +265,4 @@ def _range(arguments: Arguments) -> types.Range:
     try:
         return converters.get_converter().structure(arguments["range"], types.Range)
     except Exception as error:  # cattrs raises a group of whatever went wrong.
-        raise KillickError("the command needs `range`, as an LSP range") from error
+        raise ArgumentError("the command needs `range`, as an LSP range") from error

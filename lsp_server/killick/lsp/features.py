@@ -10,6 +10,7 @@ from urllib.parse import quote
 from lsprotocol import types
 
 from killick.base.errors import KillickError
+from killick.base.file_uris import file_of
 from killick.code.text import Point
 from killick.evidence.verdicts import Place, Verdict
 from killick.live import authoring, doubts, drafts, lookup
@@ -20,7 +21,6 @@ from killick.live.marks import home_of, line_of
 from killick.live.offers import Offer, offers_for
 from killick.lsp.commands import in_doubt
 from killick.lsp.editor import Editor
-from killick.lsp.uris import file_of
 from killick.render import payloads, text
 
 _MOST_SYMBOLS = 500

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from killick.base.file_uris import file_of
 from killick.code.text import Text
 from killick.lint import is_instruction_file
 from killick.live import instruction_offers
 from killick.live.instruction_offers import Fix
 from killick.live.instructions import Instructions, Notice, Spot, root_of_file, root_of_workspace
 from killick.lsp.editor import Editor
-from killick.lsp.uris import file_of, path_in
+from killick.lsp.uris import path_in
 
 DEAD_REFERENCE = "dead-reference"
 ByFile = dict[Path, list[types.Diagnostic]]

@@ -13,18 +13,20 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from killick.base.errors import KillickError
+from killick.base.file_uris import file_of
+from killick.base.processes import is_running
 from killick.base.version import VERSION
 from killick.lsp import actions, features
-from killick.lsp.commands import COMMANDS, Outcome
+from killick.lsp.commands import COMMANDS, ArgumentError, Outcome
 from killick.lsp.editor import Editor
 from killick.lsp.positions import Positions
-from killick.lsp.protocol import UNDECODABLE, Protocol, refuse_undecodable
+from killick.lsp.protocol import Protocol
 from killick.lsp.session import Result, Session
-from killick.lsp.uris import file_of, path_in
+from killick.lsp.uris import path_in
 from killick.render.markup import Plain
 from killick.render.text import one_line
 
-_CLIENT_PATIENCE_SECONDS = 5
+_CLIENT_PATIENCE_SECONDS, _CLIENT_POLL_SECONDS = 5, 1
 _ANY_FILE = types.FileOperationFilter(scheme="file", pattern=types.FileOperationPattern(glob="**"))
 _READS: list[tuple[str, Callable[[Editor, Any], object], object]] = [
     (types.TEXT_DOCUMENT_HOVER, features.hover, None),
@@ -57,7 +59,6 @@ class Server(LanguageServer):
             types.INITIALIZED: self._initialized,
             types.SHUTDOWN: self._shut_down,
             types.EXIT: lambda _: self.stop(0 if self._is_shut_down else 1),
-            UNDECODABLE: refuse_undecodable,
             types.TEXT_DOCUMENT_DID_OPEN: session.did_open,
             types.TEXT_DOCUMENT_DID_CHANGE: session.did_change,
             types.TEXT_DOCUMENT_DID_SAVE: session.did_save,
@@ -83,6 +84,13 @@ class Server(LanguageServer):
         if not self.exit_code.done():
             self.exit_code.set_result(exit_code)
 
+    def end_with(self, pid: int) -> None:
+        """A child of a dead editor may hold its end of the pipe, and no end of input ever comes."""
+        if is_running(pid):
+            asyncio.get_running_loop().call_later(_CLIENT_POLL_SECONDS, self.end_with, pid)
+        else:
+            self.stop(0 if self._is_shut_down else 1)
+
     async def finish(self) -> None:
         await self._session.close()
 
@@ -93,6 +101,9 @@ class Server(LanguageServer):
 
     def _initialize(self, params: types.InitializeParams) -> None:
         editor = self._editor
+        # The process of an editor outside this container cannot be seen from here.
+        if (pid := params.process_id or 0) > 0 and is_running(pid):
+            self.end_with(pid)
         # Helix writes a failed command to its log, and shows nothing.
         self._hides_errors = getattr(params.client_info, "name", "") == "helix"
         encoding = self.workspace.position_encoding or "utf-16"
@@ -185,7 +196,7 @@ class Server(LanguageServer):
     def _command_handler(self, name: str) -> Callable[..., object]:
         async def handle(*arguments: Any) -> object:
             if len(arguments) > 1 or not all(isinstance(each, dict) for each in arguments):
-                raise _failure(KillickError(f"{name} takes one object"))
+                raise _failure(ArgumentError(f"{name} takes one object"))
             return await self._write(
                 partial(COMMANDS[name], self._editor, next(iter(arguments), {}))
             )
@@ -199,19 +210,22 @@ class Server(LanguageServer):
             if self._hides_errors:
                 self._say(str(refusal), types.MessageType.Warning)
             raise _failure(refusal) from None
-        if edits:
-            params = types.ApplyWorkspaceEditParams(
-                edit=types.WorkspaceEdit(changes=edits), label="killick"
+        if edits and not await self._apply(edits):
+            raise _failure(
+                KillickError("the memory's file has unsaved edits; save it and try again")
             )
-            if not (await self.workspace_apply_edit_async(params)).applied:
-                raise _failure(
-                    KillickError("the memory's file has unsaved edits; save it and try again")
-                )
         if outcome.show:
             self._session.spawn(self._show(outcome.show))
         if outcome.message:
             self._say(outcome.message)
         return outcome.result
+
+    async def _apply(self, edits: dict[str, list[types.TextEdit]]) -> bool:
+        params = types.ApplyWorkspaceEditParams(types.WorkspaceEdit(changes=edits), "killick")
+        with suppress(JsonRpcException):
+            if self._session.supports("workspace.apply_edit"):
+                return (await self.workspace_apply_edit_async(params)).applied
+        return False
 
     async def _show(self, params: types.ShowDocumentParams) -> None:
         """Helix does this without declaring it, and an older Eglot never answers."""
@@ -226,7 +240,9 @@ class Server(LanguageServer):
 
 
 def _failure(refusal: Exception) -> JsonRpcException:
-    return JsonRpcException(_inert(str(refusal)), types.LSPErrorCodes.RequestFailed.value)
+    is_misuse = isinstance(refusal, ArgumentError)
+    code = types.ErrorCodes.InvalidParams if is_misuse else types.LSPErrorCodes.RequestFailed
+    return JsonRpcException(_inert(str(refusal)), code.value)
 
 
 def _inert(message: str) -> str:

@@ -5,19 +5,9 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
-from pygls import uris
+from killick.base.file_uris import file_of
 
 _MOST_KEPT = 256
-
-
-def file_of(uri: str) -> Path | None:
-    """None for `untitled:`, `git:` and whatever else is not a file."""
-    try:
-        path = uris.to_fs_path(uri)
-        # On Windows, resolving also gives each part the letter case that it has on disk.
-        return Path(os.path.realpath(path)) if path and Path(path).is_absolute() else None
-    except (ValueError, OSError):
-        return None
 
 
 @lru_cache(_MOST_KEPT)
