@@ -69,7 +69,13 @@ def test_annotations_lead_from_the_top_of_the_repository_to_the_line(repo):
 
 def test_every_rule_that_can_be_reported_is_described():
     references = {f"{level}-reference" for level in get_args(Level)}
-    assert RULES.keys() == {*get_args(ReasonCode), *references, "violated", "overruled"}
+    assert RULES.keys() == {
+        *get_args(ReasonCode),
+        *references,
+        "unread-file",
+        "violated",
+        "overruled",
+    }
 
 
 @pytest.mark.parametrize(

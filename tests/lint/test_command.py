@@ -112,9 +112,9 @@ def test_ci_formats_count_paths_from_the_top_of_the_repository(repo):
 
 
 def test_text_stays_text_in_a_ci_log():
-    odd = ci.Annotation("a,b: c.md", 2, "rule", "note", "100%\n::warning::\x1b[31m {0} [x](1)")
+    odd = ci.Annotation("a,b: c.md", 2, "moved", "note", "100%\n::warning::\x1b[31m {0} [x](1)")
     assert ci.github([odd]) == (
-        "::notice file=a%2Cb%3A c.md,line=2,title=killick rule::"
+        "::notice file=a%2Cb%3A c.md,line=2,title=killick moved::"
         "100%25 ::warning::\\x1b[31m {0} [x](1)"
     )
     [result] = json.loads(ci.sarif([odd]))["runs"][0]["results"]
@@ -127,3 +127,36 @@ def test_a_link_that_is_its_own_label_is_told_once_and_mended_twice(noted):
     repo.commit()
     assert len(repo.json("lint")["findings"]) == len(repo.json("lint", "--fix")["fixed"]) == 1
     assert repo.read("AGENTS.md").strip() == "See [shop/vat.py](shop/vat.py)."
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (NOTES.encode() + b"\0", "holds a NUL byte"),
+        (NOTES.encode("utf-16-le"), "save it as UTF-8"),
+        (b"x" * (4 * 2**20 + 1), "is larger than 4 MiB"),
+        (b"x" * (32 * 2**20 + 1), "is larger than 32 MiB"),
+    ],
+    ids=["nul", "wide", "large", "huge"],
+)
+def test_a_file_that_was_not_read_is_named_and_fails_the_run(repo, content, cause):
+    repo.write("AGENTS.md", content)
+    result = repo.run("lint")
+    assert (result.returncode, result.stdout) == (1, "1 file could not be read\n")
+    assert result.stderr.startswith("killick: not checked: AGENTS.md ")
+    assert cause in result.stderr
+
+
+def test_the_other_files_are_checked_and_ci_sees_the_unread_one(renamed):
+    renamed.write("web/CLAUDE.md", b"\0")
+    [run] = json.loads(renamed.run("lint", "--format", "sarif").stdout)["runs"]
+    assert [each["ruleId"] for each in run["results"]] == ["unread-file", "dead-reference"]
+
+
+def test_a_link_to_notes_elsewhere_is_named_but_no_fault(repo, tmp_path):
+    (tmp_path / "mine.md").write_text("Be brief.")
+    repo.write("AGENTS.md", "Be kind.")
+    (repo.root / "CLAUDE.local.md").symlink_to(tmp_path / "mine.md")
+    result = repo.run("lint")
+    assert (result.returncode, result.stdout) == (0, "no dead references in 1 file\n")
+    assert "CLAUDE.local.md leads out of the project" in result.stderr

@@ -99,3 +99,28 @@ def test_a_manifest_that_says_nothing_costs_only_itself(repo, onboard, content):
     repo.write("package.json", content)
     repo.write(".nvmrc", "20\n")
     assert onboard() == [".nvmrc pins Node.js to `20`"]
+
+
+def test_a_manifest_may_have_comments_and_trailing_commas(repo, onboard):
+    repo.write(
+        "package.json",
+        '{\n// Ours.\n"homepage": "https://a.example/*",\n/* "main": "a.js", */\n'
+        '"scripts": {"test": "vitest",},\n}',
+    )
+    assert onboard() == ["Run the tests with `npm run test`, which runs `vitest`"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("package.json", b'{\n"scripts": {oops}', "is not valid JSON: "),
+        ("pyproject.toml", b"[project\n", "is not valid TOML: "),
+        ("go.mod", "module shop\n\ngo 1.22\n".encode("utf-16-le"), "is binary: "),
+    ],
+    ids=["json", "toml", "wide"],
+)
+def test_a_manifest_that_was_not_read_is_named_with_the_cause(repo, name, content, cause):
+    repo.write(name, content)
+    result = repo.run("onboard")
+    assert result.stderr.startswith(f"killick: not read: {name} {cause}")
+    assert "found no manifest" not in result.stdout

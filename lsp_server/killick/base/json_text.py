@@ -1,8 +1,11 @@
-"""JSON that has been through a shell or a model."""
+"""JSON that has been through a shell, a model or somebody's hands."""
 
 import re
 
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_STRING = r'"(?:[^"\\\r\n]|\\.)*"'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*,|(,)(?=\s*[\]}}])")
 
 
 def with_escapes_mended(text: str) -> str:
@@ -12,3 +15,16 @@ def with_escapes_mended(text: str) -> str:
 
 def _kept_or_doubled(escape: re.Match[str]) -> str:
     return escape[0] if len(escape[1]) > 1 or escape[1] in '"\\/bfnrt' else "\\" + escape[0]
+
+
+def without_comments(text: str) -> str:
+    """They are blanked, which keeps every offset."""
+    return _COMMENT.sub(_blanked, text)
+
+
+def without_trailing_commas(text: str) -> str:
+    return _TRAILING_COMMA.sub(_blanked, text)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return re.sub(r"[^\r\n]", " ", match[1]) if match[1] else match[0]

@@ -8,16 +8,21 @@ from pathlib import Path
 from killick.code.view import View
 
 _NAMES = frozenset(
-    ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".cursorrules")
+    (
+        *("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"),
+        *(".cursorrules", ".clinerules", ".windsurfrules"),
+    )
 )
-_TOOL_PLACES = (
+TOOL_PLACES = (
     ".github/copilot-instructions.md",
     ".github/instructions/",
     ".cursor/rules/",
     ".claude/rules/",
+    ".clinerules/",
+    ".windsurf/rules/",
     ".serena/memories/",
 )
-_TOOL_FOLDER = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, _TOOL_PLACES))})")
+_TOOL_FOLDER = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, TOOL_PLACES))})")
 _AUXILIARY = re.compile(
     r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|examples?|samples?|docs?|vendor)[/._-]",
     re.IGNORECASE,
@@ -25,6 +30,8 @@ _AUXILIARY = re.compile(
 VENDORED = ("vendor", "third_party", "third-party", "Pods")
 _IS_VENDORED = re.compile(f"(?:^|/)(?:{'|'.join(VENDORED)})/")
 _INSTALLED_SKILL = re.compile(r"(?:^|/)\.[\w-]+/skills/")
+_CLINE_TEXT = re.compile(r"(?:^|/)\.clinerules/.*\.txt$")
+_CLINE_SCRIPT = re.compile(r"(?:^|/)\.clinerules/(?:workflows|hooks)/")
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 
@@ -47,22 +54,31 @@ def own_paths(view: View) -> list[str]:
 
 
 def is_instruction_file(path: str) -> bool:
-    if _INSTALLED_SKILL.search(path):  # Written for any project.
+    # A skill is written for any project, and a workflow for one job.
+    if _INSTALLED_SKILL.search(path) or _CLINE_SCRIPT.search(path):
         return False
-    return posixpath.basename(path) in _NAMES or (
-        is_markdown(path) and _TOOL_FOLDER.search(path) is not None
-    )
+    is_text = is_markdown(path) or _CLINE_TEXT.search(path)
+    return posixpath.basename(path) in _NAMES or bool(is_text and _TOOL_FOLDER.search(path))
 
 
 def instruction_files(view: View) -> list[str]:
     """At any depth. One that is a link to another, as CLAUDE.md often is, is left out."""
-    # Personal notes are often ignored by git, and agents read them all the same.
-    paths = {*filter(is_instruction_file, own_paths(view)), *_NAMES}
     by_place: dict[object, str] = {}
-    for path in sorted(paths, key=lambda path: ((view.root / path).is_symlink(), path)):
+    for path in sorted(_named_so(view), key=lambda path: ((view.root / path).is_symlink(), path)):
         if view.source(path):
             by_place.setdefault(view.disk.locate(path) or path, path)
     return sorted(by_place.values())
+
+
+def unopened_files(view: View) -> list[str]:
+    """Those that are there, but that `instruction_files` could not open."""
+    there = (path for path in _named_so(view) if os.path.lexists(view.root / path))
+    return sorted(path for path in there if not (view.source(path) or (view.root / path).is_dir()))
+
+
+def _named_so(view: View) -> set[str]:
+    # Personal notes are often ignored by git, and agents read them all the same.
+    return {*filter(is_instruction_file, own_paths(view)), *_NAMES}
 
 
 def home_of(path: str) -> str:
@@ -73,4 +89,4 @@ def home_of(path: str) -> str:
 
 def has_own_instructions(folder: Path) -> bool:
     """A quick look at the top of a folder, for when listing all of it is too slow."""
-    return any(os.path.lexists(folder / each) for each in (*_NAMES, *_TOOL_PLACES))
+    return any(os.path.lexists(folder / each) for each in (*_NAMES, *TOOL_PLACES))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from killick.base.errors import KillickError
+from killick.code.unread import why_unread
 from killick.code.view import View
 from killick.lint.checker import Checker
 from killick.lint.findings import Finding
@@ -14,7 +15,10 @@ from killick.render.text import counted, one_line
 
 @dataclass(frozen=True)
 class Report:
-    files: Sequence[str]
+    files: list[str] = field(default_factory=list)
+    """Those that were read."""
+    unread: dict[str, str] = field(default_factory=dict)
+    """Those that should have been, each with the cause."""
     findings: list[Finding] = field(default_factory=list)
     fixed: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -27,8 +31,15 @@ class Report:
 
 def lint(view: View, files: Sequence[str], *, fix: bool = False) -> Report:
     """Check the files. With `fix`, write the renames that are certain into them."""
-    checker, report = Checker(view), Report(files)
+    checker, report = Checker(view), Report()
     for path in files:
+        if cause := why_unread(view, path):
+            report.notes.append(f"not checked: {path} {cause}")
+            # A link to somebody's own notes elsewhere is no fault of the project's.
+            if not (view.root / path).is_symlink():
+                report.unread[path] = cause
+            continue
+        report.files.append(path)
         findings = checker.check(path)
         if fix and (certain := [each for each in findings if each.is_certain]):
             try:
@@ -61,9 +72,13 @@ def as_json(report: Report, shown: Sequence[Finding]) -> dict[str, object]:
     }
 
 
-def as_annotations(shown: Sequence[Finding], prefix: str) -> list[Annotation]:
+def as_annotations(report: Report, shown: Sequence[Finding], prefix: str) -> list[Annotation]:
     """`prefix` leads from the top of the repository to the project."""
-    return [
+    unread = [
+        Annotation(prefix + path, 1, "unread-file", "error", f"{path} {cause}")
+        for path, cause in report.unread.items()
+    ]
+    return unread + [
         Annotation(
             prefix + each.reference.file,
             each.reference.line + 1,
@@ -86,8 +101,11 @@ def _line(finding: Finding, label: str) -> str:
 
 
 def _summary(report: Report) -> Iterator[str]:
-    if not report.files:
+    if report.unread:
+        yield f"{counted(len(report.unread), 'file')} could not be read"
+    elif not report.files:
         yield "found no instruction files, such as AGENTS.md or CLAUDE.md"
+    if not report.files:
         return
     dead = counted(len(report.dead), "dead reference") if report.dead else "no dead references"
     yield f"{dead} in {counted(len(report.files), 'file')}"

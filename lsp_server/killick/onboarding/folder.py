@@ -5,10 +5,13 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
+from killick.base.json_text import without_comments, without_trailing_commas
 from killick.code.names import join_name, split_name
+from killick.code.unread import why_unread
 from killick.code.view import View
 from killick.evidence.kinds.contains import line_pattern
 from killick.onboarding.proposals import Proposal, Topic
@@ -17,15 +20,24 @@ LONGEST_VALUE = 120
 _XML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
+@dataclass(frozen=True)
+class Manifests:
+    """The files that were looked into."""
+
+    read: set[str] = field(default_factory=set)
+    unread: dict[str, str] = field(default_factory=dict)
+    """With the cause, which completes "PATH ..."."""
+
+
 class Folder:
     """File names count from the folder. In a claim, `{}` stands for the value that was found."""
 
-    def __init__(self, view: View, path: str) -> None:
-        self._view, self._path = view, path
+    def __init__(self, view: View, path: str, manifests: Manifests) -> None:
+        self._view, self._path, self._manifests = view, path, manifests
 
     @property
     def root(self) -> "Folder":
-        return Folder(self._view, "")
+        return Folder(self._view, "", self._manifests)
 
     def path(self, name: str) -> str:
         return posixpath.join(self._path, name)
@@ -46,13 +58,22 @@ class Folder:
     def text(self, name: str) -> str:
         path = self.path(name)
         is_listed = path in self._view.folder(posixpath.dirname(path))
-        return str(source.text) if is_listed and (source := self._view.source(path)) else ""
+        if is_listed and (cause := why_unread(self._view, path)):
+            self._manifests.unread[path] = cause
+        elif is_listed and (source := self._view.source(path)):
+            self._manifests.read.add(path)
+            return str(source.text)
+        return ""
 
     def value(self, name: str, key: str) -> Any:
         """A setting of a JSON or TOML file. None if it is not there, or the file is malformed."""
+        if not (text := self.text(name)).strip():
+            return None
+        form, parse = ("JSON", _parse_json) if name.endswith(".json") else ("TOML", tomllib.loads)
         try:
-            found = (json.loads if name.endswith(".json") else tomllib.loads)(self.text(name))
-        except (ValueError, RecursionError):
+            found = parse(text)
+        except (ValueError, RecursionError) as error:
+            self._manifests.unread[self.path(name)] = f"is not valid {form}: {error}"
             return None
         for part in split_name(key):
             found = found.get(part) if isinstance(found, dict) else None
@@ -118,6 +139,11 @@ def is_quotable(value: str) -> bool:
     """Whether it can stand in backticks in a claim, just as it is."""
     is_plain = value.isprintable() and value == " ".join(value.split()) and "`" not in value
     return is_plain and 0 < len(value) <= LONGEST_VALUE
+
+
+def _parse_json(text: str) -> Any:
+    """Bun, Deno and .NET allow comments and trailing commas."""
+    return json.loads(without_trailing_commas(without_comments(text)))
 
 
 def _blank(match: re.Match[str]) -> str:

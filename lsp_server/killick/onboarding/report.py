@@ -5,17 +5,25 @@ from collections.abc import Sequence
 from killick.base.errors import KillickError
 from killick.code.names import path_of
 from killick.evidence.verdicts import Verdict
+from killick.onboarding.folder import Manifests
 from killick.onboarding.proposals import Proposal
 from killick.render import payloads, text
 
 Receipt = Verdict | KillickError
 
 
-def as_json(proposals: Sequence[Proposal], receipts: Sequence[Receipt]) -> payloads.Payload:
+def as_json(
+    proposals: Sequence[Proposal], receipts: Sequence[Receipt], manifests: Manifests
+) -> payloads.Payload:
     return {
         "proposals": [each.as_note() for each in proposals],
         "saved": [payloads.receipt(each) for each in receipts],
+        "notes": notes(manifests),
     }
+
+
+def notes(manifests: Manifests) -> list[str]:
+    return [f"not read: {path} {cause}" for path, cause in sorted(manifests.unread.items())]
 
 
 def offered(proposals: Sequence[Proposal], has_store: bool) -> str:
@@ -30,8 +38,13 @@ def saved(receipts: Sequence[Receipt]) -> str:
     return "\n".join([*lines, f"saved {text.memories(count)}"])
 
 
-def nothing(has_surveyed_any: bool) -> str:
-    cause = "nothing new to propose" if has_surveyed_any else "found no manifest to propose from"
+def nothing(manifests: Manifests, has_surveyed_any: bool) -> str:
+    if has_surveyed_any:
+        cause = "nothing new to propose"
+    elif paths := sorted({*manifests.read, *manifests.unread}):
+        cause = text.one_line(f"found nothing to propose from {', '.join(paths)}")
+    else:
+        cause = "found no manifest to propose from"
     return f"{cause}; for deeper memories, give your agent killick's `onboard` prompt"
 
 

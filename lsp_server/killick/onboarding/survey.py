@@ -15,7 +15,7 @@ from killick.evidence.sealing import seal_new
 from killick.memory.memory_set import MemorySet
 from killick.memory.record import Memory
 from killick.onboarding.ecosystems import LANGUAGES, ROOT_ONLY
-from killick.onboarding.folder import Folder
+from killick.onboarding.folder import Folder, Manifests
 from killick.onboarding.proposals import SOURCE, Proposal, Topic
 from killick.project import Project
 from killick.trust.conflicts import Conflicts, conflicts_of
@@ -29,21 +29,21 @@ _AUXILIARY = re.compile(
 _PACKAGE_FOLDERS = ("apps", "services", "packages")
 
 
-def survey(view: View) -> list[Proposal]:
+def survey(view: View, manifests: Manifests) -> list[Proposal]:
     """The root's come first. The list does not depend on what has been saved already."""
     judge = Judge(view, MemorySet([]).find, times.now())
-    found = list({each.claim: each for each in _proposals(view)}.values())
+    found = list({each.claim: each for each in _proposals(view, manifests)}.values())
     fit = (each for each in found if not _is_wrapped(each, found) and _verifies(judge, each))
     return list(islice(fit, MOST_PROPOSALS))
 
 
-def _proposals(view: View) -> Iterator[Proposal]:
-    root = Folder(view, "")
+def _proposals(view: View, manifests: Manifests) -> Iterator[Proposal]:
+    root = Folder(view, "", manifests)
     at_root = {ecosystem: list(ecosystem(root)) for ecosystem in (*ROOT_ONLY, *LANGUAGES)}
     yield from sorted((each for found in at_root.values() for each in found), key=_by_topic)
     # A language whose tests run from the root needs no proposals for its modules.
     untested = [e for e in LANGUAGES if not any(each.topic is Topic.TEST for each in at_root[e])]
-    parts = [Folder(view, path) for path in sorted(view.folders()) if _may_be_a_part(path)]
+    parts = [Folder(view, p, manifests) for p in sorted(view.folders()) if _may_be_a_part(p)]
     below = (each for folder in parts for ecosystem in untested for each in ecosystem(folder))
     yield from sorted((each for each in below if each.topic <= Topic.ENTRY), key=_by_topic)
 

@@ -62,6 +62,10 @@ RULES = {
         "An instruction file names a path, symbol or task that the project does not have.",
         "Update the text. `killick lint --fix` applies the renames that are certain.",
     ),
+    "unread-file": Rule(
+        "An instruction file could not be read, so its references were not checked.",
+        "Mend the cause that the message names.",
+    ),
     "unresolved-reference": Rule(
         "An instruction file names something that was not found, and may lie outside the project.",
         "Check its spelling. If it is not the project's own, nothing needs doing.",

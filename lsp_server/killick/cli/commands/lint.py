@@ -7,9 +7,10 @@ from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.code import git
 from killick.code.disk import Disk
+from killick.code.unread import why_unread
 from killick.code.view import View
 from killick.engine.workspace import working_root
-from killick.lint import instruction_files
+from killick.lint.files import instruction_files, unopened_files
 from killick.lint.report import as_annotations, as_json, as_text, lint
 from killick.render import ci
 from killick.render.text import one_line
@@ -33,16 +34,20 @@ def run(options: Namespace) -> Exit:
         options.usage_error("choose either --json or --format")
     view = View(Disk(working_root(options.dir)))
     named = [path for name in options.files for path in _files_meant(view, name)]
-    files = list(dict.fromkeys(named)) if options.files else instruction_files(view)
+    files = list(dict.fromkeys(named)) if options.files else _all_files(view)
     report = lint(view, files, fix=options.fix)
     shown = report.findings if options.unresolved else report.dead
     if options.format is None:
         show(options, as_json(report, shown), as_text(report, shown))
-    elif output := ci.FORMATS[options.format](as_annotations(shown, git.prefix(view.root))):
+    elif output := ci.FORMATS[options.format](as_annotations(report, shown, git.prefix(view.root))):
         print(output)
     for note in report.notes:
         print(f"killick: {one_line(note)}", file=sys.stderr)
-    return Exit.FAILED if report.dead else Exit.FINE
+    return Exit.FAILED if report.dead or report.unread else Exit.FINE
+
+
+def _all_files(view: View) -> list[str]:
+    return [*instruction_files(view), *unopened_files(view)]
 
 
 def _files_meant(view: View, name: str) -> list[str]:
@@ -53,9 +58,8 @@ def _files_meant(view: View, name: str) -> list[str]:
     if not (inside := [place for place in places if place.is_relative_to(view.root)]):
         raise KillickError(f"{name} is outside {view.root}; name its project with --dir")
     if inside[0].is_dir():
-        files = instruction_files(view)
-        return [path for path in files if (view.root / path).is_relative_to(inside[0])]
+        return [path for path in _all_files(view) if (view.root / path).is_relative_to(inside[0])]
     path = inside[0].relative_to(view.root).as_posix()
-    if not (source := view.source(path)) or not source.is_parsable:
-        raise KillickError(f"{name} {view.obstacle(path) or 'is binary or too large'}")
+    if cause := why_unread(view, path):
+        raise KillickError(f"{name} {cause}")
     return [path]

@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser, Namespace
 
 from killick.base.errors import KillickError
@@ -6,9 +7,10 @@ from killick.code.disk import Disk
 from killick.code.view import View
 from killick.engine.workspace import working_root
 from killick.memory.store.folder import Store
-from killick.onboarding import report, survey, unknown
+from killick.onboarding import Manifests, report, survey, unknown
 from killick.onboarding.proposals import SOURCE
 from killick.project import Project
+from killick.render.text import one_line
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,11 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     root = working_root(options.dir)
     project = Project(root) if options.apply or Store.at(root) else None
-    found = survey(View(Disk(root)))
+    manifests = Manifests()
+    found = survey(View(Disk(root)), manifests)
     proposals = list(unknown(project, found)) if project else found
     receipts: list[report.Receipt] = []
     if not proposals:
-        text = report.nothing(has_surveyed_any=bool(found))
+        text = report.nothing(manifests, has_surveyed_any=bool(found))
     elif project and options.apply:
         # They are verified, so a memory that disagrees with one is no reason to refuse it.
         receipts = project.remember_many(
@@ -31,5 +34,7 @@ def run(options: Namespace) -> Exit:
         text = report.saved(receipts)
     else:
         text = report.offered(proposals, has_store=project is not None)
-    show(options, report.as_json(proposals, receipts), text)
+    show(options, report.as_json(proposals, receipts, manifests), text)
+    for note in report.notes(manifests):
+        print(f"killick: {one_line(note)}", file=sys.stderr)
     return exit_for(*(each for each in receipts if isinstance(each, KillickError)))

@@ -58,16 +58,31 @@ _CONFLICT_MARKER = r"(?:<{7}|>{7})(?: |$)"
 # What stands before a value. Copied from a web page, it has no-break spaces that nobody can see.
 _LEAD = r"^[ \xa0-]*+(?:[\w-]+:\xa0)?"
 
+_MORE_MATTER = re.compile(
+    r"(\s*+)---[ \t]*\n[\w-]+:.*\n(?:(?:[\w-]+:(?: .*)?|[ \t#].*|- .*|)\n)*?---[ \t]*(?:\n|$)"
+)
+
 
 class Document(NamedTuple):
     entries: list[Entry]
     lines: list[str]
     """Of the front matter, after a blank one for each line before it."""
     body: str
+    second_matter: int | None
+    """The line on which another front matter opens, right after the first."""
 
     @property
     def comments(self) -> list[str]:
         return [line for line in self.lines if line[:1] == "#"]
+
+    def refuse_second_matter(self) -> None:
+        """What it says would pass for the body, unread. But a body that we saved may quote one."""
+        if self.second_matter is None:
+            return
+        is_ours = any(e.key == "id" and not isinstance(e.value, Bare) for e in self.entries)
+        if not is_ours or re.search(r"(?im)^(?:claim|anchors?):", self.body.split("\n---")[0]):
+            message = "the file has two front matters in a row; make them one, or make two files"
+            raise FormatError(message, self.second_matter)
 
     def text_of(self, index: int) -> str:
         """The lines that an entry takes up, as they were written."""
@@ -88,7 +103,10 @@ def read_document(text: str, prose_keys: frozenset[str]) -> Document:
     if "\xa0" in text:
         matter = [re.sub(_LEAD, lambda lead: lead[0].replace("\xa0", " "), it) for it in matter]
     entries = read_matter(matter, prose_keys)
-    return Document(entries, matter, "\n".join(lines[last + 1 :]).strip("\n"))
+    rest = "\n".join(lines[last + 1 :])
+    second = _MORE_MATTER.match(rest)
+    second_line = last + 1 + second[1].count("\n") if second else None
+    return Document(entries, matter, rest.strip("\n"), second_line)
 
 
 def _refuse_conflict(lines: list[str]) -> None:
@@ -114,6 +132,8 @@ def _fences(lines: list[str]) -> tuple[int, int]:
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MOST_NESTING = 20
 _TOP_KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(?:[ \t]+(.*))?$")
+# An indented line that is a key, an item or a comment is no part of the prose above it.
+_WRAPPED = r"^((?:{}):)((?: .*)?\n(?: ++(?![\w-]+:\s|-\s|#).+\n)++)(?!\n* )"
 _ITEM = re.compile(r"([ \t]*-[ \t]+)(.*)")
 _NOTE_AFTER_ANCHOR = re.compile(r"^((?:symbol|exists|file|memory):.*?)(?<!\s)\s+#.*")
 _DEEP_INDENT = re.compile(r"^[ \t?:-]{5}", re.MULTILINE)
@@ -126,7 +146,8 @@ _OPENS_LIKE_YAML = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\[[^\]"']*\]) +[^
 
 def read_matter(lines: list[str], prose_keys: frozenset[str]) -> list[Entry]:
     """Blank lines must stand in for all that goes before it."""
-    matter = _OTHER_LINE_END.sub(" ", "\n".join(_quote_prose(lines, prose_keys)))
+    quoted_lines = _quote_prose(_unwrapped(lines, prose_keys), prose_keys)
+    matter = _OTHER_LINE_END.sub(" ", "\n".join(quoted_lines))
     return [_entry(key, value) for key, value in _compose(matter, len(lines)).value]
 
 
@@ -146,6 +167,25 @@ def _value(node: yaml.Node) -> Value:
     return node.value if isinstance(node, yaml.ScalarNode) and node.style else Bare(node.value)
 
 
+def _unwrapped(lines: list[str], prose_keys: frozenset[str]) -> list[str]:
+    """Prose that goes on over several lines, on the first of them. The others stay, blank."""
+    if not prose_keys:
+        return lines
+    wrapped = re.compile(_WRAPPED.format("|".join(prose_keys)), re.MULTILINE | re.IGNORECASE)
+    return wrapped.sub(_on_one_line, "\n".join([*lines, ""])).split("\n")[:-1]
+
+
+def _on_one_line(wrapped: re.Match[str]) -> str:
+    parts = [line.strip() for line in wrapped[2].strip().split("\n")]
+    if not _is_bare(parts[0]):
+        return wrapped[0]
+    return f"{wrapped[1]} {' '.join(parts)}" + "\n" * wrapped[0].count("\n")
+
+
+def _is_bare(value: str) -> bool:
+    return bool(_OPENS_LIKE_YAML.match(value) or not _YAML.match(value))
+
+
 def _quote_prose(lines: list[str], prose_keys: frozenset[str]) -> list[str]:
     result, is_in_prose_list = [], False
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
@@ -162,8 +202,7 @@ def _quote_prose(lines: list[str], prose_keys: frozenset[str]) -> list[str]:
             is_in_prose_list = False
         # In a claim or a pattern ` #` is text, but after a path or a name it opens a comment.
         value = _NOTE_AFTER_ANCHOR.sub(r"\1", value)
-        is_bare = _OPENS_LIKE_YAML.match(value) or not _YAML.match(value)
-        result.append(head + quoted(value) if value and is_bare else line)
+        result.append(head + quoted(value) if value and _is_bare(value) else line)
     return result
 
 

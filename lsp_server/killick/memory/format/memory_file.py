@@ -47,6 +47,7 @@ _PROSE_KEYS = frozenset(
 def parse_memory(text: str, file: str) -> Memory:
     """Raises FormatError, which has the line."""
     document = read_document(text, _PROSE_KEYS)
+    document.refuse_second_matter()
     values: dict[str, Any] = {}
     lines: dict[str, int] = {}
     foreign = document.comments
