@@ -1,10 +1,13 @@
 """Each host's own words, above all of the two that tests/turns cannot run: VS Code and Cursor."""
 
 import json
+from pathlib import Path
 
 import pytest
 from tests.support.hooks import output_for
 from tests.support.repo import CART, CLAIM
+
+from killick.hosts.hook.request import request_for
 
 QUESTION = "how much can the cart total take off?"
 RULE = "Money is never a float"
@@ -57,6 +60,16 @@ def test_a_turn_in_cursor(shop, cap, send):
     shop.edit(CART, "30", "50")
     assert f"broke {cap.id}" in send(CURSOR, "postToolUse", **script)["additional_context"]
     assert cap.id in send(CURSOR, "stop", status="completed", loop_count=0)["followup_message"]
+
+
+def test_cursors_spelling_of_a_windows_drive_finds_the_project(shop, monkeypatch):
+    if shop.root.drive:
+        folder = shop.root.as_posix()
+    else:
+        monkeypatch.chdir(shop.root.parent)
+        Path(folder := "c:/shop").parent.mkdir()
+        Path(folder).symlink_to(shop.root)
+    assert request_for({"cwd": "", "workspace_roots": [f"/{folder}"]}).root == str(shop.root)
 
 
 def test_cursor_asks_about_a_command_but_would_let_an_edit_through(shop, send):

@@ -69,5 +69,6 @@ def _folder_of(fields: Mapping[str, object]) -> str:
     for each in (fields.get("cwd"), *(roots[:1] if isinstance(roots, list) else ())):
         with suppress(UnicodeEncodeError):
             if each and isinstance(each, str) and b"\0" not in os.fsencode(each):
-                return each
+                # Cursor writes `/c:/shop` for `c:/shop`.
+                return each.removeprefix("/") if each[2:4] == ":/" else each
     return ""
