@@ -8,8 +8,8 @@ from tests.editors.browser import chromium, expect
 from tests.editors.needs import eventually
 from tests.graph.projects import GAP, MARKUP, crowd
 
+from killick.render.conditions import CONDITIONS
 from killick.render.graph import FORMATS
-from killick.render.graph.network import MEANINGS
 
 LIT = ".mark:not(.out)"
 
@@ -157,12 +157,13 @@ def test_light_and_dark_follow_the_system_until_switched(show, shop, cap):
 
 
 def test_every_condition_has_a_shape_of_its_own(show, monkeypatch):
-    graph = crowd(len(MEANINGS))
-    conditions = dict(zip((each.id for each in graph.memories), MEANINGS, strict=True))
-    monkeypatch.setattr("killick.render.graph.network.condition_of", lambda v: conditions[v.id])
+    graph = crowd(len(CONDITIONS))
+    conditions = dict(zip((each.id for each in graph.memories), CONDITIONS, strict=True))
+    condition = property(lambda verdict: conditions[verdict.id])
+    monkeypatch.setattr("killick.evidence.verdicts.Verdict.condition", condition)
     outlines = show(graph).locator(".mark .shape > :first-child")
     shapes = outlines.evaluate_all("paths => paths.map(path => path.getAttribute('d'))")
-    assert len(set(shapes)) == len([*MEANINGS, "gap"])
+    assert len(set(shapes)) == len([*CONDITIONS, "gap"])
 
 
 def test_claims_and_names_stay_text(show, shop):

@@ -69,10 +69,8 @@ def after(snapshot: Snapshot, whole: Report, baseline: Baseline | None, is_named
 
 def stats(snapshot: Snapshot) -> Stats:
     stored = snapshot.memories.all
-    verdicts = [
-        snapshot.verdict(each) if each.is_active else Verdict(each, "unanchored")
-        for each in stored.by_id.values()
-    ]
+    retired = (Verdict(each, "unanchored") for each in stored.by_id.values() if not each.is_active)
+    verdicts = [*report(snapshot).memories, *retired]
     recalls = RecallLog(snapshot.root).all()
     has_trend = len(recalls) >= ENOUGH_RECALLS
     trend = weeks(recalls, snapshot.journal.all(), stored.active()) if has_trend else ()

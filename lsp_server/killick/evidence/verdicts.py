@@ -9,6 +9,19 @@ from killick.evidence.cards.card import Card
 from killick.memory.record import Memory, SealedBy
 
 State = Literal["ok", "moved", "stale", "unanchored"]
+Condition = Literal[
+    "violated",
+    "stale",
+    "contradicted",
+    "tension",
+    "edited",
+    "moved",
+    "unchecked",
+    "inferred",
+    "unsealed",
+    "verified",
+    "unanchored",
+]
 ReasonCode = Literal[
     "symbol-missing",
     "pin-lost",
@@ -218,6 +231,24 @@ class Verdict:
     def is_verified(self) -> bool:
         is_as_sealed = self.state == "ok" and self.sealed and not self.edited
         return is_as_sealed and not self.memory.is_open_question
+
+    @property
+    def condition(self) -> Condition:
+        """Its state and flags as one word. Every list and every count of memories goes by this."""
+        if self.state == "stale":
+            is_unparsed = self.reason_code == "unparsed"
+            return "violated" if self.violated else "unchecked" if is_unparsed else "stale"
+        worst_first: dict[Condition, object] = {
+            "contradicted": self.contradiction,
+            "tension": self.tensions,
+            "inferred": self.memory.is_open_question,
+            "unanchored": self.state == "unanchored",
+            "edited": self.edited,
+            "moved": self.state == "moved",
+            "unchecked": self.reason_code == "unchecked",
+            "unsealed": not self.sealed,
+        }
+        return next((name for name, applies in worst_first.items() if applies), "verified")
 
     @property
     def contradiction(self) -> str:

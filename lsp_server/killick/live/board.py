@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice
 
 from killick.code.footprint import Question
@@ -48,6 +49,8 @@ class Board:
         self._unconfirmed: list[Question] = []
         """The shared answers that have not been looked at since the last change."""
         self._changed: set[str] = set()
+        self.next_expiry: datetime | None = None
+        """No memory expires before this."""
 
     # What happened
 
@@ -90,7 +93,7 @@ class Board:
 
     def work(self, seconds: float) -> None:
         """Find the memories whose reach has changed, then check all that are waiting."""
-        self._refresh_memory_set()
+        self._refresh()
         deadline = time.monotonic() + seconds
         while self._unconfirmed and time.monotonic() < deadline:
             self.view.answer(self._unconfirmed.pop())
@@ -133,8 +136,8 @@ class Board:
 
     def verdict(self, memory_id: str) -> Verdict | None:
         """An active memory's verdict, with its spans in the text that the user sees."""
-        self._refresh_memory_set()
-        if memory_id in self.pending or self._has_expired(memory_id):
+        self._refresh()
+        if memory_id in self.pending:
             self._check(memory_id)
         entry = self._entries.get(memory_id)
         return self._placer.as_shown(entry) if entry else None
@@ -151,7 +154,7 @@ class Board:
 
     def verdicts_near(self, path: str, first: int, last: int) -> list[Verdict]:
         """Those of them that may show something on these lines."""
-        self._refresh_memory_set()
+        self._refresh()
         if path not in self._lines:
             source = self.project.shown(path)
             self._lines[path] = [lines_of(each, path, source) for each in self.verdicts_in(path)]
@@ -167,13 +170,13 @@ class Board:
 
     def settle(self, path: str) -> None:
         """Check the memories whose own evidence is in a file. A changed reach waits for `work`."""
-        self._refresh_memory_set()
+        self._refresh()
         # Any waiting memory may have moved to this file, so all are checked if they are few.
         while 0 < len(self.pending) <= _FEW:
             self._check(self.pending.pop())
         keys = self._footprints.readers_of(path) | (self._footprints.searches.keys() & self.pending)
         for key in keys:
-            if key in self.pending or self._has_expired(key):
+            if key in self.pending:
                 self._check(key)
 
     def moved(self) -> list[Verdict]:
@@ -187,7 +190,7 @@ class Board:
         return list(filter(has_changes, self._verdicts_of(keys)))
 
     def retracted(self) -> list[Memory]:
-        self._refresh_memory_set()
+        self._refresh()
         return self._retracted
 
     def verdict_of(self, memory: Memory) -> Verdict:
@@ -195,7 +198,7 @@ class Board:
         return self.verdict(memory.id) or self._placer.as_shown(self._judged(memory))
 
     def memory_in(self, file: str) -> Memory | None:
-        self._refresh_memory_set()
+        self._refresh()
         return self._by_file.get(file)
 
     def files_of(self, key: str) -> list[str]:
@@ -214,7 +217,7 @@ class Board:
         )
 
     def _finish(self) -> None:
-        self._refresh_memory_set()
+        self._refresh()
         while self.is_busy:
             self.work(seconds=1)
 
@@ -267,9 +270,13 @@ class Board:
                     self._changed.add(key)
         return kept
 
-    def _refresh_memory_set(self) -> None:
-        if not self._is_memory_set_outdated:
-            return
+    def _refresh(self) -> None:
+        if self._is_memory_set_outdated:
+            self._read_memories()
+        if self.next_expiry and self.next_expiry <= (now := self.project.now()):
+            self._expire(now)
+
+    def _read_memories(self) -> None:
         old, self.memory_set = self.memory_set, self.project.memory_set()
         self._is_memory_set_outdated = False
         self._lines.clear()
@@ -300,9 +307,16 @@ class Board:
         for path in self.files_of(key):
             self._footprints.expect(key, path)
 
-    def _has_expired(self, key: str) -> bool:
-        entry = self._entries.get(key)
-        return bool(entry and entry.expires and entry.expires <= self.project.now())
+    def _expire(self, now: datetime) -> None:
+        """Those that rest on another memory, or are in tension with one, may change with it."""
+        self.next_expiry = None
+        self._lines.clear()
+        for key, entry in self._entries.items():
+            has_expired = entry.expires and entry.expires <= now
+            if has_expired or entry.verdict.tensions or entry.verdict.memory.supports:
+                self.pending.add(key)
+            elif entry.expires:
+                self.next_expiry = min(self.next_expiry or entry.expires, entry.expires)
 
     def _drop(self, key: str) -> None:
         self.pending.discard(key)
@@ -320,13 +334,15 @@ class Board:
         self._take_news()
         self.pending.discard(key)
         if (old := self._entries.get(key)) and old.verdict.memory == memory:
-            is_unparsed = entry.verdict.reason_code == "unparsed"
-            entry = old._replace(is_held=True) if is_unparsed else with_gaps(entry, old)
+            has_expired = old.expires and old.expires <= self.project.now()
+            is_held = entry.verdict.reason_code == "unparsed" and not has_expired
+            entry = old._replace(is_held=True) if is_held else with_gaps(entry, old)
         verdict = replace(entry.verdict, memory=memory) if entry.is_held else entry.verdict
         is_local = not entry.is_held and is_carriable(verdict, footprint) and self._is_alone(memory)
         is_proven = verdict.state != "unanchored"
         expires = None if verdict.has_lapsed else expiry(memory, is_proven)
         self._entries[key] = Entry(verdict, entry.texts, expires, entry.is_held, is_local)
+        self.next_expiry = min(filter(None, (self.next_expiry, expires)), default=None)
         footprint.paths.update(paths_shown(verdict))
         self._footprints.record(key, footprint)
         self._lines.clear()

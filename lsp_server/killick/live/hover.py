@@ -1,5 +1,6 @@
 """What a hover shows."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from killick.live.board import Board
 from killick.live.doubts import has_changes, is_shown_whole
 from killick.live.offers import Offer, offers_as_shown, show_changes
 from killick.render import cards as wording
-from killick.render import text
+from killick.render import conditions, text
 from killick.render.markup import Plain
 
 _MOST_ENTRIES, _MOST_LISTED = 8, 20
@@ -115,16 +116,9 @@ def code_card(board: Board, evidence: Evidence, markup: Plain) -> str:
 
 def summary(verdicts: Sequence[Verdict]) -> str:
     """`2 memories, 1 stale`"""
-    counts = {
-        "violated": sum(each.violated for each in verdicts),
-        "stale": sum(each.has_lapsed for each in verdicts),
-        "moved": sum(each.state == "moved" for each in verdicts),
-        "edited": sum(each.edited for each in verdicts),
-        "unsealed": sum(each.state == "ok" and not each.sealed for each in verdicts),
-    }
-    return ", ".join(
-        [text.memories(len(verdicts)), *(f"{n} {name}" for name, n in counts.items() if n)]
-    )
+    counts = Counter(each.condition for each in verdicts)
+    del counts["verified"], counts["unanchored"]
+    return ", ".join([text.memories(len(verdicts)), *conditions.counted(counts)])
 
 
 def _adds_nothing(verdict: Verdict, earlier: Sequence[Verdict]) -> bool:

@@ -1,6 +1,7 @@
 """The requests that only read. Each runs on the worker, and takes the editor and its parameters."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,8 @@ from killick.live.marks import home_of, line_of
 from killick.live.offers import Offer, offers_for
 from killick.lsp.commands import in_doubt
 from killick.lsp.editor import Editor
-from killick.render import payloads, text
+from killick.memory.memory_set import Problem
+from killick.render import conditions, payloads, text
 
 _MOST_SYMBOLS = 500
 _COMPLETION_KINDS = {
@@ -150,7 +152,23 @@ def memories(editor: Editor, params: Any) -> dict[str, object]:
     else:
         projects = _projects(editor, file_of(str(uri)))
         found = [(board, verdict) for board, path in projects for verdict in _about(board, path)]
-    return {"memories": [describe(editor, board, verdict) for board, verdict in found]}
+    is_whole = uri is None and not (isinstance(query, str) and query.strip())
+    problems = [
+        _problem(editor, board, each)
+        for board in (boards if is_whole else ())
+        for each in board.memory_set.problems
+    ]
+    counts = Counter(verdict.condition for _, verdict in found if verdict.memory.is_active)
+    return {
+        "memories": [describe(editor, board, verdict) for board, verdict in found],
+        "problems": problems,
+        "conditions": conditions.tally(counts, unreadable=len(problems)),
+    }
+
+
+def _problem(editor: Editor, board: Board, problem: Problem) -> payloads.Payload:
+    location = editor.location(board, line_of(board, problem.path, problem.line - 1))
+    return {**vars(problem), "location": location, "root": editor.spellings.uri(board.project.root)}
 
 
 def changes(editor: Editor, params: Any) -> dict[str, object]:

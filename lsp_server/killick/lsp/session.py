@@ -24,10 +24,13 @@ from killick.lsp.progress import Progress
 from killick.lsp.projects import Projects
 from killick.lsp.proofreader import Proofreader
 from killick.lsp.worker import Worker
+from killick.memory.memory_set import Problem
 
 Result = TypeVar("Result")
 DEBOUNCE_SECONDS = 0.1
 _SLICE_SECONDS = 0.02
+_LONGEST_NAP_SECONDS = 60
+"""A timer stands still while the computer sleeps, and memories age all the same."""
 _log = logging.getLogger(__name__)
 
 
@@ -49,7 +52,7 @@ class Session:
         self.proofreader = Proofreader(self.editor, self._on_proofread)
         self._documents: dict[str, tuple[Path, Document]] = {}
         self._focus: set[Path] = set()
-        self._shown: dict[Path, dict[str, Verdict]] = {}
+        self._shown: dict[Path, dict[str, Verdict | Problem]] = {}
         self._tasks: set[asyncio.Task[object]] = set()
         self._alarm = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
@@ -111,6 +114,7 @@ class Session:
 
     async def keep_up(self) -> None:
         progress = Progress(self.server, self.supports("window.work_done_progress"), self.spawn)
+        reminder: asyncio.TimerHandle | None = None
         while True:
             await self._alarm.wait()
             self._alarm.clear()
@@ -124,8 +128,11 @@ class Session:
             if result.is_busy:
                 self._alarm.set()
                 continue
+            if reminder:
+                reminder.cancel()
             if result.next_due is not None:
-                self._loop.call_later(result.next_due - time.monotonic() + 0.01, self._alarm.set)
+                delay = result.next_due - time.monotonic() + 0.01
+                reminder = self._loop.call_later(delay, self._alarm.set)
 
     async def close(self) -> None:
         """Lets a write that is under way finish."""
@@ -180,9 +187,16 @@ class Session:
         for file in filter(drafts.is_draft, focus):
             uri, found = self.editor.spellings.uri(file), draft_diagnostics(self.editor, file)
             publications.append(types.PublishDiagnosticsParams(uri=uri, diagnostics=found))
-        return _Round(
-            publications, self._has_news(changed), pending, is_busy, self.diagnostics.next_due
-        )
+        return _Round(publications, self._has_news(changed), pending, is_busy, self._next_due())
+
+    def _next_due(self) -> float | None:
+        """When something will change by itself: a warning is let through, or a memory expires."""
+        times = [self.diagnostics.next_due]
+        for board in self.editor.projects.boards.values():
+            if board.next_expiry:
+                left = (board.next_expiry - board.project.now()).total_seconds()
+                times.append(time.monotonic() + min(left, _LONGEST_NAP_SECONDS))
+        return min((each for each in times if each is not None), default=None)
 
     def _has_news(self, changed: set[tuple[Path, str]]) -> bool:
         """Whether a list of memories would look different."""
@@ -190,10 +204,10 @@ class Session:
         closed = [self._shown.pop(root) for root in self._shown.keys() - boards]
         has_news = any(closed)
         for root, key in changed:
-            shown, verdict = self._shown.setdefault(root, {}), boards[root].verdict(key)
+            shown = self._shown.setdefault(root, {})
             before = shown.pop(key, None)
-            if verdict:
-                shown[key] = verdict
+            if now := boards[root].verdict(key) or boards[root].problem_in(key):
+                shown[key] = now
             has_news |= before != shown.get(key)
         return has_news
 

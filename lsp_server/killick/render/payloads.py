@@ -26,6 +26,7 @@ def memory(verdict: Verdict) -> Payload:
         "claim": record.claim,
         "body": record.body,
         "status": record.status,
+        "condition": verdict.condition if record.is_active else record.status,
         "state": verdict.state,
         "violated": verdict.violated,
         "edited": verdict.edited,

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from killick.evidence.advice import FragileAnchor
 from killick.memory.record import Memory
-from killick.render import text
+from killick.render import conditions, text
 from killick.render.account import revision_line
 from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
 
@@ -106,17 +106,11 @@ def fragile(anchors: Sequence["FragileAnchor"]) -> str:
 
 def totals(stats: Stats) -> str:
     counts = {
-        "verified": stats.verified,
-        "edited": stats.edited,
-        "unsealed": stats.unsealed,
-        "moved": stats.moved,
-        "violated": stats.violated,
-        "stale": stats.stale - stats.violated,
-        "unanchored": stats.unanchored,
         "superseded": stats.superseded,
         "retracted": stats.retracted,
         "archived": stats.archived,
         "unreadable": stats.problems,
     }
-    parts = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    others = (f"{count} {name}" for name, count in counts.items() if count)
+    parts = ", ".join([*conditions.counted(stats.conditions), *others])
     return text.memories(stats.total) + (f": {parts}" if parts else "")

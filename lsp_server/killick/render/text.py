@@ -43,10 +43,8 @@ def flags(verdict: Verdict) -> str:
         return verdict.memory.status
     if verdict.memory.is_open_question and verdict.state != "stale":
         return "open question"
-    if verdict.violated:
-        return "violated"
     if verdict.state in ("stale", "unanchored"):
-        return "stale" if verdict.state == "stale" else "?"
+        return verdict.condition if verdict.state == "stale" else "?"
     moves = dict.fromkeys(each.move for each in verdict.anchors if each.move)
     parts = [f"moved: {'; '.join(moves)}"] if moves else []
     return ", ".join([*parts, *doubts(verdict)]) or "ok"

@@ -37,6 +37,8 @@ def joined(results: Sequence[_Result]) -> _Result:
         first = replace(first, **parts)
     elif isinstance(first, list | tuple):
         first = type(first)(chain.from_iterable(given))
+    elif isinstance(first, dict):
+        first = {key: joined([each.get(key) for each in given]) for key in chain(*given)}
     elif type(first) is int:
         first = sum(given)
     return first  # type: ignore[no-any-return]

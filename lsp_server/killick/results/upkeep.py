@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from killick.evidence.history.baseline import Baseline
-from killick.evidence.verdicts import Verdict
+from killick.evidence.verdicts import Condition, Verdict
 from killick.memory.memory_set import Problem
 from killick.results.account import Account, Revision
 
@@ -99,6 +99,8 @@ class Stats:
     problems: int
     violated: int = 0
     """Of the stale ones."""
+    conditions: dict[Condition, int] = field(default_factory=dict)
+    """Unlike the flags, these do not overlap: they add up to `active`."""
     recalls: int = 0
     weeks: tuple[Week, ...] = ()
     """Empty while there are too few recalls to judge by."""
@@ -108,6 +110,7 @@ class Stats:
         active = [each for each in verdicts if each.memory.is_active]
         statuses = Counter([each.memory.status for each in verdicts])
         states = Counter([each.state for each in active])
+        conditions = Counter([each.condition for each in active])
         others = [each for each in active if not each.is_verified]
         return cls(
             total=len(verdicts),
@@ -119,11 +122,12 @@ class Stats:
             moved=states["moved"],
             stale=states["stale"],
             unanchored=states["unanchored"],
-            verified=len(active) - len(others),
+            verified=conditions["verified"],
             edited=sum(each.edited for each in others),
             unsealed=sum(each.state in ("ok", "moved") and not each.sealed for each in others),
             problems=len(problems),
             violated=sum(each.violated for each in others),
+            conditions=dict(conditions),
         )
 
 

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from killick.render import text
-from killick.render.graph.network import Network, condition_of
+from killick.render.graph.network import Network
 from killick.results.teamwork import Graph
 
 _LINE, _MOST_LINES = 44, 12
 _FILLS = {
+    "violated": "#fcd9c4",
     "stale": "#fcd9c4",
+    "contradicted": "#fcd9c4",
+    "tension": "#fbd3e2",
     "edited": "#fbeebc",
     "moved": "#d5e5fb",
     "inferred": "#e9defa",
@@ -49,7 +52,7 @@ def _nodes(network: Network) -> Iterator[str]:
         label = _label(place.name, place.kind, aliases)
         yield f"{_name(node)} [{_PLACES[place.type]} label={label}]"
     for node, verdict in network.memories.items():
-        condition = condition_of(verdict)
+        condition = verdict.condition
         label = _label(f"{verdict.id} [{condition}]", verdict.claim, verdict.reason)
         fill = _FILLS.get(condition, "#eef1f3")
         yield f'{_name(node)} [shape=box style="rounded,filled" fillcolor="{fill}" label={label}]'

@@ -8,8 +8,9 @@ from importlib.resources import files
 from string import Template
 
 from killick.render import text
+from killick.render.conditions import CONDITIONS
 from killick.render.graph.layout import lay_out
-from killick.render.graph.network import MEANINGS, Network, payload
+from killick.render.graph.network import Network, payload
 from killick.results.teamwork import Graph
 
 _STYLES = ("theme.css", "page.css", "map.css", "panel.css")
@@ -35,7 +36,8 @@ def _data(network: Network) -> str:
         entry["value"] = verdict.memory.value
         entry["provenance"] = text.provenance(verdict.memory)
         entry["pointers"] = [text.pointer(each) for each in verdict.anchors]
-    content |= {"bodies": list(lay_out(network)), "conditions": MEANINGS}
+    meanings = {name: each.meaning for name, each in CONDITIONS.items()}
+    content |= {"bodies": list(lay_out(network)), "conditions": meanings}
     return json.dumps(_shown(content), separators=(",", ":")).replace("<", r"\u003c")
 
 

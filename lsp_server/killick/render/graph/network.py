@@ -11,18 +11,6 @@ from killick.render import payloads
 from killick.render.graph.places import Place, Places
 from killick.results.teamwork import Graph
 
-# What most needs attention comes first.
-MEANINGS = {
-    "stale": "Its evidence broke, or it expired. Agents are told only of a violated rule.",
-    "edited": "The code changed since it was sealed. Read it before relying on the claim.",
-    "moved": "Its evidence holds, in a new place or under a new name.",
-    "unchecked": "Its evidence cannot be found while the file has syntax errors.",
-    "inferred": "An open question, until a person confirms it.",
-    "unsealed": "Only the existence of its evidence is checked, or the code contradicts it.",
-    "verified": "Its evidence is as it was sealed.",
-    "unanchored": "Nothing in the code backs it.",
-}
-
 
 @dataclass(frozen=True)
 class Edge:
@@ -90,21 +78,6 @@ def _to_other_memories(verdict: Verdict, memories: Mapping[str, Verdict]) -> Ite
                 yield Edge("link", here, _node(target), label, here)
 
 
-def condition_of(verdict: Verdict) -> str:
-    """Its state and flags as one word, which decides its mark."""
-    if verdict.state == "stale":
-        return "unchecked" if verdict.reason_code == "unparsed" else "stale"
-    if verdict.memory.is_open_question:
-        return "inferred"
-    if verdict.state == "unanchored":
-        return "unanchored"
-    if verdict.edited:
-        return "edited"
-    if verdict.state == "moved":
-        return "moved"
-    return "verified" if verdict.is_verified else "unsealed"
-
-
 def as_json(graph: Graph) -> str:
     return json.dumps(payload(Network.of(graph))) + "\n"
 
@@ -113,8 +86,7 @@ def payload(network: Network) -> payloads.Payload:
     return {
         "name": network.name,
         "memories": [
-            {"node": node, "condition": condition_of(each), **payloads.memory(each)}
-            for node, each in network.memories.items()
+            {"node": node, **payloads.memory(each)} for node, each in network.memories.items()
         ],
         "places": [dict(vars(each)) for each in network.places.values()],
         "gaps": [{"node": node, "question": each} for node, each in network.gaps.items()],

@@ -41,7 +41,7 @@ function filter(changes) {
 }
 
 function having(some, flag) {
-  return some.filter((mark) => mark.flags.includes(flag)).length;
+  return some.filter((mark) => mark.condition === flag).length;
 }
 
 function isChosen(flag) {

@@ -87,7 +87,7 @@ function drawMark(mark) {
   mark.element = svg(
     "g",
     { class: "mark", "data-node": mark.node, transform: `translate(${mark.x} ${mark.y})` },
-    svg("circle", { class: mark.flags.includes("tension") ? "reach tense" : "reach", r: 1.35 }),
+    svg("circle", { class: mark.memory?.tensions.length ? "reach tense" : "reach", r: 1.35 }),
     shape(mark.condition),
   );
   return mark.element;

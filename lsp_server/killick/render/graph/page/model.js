@@ -5,7 +5,6 @@ import { byId } from "./dom.js";
 export const data = JSON.parse(byId("data").textContent);
 export const MEANINGS = {
   ...data.conditions,
-  tension: "It contradicts another memory. A person has to decide.",
   gap: "A question that keeps finding nothing.",
 };
 
@@ -72,14 +71,12 @@ function memoryMark(memory) {
   const { id, claim, body, tags, subject, key, value, author, kind, condition } = memory;
   const names = mark.edges.flatMap(({ to }) => (to.place ? to.place.aliases : []));
   const paths = memory.anchors.flatMap((anchor) => [anchor.path, anchor.symbol]);
-  const inTension = memory.tensions.length > 0;
   return Object.assign(mark, {
     memory,
     condition,
     words: claim,
     where: home ? shortName(home) : "",
-    flags: inTension ? [condition, "tension"] : [condition],
-    rank: Math.min(urgency.indexOf(condition), inTension ? 0.5 : Infinity),
+    rank: urgency.indexOf(condition),
     haystack: [id, claim, body, tags, subject, key, value, author, kind, condition, names, paths]
       .join(" ")
       .toLowerCase(),
@@ -91,7 +88,6 @@ function gapMark({ node, question }) {
     condition: "gap",
     words: question,
     where: "",
-    flags: ["gap"],
     rank: urgency.length,
     haystack: `gap ${question.toLowerCase()}`,
   });

@@ -8,6 +8,8 @@ const CORNERS = [-0.9, 0.9].flatMap((x) => [-0.9, 0.9].map((y) => [x, y]));
 
 /** A filled outline, and the strokes of a sign upon it. */
 const SHAPES = {
+  violated: ["M-.45-1.1h.9l.65.65v.9l-.65.65h-.9l-.65-.65v-.9z", "M-.5 0h1"],
+  contradicted: ["M0 1.2 1.22-.95H-1.22z", "M-.26-.5l.52.52M.26-.5l-.52.52"],
   stale: [TRIANGLE, "M0-.38v.5M0 .56v.01"],
   edited: ["M-.9-.9H.9V.9H-.9z", "M-.48.08q.24-.42.48-.08t.48-.08"],
   moved: ["M-1-.9H.3L1.15 0 .3.9H-1L-.65 0z", "M-.02-.36.36 0l-.38.36"],
@@ -40,11 +42,11 @@ export function icon(condition) {
 }
 
 /** A mark in a few lines, for the list and the callouts. */
-export function synopsis({ condition, flags, words, where }) {
-  const states = flags.map((flag) => [html("b", { class: flag }, flag), " "]);
+export function synopsis({ condition, words, where }) {
+  const state = [html("b", { class: condition }, condition), " "];
   return [
     icon(condition),
     html("span", { class: "words", dir: "auto" }, prose(words)),
-    html("span", { class: "where" }, states, where),
+    html("span", { class: "where" }, state, where),
   ];
 }

@@ -73,6 +73,6 @@ function isFound({ haystack, memory }, words) {
   return words.every((word) => haystack.includes(word)) && Object.entries(state.facets).every(fits);
 }
 
-function hasCondition({ flags }) {
-  return state.conditions.length === 0 || flags.some((flag) => state.conditions.includes(flag));
+function hasCondition({ condition }) {
+  return state.conditions.length === 0 || state.conditions.includes(condition);
 }
