@@ -114,6 +114,15 @@ def test_a_known_error_brings_its_memory_once(shop, hook):
     assert ids(hook("PostToolUse", tool_response=response, **command)) == [lock.id]
 
 
+def test_where_the_host_does_not_say_what_failed_only_a_programs_output_counts(shop, hook):
+    def in_codex(command):
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "turn_id": "t"}
+        return ids(hook("PostToolUse", tool_response="listen EADDRINUSE", **call))
+
+    port = shop.remember(PORT)
+    assert (in_codex("cd logs && rg listen"), in_codex("npm start")) == ([], [port.id])
+
+
 def test_an_ordinary_failure_brings_nothing(shop, hook):
     shop.remember(PORT)
     shop.remember("`Cart.add` raises ValueError for a quantity below 1", f"symbol:{CART}::Cart.add")

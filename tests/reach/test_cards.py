@@ -1,6 +1,7 @@
 """A card has what it takes to settle a doubt, and little else."""
 
 import json
+import shutil
 
 from killick.base.tokens import tokens
 from killick.render import cards
@@ -118,6 +119,17 @@ def test_a_large_change_fits_with_the_nearest_first_and_the_rest_named(repo):
     assert all(name in text for name in names)
     assert text.endswith(f"`get {memory.id} --full` has them.")
     assert len(changed(card(repo, memory, full=True))) == 2 * (12 * len(names) + 1)
+
+
+def test_without_the_earlier_text_the_changed_code_is_shown_as_it_is(repo, home):
+    repo.write("limits.py", "TRIES = 3\n")
+    repo.write("net.py", NET)
+    memory = repo.remember("Nobody is hammered", RETRY)
+    shutil.rmtree(home / "cache")
+    repo.edit("net.py", "60", "90")
+    text = card(repo, memory)
+    assert "changed: _pause (net.py:3); as it is now" in text
+    assert "|      delay = min(2 ** attempt, 90)" in text
 
 
 def three_doubts(repo):

@@ -56,29 +56,29 @@ class Conversation:
         self._is_below = bool(snapshot.caller.folder)
         """The map, the nudges and what is learned of a task are left to the top store."""
         self._name = session and session + agent
-        self._session = Session(self.root, self._name, is_rehearsal)
+        self.session = Session(self.root, self._name, is_rehearsal)
         self._task = Task(None if is_rehearsal else Session(self.root, session).folder)
         folder = None if is_rehearsal else Session(self.root, session or UNNAMED).folder
         self._authorship = Authorship(snapshot, folder) if folder else None
 
     def is_repeat(self, event: str) -> bool:
-        return self._session.is_repeat(event)
+        return self.session.is_repeat(event)
 
     def start(self) -> list[str]:
         """The context is new or was compacted, so whatever it was told is gone."""
-        self._session.forget()
+        self.session.forget()
         self._index.unreadable()  # Brings the index up to date, for as long as there is time.
         self._index.prepare()
         with deadline.within(None):
             brief = recalling.brief(self._snapshot)
         for verdict in brief.verdicts:
-            self._session.tell(news_of(verdict))
+            self.session.tell(news_of(verdict))
         return teamwork.brief(self._snapshot.shown(brief))
 
     def locked_rules(self, is_brief: bool) -> list[str]:
         verdicts = self._rules(self._index.holding([LOCKED]))
         for verdict in verdicts:
-            self._session.tell(news_of(verdict))
+            self.session.tell(news_of(verdict))
         return [text.locked_rule(each, is_brief) for each in self._snapshot.shown(verdicts)]
 
     def note_prompt(self, prompt: str) -> None:
@@ -86,7 +86,7 @@ class Conversation:
             self._authorship.before_turn()
         if not is_chatter(prompt):
             self._task.begin(activity.shortened(prompt))
-        if self._session.is_rehearsal or self._is_below or not Inbox(self.root).is_capturing:
+        if self.session.is_rehearsal or self._is_below or not Inbox(self.root).is_capturing:
             return
         feedback.capture_prompt(self.root, prompt)
         turn = self._task.next_turn(self._snapshot.now.timestamp())
@@ -108,7 +108,7 @@ class Conversation:
     ) -> list[str]:
         occasion = Occasion.of(prompt)
         # A rehearsal with no prompt shows the newest memories and an overview.
-        if is_chatter(prompt) and (prompt or not self._session.is_rehearsal):
+        if is_chatter(prompt) and (prompt or not self.session.is_rehearsal):
             return self._recall(dict, occasion, budget)  # Even "commit it" may call up a rule.
 
         def find() -> Scores:
@@ -121,14 +121,14 @@ class Conversation:
             return lines
         with suppress(OutOfTimeError):
             open_ones = checkpoints.open_ones(self._snapshot)
-            lines += nudges.for_drift(prompt, open_ones, self._task, self._session)
-        if map_budget != 0 and not deadline.has_passed() and self._session.tell("the map"):
+            lines += nudges.for_drift(prompt, open_ones, self._task, self.session)
+        if map_budget != 0 and not deadline.has_passed() and self.session.tell("the map"):
             lines += self._map_lines(prompt, map_budget)
         return lines
 
     def objection(self, call: str, command: str, edited: Collection[str]) -> Objection | None:
         line = read_command_line(command) if command else None
-        return rulings.objection(self._snapshot, self._session, call, line, edited)
+        return rulings.objection(self._snapshot, self.session, call, line, edited)
 
     def for_tool(
         self, paths: Collection[str], search: str, command: str, replaced: str, budget: int
@@ -186,16 +186,16 @@ class Conversation:
         """What the edits of these files have broken, or put in doubt."""
         if not (self._authorship and paths):
             return []
-        lines = settling.after_edit(self._snapshot, self._authorship, self._session, paths)
+        lines = settling.after_edit(self._snapshot, self._authorship, self.session, paths)
         if self._is_below:
             return lines
-        return lines + nudges.for_work(self._index.last_saved(), self._task, self._session)
+        return lines + nudges.for_work(self._index.last_saved(), self._task, self.session)
 
     def open_doubts(self) -> list[str]:
         """The cards of those that it caused. Each is given once."""
         if self._authorship is None:
             return []
-        return settling.at_stop(self._snapshot, self._authorship, self._session).splitlines()
+        return settling.at_stop(self._snapshot, self._authorship, self.session).splitlines()
 
     def finish(self, source: str) -> None:
         """Keep which files the task changed, as a map memory of the user's own."""
@@ -222,7 +222,7 @@ class Conversation:
         is_a_prompt: bool = False,
         limit: int | None = None,
     ) -> list[str]:
-        snapshot, session, found = self._snapshot, self._session, Recall(())
+        snapshot, session, found = self._snapshot, self.session, Recall(())
         with suppress(OutOfTimeError):
             options, with_own = RecallOptions(budget, limit), about is None
             found = recalling.recall(

@@ -143,8 +143,8 @@ class _Fitting:
 
     def _was_seen(self, passage: Passage) -> bool:
         section = self._sections[passage.section]
-        rows = (section.rows[index] for index in passage.rows)
-        telling = (row for row in rows if row.is_change or not passage.is_change)
+        rows = [section.rows[index] for index in passage.rows]
+        telling = [row for row in rows if row.is_change and passage.is_change] or rows
         return all((section.path, row) in self._seen for row in telling)
 
     def _finished(self, section: Section, shown: set[int]) -> Section:

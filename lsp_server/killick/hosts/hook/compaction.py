@@ -1,7 +1,5 @@
 """Most hosts take no answer when they compact a conversation, so its brief is owed until later."""
 
-from pathlib import Path
-
 from killick.hosts.hook.events import Event
 from killick.hosts.hook.transcripts import last_summary
 from killick.userdata.sessions import Session
@@ -9,9 +7,8 @@ from killick.userdata.sessions import Session
 _OWED, _GIVEN = "the brief is owed", "the brief is being given"
 
 
-def is_brief_due(root: Path, event: Event, is_rehearsal: bool) -> bool:
+def is_brief_due(session: Session, event: Event) -> bool:
     """True once after each compaction, unless the host itself starts the conversation anew."""
-    session = Session(root, event.session and event.session + event.agent, is_rehearsal)
     if event.moment == "compaction" or _has_new_summary(session, event):
         session.forget()
         session.tell(_OWED)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from killick.hosts.hook.tools import ToolUse, failure_in, read_tool_use
+from killick.hosts.hook.tools import ToolUse, failure_in, read_tool_use, runs_a_program
 
 Moment = Literal["start", "compaction", "delegation", "prompt", "before", "after", "stop"]
 Host = Literal["claude-code", "codex", "copilot", "cursor", "gemini", "opencode"]
@@ -54,7 +54,6 @@ class Event:
     transcript: str = ""
     cause: str = ""
     """What tells it from an event of the same kind and words."""
-
     failure: str = ""
     """What a command that failed has printed."""
     is_prolonged: bool = False
@@ -101,17 +100,20 @@ def read_event(payload: object) -> Event:
     prompt = _HOOKS_WORDS.sub("", text("prompt")) if moment == "prompt" else ""
     tool = read_tool_use(text("tool_name"), fields.get("tool_input"))
     implied = {"afterFileEdit": "edit", "beforeShellExecution": "shell"}.get(name)
+    host = _host_of(name, fields)
+    # Codex gives a command's output, and does not say how it ended.
+    may_have_failed = host == "codex" and tool is not None and runs_a_program(tool.command)
     return Event(
         name,
         None if prompt.lstrip().startswith(_NOT_TYPED) else moment,
-        _host_of(name, fields),
+        host,
         session=text("conversation_id", "session_id", "sessionId", "transcript_path") or None,
         agent=text("agent_id"),
         prompt=prompt,
         tool=read_tool_use(implied, fields) if implied else tool,
         transcript=text("transcript_path"),
         cause=text("tool_use_id", "source", "prompt_id"),
-        failure=failure_in(fields),
+        failure=failure_in(fields, may_have_failed) if moment == "after" else "",
         is_prolonged=bool(fields.get("stop_hook_active") or fields.get("loop_count"))
         or text("status") in ("aborted", "error"),
     )

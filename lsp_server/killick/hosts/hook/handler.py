@@ -40,7 +40,7 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
                 talk = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
                 objections += filter(None, [_before_change(talk, event, Path(request.folder))])
                 if not objections:
-                    is_due = is_brief_due(talk.root, event, request.is_rehearsal)
+                    is_due = is_brief_due(talk.session, event)
                     lines += (talk.start() if is_due else []) + _lines(talk, event, request)
         is_complete = not deadline.has_passed()
     objection = Objection.joined(objections) if objections else None

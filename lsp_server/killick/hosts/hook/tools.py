@@ -18,6 +18,7 @@ _RESULT_KEYS = ("tool_response", "tool_result", "tool_output", "toolResult")
 _FAILED = re.compile(r"exit(?:ed with)?[ _]?code\W{1,3}[1-9]", re.IGNORECASE)
 _OUTPUT_END = 20_000
 _SEARCHERS = ("rg", "grep", "egrep", "fgrep", "ag", "ack", "findstr", "select-string", "sls")
+_SHOWERS = (*_SEARCHERS, "cat", "cd", "git", "head", "ls", "nl", "sed", "tail", "get-content")
 _PATTERN_OPTIONS = ("-e", "--regexp", "-Pattern")
 _OPTION_WITH_A_VALUE = re.compile(r"-[ABCgtTmf]|--(?:glob|type|include|exclude(?:-dir)?)|-Path")
 _KEYWORDS = re.compile(r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b")
@@ -65,18 +66,23 @@ def read_tool_use(name: str, arguments: object) -> ToolUse | None:
     return ToolUse("look", paths, _sought([text("pattern", "query")]))
 
 
-def failure_in(fields: Mapping[str, object]) -> str:
+def failure_in(fields: Mapping[str, object], is_presumed: bool) -> str:
     """The output of a tool that failed. Hosts say so by an error, or by an exit code."""
     texts = list(_texts_in([fields.get(key) for key in _RESULT_KEYS]))
     error = list(_texts_in([fields.get("error"), fields.get("error_message")]))
     output = "\n".join([*error, *texts])
-    if not (error or _FAILED.search(output)):
+    if not (is_presumed or error or _FAILED.search(output)):
         return ""
     return (
         output
         if len(output) <= 2 * _OUTPUT_END
         else f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
     )
+
+
+def runs_a_program(command: str) -> bool:
+    """And does not only show files, in which the name of an error may stand."""
+    return any(each.words[0] not in _SHOWERS for each in read_command_line(command).commands)
 
 
 def _texts_in(values: Iterable[object], depth: int = 3) -> Iterator[str]:
