@@ -21,7 +21,8 @@ class Imported:
 def run(shop, capsys, monkeypatch, home):
     """Runs `killick import` in the shop, and gives its exit code and output."""
     monkeypatch.chdir(shop.root)
-    monkeypatch.delenv("AELFRICE_DB", raising=False)
+    for name in ("AELFRICE_DB", "AELFRICE_USER_DB", "CLAUDE_CONFIG_DIR"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
 

@@ -1,4 +1,5 @@
 import shutil
+import unicodedata
 
 import pytest
 from tests.support.repo import CART, CLAIM
@@ -125,3 +126,27 @@ def test_each_source_that_cannot_be_read_gets_a_sentence(shop, run):
 def test_a_wrong_command_line_is_a_usage_error(run, arguments):
     with pytest.raises(SystemExit, match="2"):
         run(*arguments)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Since version 2, `Cart.total` works in cents",
+        "`Cart.total` was reworked in pull request 412",
+        "The checkout calls `Cart.total` 3 times",
+        "`Cart.add` is covered by 14 tests",
+    ],
+)
+def test_a_number_about_something_else_leaves_no_note_out(imported, claim):
+    assert imported("AGENTS.md", f"## Top 10 traps\n\n{claim}").claims == [f"Top 10 traps: {claim}"]
+
+
+def test_a_link_that_git_wrote_as_text_is_no_note(imported):
+    assert imported("web/CLAUDE.md", "../docs/AGENTS.md").notes == []
+
+
+def test_a_file_that_was_pasted_or_saved_another_way_holds_the_same_notes(shop, imported):
+    text = "## Größe\n\n- Süß.\n"
+    assert imported("AGENTS.md", text.replace(" ", "\xa0")).claims == ["Größe: Süß."]
+    saved = unicodedata.normalize("NFD", text).replace("\n", "\r\n").encode("utf-16")
+    assert [each["outcome"] for each in imported("AGENTS.md", saved).notes] == ["known"]

@@ -1,8 +1,12 @@
 import json
+import shutil
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
+
+from killick.evidence.judge import expiry
 
 DATABASE = ".git/aelfrice/memory.db"
 # The columns that are read, as aelfrice 5 has them.
@@ -11,6 +15,7 @@ SCHEMA = """
     CREATE TABLE beliefs (
         id TEXT, content TEXT, alpha REAL DEFAULT 3, beta REAL DEFAULT 1,
         type TEXT DEFAULT 'factual', lock_level TEXT DEFAULT 'none', origin TEXT, valid_to TEXT,
+        lock_expires_at TEXT,
         created_at TEXT DEFAULT '2026-05-01T07:31:46.681626+00:00'
     );
     CREATE TABLE edges (src TEXT, dst TEXT, type TEXT);
@@ -51,7 +56,8 @@ def test_only_the_beliefs_that_aelfrice_still_holds_are_imported(shop, aelfrice,
     aelfrice.execute("INSERT INTO edges VALUES ('a', 'd', 'SUPERSEDES')")
     result = imported(DATABASE)
     saved = {each.origin: (each.ttl, each.confidence) for each in shop.project.memories()}
-    assert saved == {"aelfrice:a": ("", 0.75), "aelfrice:b": ("never", 0.75)}
+    assert saved == {"aelfrice:a": ("", 0.75), "aelfrice:b": ("", 0.75)}
+    assert [each.origin for each in shop.project.memories() if each.locked] == ["aelfrice:b"]
     assert result.reasons("left-out").keys() == {"aelfrice:c", "aelfrice:d", "aelfrice:e"}
     assert result.reasons("failed").keys() == {"aelfrice:f"}
 
@@ -188,3 +194,69 @@ def test_a_preference_stays_one(shop, aelfrice, imported):
 def test_entities_that_differ_only_in_a_number_do_not_conflict(imported):
     facts = [port(80, "the web host 41"), port(80, "the web host 42")]
     assert len(imported("facts.json", json.dumps(facts, indent=2)).claims) == 2
+
+
+def test_only_a_lock_without_an_end_is_carried_over(shop, aelfrice, imported):
+    believe(aelfrice, "a", "Never push to main.", lock_level="user")
+    believe(aelfrice, "b", "Releases are frozen.", lock_level="user", lock_expires_at="2099-01-01")
+    for options in (["--dry-run"], []):
+        notes = imported(DATABASE, None, *options).notes
+        assert {e["origin"]: e["locked"] for e in notes} == {
+            "aelfrice:a": True,
+            "aelfrice:b": False,
+        }
+    locked = next(each for each in shop.project.memories() if each.locked)
+    shop.project.lock(locked.id, locked=False)
+    imported(DATABASE)
+    assert not any(each.locked for each in shop.project.memories())
+
+
+def test_the_users_own_locks_stay_their_own(shop, aelfrice, imported, run, home):
+    believe(aelfrice, "a", "Answer in British English.", lock_level="user")
+    aelfrice.close()
+    own = shutil.copytree((shop.root / DATABASE).parent, home / ".aelfrice/user") / "memory.db"
+    assert str(own) in run("--discover")[1]
+    imported(own)
+    assert [each.locked for each in shop.project.memories(personal=True)] == [True]
+    assert shop.project.memories() == []
+
+
+def row(key, value, summary, **more):
+    entity = {"entityType": "project", "entityId": "shop", "confidence": 85, "validUntil": None}
+    return {**entity, "key": key, "valueRaw": value, "valueSummary": summary, **more}
+
+
+def test_irantis_rows_become_keyed_facts_in_their_own_words(shop, imported):
+    facts = lines(
+        row("team", {"count": 4}, "Four people work on it", updatedAt="2026-03-15T02:54:59.123"),
+        row("team", {"count": 3}, "Three people", archivedAt="2026-03-15T02:54:59.123"),
+        row("freeze", True, "Releases are frozen", validUntil="2026-01-01T00:00:00.000Z"),
+        row("api_keys", {"hash": "0f3a"}, "The registry", entityType="system"),
+        row("stats", {"writes": 9}, "Nine writes", entityType="agent"),
+    )
+    result = imported("iranti.jsonl", facts)
+    [fact] = shop.project.memories()
+    assert fact.claim == "project/shop: team: Four people work on it"
+    assert (fact.subject, fact.value, fact.confidence) == ("project/shop", '{"count": 4}', 0.85)
+    assert (len(result.reasons("left-out")), result.exit_code) == (4, 0)
+    assert "0f3a" not in str(result.notes)
+
+
+def test_a_new_value_counts_though_its_summary_is_the_same(shop, imported):
+    for count in (3, 4):
+        imported("iranti.jsonl", lines(row("team", count, "The size of the team")))
+    assert values(shop) == ["4"]
+
+
+def test_a_fact_ends_when_it_would_in_iranti(shop, imported):
+    end = datetime.now(UTC) + timedelta(days=2)
+    fact = row("freeze", True, "No releases", validUntil=end.isoformat(), createdAt="2026-01-01")
+    imported("iranti.json", json.dumps({"results": [fact]}))
+    [saved] = shop.project.memories()
+    assert abs(expiry(saved, is_proven=False) - end) < timedelta(hours=1)
+
+
+def test_a_slip_in_a_spread_out_list_is_one_fault_with_its_line(imported):
+    text = json.dumps([port(80), port(5432, "db")], indent=2).replace('"db"', "db")
+    [note] = imported("facts.json", text).notes
+    assert note["reason"] == "this is not JSON: Expecting value at line 8"

@@ -11,11 +11,16 @@ from markdown_it.tree import SyntaxTreeNode
 from killick.importing.prose import CODE_SPAN, flowed, sentences
 from killick.memory.format.memory_file import LONGEST_CLAIM
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\w[\w-]*:)(.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
+# Comments may come first, as in MADR's template. Before a capital, they are a rule and a heading.
+_FRONT_MATTER = re.compile(
+    r"\s*---[ \t]*\n(?=\w[\w-]*:|(?:#[^\n]*\n|[ \t]*\n)++[a-z][\w-]*:)(.*?\n)---[ \t]*(?:\n|$)",
+    re.DOTALL,
+)
 _SETTING = re.compile(r"^(\w[\w-]*):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 _OUR_OWN_NOTES = re.compile(r"(<!-- killick:begin -->)(?:(?!\1).)*?<!-- killick:end -->", re.DOTALL)
 _CODE_OR_ASIDE = re.compile(rf"({CODE_SPAN})|<!--(?:(?!<!--).)*?-->|~~.+?~~|^\[!\w+\]", re.DOTALL)
 _CODE_OR_BOLD = re.compile(rf"({CODE_SPAN})|(?<![\w/*])\*\*(?=[^\s/*])(.{{1,400}}?)(?<=\S)\*\*")
+DANGLING = re.compile(r",? (?:because|since)\W{0,3}$")
 _LISTS = ("bullet_list", "ordered_list")
 
 
@@ -35,6 +40,7 @@ class Block:
 class Document:
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
+        text = text.replace("\xa0", " ")  # As text from a web page has after `#` and `-`.
         self.settings: dict[str, str] = {}
         """The front matter. Cursor's is not always YAML, so values stay as they are written."""
         if front := _FRONT_MATTER.match(text):
@@ -51,18 +57,6 @@ class Document:
         self._heading = ""
         self.blocks = list(self._read(SyntaxTreeNode(tokens).children, ()))
 
-    def section(self, title: re.Pattern[str]) -> list[Block]:
-        """What stands under the first heading with such a title, subsections included."""
-        level, found = 0, []
-        for block in self.blocks:
-            if level and 0 < block.level <= level:
-                break
-            if level:
-                found.append(block)
-            elif block.level and title.fullmatch(block.text):
-                level = block.level
-        return found
-
     def text_of(self, blocks: list[Block]) -> str:
         return "\n".join(self.lines[blocks[0].lines.start : blocks[-1].lines.stop])
 
@@ -78,6 +72,7 @@ class Document:
                 text, after = _words(node), following.type if following else ""
                 *before, last = sentences(text) or [""]
                 is_label = text.endswith(":") or (is_item and len(text.split()) < 6)
+                is_label = is_label or DANGLING.search(text) is not None
                 leads = is_label and after in (*_LISTS, "fence", "code_block", "table")
                 if not leads or before:
                     own = "".join(before).strip() if leads else text
@@ -103,6 +98,20 @@ class Document:
         elif node.type in ("fence", "code_block"):
             code, language = node.content.strip("\n"), next(iter(node.info.lower().split()), "")
             yield Block("code", code, _lines(node), self._heading, lead_ins, language=language)
+
+
+def sections(blocks: list[Block], title: re.Pattern[str]) -> list[list[Block]]:
+    """Each heading with such a title, and what stands under it, subsections included."""
+    found: list[list[Block]] = []
+    level = 0
+    for block in blocks:
+        level = 0 if 0 < block.level <= level else level
+        if level:
+            found[-1].append(block)
+        elif block.level and title.fullmatch(block.text):
+            level = block.level
+            found.append([block])
+    return found
 
 
 def _blanked(match: re.Match[str]) -> str:

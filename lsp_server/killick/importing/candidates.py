@@ -1,5 +1,6 @@
 """What a reader finds in a source, and what becomes of it."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from killick.base.errors import KillickError
 from killick.base.times import FOREVER, format_time, parse_time
 from killick.code.source import LARGEST_PARSED_FILE
 from killick.code.text import Text
+from killick.code.unread import NOT_TEXT
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Kind
 from killick.recall.conflict_keys import fact_key
@@ -30,6 +32,8 @@ class Candidate:
     kind: Kind = "fact"
     is_lasting: bool = False
     """A rule, a decision or a preference, which age does not make doubtful."""
+    ttl: str = ""
+    is_locked: bool = False
     is_personal: bool = False
     bare_claim: str = ""
     """The claim without the headings put before it, which may be renamed."""
@@ -56,7 +60,7 @@ class Candidate:
             "tags": self.tags,
             "created": format_time(self.created) if self.created else "",
             "confidence": self.confidence,
-            "ttl": FOREVER if self.is_lasting else "",
+            "ttl": FOREVER if self.is_lasting else self.ttl,
             "kind": self.kind,
             "applies_to": self.applies_to,
             "subject": self.subject,
@@ -72,7 +76,14 @@ class Fault(NamedTuple):
     reason: str
 
 
-Entry = Candidate | Fault
+class Omission(NamedTuple):
+    """A part of a source that holds no note, or none that may be shown."""
+
+    origin: str
+    reason: str
+
+
+Entry = Candidate | Fault | Omission
 
 
 class File(NamedTuple):
@@ -88,8 +99,16 @@ class File(NamedTuple):
             raise KillickError(f"this is larger than {largest // 2**20} MiB")
         text = Text.decode(self.path.read_bytes())
         if text.is_binary:
-            raise KillickError("this is not a text file")
+            raise KillickError(f"this {NOT_TEXT}")
         return str(text)
+
+    def json(self) -> object:
+        try:
+            return json.loads(self.text(LARGEST_EXPORT))
+        except json.JSONDecodeError as error:
+            raise KillickError(f"line {error.lineno} is not JSON: {error.msg}") from error
+        except (ValueError, RecursionError) as error:
+            raise KillickError("this JSON is too deep or too large") from error
 
     def at(self, line: int) -> str:
         """The origin of a line counted from 0."""

@@ -7,12 +7,12 @@ from datetime import datetime
 from killick.base.errors import KillickError
 from killick.base.progress import Progress, tracked
 from killick.code.view import View
-from killick.engine.saving import Saved, attempt, receipt
+from killick.engine.saving import Saved, receipt
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.verdicts import Verdict
-from killick.importing.candidates import Candidate, Fault, Outcome
+from killick.importing.candidates import Candidate, Fault, Omission, Outcome
 from killick.importing.readers.facts import with_latest_only
-from killick.importing.rehearsal import Rehearsal, cautious
+from killick.importing.rehearsal import Admitted, Rehearsal, stage
 from killick.importing.sources import read
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
@@ -38,6 +38,8 @@ class Importer:
         for is_personal in (False, True):
             batch = [each for each in candidates if each.is_personal == is_personal]
             outcomes += self._import(project, batch, is_personal) if batch else []
+        omissions = (each for each in entries if isinstance(each, Omission))
+        outcomes += (Outcome("left-out", each.origin, reason=each.reason) for each in omissions)
         faults = (each for each in entries if isinstance(each, Fault))
         return outcomes + [Outcome("failed", each.origin, reason=each.reason) for each in faults]
 
@@ -54,8 +56,7 @@ class Importer:
             # Somebody may have saved the same notes meanwhile.
             if (now := transaction.memories.oldest_first()) != memories:
                 memories, (outcomes, notes) = now, self._rehearse(now, batch, is_personal)
-            each = (cautious(note, _SOURCE) for note in tracked(notes, self.progress))
-            return [attempt(transaction, note, pins) for note, pins in each]
+            return [_attempt(transaction, each) for each in tracked(notes, self.progress)]
 
         with project.snapshot(self.view) as snapshot:
             results = transact(
@@ -66,13 +67,20 @@ class Importer:
 
     def _rehearse(
         self, memories: list[Memory], batch: list[Candidate], is_personal: bool
-    ) -> tuple[list[Outcome], list[dict[str, object]]]:
+    ) -> tuple[list[Outcome], list[Admitted]]:
         rehearsal = Rehearsal(self.view, memories, batch, is_personal)
         outcomes = [
             Outcome("older", e.origin) if e.is_older_than(self.since) else rehearsal.admit(e)
             for e in tracked(batch, self.progress)
         ]
         return outcomes, rehearsal.notes
+
+
+def _attempt(transaction: Transaction, note: Admitted) -> Saved | KillickError:
+    try:
+        return stage(transaction, note, _SOURCE)
+    except KillickError as refusal:
+        return refusal
 
 
 def _as_saved(outcome: Outcome, result: Verdict | KillickError) -> Outcome:

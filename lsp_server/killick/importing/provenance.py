@@ -1,6 +1,7 @@
 """Recognising the memory that a note became before, whatever has happened to it since."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -32,14 +33,17 @@ class Provenance:
                 self._by_slot[slot].append(memory)
 
     def memory_of(self, candidate: Candidate) -> Memory | None:
-        return (
-            self._by_value.get((candidate.slot, encode(candidate.value)))
+        value = encode(candidate.value)
+        known = (
+            self._by_value.get((candidate.slot, value))
             or self._by_claim.get(_wording(candidate.claim))
             or self._by_claim.get(claim_hash(candidate.claim))
             or self._by_bare_claim.get(
                 (_place(candidate.origin)[0], _wording(candidate.bare_claim))
             )
         )
+        # A summary can stay the same while its value changes.
+        return None if known and known.value and value and known.value != value else known
 
     def holders_of(self, fact: Candidate) -> list[Memory]:
         """The imported memories that give its key a value now."""
@@ -70,7 +74,7 @@ def _comes_after(fact: Candidate, memory: Memory) -> bool:
 
 
 def _wording(claim: str) -> str:
-    return " ".join(claim.split()).rstrip(".")
+    return " ".join(unicodedata.normalize("NFC", claim).split()).rstrip(".")
 
 
 def _place(origin: str) -> tuple[str, int]:

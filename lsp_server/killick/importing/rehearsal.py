@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from killick.base.errors import KillickError
 from killick.code.view import View
-from killick.engine.saving import remember
+from killick.engine.saving import Saved, remember
 from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction
 from killick.engine.workspace import Workspace
@@ -19,11 +20,17 @@ from killick.recall.conflict_keys import fact_key
 from killick.trust.conflicts import Conflicts, agree, conflicts_of
 
 
+class Admitted(NamedTuple):
+    fields: dict[str, object]
+    """As `Note.from_json` takes them."""
+    is_locked: bool
+
+
 class Rehearsal:
     def __init__(
         self, view: View, memories: Sequence[Memory], batch: Sequence[Candidate], is_personal: bool
     ) -> None:
-        self.notes: list[dict[str, object]] = []
+        self.notes: list[Admitted] = []
         """What is to be saved: one for each "imported" outcome."""
         self._provenance = Provenance(memories, batch)
         self._stored = {memory.id for memory in memories}
@@ -60,7 +67,7 @@ class Rehearsal:
         return self._outdated(candidate, self._provenance.holders_of(candidate))
 
     def _tried(self, candidate: Candidate, note: dict[str, object]) -> Outcome:
-        memory = remember(self._transaction, *cautious(note, "")).memory
+        memory = stage(self._transaction, Admitted(note, candidate.is_locked), "").memory
         verdict = self._judge.verdict(memory)
         if verdict.contradiction:
             return _outcome("left-out", candidate, verdict.contradiction)
@@ -70,7 +77,8 @@ class Rehearsal:
         self._conflicts.update(memory)
         self._keyed.update(memory)
         self._claims.add(candidate.claim)
-        self.notes.append(note | {"supersedes": self._replaced_by(candidate, memory)})
+        fields = note | {"supersedes": self._replaced_by(candidate, memory)}
+        self.notes.append(Admitted(fields, candidate.is_locked))
         return _outcome("imported", candidate)._replace(verdict=verdict)
 
     def _conflict(self, candidate: Candidate, memory: Memory) -> Outcome | None:
@@ -116,10 +124,14 @@ class Rehearsal:
         return memory.id if memory.id in self._stored else memory.origin
 
 
-def cautious(fields: dict[str, object], source: str) -> tuple[Note, KeptPins]:
+def stage(transaction: Transaction, admitted: Admitted, source: str) -> Saved:
     """Only a single sentence can be borne out by a value. The rehearsal settles the conflicts."""
-    note = Note.from_json(fields, source, force=True)
-    return note, "with a value" if len(sentences(note.claim)) == 1 else "none"
+    note = Note.from_json(admitted.fields, source, force=True)
+    pins: KeptPins = "with a value" if len(sentences(note.claim)) == 1 else "none"
+    saved = remember(transaction, note, pins)
+    if admitted.is_locked:
+        return saved._replace(memory=transaction.lock(saved.memory.id, is_locked=True))
+    return saved
 
 
 def _as_active(memory: Memory) -> Memory:

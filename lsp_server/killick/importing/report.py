@@ -11,9 +11,12 @@ from killick.render.text import counted, flags, memories, one_line
 
 _KINDS = {
     "instructions": "instructions for agents",
+    "notes": "an agent's notes",
+    "claude-code": "Claude Code's own memory of this project",
     "decisions": "decision records",
     "facts": "perhaps entity, key and value facts",
     "conversations": "perhaps a claude.ai export, for your personal store",
+    "memories": "perhaps claude.ai's memory of you, for your personal store",
     "aelfrice": "an aelfrice database",
     "dialeto": "Dialeto notes",
 }
@@ -36,6 +39,7 @@ def as_json(outcomes: Sequence[Outcome], dry_run: bool) -> Payload:
             "reason": each.reason or None,
             "id": each.verdict.id if each.verdict and not dry_run else None,
             "state": each.verdict.state if each.verdict else None,
+            "locked": bool(each.verdict and each.verdict.memory.locked),
             "personal": each.is_personal,
             "anchors": list(each.verdict.memory.anchors) if each.verdict else [],
         }
@@ -50,7 +54,8 @@ def as_text(outcomes: Sequence[Outcome], dry_run: bool) -> str:
     """What needs a look comes last, where it is seen."""
     verdicts = [each.verdict for each in outcomes if each.verdict]
     lines = [
-        f"{'' if dry_run else each.id} [{flags(each)}] {each.claim} ({each.memory.origin})"
+        f"{'' if dry_run else each.id} [{flags(each)}] {each.claim} "
+        f"({each.memory.origin}{', locked' if each.memory.locked else ''})"
         for each in verdicts
     ]
     lines += [

@@ -4,12 +4,23 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from killick.base.encoding import decode
 from killick.base.errors import KillickError
 from killick.code.disk import is_project_code
 from killick.code.view import View
-from killick.importing.candidates import Entry, Fault, File
-from killick.importing.discovery import CONVERSATIONS, DATABASE, written_notes
-from killick.importing.readers import adr, aelfrice, conversations, dialeto, facts, markdown
+from killick.evidence.privacy import is_private
+from killick.importing.candidates import Entry, Fault, File, Omission
+from killick.importing.discovery import CONVERSATIONS, DATABASE, MEMORIES, written_notes
+from killick.importing.readers import (
+    adr,
+    aelfrice,
+    claude_code,
+    claude_memories,
+    conversations,
+    dialeto,
+    facts,
+    markdown,
+)
 from killick.lint import Checker, is_instruction_file
 from killick.lint.files import is_markdown
 
@@ -33,30 +44,49 @@ def read(view: View, name: str) -> list[Entry]:
     for path in paths:
         is_in_project = path.is_relative_to(view.root)
         label = path.relative_to(view.root if is_in_project else source.parent).as_posix()
-        try:
-            entries += _read_file(File(path, label, is_in_project), checker)
-        except KillickError as error:
-            entries.append(Fault(label, str(error)))
-        except OSError as error:
-            entries.append(Fault(label, f"this cannot be read ({error.strerror})"))
+        if path.is_symlink():
+            entries.append(Omission(label, "it is a link; name its target if you mean it"))
+        elif source == view.root and is_private(view, label):
+            entries.append(Omission(label, "git ignores it; name it if its notes may be shared"))
+        else:
+            entries += _entries_of(File(path, label, is_in_project), checker)
     return entries
+
+
+def _entries_of(file: File, checker: Checker) -> Iterator[Entry]:
+    try:
+        yield from _read_file(file, checker)
+    except KillickError as error:
+        yield Fault(file.name, str(error))
+    except OSError as error:
+        yield Fault(file.name, f"this cannot be read ({error.strerror})")
 
 
 def _files_in(view: View, folder: Path) -> list[Path]:
     if folder == view.root:
-        return [(view.root / path).resolve() for path in written_notes(view)]
-    for name in (DATABASE, CONVERSATIONS):
-        if (folder / name).is_file() and not (folder / name).is_symlink():
-            return [folder / name]
-    notes = [] if (folder / "notes").is_symlink() else list(_markdown_below(folder / "notes"))
-    return notes if any(map(_is_dialeto_note, notes)) else list(_markdown_below(folder))
+        places = {folder / path: (folder / path).resolve() for path in written_notes(view)}
+        return [real if real.is_relative_to(folder) else path for path, real in places.items()]
+    exported = [folder / name for name in (DATABASE, CONVERSATIONS, MEMORIES)]
+    if found := [path for path in exported if path.is_file()]:
+        more = folder / "memories"
+        return found + ([] if more.is_symlink() else sorted(more.glob("*.json")))
+    notes = [] if (folder / "notes").is_symlink() else _texts_below(folder / "notes")
+    return notes if any(map(_is_dialeto_note, notes)) else _texts_below(folder)
 
 
-def _markdown_below(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
+def _texts_below(top: Path) -> list[Path]:
+    """With each folder that cannot be listed, so that it is named."""
+    found: list[Path] = []
+
+    def note_failure(error: OSError) -> None:
+        if isinstance(error, PermissionError):
+            found.append(Path(error.filename))
+
+    for folder, folders, names in os.walk(top, onerror=note_failure):
         folders[:] = sorted(filter(is_project_code, folders))
-        paths = (Path(folder, name) for name in sorted(names) if is_markdown(name))
-        yield from (path for path in paths if not path.is_symlink())
+        paths = (Path(folder, name) for name in sorted(names))
+        found += (p for p in paths if is_markdown(p.name) or is_instruction_file(p.as_posix()))
+    return found
 
 
 def _is_dialeto_note(path: Path) -> bool:
@@ -67,6 +97,8 @@ def _is_dialeto_note(path: Path) -> bool:
 
 
 def _read_file(file: File, checker: Checker) -> Iterator[Entry]:
+    if file.path.is_dir():
+        raise KillickError("this folder cannot be listed")
     if not file.path.is_file():
         raise KillickError("this is not a regular file")
     if is_instruction_file(file.name):
@@ -74,6 +106,10 @@ def _read_file(file: File, checker: Checker) -> Iterator[Entry]:
     if is_markdown(file.name):
         if dialeto.is_note(file):
             return dialeto.read(file)
+        if file.path.name == claude_code.INDEX:
+            return claude_code.read_index(file, checker)
+        if claude_code.is_note(file):
+            return claude_code.read(file, checker)
         return adr.read(file) if adr.is_record(file) else markdown.read(file, checker)
     with file.path.open("rb") as stream:
         sample = stream.read(_SAMPLE_BYTES)
@@ -81,8 +117,11 @@ def _read_file(file: File, checker: Checker) -> Iterator[Entry]:
         return aelfrice.read(file)
     if sample.startswith(_ZIP):
         raise KillickError(f"unpack this archive first, and import its {CONVERSATIONS}")
-    if file.path.name == CONVERSATIONS or b'"chat_messages"' in sample:
+    opening = decode(sample)
+    if file.path.name == CONVERSATIONS or '"chat_messages"' in opening:
         return conversations.read(file)
-    if file.path.suffix.lower() in (".jsonl", ".ndjson", ".json") or b'"entity"' in sample:
+    if any(f'"{key}"' in opening for key in claude_memories.KEYS):
+        return claude_memories.read(file)
+    if file.path.suffix.lower() in (".jsonl", ".ndjson", ".json") or '"entity' in opening:
         return facts.read(file)
     raise KillickError("this is not Markdown, an aelfrice database, facts or a claude.ai export")

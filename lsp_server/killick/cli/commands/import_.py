@@ -13,10 +13,12 @@ from killick.importing import Importer, discover, report
 _SOURCES = """sources:
   Markdown            a file such as AGENTS.md, or a folder of them
   decision records    a folder of ADRs, or one of them
+  agents' notes       memory-bank/, .claude/memory/, or Claude Code's own memory folder
   aelfrice            its memory.db
   Dialeto             the folder that holds notes/
-  facts               JSON Lines of entity, key and value
+  facts               JSON Lines of entity, key and value, or of Iranti's rows
   conversations.json  from claude.ai: your own statements, into your personal store
+  memories.json       from claude.ai: its memory of you, into your personal store
   .                   all of the project's instruction files and decision records"""
 
 

@@ -1,8 +1,11 @@
 """The beliefs in an aelfrice database, which is only ever read."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from killick.base.errors import KillickError
@@ -13,7 +16,14 @@ _LASTING_TYPES = ("preference", "requirement", "correction")
 Belief = dict[str, Any]
 
 
+def users_own_database() -> Path:
+    """Where `aelf lock --user` keeps the rules for all of somebody's repositories."""
+    named = os.environ.get("AELFRICE_USER_DB")
+    return Path(named).absolute() if named else Path.home() / ".aelfrice" / "user" / "memory.db"
+
+
 def read(file: File) -> Iterator[Entry]:
+    is_personal = file.path == users_own_database().resolve()
     try:
         beliefs, superseded = _load(file)
     except sqlite3.Error as error:
@@ -21,7 +31,8 @@ def read(file: File) -> Iterator[Entry]:
     for belief in beliefs:
         origin = f"aelfrice:{belief['id']}"
         try:
-            yield _candidate(belief, origin, belief["id"] in superseded)
+            candidate = _candidate(belief, origin, belief["id"] in superseded)
+            yield replace(candidate, is_personal=is_personal)
         except KillickError as error:
             yield Fault(origin, str(error))
         except (TypeError, ZeroDivisionError):
@@ -48,6 +59,7 @@ def _candidate(belief: Belief, origin: str, is_superseded: bool) -> Candidate:
     if not isinstance(belief["content"], str):
         raise KillickError("the belief's content is not text")
     claim, rest = claim_and_rest(belief["content"])
+    # A lock here has no end, so one that was to end is not carried over.
     is_locked = belief["lock_level"] == "user" and not belief.get("lock_expires_at")
     confidence = round(belief["alpha"] / (belief["alpha"] + belief["beta"]), 2)
     return Candidate(
@@ -59,6 +71,7 @@ def _candidate(belief: Belief, origin: str, is_superseded: bool) -> Candidate:
         confidence=confidence,
         kind=belief["type"] if belief["type"] in _LASTING_TYPES else "fact",
         is_lasting=is_locked or belief["type"] in _LASTING_TYPES,
+        is_locked=is_locked,
         objection=_objection(belief, is_superseded),
     )
 

@@ -1,12 +1,11 @@
 """A claude.ai export: what the user said of themselves and their ways, and nothing of the rest."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from killick.base.errors import KillickError
-from killick.importing.candidates import LARGEST_EXPORT, Candidate, Entry, Fault, File, date_of
+from killick.importing.candidates import Candidate, Entry, Fault, File, date_of
 from killick.importing.prose import flowed, sentences
 
 _LONGEST_TYPED_PARAGRAPH, _LONGEST_STATEMENT = 1000, 300
@@ -62,12 +61,7 @@ def read(file: File) -> Iterator[Entry]:
 
 
 def _conversations(file: File) -> list[Any]:
-    try:
-        export = json.loads(file.text(LARGEST_EXPORT))
-    except json.JSONDecodeError as error:
-        raise KillickError(f"line {error.lineno} is not JSON: {error.msg}") from error
-    except (ValueError, RecursionError) as error:
-        raise KillickError("this JSON is too deep or too large") from error
+    export = file.json()
     conversations = export if isinstance(export, list) else [export]
     has_form = (isinstance(each, dict) and "chat_messages" in each for each in conversations)
     if conversations and not any(has_form):

@@ -27,6 +27,8 @@ _RULE = re.compile(
     r"|(?:^|: )(?:use|keep|follow|write|add|ensure|make sure)\b",
     re.IGNORECASE,
 )
+# Without support for links, as on Windows, git writes a link's target into a plain file.
+_LINK_AS_TEXT = re.compile(r"[\w./-]+\.md")
 _NUMBERING = re.compile(r"^(?:(?:Step|Phase|Part) \d+\W+|\d+(?:[.)]|(?:\.\d+)+\.?) +)")
 _SEE_BODY = "(see the listing in the body)"
 _SCOPE_KEYS = ("globs", "applyto", "paths")
@@ -34,10 +36,23 @@ _EVERYWHERE = ("", "*", "**", "**/*", "[]")
 
 
 def read(file: File, checker: Checker) -> Iterator[Candidate]:
-    document = Document(file.text())
+    text = file.text()
+    document = Document("" if _LINK_AS_TEXT.fullmatch(text) else text)
+    return notes_in(document, file, *_scope(file, document), dead_references(file, checker))
+
+
+def dead_references(file: File, checker: Checker) -> list[Finding]:
     findings = checker.check(file.name) if file.is_in_project else []
-    dead = [each for each in findings if each.level == "dead"]
-    scope, applies_to = _scope(file, document)
+    return [each for each in findings if each.level == "dead"]
+
+
+def notes_in(
+    document: Document,
+    file: File,
+    scope: str,
+    applies_to: tuple[str, ...] = (),
+    dead: Sequence[Finding] = (),
+) -> Iterator[Candidate]:
     title = next((block.text for block in document.blocks[:1] if block.level == 1), None)
     for _, group in groupby(document.blocks, key=lambda block: block.heading):
         for block, details in _statements(list(group)):
@@ -113,8 +128,11 @@ def _scope(file: File, document: Document) -> tuple[str, tuple[str, ...]]:
     home = home_of(file.name) if is_scoped else ""
     home = "" if home.startswith(".") else home
     folder = re.sub(r"[][{}*?]", r"\\\g<0>", home)
-    for key in _SCOPE_KEYS:
-        given = document.settings.get(key, "")
+    # Cursor and Windsurf keep a rule's patterns after it was switched to all files.
+    settings = document.settings
+    is_for_all = settings.get("alwaysapply") == "true" or settings.get("trigger") == "always_on"
+    for key in () if is_for_all else _SCOPE_KEYS:
+        given = settings.get(key, "")
         if (patterns := re.sub(r"[\"']|^\[|\]$|(?:^|(?<= ))- ", "", given)) not in _EVERYWHERE:
             listed = globs.listed_in(re.sub(r"(?:^| )- ", ",", given.strip("[]")))
             return f"For {patterns}", tuple(_below(folder, each) for each in listed)
