@@ -141,7 +141,7 @@ def test_pipes_and_binary_files_among_the_sources_hang_nothing(shop):
     verified, mapped, *_, imported = answers(shop, *lines)
     assert "not a regular file" in verified and "the file is not UTF-8" in verified
     assert "checkout" in mapped
-    assert imported.count("not a regular file") == 3 and "not a text file" in imported
+    assert imported.count("not a regular file") == 3 and "holds a NUL byte" in imported
     event = {"hook_event_name": "Stop", "transcript_path": str(shop.root / "talk.jsonl")}
     assert answers(shop, "hook", stdin=json.dumps(event)) == [""]
 
