@@ -109,8 +109,10 @@ def shapes(path: str, content: bytes) -> dict[str, str]:
     return {name: symbol.shape for name, symbol in source_of(path, content).symbols.items()}
 
 
-def read_folder(root: Path) -> Files:
-    paths = sorted(path for path in root.rglob("*") if path.is_file() and language_of(path.name))
+def read_folder(root: Path, suffix: str = "") -> Files:
+    """The files with a suffix, or else all that have a grammar."""
+    files = (path for path in root.rglob(f"*{suffix}") if path.is_file())
+    paths = sorted(path for path in files if suffix or language_of(path.name))
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
 
 
@@ -204,7 +206,7 @@ def compare(files: Files, rewrites: dict[str, Rewrite], tally: Tally) -> None:
             if content != files[path]:
                 after = shapes(path, content)
                 for name, shape in before[path].items():
-                    row = label or language_of(path).name
+                    row = label or (each.name if (each := language_of(path)) else Path(path).suffix)
                     tally.add(row, after.get(name) == shape, f"{path}::{name}")
 
 
@@ -307,7 +309,9 @@ def main() -> None:
     options, tally = parser.parse_args(), Tally()
     warnings.simplefilter("ignore")
     if options.mode == "folder":
-        files = {p: c for p, c in read_folder(options.folder).items() if p.endswith(options.only)}
+        files = read_folder(options.folder, options.only)
+        found = sum(len(source_of(*each).symbols) for each in files.items())
+        print(f"{found} declarations in {len(files)} files")
         rewrite = command(options=options.command) if options.command else relaid
         compare(files, {"": rewrite}, tally)
     else:

@@ -118,12 +118,12 @@ def test_a_reworded_claim_is_unsealed(shop, cap):
     assert (verdict.state, verdict.sealed) == ("ok", False)
 
 
-def test_a_file_without_a_grammar_is_searched_by_keyword_and_says_it_is_unsealed(repo):
-    repo.write("cart.lua", "local function total(cart)\n  return 30\nend\n")
-    memory = repo.remember("`total` is 30", "symbol:cart.lua::total")
-    assert (memory.state, memory.sealed) == ("ok", False)
-    assert "unsealed" in memory.warnings[0]
-    repo.write("cart.lua", "-- total is gone\n")
+def test_a_file_without_a_grammar_is_searched_by_keyword_and_says_so(repo):
+    repo.write("cart.jl", "function total(cart)\n  return 30\nend\n")
+    memory = repo.remember("`total` is 30", "symbol:cart.jl::total")
+    assert memory.is_verified
+    assert "found by keyword" in memory.warnings[0]
+    repo.write("cart.jl", "# total is gone\n")
     assert repo.check(memory).state == "stale"
 
 

@@ -16,7 +16,7 @@ _FOLDING = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range
 
 def may_use(source: Source, names: Iterable[str]) -> bool:
     """False only if it lacks one of them."""
-    return not is_code(source) or all(name.encode() in source.text.data for name in names)
+    return not is_code(source) or all(name.encode() in source.code.data for name in names)
 
 
 def namesakes(source: Source, folded_leaf: str) -> list[Symbol]:
@@ -57,7 +57,7 @@ def _symbols_by_word(source: Source) -> dict[str, list[Symbol]]:
 
 
 def _text(symbol: Symbol) -> str:
-    return "\n".join(symbol.source.text.slice(d.start, d.end) for d in symbol.declarations)
+    return "\n".join(symbol.source.code.slice(d.start, d.end) for d in symbol.declarations)
 
 
 def _names_and_numbers(text: str) -> set[str]:
@@ -66,5 +66,5 @@ def _names_and_numbers(text: str) -> set[str]:
 
 
 def _folded_words(source: Source) -> bytes:
-    folded = source.text.data.translate(_FOLDING, delete=b"_")
+    folded = source.code.data.translate(_FOLDING, delete=b"_")
     return b" %s " % b" ".join(set(folded.split()))

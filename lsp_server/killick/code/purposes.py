@@ -40,7 +40,7 @@ def is_a_test(symbol: Symbol) -> bool:
     """Or a class of tests. Their helpers and constants are not."""
     if symbol.kind not in ("function", "method", "class"):
         return False
-    head = symbol.source.text.slice(symbol.start, symbol.declarations[0].name_start)
+    head = symbol.source.code.slice(symbol.start, symbol.declarations[0].name_start)
     is_named_so = is_test_code(symbol.address) and _TEST_NAME.search(symbol.leaf)
     return bool(is_named_so or _TEST_MARK.search(head))
 

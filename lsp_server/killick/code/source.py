@@ -12,30 +12,92 @@ from typing import Any, TypeVar, cast
 from tree_sitter import Node
 
 from killick.base.digests import digest
+from killick.code.embedded import embeds_code, script_of
+from killick.code.embedded.script import Script
 from killick.code.languages import language_of
 from killick.code.languages.scoping import Import, Scoping
 from killick.code.languages.table import Declaration, Kind, Language, Role, Sort, Token
 from killick.code.names import fold, grouped, join_name
+from killick.code.syntax.blocks import block_tokens, guess_outline
+from killick.code.syntax.dialects import dialect_of
 from killick.code.syntax.facts import Fact, FactReader
-from killick.code.syntax.outline import guess_outline
 from killick.code.syntax.parsing import Syntax
-from killick.code.syntax.tokens import fingerprint, tokenize
+from killick.code.syntax.tokens import digest_of, fingerprint, tokenize
 from killick.code.syntax.trees import by_name, forget, parsed
 from killick.code.text import Span, Text
 
 _Result = TypeVar("_Result")
 _NO_SCOPING = Scoping()
 _BLOCK_BYTES = 512
+_NOWHERE = (-1, -1)
 LARGEST_PARSED_FILE = 4 * 2**20
 _LINE_COMMENT = re.compile(rb"^\s*(?:#|//|-- |;|/\*|<!)|\s(?:#|//) ")
 
 
 class Source:
+    """Offsets of symbols, facts and nodes count in `code`. A `Span` is always one of `text`."""
+
     def __init__(self, path: str, text: Text) -> None:
         self.path, self.text = path, text
-        self.is_parsable = len(text.data) <= LARGEST_PARSED_FILE and not text.is_binary
-        self.language = language_of(path, text.data) if self.is_parsable else None
         self._kept: dict[tuple[object, ...], Any] = {}
+
+    @cached_property
+    def script(self) -> Script | None:
+        """Of a component or a notebook."""
+        has_one = embeds_code(self.path) and not self.text.is_binary
+        return script_of(self.path, self.text) if has_one else None
+
+    @cached_property
+    def code(self) -> Text:
+        """What is parsed: its script, or else all of its text."""
+        return self.script.code if self.script else self.text
+
+    @cached_property
+    def is_parsable(self) -> bool:
+        return len(self.code.data) <= LARGEST_PARSED_FILE and not self.code.is_binary
+
+    @cached_property
+    def language(self) -> Language | None:
+        if not self.is_parsable:
+            return None
+        return self.script.language if self.script else language_of(self.path, self.text.data)
+
+    @property
+    def code_path(self) -> str:
+        """With the suffix that its code would have in a file of its own."""
+        return self.path + self.script.suffix if self.script else self.path
+
+    def read_as(self, language: Language | None) -> Source:
+        """All of its text, by another table or by none."""
+        other = Source(self.path, self.text)
+        other.script, other.language = None, language
+        return other
+
+    def in_text(self, start: int, end: int) -> tuple[int, int]:
+        return self.script.in_file(start, end) if self.script else (start, end)
+
+    def in_code(self, start: int, end: int) -> tuple[int, int]:
+        """For offsets of its text. Outside its script, they are ones at which there is nothing."""
+        return (self.script.in_code(start, end) or _NOWHERE) if self.script else (start, end)
+
+    def span(self, start: int, end: int) -> Span:
+        return self.text.span(*self.in_text(start, end))
+
+    def line_span(self, number: int) -> Span:
+        """Where a line of its code stands."""
+        line = self.code.line_span(number)
+        return (
+            self.span(self.code.offset(line.start), self.code.offset(line.end))
+            if self.script
+            else line
+        )
+
+    def dedented_lines(self, span: Span) -> list[str]:
+        """As their author typed them, where a notebook has them in quotes."""
+        offsets = self.in_code(self.text.offset(span.start), self.text.offset(span.end))
+        if offsets == _NOWHERE:
+            return self.text.dedented_lines(span)
+        return self.code.dedented_lines(self.code.span(*offsets))
 
     def once(self, work: Callable[..., _Result], *arguments: object) -> _Result:
         """`work(self, *arguments)`, kept for as long as this version of the file is."""
@@ -49,12 +111,14 @@ class Source:
 
     @property
     def syntax(self) -> Syntax | None:
-        return parsed(self.text, self.language).syntax if self.language else None
+        return parsed(self.code, self.language).syntax if self.language else None
 
     @cached_property
     def errors(self) -> list[str]:
         """Marks of its syntax errors. A grammar can report some in valid code."""
-        return parsed(self.text, self.language).errors if self.language else []
+        if self.script and self.script.fault:
+            return [self.script.fault]
+        return parsed(self.code, self.language).errors if self.language else []
 
     @cached_property
     def has_errors(self) -> bool:
@@ -65,10 +129,19 @@ class Source:
     def symbols(self) -> dict[str, Symbol]:
         """By qualified name, in the order of the file."""
         if self.language:
-            groups = parsed(self.text, self.language).declarations
+            groups = parsed(self.code, self.language).declarations
         else:
-            groups = by_name(guess_outline(self.text)) if self.is_parsable else {}
+            groups = (
+                by_name(guess_outline(self.code, dialect_of(self.code_path)))
+                if self.is_parsable
+                else {}
+            )
         return {name: Symbol(self, name, group) for name, group in groups.items()}
+
+    @property
+    def has_items_in_macros(self) -> bool:
+        language = self.language
+        return bool(language and language.unparsed and parsed(self.code, language).inner_roots)
 
     @cached_property
     def by_leaf(self) -> dict[str, list[Symbol]]:
@@ -86,7 +159,7 @@ class Source:
 
     @cached_property
     def imports(self) -> list[Import]:
-        found = parsed(self.text, self.language).imports if self.language else []
+        found = parsed(self.code, self.language).imports if self.language else []
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -101,20 +174,20 @@ class Source:
 
     def node_at(self, offset: int) -> Node | None:
         """The innermost named one."""
-        if (syntax := self.syntax) is None:
+        if self.language is None or offset < 0:
             return None
-        return syntax.tree.root_node.named_descendant_for_byte_range(offset, offset)
+        return parsed(self.code, self.language).node_at(offset)
 
     def forget_tree(self) -> None:
         if self.language:
-            forget(self.text, self.language)
+            forget(self.code, self.language)
 
     def mentions(self, word: str) -> bool:
         """Whether it holds a lower-case word in any case."""
         return self.once(_mentions, word)
 
     def symbols_holding(self, needle: bytes) -> list[Symbol]:
-        first, last = self.text.data.find(needle), self.text.data.rfind(needle)
+        first, last = self.code.data.find(needle), self.code.data.rfind(needle)
         return [
             symbol
             for symbol in self.symbols.values()
@@ -141,13 +214,19 @@ class Source:
         return blocks
 
     def is_comment(self, start: int, end: int) -> bool:
-        """Whether these offsets lie within comments or docstrings."""
-        data = self.text.data
-        start = _after_blanks(data, start, end)
+        """Whether these offsets of its text lie within comments or docstrings."""
+        return (
+            _looks_like_comment(self.text.data, start, end)
+            if self.script
+            else self.is_comment_in_code(start, end)
+        )
+
+    def is_comment_in_code(self, start: int, end: int) -> bool:
+        data = self.code.data
         if self.language is None:
-            line = data[data.rfind(b"\n", 0, start) + 1 : start + 2]
-            return _LINE_COMMENT.search(line) is not None
-        comment_end = parsed(self.text, self.language).comment_end
+            return _looks_like_comment(data, start, end)
+        start = _after_blanks(data, start, end)
+        comment_end = parsed(self.code, self.language).comment_end
         while (stop := comment_end(start)) is not None:
             if (start := _after_blanks(data, stop, end)) >= end:
                 return True
@@ -155,7 +234,12 @@ class Source:
 
 
 def _mentions(source: Source, word: str) -> bool:
-    return word.encode() in source.text.data.lower()
+    return word.encode() in source.code.data.lower()
+
+
+def _looks_like_comment(data: bytes, start: int, end: int) -> bool:
+    start = _after_blanks(data, start, end)
+    return _LINE_COMMENT.search(data[data.rfind(b"\n", 0, start) + 1 : start + 2]) is not None
 
 
 def _after_blanks(data: bytes, start: int, end: int) -> int:
@@ -197,22 +281,28 @@ class Symbol:
 
     @property
     def is_guessed(self) -> bool:
-        """Found by a keyword, so there is no syntax to seal."""
+        """Found by a keyword, so it has a block of tokens but no facts and no reach."""
         return self.source.language is None
 
     @property
     def spans(self) -> list[Span]:
-        return [self.source.text.span(each.start, each.end) for each in self.declarations]
+        return [self.source.span(each.start, each.end) for each in self.declarations]
+
+    @property
+    def code_lines(self) -> list[int]:
+        """The numbers of its lines in its file's code."""
+        spans = (self.source.code.span(each.start, each.end) for each in self.declarations)
+        return sorted({n for span in spans for n in range(span.start.line, span.end.line + 1)})
 
     @property
     def name_spans(self) -> list[Span]:
-        return [self.source.text.span(each.name_start, each.name_end) for each in self.declarations]
+        return [self.source.span(each.name_start, each.name_end) for each in self.declarations]
 
     @cached_property
     def span(self) -> Span:
         """The lines to read: the longest run of its declarations that stand close together."""
         if len(self.declarations) == 1:
-            return self.source.text.span(self.start, self.end)
+            return self.source.span(self.start, self.end)
         runs: list[Span] = []
         for span in self.spans:
             is_close = bool(runs) and span.start.line - runs[-1].end.line <= 4
@@ -222,7 +312,7 @@ class Symbol:
     @property
     def syntax(self) -> list[Declaration]:
         """Its declarations with their nodes. Empty where the file has no grammar."""
-        text, language = self.source.text, self.source.language
+        text, language = self.source.code, self.source.language
         return parsed(text, language).declarations[self.name] if language else []
 
     @property
@@ -248,14 +338,16 @@ class Symbol:
         return digest(b"\0".join(self._lines), 12)
 
     def holds(self, needle: bytes) -> bool:
-        data = self.source.text.data
+        data = self.source.code.data
         return any(data.find(needle, each.start, each.end) >= 0 for each in self.declarations)
 
     @cached_property
     def shape(self) -> str:
         """A fingerprint of its meaning, blind to its own name, layout, comments and docstrings."""
-        data, language = self.source.text.data, self.source.language
-        return fingerprint(self.syntax, data, language) if language else ""
+        data, language = self.source.code.data, self.source.language
+        if language:
+            return fingerprint(self.syntax, data, language)
+        return digest_of(chain(*_tokens(self))) if self.size else ""
 
     @cached_property
     def size(self) -> int:
@@ -283,7 +375,7 @@ class Symbol:
     @cached_property
     def bases(self) -> list[str]:
         """What it inherits from. Its facts say so too, but a class has very many of those."""
-        data, language = self.source.text.data, self.source.language
+        data, language = self.source.code.data, self.source.language
         readers = [FactReader(each, (), data, language) for each in self.syntax] if language else []
         return [name for reader in readers for name in reader.bases()]
 
@@ -294,12 +386,12 @@ class Symbol:
     @property
     def _lines(self) -> list[bytes]:
         """From the start of each first line, since indentation can mean something."""
-        data = self.source.text.data
+        data = self.source.code.data
         return [data[data.rfind(b"\n", 0, d.start) + 1 : d.end] for d in self.declarations]
 
     @property
     def _reading(self) -> tuple[list[Fact], list[Fact]]:
-        text, language = self.source.text, self.source.language
+        text, language = self.source.code, self.source.language
         if language is None:
             return [], []
         readings = parsed(text, language).readings
@@ -308,7 +400,7 @@ class Symbol:
         return readings[self.name]
 
     def _read(self, language: Language) -> tuple[list[Fact], list[Fact]]:
-        data, pairs = self.source.text.data, zip(self.syntax, _tokens(self), strict=True)
+        data, pairs = self.source.code.data, zip(self.syntax, _tokens(self), strict=True)
         read = [FactReader(each, tokens, data, language).read() for each, tokens in pairs]
         facts, references = zip(*read, strict=True)
         return [*chain(*facts)], [*chain(*references)]
@@ -317,5 +409,8 @@ class Symbol:
 @lru_cache(maxsize=4)
 def _tokens(symbol: Symbol) -> list[list[Token]]:
     """Tokens are too large to keep, but size, words and facts are often asked for together."""
-    data, language = symbol.source.text.data, symbol.source.language
-    return [tokenize(each, data, language) for each in symbol.syntax] if language else []
+    data, language = symbol.source.code.data, symbol.source.language
+    if language:
+        return [tokenize(each, data, language) for each in symbol.syntax]
+    dialect = dialect_of(symbol.source.code_path)
+    return [block_tokens(each, data, dialect) for each in symbol.declarations]

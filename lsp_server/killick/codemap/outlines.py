@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from killick.code.languages.table import Kind
 from killick.code.source import Source, Symbol
-from killick.code.syntax.trees import TREES
 from killick.code.text import Text
 from killick.userdata.cache import Cache
 
@@ -46,8 +45,7 @@ def _parsed_outline(source: Source) -> list[Entry]:
     """From a copy, whose tree nobody else can be using: a map may parse dozens of large files."""
     copy = Source(source.path, Text(source.text.data))
     entries = list(map(_entry, copy.symbols.values()))
-    if copy.language:
-        TREES.forget((copy.text, copy.language))
+    copy.forget_tree()
     return entries
 
 
@@ -58,7 +56,7 @@ def _entry(symbol: Symbol) -> Entry:
         symbol.kind,
         symbol.span.start.line + 1,
         symbol.span.end.line + 1,
-        tuple((each.start, each.end) for each in symbol.declarations),
+        tuple(symbol.source.in_text(each.start, each.end) for each in symbol.declarations),
         _is_outermost(symbol),
         _is_exported(symbol),
     )

@@ -345,5 +345,5 @@ def _verb(old: Memory | None, new: Memory) -> str:
 
 
 def _awaits_seal(judge: Judge, verdict: Verdict) -> bool:
-    is_due = awaits_seal(verdict) and not verdict.edited
+    is_due = awaits_seal(judge.view, verdict) and not verdict.edited
     return is_due and reseal_refusal(judge.view, verdict) is None

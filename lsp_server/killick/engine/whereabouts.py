@@ -48,7 +48,8 @@ def around_edit(snapshot: Snapshot, path: str, old_text: str) -> Scores:
     old = old_text.replace("\r\n", "\n").strip().encode(errors="replace")
     if source is None or not old or (start := source.text.data.find(old)) < 0:
         return {}
-    ends = (source.symbol_around(offset, offset + 1) for offset in (start, start + len(old) - 1))
+    edges = (source.in_code(offset, offset + 1) for offset in (start, start + len(old) - 1))
+    ends = (source.symbol_around(*each) for each in edges)
     symbols, found = [each for each in dict.fromkeys(ends) if each], Scores()
     addresses = {each.address for each in symbols}
     with suppress(OutOfTimeError):
@@ -78,7 +79,7 @@ def _frames(view: View, text: str) -> Iterator[Symbol]:
             end = source.text.offset(Point(int(line) - 1, 0)) + len(
                 source.text.line(int(line) - 1).rstrip().encode()
             )
-            yield from filter(None, [source.symbol_around(max(end - 1, 0), end)])
+            yield from filter(None, [source.symbol_around(*source.in_code(max(end - 1, 0), end))])
 
 
 def _in_project(view: View, path: str) -> str:

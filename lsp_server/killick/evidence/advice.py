@@ -35,7 +35,7 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
         if symbol and symbol.is_guessed:
             warnings.append(
                 f"{symbol.name} was found by keyword, as there is no grammar for {symbol.path}, "
-                "so the memory is unsealed; a contains: anchor can be verified"
+                "so an edit of its block can only flag the memory, and what it uses is not checked"
             )
         elif symbol and seal and evidence.state != "stale" and not is_a_test(symbol):
             declarations.append(symbol)

@@ -47,7 +47,9 @@ def _backticked_symbols(
 def _declarations_of(view: View, mention: Mention) -> Iterator[Symbol]:
     parts = mention.parts
     for source in view.holding(mention.leaf):
-        if language_of(source.path) and may_use(source, parts[:-1]):
+        if (language_of(source.path) or (source.script and source.language)) and may_use(
+            source, parts[:-1]
+        ):
             for symbol in namesakes(source, fold(parts[-1])):
                 is_meant = symbol.parts[-len(parts) :] == parts
                 if is_meant and _is_code_or_named_in_full(symbol, mention):

@@ -94,5 +94,6 @@ def _masked(source: Source, text: str) -> str:
 
 
 def _credentials(source: Source) -> list[str]:
-    lines = {line.strip() for each in credentials_in(str(source.text)) for line in each.split("\n")}
+    found = (each for text in {source.text, source.code} for each in credentials_in(str(text)))
+    lines = {line.strip() for each in found for line in each.split("\n")}
     return sorted(filter(None, lines), key=len, reverse=True)

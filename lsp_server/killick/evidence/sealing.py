@@ -151,11 +151,14 @@ def reseal_refusal(view: View, verdict: Verdict, force: bool = False) -> str | N
     return f"cannot reseal {verdict.id}: {reason}; {advice}" if reason else None
 
 
-def awaits_seal(verdict: Verdict) -> bool:
+def awaits_seal(view: View, verdict: Verdict) -> bool:
     """Whether a seal would cover evidence of which only the existence is checked now."""
     memory = verdict.memory
     lacks_reach = not memory.seals and not all(each.sealed for each in verdict.anchors if each.path)
-    return lacks_reach or any(memory.seal_of(anchor) is None for anchor in memory.anchors)
+    seals = [(each, memory.seal_of(each.spec)) for each in verdict.anchors]
+    blank = (each for each, seal in seals if seal and each.symbol and not seal.shape)
+    is_sealable = any((s := symbol_at(view, each.address)) and s.shape for each in blank)
+    return lacks_reach or is_sealable or any(seal is None for _, seal in seals)
 
 
 def is_plain_move(verdict: Verdict) -> bool:

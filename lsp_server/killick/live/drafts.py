@@ -35,7 +35,9 @@ def anchor_at(view: View, source: Source, span: Span) -> Anchor | None:
     """What a memory about a place would rest on: the selected statements, declaration or line."""
     if statements := anchor_for_selection(view, source, span):
         return statements
-    if (symbol := declaration_at(source, span)) and not symbol.is_guessed:
+    symbol = declaration_at(source, span)
+    # Without a grammar, only a pattern can pin a line's value.
+    if symbol and (not symbol.is_guessed or len(symbol.code_lines) > 1):
         return Anchor("symbol", source.path, symbol.name)
     line = source.text.line(span.start.line).strip()
     # The anchor is committed, so it may spell no more of a secret's line than its name.

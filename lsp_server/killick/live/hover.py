@@ -105,7 +105,7 @@ def code_card(board: Board, evidence: Evidence, markup: Plain) -> str:
     where = " — ".join(filter(None, (text.pointer(evidence), evidence.reason)))
     parts = [f"{state} {markup.text(where)}"]
     if evidence.span and (source := board.project.shown(evidence.path or "")):
-        lines = source.text.dedented_lines(evidence.span)
+        lines = source.dedented_lines(evidence.span)
         lines = lines if len(lines) <= _MOST_CODE_LINES else [*lines[:_MOST_CODE_LINES], "…"]
         if code := quotable(board.view, source, "\n".join(lines)):
             parts.append(

@@ -71,7 +71,7 @@ def declaration_at(source: Source, span: Span) -> Symbol | None:
     """The innermost declaration on a line, even if the cursor stands in its indentation."""
     code = source.text.line_span(span.start.line)
     offset = source.text.offset(min(max(span.start, code.start), code.end))
-    return source.symbol_around(offset, offset)
+    return source.symbol_around(*source.in_code(offset, offset))
 
 
 def _hot_spots(board: Board, path: str, evidence: Evidence) -> Iterator[Span]:
@@ -89,5 +89,7 @@ def _hot_spots(board: Board, path: str, evidence: Evidence) -> Iterator[Span]:
 
 
 def _symbol_used(board: Board, path: str, point: Point) -> Symbol | None:
-    source = board.project.shown(path)
-    return symbol_named_at(board.view, source, source.text.offset(point)) if source else None
+    if (source := board.project.shown(path)) is None:
+        return None
+    offset = source.text.offset(point)
+    return symbol_named_at(board.view, source, source.in_code(offset, offset)[0])

@@ -118,7 +118,7 @@ def offers_for(board: Board, verdict: Verdict) -> list[Offer]:
             title = f"Supersede with {_quote(verdict.suggestion, 2 * _LONGEST_QUOTE)}"
             offers.append(Offer(title, "supersede", arguments, mends, is_preferred=not offers))
         offers += [show_changes([verdict])] if has_changes(verdict) else []
-        if _can_reseal(board, verdict) and (verb := _reseal_title(verdict)):
+        if _can_reseal(board, verdict) and (verb := _reseal_title(board, verdict)):
             is_obvious = not offers and is_plain_move(verdict)
             offers.append(Offer(f"{verb}: {quote}", "reseal", target, (memory.id,), is_obvious))
         verb = f"Change the {memory.kind}" if verdict.violated else "Reword"
@@ -172,13 +172,13 @@ def _can_reseal(board: Board, verdict: Verdict) -> bool:
     return _can_seal(board, verdict) and reseal_refusal(board.view, verdict) is None
 
 
-def _reseal_title(verdict: Verdict) -> str | None:
+def _reseal_title(board: Board, verdict: Verdict) -> str | None:
     own_edit = any(each.edited and each.path for each in verdict.anchors)
     if verdict.state == "stale" or own_edit:
         return "Still true"
     if verdict.state == "moved":
         return "Reseal, record the move"
-    return "Reseal, seal its evidence" if awaits_seal(verdict) else None
+    return "Reseal, seal its evidence" if awaits_seal(board.view, verdict) else None
 
 
 def show_changes(verdicts: Sequence[Verdict], where: str = "") -> Offer:

@@ -109,6 +109,8 @@ class AnchorSeal:
     """The pattern matched comments only."""
     crowded: bool = False
     """There were more look-alikes than `twins` lists."""
+    inner: bool = False
+    """Its reach could see into components, or into Rust's macro calls."""
     mended: int = 0
     """How often it had to be resealed or superseded."""
     callers: tuple[str, ...] = ()

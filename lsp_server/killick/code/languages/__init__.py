@@ -17,7 +17,7 @@ TABLES = {
     "go:GO": "*.go",
     "java:JAVA": "*.java",
     "javascript:JAVASCRIPT": "*.js *.jsx *.mjs *.cjs #!node",
-    "javascript:TYPESCRIPT": "*.ts *.mts *.cts #!deno #!bun #!tsx",
+    "javascript:TYPESCRIPT": "*.ts *.mts *.cts *.vue *.svelte *.astro #!deno #!bun #!tsx",
     "javascript:TSX": "*.tsx",
     "kotlin:KOTLIN": "*.kt *.kts",
     "markdown:MARKDOWN": "*.md *.markdown *.mdx *.mdc",

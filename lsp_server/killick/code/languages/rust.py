@@ -3,6 +3,7 @@ from itertools import islice, takewhile
 
 from tree_sitter import Node
 
+from killick.code.languages import rust_macros
 from killick.code.languages.picks import chain, every, pick, pick_text, text_of, unless, when
 from killick.code.languages.scoping import CALL, ITEM, Binds, Import, Scoping, Step
 from killick.code.languages.spellings import constant_named, group
@@ -146,7 +147,9 @@ RUST = Language(
         "mod_item": Declares("module", when("body", "name"), "body"),
         "foreign_mod_item": Declares(None, None, "body"),
     },
+    containers=types("expression_statement"),
     prefixes=types("attribute_item"),
+    unparsed={"macro_invocation": rust_macros.bodies},
     strings=types("string_literal raw_string_literal char_literal"),
     distinct_strings=types("char_literal"),
     numbers=types("integer_literal float_literal"),

@@ -62,6 +62,15 @@ class Marks(NamedTuple):
     """`a` in `a.b()`, where the grammar has no node for `a.b`."""
 
 
+class Unparsed(NamedTuple):
+    """Declarations that the grammar leaves as plain tokens."""
+
+    brackets: Node
+    """It holds them between its first and its last token."""
+    shared: tuple[Node, ...]
+    repairs: tuple[tuple[int, bytes], ...]
+
+
 class Declaration(NamedTuple):
     parts: tuple[str, ...]
     kind: Kind
@@ -162,6 +171,8 @@ class Language:
     """More containers, inside a function."""
     tests: Callable[[Node], Iterable[tuple[tuple[Node, ...], Node]]] | None = None
     """The tests that are calls: the titles of their suites and their own, and the statement."""
+    unparsed: Mapping[str, Callable[[Node], Iterable[Unparsed]]] = field(default_factory=dict)
+    """For a macro call, the parts that get a tree of their own."""
     implies_owners: bool = False
     """Whether declaring `a.b` also declares `a`."""
     name_separator: str | None = None

@@ -36,14 +36,14 @@ def reading_of(source: Source, name: str) -> Reading | None:
 
 
 def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:
-    """The numbers of all the lines that a name's reading rests on, or that import it."""
+    """The numbers of all the lines of code that a name's reading rests on, or that import it."""
     if is_import:
         stretches = list(_import_statements(source, name))
     elif source.language:
         _, stretches = source.once(_read_afresh, name)
     else:
         return []
-    data, text = source.text.data, source.text
+    data, text = source.code.data, source.code
     spans = (text.span(start, start + len(data[start:end].rstrip())) for start, end in stretches)
     return sorted({n for span in spans for n in range(span.start.line, span.end.line + 1)})
 
@@ -60,9 +60,11 @@ def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:
     assert source.language
     containers = source.language.containers
     word = rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode())
-    for match in re.finditer(word, source.text.data):
+    for match in re.finditer(word, source.code.data):
         node = source.node_at(match.start())
-        if node is None or source.symbol_around(*match.span()) or source.is_comment(*match.span()):
+        if node is None or source.symbol_around(*match.span()):
+            continue
+        if source.is_comment_in_code(*match.span()):
             continue
         while (parent := node.parent) and parent.parent and parent.type not in containers:
             node = parent
@@ -105,6 +107,6 @@ def _key(symbol: Symbol, scopes: Scopes) -> object:
     whole = next((each for each in around if each.start_byte <= symbol.start), None)
     if whole is None or conditions_of(whole, language.scoping).nodes or scopes.around(whole):
         return None
-    if any(directives_over(source.text.data, symbol.start, language.scoping)):
+    if any(directives_over(source.code.data, symbol.start, language.scoping)):
         return None
     return (text := symbol.text_digest) and (language, symbol.name, owner and owner.kind, text)

@@ -75,7 +75,7 @@ def is_only_a_type(symbol: Symbol | None) -> bool:
     language = symbol.source.language if symbol else None
     if not (symbol and language and language.scoping.only_a_type):
         return False
-    heads = (symbol.source.text.slice(each.start, each.name_start) for each in symbol.declarations)
+    heads = (symbol.source.code.slice(each.start, each.name_start) for each in symbol.declarations)
     is_one = symbol.kind == "type" and all(
         re.search(language.scoping.only_a_type, h) for h in heads
     )
@@ -132,7 +132,7 @@ def _names_written(source: Source, leaf: str) -> tuple[str, ...]:
 
 def _assigned_words(source: Source) -> bytes:
     """All that stands before an `=`, with a dot on either side of each word."""
-    return b".%b." % b".".join(set(_ASSIGNED.findall(source.text.data)))
+    return b".%b." % b".".join(set(_ASSIGNED.findall(source.code.data)))
 
 
 def _writes_of(source: Source, scopes: Scopes, name: str, symbol: Symbol | None) -> Iterator[Write]:

@@ -24,9 +24,10 @@ _Mention = tuple[Statement, Value]
 
 
 def matches_in(symbol: Symbol, patterns: Iterable[str]) -> list[tuple[int, int]]:
-    line = symbol.source.text.data.rfind(b"\n", 0, symbol.start) + 1
+    source = symbol.source
+    line = source.text.data.rfind(b"\n", 0, source.in_text(symbol.start, symbol.end)[0]) + 1
     try:
-        found = (span for each in patterns for span in matches(symbol.source, each, start=line))
+        found = (source.in_code(*s) for each in patterns for s in matches(source, each, start=line))
         return [(start, end) for start, end in found if symbol.start < end <= symbol.end]
     except PatternError:  # A seal comes from a repository, and may say anything.
         return []

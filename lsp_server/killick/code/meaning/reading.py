@@ -60,7 +60,7 @@ class Reader:
     def __init__(self, source: Source, scopes: Scopes, pieces: Sequence[Piece]) -> None:
         assert source.language
         self._source, self._scopes, self._language = source, scopes, source.language
-        self._scoping, self._data = source.scoping, source.text.data
+        self._scoping, self._data = source.scoping, source.code.data
         self._speller = _BlindSpeller(self._data, source.language)
         self._pieces = [each for each in pieces if each.nodes]
         self._variables: dict[tuple[Scope, str], int] = {}
@@ -127,7 +127,7 @@ class Reader:
             self._result_depth = -1
             self._walk(node, self._scopes.around(node))
         for start, end in directives:
-            line = self._source.text.slice(start, end)
+            line = self._source.code.slice(start, end)
             tokens.append(Token(Sort.STRUCTURE, "".join(line.replace("\\", "").split())))
             self._use(Reference((word,)) for word in _WORD.findall(line)[1:])
         kept = carved(piece.nodes, [each.byte_range for each in piece.left_out])

@@ -56,7 +56,7 @@ def may_change(source: Source, leaf: str) -> bool:
         assigned if is_shared else rb"(?<=\.%b)%b" % (name, assigned),
     )
     pattern = rb"%b(?<![\w$]%b)(?:%b)" % (name, name, b"|".join(ways))
-    return re.search(pattern, source.text.data) is not None
+    return re.search(pattern, source.code.data) is not None
 
 
 def target_names(source: Source, scopes: Scopes, write: Write) -> Iterator[str]:
@@ -91,7 +91,7 @@ def is_of(write: Write, scope: Scope, scopes: Scopes) -> bool:
 
 
 def _occurrences(source: Source, name: str, within: Node | None = None) -> Iterator[Node]:
-    data, word = source.text.data, name.encode()
+    data, word = source.code.data, name.encode()
     start, end = within.byte_range if within else (0, len(data))
     while word and (start := data.find(word, start, end)) >= 0:
         span = start, (start := start + len(word))

@@ -134,7 +134,7 @@ def _derived(source: Source) -> list[str]:
 
 def _possible_bases(source: Source) -> bytes:
     """The words in the heads of its classes and its renaming imports, told without a parse."""
-    data = source.text.data
+    data = source.code.data
     heads = b" ".join([*_CLASS_HEAD.findall(data), *_RENAMED.findall(data)])
     return b" %b " % b" ".join(set(re.findall(rb"[\w\x80-\xff]+", heads)))
 
@@ -173,7 +173,7 @@ def _files_with_members(view: View, source: Source, class_name: str) -> Iterator
 
 
 def _spells(source: Source, word: str) -> bool:
-    return word.encode() in source.text.data
+    return word.encode() in source.code.data
 
 
 def _is_special(member: Symbol, scoping: Scoping) -> bool:

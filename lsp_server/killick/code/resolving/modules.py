@@ -16,7 +16,7 @@ _MOST_EXTENDED_CONFIGS = 4
 def module_files(view: View, importer: Source, module: str) -> tuple[str, ...]:
     """One file, or all those of a package whose files share their names."""
     folder = posixpath.dirname(importer.path)
-    return _module_files(view, folder, any_file_like(importer.path), module)
+    return _module_files(view, folder, any_file_like(importer.code_path), module)
 
 
 def any_file_like(path: str) -> str:

@@ -40,8 +40,8 @@ def is_private(symbol: Symbol) -> bool:
     language, first = symbol.source.language, symbol.declarations[0]
     if is_function(symbol.owner):
         return True
-    line = symbol.source.text.data.rfind(b"\n", 0, first.start) + 1
-    head = symbol.source.text.slice(line, first.name_end).strip()
+    line = symbol.source.code.data.rfind(b"\n", 0, first.start) + 1
+    head = symbol.source.code.slice(line, first.name_end).strip()
     return bool(language and re.search(language.scoping.private, head, re.DOTALL))
 
 
@@ -202,7 +202,7 @@ def _is_prototype(symbol: Symbol | None) -> bool:
     """Whether it has no definition here, as in a header. True for None too."""
     if symbol is None:
         return True
-    text = symbol.source.text.data[symbol.start : symbol.end]
+    text = symbol.source.code.data[symbol.start : symbol.end]
     return text.endswith(b";") and not re.search(rb"[={]", text)
 
 

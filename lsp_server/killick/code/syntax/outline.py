@@ -9,9 +9,8 @@ from tree_sitter import Node
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.table import Declaration, Declares, Kind, Language, Role
 from killick.code.syntax import literals
-from killick.code.syntax.parsing import Syntax
+from killick.code.syntax.parsing import Syntax, parse_inside
 from killick.code.syntax.values import literal_of
-from killick.code.text import Text
 
 MOST_NESTING = 120
 ONE_WORD_TEST = "test "
@@ -22,20 +21,6 @@ _HIDDEN_WORDS = re.compile(rb"(?m)(?:^|(?<=[;{}:]))[ \t]*((?:\w[^\n#]*+\n?[ \t]*
 _HIDDEN_ASIDE = re.compile(rb"(?:/|\\\n)(?:\\\n|[^\n])*")
 """A comment, or the continued lines of a directive."""
 _LOOSE_SPACE = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
-_KEYWORDS = (
-    "class|const|data|def|defmacro|defmodule|defn|defp|defun|enum|fn|fun|func|function|interface|"
-    "let|local|macro|message|module|object|package|proc|procedure|record|rpc|service|struct|sub|"
-    "subroutine|table|trait|type|val|var|view"
-)
-_DECLARATION = re.compile(
-    (
-        rf"^[ \t(]*(?:\w+[ \t]+)*?(?:(?i:{_KEYWORDS})[ \t]+)+(?i:if not exists )?"
-        r"(?P<name>[A-Za-z_][\w.:-]*[\w?!]|\w)"
-        r"|^(?:export[ \t]+)?(?P<bare>[A-Za-z_][\w.-]*)[ \t]*(?:[:?+]?=|<-|:|\(\))"
-    ).encode(),
-    re.MULTILINE,
-)
-_LONGEST_LINE = 400
 
 
 def outline(syntax: Syntax, data: bytes, language: Language) -> list[Declaration]:
@@ -71,14 +56,18 @@ class _Place(NamedTuple):
 
 class _Walk:
     def __init__(self, syntax: Syntax, data: bytes, language: Language) -> None:
-        self.repaired, self.data, self.language = syntax.data, data, language
+        self.syntax, self.repaired, self.data, self.language = syntax, syntax.data, data, language
         self.found: list[Declaration] = []
         self.implied: list[Declaration] = []
         """Fields that a constructor sets, and what is nested in a function or a call."""
+        self.in_macros: list[Declaration] = []
 
     def run(self, root: Node, owner: tuple[str, ...] = ()) -> list[Declaration]:
         self._scope(root, _Place(owner))
-        return [*(found := self._merged()), *self._tests(root, {each.parts[0] for each in found})]
+        found = self._merged()
+        declared = {each.parts for each in found}
+        found += (each for each in self.in_macros if each.parts not in declared)
+        return [*found, *self._tests(root, {each.parts[0] for each in found})]
 
     def _tests(self, root: Node, taken: set[str]) -> Iterator[Declaration]:
         """Named by their titles, but never so that a name in the code could mean one."""
@@ -105,9 +94,19 @@ class _Walk:
                 self._declare(node, rule, place)
             if place.is_member:
                 self._imply_fields(node, place.owner)
+        if kind in language.unparsed:
+            self.in_macros += self._inside_macro(node, place)
         # What the grammar could not place may still hold whole declarations.
         if kind in language.wrappers or self._is_container(node, place):
             self._scope(node, place)
+
+    def _inside_macro(self, call: Node, place: _Place) -> Iterator[Declaration]:
+        for part in self.language.unparsed[call.type](call):
+            syntax = parse_inside(self.syntax, part, self.language)
+            walk = _Walk(syntax, self.data, self.language)
+            walk._scope(syntax.tree.root_node, _Place(place.owner, place.is_member, place.depth))
+            for each in (*walk.found, *walk.in_macros):
+                yield each._replace(shared=(*part.shared, *each.shared))
 
     def _is_container(self, node: Node, place: _Place) -> bool:
         kind, language = node.type, self.language
@@ -126,7 +125,7 @@ class _Walk:
         for index, node in enumerate(children):
             kind = node.type
             if kind not in language.declarations and kind not in language.wrappers:
-                if self._is_container(node, outer):
+                if kind in language.unparsed or self._is_container(node, outer):
                     yield node, inner
             elif not outer.extent:
                 yield node, inner._replace(extent=self._with_neighbours(children, index))
@@ -287,16 +286,3 @@ class _Walk:
                 last = code[-1]
             node, end = last, last.end_byte
         return node.start_byte + len(self.data[node.start_byte : end].rstrip())
-
-
-def guess_outline(text: Text) -> list[Declaration]:
-    """For a file that has no grammar: a keyword, then a name."""
-    found, offset = [], 0
-    for line in text.data.split(b"\n"):
-        if match := _DECLARATION.match(line[:_LONGEST_LINE]):
-            start, end = match.span("name" if match["name"] else "bare")
-            parts = tuple(filter(None, re.split(r"[.:]+", line[start:end].decode())))
-            extent = offset, offset + len(line), offset + start, offset + end
-            found.append(Declaration(parts, "function", *extent))
-        offset += len(line) + 1
-    return found

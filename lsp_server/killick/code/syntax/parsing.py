@@ -16,7 +16,7 @@ import tree_sitter
 from tree_sitter import Node, Range, Tree
 
 from killick.code.languages.repairs import blank, overwrite
-from killick.code.languages.table import Language
+from killick.code.languages.table import Language, Unparsed
 
 # After a blank line and any comments: a word at the margin, unless it is a label.
 _PIECE_START = re.compile(
@@ -57,6 +57,13 @@ def parse(data: bytes, language: Language) -> Syntax:
     if data != plain and not (unrepaired := _tree(plain, language)).root_node.has_error:
         return Syntax(unrepaired, plain)
     return Syntax(tree, data, partial(_pieces, tree, plain, data, language))
+
+
+def parse_inside(outer: Syntax, part: Unparsed, language: Language) -> Syntax:
+    opening, closing = part.brackets.children[0], part.brackets.children[-1]
+    inside = Range(opening.end_point, closing.start_point, opening.end_byte, closing.start_byte)
+    data = overwrite(outer.data, part.repairs) if part.repairs else outer.data
+    return Syntax(_tree(data, language, inside), data)
 
 
 def syntax_errors(syntax: Syntax, language: Language) -> list[str]:

@@ -25,8 +25,11 @@ def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[
 
 def fingerprint(declarations: Iterable[Declaration], data: bytes, language: Language) -> str:
     speller = Speller(data, language)
-    stream = _SEPARATOR.join([token.text for each in declarations for token in speller.spell(each)])
-    return digest(stream, 12)
+    return digest_of(token for each in declarations for token in speller.spell(each))
+
+
+def digest_of(tokens: Iterable[Token]) -> str:
+    return digest(_SEPARATOR.join([token.text for token in tokens]), 12)
 
 
 class Speller:

@@ -3,7 +3,10 @@
 from dataclasses import replace
 from functools import cached_property
 
+from tree_sitter import Node
+
 from killick.base.lru import LruCache
+from killick.code.languages.picks import chain
 from killick.code.languages.scoping import Import
 from killick.code.languages.table import Declaration, Language
 from killick.code.names import grouped, join_name
@@ -38,12 +41,26 @@ class Parsed:
     def imports(self) -> list[Import]:
         if (read := self.language.imports) is None:
             return []
-        roots = self.syntax.pieces or [self.syntax.tree.root_node]
+        roots = [*(self.syntax.pieces or [self.syntax.tree.root_node]), *self.inner_roots]
         return [each for root in roots for each in read(root)]
 
     @cached_property
     def declarations(self) -> dict[str, list[Declaration]]:
         return by_name(outline(self.syntax, self.data, self.language))
+
+    @cached_property
+    def inner_roots(self) -> list[Node]:
+        """Of the macro calls that declare something, each after those around it."""
+        groups = self.declarations.values() if self.language.unparsed else ()
+        inner = (each.nodes[0] for group in groups for each in group if each.shared)
+        roots = {[*chain(node, "..")][-1] for node in inner}
+        return sorted(roots, key=lambda root: root.start_byte)
+
+    def node_at(self, offset: int) -> Node | None:
+        inner = (each for each in reversed(self.inner_roots) if offset in range(*each.byte_range))
+        return next(inner, self.syntax.tree.root_node).named_descendant_for_byte_range(
+            offset, offset
+        )
 
     def comment_end(self, offset: int) -> int | None:
         """Of the comment or docstring at an offset. None where there is code."""

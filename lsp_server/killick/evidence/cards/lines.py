@@ -50,8 +50,7 @@ def lines_of(view: View, source: Source | None, sort: str, address: str) -> list
     name = name_of(address)
     numbers: Sequence[int] = range(source.text.line_count)
     if sort == SHAPE:
-        symbol = source.symbols.get(name)
-        numbers = range(symbol.span.start.line, symbol.span.end.line + 1) if symbol else ()
+        numbers = symbol.code_lines if (symbol := source.symbols.get(name)) else ()
     elif name:
         numbers = excerpt_of(source, name, sort == IMPORT)
     return lines_at(view, source, numbers, is_code=bool(name))
@@ -62,20 +61,20 @@ def own_lines(view: View, address: str) -> list[Line]:
     symbol = symbol_at(view, address)
     if not (symbol and is_function(symbol)):
         return lines_of(view, view.source(path_of(address)), DECLARATION, address)
-    numbers = {n for span in symbol.spans for n in range(span.start.line, span.end.line + 1)}
-    return lines_at(view, symbol.source, sorted(numbers), is_code=True)
+    return lines_at(view, symbol.source, symbol.code_lines, is_code=True)
 
 
 def lines_at(view: View, source: Source, numbers: Sequence[int], is_code: bool) -> list[Line]:
-    """`numbers` count from 0. Unless it `is_code`, every character of a line matters."""
+    """`numbers` count from 0, in its code if it `is_code`. Otherwise every character matters."""
     if not numbers or privacy.is_private(view, source.path):
         return []
-    quoted = (privacy.quotable(view, source, source.text.line(n)) or "" for n in numbers)
+    line = (source.code if is_code else source.text).line
+    quoted = (privacy.quotable(view, source, line(n)) or "" for n in numbers)
     texts = dedent("\n".join(quoted)).split("\n")
     words = _words_by_line(source, numbers) if is_code and source.language else None
     return [
         Line(
-            number + 1,
+            (source.line_span(number).start.line if is_code else number) + 1,
             text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…",
             None if words is None else tuple(words[number]),
             words is not None and not words[number] and _is_remark(source, number),
@@ -85,9 +84,9 @@ def lines_at(view: View, source: Source, numbers: Sequence[int], is_code: bool) 
 
 
 def _is_remark(source: Source, number: int) -> bool:
-    span = source.text.line_span(number)
-    start, end = source.text.offset(span.start), source.text.offset(span.end)
-    return not source.text.line(number).strip() or source.is_comment(start, end)
+    span = source.code.line_span(number)
+    start, end = source.code.offset(span.start), source.code.offset(span.end)
+    return not source.code.line(number).strip() or source.is_comment_in_code(start, end)
 
 
 def _words_by_line(source: Source, numbers: Sequence[int]) -> dict[int, list[Word]]:
@@ -99,7 +98,7 @@ def _words_by_line(source: Source, numbers: Sequence[int]) -> dict[int, list[Wor
             depth += token.text.startswith("(") - (token.text == ")")
             opened += token.text * (token.text != ")")
             continue
-        span = source.text.span(token.start, token.end)
+        span = source.code.span(token.start, token.end)
         for number in range(span.start.line, span.end.line + 1):
             found[number].append(Word(opened, token.text, depth, token.start))
         opened = ""
@@ -108,7 +107,7 @@ def _words_by_line(source: Source, numbers: Sequence[int]) -> dict[int, list[Wor
 
 def _tokens(source: Source, numbers: Sequence[int]) -> Iterator[Token]:
     assert source.language
-    speller, annotations = Speller(source.text.data, source.language), set[int]()
+    speller, annotations = Speller(source.code.data, source.language), set[int]()
     pending: list[Node | Token] = [source.syntax.tree.root_node] if source.syntax else []
     while pending:
         if isinstance(item := pending.pop(), Token):

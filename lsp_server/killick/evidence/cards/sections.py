@@ -165,7 +165,7 @@ def _section(path: str, name: str | None, fate: Fate, lines: Sequence[Line]) -> 
 
 
 def _names(symbol: Symbol, name: str) -> bool:
-    code = symbol.source.text.slice(symbol.start, symbol.end)
+    code = symbol.source.code.slice(symbol.start, symbol.end)
     return re.search(rf"\b{re.escape(name)}\b", code) is not None
 
 

@@ -103,6 +103,6 @@ class Errors(Check):
             is_seen = name in known or (name in methods and owner in ("", *RECEIVERS))
             if fact.role in (Role.CALL, Role.DECORATOR) and not is_seen:
                 return True
-        texts = [symbol.source.text.data[symbol.start : symbol.end] for symbol in code.reach]
+        texts = [symbol.source.code.data[symbol.start : symbol.end] for symbol in code.reach]
         operators = (use for kind, use in _OPERATOR_ERRORS.items() if re.search(kind, error))
         return any(re.search(use, text) for use in operators for text in texts)

@@ -209,7 +209,7 @@ def _sort_of_mention(claim: Claim, mention: Mention) -> str | None:
 
 def _is_a_quantity(held: Held) -> bool:
     """The 2 of `2 ** attempt` is one. That of `round(price, 2)` is not."""
-    data, fact = held.holder.source.text.data, held.fact
+    data, fact = held.holder.source.code.data, held.fact
     beside = data[max(fact.start - 2, 0) : fact.end + 2]
     return bool(held.label or not held.is_commonplace or re.search(rb"[-+*/<]", beside))
 

@@ -71,7 +71,8 @@ def check(case: Case) -> Evidence:
 
 def enclosing_symbol(source: Source, pattern: str) -> Symbol | None:
     """The one declaration in which all of a pattern's matches in code lie."""
-    symbols = {source.symbol_around(*each) for each in matches(source, pattern, must_be_code=True)}
+    spans = (source.in_code(*each) for each in matches(source, pattern, must_be_code=True))
+    symbols = {source.symbol_around(*each) for each in spans}
     symbol = symbols.pop() if len(symbols) == 1 else None
     return symbol if symbol and not symbol.is_guessed and symbol.kind != "heading" else None
 

@@ -39,7 +39,7 @@ def widened(source: Source, start: int, end: int) -> tuple[int, int]:
 def texts_of(source: Source, matches: Iterable[tuple[int, int]]) -> dict[str, str]:
     """The matched texts, keyed by a hash of the text and its place in any list."""
     found: dict[str, str] = {}
-    scoping = source.language.scoping if source.language else None
+    scoping = source.language.scoping if source.language and not source.script else None
     for start, end in (widened(source, *each) for each in matches):
         text = source.text.slice(start, end)
         last = start + max(len(source.text.data[start:end].rstrip()) - 1, 0)

@@ -20,17 +20,24 @@ from killick.evidence.pins.holdings import Holdings
 from killick.evidence.pins.losses import Loss, find_losses
 from killick.evidence.pins.roles import shown
 from killick.evidence.reach.comparison import change_of, changes_since
+from killick.evidence.reach.earlier_sight import has_only_come_into_sight, may_reach_inner_code
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
 from killick.evidence.reach.walk import Walk, reach_of
 from killick.evidence.verdicts import SHAPE, Change, Evidence, Place
 from killick.memory.record import AnchorSeal
 
+_ONCE_BY_KEYWORD = ("dart", "dockerfile", "elixir", "hcl", "lua", "scala", "sql")
+"""Stores have anchors in these languages that were found without a grammar."""
+
 
 def seal(case: Case) -> AnchorSeal:
     symbol = symbol_at(case.view, f"{case.anchor.path}::{case.anchor.target}")
     blank = AnchorSeal(case.spec)
-    if symbol is None or symbol.is_guessed:
+    if symbol is None or not symbol.shape:
         return blank
+    if symbol.is_guessed:
+        blobs = ((symbol.path, symbol.source.blob_id),)
+        return replace(seal_identity(case.view, symbol, blank), blobs=blobs)
     holdings = Holdings(case.view, symbol, case.patterns)
     pins = () if case.is_cited_test else choose_pins(case.claim, holdings)
     sealed = _with_reach(case, symbol, seal_identity(case.view, symbol, blank))
@@ -48,7 +55,7 @@ def with_reach(case: Case) -> AnchorSeal | None:
 def check(case: Case) -> Evidence:
     path, name = case.anchor.path, case.anchor.target
     source = case.view.source(path)
-    if source and (symbol := _declared(source, name, is_lenient=case.seal is None)):
+    if source and (symbol := _declared(source, name, case.seal)):
         return _compare(case, symbol, _found(case, symbol))
     # With the name still in the file, syntax errors are a likelier cause than a move.
     is_hidden = source and case.is_unparsed(source) and _mentions(source, name)
@@ -61,6 +68,8 @@ def check(case: Case) -> Evidence:
     if source is None:
         return replace(no_file(case, "symbol-missing", addresses), symbol=name, changes=gone)
     evidence = replace(case.evidence(), symbol=name, blame=_gap(source, name))
+    if source.script and source.script.fault:
+        return evidence.broken("unparsed", f"{path} {source.script.fault}")
     if is_hidden or (case.seal and case.is_unparsed(source)):
         return unparsed(evidence, source.path)
     reason = f"{name} is not declared in {path}{which_of(addresses)}"
@@ -82,13 +91,18 @@ def is_exact(source: Source, name: str) -> bool:
     )
 
 
-def _declared(source: Source, name: str, is_lenient: bool) -> Symbol | None:
+def _declared(source: Source, name: str, sealed: AnchorSeal | None) -> Symbol | None:
     """Aletheia's anchors, and so all unsealed ones, may leave out the owner."""
-    if symbol := source.symbols.get(name):
-        return symbol
     if source.language is None:
-        return source.symbols.get(join_name(split_name(name)[-1:]))
-    return next(iter(_ending_in(source, name)), None) if is_lenient else None
+        return source.symbols.get(name) or source.symbols.get(join_name(split_name(name)[-1:]))
+    symbol = source.symbols.get(name)
+    if symbol or (sealed and sealed.shape):
+        return symbol
+    if symbol := next(iter(_ending_in(source, name)), None):
+        return symbol
+    # A keyword finds more than a grammar names, such as local variables.
+    was_by_keyword = sealed or source.script or source.language.name in _ONCE_BY_KEYWORD
+    return _declared(source.once(Source.read_as, None), name, sealed) if was_by_keyword else None
 
 
 def _ending_in(source: Source, name: str) -> list[Symbol]:
@@ -129,21 +143,24 @@ def _with_reach(case: Case, symbol: Symbol, sealed: AnchorSeal) -> AnchorSeal:
     reach = reach_of(case.view, walk, case.claim)
     paths = dict.fromkeys(path_of(each.address) for each in reach.dependencies)
     blobs = tuple((each.path, each.blob_id) for each in map(case.view.source, paths) if each)
-    return replace(sealed, reach=reach, blobs=blobs)
+    return replace(sealed, reach=reach, blobs=blobs, inner=may_reach_inner_code(symbol))
 
 
 def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     """Compares a declaration and its reach with the seal."""
     sealed = case.seal
-    if sealed is None or not sealed.shape or symbol.is_guessed:
+    if sealed is None or not sealed.shape or (symbol.is_guessed and sealed.reach):
         return replace(evidence, sealed=False)
     patterns = tuple(patterns_in(sealed.reach.dependencies[0].address)) if sealed.reach else ()
     if sealed.reach:
         changes = tuple(changes_since(case.view, case.claim, sealed, symbol))
+        was_blind = not (sealed.inner or case.has_seen_inner_code)
+        if was_blind and has_only_come_into_sight(case.view, case.claim, sealed, symbol, changes):
+            changes = ()
         evidence = replace(evidence, is_cut=sealed.reach.is_cut, narrowed_to=patterns)
     else:
         changes = () if sealed.shape == symbol.shape else (_own_change(case, sealed, symbol),)
-        evidence = replace(evidence, sealed=_stands_alone(case, symbol))
+        evidence = replace(evidence, sealed=symbol.is_guessed or _stands_alone(case, symbol))
     if patterns and changes and left_out_of(symbol, patterns) is None:
         changes = (_whole_change(case, sealed, symbol),)
     evidence = replace(evidence, pins=shown(sealed.pins), changes=changes)

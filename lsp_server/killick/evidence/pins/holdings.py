@@ -39,7 +39,7 @@ class Held(NamedTuple):
 
     @property
     def place(self) -> Place:
-        return Place(self.holder.path, self.holder.source.text.span(self.fact.start, self.fact.end))
+        return Place(self.holder.path, self.holder.source.span(self.fact.start, self.fact.end))
 
     @property
     def origin(self) -> tuple[str, int, int]:
@@ -49,7 +49,7 @@ class Held(NamedTuple):
     @property
     def spelling(self) -> str:
         """The value as a claim would give it."""
-        text = self.holder.source.text.slice(self.fact.start, self.fact.end)
+        text = self.holder.source.code.slice(self.fact.start, self.fact.end)
         is_number = literals.number(text) is not None
         return text if is_number else self.fact.value
 
@@ -89,7 +89,7 @@ class Held(NamedTuple):
         """How many of these stems occur around it. Those in its label count double."""
         around = [self.holder.leaf]
         if self.fact.role is not Role.DEFAULT:  # What stands around a default is other parameters.
-            rest = re.compile(_REST_OF_OPERAND).match(self.holder.source.text.data, self.fact.end)
+            rest = re.compile(_REST_OF_OPERAND).match(self.holder.source.code.data, self.fact.end)
             around += [self.fact.site, rest[0].decode(errors="ignore") if rest else ""]
         label = english.telling_stems([self.label])
         return len(stems & label) + len(stems & (label | english.telling_stems(around)))
@@ -131,12 +131,12 @@ class Holdings:
         """Those that the seal covers: all of them, unless it is narrowed."""
         if not self._patterns:
             return list(facts)
-        lines, reach = self._focus
+        (lines, reach), code = self._focus, self.symbol.source.code
         return [
             held
             for held in facts
             if held.holder.address in reach
-            or (held.holder is self.symbol and held.place.span.start.line in lines)
+            or (held.holder is self.symbol and code.point(held.fact.start).line in lines)
         ]
 
     @cached_property

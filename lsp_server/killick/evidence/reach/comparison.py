@@ -129,5 +129,5 @@ def _look(view: View, sort: str, address: str) -> tuple[str, Place | None]:
     if symbol:
         return code, Place(path, symbol.name_spans[0])
     lines = excerpt_of(source, name, is_import=sort == IMPORT)
-    named = (n for n in lines if leaf_of(address) in source.text.line(n))
-    return code, Place(path, source.text.line_span(next(named, lines[0] if lines else 0)))
+    named = (n for n in lines if leaf_of(address) in source.code.line(n))
+    return code, Place(path, source.line_span(next(named, lines[0] if lines else 0)))
