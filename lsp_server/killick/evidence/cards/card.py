@@ -47,7 +47,7 @@ class Section:
     """The indexes of the rows that are on the card."""
     shared: frozenset[int] = frozenset()
     shared_with: str = ""
-    """Rows that are not repeated, and the memory on whose card they are."""
+    """Rows that are not repeated, and the memory or the declaration with which they are shown."""
 
     @property
     def name(self) -> str:

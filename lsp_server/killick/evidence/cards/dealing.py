@@ -145,9 +145,11 @@ class _Fitting:
         section = self._sections[passage.section]
         rows = [section.rows[index] for index in passage.rows]
         telling = [row for row in rows if row.is_change and passage.is_change] or rows
-        return all((section.path, row) in self._seen for row in telling)
+        return bool(section.shared) or all((section.path, row) in self._seen for row in telling)
 
     def _finished(self, section: Section, shown: set[int]) -> Section:
+        if section.shared:
+            return section
         others = (n for n, row in enumerate(section.rows) if (section.path, row) in self._seen)
         shared = frozenset(others) - shown
         holders = dict.fromkeys(self._seen[section.path, section.rows[n]] for n in sorted(shared))
@@ -160,16 +162,30 @@ def _count_runs(indexes: set[int]) -> int:
     return sum(index - 1 not in indexes for index in indexes)
 
 
-def _distinct(changes: Sequence[tuple[Change, Section]]) -> list[tuple[Change, Section]]:
-    """A field that a constructor sets changes with that constructor, and one diff will do."""
-    kept, covered = [], set[tuple[str, str, int]]()
+def _distinct(changes: Iterable[tuple[Change, Section]]) -> list[tuple[Change, Section]]:
+    """A field that a constructor sets changes with that constructor, and one diff will do.
+
+    A change that lies within another, as a nested function's does, is named and not shown again.
+    """
+    kept: list[tuple[Change, Section]] = []
     for change, section in changes:
-        rows = (section.rows[index] for index in section.changed_rows)
-        lines = {(section.path, row.sign, row.old if row.sign == "-" else row.new) for row in rows}
-        if not lines or not lines <= covered:
+        lines = _changed_lines(section)
+        outer = next((each for _, each in kept if lines and lines <= _changed_lines(each)), None)
+        if outer is None:
             kept.append((change, section))
-        covered |= lines
+        elif _diff_text(outer) != _diff_text(section):
+            within = frozenset(section.changed_rows)
+            kept.append((change, replace(section, shared=within, shared_with=outer.name)))
     return kept
+
+
+def _changed_lines(section: Section) -> set[tuple[str, str, int]]:
+    rows = (row for row in section.rows if row.is_change)
+    return {(section.path, row.sign, row.old if row.sign == "-" else row.new) for row in rows}
+
+
+def _diff_text(section: Section) -> list[str]:
+    return [str(row) for row in section.rows if row.is_change]
 
 
 def _with_diff(change: Change, section: Section) -> Change:
