@@ -63,7 +63,7 @@ def test_only_the_projects_own_handwritten_files_are_mapped(shop):
 def test_build_and_ci_files_lead_an_overview_or_a_question_about_building(shop):
     shop.write("Makefile", b"test:\n\tpytest\n")
     shop.write(".github/workflows/ci.yml", "jobs:\n  check:\n    runs-on: linux\n")
-    build = ["Makefile: test 1", ".github/workflows/ci.yml: jobs.check 2-3"]
+    build = ["Makefile: test 1-2", ".github/workflows/ci.yml: jobs.check 2-3"]
     for topic in ("", "give me an overview of this project", "how do I build this?"):
         assert shop.project.map(topic).text.splitlines()[:2] == build
     assert "Makefile" not in paths(shop, "build a cart total")
