@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -164,3 +165,8 @@ def test_no_code_is_parsed_under_the_lock(shop, monkeypatch):
     with calls(trees, "parse") as parses:
         shop.remember("`checkout` passes the coupon on", "symbol:shop/checkout.py::checkout")
     assert counts == [len(parses)] != [0]
+
+
+def test_a_hook_that_only_forwards_loads_no_parser():
+    script = "import sys, killick.cli.main; sys.exit('tree_sitter' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -47,7 +47,7 @@ class CommandLine(NamedTuple):
 def read_command_line(line: str) -> CommandLine:
     """PowerShell reads much like a POSIX shell. What does not parse is left in the text."""
     data = line.encode(errors="replace")
-    nodes = list(_descendants(parse(data, BASH).tree.root_node)) if len(data) <= _LONGEST else []
+    nodes = _descendants(parse(data[:_LONGEST], BASH).tree.root_node)
     text, commands = bytearray(data), []
     for node in nodes:
         words = _words_of(node) if node.type == "command" else []

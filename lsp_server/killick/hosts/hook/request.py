@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from killick.base.encoding import decode
+from killick.base.errors import NoStoreError
 from killick.base.limits import LARGEST_INPUT, refuse_large_input
-from killick.code.stores import covering_root
+from killick.base.roots import find_root
 
 _PATIENCE_SECONDS = 1.5
 
@@ -33,9 +34,18 @@ class HookRequest(NamedTuple):
 
 def request_for(event: object, named_root: str | None = None) -> HookRequest:
     folder = _folder_of(event if isinstance(event, Mapping) else {})
-    root = covering_root(named_root, folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    root = _root(named_root, folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     start = Path(folder).absolute() if folder else root
     return HookRequest(event, str(root), str(start), asks=os.environ.get("KILLICK_ASK") != "0")
+
+
+def _root(named: str | None, start: str) -> Path:
+    try:
+        return find_root(named, start)
+    except NoStoreError:
+        from killick.code.stores import covering_root  # It loads the parsers.
+
+        return covering_root(named, start)
 
 
 def read_event_input() -> object:
