@@ -9,8 +9,10 @@ from tree_sitter import Node
 from killick.code.source import Source
 
 BLOCK_COMMENTS = {"c", "cpp", "csharp", "go", "java", "javascript", "json", "kotlin", "php"}
-BLOCK_COMMENTS |= {"rust", "swift", "tsx", "typescript"}
+BLOCK_COMMENTS |= {"rust", "swift", "tsx", "typescript", "dart", "scala", "sql"}
+LINE_COMMENTS = {"lua": b"-- note", "sql": b"-- note", "dockerfile": b""}
 OPAQUE = ("string", "heredoc", "nowdoc", "regex", "jsx", "preproc", "scalar", "comment", "text")
+OPAQUE += ("quoted_template", "sigil", "charlist", "documentation")
 
 
 def relayout(source: Source, chance: random.Random) -> str:
@@ -19,10 +21,12 @@ def relayout(source: Source, chance: random.Random) -> str:
     if language == "markdown":
         return str(source.text)
     comment = b"// note" if language in BLOCK_COMMENTS else b"# note"
+    comment = LINE_COMMENTS.get(language, comment)
     pieces, position, previous = [], 0, None
     for leaf in _leaves(source.syntax.tree.root_node):
         gap = data[position : leaf.start_byte]
-        if previous and gap.isspace() and chance.random() < 0.5:
+        opens_heredoc = previous and previous.type == "word" and previous.text.startswith(b"<<")
+        if previous and gap.isspace() and chance.random() < 0.5 and not opens_heredoc:
             if gap.startswith(b"\n") and not any(word in previous.type for word in OPAQUE):
                 gap = b"  " + comment + (b"\n" if chance.random() < 0.2 else b"") + gap
             elif gap == b" " and language in BLOCK_COMMENTS:

@@ -128,6 +128,61 @@ OUTLINES = {
         "function": "total",
         "method": "cart.note",
     },
+    "cart.dart": {
+        "constant": "maxItems minItems greeting",
+        "type": "Id",
+        "class": "State Logged Cart",
+        "field": "State.open State.paid Cart.floor Cart.size Cart._owner",
+        "method": "Logged.note Cart.Cart Cart.empty Cart.of Cart.isFull Cart.owner Cart.total "
+        "Cart.operator==",
+        "function": "Cart.describe cents cents.hidden",
+    },
+    "cart.dockerfile": {
+        "constant": "VERSION build.MAX_ITEMS build.NOTE build.HOME build.OLD",
+        "module": "build test final",
+        "field": "build.FROM build.WORKDIR build.RUN test.FROM test.CMD final.FROM final.LABEL "
+        "final.COPY final.EXPOSE final.USER final.HEALTHCHECK final.ENTRYPOINT",
+    },
+    "cart.ex": {
+        "module": "Shop.Cart Shop.Cart.Line Priced.Shop.Cart",
+        "constant": "Shop.Cart.@max_items",
+        "type": "Shop.Cart.id",
+        "field": "Shop.Cart.owner Shop.Cart.size",
+        "function": "Shop.Cart.total Shop.Cart.empty? Shop.Cart.note Shop.Cart.Line.count "
+        "Priced.Shop.Cart.price",
+    },
+    "cart.lua": {
+        "constant": "MAX_ITEMS LOW HIGH Cart",
+        "field": 'Cart.floor Cart."eu.west" Cart."eu.west".strict Cart.__index Cart.note',
+        "function": "record record.hidden",
+        "method": "Cart.new Cart.total Cart.close",
+    },
+    "Cart.scala": {
+        "constant": "MaxItems ordering",
+        "type": "Id Priced",
+        "method": "Priced.price Cart.total Cart.+",
+        "class": "Cart State",
+        "field": "Cart.size Cart.note Cart.floor Cart.Empty State.code State.Open State.Held "
+        "State.Paid",
+        "function": "describe",
+    },
+    "cart.sql": {
+        "class": "state carts full_carts",
+        "field": 'carts.id carts."owner name" carts.size carts.floor carts.till_id carts.paid',
+        "constant": "carts_by_till",
+        "function": "total audit audited",
+    },
+    "cart.tf": {
+        "key": "terraform terraform.required_version var.max_items.type "
+        'var.max_items.default local.limits.items local.limits."eu.west" '
+        "data.aws_region.here aws_sqs_queue.orders aws_sqs_queue.orders.name "
+        "aws_sqs_queue.orders.delay_seconds aws_sqs_queue.orders.count "
+        "aws_sqs_queue.orders.zones aws_sqs_queue.orders.policy "
+        "aws_sqs_queue.orders.lifecycle "
+        "aws_sqs_queue.orders.lifecycle.prevent_destroy module.till "
+        "module.till.source output.queue output.queue.value",
+        "constant": "var.max_items local.floor local.limits",
+    },
     "cart.toml": {
         "key": "title owner owner.name project project.requires-python project.dependencies "
         "project.limits project.limits.items project.limits.strict tool tool.cart "
@@ -202,6 +257,26 @@ FACTS = {
     'raise CartError.empty; call min; literal " has none"',
     "cart.sh::REGION": 'value "west"',
     "cart.sh::total": 'key cap=30; call curl; literal "--retry"; literal 3',
+    "cart.dart::Cart": "decorator immutable; base Basket; base Logged; base Priced",
+    "cart.dart::Cart.total": "decorator Retry; default discount=10; key level=2; "
+    "raise EmptyCartError; call pricing.sum",
+    "cart.dart::greeting": 'value "hello world"',
+    "cart.dockerfile::build": 'key MAX_ITEMS=1000; key OLD="style here"; literal 3',
+    "cart.dockerfile::final.EXPOSE": "literal 8080; literal 9090",
+    "cart.ex::Shop.Cart": "base Ecto.Schema",
+    "cart.ex::Shop.Cart.@max_items": "value 1000",
+    "cart.ex::Shop.Cart.total": "default discount=10; key places=2; raise EmptyCartError; "
+    "call Pricing.sum; call tidy",
+    "cart.lua::Cart.note": 'value "first"',
+    "cart.lua::Cart.total": "parameter discount; key cap=30; key level=2; call math.min",
+    "Cart.scala::Cart": "decorator Entity; base Basket; base Priced; default size=4",
+    "Cart.scala::Cart.total": "decorator Retry; default discount=10; key level=2; "
+    "raise EmptyCartException; call Log.write",
+    "cart.sql::carts": "key size=4; key floor=-0.5; key paid=false; literal 1000",
+    'cart.sql::carts."owner name"': 'value "it\'s"',
+    "cart.sql::total": "parameter cart; default discount=10",
+    "cart.tf::var.max_items": "value 1000",
+    "cart.tf::aws_sqs_queue.orders": "key prevent_destroy=true; call max; literal 30",
     "cart.toml::project": 'key requires-python=">=3.11"; key items=1000; literal "rich"',
     "cart.toml::tool.cart.coupons.percent": "value 10; value 30",
     'cart.yaml::defaults."eu.west"': 'value "it\'s"',
@@ -227,6 +302,13 @@ RENAMES = {
     "Cart.kt": ("Cart.total", "total"),
     "Cart.swift": ("Cart.total", "total"),
     "cart.sh": ("total", "total"),
+    "cart.dart": ("Cart.total", " total"),
+    "cart.dockerfile": ("test", "AS test"),
+    "cart.ex": ("Shop.Cart.note", "defp note"),
+    "cart.lua": ("Cart.total", ":total"),
+    "Cart.scala": ("Cart.total", "def total"),
+    "cart.sql": ("carts", "shop.carts"),
+    "cart.tf": ("aws_sqs_queue.orders", '" "orders'),
     "cart.toml": ("project", "project"),
     "cart.yaml": ("jobs.test", "test"),
     "cart.json": ("limits", "limits"),
@@ -320,6 +402,10 @@ def test_javascript_exports(code, expected):
         ("notes.txt", "#!/bin/sh", None),
         ("site/Gemfile", "", "ruby"),
         ("CART.PY", "", "python"),
+        ("api/Dockerfile.dev", "", "dockerfile"),
+        ("api.Dockerfile", "", "dockerfile"),
+        ("Dockerfile.md", "", "markdown"),
+        ("Dockerfile.dockerignore", "", None),
     ],
 )
 def test_the_language_of_a_file(path, first_line, expected):
@@ -339,7 +425,7 @@ def test_the_language_of_a_file(path, first_line, expected):
         ("a.c", "#define A /* says so */ 1", "says so", True),
         ("a.c", "#ifdef WIDE\n#endif", "WIDE", False),
         ("a.md", "<!-- says so -->\n", "says so", True),
-        ("a.lua", "-- says so", "says so", True),
+        ("a.hs", "-- says so", "says so", True),
     ],
 )
 def test_what_is_a_comment(path, code, text, expected):
@@ -349,7 +435,7 @@ def test_what_is_a_comment(path, code, text, expected):
 
 def test_a_file_without_a_grammar_is_outlined_by_keywords():
     source = written(
-        "cart.lua",
+        "cart.luau",
         """
         MAX_ITEMS = 1000
         -- function mentioned in a comment
@@ -369,10 +455,10 @@ def test_a_file_without_a_grammar_is_outlined_by_keywords():
     ("path", "line", "expected"),
     [
         ("a.zig", "pub fn total(discount: u8) u8 {", "total"),
-        ("a.ex", "  def empty?(cart) do", "empty?"),
+        ("a.cr", "  def empty?(cart)", "empty?"),
         ("a.clj", "(defn round-down [x]", "round-down"),
-        ("a.sql", "CREATE TABLE carts (", "carts"),
-        ("a.sql", "CREATE TABLE IF NOT EXISTS carts (", "carts"),
+        ("a.cql", "CREATE TABLE carts (", "carts"),
+        ("a.cql", "CREATE TABLE IF NOT EXISTS carts (", "carts"),
         ("a.proto", "message Cart {", "Cart"),
         ("a.R", "total <- function(x) {", "total"),
         ("Makefile", "test: build", "test"),

@@ -215,11 +215,10 @@ class Source:
 
     def is_comment(self, start: int, end: int) -> bool:
         """Whether these offsets of its text lie within comments or docstrings."""
-        return (
-            _looks_like_comment(self.text.data, start, end)
-            if self.script
-            else self.is_comment_in_code(start, end)
-        )
+        # What a sealed pattern matches must not depend on whether the file has a table.
+        if self.script or (self.language and self.language.was_read_by_keywords):
+            return _looks_like_comment(self.text.data, start, end)
+        return self.is_comment_in_code(start, end)
 
     def is_comment_in_code(self, start: int, end: int) -> bool:
         data = self.code.data

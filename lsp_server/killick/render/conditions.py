@@ -33,7 +33,10 @@ CONDITIONS: dict[Condition, Wording] = {
         True,
     ),
     "moved": Wording("moved", "Its evidence holds, in a new place or under a new name."),
-    "unchecked": Wording("unchecked", "Its file has syntax errors, or is not checked out."),
+    "unchecked": Wording(
+        "unchecked",
+        "Its file has syntax errors, is not checked out, or needs a grammar that is missing.",
+    ),
     "inferred": Wording(
         "open question", "A guess, until a person confirms it.", plural="open questions"
     ),

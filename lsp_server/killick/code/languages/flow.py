@@ -25,7 +25,8 @@ SWITCHES = types(
 LOOPS = types(
     "for_statement for_in_statement enhanced_for_statement foreach_statement for_range_loop "
     "while_statement do_statement do_while_statement repeat_while_statement for_expression "
-    "while_expression loop_expression for while until while_modifier until_modifier"
+    "while_expression loop_expression for while until while_modifier until_modifier "
+    "repeat_statement do_while_expression"
 )
 HANDLERS = types(
     "except_clause except_group_clause catch_clause catch_block rescue "

@@ -25,6 +25,8 @@ class Import(NamedTuple):
 
 THIS_FILE = "<this file>"
 """The module of an `Import` that is only an alias for one of the file's own names."""
+ONLY_HERE = "<only here>"
+"""The `local` of an `Import` that opens a module, but not to those who import this file."""
 
 
 class Step(NamedTuple):
@@ -63,6 +65,8 @@ class Scoping:
     """Leaves that stand for a variable or a declaration."""
     type_names: frozenset[str] = frozenset()
     """Leaves that can only stand for a type."""
+    function_names: frozenset[str] = frozenset()
+    """Those of `names` that no variable can hide."""
     shorthands: frozenset[str] = frozenset()
     """Leaves that are a variable and a key at once, as in `{ rows }`."""
     selves: frozenset[str] = frozenset()
@@ -115,6 +119,8 @@ class Scoping:
     """For a node that sets a field in a literal such as `Cache{ttl: 30}`, the literal's type."""
     setters: frozenset[str] = frozenset()
     """Functions that change their first argument."""
+    raisers: frozenset[str] = frozenset()
+    """Functions that raise an error."""
     lending: str = ""
     """What stands before an argument that the function may change."""
     startup: str = ""
@@ -155,3 +161,9 @@ class Scoping:
     """Whether any file can add members to a type."""
     has_global_names: bool = False
     """Whether a name can be used without an import that says where it is."""
+    has_dotted_names: bool = False
+    """Whether a declaration at the top of a file is named by a path, as `var.region` is."""
+    module_keywords: tuple[str, ...] = ()
+    """What stands before such a name where it is declared, if any file may use it."""
+    has_migrations: bool = False
+    """Whether the files beside a declaration may alter or replace it."""

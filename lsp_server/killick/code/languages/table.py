@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple, TypeVar
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
 from killick.code.languages.picks import Pick, pick
 from killick.code.languages.scoping import Import, Scoping
+from killick.code.languages.twigs import Reshape
 
 Kind = Literal[
     "function", "method", "class", "type", "constant", "field", "module", "key", "heading"
@@ -139,11 +140,16 @@ def for_types(names: str, entry: _Entry) -> dict[str, _Entry]:
 class Language:
     name: str
     grammar: str
-    """`module:function`, loaded on first use."""
+    """`module:function`, loaded on first use. Empty for a language that has `read`."""
     family: str = ""
     """Code can move between the languages of one family."""
+    was_read_by_keywords: bool = False
+    """Whether stores may hold anchors that were made without this table."""
 
     # Parsing
+    read: Callable[[bytes], Tree] | None = None
+    """Makes the tree, where no grammar does."""
+    reshape: Reshape | None = None
     repair: Callable[[bytes], bytes] | None = None
     """Rewrites valid code that the grammar misreads, keeping every offset."""
     trips_over_comments: bool = False
@@ -179,6 +185,8 @@ class Language:
     """Divides a name that the grammar leaves whole."""
     outline: Callable[[Node], Iterable[Declaration]] | None = None
     """Replaces all of the above, where the tree does not nest as the names do."""
+    has_standalone_lines: bool = False
+    """Whether a line that a pattern matches is evidence without the declaration around it."""
 
     # Literals
     strings: frozenset[str] = types("string")
@@ -212,6 +220,8 @@ class Language:
     """Nodes in which they do say more, as in `for (;a;)`."""
     verbatim: frozenset[str] = frozenset()
     """Nodes in which every character counts."""
+    ignores_case: bool = False
+    """Whether a word is the same in capitals."""
     synonyms: Mapping[str, str] = field(default_factory=dict)
     """Node types that differ from another only in spelling."""
     respellings: Mapping[str, Respelling] = field(default_factory=dict)
@@ -233,8 +243,9 @@ class Language:
     """The imports under the root."""
     index_files: tuple[str, ...] = ()
     """Stems of the files that stand for their folder."""
-    packaging: Literal["python", "npm", "go", "cargo"] | None = None
+    packaging: Literal["python", "npm", "go", "cargo", "pub"] | None = None
     """Whose rules say where an absolute import leads. Without any, its parts are folders."""
+    source_roots: tuple[str, ...] = ("src", "lib")
     shares_folder: bool = False
     """Whether the files of one folder see each other's names without an import."""
 

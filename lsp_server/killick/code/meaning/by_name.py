@@ -22,7 +22,7 @@ from killick.code.meaning.scopes import Scopes, ancestors_of
 from killick.code.names import split_name
 from killick.code.source import Source, Symbol
 
-_IMPORTING = re.compile(rb"\b(?:import|exports?|require|use|using|mod)\b")
+_IMPORTING = re.compile(rb"\b(?:import|exports?|require|use|using|mod|alias)\b")
 _BY_TEXT: LruCache[object, Reading] = LruCache(budget=5_000)
 """So that a key typed in one function does not have the others of its file read again."""
 
@@ -62,7 +62,9 @@ def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:
     word = rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode())
     for match in re.finditer(word, source.code.data):
         node = source.node_at(match.start())
-        if node is None or source.symbol_around(*match.span()):
+        around = source.symbol_around(*match.span())
+        holds_imports = around and around.kind == "module" and source.scoping.has_dotted_names
+        if node is None or (around and not holds_imports):
             continue
         if source.is_comment_in_code(*match.span()):
             continue

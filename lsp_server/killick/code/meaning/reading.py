@@ -82,7 +82,8 @@ class Reader:
         stream = []
         for sort, text, _, _ in (token for index in places for token in spelled[index]):
             if sort is Sort.WORD:
-                stream.append(f"word {words.setdefault(text, len(words))}")
+                word = text.lower() if self._language.ignores_case else text
+                stream.append(f"word {words.setdefault(word, len(words))}")
             elif sort is Sort.OPERATOR and text in self._scoping.visibility:
                 self._unsealed[f"visibility: {text}"] = None
             elif not (sort is Sort.OPERATOR and text in _PATH_SEPARATORS):
@@ -183,7 +184,7 @@ class Reader:
             self._use(Reference((each.local, *words), imports=(each,)) for each in load(node))
         if template := scoping.templates.get(kind):
             around = self._referrer.declared(node, scope)
-            for steps in (each.split("::") for each in re.findall(template, text_of(node))):
+            for steps in (each.split("::") for each in re.findall(template, text_of(node)) if each):
                 if not (scope and scope.find(steps[0], node.start_byte)):
                     self._use([around._replace(steps=tuple(steps))])
 
@@ -228,7 +229,7 @@ class Reader:
             pass
         elif not chain.links and self._follows_a_dot(root):
             self._use([Reference((UNKNOWN, text_of(root)))])  # In a macro, or Swift's `.retry`.
-        elif scope and (home := scope.find(text_of(root), root.start_byte)):
+        elif scope and (home := scope.home_of(root)):
             self._refer_to_variable(chain, words, home, scope)
         else:
             name = referrer.declared(root, scope)

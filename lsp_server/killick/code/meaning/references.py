@@ -136,9 +136,10 @@ class Referrer:
             for choice in pick(root, self._scoping.choices.get(root.type))[:_MOST_VALUES]:
                 if hops <= _MOST_VARIABLES_IN_A_ROW:
                     yield from self.values(choice, inner, hops + 1)
-        elif not (scope and (home := scope.find(name := text_of(root), root.start_byte))):
+        elif not (scope and (home := scope.home_of(root))):
             yield self.declared(root, scope)
         elif hops < _MOST_VARIABLES_IN_A_ROW:
+            name = text_of(root)
             for binding in home.bindings[name]:
                 yield from self.held(name, binding, home, hops + 1)
 

@@ -37,6 +37,10 @@ class Scope:
             scope = scope.outer
         return scope
 
+    def home_of(self, name: Node) -> "Scope | None":
+        is_a_function = name.type in self._scoping.function_names
+        return None if is_a_function else self.find(text_of(name), name.start_byte)
+
     @cached_property
     def body_start(self) -> int:
         body = self.node.child_by_field_name("body") if self.is_function else None

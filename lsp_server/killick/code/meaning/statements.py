@@ -171,10 +171,11 @@ class Statement:
     def exits(self) -> list[Exit]:
         kinds = flow.EXITS | flow.JUMPS
         found = [each for each in self.own if each.is_named and each.type in kinds]
+        stopping = _STOPPING_VERBS | self._scoping.raisers
         for value, node in self._mentions:
             # Kotlin has no node for `break` and `continue`.
             is_jump = node.type in self._scoping.names and value in (("break",), ("continue",))
-            found += [node] if is_jump or self._verb(node) in _STOPPING_VERBS else []
+            found += [node] if is_jump or self._verb(node) in stopping else []
         return list(map(self._exit, found))
 
     @cached_property

@@ -66,6 +66,11 @@ def _stems(view: View, language: Language, folder: str, module: str) -> Iterator
         inside = ((name, home) for name, home in go_modules if f"{module}/".startswith(f"{name}/"))
         yield from (posixpath.join(home, module[len(name) + 1 :]) for name, home in inside)
         return
+    if language.packaging == "pub":
+        package, _, inside_lib = module.removeprefix("package:").partition("/")
+        homes = [home for name, home in _pub_packages(view) if name == package]
+        yield from (posixpath.join(home, "lib", inside_lib) for home in homes)
+        return
     if language.packaging == "npm":
         yield from _aliased(view, folder, module)
         yield from _in_workspace(view, module)
@@ -76,8 +81,8 @@ def _stems(view: View, language: Language, folder: str, module: str) -> Iterator
     # Another source root, as when tests import the package.
     others = [homes[0].removesuffix("/".join(parts[:-1] or parts))] if len(homes) == 1 else []
     above = list(_upwards(folder))
-    roots = [*(above if language.packaging == "cargo" else above[::-1]), "src", "lib", *others]
-    for root in roots:
+    above = above if language.packaging == "cargo" else above[::-1]
+    for root in (*above, *language.source_roots, *others):
         if language.packaging != "python" or not _is_package(view, root, language):
             yield posixpath.join(root, *parts)
     if language.packaging == "cargo":  # Another crate of the workspace.
@@ -167,6 +172,14 @@ def _crates(view: View) -> tuple[tuple[str, str], ...]:
     manifests = filter(None, map(view.source, view.listing().files_ending("Cargo.toml")))
     named = ((each, _strings(each.symbols.get("package.name"))) for each in manifests)
     return tuple((name, posixpath.dirname(each.path)) for each, names in named for name in names)
+
+
+@shared
+def _pub_packages(view: View) -> tuple[tuple[str, str], ...]:
+    """The name of each Dart package in the project, with its folder."""
+    manifests = filter(None, map(view.source, view.listing().files_ending("pubspec.yaml")))
+    named = ((_strings(each.symbols.get("name")), each.path) for each in manifests)
+    return tuple((name, posixpath.dirname(path)) for names, path in named for name in names)
 
 
 def _strings(key: Symbol | None) -> list[str]:

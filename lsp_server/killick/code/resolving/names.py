@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from killick.code.languages import family_of
-from killick.code.languages.scoping import THIS_FILE, Import
+from killick.code.languages.scoping import ONLY_HERE, THIS_FILE, Import
 from killick.code.meaning.extents import is_class, is_function
 from killick.code.names import fold, join_name, path_of, split_address
 from killick.code.prefilter import namesakes
 from killick.code.purposes import is_test_only
+from killick.code.resolving.migrations import first_declared
 from killick.code.resolving.modules import any_file_like, files_in, module_files
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
@@ -52,6 +53,10 @@ def targets_of(
     """`imports` are those inside the function that uses the name."""
     if (source := view.source(path)) is None or source.language is None:
         return ()
+    if source.scoping.has_dotted_names:
+        return tuple(_by_dotted_name(view, source, parts, imports or source.imports))
+    if source.scoping.has_migrations and (first := first_declared(view, source, parts[0])):
+        return (Target(first, parts[1:]),)
     search = _Search(view)
     if imports:
         return tuple(search.imported(source, imports, parts))
@@ -98,7 +103,7 @@ class _Search:
         found = own + self.imported(source, named, parts, hops)
         # So does `from local_settings import *` after a constant.
         for each in source.imports if not found or (symbol and symbol.kind == "constant") else ():
-            if each.name.endswith("*"):
+            if each.name.endswith("*") and not (hops and each.local == ONLY_HERE):
                 inside = (*each.name.split(".")[:-1], *parts)
                 found += self._in_module(source, each.module, inside, hops)
         return found
@@ -152,6 +157,37 @@ def _possible_origins(
         return [(imported.module, rest)]
     as_member = imported.module, (*imported.name.split("."), *rest)
     return [as_member, *[(posixpath.join(imported.module, imported.name), rest)] * bool(rest)]
+
+
+def _by_dotted_name(
+    view: View, source: Source, parts: tuple[str, ...], imports: Sequence[Import]
+) -> list[Target]:
+    """By an alias, as it is written, or as a member of a module that an import opens."""
+    aliases = {each.local: each.name.split(".") for each in imports}
+    if alias := aliases.get(parts[0]):
+        whole, way = (*alias, *parts[1:]), (f"{source.path}::{join_name(parts[:1])}",)
+        found = _longest_declared(view, source, whole) or [Target("", whole)]
+        return [each._replace(imports=way) for each in found]
+    opened = (each.name.split(".")[:-1] for each in imports if each.local == "*")
+    wholes = ((*aliases.get(first, [first]), *rest, *parts) for first, *rest in opened)
+    members = (each for whole in wholes for each in _longest_declared(view, source, whole))
+    return _longest_declared(view, source, parts) or [each for each in members if not each.rest]
+
+
+def _longest_declared(view: View, source: Source, parts: tuple[str, ...]) -> list[Target]:
+    names = {size: join_name(parts[:size]) for size in range(len(parts), 0, -1)}
+    heads = [
+        f"{word} {name} " for word in source.scoping.module_keywords for name in names.values()
+    ]
+    holders = view.holders(heads, like=source.path).values() if heads else ()
+    paths = dict.fromkeys([*package_of(view, source), *(p for each in holders for p in each)])
+    others = (view.source(each) for each in paths if not is_test_only(each, source.path))
+    homes = [source, *filter(None, others)]
+    for size, name in names.items():
+        for home in homes:
+            if parts[size - 1].encode() in home.code.data and name in home.symbols:
+                return [Target(f"{home.path}::{name}", parts[size:])]
+    return []
 
 
 def _in_package(view: View, source: Source, parts: tuple[str, ...]) -> list[Target]:

@@ -6,8 +6,9 @@ from killick.code.meaning.by_name import reading_of
 from killick.code.meaning.extents import AT_STARTUP, names_written, written_pieces
 from killick.code.meaning.scopes import Scopes
 from killick.code.meaning.writes import may_change
-from killick.code.names import join_name, split_name
+from killick.code.names import join_name, path_of, split_name
 from killick.code.purposes import is_test_only
+from killick.code.resolving.migrations import redeclarations
 from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
@@ -15,6 +16,8 @@ from killick.code.view import View, shared
 
 def set_elsewhere(view: View, address: str) -> tuple[str, ...]:
     """Addresses for the statements in other files that change the value at `address`."""
+    if (source := view.source(path_of(address))) and source.scoping.has_migrations:
+        return redeclarations(view, address)
     symbol = symbol_at(view, address)
     is_a_value = symbol is not None and symbol.kind == "constant" and len(symbol.parts) == 1
     return _setters(view, address) if is_a_value else ()

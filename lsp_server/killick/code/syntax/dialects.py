@@ -47,7 +47,7 @@ _DIALECTS = {
         full_stop=b".",
     ),
     ".proto .thrift .sol .zig": Dialect(_SLASHES, Layout.NONE),
-    ".d .m .mm .cu .glsl .hlsl .vala .ino": Dialect(
+    ".d .dart .m .mm .cu .glsl .hlsl .vala .ino": Dialect(
         _SLASHES, Layout.LINES, declaration=_TYPE_THEN_NAME
     ),
     ".groovy .gradle Jenkinsfile": Dialect(_SLASHES, Layout.LINES, declaration=_TYPE_THEN_NAME),

@@ -17,6 +17,7 @@ from tree_sitter import Node, Range, Tree
 
 from killick.code.languages.repairs import blank, overwrite
 from killick.code.languages.table import Language, Unparsed
+from killick.code.languages.twigs import reshaped
 
 # After a blank line and any comments: a word at the margin, unless it is a label.
 _PIECE_START = re.compile(
@@ -48,7 +49,7 @@ class Syntax:
 def parse(data: bytes, language: Language) -> Syntax:
     plain = _ended(data)
     data = language.repair(plain) if language.repair else plain
-    tree = _tree(data, language)
+    tree = language.read(data) if language.read else _tree(data, language)
     if tree.root_node.has_error and language.trips_over_comments:
         data = overwrite(data, _blanked_comments(tree.root_node, language))
         tree = _tree(data, language)
@@ -132,11 +133,12 @@ def _tree(data: bytes, language: Language, only: Range | None = None) -> Tree:
     parser = _parser(language, only)
     try:
         # Progress is reported only for text that is read through a function.
-        return parser.parse(lambda at, _: data[at : at + _CHUNK], progress_callback=is_stuck)
+        tree = parser.parse(lambda at, _: data[at : at + _CHUNK], progress_callback=is_stuck)
     except ValueError:
         parser.reset()
         line = data.rfind(b"\n", 0, min(furthest, len(data) - 3))
         return _tree(data[: max(line, 0)] + b"\1\n", language, only)
+    return reshaped(tree, data, language.reshape, language.comments) if language.reshape else tree
 
 
 def _parser(language: Language, only: Range | None) -> tree_sitter.Parser:

@@ -25,7 +25,8 @@ def tokenize(declaration: Declaration, data: bytes, language: Language) -> list[
 
 def fingerprint(declarations: Iterable[Declaration], data: bytes, language: Language) -> str:
     speller = Speller(data, language)
-    return digest_of(token for each in declarations for token in speller.spell(each))
+    tokens = (token for each in declarations for token in speller.spell(each))
+    return digest_of(map(_in_lower_case, tokens) if language.ignores_case else tokens)
 
 
 def digest_of(tokens: Iterable[Token]) -> str:
@@ -154,6 +155,10 @@ def _special_types(language: Language) -> frozenset[str]:
 @cache
 def _opening(kind: str) -> Token:
     return Token(Sort.STRUCTURE, f"({kind}")
+
+
+def _in_lower_case(token: Token) -> Token:
+    return token._replace(text=token.text.lower()) if token.sort is Sort.WORD else token
 
 
 def _token(sort: Sort, text: str, node: Node) -> Token:

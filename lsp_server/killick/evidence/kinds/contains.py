@@ -71,6 +71,8 @@ def check(case: Case) -> Evidence:
 
 def enclosing_symbol(source: Source, pattern: str) -> Symbol | None:
     """The one declaration in which all of a pattern's matches in code lie."""
+    if source.language and source.language.has_standalone_lines:
+        return None
     spans = (source.in_code(*each) for each in matches(source, pattern, must_be_code=True))
     symbols = {source.symbol_around(*each) for each in spans}
     symbol = symbols.pop() if len(symbols) == 1 else None

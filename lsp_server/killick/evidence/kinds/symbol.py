@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from killick.code.languages import missing_extra
 from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import bare, patterns_in
 from killick.code.meaning.narrowing import left_out_of
@@ -25,9 +26,6 @@ from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
 from killick.evidence.reach.walk import Walk, reach_of
 from killick.evidence.verdicts import SHAPE, Change, Evidence, Place
 from killick.memory.record import AnchorSeal
-
-_ONCE_BY_KEYWORD = ("dart", "dockerfile", "elixir", "hcl", "lua", "scala", "sql")
-"""Stores have anchors in these languages that were found without a grammar."""
 
 
 def seal(case: Case) -> AnchorSeal:
@@ -55,6 +53,11 @@ def with_reach(case: Case) -> AnchorSeal | None:
 def check(case: Case) -> Evidence:
     path, name = case.anchor.path, case.anchor.target
     source = case.view.source(path)
+    if case.seal and case.seal.reach and (extra := missing_extra(path)):
+        reason = f"{path} can be checked only with killick[{extra}] installed"
+        return replace(case.evidence(), sealed=False, reason_code="unchecked", reason=reason)
+    if source and _is_sealed_as_a_block(source, case.seal):
+        source = source.once(Source.read_as, None)
     if source and (symbol := _declared(source, name, case.seal)):
         return _compare(case, symbol, _found(case, symbol))
     # With the name still in the file, syntax errors are a likelier cause than a move.
@@ -91,6 +94,12 @@ def is_exact(source: Source, name: str) -> bool:
     )
 
 
+def _is_sealed_as_a_block(source: Source, sealed: AnchorSeal | None) -> bool:
+    """As it is by somebody who lacks the file's grammar."""
+    is_a_block = bool(sealed and sealed.shape and not sealed.reach)
+    return is_a_block and bool(source.language and source.language.was_read_by_keywords)
+
+
 def _declared(source: Source, name: str, sealed: AnchorSeal | None) -> Symbol | None:
     """Aletheia's anchors, and so all unsealed ones, may leave out the owner."""
     if source.language is None:
@@ -101,14 +110,20 @@ def _declared(source: Source, name: str, sealed: AnchorSeal | None) -> Symbol | 
     if symbol := next(iter(_ending_in(source, name)), None):
         return symbol
     # A keyword finds more than a grammar names, such as local variables.
-    was_by_keyword = sealed or source.script or source.language.name in _ONCE_BY_KEYWORD
+    was_by_keyword = sealed or source.script or source.language.was_read_by_keywords
     return _declared(source.once(Source.read_as, None), name, sealed) if was_by_keyword else None
 
 
 def _ending_in(source: Source, name: str) -> list[Symbol]:
     parts, symbols = split_name(name), source.symbols.values()
     endings = (parts, (*parts[:-1], ONE_WORD_TEST + parts[-1]))
-    return [each for ending in endings for each in symbols if each.parts[-len(parts) :] == ending]
+    found = [each for ending in endings for each in symbols if each.parts[-len(parts) :] == ending]
+    # SQL's names leave out the schema.
+    if not found and source.scoping.has_migrations and _mentions(source, join_name(parts[:1])):
+        return [
+            each for each in symbols if each.parts == parts[1:] and parts[0] not in source.symbols
+        ]
+    return found
 
 
 def _followed(case: Case, symbol: Symbol) -> Evidence:

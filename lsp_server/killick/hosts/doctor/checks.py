@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from killick.base.errors import KillickError
-from killick.code.languages import TABLES, load
+from killick.code.languages import OPTIONAL, TABLES, is_installed, load
 from killick.code.syntax.parsing import parse
 from killick.hosts.doctor.findings import Finding, advice, fault, ok
 from killick.hosts.setup.catalog import HOSTS, Host
@@ -22,8 +22,10 @@ _LARGE_STORE = 200
 
 
 def check_grammars() -> Iterator[Finding]:
-    faults = list(filter(None, map(_grammar_fault, TABLES)))
-    yield from faults or [ok("grammars", f"all {len(TABLES)} load")]
+    tables = list(filter(is_installed, TABLES))
+    faults = list(filter(None, map(_grammar_fault, tables)))
+    extras = (f"; killick[{OPTIONAL[each]}] adds one" for each in TABLES if each not in tables)
+    yield from faults or [ok("grammars", f"all {len(tables)} load{''.join(extras)}")]
 
 
 def _grammar_fault(table: str) -> Finding | None:
