@@ -176,6 +176,9 @@ def _by_dotted_name(
 
 def _longest_declared(view: View, source: Source, parts: tuple[str, ...]) -> list[Target]:
     names = {size: join_name(parts[:size]) for size in range(len(parts), 0, -1)}
+    # A library's `Plug.Crypto` is a module of its own, and no member of the project's `Plug`.
+    capitals = [size for size in names if parts[size - 1][:1].isupper()]
+    shortest = capitals[0] if capitals and source.scoping.module_keywords else 1
     heads = [
         f"{word} {name} " for word in source.scoping.module_keywords for name in names.values()
     ]
@@ -183,10 +186,10 @@ def _longest_declared(view: View, source: Source, parts: tuple[str, ...]) -> lis
     paths = dict.fromkeys([*package_of(view, source), *(p for each in holders for p in each)])
     others = (view.source(each) for each in paths if not is_test_only(each, source.path))
     homes = [source, *filter(None, others)]
-    for size, name in names.items():
+    for size in range(len(parts), shortest - 1, -1):
         for home in homes:
-            if parts[size - 1].encode() in home.code.data and name in home.symbols:
-                return [Target(f"{home.path}::{name}", parts[size:])]
+            if parts[size - 1].encode() in home.code.data and names[size] in home.symbols:
+                return [Target(f"{home.path}::{names[size]}", parts[size:])]
     return []
 
 
