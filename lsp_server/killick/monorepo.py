@@ -76,6 +76,7 @@ class Monorepo(Project):
     retract, restore = _in_its_store(Project.retract), _in_its_store(Project.restore)
     confirm, lock = _in_its_store(Project.confirm), _in_its_store(Project.lock)
     supersede, mute = _in_its_store(Project.supersede), _in_its_store(Project.mute)
+    revise, browse = _in_its_store(Project.revise), _in_every_store(Project.browse)
     brief, reseal_moves = _in_every_store(Project.brief), _in_every_store(Project.reseal_moves)
 
     def remember_many(

@@ -13,8 +13,9 @@ from killick.base.progress import Progress
 from killick.base.roots import PathLike, find_root, named_root, no_store_in, root_above
 from killick.code.view import View
 from killick.codemap import CodeMap, build_map
-from killick.engine import checkpoints, feedback, purging, recalling, reports, saving
+from killick.engine import checkpoints, feedback, purging, recalling, reports, revising, saving
 from killick.engine.consolidation import consolidate
+from killick.engine.listing import Filters, listing
 from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.engine.workspace import Clock, Workspace
@@ -153,6 +154,15 @@ class Project:
         with self.snapshot() as snapshot:
             return self._remember(saving.successor_of(snapshot, id, claim, source, force))
 
+    def revise(self, id: str, text: str, *, source: str = SOURCE) -> Verdict:
+        """Change a memory to what `text`, in the format of its file, says.
+
+        A new body, tag, confidence or lifetime changes it in place. Anything else supersedes it.
+        """
+        with self.snapshot() as snapshot:
+            change = partial(revising.revise, reference=id, text=text, source=source)
+            return saving.receipt(snapshot, transact(snapshot, change, snapshot.home_of(id).store))
+
     def promote(self, id: str) -> Verdict:
         """Turn one of the user's own map memories into a memory of the project."""
         with self.snapshot() as snapshot:
@@ -224,6 +234,13 @@ class Project:
         """The memories that need a look, or those named. The first `limit` have their `card`."""
         with self.snapshot() as snapshot:
             return reports.cards(snapshot, ids, limit, progress)
+
+    def browse(
+        self, *, state: str = "", kind: str = "", tag: str = "", author: str = ""
+    ) -> list[Verdict]:
+        """The active memories that fit, oldest first. `state` is a condition, or another status."""
+        with self.snapshot() as snapshot:
+            return listing(snapshot, Filters(state, kind, tag, author))
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""

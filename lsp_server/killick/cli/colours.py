@@ -14,7 +14,7 @@ _STYLES = {
     r"^(?:saved |resealed )?(\w[\w.-]*) \[": "cyan",
     rf"{_ID} (\[ok\])": "green",
     rf"{_ID} (\[(?:stale|violated)\])": "bold red",
-    rf"{_ID} (\[(?:moved|edited|unsealed|contradicted)[^\]\n]*\])": "yellow",
+    rf"{_ID} (\[(?:moved|edited|unsealed|unchecked|contradicted)[^\]\n]*\])": "yellow",
     rf"{_ID} (\[(?:\?|superseded|retracted|archived)\])": "dim",
     rf"{_ID} \[(?:stale|violated)\] .* — (.*)": "red",
     rf"{_ID} \[.* (\([^()\n]+:\d[^()\n]*\))": "dim",
@@ -24,6 +24,9 @@ _STYLES = {
     r"^(\(\d+ .*\))$": "dim",
     r"^(?:  )?(-(?!-).*)": "red",
     r"^(?:  )?(\+.*)": "green",
+    # On a card. A list in a memory's body has one space after its mark.
+    r"^  \| (-(?! \S).*)": "red",
+    r"^  \| (\+(?! \S).*)": "green",
     rf"({_PLACE})": "cyan",
     rf"{_PLACE}(dead):": "bold red",
     rf"{_PLACE}(unresolved):": "yellow",

@@ -29,9 +29,13 @@ _EXIT_CODES = """exit codes:
 
 def parse(arguments: Sequence[str]) -> Namespace:
     """Only the command that is asked for is imported."""
-    if arguments and arguments[0] == "help":
+    if not arguments:
+        return Namespace(
+            run=importlib.import_module("killick.cli.status").run, dir=None, json=False
+        )
+    if arguments[0] == "help":
         arguments = [*arguments[1:2], "--help"]
-    is_known = bool(arguments) and arguments[0] in COMMANDS
+    is_known = arguments[0] in COMMANDS
     name = arguments[0] if is_known else _overview().parse_args(arguments[:1]).command
     parser = ArgumentParser(
         prog=f"killick {name}", formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False

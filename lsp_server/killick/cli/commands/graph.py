@@ -1,14 +1,16 @@
+import json
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from killick.base.atomic import replace_file
+from killick.base.encoding import decode
 from killick.base.errors import KillickError
-from killick.cli.output import Exit
+from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.project import Project
 from killick.render import text
-from killick.render.graph import FORMATS
+from killick.render.graph import FORMATS, comparison, network
 
 _SUFFIXES = {".dot": "dot", ".gv": "dot", ".json": "json"}
 _PICTURES = (".svg", ".png", ".pdf", ".jpg", ".jpeg")
@@ -18,12 +20,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--format", choices=FORMATS, help="default: by the suffix of --out, or else html")
     add("--json", action="store_true", help="the same as --format json")
+    about = "in place of a drawing, say what has become of an earlier JSON export's subjects"
+    takes_paths(parser.add_argument("--compare", type=Path, metavar="FILE", help=about))
     takes_paths(
         parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
     )
 
 
 def run(options: Namespace) -> Exit:
+    if options.compare:
+        return _compare(options)
     render = FORMATS[_format(options)]
     graph = Project(options.dir).graph()
     content = render(graph).encode()
@@ -42,6 +48,18 @@ def run(options: Namespace) -> Exit:
         raise KillickError(f"{options.out} cannot be written: {error.strerror}") from error
     summary = f"drew {text.memories(len(graph.memories))} in {options.out}"
     print(text.one_line(summary), file=sys.stderr)
+    return Exit.FINE
+
+
+def _compare(options: Namespace) -> Exit:
+    if options.format or options.out:
+        options.usage_error("--compare draws nothing, so it goes with neither --format nor --out")
+    present = network.payload(network.Network.of(Project(options.dir).graph()))
+    try:
+        result = comparison.compare(json.loads(decode(options.compare.read_bytes())), present)
+    except (ValueError, RecursionError, KillickError) as error:
+        raise KillickError(f"cannot compare with {options.compare}: {error}") from None
+    show(options, result, comparison.as_text(result))
     return Exit.FINE
 
 

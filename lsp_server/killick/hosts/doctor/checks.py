@@ -69,11 +69,14 @@ def _can_write_in(folder: Path) -> bool:
     return os.access(nearest, os.W_OK | os.X_OK) and nearest.is_dir()
 
 
+def connected_hosts(root: Path) -> dict[str, Host]:
+    hosts = {name: host_in(root, name) for name in HOSTS}
+    return {name: host for name, host in hosts.items() if _names_killick(root, host)}
+
+
 def check_hosts(root: Path) -> Iterator[Finding]:
     """Whether their files register the server and the hooks. No command in them is run."""
-    hosts = {name: host_in(root, name) for name in HOSTS}
-    connected = {name: host for name, host in hosts.items() if _names_killick(root, host)}
-    if not connected:
+    if not (connected := connected_hosts(root)):
         mend = f"run `killick setup {'|'.join(HOSTS)}`, unless you use the plugin"
         yield advice("hosts", "no coding agent is set up in this project", mend)
     for name, host in connected.items():

@@ -1,0 +1,38 @@
+"""`killick` alone: how the project stands, and the one next step."""
+
+from argparse import Namespace
+
+from killick.base.errors import NoStoreError
+from killick.cli.opening import project_for
+from killick.cli.output import Exit, say
+from killick.cli.progress import progress_bar
+from killick.hosts.doctor.checks import connected_hosts
+from killick.hosts.setup.catalog import HOSTS
+from killick.project import Project
+from killick.render import reports
+from killick.results.upkeep import Report
+
+
+def run(options: Namespace) -> Exit:
+    try:
+        project = project_for(options)
+    except NoStoreError:
+        standing, step = "there is no memory store here", "`killick init`, in the project's root"
+    else:
+        with progress_bar("checking") as progress:
+            report = project.verify(progress=progress)
+        standing, step = reports.summary(report), _next_step(project, report)
+    say(f"{standing}\nnext: {step}\n`killick --help` lists the commands")
+    return Exit.FINE
+
+
+def _next_step(project: Project, report: Report) -> str:
+    if report.problems:
+        return "`killick verify` says why a file cannot be read"
+    if not report.memories:
+        return "`killick onboard` proposes some first memories"
+    if any(each.needs_a_look or each.tensions for each in report.memories):
+        return "`killick review` walks through what needs a look"
+    if project.store.is_dir() and not connected_hosts(project.root):
+        return f"`killick setup {'|'.join(HOSTS)}` connects your coding agent"
+    return "nothing needs a look; `killick remember` saves what you learn"

@@ -1,0 +1,116 @@
+"""Listing memories, editing one, and asking how the project stands."""
+
+import sys
+
+import pytest
+from tests.support.repo import CART, CLAIM, TOTAL
+
+
+def listed(shop, *flags, **options):
+    return [each["claim"] for each in shop.json("list", *flags, **options)["memories"]]
+
+
+def test_memories_are_listed_by_path_state_kind_tag_and_author(shop):
+    shop.commit()
+    shop.remember(CLAIM, TOTAL, tags=["Pricing"])
+    rule = shop.remember("Use `a | b` and no <b>floats</b>", kind="rule", applies_to=["*.sql"])
+    shop.project.retract(shop.remember("Coupons never expire").id)
+    shop.edit(CART, ", 2)", ", 3)")
+    assert set(listed(shop)) == set(listed(shop, "--author", "test")) == {CLAIM, rule.claim}
+    for flags in (["shop"], ["*.py"], ["--state", "edited"], ["--tag", "pricing"]):
+        assert listed(shop, *flags) == [CLAIM]
+    assert listed(shop, "cart.py", cwd="shop") == [CLAIM]
+    assert listed(shop, "db/new.sql") == listed(shop, "--kind", "rule") == [rule.claim]
+    assert listed(shop, "--state", "retracted") == ["Coupons never expire"]
+    assert shop.run("list", "--author", "nobody").stdout == "no memory fits\n"
+    assert f"edited  fact  {CART}:15-19  {CLAIM}" in shop.run("list", "shop").stdout
+    row = shop.run("list", "--kind", "rule", "--format", "markdown").stdout.splitlines()[2]
+    assert row.endswith("| Use `a \\| b` and no &lt;b>floats&lt;/b> |")
+
+
+@pytest.fixture
+def edit(shop, cap, tmp_path, monkeypatch):
+    """Runs `killick edit` with an editor that replaces some text, and saves as Notepad does."""
+
+    def run(old, new):
+        (script := tmp_path / "my editor.py").write_text(
+            "import pathlib, sys\nfile = pathlib.Path(sys.argv[1])\n"
+            f"text = file.read_text('utf-8-sig').replace({old!r}, {new!r})\n"
+            "file.write_text(text, 'utf-8-sig', newline='\\r\\n')\n"
+        )
+        monkeypatch.delenv("VISUAL", raising=False)
+        monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{script}"')
+        return shop.run("edit", cap.id)
+
+    return run
+
+
+def test_new_words_supersede_and_a_refusal_loses_nothing(shop, cap, edit):
+    refused = edit('percent"', 'percent of a price"\nvoice: inferred')
+    assert (refused.returncode, "your text is kept" in refused.stderr) == (1, True)
+    assert shop.check(cap).is_verified
+    assert edit("voice: inferred", "").returncode == 0
+    (successor,) = shop.project.verify().memories
+    assert successor.claim == f"{CLAIM} of a price"
+    assert (successor.is_verified, successor.memory.supersedes) == (True, (cap.id,))
+
+
+def test_a_tag_changes_it_in_place_and_vouches_for_nothing(shop, cap, edit):
+    shop.edit(CART, ", 2)", ", 3)")
+    assert edit("nothing", "at all").stdout == f"{cap.id} is unchanged\n"
+    edit("anchors:", "tags: pricing\nanchors:")
+    assert (shop.check(cap).memory.tags, shop.check(cap).edited) == (("pricing",), True)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("locked: true", "`locked` cannot be set"),
+        ("tgas: x", "`tgas`"),
+        ("kind: [", "invalid YAML"),
+    ],
+)
+def test_what_cannot_be_taken_is_named(edit, line, cause):
+    assert cause in edit("anchors:", f"{line}\nanchors:").stderr
+
+
+def test_killick_alone_gives_the_one_next_step(repo):
+    def step():
+        result = repo.run()
+        assert result.returncode == 0
+        return result.stdout.splitlines()[1]
+
+    assert "killick init" in step()
+    assert repo.add_shop().project
+    assert "killick onboard" in step()
+    repo.remember(CLAIM, TOTAL)
+    assert "killick setup" in step()
+    repo.run("setup", "claude")
+    assert "nothing needs a look" in step()
+    repo.edit(CART, ", 2)", ", 3)")
+    assert "killick review" in step()
+
+
+def test_a_graph_is_compared_with_an_earlier_export(shop):
+    links = {"subject": "Checkout", "subject_kind": "feature", "aliases": ["till"]}
+    old = shop.remember("Checkout has the basket", links=["has:Basket"], **links)
+    shop.write("before.json", shop.run("graph", "--json").stdout.encode("utf-16"))
+    shop.project.retract(old.id)
+    shop.remember("Paying needs a card", subject="checkout", links=["has:Card"], aliases=["till"])
+    assert shop.json("graph", "--compare", "before.json") == {
+        "subjects": {"had": 2, "kept": 1, "lost": ["Basket"], "gained": ["Card"]},
+        "links": {
+            "had": 1,
+            "kept": 0,
+            "lost": ["Checkout → has → Basket"],
+            "gained": ["checkout → has → Card"],
+        },
+        "aliases": {"had": 1, "kept": 1, "lost": [], "gained": []},
+        "kinds": {"had": 1, "kept": 0, "lost": ["Checkout: feature"], "gained": []},
+    }
+    assert (
+        "subjects: 1 of 2 kept\n  lost: Basket"
+        in shop.run("graph", "--compare", "before.json").stdout
+    )
+    shop.write("other.json", "[]")
+    assert "is not what" in shop.run("graph", "--compare", "other.json").stderr
