@@ -6,14 +6,25 @@ NODE_INSTALLED := $(EXTENSION)/node_modules/.package-lock.json
 VSIX_SOURCES := $(wildcard lsp_server/killick/render/graph/page/* $(foreach depth,* */* */*/* */*/*/*, \
 	lsp_server/killick/$(depth).py $(addprefix $(EXTENSION)/,src/$(depth) media/* walkthrough/* *.json)))
 
-.PHONY: demo test bench lint vsix lint-extension
+SLOW := $(wildcard $(addprefix tests/,editors turns windows durability graph/test_page.py \
+	robustness/test_fuzz.py robustness/test_agreement.py hosts/test_sdk_client.py test_install.py))
+PYTEST := $(BIN)/pytest --numprocesses auto
+
+.PHONY: demo test test-slow compiled bench lint vsix lint-extension
 
 demo: $(INSTALLED)
 	@$(BIN)/python -m tests.demo
 
-test: lint
+test: lint compiled
 	$(BIN)/killick verify --dir .
-	$(BIN)/pytest --numprocesses auto
+	$(PYTEST) $(addprefix --ignore=,$(SLOW))
+
+test-slow: compiled
+	$(PYTEST) $(SLOW)
+
+# The tests start killick thousands of times, and Python may have been told to write no bytecode.
+compiled: $(INSTALLED)
+	@$(BIN)/python -m compileall -q lsp_server
 
 # For example: make bench BENCH='--rows hook verify --sizes 1000'
 bench: $(INSTALLED)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -22,13 +23,24 @@ def test_it_works_from_a_wheel_and_from_a_git_url(repo, tmp_path):
         [sys.executable, "-m", "build", "--outdir", tmp_path / "dist", CHECKOUT], check=True
     )
     (wheel,) = (tmp_path / "dist").glob("*.whl")
+    assert any(name.endswith("/LICENSE") for name in zipfile.ZipFile(wheel).namelist())
 
     for source in (str(wheel), f"git+{CHECKOUT.as_uri()}"):
         subprocess.run([scripts / "pip", "uninstall", "--yes", "killick"], check=True)
         subprocess.run([scripts / "pip", "install", source], check=True)
         command = [scripts / "killick"]
         repo.add_shop()
-        for arguments in (["init"], ["remember", CLAIM, "--anchor", TOTAL, "--force"]):
+        repo.write("AGENTS.md", f"The cart is in `{CART}`.\n")
+        remember = ["remember", CLAIM, "--anchor", TOTAL, "--force"]
+        for arguments in (
+            ["lint"],
+            ["init"],
+            ["onboard"],
+            ["setup", "claude"],
+            remember,
+            ["list"],
+            [],
+        ):
             subprocess.run([*command, *arguments], cwd=repo.root, check=True)
 
         editor, agent = Editor(repo.root, command=command), StdioAgent(repo.root, command)
