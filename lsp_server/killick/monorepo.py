@@ -15,12 +15,18 @@ from killick.code.stores import covering_root
 from killick.engine.consolidation import consolidate
 from killick.engine.transaction import rehearse
 from killick.engine.workspace import Workspace
-from killick.evidence.anchors import made_relative, parse_anchor
+from killick.evidence.anchors import made_relative
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
 from killick.project import SOURCE, Project
 from killick.recall.selection import DEFAULT_BUDGET, within_budget
-from killick.results.nesting import joined, seen_from_above
+from killick.results.nesting import (
+    anchor_from_below,
+    deepest_holder,
+    glob_from_below,
+    joined,
+    seen_from_above,
+)
 from killick.results.recall import Recall
 from killick.results.teamwork import Chronicle
 from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
@@ -73,7 +79,7 @@ class Monorepo(Project):
 
     get, why = _in_its_store(Project.get), _in_its_store(Project.why)
     reseal, set_ttl = _in_its_store(Project.reseal), _in_its_store(Project.set_ttl)
-    retract, restore = _in_its_store(Project.retract), _in_its_store(Project.restore)
+    restore, draft = _in_its_store(Project.restore), _in_its_store(Project.draft)
     confirm, lock = _in_its_store(Project.confirm), _in_its_store(Project.lock)
     supersede, mute = _in_its_store(Project.supersede), _in_its_store(Project.mute)
     revise, browse = _in_its_store(Project.revise), _in_every_store(Project.browse)
@@ -92,6 +98,13 @@ class Monorepo(Project):
                 saved = [self._homeless()] * len(some)
             outcomes.update(zip(dict(some), seen_from_above(saved, folder), strict=True))
         return [outcomes[number] for number, _ in placed]
+
+    def retract(self, id: str, *, reason: str = "", evidence: str = "") -> Verdict:
+        folder = self._home_of(id)
+        cited = evidence and anchor_from_below(made_relative(evidence, self.root), folder)
+        return seen_from_above(
+            self.parts[folder].retract(id, reason=reason, evidence=cited), folder
+        )
 
     def recall(self, query: str = "", **options: Any) -> Recall:
         """The stores take turns, each with its best."""
@@ -215,25 +228,26 @@ class Monorepo(Project):
         return ""
 
     def _placed(self, note: object) -> tuple[str, object]:
-        """The store for a note or a revision, and the same with its anchors as seen from there."""
+        """The store for a note or a revision, and the same with its paths as seen from there.
+
+        One that cannot be placed goes to the top as a refusal, which is what comes of it.
+        """
         if not isinstance(note, Mapping):
             return "", note
         ids = [each for key in ("id", "ids", "supersedes") for each in _strings(note.get(key))]
         anchors = [made_relative(each, self.root) for each in _strings(note.get("anchors"))]
+        ids += (each.partition(":")[2] for each in anchors if each.startswith("memory:"))
+        scopes, cited = _strings(note.get("applies_to")), _strings(note.get("evidence"))
         try:
-            parsed = list(map(parse_anchor, anchors))
-            ids += (each.target for each in parsed if each.kind == "memory")
-            folder = self._home_of(ids[0]) if ids else self._nearest([each.path for each in parsed])
-        except KillickError:  # The store that gets it says what is wrong.
-            return "", note
-        if not (folder and anchors):
-            return folder, note
-        inside = (replace(each, path=each.path.removeprefix(f"{folder}/")) for each in parsed)
-        return folder, {**note, "anchors": list(map(str, inside))}
-
-    def _nearest(self, paths: Sequence[str]) -> str:
-        holders = (f for f in self.parts if paths and all(p.startswith(f"{f}/") for p in paths))
-        return max(holders, key=len, default="")
+            folder = self._home_of(ids[0]) if ids else deepest_holder(self.parts, anchors, scopes)
+            inside = {
+                "anchors": [anchor_from_below(each, folder) for each in anchors],
+                "applies_to": [glob_from_below(each, folder) for each in scopes],
+                "evidence": "".join(anchor_from_below(each, folder) for each in cited if each),
+            }
+        except KillickError as refusal:
+            return "", refusal
+        return folder, {**note, **{key: each for key, each in inside.items() if each and folder}}
 
     def _homeless(self) -> KillickError:
         folders = ", ".join(filter(None, self.parts))

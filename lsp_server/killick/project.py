@@ -154,10 +154,14 @@ class Project:
         with self.snapshot() as snapshot:
             return self._remember(saving.successor_of(snapshot, id, claim, source, force))
 
+    def draft(self, id: str) -> str:
+        """The text from which to `revise` a memory."""
+        return revising.draft_of(self.get(id))
+
     def revise(self, id: str, text: str, *, source: str = SOURCE) -> Verdict:
         """Change a memory to what `text`, in the format of its file, says.
 
-        A new body, tag, confidence or lifetime changes it in place. Anything else supersedes it.
+        A new claim, anchor, link, subject or value supersedes it. The rest changes in place.
         """
         with self.snapshot() as snapshot:
             change = partial(revising.revise, reference=id, text=text, source=source)

@@ -114,3 +114,12 @@ def test_a_graph_is_compared_with_an_earlier_export(shop):
     )
     shop.write("other.json", "[]")
     assert "is not what" in shop.run("graph", "--compare", "other.json").stderr
+
+
+def test_a_role_is_what_the_text_says_and_vouches_for_nothing(shop, cap, edit):
+    shop.edit(CART, ", 2)", ", 3)")
+    edit("anchors:", "kind: rule\napplies_to: shop/\nanchors:")
+    assert (shop.check(cap).memory.applies_to, shop.check(cap).edited) == (("shop/",), True)
+    assert "# New words vouch for the code as it is now" in shop.project.draft(cap.id)
+    successor = shop.project.revise(cap.id, f"---\nclaim: It is capped\nanchor: {TOTAL}\n---\n")
+    assert (successor.memory.kind, successor.memory.applies_to) == ("fact", ())

@@ -172,3 +172,15 @@ def test_what_a_person_saves_in_the_editor_during_a_command_is_theirs(agent, sta
 
     assert agent.run("make test", typing) == []
     assert agent.stop() == {}
+
+
+def test_to_break_what_it_was_asked_about_is_asked_again(agent, cap):
+    agent.edit(*ROUNDING)
+    assert "[edited]" in agent.stop()["reason"]
+    agent.edit("30", "50")
+    assert "[stale]" in agent.stop()["reason"]
+
+
+@pytest.mark.parametrize("git", ["git stash list", "git restore --staged .", "git reset -q"])
+def test_git_that_leaves_the_files_alone_hides_no_edit(agent, shop, cap, git):
+    assert cap.id in agent.run(f"./codemod; {git}", lambda: shop.edit(CART, *ROUNDING))[0]

@@ -5,6 +5,8 @@ import json
 import pytest
 from tests.support.hooks import output_for
 
+from killick import KillickError
+
 RULE = "Never wipe the database: it is shared"
 MIGRATIONS = "A shipped migration is never changed"
 
@@ -50,6 +52,7 @@ def test_a_host_that_cannot_ask_is_denied_each_time(rule, decide):
         'git commit -m "$(make nuke)"',
         "bash -c 'make nuke'",
         "echo nuke | xargs make",
+        "(echo make nuke) > run.sh; sh run.sh",
         "psql <<EOF\nselect nuke();\nEOF",
         "git -C shop push origin main --force",
         "git push \\\n  --force",
@@ -72,6 +75,11 @@ def test_a_trigger_is_found_wherever_it_would_run(rule, decide, command):
         "gh pr create --title 'Guard nuke' --body 'No nuke'",
         "make test  # and not nuke",
         "killick recall nuke",
+        "killick recall nuke 2>&1 | jq .",
+        "if true; then echo 'do not nuke' 2>/dev/null; fi",
+        "timeout 9 git commit -m 'Ban git push --force'",
+        "grep -rn 'git push --force' docs | head",
+        "git push --force-with-lease",
         "git push && rm --force x",
     ],
 )
@@ -133,8 +141,9 @@ def test_a_rule_comes_once_before_a_file_in_its_scope_a_new_one_too(shop, hook, 
     assert shop.project.recall("db/migrations/003.sql").memories[0].claim == MIGRATIONS
 
 
-def test_a_hard_rule_with_a_scope_comes_before_an_edit_there(shop, decide):
-    shop.run("remember", MIGRATIONS, "--applies-to", "db/migrations/", "--enforce", "hard")
+@pytest.mark.parametrize("more", [[], ["--trigger", "downgrade"]])
+def test_a_hard_rule_with_a_scope_comes_before_an_edit_there(shop, decide, more):
+    shop.run("remember", MIGRATIONS, "--applies-to", "db/migrations/", "--enforce", "hard", *more)
     file = {"file_path": "db/migrations/001.sql"}
     tools = ("Read", "Edit", "Edit")
     assert [decide(tool=each, arguments=file)[0] for each in tools] == [None, "deny", "ask"]
@@ -180,3 +189,11 @@ def test_the_editor_shows_a_rule_in_its_scope_and_marks_one_that_never_fires(sho
     assert (lens["range"]["start"]["line"], lens["command"]["title"]) == (0, "1 memory")
     (mark,) = editor.expect(".killick/memories/db.md", "invalid")
     assert (mark["range"]["start"]["line"], "never fires" in mark["message"]) == (2, True)
+
+
+def test_a_syntax_error_lifts_no_hard_rule_and_frees_none_of_its_support(shop, cap, decide):
+    shop.remember(RULE, f"memory:{cap.id}", triggers=["nuke"], enforce="hard")
+    shop.edit("shop/cart.py", "def total(self, discount=0):", "de total(:")
+    assert decide("make nuke")[0] == "deny"
+    with pytest.raises(KillickError, match="only a person"):
+        shop.project.as_agent().retract(cap.id)

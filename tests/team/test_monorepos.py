@@ -140,3 +140,31 @@ def test_the_reach_crosses_the_packages_of_a_workspace(repo, manifests, helper, 
     memory = repo.remember("Payments are in whole cents", f"symbol:{user[0]}::pay")
     repo.edit(helper[0], "100", "10")
     assert [each.path for each in repo.check(memory).changes] == [helper[0]]
+
+
+def test_patterns_go_to_the_store_that_holds_them_all_and_are_read_from_there(repo):
+    def saved(claim, *flags):
+        result = repo.run("remember", claim, *flags, "--json")
+        return json.loads(result.stdout)
+
+    api = Repo(repo.root / API).add_shop()
+    assert repo.project.root != api.project.root
+    api.write("tests/test_cart.py", "print(1)\n")
+    repo.write("web/app.py", "print(1)\n")
+    quiet = saved("The API is quiet", "--anchor", rf"absent:{API}/**, !{API}/tests/**::print\(")
+    assert api.project.get(quiet["id"]).is_verified
+    both = saved("Nothing prints", "--anchor", rf"absent:{API}/shop/**, web/**::print\(")
+    assert repo.project.get(both["id"]).violated
+    scoped = saved("Amounts are decimals", "--applies-to", f"{API}/shop/**")
+    assert api.project.get(scoped["id"]).memory.applies_to == ("/shop/**",)
+    astray = saved("It is calm", "--supersedes", scoped["id"], "--anchor", "file:shop/cart.py")
+    assert f"is outside {API}" in astray["error"]
+
+
+def test_a_hard_rule_of_the_root_holds_in_a_folder_with_its_own_store(repo):
+    repo.remember("Never wipe the database", triggers=["nuke"], enforce="hard")
+    assert Repo(repo.root / API).project
+    repo.commit()
+    call = {"tool_name": "Bash", "tool_input": {"command": "make nuke"}}
+    event = {"hook_event_name": "PreToolUse", "cwd": str(repo.root / API), **call}
+    assert '"permissionDecision": "deny"' in output_for(event)

@@ -24,6 +24,12 @@ def root_above(start: Path) -> Path | None:
     return None if inner and outer and inner.main == outer.main and inner != outer else root
 
 
+def roots_around(root: Path) -> list[Path]:
+    """The stores further up in the same repository, the nearest first."""
+    top = next((each for each in (root, *root.parents) if (each / ".git").exists()), root)
+    return [each for each in root.parents if each.is_relative_to(top) and store_name(each)]
+
+
 def named_root(root: PathLike | None) -> Path | None:
     """The root that the caller or the environment names, if either does."""
     named = root or next(filter(None, map(os.environ.get, ROOT_VARIABLES)), None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from killick.code.languages.picks import text_of
 from killick.code.syntax.parsing import parse
 
 _LONGEST = 2**17
-_WRAPPERS = ("sudo", "env", "time", "command", "nohup", "exec")
+_WRAPPER = re.compile(r"sudo|env|time|timeout|nice|command|nohup|exec|\w+=.*|[\d.]+[smh]?")
 _GIT_OPTIONS_WITH_A_VALUE = ("-C", "-c", "--git-dir", "--work-tree")
 _PROSE_OPTIONS = {
     "git": re.compile(r"-[a-zA-Z]*m|--message|--grep"),
@@ -20,7 +21,13 @@ _PROSE_OPTIONS = {
     "glab": re.compile(r"-[tdm]|--title|--description|--message"),
 }
 """After these, a program takes words that it only records."""
-_PRINTERS = ("echo", "printf", "killick")
+_PRINTERS = ("echo", "printf")
+_SEARCHERS = ("rg", "grep", "egrep", "fgrep", "ag", "ack", "findstr", "select-string", "sls")
+_SHOWERS = (*_SEARCHERS, "cat", "cd", "get-content", "git", "head", "ls", "nl", "sed", "tail", "wc")
+_PATTERN_OPTIONS = ("-e", "--regexp", "-Pattern")
+_OPTION_WITH_A_VALUE = re.compile(r"-[ABCgtTmf]|--(?:glob|type|include|exclude(?:-dir)?)|-Path")
+_NO_FILE = re.compile(r"\d?>&\d|\d?> ?/dev/null")
+_FETCHING = ("merge", "pull", "rebase", "cherry-pick", "am")
 
 
 class Command(NamedTuple):
@@ -37,11 +44,41 @@ class Command(NamedTuple):
             rest = rest[2 if rest[0] in _GIT_OPTIONS_WITH_A_VALUE else 1 :]
         return rest
 
+    @property
+    def patterns(self) -> list[str]:
+        """What a search looks for: the values of `-e`, or else its first plain argument."""
+        words = self.git_action or self.words
+        if words[0] not in _SEARCHERS:
+            return []
+        named = [word for before, word in pairwise(words) if before in _PATTERN_OPTIONS]
+        plain = [
+            word
+            for before, word in pairwise(words)
+            if not (word.startswith("-") or _OPTION_WITH_A_VALUE.fullmatch(before))
+        ]
+        return named or plain[:1]
+
+    @property
+    def brings_others_work(self) -> bool:
+        """Git can do that without moving HEAD, as `git stash pop` does."""
+        action, *rest = self.git_action or ("",)
+        if action == "stash":
+            return {"list", "show", "drop", "clear"}.isdisjoint(rest)
+        if action == "restore":
+            return {"--staged", "-S"}.isdisjoint(rest) or not {"--worktree", "-W"}.isdisjoint(rest)
+        if action == "reset":
+            return not {"--hard", "--merge", "--keep"}.isdisjoint(rest)
+        return action in _FETCHING or (action == "checkout" and "--" in rest)
+
 
 class CommandLine(NamedTuple):
     commands: tuple[Command, ...]
     text: str
     """As it was typed, with blanks for its comments and messages."""
+
+    @property
+    def only_shows_files(self) -> bool:
+        return all(each.words[0] in _SHOWERS for each in self.commands)
 
 
 def read_command_line(line: str) -> CommandLine:
@@ -52,7 +89,7 @@ def read_command_line(line: str) -> CommandLine:
     for node in nodes:
         words = _words_of(node) if node.type == "command" else []
         prose = list(_prose(node, words)) if words else [node] * (node.type == "comment")
-        for each in prose:
+        for each in (*prose, *_sought_phrases(node, words)):
             text[each.start_byte : each.end_byte] = b" " * (each.end_byte - each.start_byte)
         if words:
             name, *rest = (
@@ -64,7 +101,7 @@ def read_command_line(line: str) -> CommandLine:
 
 def _words_of(command: Node) -> list[Node]:
     words = [*command.children_by_field_name("name"), *command.children_by_field_name("argument")]
-    while len(words) > 1 and (text_of(words[0]) in _WRAPPERS or "=" in text_of(words[0])):
+    while len(words) > 1 and _WRAPPER.fullmatch(text_of(words[0])):
         del words[0]
     return words
 
@@ -72,8 +109,7 @@ def _words_of(command: Node) -> list[Node]:
 def _prose(command: Node, words: Sequence[Node]) -> Iterator[Node]:
     """A command that is substituted into a message is still found, as a command of its own."""
     program = _program(_unquoted(words[0]))
-    is_passed_on = command.parent is None or command.parent.type not in ("program", "list")
-    if program in _PRINTERS and not is_passed_on:
+    if program == "killick" or (program in _PRINTERS and not _is_passed_on(command)):
         yield from words[1:]
     if option := _PROSE_OPTIONS.get(program):
         for word, following in zip(words, [*words[1:], None], strict=True):
@@ -84,6 +120,28 @@ def _prose(command: Node, words: Sequence[Node]) -> Iterator[Node]:
             ):
                 yield word
         yield from _here_documents(command)
+
+
+def _sought_phrases(command: Node, words: Sequence[Node]) -> list[Node]:
+    is_search = words and _program(_unquoted(words[0])) in _SEARCHERS and not _is_passed_on(command)
+    return [each for each in words[1:] if " " in text_of(each)] if is_search else []
+
+
+def _is_passed_on(command: Node) -> bool:
+    """Whether what it prints goes to a file, or to a program that may run it."""
+    node = command
+    while parent := node.parent:
+        later = (each for each in parent.named_children if each.start_byte >= node.end_byte)
+        if parent.type == "pipeline":
+            is_used = any(text_of(each).partition(" ")[0] not in _SHOWERS for each in later)
+        elif parent.type == "redirected_statement":
+            is_used = not all(_NO_FILE.fullmatch(text_of(each)) for each in later)
+        else:
+            is_used = parent.type in ("command_substitution", "process_substitution", "ERROR")
+        if is_used:
+            return True
+        node = parent
+    return False
 
 
 def _here_documents(command: Node) -> Iterator[Node]:

@@ -31,7 +31,6 @@ _LATEST = ""
 _NO_FILE, _NOT_READ = "", "?"
 _MOST_OTHER_FILES = 100
 """Of the changed files on which no memory rests. A new one can break a rule."""
-_FETCHING = ("stash", "merge", "pull", "rebase", "cherry-pick", "am", "restore", "reset")
 
 
 class Authorship:
@@ -73,7 +72,11 @@ class Authorship:
         later, has_conflicts = self._look()
         self._log.drop_look(f"command {call}")
         self._log.keep_look(_LATEST, later)
-        if earlier is None or has_conflicts or _brings_others_work(line):
+        if (
+            earlier is None
+            or has_conflicts
+            or any(each.brings_others_work for each in line.commands)
+        ):
             return []
         edits = [
             each
@@ -186,9 +189,3 @@ def _earlier_source(view: View, log: EditLog, path: str, version: str) -> Source
 
 def _version_in(look: Look, path: str) -> str:
     return look.files.get(path, f"@{look.head}" if look.head else _NO_FILE)
-
-
-def _brings_others_work(line: CommandLine) -> bool:
-    """Git can do that without moving HEAD, as `git stash pop` does."""
-    actions = filter(None, (each.git_action for each in line.commands))
-    return any(each[0] in _FETCHING or (each[0] == "checkout" and "--" in each) for each in actions)

@@ -46,6 +46,8 @@ class _Consolidation:
             "accept": self._accept,
             "dismiss": self._take_item,
         }
+        if isinstance(step, KillickError):
+            raise step
         action = step.get("action") if isinstance(step, Mapping) else None
         if not (isinstance(step, Mapping) and isinstance(action, str) and action in actions):
             raise KillickError(f"it needs an `action`: one of {', '.join(actions)}")

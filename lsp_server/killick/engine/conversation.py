@@ -22,7 +22,7 @@ from killick.engine import (
 )
 from killick.engine.authorship import Authorship
 from killick.engine.recalling import Occasion
-from killick.engine.rulings import Objection
+from killick.engine.rulings import Ruling
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.verdicts import Verdict
@@ -40,7 +40,7 @@ from killick.userdata.inbox import Inbox
 from killick.userdata.recall_log import RecallLog
 from killick.userdata.sessions import UNNAMED, Session, Task
 
-DEFAULT_BUDGET = 400
+HOOK_BUDGET = 400
 _MOST_FILES = 12
 _MAP_TAG = "map"
 
@@ -126,9 +126,9 @@ class Conversation:
             lines += self._map_lines(prompt, map_budget)
         return lines
 
-    def objection(self, call: str, command: str, edited: Collection[str]) -> Objection | None:
+    def ruling(self, call: str, command: str, edited: Collection[str]) -> Ruling | None:
         line = read_command_line(command) if command else None
-        return rulings.objection(self._snapshot, self.session, call, line, edited)
+        return rulings.ruling(self._snapshot, self.session, call, line, edited)
 
     def for_tool(
         self, paths: Collection[str], search: str, command: str, replaced: str, budget: int

@@ -97,7 +97,8 @@ class Guards:
     def _decision_that_needs(self, memory: Memory) -> Memory | None:
         """One that rests on this memory while that holds, or is called up by its triggers."""
         needing = self._memories.dependants_of(memory.id)
-        if needing and self._judge.verdict(memory).has_lapsed:
+        verdict = self._judge.verdict(memory) if needing else None
+        if verdict and verdict.has_lapsed and verdict.reason_code != "unparsed":
             needing = []
         if memory.group and memory.triggers:
             group = memory.group.lower()

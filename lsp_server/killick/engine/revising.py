@@ -12,19 +12,21 @@ from killick.memory.format.front_matter import FormatError
 from killick.memory.format.memory_file import format_memory, parse_memory
 from killick.memory.note import Note
 from killick.memory.record import Memory
+from killick.render.text import one_line
 
-_REMARKS = ("body", "tags", "confidence", "ttl")
-"""These can change in place, since nobody has vouched for them."""
-_SUBSTANCE = (
-    *("claim", "anchors", "kind", "voice", "falsifier", "triggers", "applies_to", "group"),
-    *("enforce", "links", "subject", "subject_kind", "aliases", "key", "value"),
-)
-_GUIDE = "# A new claim, anchor or role supersedes {id}. To give up, empty this file."
+_ROLE = ("kind", "voice", "falsifier", "triggers", "applies_to", "group", "enforce")
+_REMARKS = ("body", "tags", "confidence", "ttl", *_ROLE)
+"""These change in place, since a seal does not vouch for them."""
+_SUBSTANCE = ("claim", "anchors", "links", "subject", "subject_kind", "aliases", "key", "value")
+_GUIDE = "# A new claim or anchor supersedes {id}. To give up, empty this file."
 
 
 def draft_of(verdict: Verdict) -> str:
     memory = _editable(verdict)
-    text = format_memory(replace(memory, foreign=(_GUIDE.format(id=verdict.id),)))
+    guide = [_GUIDE.format(id=verdict.id)]
+    if verdict.needs_a_look:
+        guide.append(one_line(f"# New words vouch for the code as it is now: {verdict.reason}"))
+    text = format_memory(replace(memory, foreign=tuple(guide)))
     return text.replace(f'status: "{memory.status}"\n', "", 1)
 
 
@@ -36,7 +38,15 @@ def revise(transaction: Transaction, reference: str, text: str, source: str) -> 
         **fields | {"value": values.decode(after.value)}, supersedes=[old.id], source=source
     )
     if any(getattr(before, key) != fields[key] for key in _SUBSTANCE):
-        return saving.remember(transaction, note)
+        saved = saving.remember(transaction, note)
+        # A successor inherits a role, but here the text is the whole of it.
+        role = {key: fields[key] for key in _ROLE if key != "voice"}
+        successor = replace(saved.memory, **role)
+        return (
+            saved
+            if successor == saved.memory or saved.is_witnessed
+            else saved._replace(memory=transaction.save(successor))
+        )
     memory = replace(old, **{key: fields[key] for key in _REMARKS})
     if memory.ttl != old.ttl:
         memory = renewed(memory, memory.ttl, transaction.now)

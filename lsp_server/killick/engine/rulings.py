@@ -17,7 +17,7 @@ from killick.trust.rules import binds, fired
 from killick.userdata.sessions import Session
 
 
-class Objection(NamedTuple):
+class Ruling(NamedTuple):
     """Why a tool must not run as it is."""
 
     lines: list[str]
@@ -25,9 +25,9 @@ class Objection(NamedTuple):
     """The agent has been told before, or the rule cannot be read."""
 
     @classmethod
-    def joined(cls, objections: Collection["Objection"]) -> "Objection":
-        lines = [line for each in objections for line in each.lines]
-        return cls(lines, all(each.is_for_a_person for each in objections))
+    def joined(cls, stops: Collection["Ruling"]) -> "Ruling":
+        lines = [line for each in stops for line in each.lines]
+        return cls(lines, all(each.is_for_a_person for each in stops))
 
 
 def on_files(index: MemoryIndex, paths: Collection[str]) -> list[Memory]:
@@ -41,18 +41,18 @@ def scope_keys(index: MemoryIndex, paths: Collection[str]) -> list[str]:
     return [scope_key(each) for each in scopes if any(globs.matches(each, p) for p in paths)]
 
 
-def objection(
+def ruling(
     snapshot: Snapshot,
     session: Session,
     call: str,
     line: CommandLine | None,
     edited: Collection[str],
-) -> Objection | None:
+) -> Ruling | None:
     """A hard rule stops a command that has its trigger, and an edit in its scope."""
     index, calls = snapshot.index, [each.words for each in line.commands] if line else []
     with deadline.within(None):
         rules = fired(index.holding([TRIGGERED]), line.text, calls) if line else []
-        rules += (m for m in on_files(index, edited) if m.applies_to and not m.is_triggered)
+        rules += (m for m in on_files(index, edited) if m.applies_to and m not in rules)
         called = [each for each in map(snapshot.verdict, rules) if binds(each)]
         lost = fired(unreadable_hard_rules(snapshot), line.text, calls) if line else []
     hard = [each for each in called if each.memory.enforce == "hard"]
@@ -65,7 +65,7 @@ def objection(
     if firsts:
         session.tell(this_call)
     lines = [*map(text.line, snapshot.shown(called)), *map(unreadable_notice, snapshot.shown(lost))]
-    return Objection(lines, is_for_a_person=not is_first)
+    return Ruling(lines, is_for_a_person=not is_first)
 
 
 def unreadable_hard_rules(snapshot: Snapshot) -> Iterator[Memory]:

@@ -77,6 +77,8 @@ def remember(
 ) -> Saved:
     """A proposal that a person has accepted in place of a decision is that person's decision."""
     judge, guards, store = transaction.judge, transaction.guards, transaction.store
+    if transaction.caller.is_agent:  # What was imported counts as a person's word.
+        note = replace(note, origin="", created="")
     links = [transaction.resolved_link(each) for each in note.links]
     replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
     found = (_replaceable(transaction, each) for each in replaced)

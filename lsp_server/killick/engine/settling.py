@@ -48,7 +48,7 @@ def at_stop(snapshot: Snapshot, authorship: Authorship, session: Session) -> str
         for verdict in (each for each in unsettled if each.violated or not each.memory.locked):
             is_own = session.knows(_news(verdict)) and verdict.is_broken
             caused = verdict if is_own else authorship.its_doing(verdict)
-            due += [caused] if caused and session.tell_for_good(_doubt(caused)) else []
+            due += [caused] if caused and session.tell_for_good(_question(caused)) else []
         due = by_change(due)
         for each in snapshot.cards(due[:_MOST_CARDS], _CARD_TOKENS):
             dealt.append(each)
@@ -82,6 +82,11 @@ def _verdicts(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Verdict]:
 
 def _news(verdict: Verdict) -> str:
     return f"{verdict.id} is broken: {verdict.reason}" if verdict.is_broken else _doubt(verdict)
+
+
+def _question(verdict: Verdict) -> str:
+    """To break what it has only put in doubt so far is a new matter."""
+    return f"{_doubt(verdict)}, broken: {verdict.is_broken}"
 
 
 def _doubt(verdict: Verdict) -> str:

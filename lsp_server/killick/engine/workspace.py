@@ -16,7 +16,7 @@ from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.stores import stores_below
 from killick.engine.deferred_cleanup import DeferredCleanups
-from killick.engine.gathering import gather
+from killick.engine.worktree_records import gather
 from killick.memory.record import PERSONAL, TASKS
 from killick.memory.store.folder import Store
 from killick.recall.memory_index import MemoryIndex

@@ -11,7 +11,7 @@ from killick.evidence.contradictions.objections import objection_to
 from killick.evidence.history.upgrading import upgraded
 from killick.evidence.kinds import absent, contains, path, symbol
 from killick.evidence.kinds.case import Case
-from killick.evidence.left_out import unless_left_out
+from killick.evidence.not_checked_out import unless_not_checked_out
 from killick.evidence.privacy import discreet
 from killick.evidence.verdicts import Evidence
 from killick.memory.record import SCHEME, Memory, Seal, anchor_kind, claim_hash
@@ -72,7 +72,7 @@ def _against(
             if anchor.kind == "memory":
                 evidence = check_support(replace(case.evidence(), path=None), anchor.target)
             else:
-                evidence = unless_left_out(case, _CHECKS[anchor.kind](case))
+                evidence = unless_not_checked_out(case, _CHECKS[anchor.kind](case))
         except (AnchorError, PatternError) as error:
             found[spec] = Evidence(spec, sealed=False).broken("invalid", str(error))
             continue

@@ -274,8 +274,10 @@ class Verdict:
 
     @property
     def has_lapsed(self) -> bool:
-        """Stale, and so out of use. A violated rule is not."""
-        return self.state == "stale" and not self.violated
+        """Stale, and so out of use. A violated rule is not, and no syntax error lifts a lock."""
+        is_firm = self.memory.locked or self.memory.enforce == "hard"
+        is_kept = self.violated or (is_firm and self.reason_code == "unparsed")
+        return self.state == "stale" and not is_kept
 
     @property
     def breaches(self) -> list[Breach]:

@@ -139,7 +139,7 @@ def _remember(project: Project, arguments: Arguments, client: str) -> Answer:
     # Without a claim of its own, the top level holds what the several have in common.
     is_own = "claim" in single or "value" in single or not several
     notes = [single, *several] if is_own else [single | each for each in several]
-    notes = [note | {"source": client, "origin": "", "created": ""} for note in notes]
+    notes = [note | {"source": client} for note in notes]
     outcomes = project.remember_many(notes, source=client, force=arguments.get("force", False))
     receipts = [text.receipt(outcome, is_brief=len(outcomes) > 1) for outcome in outcomes]
     refused = [index for index, each in enumerate(outcomes) if isinstance(each, KillickError)]

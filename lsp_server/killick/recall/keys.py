@@ -8,7 +8,7 @@ from killick.evidence.anchors import AnchorError, parse_anchor
 from killick.evidence.claims.mentions import Wording
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
 from killick.recall.conflict_keys import conflict_keys_of
-from killick.recall.errors import errors_named
+from killick.recall.error_names import errors_named
 
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
 SUPPORTED = "rests on others"

@@ -6,7 +6,7 @@ from itertools import chain
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.recall.database import IndexDatabase, Listing
-from killick.recall.errors import errors_in
+from killick.recall.error_names import errors_in
 from killick.recall.keys import ERROR, MAP, NAME, REACH, SCOPE, error_key, heir_key, tag_key
 from killick.recall.ranking import rank
 from killick.recall.semantic import Embeddings

@@ -65,4 +65,6 @@ def _matches(trigger: str, text: str) -> bool:
             phrase.removesuffix(silent),
             rf"(?:{silent}(?:e?s)?|{doubled}(?:ed|ing))(?![A-Za-z\d])",
         )
+        # `--force-with-lease` is another option than `--force`.
+        end += "(?!-)" * trigger.split()[-1].startswith("--")
     return re.search(start + phrase + end, text, re.IGNORECASE) is not None

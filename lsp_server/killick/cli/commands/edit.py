@@ -7,7 +7,6 @@ from killick.base.encoding import decode
 from killick.base.errors import KillickError
 from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
-from killick.engine.revising import draft_of
 from killick.live import drafts
 from killick.render import payloads, text
 from killick.userdata.folders import project_key
@@ -22,7 +21,7 @@ def run(options: Namespace) -> Exit:
     project = project_for(options)
     if not (verdict := project.get(options.id)).memory.is_active:
         raise KillickError(f"{verdict.id} is {verdict.memory.status}; restore it first")
-    original = draft_of(verdict)
+    original = project.draft(verdict.id)
     file = drafts.folder() / f"edit-{project_key(project.root)}-{verdict.id}.md"
     if not file.exists():
         drafts.write_file(file, original)

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from killick.hosts.hook.tools import ToolUse, failure_in, read_tool_use, runs_a_program
+from killick.code.shell import read_command_line
+from killick.hosts.hook.tools import ToolUse, failure_in, read_tool_use
 
 Moment = Literal["start", "compaction", "delegation", "prompt", "before", "after", "stop"]
 Host = Literal["claude-code", "codex", "copilot", "cursor", "gemini", "opencode"]
@@ -102,7 +103,9 @@ def read_event(payload: object) -> Event:
     implied = {"afterFileEdit": "edit", "beforeShellExecution": "shell"}.get(name)
     host = _host_of(name, fields)
     # Codex gives a command's output, and does not say how it ended.
-    may_have_failed = host == "codex" and tool is not None and runs_a_program(tool.command)
+    may_have_failed = (
+        host == "codex" and not read_command_line(tool.command if tool else "").only_shows_files
+    )
     return Event(
         name,
         None if prompt.lstrip().startswith(_NOT_TYPED) else moment,

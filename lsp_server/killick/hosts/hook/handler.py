@@ -1,14 +1,15 @@
 """From a hook's request to what it prints, in the hook's own process or in a resident one."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from killick.base import deadline
+from killick.base.roots import roots_around
 from killick.code.disk import is_project_code
-from killick.engine.conversation import DEFAULT_BUDGET, Conversation
-from killick.engine.rulings import Objection
+from killick.engine.conversation import HOOK_BUDGET, Conversation
+from killick.engine.rulings import Ruling
 from killick.hosts.hook.compaction import is_brief_due
 from killick.hosts.hook.events import Event, read_event
 from killick.hosts.hook.replies import envelope, frame, refusal
@@ -32,19 +33,20 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
     event = read_event(request.event)
     if event.moment is None:
         return Reply("")
-    lines, objections = list[str](), list[Objection]()
+    lines, stops = list[str](), list[Ruling]()
     with deadline.within(seconds):
         for part in (project, *project.below().values()):
             with part.snapshot() as snapshot:
                 snapshot.reread(is_hurried=event.moment != "start")
                 talk = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
-                objections += filter(None, [_before_change(talk, event, Path(request.folder))])
-                if not objections:
+                stops += filter(None, [_before_change(talk, event, Path(request.folder))])
+                if not stops:
                     is_due = is_brief_due(talk.session, event)
                     lines += (talk.start() if is_due else []) + _lines(talk, event, request)
+        stops += _rulings_from_above(project, event, request)
         is_complete = not deadline.has_passed()
-    objection = Objection.joined(objections) if objections else None
-    lines = objection.lines if objection else lines
+    ruling = Ruling.joined(stops) if stops else None
+    lines = ruling.lines if ruling else lines
     if not is_complete and event.can_answer and event.moment == "prompt":
         lines.append(_UNFINISHED)
     if not (context := frame(lines)) or request.is_rehearsal:
@@ -52,21 +54,30 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
     paths = _paths(project.root, Path(request.folder), event.tool.paths if event.tool else ())
     told = "\n".join(context.split("\n")[2:-1])
     activity.record(project.root, event.name, event.prompt or " ".join(paths), told)
-    output = refusal(event, context, objection) if objection else envelope(event, context)
+    output = refusal(event, context, ruling) if ruling else envelope(event, context)
     return Reply(output, is_complete)
 
 
-def _before_change(conversation: Conversation, event: Event, base: Path) -> Objection | None:
+def _rulings_from_above(project: Project, event: Event, request: HookRequest) -> Iterator[Ruling]:
+    """To step into a folder with a store of its own lifts no hard rule of the repository."""
+    for root in roots_around(project.root) if event.moment == "before" else ():
+        with Project(root).snapshot() as snapshot:
+            snapshot.reread(is_hurried=True)
+            talk = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
+            yield from filter(None, [_before_change(talk, event, Path(request.folder))])
+
+
+def _before_change(conversation: Conversation, event: Event, base: Path) -> Ruling | None:
     """The files are looked at even if a rule objects, since a person may let the call through."""
     if event.moment != "before" or event.tool is None or event.tool.kind == "look":
         return None
     edited = _paths(conversation.root, base, event.tool.paths) if event.tool.kind == "edit" else []
     conversation.before_tool(event.call, edited, is_command=event.tool.kind == "shell")
-    return conversation.objection(event.cause, event.tool.command, edited)
+    return conversation.ruling(event.cause, event.tool.command, edited)
 
 
 def _lines(conversation: Conversation, event: Event, request: HookRequest) -> list[str]:
-    base, budget = Path(request.folder), request.budget or DEFAULT_BUDGET
+    base, budget = Path(request.folder), request.budget or HOOK_BUDGET
     if event.moment == "start":
         return _unless_repeated(conversation, event, conversation.start())
     if event.moment == "delegation":

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from killick.base.tokens import tokens
-from killick.engine.rulings import Objection
+from killick.engine.rulings import Ruling
 from killick.hosts.hook.events import UNSETTLED, Event
 from killick.render import cards
 
@@ -44,9 +44,9 @@ def envelope(event: Event, context: str) -> str:
     return _specific(event, additionalContext=context)
 
 
-def refusal(event: Event, context: str, objection: Objection) -> str:
+def refusal(event: Event, context: str, ruling: Ruling) -> str:
     """Denies the call, or puts it to the person. No reply of killick's ever allows one."""
-    is_asking = objection.is_for_a_person and event.can_ask
+    is_asking = ruling.is_for_a_person and event.can_ask
     decision = "ask" if is_asking else "deny"
     reason = f"{_ASKING if is_asking else _DENIED}\n{context}"
     if not is_asking:

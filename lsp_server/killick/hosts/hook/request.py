@@ -12,7 +12,7 @@ from typing import NamedTuple
 from killick.base.encoding import decode
 from killick.base.errors import NoStoreError
 from killick.base.limits import LARGEST_INPUT, refuse_large_input
-from killick.base.roots import find_root
+from killick.base.roots import find_root, roots_around
 
 _PATIENCE_SECONDS = 1.5
 
@@ -35,6 +35,9 @@ class HookRequest(NamedTuple):
 def request_for(event: object, named_root: str | None = None) -> HookRequest:
     folder = _folder_of(event if isinstance(event, Mapping) else {})
     root = _root(named_root, folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    # An agent that has stepped into a folder of its project is still served by all its stores.
+    home = Path(os.environ.get("CLAUDE_PROJECT_DIR") or root).resolve()
+    root = home if not named_root and home in roots_around(root) else root
     start = Path(folder).absolute() if folder else root
     return HookRequest(event, str(root), str(start), asks=os.environ.get("KILLICK_ASK") != "0")
 

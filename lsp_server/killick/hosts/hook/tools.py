@@ -4,10 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
-from killick.code.shell import Command, read_command_line
+from killick.code.shell import read_command_line
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "target_file", "path")
 _PATHS_KEYS = ("paths", "files", "filePaths", "include")
@@ -17,10 +16,6 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*
 _RESULT_KEYS = ("tool_response", "tool_result", "tool_output", "toolResult")
 _FAILED = re.compile(r"exit(?:ed with)?[ _]?code\W{1,3}[1-9]", re.IGNORECASE)
 _OUTPUT_END = 20_000
-_SEARCHERS = ("rg", "grep", "egrep", "fgrep", "ag", "ack", "findstr", "select-string", "sls")
-_SHOWERS = (*_SEARCHERS, "cat", "cd", "git", "head", "ls", "nl", "sed", "tail", "get-content")
-_PATTERN_OPTIONS = ("-e", "--regexp", "-Pattern")
-_OPTION_WITH_A_VALUE = re.compile(r"-[ABCgtTmf]|--(?:glob|type|include|exclude(?:-dir)?)|-Path")
 _KEYWORDS = re.compile(r"\\[A-Za-z]|\b(?:def|class|func|function|fn|const|type)\b")
 _MOST_WORDS = 200
 # Of a path or a search. A script that is written through the shell can be far longer.
@@ -80,11 +75,6 @@ def failure_in(fields: Mapping[str, object], is_presumed: bool) -> str:
     )
 
 
-def runs_a_program(command: str) -> bool:
-    """And does not only show files, in which the name of an error may stand."""
-    return any(each.words[0] not in _SHOWERS for each in read_command_line(command).commands)
-
-
 def _texts_in(values: Iterable[object], depth: int = 3) -> Iterator[str]:
     for value in values:
         if isinstance(value, Mapping) and depth:
@@ -115,22 +105,8 @@ def _shell_use(command: str, folder: str) -> ToolUse:
     words = [*re.findall(r"[^\s'\"`;|&<>()=]+", line.text)[:_MOST_WORDS], *quoted[:_MOST_WORDS]]
     files = [word for word in words if "." in word or "/" in word]
     paths = (posixpath.join(each, file) for each in {folder, folders[-1]} for file in files)
-    patterns = (pattern for each in line.commands for pattern in _patterns_of(each))
+    patterns = (pattern for each in line.commands for pattern in each.patterns)
     return ToolUse("shell", _plausible(sorted(paths)), _sought(patterns), command=command)
-
-
-def _patterns_of(command: Command) -> list[str]:
-    """What a search looks for: the values of `-e`, or else its first plain argument."""
-    words = command.git_action or command.words
-    if words[0] not in _SEARCHERS:
-        return []
-    named = [word for before, word in pairwise(words) if before in _PATTERN_OPTIONS]
-    plain = [
-        word
-        for before, word in pairwise(words)
-        if not (word.startswith("-") or _OPTION_WITH_A_VALUE.fullmatch(before))
-    ]
-    return named or plain[:1]
 
 
 def _sought(patterns: Iterable[str]) -> str:

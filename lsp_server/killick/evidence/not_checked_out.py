@@ -9,37 +9,37 @@ from killick.evidence.kinds.case import Case
 from killick.evidence.verdicts import Evidence
 
 
-def unless_left_out(case: Case, evidence: Evidence) -> Evidence:
+def unless_not_checked_out(case: Case, evidence: Evidence) -> Evidence:
     """An edit to the code that is there still counts."""
     view, anchor = case.view, case.anchor
     if anchor.kind == "absent":
-        unseen = view.once(_left_out) if evidence.reason_code != "forbidden" else ()
+        unseen = view.once(_unseen) if evidence.reason_code != "forbidden" else ()
         missing = next((each for each in unseen if globs.matches(anchor.path, each)), None)
     elif evidence.reason_code is None:
         return evidence
-    elif _is_left_out(view, anchor.path):
+    elif _is_unseen(view, anchor.path):
         missing, evidence = anchor.path, case.evidence()
     else:
-        there = tuple(each for each in evidence.changes if not _is_left_out(view, each.path))
+        there = tuple(each for each in evidence.changes if not _is_unseen(view, each.path))
         if any(each.code != each.sealed_code for each in there):
             return replace(evidence, changes=there)
         reached = (path for path, _ in case.seal.blobs) if case.seal else ()
-        missing = next((each for each in reached if _is_left_out(view, each)), None)
+        missing = next((each for each in reached if _is_unseen(view, each)), None)
     if missing is None:
         return evidence
     unchecked = replace(evidence, state="ok", sealed=False, edited=False, changes=(), rewordings=())
     return replace(unchecked, reason_code="unchecked", reason=f"{missing} is not checked out")
 
 
-def _is_left_out(view: View, path: str) -> bool:
+def _is_unseen(view: View, path: str) -> bool:
     if view.exists(path):
         return False
     # The path may lie in a submodule, or be a folder of files that were left out.
     return any(
         f"{path}/".startswith(f"{each}/") or each.startswith(f"{path}/")
-        for each in view.once(_left_out)
+        for each in view.once(_unseen)
     )
 
 
-def _left_out(view: View) -> list[str]:
+def _unseen(view: View) -> list[str]:
     return git.not_checked_out(view.root)
