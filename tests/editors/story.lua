@@ -122,6 +122,42 @@ function scenes.doubts()
   end)
 end
 
+function scenes.checkout()
+  go_to("total(")
+  seen.before = hover()
+  assert(os.rename(vim.fn.expand("%:p"), "shop/basket.py"))
+  local mark = eventually("a mark", function()
+    return vim.diagnostic.get()[1]
+  end)
+  seen.file = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(mark.bufnr), ":.")
+  seen.message, seen.count = mark.message, #vim.diagnostic.get()
+end
+
+function scenes.deletion()
+  go_to("def total")
+  vim.cmd(".,/return round/delete")
+  local found = eventually("a warning", warning)
+  seen.line, seen.count = vim.fn.getline(found.lnum + 1), #vim.diagnostic.get()
+  vim.fn.cursor(found.lnum + 1, 1)
+  take_action("Retract")
+  cleared()
+end
+
+function scenes.link()
+  vim.cmd.edit("AGENTS.md")
+  attached()
+  eventually("two warnings", function()
+    return #vim.diagnostic.get(0) == 2
+  end)
+  go_to("docs/design.md")
+  take_action("Change")
+  seen.left = eventually("one warning", function()
+    local all = vim.diagnostic.get(0)
+    return #all == 1 and all[1].message
+  end)
+  seen.line = vim.fn.getline(".")
+end
+
 local ok, failure = xpcall(function()
   attached()
   scenes[vim.env.SCENE]()

@@ -71,3 +71,27 @@ def test_a_draft_goes_to_the_server_that_knows_the_unsaved_edit(play, shop, cap)
     shop.edit(CART, "discount, 30", "discount, 50")
     [successor] = shop.project.verify().memories
     assert (successor.claim, successor.is_verified) == ("Discounts stop at 50 percent", True)
+
+
+def test_a_file_renamed_under_its_buffer_gets_the_mark(play, shop, cap):
+    seen = play("checkout")
+    assert "ok" in seen["before"]
+    assert (seen["file"], seen["count"]) == ("shop/basket.py", 1)
+    assert f"moved: {CART} → shop/basket.py" in seen["message"]
+
+
+def test_a_deleted_method_is_one_warning_in_its_gap_and_is_retracted_there(play, shop, cap):
+    assert play("deletion") == {"line": "", "count": 1}
+    assert shop.check(cap).memory.status == "retracted"
+
+
+def test_one_fix_mends_a_link_and_leaves_the_other_warning(play, shop):
+    line = "Ünïcödé 🎉 `shop/checkout.py` [docs/design.md](docs/design.md)"
+    shop.write("AGENTS.md", f"{line}\n")
+    shop.write("docs/design.md", "# Design\n")
+    shop.commit()
+    shop.git("mv", "docs/design.md", "docs/architecture.md")
+    shop.git("mv", "shop/checkout.py", "shop/till.py")
+    seen = play("link")
+    assert seen["line"] == line.replace("design", "architecture")
+    assert seen["left"].startswith("`shop/checkout.py` was renamed")

@@ -10,12 +10,16 @@ def ever_published(editor, severity):
     return [d for params in published for d in params["diagnostics"] if d["severity"] == severity]
 
 
-def test_a_warning_sits_on_the_code_and_on_the_anchor_and_clears_on_undo(shop, cap, start_editor):
+def test_a_warning_counts_once_is_echoed_on_the_anchor_and_clears_on_undo(shop, cap, start_editor):
     editor = start_editor()
     editor.open(CART)
     editor.replace(CART, "30", "50")
     (warning,) = editor.expect(CART, "pin-lost")
+    editor.memories()
+    assert editor.diagnostics(cap.memory.file) == []
+    editor.open(cap.memory.file)
     (twin,) = editor.expect(cap.memory.file, "pin-lost")
+    assert (warning["severity"], twin["severity"]) == (WARNING, HINT)
     assert (warning["source"], warning["data"]) == ("killick", {"id": cap.id})
     assert warning["message"] == f"Stale memory: {CLAIM} — was 30, now 50"
     assert twin["range"] == editor.range_of(cap.memory.file, f'- "{TOTAL}"')
@@ -72,7 +76,33 @@ def test_a_deleted_declaration_is_reported_where_it_stood(shop, start_editor):
     text = editor.texts[CART]
     editor.splice(CART, text.index("    def add"), text.index("    def total"), "")
     (warning,) = editor.expect(CART, "symbol-missing")
-    assert warning["range"]["start"] == editor.range_of(CART, "def total")["start"]
+    above = {"line": editor.range_of(CART, "def total")["start"]["line"] - 1, "character": 0}
+    assert warning["range"] == {"start": above, "end": above}
+    assert "raises ValueError" in editor.hover(CART, "\n    def total")
+
+
+def twin(name):
+    return f"def {name}(x):\n    check(x)\n    log(x)\n    return x * {len(name)}\n"
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+@pytest.mark.parametrize("gone", ["a", "bb", "ccc"])
+def test_a_deleted_function_is_one_warning_in_no_neighbour(repo, start_editor, gone, is_running):
+    names = ["a", "bb", "ccc"]
+    repo.write("a.py", "\n\n".join(map(twin, names)))
+    repo.remember("It scales", f"contains:a.py::x \\* {len(gone)}")
+    if is_running:
+        (editor := start_editor()).memories()
+    repo.write("a.py", "\n\n".join(twin(each) for each in names if each != gone))
+    if not is_running:
+        editor = start_editor()
+    (warning,) = editor.expect("a.py", "symbol-missing")
+    assert len(ever_published(editor, WARNING)) == 1
+    line = warning["range"]["start"]["line"]
+    assert warning["range"]["start"] == warning["range"]["end"] == {"line": line, "character": 0}
+    assert not repo.read("a.py").split("\n")[line].startswith(" ")
+    if gone == "ccc" and is_running:
+        assert any(each.startswith("Retract") for each in editor.titles("a.py", "x * 2"))
 
 
 def test_an_edit_gets_a_hint_until_it_is_committed(shop, cap, start_editor):

@@ -147,3 +147,34 @@ def test_lenses_hints_and_workspace_symbols(shop, cap, start_editor):
     editor.notify("workspace/didChangeConfiguration", {"settings": settings})
     assert editor.request("textDocument/inlayHint", everywhere)[0]["position"]["line"] == 14
     assert editor.request("textDocument/codeLens", editor.document(CART)) == []
+
+
+SIGNERS = {
+    "py": (
+        "class Signer:\n    def __init__(self, key):\n        self.key = key\n\n"
+        "    def derive_key(self):\n        return self.key\n\nclass Timed(Signer): ...\n",
+        "from signer import Signer, Timed\nkind: Signer = Signer('k').derive_key()\nTimed('t')\n",
+        "__init__",
+    ),
+    "ts": (
+        "export class Signer {\n  constructor(key) { this.key = key }\n"
+        "  derive_key() { return this.key }\n}\nexport class Timed extends Signer {}\n",
+        "import { Signer, Timed } from './signer';\n"
+        "const kind: Signer = new Signer('k').derive_key();\nnew Timed('t');\n",
+        "constructor",
+    ),
+}
+
+
+@pytest.mark.parametrize("suffix", SIGNERS)
+def test_a_call_of_a_class_shows_its_constructor_and_then_its_method(repo, start_editor, suffix):
+    declarations, uses, constructor = SIGNERS[suffix]
+    repo.write(f"signer.{suffix}", declarations)
+    repo.write(path := f"use.{suffix}", uses)
+    repo.remember("It keeps its secret", f"symbol:signer.{suffix}::Signer.{constructor}")
+    repo.remember("Nothing is salted", f"symbol:signer.{suffix}::Signer.derive_key")
+    editor = start_editor()
+    assert "keeps its secret" in editor.hover(path, "Signer('k')")
+    assert "keeps its secret" in editor.hover(path, "Timed('t')")
+    assert "Nothing is salted" in editor.hover(path, "derive_key")
+    assert editor.hover(path, "Signer =") is None

@@ -35,15 +35,16 @@ def noted(repo):
 
 
 def apply(editor, action):
-    [(uri, [edit])] = action["edit"]["changes"].items()
+    [(uri, edits)] = action["edit"]["changes"].items()
     assert uri == editor.uri("AGENTS.md")
     text = editor.texts["AGENTS.md"]
     offsets = {str(editor._position(text, each)): each for each in range(len(text) + 1)}
-    start, end = (
-        offsets[str({"line": point["line"], "character": point["character"]})]
-        for point in (edit["range"]["start"], edit["range"]["end"])
-    )
-    editor.splice("AGENTS.md", start, end, edit["newText"])
+    for edit in reversed(edits):
+        start, end = (
+            offsets[str({"line": point["line"], "character": point["character"]})]
+            for point in (edit["range"]["start"], edit["range"]["end"])
+        )
+        editor.splice("AGENTS.md", start, end, edit["newText"])
 
 
 @pytest.mark.parametrize("client", CLIENTS)
@@ -160,3 +161,81 @@ def test_an_edit_is_noticed_without_git(repo):
     instructions.edit(CART, Text.of("class Cart: ...\n"))
     [notice] = instructions.notices()
     assert notice.message == "AGENTS.md:3 names `Cart.total`, which this edit removes"
+
+
+@pytest.fixture
+def renamed(repo, start_editor):
+    """An editor on one line of notes, which was committed before two files were renamed."""
+
+    def start(line, client="vscode", is_committed=True):
+        repo.write("AGENTS.md", f"# Notes\n\n{line}\n")
+        repo.write("docs/design.md", "# Design\n")
+        repo.write("shop/tax.py", "RATE = 0.2\n")
+        repo.commit()
+        repo.git("mv", "docs/design.md", "docs/architecture.md")
+        repo.git("mv", "shop/tax.py", "shop/vat.py")
+        if is_committed:
+            repo.commit()
+        editor = start_editor(client)
+        editor.open("AGENTS.md")
+        return editor
+
+    return start
+
+
+@pytest.mark.parametrize("label", ["docs/design.md", "`docs/design.md`", "design.md"])
+def test_a_link_is_one_warning_and_one_fix_mends_label_and_target(renamed, label):
+    editor = renamed(line := f"Read [{label}](docs/design.md) first.", is_committed=False)
+    editor.expect("AGENTS.md", DEAD)
+    fix, ignore = editor.actions("AGENTS.md", "design.md", triggerKind=2)
+    assert ignore["title"].startswith("Ignore")
+    apply(editor, fix)
+    assert line.replace("design", "architecture") in editor.texts["AGENTS.md"]
+    editor.expect("AGENTS.md")
+
+
+@pytest.mark.parametrize("half", ["[docs/design.md]", "(docs/design.md)"])
+def test_half_a_link_that_was_mended_by_hand_leaves_the_other_half_dead(repo, renamed, half):
+    editor = renamed("Read [docs/design.md](docs/design.md) first.")
+    editor.replace("AGENTS.md", half, half.replace("design", "architecture"))
+    assert editor.titles("AGENTS.md", "Read")[0].startswith("Change docs/design.md")
+    editor.save("AGENTS.md")
+    repo.commit()
+    assert [each["reference"] for each in repo.json("lint")["findings"]] == ["docs/design.md"]
+
+
+@pytest.mark.parametrize("client", ["vscode", "neovim"])
+@pytest.mark.parametrize("other", ["shop/tax.py", "docs/design.md"])
+@pytest.mark.parametrize("lead", ["See", "Ünïcödé 🎉"])
+def test_the_fix_at_the_cursor_is_first_and_leaves_the_other(repo, renamed, client, other, lead):
+    editor = renamed(f"{lead} `docs/design.md` and `{other}`.", client)
+    editor.expect("AGENTS.md", DEAD, DEAD)
+    (edit,) = editor.actions("AGENTS.md", f"{other}`.")[0]["edit"]["changes"].popitem()[1]
+    assert edit["range"]["start"] == editor.range_of("AGENTS.md", f"{other}`.")["start"]
+    apply(editor, editor.actions("AGENTS.md", "docs/design.md")[0])
+    [left] = editor.expect("AGENTS.md", DEAD)
+    assert left["range"] == editor.range_of("AGENTS.md", other)
+    editor.save("AGENTS.md")
+    repo.commit()
+    assert [each["reference"] for each in repo.json("lint")["findings"]] == [other]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+@pytest.mark.parametrize("name", ["shop.tax", "shop.tax.RATE"])
+def test_a_dotted_module_follows_its_file(renamed, name, is_committed):
+    editor = renamed(f"Rates are in `{name}`.", is_committed=is_committed)
+    editor.expect("AGENTS.md", DEAD)
+    apply(editor, editor.actions("AGENTS.md", name)[0])
+    assert f"`{name.replace('tax', 'vat')}`" in editor.texts["AGENTS.md"]
+    editor.expect("AGENTS.md")
+
+
+def test_an_open_tab_keeps_no_deleted_file_alive(noted, start_editor):
+    editor = start_editor()
+    for path in ("AGENTS.md", "shop/tax.py"):
+        editor.open(path)
+    editor.actions("AGENTS.md", "Rates")
+    noted.delete("shop/tax.py")
+    editor.expect("AGENTS.md", DEAD)
+    noted.delete("AGENTS.md")
+    editor.expect("AGENTS.md")

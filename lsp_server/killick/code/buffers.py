@@ -10,18 +10,23 @@ class Buffers:
         self._disk = disk
         self.open: dict[str, Source] = {}
         # A buffer that merely lags behind the disk, as after an agent's edit, has no unsaved edits.
-        self._last_saved: dict[str, bytes | None] = {}
+        self._last_saved: dict[str, bytes] = {}
 
     def put(self, path: str, text: Text, base: Source | None = None) -> bool:
         """Whether the text is what the disk has. `base` is still in use, so it keeps its tree."""
         saved, earlier = self.saved(path), self.open.get(path)
         is_saved = saved is not None and saved.text.data == text.data
         if is_saved or earlier is None:
-            self._last_saved[path] = saved.text.data if saved else None
+            self._last_saved[path] = saved.text.data if saved else b""
         if earlier and earlier is not base and earlier.text.data != text.data:
             earlier.forget_tree()
         self.open[path] = saved if saved and is_saved else Source(path, text)
         return is_saved
+
+    def mark_saved(self, path: str) -> None:
+        """The editor wrote it, whatever has happened on disk since."""
+        if path in self.open:
+            self._last_saved[path] = self.open[path].text.data
 
     def close(self, path: str) -> None:
         self.open.pop(path, None)
@@ -29,11 +34,22 @@ class Buffers:
 
     def unsaved(self) -> dict[str, Source]:
         """The buffers that were edited since they last matched the disk."""
-        for path, source in self.open.items():
-            is_edited = source.text.data != self._last_saved[path]
-            if is_edited and (saved := self.saved(path)) and saved.text.data == source.text.data:
-                self._last_saved[path] = source.text.data
-        return {p: s for p, s in self.open.items() if s.text.data != self._last_saved[p]}
+        return {path: source for path, source in self.open.items() if self.is_unsaved(path)}
+
+    def is_unsaved(self, path: str) -> bool:
+        if path not in self.open or self.open[path].text.data == self._last_saved[path]:
+            return False
+        if is_saved := self._is_on_disk(path):
+            self.mark_saved(path)
+        return not is_saved
+
+    def lags(self, path: str) -> bool:
+        """Whether the file has changed or gone under a buffer without unsaved edits."""
+        return path in self.open and not self.is_unsaved(path) and not self._is_on_disk(path)
+
+    def _is_on_disk(self, path: str) -> bool:
+        saved = self.saved(path)
+        return saved is not None and saved.text.data == self.open[path].text.data
 
     def saved(self, path: str) -> Source | None:
         try:

@@ -142,8 +142,12 @@ def appraised(
 
 
 def editors_view(workspace: Workspace) -> View:
-    judged, shown = workspace.judged_buffers, workspace.buffers.open
-    half_typed = frozenset(path for path in judged if judged[path] is not shown[path])
+    """A buffer without unsaved edits never overrules the disk."""
+    buffers = workspace.buffers
+    judged = {
+        path: each for path, each in workspace.judged_buffers.items() if not buffers.lags(path)
+    }
+    half_typed = frozenset(path for path in judged if judged[path] is not buffers.open[path])
     return View(workspace.disk, judged, half_typed)
 
 

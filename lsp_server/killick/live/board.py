@@ -55,9 +55,9 @@ class Board:
     # What happened
 
     def edit(self, path: str, text: Text) -> None:
-        was_known = self.project.shown(path) is not None
+        had_file = self.project.has_file(path)
         self.project.edit(path, text)
-        self._touch([path], has_listing_changed=not was_known)
+        self._touch([path], has_listing_changed=had_file != self.project.has_file(path))
 
     def save(self, path: str) -> None:
         self.project.save(path)
@@ -333,10 +333,13 @@ class Board:
             entry = self._judged(memory)
         self._take_news()
         self.pending.discard(key)
-        if (old := self._entries.get(key)) and old.verdict.memory == memory:
-            has_expired = old.expires and old.expires <= self.project.now()
-            is_held = entry.verdict.reason_code == "unparsed" and not has_expired
-            entry = old._replace(is_held=True) if is_held else with_gaps(entry, old)
+        old = self._entries.get(key)
+        old = old if old and old.verdict.memory == memory else None
+        has_expired = old and old.expires and old.expires <= self.project.now()
+        if old and entry.verdict.reason_code == "unparsed" and not has_expired:
+            entry = old._replace(is_held=True)
+        else:
+            entry = with_gaps(self.view, entry, old)
         verdict = replace(entry.verdict, memory=memory) if entry.is_held else entry.verdict
         is_local = not entry.is_held and is_carriable(verdict, footprint) and self._is_alone(memory)
         is_proven = verdict.state != "unanchored"

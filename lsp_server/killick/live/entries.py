@@ -6,8 +6,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from killick.code.source import Source
-from killick.code.text import Span, Text
+from killick.code.text import Point, Span, Text
+from killick.code.view import View
 from killick.evidence.verdicts import Change, Evidence, Place, Verdict
+from killick.live.gaps import gap_at, neighbour_at, with_line_above
 from killick.live.project import LiveProject
 from killick.live.shift import Shift
 
@@ -30,14 +32,18 @@ class Placer:
         self._shifts: dict[str, tuple[Text, Text, Shift]] = {}
 
     def as_shown(self, entry: Entry) -> Verdict:
-        if not (entry.is_held or any(map(self._project.is_half_typed, entry.texts))):
+        find = self._project.shown if entry.is_held else self._project.buffer
+        # The user sees another text while it is half typed, or lags behind the disk.
+        shifts = {
+            path: self._shift(path, text, source.text)
+            for path, text in entry.texts.items()
+            if (source := find(path)) and source.text.data != text.data
+        }
+        if not shifts:
             return entry.verdict
 
         def shifted(path: str | None, span: Span) -> Span:
-            if path not in entry.texts or not (entry.is_held or self._project.is_half_typed(path)):
-                return span
-            source = self._project.shown(path)
-            return self._shift(path, entry.texts[path], source.text).span(span) if source else span
+            return shifts[path].span(span) if path in shifts else span
 
         def placed(place: Place | None) -> Place | None:
             return place and Place(place.path, shifted(*place))
@@ -81,7 +87,7 @@ def lines_of(verdict: Verdict, path: str, source: Source | None) -> tuple[int, i
 
 def extents_of(evidence: Evidence, path: str, source: Source | None) -> list[Span]:
     """All that it covers in a file: its own code, and each declaration that has changed."""
-    spans = [place.span for place in places_of(evidence) if place.path == path]
+    spans = [with_line_above(place.span) for place in places_of(evidence) if place.path == path]
     spans += [evidence.span] if evidence.span and evidence.path == path else []
     found: list[Evidence | Change] = [evidence, *evidence.changes]
     for each in found:
@@ -95,19 +101,37 @@ def extent_of(change: Change, source: Source | None) -> Sequence[Span]:
     return symbol.spans if symbol else [change.place.span] if change.place else []
 
 
-def with_gaps(entry: Entry, old: Entry) -> Entry:
-    """Put the warning for a vanished declaration where it stood."""
+def with_gaps(view: View, entry: Entry, old: Entry | None) -> Entry:
+    """Put the warning for a vanished declaration where it stood, and never on a neighbour."""
 
     def with_gap(now: Evidence, before: Evidence) -> Evidence:
-        if now.reason_code != "symbol-missing" or not now.blame or not before.blame:
+        if now.reason_code != "symbol-missing" or not now.blame:
             return now
-        path = now.blame.path
-        if before.blame.path != path or path not in old.texts:
+        path, name = now.blame.path, now.symbol or ""
+        if (source := view.source(path)) is None:
             return now
-        gap = Shift(old.texts[path], entry.texts[path]).gap(before.blame.span)
-        return replace(now, blame=Place(path, gap))
+        if old and path in old.texts and (stood := _where_it_stood(before, path)):
+            line = Shift(old.texts[path], source.text).point(stood).line
+        elif not neighbour_at(source, line := now.blame.span.start.line, name):
+            return now
+        return replace(now, blame=Place(path, gap_at(source, line, name)))
 
     if entry.verdict.state != "stale":
         return entry
-    anchors = tuple(map(with_gap, entry.verdict.anchors, old.verdict.anchors))
+    anchors = tuple(map(with_gap, entry.verdict.anchors, (old or entry).verdict.anchors))
+    # A pattern that went with the declaration around it belongs in the same gap.
+    gaps = {e.path: e.blame for e in anchors if e.implied and e.reason_code == "symbol-missing"}
+    anchors = tuple(
+        replace(e, blame=gaps.get(e.path, e.blame)) if e.reason_code == "pattern-missing" else e
+        for e in anchors
+    )
     return entry._replace(verdict=replace(entry.verdict, anchors=anchors))
+
+
+def _where_it_stood(evidence: Evidence, path: str) -> Point | None:
+    """Its start, or else its gap. Any other place that is blamed only stands in for those."""
+    if evidence.span and evidence.path == path:
+        return evidence.span.start
+    blame = evidence.blame
+    is_gap = blame and blame.path == path and blame.span.start == blame.span.end
+    return blame.span.start if blame and is_gap else None

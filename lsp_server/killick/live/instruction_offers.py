@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import basename
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from killick.code.names import grouped
 from killick.code.source import Source
 from killick.code.text import Point, Span
 from killick.code.view import View
-from killick.lint import Resolver, references_in, statement_at
+from killick.lint import Finding, Resolver, references_in, statement_at
 from killick.live.instructions import Instructions, Notice, Spot
 from killick.render.text import one_line
 
@@ -19,8 +22,8 @@ _LONGEST_TITLE = 60
 
 class Fix(NamedTuple):
     title: str
-    spot: Spot
-    new_text: str
+    edits: list[tuple[Spot, str]]
+    """All in one file."""
     mends: Notice
     is_preferred: bool = False
 
@@ -33,23 +36,58 @@ class LineMemory(NamedTuple):
 
 
 def fixes_at(instructions: Instructions, path: str, span: Span) -> Iterator[Fix]:
-    for notice in instructions.notices():
-        spot, finding = notice.spot, notice.finding
-        if spot.source.path != path or not spot.span.touches_lines(span.start.line, span.end.line):
-            continue
-        reference = finding.reference
-        where = f" in {reference.file}" if notice.is_in_code else ""
-        if finding.suggestion:
-            title = one_line(f"Change {reference.text} to {finding.suggestion}{where}")
-            yield Fix(title, notice.reference, finding.suggestion, notice, finding.is_certain)
-        notes = notice.reference.source
+    """Those for the reference at the cursor come first."""
+    here = [
+        each
+        for each in instructions.notices()
+        if each.spot.source.path == path
+        and each.spot.span.touches_lines(span.start.line, span.end.line)
+    ]
+    here.sort(key=lambda each: _distance(each, span.start))
+    for notice in here:
+        if notice.finding.suggestion:
+            yield _change(notice, is_nearest=notice is here[0])
+    in_notes = (each for each in here if not each.is_in_code)
+    for line, (notice, *_) in grouped(in_notes, lambda each: each.spot.span.start.line).items():
+        notes, reference = notice.spot.source, notice.finding.reference
         # A comment after a backslash would break the command.
-        if not notice.is_in_code and not notes.text.line(reference.line).endswith("\\"):
+        if not notes.text.line(line).endswith("\\"):
             is_fenced = _FENCE.match(notes.text.line(reference.block))
             comment = " # killick-ignore" if is_fenced else " <!-- killick-ignore -->"
-            end = notes.text.line_span(reference.line).end
+            end = notes.text.line_span(line).end
             title = one_line(f"Ignore the line that names {reference.text}")
-            yield Fix(title, Spot(notes, Span(end, end)), comment, notice)
+            yield Fix(title, [(Spot(notes, Span(end, end)), comment)], notice)
+
+
+def _change(notice: Notice, is_nearest: bool) -> Fix:
+    finding, notes = notice.finding, notice.reference.source
+    where = f" in {finding.reference.file}" if notice.is_in_code else ""
+    title = one_line(f"Change {finding.reference.text} to {finding.suggestion}{where}")
+    edits = [
+        (Spot(notes, each.reference.span), each.suggestion)
+        for each in (notice.label, finding)
+        if each and each.suggestion
+    ]
+    edits = edits if notice.label else [*_renamed_label(notes, finding), *edits]
+    return Fix(title, edits, notice, is_preferred=finding.is_certain and is_nearest)
+
+
+def _renamed_label(notes: Source, link: Finding) -> Iterator[tuple[Spot, str]]:
+    """A label that is just the file's name is no reference, but follows its link all the same."""
+    old, new = (unquote(basename(each)) for each in (link.reference.text, link.suggestion or ""))
+    line, column = link.reference.span.start
+    lead = notes.text.line(line).encode()[:column]
+    label = re.search(rb"\[[`*]*(%b)[`*]*\]\(<?$" % re.escape(old.encode()), lead)
+    if label and old and new and old != new:
+        yield Spot(notes, Span(Point(line, label.start(1)), Point(line, label.end(1)))), new
+
+
+def _distance(notice: Notice, cursor: Point) -> tuple[int, int]:
+    """In lines, and then in columns. A link counts from its label."""
+    start, end = notice.spot.span.start, notice.spot.span.end
+    start = notice.label.reference.span.start if notice.label else start
+    nearest = min(max(cursor, start), end)
+    return abs(nearest.line - cursor.line), abs(nearest.column - cursor.column)
 
 
 def definitions_at(instructions: Instructions, path: str, point: Point) -> list[Spot]:

@@ -24,13 +24,16 @@ from killick.lint import (
     is_instruction_file,
     references_in,
 )
+from killick.lint.context.resolver import declared_in
 from killick.lint.files import has_own_instructions, home_of
 from killick.lint.history.names import new_spelling, place_of, takes_away
+from killick.live.gaps import gap_at
 from killick.live.half_typed import is_half_typed
 from killick.live.shift import Shift, changed_lines
 from killick.render.text import one_line
 
 _WORD = re.compile(r"\w+")
+_UP_TO_TARGET = re.compile(r"[^\[\]]*\]\(<?(?:mdc:)?")
 _Answers = dict[tuple[str, str, int, str], tuple[Reference, Finding | None]]
 """By file, the words of the line, column and meaning: all that stays when lines shift."""
 
@@ -50,6 +53,8 @@ class Notice:
     message: str
     finding: Finding
     reference: Spot
+    label: Finding | None = None
+    """That of a link whose label names what its target does."""
 
     @property
     def is_in_code(self) -> bool:
@@ -91,6 +96,9 @@ class Instructions:
         if self.files or is_instruction_file(path):
             self._notices = None
 
+    def save(self, path: str) -> None:
+        self._buffers.mark_saved(path)
+
     def close(self, path: str) -> None:
         self._buffers.close(path)
         self._as_opened.pop(path, None)
@@ -126,17 +134,20 @@ class Instructions:
 
     def view(self) -> View:
         """The files, with each buffer as it last stood while it could be judged."""
-        unsaved, buffers = self._buffers.unsaved(), {}
+        buffers = {}
         for path, now in self._buffers.open.items():
             good = self._settle(path, now)
-            # A buffer that only lags behind the disk gives way to it.
-            if path in unsaved or good is not now or is_instruction_file(path):
+            if self._buffers.lags(path):
+                # It gives way to the disk, but notes are underlined in the text that is shown.
+                if is_instruction_file(path) and self._buffers.saved(path):
+                    buffers[path] = now
+            elif self._buffers.is_unsaved(path) or good is not now or is_instruction_file(path):
                 buffers[path] = good
         return View(self._disk, buffers)
 
     def notices(self) -> list[Notice]:
         if self._notices is None:
-            self.files = instruction_files(View(self._disk, self._buffers.open))
+            self.files = instruction_files(View(self._disk, self._buffers.unsaved()))
             self._notices = list(self._survey()) if self.files else []
         return self._notices
 
@@ -170,10 +181,10 @@ class Instructions:
         checker = _CachingChecker(view, self._past, self._answers)
         edits = list(self._edits(view))
         for notes in filter(None, map(view.source, self.files)):
-            for finding in checker.check(notes.path):
-                if finding.level == "dead":
-                    spot = Spot(notes, finding.reference.span)
-                    yield Notice(spot, one_line(finding.message), finding, spot)
+            dead = [each for each in checker.check(notes.path) if each.level == "dead"]
+            for finding, label in _with_labels(notes, dead):
+                spot = Spot(notes, finding.reference.span)
+                yield Notice(spot, one_line(finding.message), finding, spot, label)
             for reference in references_in(notes) if edits else ():
                 if reference.kind != "path" and checker.inquiry.relies_on(reference):
                     yield from self._in_code(checker, Spot(notes, reference.span), reference, edits)
@@ -198,9 +209,27 @@ class Instructions:
                 message = one_line(f"{where} names `{reference.text}`, which this edit {fate}")
                 finding = Finding(reference, "dead", "is gone", new, is_certain=bool(new))
                 shown = self._buffers.open[now.path]
-                gap = Spot(shown, Shift(old.text, shown.text).gap(span))
-                yield Notice(gap, message, finding, home)
+                line = Shift(old.text, shown.text).point(span.start).line
+                name = next((each.name for each in declared_in(old, reference.parts)), "")
+                place = shown.text.line_span(line) if new else gap_at(shown, line, name)
+                yield Notice(Spot(shown, place), message, finding, home)
                 return
+
+
+def _with_labels(notes: Source, findings: list[Finding]) -> list[tuple[Finding, Finding | None]]:
+    """`[a.md](a.md)` is one dead reference, with two places to mend."""
+    pairs: list[tuple[Finding, Finding | None]] = []
+    for finding in findings:
+        is_target = pairs and _is_label_of(notes.text, pairs[-1][0], finding)
+        pairs.append((finding, pairs.pop()[0] if is_target else None))
+    return pairs
+
+
+def _is_label_of(text: Text, label: Finding, target: Finding) -> bool:
+    if target.reference.setting != "link" or label.reason != target.reason:
+        return False
+    start, end = label.reference.span.end, target.reference.span.start
+    return _UP_TO_TARGET.fullmatch(text.slice(text.offset(start), text.offset(end))) is not None
 
 
 def root_of_workspace(folder: Path) -> Path | None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from killick.code.resolving.resolve import symbol_named_at
+from killick.code.resolving.resolve import constructors_called_at, symbol_named_at
 from killick.code.source import Source, Symbol
 from killick.code.text import Point, Span
 from killick.evidence.verdicts import Evidence, Verdict
@@ -21,13 +21,13 @@ def hovered(board: Board, path: str, point: Point) -> list[Verdict]:
         for verdict in board.verdicts_near(path, point.line, point.line)
         if any(point in span for each in verdict.anchors for span in _hot_spots(board, path, each))
     ]
-    if here or not (symbol := _symbol_used(board, path, point)):
-        return here
-    return [
-        verdict
+    found = {
+        verdict.id: verdict
+        for symbol in ([] if here else _symbols_used(board, path, point))
         for verdict in board.verdicts_in(symbol.path)
         if any((each.path, each.symbol) == (symbol.path, symbol.name) for each in verdict.anchors)
-    ]
+    }
+    return here or list(found.values())
 
 
 def around(board: Board, path: str, span: Span) -> list[Verdict]:
@@ -88,8 +88,11 @@ def _hot_spots(board: Board, path: str, evidence: Evidence) -> Iterator[Span]:
             yield Span(max(whole.start, source.text.line_span(name.start.line).start), name.end)
 
 
-def _symbol_used(board: Board, path: str, point: Point) -> Symbol | None:
+def _symbols_used(board: Board, path: str, point: Point) -> list[Symbol]:
     if (source := board.project.shown(path)) is None:
-        return None
-    offset = source.text.offset(point)
-    return symbol_named_at(board.view, source, source.in_code(offset, offset)[0])
+        return []
+    in_file = source.text.offset(point)
+    offset = source.in_code(in_file, in_file)[0]
+    if (named := symbol_named_at(board.view, source, offset)) is None:
+        return []
+    return [named, *constructors_called_at(board.view, source, offset, named)]

@@ -1,7 +1,7 @@
 """What to underline, and what to say there."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from killick.code.text import Point, Span
@@ -24,6 +24,8 @@ class Mark:
     related: tuple[tuple[Place, str], ...] = ()
     cause: str = ""
     """What happened to the code. Marks with the same cause and place are shown as one."""
+    is_echo: bool = False
+    """Another mark tells the same news, so this one is not counted as a problem."""
 
 
 def shared_message(marks: Sequence[Mark]) -> str:
@@ -50,7 +52,17 @@ def marks_for(board: Board, key: str) -> list[Mark]:
     marks = {
         (m.place.path, m.place.span.start.line): m for m in reversed(list(_marks(board, verdict)))
     }
-    return [*idle, *reversed(marks.values()), *_tension_marks(board, verdict)]
+    counted = _counted_once(list(reversed(marks.values())), verdict.memory.file)
+    return [*idle, *counted, *_tension_marks(board, verdict)]
+
+
+def _counted_once(marks: list[Mark], home: str) -> Iterator[Mark]:
+    """In the code if it can be. Each forbidden line and each edit is news of its own."""
+    first: dict[Level, Mark] = {}
+    for mark in sorted(marks, key=lambda each: each.place.path == home):
+        is_own_news = mark.place.path != home and mark.code in ("forbidden", "edited")
+        is_echo = first.setdefault(mark.level, mark) is not mark and not is_own_news
+        yield replace(mark, is_echo=is_echo)
 
 
 def line_of(board: Board, path: str, line: int) -> Place:
@@ -80,7 +92,8 @@ def _marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
             ((home_of(board, verdict), "the memory"),),
         )
         return
-    for evidence in verdict.anchors:
+    # That a declaration is gone explains whatever else broke.
+    for evidence in sorted(verdict.anchors, key=lambda each: each.reason_code != "symbol-missing"):
         if not (level := _level(verdict, evidence)) or not evidence.reason_code:
             continue
         if level == "edited":
@@ -145,8 +158,9 @@ def _tension_marks(board: Board, verdict: Verdict) -> Iterator[Mark]:
         code = next((each.blame for each in verdict.anchors if each.blame), None)
         # Where both rest on the same code, one mark there says it all.
         is_told = rival.id < verdict.id and code in (each.blame for each in rival.anchors)
-        for place in filter(None, (home, None if is_told else code)):
-            yield Mark(place, "tension", "tension", message, verdict.id, related)
+        if code and not is_told:
+            yield Mark(code, "tension", "tension", message, verdict.id, related)
+        yield Mark(home, "tension", "tension", message, verdict.id, related, is_echo=bool(code))
 
 
 def _level(verdict: Verdict, evidence: Evidence) -> Level | None:

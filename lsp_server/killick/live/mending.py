@@ -35,6 +35,8 @@ def mend_for(board: Board, verdict: Verdict, path: str, line: int) -> Mend | Non
     view, source = board.view, board.view.source(path)
     if not (verdict.violated and source and source.is_parsable) or board.is_held(verdict):
         return None
+    if (buffer := board.project.buffer(path)) and buffer.text.data != source.text.data:
+        return None
     if (path, line) in ((place.path, place.span.start.line) for place, _ in verdict.breaches):
         removal = _replacing(source.text, line, line + 1, [])
         return removal if _mended(source, removal) else None

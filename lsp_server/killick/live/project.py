@@ -51,6 +51,7 @@ class LiveProject(Project):
             self.save(path)
 
     def save(self, path: str) -> None:
+        self._workspace.buffers.mark_saved(path)
         if saved := self._workspace.buffers.open.get(path):
             edit_log.claim(self.root, path, saved.digest, writer="an editor")
         good = self._judged.get(path)
@@ -68,7 +69,15 @@ class LiveProject(Project):
         return self._workspace.store.is_memory_file(path)
 
     def is_half_typed(self, path: str | None) -> bool:
-        return path in self._judged and self._judged[path] is not self._workspace.buffers.open[path]
+        buffers = self._workspace.buffers
+        if path is None or path not in self._judged or self._judged[path] is buffers.open[path]:
+            return False
+        return not buffers.lags(path)
+
+    def has_file(self, path: str) -> bool:
+        """On disk, or as an unsaved buffer."""
+        buffers = self._workspace.buffers
+        return buffers.saved(path) is not None or buffers.is_unsaved(path)
 
     def buffer(self, path: str) -> Source | None:
         return self._workspace.buffers.open.get(path)

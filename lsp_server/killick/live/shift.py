@@ -29,20 +29,22 @@ class Shift:
         start = self.point(span.start)
         return Span(start, max(start, self.point(span.end)))
 
-    def gap(self, span: Span) -> Span:
-        """The nearest line with something on it, to where something stood that is gone."""
-        text, line = self._new, self.point(span.start).line
-        nearby = (*range(line, text.line_count), *range(line, -1, -1))
-        return text.line_span(next((each for each in nearby if text.line(each).strip()), 0))
-
     def point(self, point: Point) -> Point:
         if self._old.data == self._new.data:
             return point
         for old_first, old_end, new_first, new_end in self._blocks:
             if old_first <= point.line < old_end:
                 line = min(new_first + point.line - old_first, max(new_end - 1, new_first))
-                return self._new.point(self._new.offset(Point(line, point.column)))
+                return self._new.point(self._new.offset(Point(line, self._column(point, line))))
         return self._new.point(len(self._new.data))
+
+    def _column(self, point: Point, line: int) -> int:
+        """What follows an edit within a line moves with the line's end."""
+        old, new = self._old.line(point.line).encode(), self._new.line(line).encode()
+        head = _shared_head(old, new)
+        tail = _shared_tail(old, new, most=min(len(old), len(new)) - head)
+        is_after = point.column > head and point.column >= len(old) - tail
+        return point.column + (len(new) - len(old)) * is_after
 
     @cached_property
     def _blocks(self) -> list[tuple[int, int, int, int]]:

@@ -59,7 +59,10 @@ class Diagnostics:
         """Some editors forget a file's diagnostics when it is closed."""
         if file in self._published:
             self._published[file] = self._published[file][0], []
-            self._touched.add(file)
+        self._touched.add(file)
+
+    def closed(self, file: Path) -> None:
+        self._touched.add(file)
 
     def redo(self) -> None:
         self._waiting.update(self._marks)
@@ -75,10 +78,12 @@ class Diagnostics:
 
     def of(self, file: Path) -> list[types.Diagnostic]:
         by_cause: dict[object, list[_Drawn]] = defaultdict(list)
+        is_open = file in self._editor.projects.texts
         for key, group in self._by_file.get(file, {}).items():
-            for each in group:
+            for each in (each for each in group if is_open or not each.mark.is_echo):
                 mark = each.mark
-                by_cause[(key[0], mark.place, mark.cause) if mark.cause else id(each)].append(each)
+                cause = key[0], mark.place, mark.cause, mark.is_echo
+                by_cause[cause if mark.cause else id(each)].append(each)
         found = list(map(_as_one, by_cause.values()))
         found += self._dead_references.get(file, ())
         return sorted(found, key=lambda each: (each.range.start.line, each.message))
@@ -137,7 +142,7 @@ class Diagnostics:
         return types.Diagnostic(
             range=editor.location(board, mark.place).range,
             message=mark.message,
-            severity=severity,
+            severity=types.DiagnosticSeverity.Hint if mark.is_echo else severity,
             code=mark.code,
             source="killick",
             related_information=related or None,
@@ -149,7 +154,7 @@ class Diagnostics:
         old_uri, old = self._published.pop(file, (uri, []))
         if diagnostics:
             self._published[file] = uri, diagnostics
-        else:
+        elif not self._by_file.get(file):
             self._by_file.pop(file, None)
         updates = {} if (old_uri, old) == (uri, diagnostics) else {old_uri: [], uri: diagnostics}
         return [

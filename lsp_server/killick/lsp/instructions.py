@@ -44,6 +44,10 @@ class InstructionFiles:
         for project, path in self._containing(file):
             project.edit(path, self._texts[file])
 
+    def save(self, file: Path) -> None:
+        for project, path in self._containing(file):
+            project.save(path)
+
     def close(self, file: Path) -> None:
         self._texts.pop(file, None)
         for project, path in self._containing(file):
@@ -101,14 +105,14 @@ class InstructionFiles:
                 yield types.CodeAction(title, kind=types.CodeActionKind.Refactor, command=command)
 
     def _quick_fix(self, root: Path, fix: Fix) -> types.CodeAction:
-        place = self._location(root, fix.spot)
-        edit = types.TextEdit(range=place.range, new_text=fix.new_text)
+        places = [(self._location(root, spot), new_text) for spot, new_text in fix.edits]
+        edits = [types.TextEdit(range=place.range, new_text=new) for place, new in places]
         return types.CodeAction(
             title=fix.title,
             kind=types.CodeActionKind.QuickFix,
             diagnostics=[self._diagnostic(root, fix.mends)],
             is_preferred=fix.is_preferred or None,
-            edit=types.WorkspaceEdit(changes={place.uri: [edit]}),
+            edit=types.WorkspaceEdit(changes={places[0][0].uri: edits}),
         )
 
     def _diagnostic(self, root: Path, notice: Notice) -> types.Diagnostic:

@@ -34,6 +34,9 @@ class Proofreader:
         if is_typed:
             self._last_typed = time.monotonic()
 
+    def saved(self, file: Path) -> None:
+        self._tell(partial(self._files.save, file))
+
     def closed(self, file: Path) -> None:
         self._tell(partial(self._files.close, file))
 

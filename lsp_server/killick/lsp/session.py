@@ -105,6 +105,7 @@ class Session:
     def did_save(self, params: types.DidSaveTextDocumentParams) -> None:
         if opened := self._documents.get(params.text_document.uri):
             self.tell(partial(self.editor.projects.save, opened[0]))
+            self.proofreader.saved(opened[0])
 
     def did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         closed = self._documents.pop(params.text_document.uri, None)
@@ -167,6 +168,7 @@ class Session:
 
     def _forget(self, file: Path) -> None:
         self.editor.projects.close(file)
+        self.diagnostics.closed(file)
         self._focus.add(file)
 
     def _work(self) -> _Round:

@@ -6,10 +6,17 @@ from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL
 from killick.code.languages.table import Role
 from killick.code.meaning.extents import is_class
-from killick.code.meaning.references import SELF, Reference, Referrer
+from killick.code.meaning.references import SELF, Reference, Referrer, chain_of, whole_chain
 from killick.code.meaning.scopes import Scopes
 from killick.code.names import join_name
-from killick.code.resolving.classes import ancestors_of, own_members
+from killick.code.resolving.classes import (
+    CONSTRUCTION,
+    Receiver,
+    ancestors_of,
+    is_constructor,
+    members_meant,
+    own_members,
+)
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.uses import meanings_of, values_of
 from killick.code.source import Source, Symbol
@@ -56,6 +63,19 @@ def symbol_named_at(view: View, source: Source, offset: int) -> Symbol | None:
     )
     values = (value for each in named for value in values_of(view, source.path, each))
     return next(filter(None, (symbol_at(view, v.address) for v in values if not v.receiver)), None)
+
+
+def constructors_called_at(view: View, source: Source, offset: int, named: Symbol) -> list[Symbol]:
+    """What runs if the name at an offset is that of a class, and is called there."""
+    if not (is_class(named) and (node := source.node_at(offset))):
+        return []
+    chain = chain_of(whole_chain(node, source.scoping), source.scoping)
+    after = (word for word, step in chain.steps if step.end_byte > node.end_byte)
+    if next(after, None) != CALL:
+        return []
+    special = members_meant(view, named.address, Receiver.EXACT, CONSTRUCTION)
+    found = filter(None, (symbol_at(view, each) for each in special))
+    return list(filter(is_constructor, found))
 
 
 def members(

@@ -1,5 +1,6 @@
 """Whether a name is dead, and what it is called now."""
 
+import posixpath
 import re
 
 from killick.code.resolving.resolve import ancestors
@@ -12,6 +13,7 @@ from killick.lint.extract.references import Reference, is_spelled_as_code
 from killick.lint.files import is_auxiliary
 from killick.lint.findings import Finding, in_commit
 from killick.lint.history.names import NameHistory
+from killick.lint.history.paths import PathHistory
 
 _NAMED_BY_PATH = (".py", ".java", ".kt", ".scala", ".rs")
 _SETTING = r"""(?<!\w=)["']{0}["']|\b{0}\??(?::| :?= )|\b(?:function|def|fn) {0}\b"""
@@ -25,6 +27,7 @@ class NameCheck:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.past, self.resolver = inquiry, inquiry.past, inquiry.resolver
         self.history, self.expected = NameHistory(inquiry), ExpectedNames(inquiry)
+        self.files = PathHistory(inquiry)
 
     def check_name(self, reference: Reference) -> Finding | None:
         found = self._judge_name(reference)
@@ -53,7 +56,8 @@ class NameCheck:
 
     def _names_successor(self, found: Finding) -> bool:
         fresh = set(re.findall(r"\w+", found.suggestion or "")) - set(found.reference.parts)
-        return any(fresh.intersection(e.parts) for e in self.inquiry.beside(found.reference, 0))
+        is_named = any(fresh.intersection(e.parts) for e in self.inquiry.beside(found.reference, 0))
+        return is_named and not self.inquiry.is_partly_mended(found.reference)
 
     def _judge_name(self, reference: Reference) -> Finding | None:
         parts, leaf = reference.parts, reference.parts[-1]
@@ -63,9 +67,7 @@ class NameCheck:
         def declares(source: Source) -> list[Symbol]:
             return declared_in(source, parts)
 
-        if found := self.history.uncommitted(reference):
-            return found
-        if found := self._lost_module(reference):
+        if found := self._lost_module(reference) or self.history.uncommitted(reference):
             return found
         if owners := self.resolver.types(parts[-2]) if parts[1:] else []:
             if self._has_member(owners, leaf):
@@ -89,16 +91,47 @@ class NameCheck:
 
     def _lost_module(self, reference: Reference) -> Finding | None:
         """As `shop.rules.tax` is, though the code may still have each of those words."""
-        files = self.past.removed.modules("/".join(reference.parts)) if reference.parts[1:] else []
-        gone = [each for each in files if each.endswith(_NAMED_BY_PATH)]
-        if not gone or self.resolver.is_used(reference.text) or self.resolver.candidates(reference):
+        parts = reference.parts
+        lost = ((size, self._lost_file(parts[:size])) for size in range(len(parts), 1, -1))
+        size, gone = next((each for each in lost if each[1]), (0, None))
+        if gone is None or self.resolver.candidates(reference):
             return None
-        if any(
-            self.past.has_path(each, gone[0]) for each in self.inquiry.commits_to_consult(reference)
-        ):
-            when = in_commit(self.past.removals[gone[0]])
-            return Finding(reference, "dead", f"went with `{gone[0]}` {when}")
-        return None
+        commit, successor, is_certain = self.files.of(gone)
+        suggestion = self._in_new_module(reference, size, gone, successor) if successor else None
+        # Imports that still spell a renamed module are as dead as the reference.
+        if not suggestion and (parts[size:] or self.resolver.is_used(reference.text)):
+            return None
+        if not any(self.past.has_path(e, gone) for e in self.inquiry.commits_to_consult(reference)):
+            return None
+        if suggestion:
+            reason = f"was renamed to `{suggestion}` {in_commit(commit)}"
+            is_certain &= not self.resolver.is_used(reference.text)
+            return Finding(reference, "dead", reason, suggestion, is_certain)
+        return Finding(reference, "dead", f"went with `{gone}` {in_commit(commit)}")
+
+    def _lost_file(self, module: tuple[str, ...]) -> str | None:
+        ends = "/".join(module), "/".join((*module, "__init__"))
+        indexes = self.files.just_removed, self.past.removed
+        files = (file for index in indexes for end in ends for file in index.modules(end))
+        gone = next((each for each in files if each.endswith(_NAMED_BY_PATH)), None)
+        return gone if gone and not self.resolver.modules(module) else None
+
+    def _in_new_module(self, reference: Reference, size: int, old: str, new: str) -> str | None:
+        """Its text, once its first `size` parts name the file `new` as they named `old`."""
+        was, now = (posixpath.splitext(e)[0].removesuffix("/__init__") for e in (old, new))
+        module, members = reference.parts[:size], reference.parts[size:]
+        top = was.removesuffix("/".join(module))
+        parts = now.removeprefix(top).split("/")
+        source = self.inquiry.view.source(new)
+        is_importable = now.startswith(top) and all(each.isidentifier() for each in parts)
+        if not (is_importable and source and new.endswith(posixpath.splitext(old)[1])):
+            return None
+        joint = "::" if "::" in reference.text else "."
+        if (members and not declared_in(source, members)) or joint.join(
+            module
+        ) not in reference.text:
+            return None
+        return reference.text.replace(joint.join(module), joint.join(parts), 1)
 
     def _lost_word(self, reference: Reference, word: str) -> Finding | None:
         """A part of a name that was declared or, like a variable of the environment, just set."""

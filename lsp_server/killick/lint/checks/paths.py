@@ -48,6 +48,8 @@ class PathCheck:
         is_supposed = is_lone and (wording.proposes or wording.means_any)
         if is_supposed or is_outside(self.inquiry, reference):
             return self.inquiry.unresolved(reference)
+        if reference.setting == "link" and (was := self.history.once_there(full_paths(reference))):
+            return self._gone(reference, was[:1])
         ends = [
             *self.history.just_removed.loosely(reference),
             *self.past.removed.loosely(reference),
@@ -149,7 +151,11 @@ class PathCheck:
 
     def _gone(self, reference: Reference, paths: list[str]) -> Finding | None:
         commit, successor, is_certain = self.history.of(paths[0])
-        if self._names_successor(reference, paths[0], successor):
+        # Whatever its line says, a link is there to be followed.
+        is_told = reference.setting != "link" and self._names_successor(
+            reference, paths[0], successor
+        )
+        if is_told and not self.inquiry.is_partly_mended(reference):
             return None
         if successor is None:
             return self._with_guess(reference, paths[0], f"was removed {in_commit(commit)}")

@@ -37,10 +37,15 @@ class Inquiry:
         """The commits in which to look for what a reference meant when it was written."""
         if self.past.head is None:
             return []
-        line, first = self.writing(reference)
+        line, first, _ = self.writing(reference)
         # Whoever writes "`x` was removed" knows, so only what went after those words counts.
         others = [] if self.may_know_absence(reference) else [first, self.past.head]
         return list(dict.fromkeys(filter(None, [line, *others])))
+
+    def is_partly_mended(self, reference: Reference) -> bool:
+        """Whether its line once named it more often, and so has the successor only by a fix."""
+        original = self.writing(reference).original if self.past.head else ""
+        return original.count(reference.text) > self.line_of(reference).count(reference.text)
 
     def wording(self, reference: Reference) -> Wording:
         rest = self.line_of(reference).encode()[reference.span.end.column :].decode()

@@ -1,5 +1,6 @@
 """What git remembers. All of it follows from one commit, so it can be kept until HEAD moves."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from killick.lint.context.paths import PathIndex
 from killick.lint.files import VENDORED, is_instruction_file
 
 _MOST_COMMITS = 6
+_SPELLED_AS_CODE = re.compile(r"(`[^`]*`|(?<![\w./-])[\w./-]*\w[./_]\w[\w./-]*)")
 
 
 class Writing(NamedTuple):
@@ -21,6 +23,8 @@ class Writing(NamedTuple):
     """The commit that gave its line the present words."""
     first: str | None
     """The commit in which any instruction file first had it."""
+    original: str = ""
+    """Its line as it was first written, before any other reference in it was mended."""
 
 
 class Past:
@@ -62,8 +66,9 @@ class Past:
         # Words often move from one tool's file to another's.
         earlier = tuple(filter(is_instruction_file, self.removals))
         added = [(c, each) for c, each in self._added_lines(files + earlier) if text in each]
-        same = [commit for commit, each in added if each.strip() == line.strip()]
-        return Writing(same[-1] if same else None, added[-1][0] if added else None)
+        same = [(commit, each) for commit, each in added if _says_the_same(each, line, text)]
+        commit, original = same[-1] if same else (None, "")
+        return Writing(commit, added[-1][0] if added else None, original)
 
     def is_ignored(self, paths: list[str]) -> bool:
         return self.head is not None and git.is_ignored(self.root, paths)
@@ -92,3 +97,11 @@ class Past:
 
     def _commits_changing(self, word: str, paths: tuple[str, ...]) -> list[str]:
         return git.commits_changing(self.root, word, paths, _MOST_COMMITS)
+
+
+def _says_the_same(earlier: str, line: str, text: str) -> bool:
+    """Whether two lines have the same words around `text`, whatever other code they name."""
+    was, now = (_SPELLED_AS_CODE.split(each.strip()) for each in (earlier, line))
+    if was[::2] != now[::2]:
+        return False
+    return all(old == new for old, new in zip(was, now, strict=True) if text in new)
