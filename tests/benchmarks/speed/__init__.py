@@ -1,4 +1,4 @@
-"""The speed benchmark. docs/speed.md gives the method."""
+"""The speed benchmark. tests/benchmarks/README.md gives the method."""
 
 import sys
 from pathlib import Path

@@ -1,7 +1,8 @@
 """A memory's seals, one file each in `seals/ID/`.
 
-A reseal only adds a file, so two branches that reseal one memory merge. A file's name says in which
-order they came and when, as in `0002-20261201T100000Z-5db34ce3.json`, and its content is fixed.
+A reseal only adds a file, so two branches that reseal one memory merge. Deleting the old one too
+would look like a rename to git, and two of those conflict. A file's name says in which order they
+came and when, as in `0002-20261201T100000Z-5db34ce3.json`, and its content is fixed.
 """
 
 import re
