@@ -137,6 +137,31 @@ def test_unknown_keys_and_comments_survive_a_rewrite(shop):
     assert text.endswith("---\nBody\n")
 
 
+def test_a_comment_beside_a_value_survives_on_a_line_of_its_own(shop):
+    shop.write(
+        FILE,
+        f"""
+        ---
+        claim: see ticket #12
+        confidence: 0.9  # a guess
+        author: "Zoë # Ops"  # on leave
+        reason: |
+          not # a comment
+        anchors:
+          # the main one
+          - {TOTAL}  # since May
+        ---
+        """,
+    )
+    shop.project.reseal("note")
+    memory = shop.project.set_ttl("note", "never").memory
+
+    comments = [line for line in shop.read(FILE).splitlines() if line.startswith("#")]
+    assert comments == ["# a guess", "# on leave", "# the main one", "# since May"]
+    assert (memory.claim, memory.author) == ("see ticket #12", "Zoë # Ops")
+    assert memory.anchors == (TOTAL,)
+
+
 def test_a_malformed_file_is_one_problem_and_is_never_overwritten(shop, cap):
     shop.write(FILE, '---\nid: note\nclaim: "open\n---\n')
     before = shop.read(FILE)

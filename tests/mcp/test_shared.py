@@ -8,6 +8,7 @@ import pytest
 from tests.support.agent import HttpAgent
 from tests.support.repo import CART, CLAIM, TOTAL
 
+from killick import KillickError
 from killick.mcp.limits import RateLimit
 from killick.mcp.server import Call
 from killick.mcp.shared import SharedProject
@@ -36,6 +37,23 @@ def test_the_log_says_which_key_retracted_a_memory(shop, cap, shared):
     last = [(each.event, each.about) for each in activity.recent(shop.root, 2)]
     assert last[0] == ("retract", "called by key:ci")
     assert last[1][1] == cap.id
+
+
+@pytest.mark.parametrize("guess", ["PIN=4", "PIN=5"])
+def test_a_key_cannot_try_patterns_on_a_file_that_git_ignores(shop, cap, guess):
+    shop.write(".gitignore", ".env\n")
+    shop.write(".env", "PIN=4711\n")
+    shop.commit()
+    own = shop.remember("The pin is set locally", "contains:.env::^PIN=")
+    guest, anchor = shop.project.as_guest("ci"), f"contains:.env::{guess}"
+
+    for attempt in (
+        lambda: guest.remember("It has a pin", anchors=[anchor]),
+        lambda: guest.retract(cap.id, evidence=anchor),
+        lambda: guest.supersede(own.id, f"It has `{guess}`"),
+    ):
+        with pytest.raises(KillickError, match=r"^git ignores \.env, so a key cannot cite it$"):
+            attempt()
 
 
 def test_a_client_without_a_key_cannot_take_the_source_of_one(shop, start_editor):

@@ -9,6 +9,8 @@ from killick.code.disk import is_project_code
 from killick.code.names import path_of
 from killick.engine.memories import Memories
 from killick.engine.snapshot import Snapshot
+from killick.evidence.anchors import parse_anchor
+from killick.evidence.privacy import is_private
 from killick.memory.record import Memory
 from killick.render.text import one_line
 from killick.trust import decided
@@ -39,6 +41,15 @@ class Guards:
                 "supersede that one, or force this one"
             )
             raise ConflictError(message, [conflict.memory.id for conflict in conflicts])
+
+    def refuse_private_evidence(self, anchors: Sequence[str]) -> None:
+        """By which patterns and values hold there, a guest could spell out a secret."""
+        if not self._guest:
+            return
+        for each in self._judge.evidence(Memory("", "", anchors=tuple(anchors))):
+            file = parse_anchor(each.spec).file
+            if file and any(is_private(self._judge.view, it) for it in {file, each.path or file}):
+                raise KillickError(f"git ignores {file}, so a key cannot cite it")
 
     def refuse_unsound_support(self, memory: Memory) -> None:
         if not memory.supports:

@@ -90,6 +90,8 @@ def remember(
     if store.name == PERSONAL and note.anchors:
         raise KillickError("a personal memory applies to every project, so it has no anchors")
     if store.name != PERSONAL and memory.kind != "checkpoint":
+        inherited = [anchor for old in predecessors for anchor in old.anchors]
+        guards.refuse_private_evidence(memory.anchors or inherited)
         memory = seal_new(judge, memory, verdicts)
 
     if is_accepted and any(map(decided.is_decided, predecessors)) and not memory.is_open_question:

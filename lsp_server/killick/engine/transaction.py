@@ -183,6 +183,7 @@ class Transaction:
         refuse_credentials(reason)
         memory = self.active(reference)
         cited = Memory("", "", anchors=(evidence,) if evidence else ())
+        self.guards.refuse_private_evidence(cited.anchors)
         anchors = seal_new(self.judge, cited).anchors[:1]
         if f"memory:{memory.id}" in anchors:
             raise KillickError("a memory is no evidence against itself")

@@ -70,6 +70,8 @@ class Document(NamedTuple):
     body: str
     second_matter: int | None
     """The line on which another front matter opens, right after the first."""
+    remarks: dict[int, str]
+    """The comments that are indented or follow a value, by their lines."""
 
     @property
     def comments(self) -> list[str]:
@@ -83,6 +85,11 @@ class Document(NamedTuple):
         if not is_ours or re.search(r"(?im)^(?:claim|anchors?):", self.body.split("\n---")[0]):
             message = "the file has two front matters in a row; make them one, or make two files"
             raise FormatError(message, self.second_matter)
+
+    def remarks_on(self, index: int) -> list[str]:
+        start, *end = (each.line for each in self.entries[index : index + 2])
+        own = range(start, end[0] if end else len(self.lines))
+        return [self.remarks[line] for line in own if line in self.remarks]
 
     def text_of(self, index: int) -> str:
         """The lines that an entry takes up, as they were written."""
@@ -106,7 +113,7 @@ def read_document(text: str, prose_keys: frozenset[str]) -> Document:
     rest = "\n".join(lines[last + 1 :])
     second = _MORE_MATTER.match(rest)
     second_line = last + 1 + second[1].count("\n") if second else None
-    return Document(entries, matter, rest.strip("\n"), second_line)
+    return Document(entries, matter, rest.strip("\n"), second_line, _remarks(matter, prose_keys))
 
 
 def _refuse_conflict(lines: list[str]) -> None:
@@ -135,7 +142,8 @@ _TOP_KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(?:[ \t]+(.*))?$")
 # An indented line that is a key, an item or a comment is no part of the prose above it.
 _WRAPPED = r"^((?:{}):)((?: .*)?\n(?: ++(?![\w-]+:\s|-\s|#).+\n)++)(?!\n* )"
 _ITEM = re.compile(r"([ \t]*-[ \t]+)(.*)")
-_NOTE_AFTER_ANCHOR = re.compile(r"^((?:symbol|exists|file|memory):.*?)(?<!\s)\s+#.*")
+_NOTE_AFTER_ANCHOR = re.compile(r"^((?:symbol|exists|file|memory):.*?)(?<!\s)\s+(#.*)")
+_REMARK = re.compile(r"[ \t](#.*)")
 _DEEP_INDENT = re.compile(r"^[ \t?:-]{5}", re.MULTILINE)
 # YAML 1.1 would count these, and its line numbers would no longer be the file's.
 _OTHER_LINE_END = re.compile(r"[\x85\r\u2028\u2029]")
@@ -146,9 +154,28 @@ _OPENS_LIKE_YAML = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\[[^\]"']*\]) +[^
 
 def read_matter(lines: list[str], prose_keys: frozenset[str]) -> list[Entry]:
     """Blank lines must stand in for all that goes before it."""
-    quoted_lines = _quote_prose(_unwrapped(lines, prose_keys), prose_keys)
-    matter = _OTHER_LINE_END.sub(" ", "\n".join(quoted_lines))
+    matter = _as_yaml(lines, prose_keys)
     return [_entry(key, value) for key, value in _compose(matter, len(lines)).value]
+
+
+def _as_yaml(lines: list[str], prose_keys: frozenset[str]) -> str:
+    quoted_lines = _quote_prose(_unwrapped(lines, prose_keys), prose_keys)
+    return _OTHER_LINE_END.sub(" ", "\n".join(quoted_lines))
+
+
+def _remarks(lines: list[str], prose_keys: frozenset[str]) -> dict[int, str]:
+    """YAML drops them, so they are sought in what its values leave of each line."""
+    if not any(map(_REMARK.search, lines)):
+        return {}
+    matter = _as_yaml(lines, prose_keys)
+    rows, taken = matter.split("\n"), dict[int, int]()
+    for token in yaml.scan(matter, Loader=_LOADER):
+        if isinstance(token, yaml.ScalarToken):
+            first, last = token.start_mark, token.end_mark
+            taken |= dict.fromkeys(range(first.line, last.line), len(matter))
+            taken[last.line] = last.column
+    rests = ((n, row[taken.get(n, 0) :]) for n, row in enumerate(rows) if row[:1] != "#")
+    return {n: found[1] for n, rest in rests if (found := _REMARK.search(rest))}
 
 
 def _entry(key: yaml.Node, value: yaml.Node) -> Entry:
@@ -201,8 +228,10 @@ def _quote_prose(lines: list[str], prose_keys: frozenset[str]) -> list[str]:
         elif line[:1] not in ("", " ", "\t", "#", "-"):
             is_in_prose_list = False
         # In a claim or a pattern ` #` is text, but after a path or a name it opens a comment.
-        value = _NOTE_AFTER_ANCHOR.sub(r"\1", value)
-        result.append(head + quoted(value) if value and _is_bare(value) else line)
+        if noted := _NOTE_AFTER_ANCHOR.match(value):
+            result.append(f"{head}{quoted(noted[1])} {noted[2]}")
+        else:
+            result.append(head + quoted(value) if value and _is_bare(value) else line)
     return result
 
 

@@ -59,6 +59,8 @@ def parse_memory(text: str, file: str) -> Memory:
             values["inline_seal"], lines[key] = seal, entry.line
         elif key in _READERS:
             lines[key] = entry.line
+            # Its line will be written anew, so a comment on it gets a line of its own.
+            foreign += document.remarks_on(index)
             if key == "value" or not is_empty(entry.value):
                 values[key] = _READERS[key](entry)
             if key == "anchors":
