@@ -123,3 +123,14 @@ def test_remembering_a_line_of_an_ignored_file_anchors_only_its_name(repo, start
     where = {"uri": editor.uri(".env"), "range": editor.range_of(".env", "PHRASE")}
     editor.command("killick.remember", {**where, "claim": "The phrase is set locally"})
     assert [each.anchors for each in repo.project.memories()] == [("contains:.env::PHRASE",)]
+
+
+def test_the_files_of_git_itself_are_not_quoted(shop):
+    shop.commit()
+    shop.git("config", "http.extraheader", "basic none")
+    memory = shop.remember("Git sends no login", "contains:.git/config::extraheader = basic none")
+
+    shop.git("config", "http.extraheader", "basic sesame")
+
+    assert shop.check(memory).state == "stale"
+    assert "sesame" not in shop.run("get", memory.id, "--json").stdout

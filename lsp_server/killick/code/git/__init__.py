@@ -170,6 +170,9 @@ def is_ignored(root: Path, paths: Iterable[str]) -> bool:
 
 def is_private(root: Path, path: str) -> bool:
     """Whether git ignores a file that it does not track. Its own folder may be a submodule's."""
+    # No rule names git's own files, and in CI its config holds a token.
+    if ".git" in path.lower().split("/"):
+        return True
     file = root / path
     folder = next((each for each in file.parents if each.is_dir()), root)
     return bool(
