@@ -16,6 +16,7 @@ from killick.codemap import CodeMap, build_map
 from killick.engine import checkpoints, feedback, purging, recalling, reports, revising, saving
 from killick.engine.consolidation import consolidate
 from killick.engine.listing import Filters, listing
+from killick.engine.searching import search
 from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.engine.workspace import Clock, Workspace
@@ -220,6 +221,11 @@ class Project:
         with self.snapshot() as snapshot:
             request = recalling.Request(query, tag, session, action, reversibility, tool)
             return recalling.answer(snapshot, request, options)
+
+    def search(self, query: str) -> list[Memory]:
+        """For a person who browses: unchecked, retracted ones too, and with no record kept."""
+        with self.snapshot() as snapshot:
+            return search(snapshot, query)
 
     def get(self, id: str, *, full: bool = False) -> Verdict:
         """One memory, whatever its status. Its card, if it has one, is cut short unless `full`."""

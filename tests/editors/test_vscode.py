@@ -78,7 +78,7 @@ def test_the_view_groups_memories_and_acts_on_them(start_vscode, shop, cap):
     code.status.click()
     expect(code.rows).to_contain_text(
         [
-            *("Stale1", "cart.py", f"{CLAIM}was 30, now 50"),
+            *("Stale1", "cart.py", CLAIM, "was 30, now 50"),
             *("Edited1", "cart.py", "`add` raises"),
             *("Verified1", "checkout.py", "`checkout` passes"),
             *("Unanchored1", "Prices are in euros"),
@@ -96,7 +96,7 @@ def test_the_view_groups_memories_and_acts_on_them(start_vscode, shop, cap):
     assert shop.check(cap).memory.status == "superseded"
 
     code.press_inline("Prices are in euros", "Retract")
-    expect(code.rows.last).to_contain_text("`checkout` passes")
+    expect(code.rows.last).to_have_text("Retracted1")
     code.reply("Retracted", "Undo")
     expect(code.rows.last).to_contain_text("Prices are in euros")
 
@@ -224,8 +224,9 @@ def test_a_claim_is_only_ever_text(start_vscode, shop):
     code.page.keyboard.press("Escape")
 
     code.status.click()
-    is_text(code.rows.last)
-    code.rows.last.hover()
+    row = code.rows.filter(has_text="stops at 30")
+    is_text(row)
+    row.hover()
     is_text(code.page.locator(".workbench-hover", has_text="Stale:"))
 
     code.run("killick: Supersede…")

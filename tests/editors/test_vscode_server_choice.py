@@ -39,6 +39,9 @@ def test_a_wrong_setting_is_named_and_a_right_one_is_used(start_vscode, cap, tmp
     code = start_vscode(path=[], settings={"killick.server.path": str(tmp_path / "nothing")})
     expect(code.notification("does not run as killick")).to_contain_text("killick.server.path")
     expect(code.status).to_have_text("killick")
+    code.reply("does not run as killick", "Set Path")
+    setting = code.page.get_by_role("textbox", name="killick.server.path")
+    expect(setting).to_have_value(str(tmp_path / "nothing"))
 
     code.configure({"killick.server.path": KILLICK})
     expect(code.status).to_have_text("1 memory")

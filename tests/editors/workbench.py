@@ -8,6 +8,7 @@ from tests.editors.browser import expect
 from tests.editors.needs import PATIENCE_SECONDS, eventually
 
 _ATTEMPT_MS = 3000
+_DOUBLE_CLICK_MS = 500
 
 
 class Workbench:
@@ -22,6 +23,7 @@ class Workbench:
         self.rows = page.locator(".sidebar .customview-tree .monaco-list-row")
         self.box = page.locator(".quick-input-widget")
         self.input = self.box.locator(".quick-input-box input")
+        self.message = self.box.locator(".quick-input-message")
         self.choices = self.box.locator(".quick-input-list .monaco-list-row")
         self.notifications = page.locator(".notification-toast")
         self.graph = page.frame_locator("iframe.webview").frame_locator("#active-frame")
@@ -103,10 +105,14 @@ class Workbench:
         )
         return sum(f"gutter-{tone}.svg" in each for each in images)
 
-    def press_inline(self, row, button):
+    def inline(self, row, button):
         """A button of the view, which shows while the pointer is on its row."""
         self.rows.filter(has_text=row).hover()
-        self.rows.filter(has_text=row).get_by_role("button", name=button).click()
+        return self.rows.filter(has_text=row).get_by_role("button", name=button)
+
+    def press_inline(self, row, button):
+        self.page.wait_for_timeout(_DOUBLE_CLICK_MS)
+        self.inline(row, button).click()
 
     def notification(self, text):
         return self.notifications.filter(has_text=text)

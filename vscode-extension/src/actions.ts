@@ -1,17 +1,18 @@
 /** What the user can do. The server decides and writes; this only asks the questions. */
 
-import * as path from "node:path";
-import { commands, Uri, window } from "vscode";
+import { commands, window } from "vscode";
 import { type Command } from "vscode-languageclient";
 import { type Catalog } from "./catalog";
-import { ServerCommand, type Arguments, type Memory } from "./protocol";
+import { Evidence } from "./evidence";
+import { ServerCommand, type Arguments, type Found, type Memory, type Receipt } from "./protocol";
 import { type Review } from "./review";
 import { type Server } from "./server/server";
 import { inert, messageOf } from "./text";
-import { askForClaim } from "./ui/claimBox";
-import { urgentFirst } from "./ui/conditions";
+import { type ClaimBox, type Question } from "./ui/claimBox";
 import { pickAction, pickMemory, searchMemories } from "./ui/pickers";
-import { isIn, revealCommand } from "./ui/places";
+import { isIn, placeOf } from "./ui/places";
+
+const RECEIPT_MS = 8000;
 
 /** A draft, which another editor may have begun, holds its own claim. */
 const DRAFT = /\/drafts\/draft-[0-9a-f]+\.md$/;
@@ -21,14 +22,17 @@ export class Actions {
     private readonly server: Server,
     private readonly catalog: Catalog,
     private readonly review: Review,
+    private readonly box: ClaimBox,
   ) {}
 
   /** Run one of the server's commands, with a box, a list or a diff where it would open a file. */
   async run(command: string, args: Arguments): Promise<void> {
-    const lacksClaim = args.claim === undefined && !DRAFT.test(args.uri ?? "");
+    const { remember, supersede } = ServerCommand;
     try {
-      if (command === ServerCommand.remember && lacksClaim) await this.askToRemember(args);
-      else if (command === ServerCommand.supersede && lacksClaim) await this.askToSupersede(args);
+      if (DRAFT.test(args.uri ?? "")) await this.server.execute(command, args);
+      else if (args.claim !== undefined) await this.save(command, args);
+      else if (command === remember) await this.box.ask(this.toRemember(args));
+      else if (command === supersede) await this.box.ask(this.toSupersede(args));
       else if (command === ServerCommand.retract) await this.retractWithUndo(args);
       else if (command === ServerCommand.open) await this.chooseAmong(args);
       else if (command === ServerCommand.showChanges) await this.showChanges(args);
@@ -46,32 +50,27 @@ export class Actions {
       );
       return;
     }
-    const { start, end } = editor.selection;
-    const range = {
-      start: { line: start.line, character: start.character },
-      end: { line: end.line, character: end.character },
-    };
+    // Starting the server can take a while, in which the cursor may move.
+    const place = placeOf(editor);
     if (await this.server.ensureRunning()) {
-      const uri = editor.document.uri.toString();
-      await commands.executeCommand(ServerCommand.remember, { uri, range });
+      await commands.executeCommand(ServerCommand.remember, place);
     }
   }
 
   async search(): Promise<void> {
-    const recall = async (query: string) => (query.trim() ? this.server.memories(query) : []);
-    const memory = await searchMemories(recall, this.catalog.memories);
-    if (memory) await perform(revealCommand(memory));
+    const command = await searchMemories((query) => this.server.find({ query }), this.catalog);
+    if (command) await perform(command);
   }
 
-  /** Without a memory, the user picks one: those at the cursor come first. */
-  async supersede(memory?: Memory): Promise<void> {
-    const all = urgentFirst(this.catalog.memories);
+  /** The user picks the memory. Those at the cursor come first. */
+  async supersede(): Promise<void> {
+    const all = this.catalog.memories;
     const candidates = [...new Set([...all.filter(isAtCursor), ...all])];
-    memory ??= await pickMemory(candidates, "The memory to supersede");
+    const memory = await pickMemory(candidates, "The memory to supersede");
     if (memory) await this.runOn(memory, ServerCommand.supersede);
   }
 
-  async runOn({ id, root }: Memory, command: string): Promise<void> {
+  async runOn({ id, root }: Found, command: string): Promise<void> {
     await commands.executeCommand(command, { id, root });
   }
 
@@ -84,46 +83,75 @@ export class Actions {
     await this.review.start([{ ids, root }]);
   }
 
-  private async askToRemember(args: Arguments): Promise<void> {
-    const { uri = "", range } = args;
-    const offer = range && (await this.server.titleOf(ServerCommand.remember, uri, range));
-    const title = offer ?? `Remember something about ${path.posix.basename(Uri.parse(uri).path)}`;
-    const prompt = "Name the values and calls that matter, and they are checked on every edit.";
-    await askForClaim({ title, prompt }, (claim) =>
-      this.server.execute(ServerCommand.remember, { ...args, claim }),
-    );
+  private async toRemember(args: Arguments): Promise<Question> {
+    const evidence = await Evidence.of(this.server, args);
+    return {
+      evidence,
+      words: () => ({
+        title: `Remember something${evidence.names && ` about ${evidence.names}`}`,
+        prompt: evidence.checks,
+      }),
+      save: (claim) =>
+        this.save(ServerCommand.remember, { ...args, claim, anchors: evidence.anchors }),
+    };
   }
 
-  private async askToSupersede(args: Arguments): Promise<void> {
-    const [old] = await this.named(args);
+  private async toSupersede(args: Arguments): Promise<Question> {
+    const [[old], evidence] = await Promise.all([this.named(args), Evidence.of(this.server, args)]);
     if (!old) throw new Error("that memory is no longer active");
-    const question = {
-      title: old.violated ? "Change the rule: what shall hold?" : "Reword: what is true now?",
-      prompt: `Replaces “${old.claim}”${old.reason ? ` (${old.reason})` : ""}.`,
+    return {
+      evidence,
       value: old.suggestion ?? old.claim,
+      words: () => ({
+        title: old.violated ? "Change the rule: what shall hold?" : "Reword: what is true now?",
+        prompt: [
+          `Replaces “${old.claim}”${old.reason ? ` (${old.reason})` : ""}.`,
+          evidence.names ? `Rests on ${evidence.names}.` : "Ctrl+Space gives it code to rest on.",
+        ].join(" "),
+      }),
+      save: (claim) => {
+        const anchors = evidence.isChanged ? evidence.anchors : undefined;
+        return this.save(ServerCommand.supersede, { ...args, claim, anchors });
+      },
     };
-    await askForClaim(question, (claim) =>
-      this.server.execute(ServerCommand.supersede, { ...args, claim }),
-    );
+  }
+
+  /** A notification without a button is cut short after one line, and a warning is longer. */
+  private async save(command: string, args: Arguments): Promise<void> {
+    const receipt = (await this.server.execute(command, { ...args, quiet: true })) as Receipt;
+    const message = inert(receipt.message ?? "");
+    if (receipt.warnings.length + receipt.falls.length === 0) {
+      window.setStatusBarMessage(`killick: ${message}`, RECEIPT_MS);
+      return;
+    }
+    void window.showWarningMessage(message, "Reword").then((reword) => {
+      if (reword) void this.run(ServerCommand.supersede, { id: receipt.id, root: args.root });
+    });
   }
 
   private async retractWithUndo(args: Arguments): Promise<void> {
-    const { claim } = (await this.server.execute(ServerCommand.retract, args)) as Memory;
-    void window.showInformationMessage(`Retracted “${inert(claim)}”`, "Undo").then((undo) => {
+    const retraction = this.server.execute(ServerCommand.retract, { ...args, quiet: true });
+    const { claim, message = "" } = (await retraction) as Receipt;
+    const news = inert(`Retracted “${claim}”. ${message}`);
+    void window.showInformationMessage(news, "Undo").then((undo) => {
       if (undo) void this.run(ServerCommand.restore, { id: args.id, root: args.root });
     });
   }
 
   private async chooseAmong(args: Arguments): Promise<void> {
-    const memories = urgentFirst(await this.named(args));
+    const memories = await this.named(args);
     const memory = memories.length > 1 ? await pickMemory(memories, "Memories here") : memories[0];
     if (memory) await this.offerActions(memory);
   }
 
   /** From the server, since the catalog can be a moment behind the edit that led here. */
   private async named({ id, ids = id ? [id] : [], root }: Arguments): Promise<Memory[]> {
-    const memories = await this.server.memories();
-    return memories.filter((each) => ids.includes(each.id) && (root ?? each.root) === each.root);
+    const isNamed = (each: Memory) => ids.includes(each.id) && (root ?? each.root) === each.root;
+    const files = this.catalog.memories.filter(isNamed).map(({ uri }) => uri);
+    // The whole list takes seconds in a large store.
+    const asked = files.length === ids.length ? files : [undefined];
+    const listings = await Promise.all(asked.map((uri) => this.server.listing(uri)));
+    return listings.flatMap(({ memories }) => memories.filter(isNamed));
   }
 }
 

@@ -3,7 +3,6 @@
 import { Uri } from "vscode";
 import { offers, ServerCommand, type Memory } from "./protocol";
 import { type Batch } from "./review";
-import { byCondition } from "./ui/conditions";
 import { inReadingOrder } from "./ui/places";
 
 export function hasChanges(memory: Memory): boolean {
@@ -28,7 +27,8 @@ export function byChange(memories: readonly Memory[]): Memory[][] {
 
 /** Every change, in the order of the view. With `first`, from that memory's change on. */
 export function everyChange(memories: readonly Memory[], first?: Memory): Batch[] {
-  const groups = byCondition(memories.filter(hasChanges)).flatMap(([, some]) => byChange(some));
+  const byCondition = Map.groupBy(memories.filter(hasChanges), (memory) => memory.condition);
+  const groups = [...byCondition.values()].flatMap(byChange);
   const start = groups.findIndex((group) => group.some((each) => each.uri === first?.uri));
   const rest = groups.splice(Math.max(start, 0));
   return [...rest, ...groups].flatMap(together);

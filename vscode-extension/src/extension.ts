@@ -11,10 +11,12 @@ import { Locator, PATH_SETTING } from "./server/locator";
 import { Programs } from "./server/programs";
 import { Server } from "./server/server";
 import { hasInstructionFiles, isInProject, onDidChangeStores, projectRoots } from "./stores";
+import { ClaimBox } from "./ui/claimBox";
 import { Graphs } from "./ui/graph";
 import { registerGutter } from "./ui/gutter";
+import { type MemoryRow, type RetractedRow, type Row } from "./ui/rows";
 import { registerStatusBar } from "./ui/statusBar";
-import { registerView, type Group, type MemoryRow } from "./ui/view";
+import { onPress, registerView } from "./ui/view";
 
 let stopServer: (() => Promise<void>) | undefined;
 
@@ -25,7 +27,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const server: Server = new Server(locator, programs, log, (...call) => actions.run(...call));
   const catalog = new Catalog(server, log);
   const review = new Review(server);
-  const actions = new Actions(server, catalog, review);
+  const box = new ClaimBox();
+  const actions = new Actions(server, catalog, review, box);
   const graphs = new Graphs(server, catalog, context.extensionUri);
   stopServer = () => server.stop();
 
@@ -38,25 +41,30 @@ export async function activate(context: ExtensionContext): Promise<void> {
     return hasStore;
   }
 
+  const button = (command: string) =>
+    onPress((row: MemoryRow | RetractedRow) => actions.runOn(row.memory, command));
   // The language client registers the server's own commands, such as `killick.reseal`.
   const handlers = {
     rememberHere: () => actions.rememberHere(),
     search: () => actions.search(),
     showGraph: () => graphs.show(),
-    reviewDoubts: async () => review.start(everyChange(await server.memories())),
+    reviewDoubts: async () => review.start(everyChange((await server.listing()).memories)),
     reviewFrom: (memory: Memory) => review.start(everyChange(catalog.memories, memory)),
-    showChangesOf: (row: Group | MemoryRow) => review.start(together(row.memories)),
+    showChangesOf: onPress((row: Row) => review.start(together(row.memories))),
     // A button of the editor's title passes the file, and one of the panel a memory's id.
     stillTrue: (id: unknown) => review.stillTrue(typeof id === "string" ? id : undefined),
     reword: (id: unknown) =>
       review.revise(ServerCommand.supersede, typeof id === "string" ? id : undefined),
     retractShown: (id: string) => review.revise(ServerCommand.retract, id),
     skip: () => review.skip(),
-    supersedeMemory: (row?: MemoryRow) => actions.supersede(row?.memory),
-    resealMemory: (row: MemoryRow) => actions.runOn(row.memory, ServerCommand.reseal),
-    retractMemory: (row: MemoryRow) => actions.runOn(row.memory, ServerCommand.retract),
-    showActions: (row: MemoryRow) => actions.offerActions(row.memory),
-    openMemoryFile: (row: MemoryRow) => window.showTextDocument(Uri.parse(row.memory.uri)),
+    supersedeMemory: () => actions.supersede(),
+    rewordMemory: button(ServerCommand.supersede),
+    resealMemory: button(ServerCommand.reseal),
+    confirmMemory: button(ServerCommand.confirm),
+    retractMemory: button(ServerCommand.retract),
+    restoreMemory: button(ServerCommand.restore),
+    showActions: onPress((row: MemoryRow) => actions.offerActions(row.memory)),
+    openMemoryFile: onPress((row: MemoryRow) => window.showTextDocument(Uri.parse(row.memory.uri))),
     installServer: async () => (await locator.install()) && server.restart(true),
     restartServer: () => server.restart(true),
     showLog: () => log.show(),
@@ -65,6 +73,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     log,
     graphs,
     review,
+    box,
     ...Object.entries(handlers).map(([name, run]) =>
       commands.registerCommand(`killick.${name}`, run),
     ),

@@ -14,25 +14,81 @@ export interface Anchor {
   location: Location | null;
 }
 
-export interface Memory {
+/** A memory of any status, unchecked. */
+export interface Found {
   id: string;
   claim: string;
-  state: State;
-  /** A rule that the code breaks. Its state is stale, but it stays in force. */
-  violated: boolean;
-  edited: boolean;
-  sealed: boolean;
-  reason_code: string | null;
-  reason: string | null;
-  suggestion: string | null;
-  anchors: Anchor[];
-  /** The nearest first. */
-  changes: { path: string; symbol: string | null }[];
   /** Of the memory's own file. */
   uri: string;
   root: string;
+}
+
+export interface Memory extends Found {
+  /** The name of one of the server's conditions. */
+  condition: string;
+  /** That condition's, if the memory came in a listing. */
+  label?: string;
+  /** A rule that the code breaks. Its state is stale, but it stays in force. */
+  violated: boolean;
+  reason: string | null;
+  suggestion: string | null;
+  falsifier: string | null;
+  tensions: string[];
+  anchors: Anchor[];
+  /** The nearest first. */
+  changes: { path: string; symbol: string | null }[];
   /** The commands that the server would accept for this memory now. */
   actions: Command[];
+}
+
+export interface Condition {
+  name: string;
+  label: string;
+  meaning: string;
+  needs_a_look: boolean;
+  count: number;
+  /** `2 open questions` */
+  text: string;
+}
+
+/** A file that cannot be read as a memory. */
+export interface Problem {
+  message: string;
+  location: Location;
+}
+
+export interface Listing {
+  memories: readonly Memory[];
+  problems: readonly Problem[];
+  /** Those that occur, the most urgent first. */
+  conditions: readonly Condition[];
+}
+
+/** What a command that writes a memory answers. */
+export interface Receipt {
+  id: string;
+  claim: string;
+  warnings: string[];
+  falls: string[];
+  message?: string;
+}
+
+/** Something that a claim can rest on. */
+export interface Target {
+  anchor: string;
+  name: string;
+  path: string;
+  /** How the claim would be checked, as a sentence. */
+  check: string;
+}
+
+export interface Targets {
+  root: string;
+  meant: Target[];
+  /** All that holds the place, the narrowest first. */
+  around: Target[];
+  /** The declarations of its file. */
+  others: Target[];
 }
 
 /** A file as it was sealed, to lay beside the present one. */
@@ -63,7 +119,11 @@ export interface Arguments {
   uri?: string;
   range?: Range;
   claim?: string;
+  anchors?: string[];
   force?: boolean;
+  quiet?: boolean;
+  query?: string;
+  status?: string;
   format?: string;
   shown?: Changes["shown"];
 }
@@ -75,13 +135,14 @@ export const ServerCommand = {
   showChanges: "killick.showChanges",
   retract: "killick.retract",
   restore: "killick.restore",
+  confirm: "killick.confirm",
+  targets: "killick.targets",
+  find: "killick.find",
   open: "killick.open",
   graph: "killick.graph",
 } as const;
 
-export const MemoriesRequest = new RequestType<{ query?: string }, { memories: Memory[] }, void>(
-  "killick/memories",
-);
+export const MemoriesRequest = new RequestType<{ uri?: string }, Listing, void>("killick/memories");
 export const ChangesRequest = new RequestType<Arguments, Changes, void>("killick/changes");
 export const EndpointRequest = new RequestType<
   { uri: string },

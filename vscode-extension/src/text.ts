@@ -16,6 +16,10 @@ export function messageOf(error: unknown): string {
   return inert(error instanceof Error ? error.message : String(error));
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function countOfMemories(count: number): string {
   return `${count} ${count === 1 ? "memory" : "memories"}`;
 }

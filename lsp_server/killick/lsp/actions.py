@@ -14,6 +14,7 @@ from killick.code.view import View
 from killick.live import change_pages, drafts, lookup
 from killick.live.mending import mend_for
 from killick.live.offers import Offer, offers_at, offers_on_page
+from killick.live.targets import name_of, targets_at
 from killick.lsp.editor import Editor
 from killick.lsp.uris import path_in
 from killick.render.text import one_line
@@ -71,14 +72,26 @@ def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Itera
     folders = editor.projects.folders
     if folders and not projects and not any(map(file.is_relative_to, folders)):
         return
-    source = projects[0][0].project.shown(projects[0][1]) if projects else None
-    root = editor.projects.root_for(file)
-    source = source or Source(path_in(root, file) or file.name, text)
-    if anchor := drafts.anchor_at(
-        projects[0][0].view if projects else View(Disk(root)), source, span
-    ):
-        subject = anchor.target if anchor.kind == "symbol" else "this code"
-        yield Offer(one_line(f"Remember something about {subject}"), "remember", _here(params))
+    try:
+        meant = targets_at(*as_shown(editor, editor.projects.root_for(file), file), span).meant
+    except KillickError:
+        return
+    if meant[0].kind != "exists":
+        subject = name_of(meant[0]) if [each.kind for each in meant] == ["symbol"] else "this code"
+        yield Offer(f"Remember something about {subject}", "remember", _here(params))
+
+
+def as_shown(editor: Editor, root: Path, file: Path) -> tuple[View, Source]:
+    """A file as the user sees it, in a project that need not have a store yet."""
+    board, path = editor.projects.boards.get(root), path_in(root, file)
+    view = board.view if board else View(Disk(root))
+    if path and board and (source := board.project.shown(path)):
+        return view, source
+    if path and file in editor.projects.texts:
+        return view, Source(path, editor.projects.texts[file])
+    if path and (source := view.source(path)):
+        return view, source
+    raise KillickError(f"{file} is not a file of {root} that can be read")
 
 
 def _draft_offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Iterator[Offer]:

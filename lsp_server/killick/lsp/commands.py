@@ -1,8 +1,7 @@
 """The commands. Each runs on the worker, and says what the client should be shown afterwards."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from functools import partial
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -11,22 +10,25 @@ from lsprotocol import converters, types
 from killick.base.encoding import decode
 from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.base.file_uris import file_of
-from killick.evidence.anchors import Anchor
+from killick.evidence.anchors import Anchor, parse_anchor
 from killick.evidence.verdicts import Verdict
-from killick.live import change_pages, drafts
+from killick.live import change_pages, drafts, successors
 from killick.live.board import Board
 from killick.live.doubts import Shown, has_changes
 from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
+from killick.live.targets import Targets, check_of, declarations_in, name_of, targets_at
+from killick.lsp.actions import as_shown
 from killick.lsp.editor import Editor
-from killick.lsp.uris import path_in
 from killick.memory.format.merge_conflicts import Side
 from killick.memory.note import Note
+from killick.memory.record import anchor_kind
 from killick.project import Project
 from killick.render import payloads, reports, text
 from killick.render.graph import FORMATS
 
 Arguments = Mapping[str, Any]
+_MOST_CLAIMS_QUOTED = 3
 
 
 class ArgumentError(KillickError):
@@ -80,16 +82,19 @@ def in_doubt(editor: Editor, arguments: Arguments) -> tuple[Board, list[Verdict]
 
 def supersede(editor: Editor, arguments: Arguments) -> Outcome:
     memory_id = _text(arguments, "id")
-    board = _board(editor, arguments, memory_id)
-    if arguments.get("claim") is not None:
-        claim, force = _text(arguments, "claim"), _is_forced(arguments)
-        return _done(board.project.supersede(memory_id, claim, source=SOURCE, force=force))
-    return _opened(editor, drafts.start_successor(board.project.root, board.project.get(memory_id)))
+    project = _board(editor, arguments, memory_id).project
+    if arguments.get("claim") is None:
+        return _opened(editor, drafts.start_successor(project.root, project.get(memory_id)))
+    claim, anchors = _text(arguments, "claim"), _anchors(arguments)
+    verdict = successors.supersede(project, memory_id, claim, anchors, _is_forced(arguments))
+    return _saved(project, verdict, arguments)
 
 
 def retract(editor: Editor, arguments: Arguments) -> Outcome:
     memory_id, reason = _text(arguments, "id"), _text(arguments, "reason", default="")
-    return _done(_board(editor, arguments, memory_id).project.retract(memory_id, reason=reason))
+    project = _board(editor, arguments, memory_id).project
+    verdict = project.retract(memory_id, reason=reason)
+    return _told(verdict, _fallen(project, verdict), arguments)
 
 
 def restore(editor: Editor, arguments: Arguments) -> Outcome:
@@ -129,27 +134,56 @@ def graph(editor: Editor, arguments: Arguments) -> Outcome:
 
 
 def remember(editor: Editor, arguments: Arguments) -> Outcome:
-    if (file := file_of(_text(arguments, "uri"))) is None:
-        raise KillickError("only a file on disk can be remembered; save it first")
-    if drafts.is_draft(file):
+    if drafts.is_draft(file := _file(arguments)):
         return _finish_draft(editor, file)
-    range_, root = _range(arguments), editor.projects.root_for(file)
-    if not (file.is_file() or file in editor.projects.texts):
-        raise KillickError(f"{file} is not a file")
-    if arguments.get("claim") is not None:
-        Note(_text(arguments, "claim"))  # A refused claim must leave no new store behind.
+    root, anchors = _root_for(editor, arguments, file), _anchors(arguments)
+    if anchors is None:
+        view, source = as_shown(editor, root, file)
+        span = editor.positions.span(source.text, _range(arguments))
+        if arguments.get("references") is True:
+            anchors = anchors_at(view, source, span.start.line)
+        else:
+            anchors = list(map(str, targets_at(view, source, span).meant))
+    if arguments.get("claim") is None and anchors:
+        draft = drafts.start_draft(Project.init(root).root, parse_anchor(anchors[0]))
+        return _opened(editor, draft)
+    # A refused claim must leave no new store behind.
+    note = Note(_text(arguments, "claim"), anchors, source=SOURCE, force=_is_forced(arguments))
     project = editor.projects.at(Project.init(root).root).project
-    if (source := project.shown(path_in(root, file) or "")) is None:
-        raise KillickError(f"{file} cannot be read")
-    save = partial(project.remember, source=SOURCE, force=_is_forced(arguments))
-    if arguments.get("references") is True:
-        anchors = anchors_at(project.view(), source, range_.start.line)
-        return _saved(save(_text(arguments, "claim"), anchors=anchors))
-    anchor = drafts.anchor_at(project.view(), source, editor.positions.span(source.text, range_))
-    anchor = anchor or Anchor("exists", source.path)
-    if arguments.get("claim") is None:
-        return _opened(editor, drafts.start_draft(root, anchor))
-    return _saved(save(_text(arguments, "claim"), anchors=[str(anchor)]))
+    return _saved(project, project.remember_note(note), arguments)
+
+
+def targets(editor: Editor, arguments: Arguments) -> Outcome:
+    """What a claim would rest on, for a client that shows it and lets the user change it."""
+    if "id" in arguments:
+        board = _board(editor, arguments, memory_id := _text(arguments, "id"))
+        verdict = board.verdict_of(board.project.memory_set().find(memory_id))
+        root, others = board.project.root, []
+        found = Targets(successors.evidence_kept(verdict), [])
+    else:
+        root = _root_for(editor, arguments, file := _file(arguments))
+        view, source = as_shown(editor, root, file)
+        found = targets_at(view, source, editor.positions.span(source.text, _range(arguments)))
+        others = declarations_in(source)
+    lists = {"meant": found.meant, "around": found.around, "others": others}
+    described = {key: list(map(_target, anchors)) for key, anchors in lists.items()}
+    return Outcome({"root": editor.spellings.uri(root), **described})
+
+
+def find(editor: Editor, arguments: Arguments) -> Outcome:
+    query, status = _text(arguments, "query", default=""), arguments.get("status")
+    found = [
+        {
+            "id": memory.id,
+            "claim": memory.claim,
+            "uri": editor.uri(board, memory.file),
+            "root": editor.spellings.uri(board.project.root),
+        }
+        for board in editor.projects.boards.values()
+        for memory in board.project.search(query)
+        if status in (None, memory.status)
+    ]
+    return Outcome({"found": found})
 
 
 def open_memory(editor: Editor, arguments: Arguments) -> Outcome:
@@ -170,6 +204,8 @@ COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
     "killick.retract": retract,
     "killick.restore": restore,
     "killick.remember": remember,
+    "killick.targets": targets,
+    "killick.find": find,
     "killick.confirm": confirm,
     "killick.lock": lock,
     "killick.purge": purge,
@@ -184,7 +220,13 @@ def _finish_draft(editor: Editor, file: Path) -> Outcome:
     project = editor.projects.at(drafts.root_of(draft)).project
     verdict = project.remember_note(drafts.note_of(draft))
     file.unlink(missing_ok=True)
-    return Outcome(payloads.memory(verdict), f"{_announcement(verdict)} The draft can be closed.")
+    message = f"{_announcement(project, verdict)} The draft can be closed."
+    return Outcome(payloads.memory(verdict), message)
+
+
+def _target(anchor: Anchor) -> payloads.Payload:
+    words = {"name": name_of(anchor), "check": check_of(anchor)}
+    return {"anchor": str(anchor), "path": anchor.path, **words}
 
 
 def _opened(editor: Editor, draft: Path) -> Outcome:
@@ -200,22 +242,54 @@ def _opened(editor: Editor, draft: Path) -> Outcome:
 
 
 def _done(verdict: Verdict) -> Outcome:
-    message = text.line(verdict) if verdict.falls else ""
+    return Outcome(payloads.memory(verdict))
+
+
+def _saved(project: Project, verdict: Verdict, arguments: Arguments) -> Outcome:
+    verdict = replace(verdict, warnings=_warnings(verdict))
+    return _told(verdict, _announcement(project, verdict), arguments)
+
+
+def _told(verdict: Verdict, message: str, arguments: Arguments) -> Outcome:
+    """A `quiet` client shows the message itself, with buttons."""
+    if arguments.get("quiet") is True:
+        return Outcome({**payloads.memory(verdict), "message": text.one_line(message)})
     return Outcome(payloads.memory(verdict), message)
 
 
-def _saved(verdict: Verdict) -> Outcome:
-    return Outcome(payloads.memory(verdict), _announcement(verdict))
-
-
-def _announcement(verdict: Verdict) -> str:
+def _announcement(project: Project, verdict: Verdict) -> str:
     pins = ", ".join(pin for each in verdict.anchors for pin in each.pins)
-    notes = [
-        f"Saved memory {verdict.id}",
-        *([f"pinned: {pins}"] if pins else []),
-        *verdict.warnings,
-    ]
-    return text.one_line("; ".join(notes)) + "."
+    notes = [f"Saved memory {verdict.id}", *_warnings(verdict), *[f"pinned: {pins}"] * bool(pins)]
+    fallen = _fallen(project, verdict, support="the old claim")
+    return text.one_line(f"{'; '.join(notes)}. {fallen}")
+
+
+def _warnings(verdict: Verdict) -> tuple[str, ...]:
+    """Whoever saves a claim from the code expects the code to check it."""
+    if verdict.warnings or any(anchor_kind(each.spec) != "exists" for each in verdict.anchors):
+        return verdict.warnings
+    paths = " and ".join(str(each.path) for each in verdict.anchors)
+    return ("nothing checks the claim" + f", only the existence of {paths}" * bool(paths),)
+
+
+def _fallen(project: Project, verdict: Verdict, support: str = "it") -> str:
+    if not verdict.falls:
+        return ""
+    claims = [f"“{project.get(each).claim}”" for each in verdict.falls[:_MOST_CLAIMS_QUOTED]]
+    rest = len(verdict.falls) - len(claims)
+    named = ", ".join(claims) + f" and {rest} more" * bool(rest)
+    return f"What rested on {support} is now stale: {named}."
+
+
+def _file(arguments: Arguments) -> Path:
+    if (file := file_of(_text(arguments, "uri"))) is None:
+        raise KillickError("only a file on disk can be remembered; save it first")
+    return file
+
+
+def _root_for(editor: Editor, arguments: Arguments, file: Path) -> Path:
+    named = file_of(_text(arguments, "root")) if arguments.get("root") else None
+    return named or editor.projects.root_for(file)
 
 
 def _boards(editor: Editor, arguments: Arguments) -> list[Board]:
@@ -249,10 +323,17 @@ def _is_forced(arguments: Arguments) -> bool:
 
 
 def _ids(arguments: Arguments) -> list[str]:
-    ids = arguments.get("ids") or [_text(arguments, "id")]
-    if not (isinstance(ids, list) and all(isinstance(each, str) for each in ids)):
-        raise ArgumentError("`ids` must be a list of strings")
-    return ids
+    return _strings(arguments.get("ids") or [_text(arguments, "id")], "ids")
+
+
+def _anchors(arguments: Arguments) -> list[str] | None:
+    return None if arguments.get("anchors") is None else _strings(arguments["anchors"], "anchors")
+
+
+def _strings(value: object, key: str) -> list[str]:
+    if not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
+        raise ArgumentError(f"`{key}` must be a list of strings")
+    return value
 
 
 def _shown(arguments: Arguments) -> Shown | None:

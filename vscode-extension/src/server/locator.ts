@@ -115,6 +115,9 @@ export class Locator {
   }
 }
 
+/** Where it is set. A remote window's user settings do not list it, since it names a machine's file. */
 export async function openPathSetting(): Promise<void> {
-  await commands.executeCommand("workbench.action.openSettings", PATH_SETTING);
+  const isOfWorkspace = workspace.getConfiguration().inspect(PATH_SETTING)?.workspaceValue;
+  const page = isOfWorkspace ? "WorkspaceSettings" : env.remoteName ? "RemoteSettings" : "Settings";
+  await commands.executeCommand(`workbench.action.open${page}`, { query: PATH_SETTING });
 }

@@ -2,17 +2,15 @@
 
 import { EventEmitter, window, workspace, type LogOutputChannel, type Uri } from "vscode";
 import {
-  CodeActionRequest,
-  CodeActionTriggerKind,
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   LanguageClient,
   RevealOutputChannelOn,
   State,
-  type Range,
 } from "vscode-languageclient/node";
 import { ChangesRequest, DidChangeMemories, EndpointRequest, MemoriesRequest } from "../protocol";
-import { ServerCommand, type Arguments, type Changes, type Memory } from "../protocol";
+import { ServerCommand, type Arguments, type Changes, type Found } from "../protocol";
+import { type Listing, type Targets } from "../protocol";
 import { messageOf } from "../text";
 import { openPathSetting, type Locator } from "./locator";
 import { type Program, type Programs } from "./programs";
@@ -89,8 +87,22 @@ export class Server {
     return this.client?.initializeResult?.serverInfo?.version;
   }
 
-  async memories(query?: string): Promise<Memory[]> {
-    return (await this.running().sendRequest(MemoriesRequest, { query })).memories;
+  /** The active memories, the most urgent first. With a memory's `uri`, only that one. */
+  async listing(uri?: string): Promise<Listing> {
+    const listing = await this.running().sendRequest(MemoriesRequest, { uri });
+    const groups = Map.groupBy(listing.memories, (memory) => memory.condition);
+    const memories = listing.conditions.flatMap(({ name, label }) =>
+      (groups.get(name) ?? []).map((memory) => ({ ...memory, label })),
+    );
+    return { ...listing, memories };
+  }
+
+  async find(args: Arguments): Promise<Found[]> {
+    return ((await this.execute(ServerCommand.find, args)) as { found: Found[] }).found;
+  }
+
+  async targets(args: Arguments): Promise<Targets> {
+    return (await this.execute(ServerCommand.targets, args)) as Targets;
   }
 
   async changes(args: Arguments): Promise<Changes> {
@@ -110,18 +122,6 @@ export class Server {
   /** Rejects with the server's own words when it refuses. */
   async execute(command: string, args: Arguments): Promise<unknown> {
     return this.running().sendRequest(ExecuteCommandRequest.type, { command, arguments: [args] });
-  }
-
-  /** The title under which the server offers a command at a place. */
-  async titleOf(command: string, uri: string, range: Range): Promise<string | undefined> {
-    const actions = await this.running().sendRequest(CodeActionRequest.type, {
-      textDocument: { uri },
-      range,
-      context: { diagnostics: [], triggerKind: CodeActionTriggerKind.Invoked },
-    });
-    return actions?.find(
-      (each) => typeof each.command === "object" && each.command.command === command,
-    )?.title;
   }
 
   private running(): LanguageClient {

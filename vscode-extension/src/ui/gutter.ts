@@ -3,7 +3,7 @@
 import { DecorationRangeBehavior, Disposable, Range, Uri, window, workspace } from "vscode";
 import { type Catalog } from "../catalog";
 import { type Memory } from "../protocol";
-import { conditionOf, urgentFirst, type Condition } from "./conditions";
+import { lookOf, type Look } from "./conditions";
 import { isIn } from "./places";
 
 const SETTING = "killick.gutterMarks";
@@ -20,7 +20,7 @@ export function registerGutter(catalog: Catalog, extension: Uri): Disposable {
   }));
 
   function draw(): void {
-    const memories = workspace.getConfiguration().get(SETTING) ? urgentFirst(catalog.memories) : [];
+    const memories = workspace.getConfiguration().get(SETTING) ? catalog.memories : [];
     for (const editor of window.visibleTextEditors) {
       const lines = [...tonesByLine(memories, editor.document.uri)];
       for (const { tone, type } of marks) {
@@ -43,13 +43,13 @@ export function registerGutter(catalog: Catalog, extension: Uri): Disposable {
   );
 }
 
-/** The first memory on a line decides. */
-function tonesByLine(memories: Memory[], file: Uri): Map<number, Condition["tone"]> {
-  const tones = new Map<number, Condition["tone"]>();
+/** The first memory on a line decides, which is the most urgent. */
+function tonesByLine(memories: readonly Memory[], file: Uri): Map<number, Look["tone"]> {
+  const tones = new Map<number, Look["tone"]>();
   for (const memory of memories) {
     for (const { location, implied } of memory.anchors) {
       if (!location || implied || tones.has(location.range.start.line)) continue;
-      if (isIn(location, file)) tones.set(location.range.start.line, conditionOf(memory).tone);
+      if (isIn(location, file)) tones.set(location.range.start.line, lookOf(memory.condition).tone);
     }
   }
   return tones;

@@ -2,61 +2,82 @@
 
 import { ThemeIcon, Uri, window, type QuickPickItem } from "vscode";
 import { type Command } from "vscode-languageclient";
-import { type Memory } from "../protocol";
-import { inert, messageOf } from "../text";
-import { conditionOf, urgentFirst } from "./conditions";
-import { mainAnchor } from "./places";
+import { type Catalog } from "../catalog";
+import { ServerCommand, type Found, type Memory } from "../protocol";
+import { capitalized, inert, messageOf } from "../text";
+import { lookOf } from "./conditions";
+import { mainAnchor, revealCommand } from "./places";
 
-interface MemoryItem extends QuickPickItem {
-  memory: Memory;
-}
+const MOST_FOUND_SHOWN = 200;
 
 export async function pickMemory(
   memories: readonly Memory[],
   placeHolder: string,
 ): Promise<Memory | undefined> {
-  const options = { placeHolder, matchOnDetail: true };
-  return (await window.showQuickPick(memories.map(itemOf), options))?.memory;
+  const items = memories.map((memory) => ({ ...itemOf(memory), memory }));
+  return (await window.showQuickPick(items, { placeHolder, matchOnDetail: true }))?.memory;
 }
 
 export async function pickAction(memory: Memory): Promise<Command | undefined> {
-  const open = {
-    title: "Open its file",
-    command: "vscode.open",
-    arguments: [Uri.parse(memory.uri)],
-  };
-  const items = [open, ...memory.actions].map((action) => ({ label: inert(action.title), action }));
-  return (await window.showQuickPick(items, { placeHolder: inert(memory.claim) }))?.action;
+  return pickAmong(memory, memory.actions);
 }
 
-/** The server ranks, as it does for agents, so a memory need not hold the very letters typed. */
+/**
+ * What to do for the memory that is chosen. The server finds and ranks. VS Code's own filter is
+ * kept out of it, since it takes any row that has the typed letters in that order.
+ */
 export function searchMemories(
-  recall: (query: string) => Promise<Memory[]>,
-  all: readonly Memory[],
-): Promise<Memory | undefined> {
-  const pick = window.createQuickPick<MemoryItem>();
-  const everything = urgentFirst(all).map(itemOf);
-  pick.placeholder = "Search memories by claim, symbol, file or tag";
-  pick.items = everything;
+  find: (query: string) => Promise<Found[]>,
+  catalog: Catalog,
+): Promise<Command | undefined> {
+  const pick = window.createQuickPick<QuickPickItem & { uri: string }>();
+  const active = new Map(catalog.memories.map((memory) => [memory.uri, memory]));
+  const retracted = new Map(catalog.retracted.map((memory) => [memory.uri, memory]));
 
-  pick.onDidChangeValue(async (query) => {
-    pick.busy = true;
-    const recalled = await recall(query).catch((error: unknown) => {
-      pick.title = messageOf(error);
-      return [];
+  function list(found: readonly Found[]): void {
+    pick.title =
+      found.length > MOST_FOUND_SHOWN ? `The first ${MOST_FOUND_SHOWN} of ${found.length}` : "";
+    pick.items = found.slice(0, MOST_FOUND_SHOWN).map(({ uri, claim }) => {
+      const memory = active.get(uri);
+      const item = memory ? itemOf(memory) : itemFor(claim, "retracted", ["Retracted"]);
+      return { ...item, uri, alwaysShow: true };
     });
-    if (query !== pick.value) return;
-    // The rest stay for VS Code to filter, which finds a word that is still being typed.
-    const found = new Set(recalled.map((memory) => memory.uri));
-    pick.items = [
-      ...recalled.map((memory) => ({ ...itemOf(memory), alwaysShow: true })),
-      ...everything.filter((item) => !found.has(item.memory.uri)),
-    ];
+  }
+
+  /** One request at a time, and then one more for all that was typed meanwhile. */
+  async function follow(): Promise<void> {
+    pick.busy = true;
+    try {
+      for (let asked; asked !== pick.value;) {
+        asked = pick.value;
+        const found = asked.trim() ? await find(asked) : catalog.memories;
+        list(found.filter(({ uri }) => active.has(uri) || retracted.has(uri)));
+      }
+    } catch (error) {
+      pick.title = messageOf(error);
+    }
     pick.busy = false;
-  });
-  return new Promise((resolve) => {
-    pick.onDidAccept(() => {
-      resolve(pick.selectedItems[0]?.memory);
+  }
+
+  async function commandFor(uri: string): Promise<Command | undefined> {
+    const [memory, gone] = [active.get(uri), retracted.get(uri)];
+    if (!gone) return memory && revealCommand(memory);
+    const target = { id: gone.id, root: gone.root };
+    return pickAmong(gone, [
+      { title: "Restore", command: ServerCommand.restore, arguments: [target] },
+    ]);
+  }
+
+  pick.placeholder = "Search memories by claim, symbol, file or tag";
+  list(catalog.memories);
+  let following = Promise.resolve();
+  pick.onDidChangeValue(() => (following = pick.busy ? following : follow()));
+  return new Promise<string | undefined>((resolve) => {
+    pick.onDidAccept(async () => {
+      // Enter can come before the answer to the last key does.
+      const chosen = pick.busy ? await following.then(() => pick.items[0]) : pick.selectedItems[0];
+      if (!chosen) return;
+      resolve(chosen.uri);
       pick.hide();
     });
     pick.onDidHide(() => {
@@ -64,16 +85,29 @@ export function searchMemories(
       pick.dispose();
     });
     pick.show();
-  });
+  }).then((uri) => (uri ? commandFor(uri) : undefined));
 }
 
-function itemOf(memory: Memory): MemoryItem {
-  const [condition, anchor] = [conditionOf(memory), mainAnchor(memory)];
-  const details = [condition.name, anchor?.path, anchor?.symbol, memory.reason];
+async function pickAmong(memory: Found, actions: Command[]): Promise<Command | undefined> {
+  const open = {
+    title: "Open its file",
+    command: "vscode.open",
+    arguments: [Uri.parse(memory.uri)],
+  };
+  const items = [open, ...actions].map((action) => ({ label: inert(action.title), action }));
+  return (await window.showQuickPick(items, { placeHolder: inert(memory.claim) }))?.action;
+}
+
+function itemOf(memory: Memory): QuickPickItem {
+  const anchor = mainAnchor(memory);
+  const details = [capitalized(memory.label ?? memory.condition), anchor?.path, anchor?.symbol];
+  return itemFor(memory.claim, memory.condition, [...details, memory.reason]);
+}
+
+function itemFor(claim: string, condition: string, details: unknown[]): QuickPickItem {
   return {
-    memory,
-    label: inert(memory.claim),
-    iconPath: new ThemeIcon(condition.icon.id),
+    label: inert(claim),
+    iconPath: new ThemeIcon(lookOf(condition).icon.id),
     detail: inert(details.filter(Boolean).join(" · ")),
   };
 }

@@ -1,8 +1,8 @@
 /** Where a memory is, in the editor's terms. */
 
-import { Range, Uri, type Command } from "vscode";
+import { Range, Uri, type Command, type TextEditor } from "vscode";
 import { type Location } from "vscode-languageclient";
-import { type Anchor, type Memory } from "../protocol";
+import { type Anchor, type Arguments, type Memory } from "../protocol";
 
 /** The anchor that best stands for a memory: a broken one, else one that its author chose. */
 export function mainAnchor(memory: Memory): Anchor | undefined {
@@ -16,6 +16,15 @@ export function mainAnchor(memory: Memory): Anchor | undefined {
 
 export function isIn(location: Location, file: Uri): boolean {
   return Uri.parse(location.uri).toString() === file.toString();
+}
+
+/** The selection, as the server's commands take it. */
+export function placeOf({ document, selection: { start, end } }: TextEditor): Arguments {
+  const range = {
+    start: { line: start.line, character: start.character },
+    end: { line: end.line, character: end.character },
+  };
+  return { uri: document.uri.toString(), range };
 }
 
 /** Goes to the evidence, or to the memory's own file when none is left. */

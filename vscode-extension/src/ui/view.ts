@@ -1,132 +1,111 @@
 /** The Memories view: by condition, then by file, and those in doubt then by change. */
 
 import * as path from "node:path";
-import {
-  commands,
-  Disposable,
-  EventEmitter,
-  ThemeIcon,
-  TreeItem,
-  TreeItemCollapsibleState,
-  Uri,
-  window,
-  workspace,
-} from "vscode";
+import { commands, Disposable, EventEmitter, ThemeIcon, Uri, window, workspace } from "vscode";
 import { type Catalog } from "../catalog";
 import { byChange, changedFileOf, hasChanges } from "../doubts";
-import { offers, type Memory } from "../protocol";
-import { inert } from "../text";
-import { byCondition, conditionOf, countsOf, EDITED, type Condition } from "./conditions";
-import { inReadingOrder, mainAnchor, revealCommand } from "./places";
+import { type Condition, type Memory } from "../protocol";
+import { capitalized, inert } from "../text";
+import { lookOf, needingALook } from "./conditions";
+import { inReadingOrder, mainAnchor } from "./places";
+import { Group, MemoryRow, ProblemRow, RetractedRow, type Row } from "./rows";
 
-const MOST_CALM_ROWS_UNFOLDED = 30;
-
-export class MemoryRow extends TreeItem {
-  constructor(readonly memory: Memory) {
-    super(inert(memory.claim));
-    const condition = conditionOf(memory);
-    this.id = memory.uri;
-    this.iconPath = condition.icon;
-    this.description = inert(memory.reason ?? mainAnchor(memory)?.symbol ?? "");
-    this.tooltip = [memory.claim, `${condition.name}: ${memory.reason ?? condition.meaning}`]
-      .map(inert)
-      .join("\n\n");
-    this.command =
-      condition === EDITED && hasChanges(memory)
-        ? { title: "Show What Changed", command: "killick.reviewFrom", arguments: [memory] }
-        : revealCommand(memory);
-    // The manifest picks the inline buttons by this. A forced reseal is never one click away.
-    const unforced = memory.actions.map((each) => each.command).filter((c) => offers(memory, c));
-    this.contextValue = ["memory", ...unforced].join(" ");
-  }
-
-  get memories(): Memory[] {
-    return [this.memory];
-  }
-}
-
-export class Group extends TreeItem {
-  constructor(
-    id: string,
-    label: string,
-    readonly children: (Group | MemoryRow)[],
-  ) {
-    super(label, TreeItemCollapsibleState.Expanded);
-    this.id = id;
-    this.contextValue = this.memories.some(hasChanges) ? "killick.showChanges" : "";
-  }
-
-  get memories(): Memory[] {
-    return this.children.flatMap((child) => child.memories);
-  }
-}
+const MOST_ROWS_UNFOLDED = 30;
+const DOUBLE_CLICK_MS = 500;
 
 export function registerView(catalog: Catalog): Disposable {
   const outdated = new EventEmitter<void>();
   let drawn = "";
-  const view = window.createTreeView<Group | MemoryRow>("killick.memories", {
+  const view = window.createTreeView<Row>("killick.memories", {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: outdated.event,
       getTreeItem: (item) => item,
-      getChildren: (parent) =>
-        parent instanceof Group
-          ? parent.children
-          : byCondition(catalog.memories).map((group) => conditionGroup(...group)),
+      getChildren: (parent) => parent?.children() ?? groupsOf(catalog),
     },
   });
   const updates = catalog.onDidChange(() => {
     // A redraw that comes while VS Code still fetches the groups' rows leaves those groups folded.
-    const listed = JSON.stringify(catalog.memories);
+    const listed = JSON.stringify([catalog.memories, catalog.problems, catalog.retracted]);
     if (listed !== drawn) outdated.fire();
     drawn = listed;
-    const counts = countsOf(catalog.memories);
+    const counts = needingALook(catalog);
     const value = counts.reduce((sum, { count }) => sum + count, 0);
-    view.badge = { value, tooltip: counts.map(({ label }) => label).join(", ") };
-    void commands.executeCommand(
-      "setContext",
-      "killick.hasDoubts",
-      catalog.memories.some(hasChanges),
-    );
+    view.badge = { value, tooltip: counts.map(({ text }) => text).join(", ") };
+    const hasDoubts = catalog.memories.some(hasChanges);
+    void commands.executeCommand("setContext", "killick.hasDoubts", hasDoubts);
   });
   return Disposable.from(view, updates, outdated);
 }
 
-function conditionGroup(condition: Condition, memories: Memory[]): Group {
-  const byFile = Map.groupBy(memories, (memory) => fileOf(memory)?.toString() ?? "");
-  const children = [...byFile]
-    .sort(([a], [b]) => a.localeCompare(b))
-    .flatMap<Group | MemoryRow>(([file, inFile]) => {
-      const rows =
-        condition === EDITED
-          ? byChange(inFile).flatMap((sharing) => changeGroup(file, sharing))
-          : inFile.sort(inReadingOrder).map((memory) => new MemoryRow(memory));
-      return file ? fileGroup(condition, Uri.parse(file), rows) : rows;
-    });
-  const group = new Group(condition.name, condition.name, children);
-  group.description = String(memories.length);
-  group.tooltip = condition.meaning;
-  if (condition.tone === "calm" && memories.length > MOST_CALM_ROWS_UNFOLDED) {
-    group.collapsibleState = TreeItemCollapsibleState.Collapsed;
-  }
+let lastPress = -Infinity;
+
+/**
+ * The handler of a row's button. The second click of a double click is dropped: it finds its row
+ * gone, or lands on the one that took its place.
+ */
+export function onPress<Pressed extends Row>(act: (row: Pressed) => unknown) {
+  return (row: Pressed | undefined): unknown => {
+    const isSecond = performance.now() - lastPress < DOUBLE_CLICK_MS;
+    if (!row || isSecond) return undefined;
+    lastPress = performance.now();
+    return act(row);
+  };
+}
+
+function groupsOf(catalog: Catalog): Group[] {
+  const groups = catalog.conditions.map((condition) => conditionGroup(catalog, condition));
+  if (catalog.retracted.length === 0) return groups;
+  const retracted = new Group("retracted", "Retracted", [], true);
+  retracted.description = String(catalog.retracted.length);
+  retracted.tooltip = "Withdrawn, until somebody restores it.";
+  retracted.children = () => catalog.retracted.map((each) => new RetractedRow(each));
+  return [...groups, retracted];
+}
+
+function conditionGroup(catalog: Catalog, condition: Condition): Group {
+  const { name, label, meaning, count } = condition;
+  const memories = catalog.memories.filter((each) => each.condition === name);
+  const isLong = count > MOST_ROWS_UNFOLDED;
+  const isFolded = isLong && lookOf(name).tone === "calm";
+  const rowOf = (memory: Memory) => new MemoryRow(memory, condition, reasonOf(catalog, memory));
+  const rowsOf = (some: Memory[]) =>
+    name === "edited"
+      ? byChange(some).flatMap((sharing) => changeGroup(sharing, rowOf))
+      : some.toSorted(inReadingOrder).map(rowOf);
+  const files = () =>
+    [...Map.groupBy(memories, (memory) => fileOf(memory)?.toString() ?? "")]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .flatMap(([file, inFile]) => {
+        if (!file) return rowsOf(inFile);
+        const group = fileGroup(name, Uri.parse(file), inFile, isLong);
+        group.children = () => rowsOf(inFile);
+        return [group];
+      });
+
+  const group = new Group(name, capitalized(label), memories, isFolded);
+  group.description = String(count);
+  group.tooltip = meaning;
+  group.children =
+    name === "unreadable" ? () => catalog.problems.map((each) => new ProblemRow(each)) : files;
   return group;
 }
 
 /** A change that concerns one memory needs no row of its own. */
-function changeGroup(file: string, memories: Memory[]): (Group | MemoryRow)[] {
-  const rows = memories.map((memory) => new MemoryRow(memory));
+function changeGroup(memories: Memory[], rowOf: (memory: Memory) => Row): Row[] {
   const symbol = memories[0]?.changes[0]?.symbol;
-  if (!symbol || rows.length === 1) return rows;
-  const group = new Group(`change ${file} ${memories[0]?.uri}`, inert(symbol), rows);
-  group.description = String(rows.length);
+  if (!symbol || memories.length === 1) return memories.map(rowOf);
+  const group = new Group(`change ${memories[0]?.uri}`, inert(symbol), memories);
+  group.description = String(memories.length);
+  group.children = () => memories.map(rowOf);
   return [group];
 }
 
-function fileGroup(condition: Condition, file: Uri, rows: (Group | MemoryRow)[]): Group {
+function fileGroup(condition: string, file: Uri, memories: Memory[], isFolded: boolean): Group {
   const shown = inert(workspace.asRelativePath(file));
   const { dir, base } = path.parse(shown);
-  const group = new Group(`${condition.name} ${file.toString()}`, base, rows);
-  group.description = dir;
+  const group = new Group(`${condition} ${file.toString()}`, base, memories, isFolded);
+  group.description = isFolded ? `${memories.length} · ${dir}`.replace(/ · $/, "") : dir;
   group.tooltip = shown;
   // The file's icon, without the colours and counts of its problems, which say nothing of a memory.
   group.resourceUri = file.with({ scheme: "killick" });
@@ -135,7 +114,28 @@ function fileGroup(condition: Condition, file: Uri, rows: (Group | MemoryRow)[])
 }
 
 function fileOf(memory: Memory): Uri | undefined {
-  if (conditionOf(memory) === EDITED && memory.changes.length > 0) return changedFileOf(memory);
+  if (memory.condition === "edited" && memory.changes.length > 0) return changedFileOf(memory);
   const file = mainAnchor(memory)?.path;
   return file ? Uri.joinPath(Uri.parse(memory.root), file) : undefined;
+}
+
+/** What stands against a memory. An edit is told by the rows above it. */
+function reasonOf(catalog: Catalog, memory: Memory): string | undefined {
+  switch (memory.condition) {
+    case "tension": {
+      const isRival = ({ id, root }: Memory) =>
+        id !== memory.id && root === memory.root && memory.tensions.includes(id);
+      const rival = catalog.memories.find(isRival);
+      return rival ? `against “${rival.claim}”` : "retired on another branch";
+    }
+    case "inferred":
+      return memory.falsifier ? `wrong if ${memory.falsifier}` : undefined;
+    case "violated":
+    case "stale":
+    case "contradicted":
+    case "unchecked":
+      return memory.reason ?? undefined;
+    default:
+      return undefined;
+  }
 }
