@@ -1,5 +1,6 @@
 """`make demo`: the main loop with a real server, showing what the editor and the agent receive."""
 
+import ast
 import os
 import shutil
 import sys
@@ -56,11 +57,20 @@ def show_diagnostics(editor, path, *codes):
         show("editor", f"{path}: no diagnostics")
 
 
+def imports_for(moved, rest, path):
+    """The moved code needs its old module's imports, and the classes that it leaves behind."""
+    module, nodes = path.removesuffix(".py").replace("/", "."), ast.parse(rest).body
+    lines = [ast.unparse(each) for each in nodes if isinstance(each, ast.Import | ast.ImportFrom)]
+    classes = (each.name for each in nodes if isinstance(each, ast.ClassDef))
+    return "\n".join([*lines, *(f"from {module} import {it}" for it in classes if it in moved)])
+
+
 def move_class(repo, editor, plot):
     text, name = editor.texts[plot.path], plot.symbol.partition(".")[0]
     start = text.index(f"class {name}")
     end = text.find("\n\n\n", start) % len(text) + 1
-    repo.write(plot.destination, text[start:end].encode())
+    header = imports_for(text[start:end], text[:start] + text[end:], plot.path)
+    repo.write(plot.destination, f"{header}\n\n\n{text[start:end]}".encode())
     editor.splice(plot.path, start, end, "")
     editor.save(plot.path)
 

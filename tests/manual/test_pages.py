@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from contextlib import chdir
 from itertools import takewhile
 
@@ -47,6 +49,13 @@ def test_the_five_minute_start_goes_as_shown(repo):
     assert [each.claim for each in repo.project.memories() if each.status == "active"] == [
         "`total` never takes off more than 50 percent"
     ]
+
+
+def test_the_demo_plays_both_stories_to_their_end():
+    command = [sys.executable, "-m", "tests.demo"]
+    stories = subprocess.check_output(command, cwd=CHECKOUT, encoding="utf-8").split("\n━━ ")[1:]
+
+    assert ["[ok]" in each.rpartition("• Reseal.")[2] for each in stories] == [True, True]
 
 
 def test_the_python_example_mends_a_stale_claim(repo):
