@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
-from tests.support.repo import CART, TOTAL
+from tests.support.repo import CART, TOTAL, Repo
 
 NEWS = "killick/didChangeMemories"
 
@@ -78,3 +78,23 @@ def test_a_memory_expires_while_nothing_happens_and_takes_its_dependant_along(sh
     editor.expect(sale, "expired")
     editor.expect(sign, "support-lost")
     assert conditions(editor) == {"sale": "stale", "sign": "stale"}
+
+
+def test_a_tension_is_one_problem_and_neither_side_looks_verified(shop, cap, start_editor):
+    rival = shop.remember("Vouchers are unlimited", TOTAL, links=[f"contradicts:{cap.id}"])
+    editor = start_editor()
+    editor.expect(CART, "tension")
+    assert conditions(editor) == {cap.id: "tension", rival.id: "tension"}
+    assert editor.hover(CART, "total(").count("**? in tension:**") == 2
+    assert [each["uri"] for each in editor.sent("textDocument/publishDiagnostics")] == [
+        editor.uri(CART)
+    ]
+
+
+def test_the_counts_of_several_stores_add_up(shop, cap):
+    inner = Repo(shop.root / "api")
+    inner.write("rates.py", "VAT = 20\n")
+    inner.remember("`VAT` is 20", "symbol:rates.py::VAT")
+    inner.remember("Prices are in euros")
+    shop.commit()
+    assert shop.json("stats")["conditions"] == {"verified": 2, "unanchored": 1}

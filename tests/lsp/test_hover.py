@@ -38,6 +38,7 @@ def test_the_card_shows_a_diff_from_the_sealed_version_in_git(shop, cap, start_e
     shop.edit(CART, "30", "50")
     shop.commit()
     card = start_editor().hover(CART, "total(")
+    assert card.startswith(f"**✗ stale:** {CLAIM} — was 30, now 50\n")
     assert "-    discount = min(discount, 30)\n+    discount = min(discount, 50)" in card
     assert "Suggested: `total` never takes off more than 50 percent" in card
 

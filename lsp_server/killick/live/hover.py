@@ -58,8 +58,8 @@ class Hover:
         memory, markup = verdict.memory, self.markup
         headline = " · ".join([self._headline(verdict), *self._links(verdict)])
         why = "; ".join(_reasons(self.board, verdict)) if memory.is_active else ""
-        # Eglot, which asks for plain text, shows only the first line until asked for more.
-        if why and markup.is_plain and verdict.state == "stale":
+        # Eglot shows only the first line until asked for more.
+        if why and not self.link_to and verdict.state == "stale":
             yield f"{headline} — {markup.text(why)}"
         else:
             yield headline
@@ -131,8 +131,8 @@ def _adds_nothing(verdict: Verdict, earlier: Sequence[Verdict]) -> bool:
 
 
 def _badge(verdict: Verdict) -> str:
-    if text.flags(verdict) == "open question":
-        return "? open question"
+    if verdict.memory.is_active and verdict.condition in ("tension", "inferred"):
+        return f"? {conditions.CONDITIONS[verdict.condition].label}"
     if not verdict.memory.is_active or verdict.state == "unanchored":
         return f"○ {verdict.state if verdict.memory.is_active else verdict.memory.status}"
     if verdict.violated:
