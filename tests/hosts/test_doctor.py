@@ -1,17 +1,21 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from contextlib import redirect_stderr
 from dataclasses import replace
 from io import StringIO
+from pathlib import Path
 
 import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick.cli.main import main
-from killick.hosts.doctor import checks, diagnose, programs
+from killick.hosts.doctor import checks, libraries, programs
+from killick.hosts.doctor.diagnosis import diagnose
 
 SETTINGS = ".claude/settings.json"
 
@@ -76,6 +80,26 @@ def test_a_missing_grammar_is_named_by_its_package(shop, findings, monkeypatch):
     monkeypatch.setattr(checks, "load", lambda table: go)
     (fault,) = findings("fault")
     assert "tree-sitter-gone" in fault
+
+
+def test_libraries_that_do_not_load_are_named_without_a_traceback(shop, tmp_path, monkeypatch):
+    for module in libraries.REQUIRED.values():
+        failing = tmp_path / f"{module.partition('.')[0]}.py"
+        failing.write_text("raise ImportError('DLL load failed')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    result = shop.run("doctor")
+    assert result.returncode == 1
+    assert "fault   libraries google-re2 does not load (DLL load failed)" in result.stdout
+    assert len(shop.json("doctor")["checks"]) == len(libraries.REQUIRED)
+    assert "(DLL load failed); run `killick doctor`" in shop.run("verify").stderr
+    assert shop.run("hook", "--dry-run", "total").returncode == 0
+
+
+def test_every_library_that_killick_needs_is_tried():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    needs = {re.match(r"[\w-]+", each)[0] for each in project["project"]["dependencies"]}
+    grammars = {each for each in needs if each.startswith("tree-sitter-")}
+    assert needs - grammars - {"cryptography"} == set(libraries.REQUIRED)  # That one is mcp's.
 
 
 def test_a_missing_event_is_mended_the_way_doctor_says(connected, findings):

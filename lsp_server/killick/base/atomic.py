@@ -3,10 +3,11 @@
 import os
 import stat
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-# Windows refuses to replace a file for as long as a reader has it open.
+# Windows refuses to replace or delete a file for as long as a reader has it open.
 _TRIES = 100 if os.name == "nt" else 1
 
 
@@ -28,9 +29,17 @@ def replace_file(target: Path, data: bytes, scratch: Path | None = None) -> None
 
 
 def move_file(source: Path, target: Path) -> None:
+    _patiently(lambda: source.replace(target))
+
+
+def remove_file(file: Path) -> None:
+    _patiently(lambda: file.unlink(missing_ok=True))
+
+
+def _patiently(change: Callable[[], object]) -> None:
     for _ in range(_TRIES - 1):
         with suppress(PermissionError):
-            source.replace(target)
+            change()
             return
         time.sleep(0.02)
-    source.replace(target)
+    change()

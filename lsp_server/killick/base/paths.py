@@ -1,7 +1,9 @@
 """Where a path below a root really is, once its symbolic links are followed."""
 
 import os
+import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -18,6 +20,19 @@ def real_path(root: Path, path: str, strict: bool = False) -> str:
 def is_inside(root: Path, real: str) -> bool:
     inside = os.path.normcase(root).rstrip(os.sep) + os.sep
     return os.path.normcase(real + os.sep).startswith(inside)
+
+
+def in_its_own_case(root: Path, path: str) -> str:
+    """Windows and macOS find `Cart.py` for `cart.py`, which git and a teammate's Linux do not."""
+    parts = re.split(r"[/\\]", path)
+    with suppress(OSError, ValueError):
+        if path != path.swapcase() and (root / path.swapcase()).exists():
+            for index, part in enumerate(parts):
+                names = [each.name for each in root.joinpath(*parts[:index]).iterdir()]
+                alike = (name for name in names if name.lower() == part.lower())
+                parts[index] = part if part in names else next(alike, part)
+            return "/".join(parts)
+    return path
 
 
 def _is_link(path: str, must_exist: bool) -> bool:

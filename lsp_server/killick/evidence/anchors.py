@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 from killick.base.errors import KillickError
+from killick.base.paths import in_its_own_case
 from killick.code.names import join_name, path_of, split_address, split_name
 from killick.memory import aletheia
 
@@ -71,14 +72,17 @@ def parse_anchor(spec: str) -> Anchor:
 
 
 def made_relative(spec: str, root: Path) -> str:
-    """Agents know files by their absolute paths."""
+    """Agents know files by their absolute paths, and not always in the right letter case."""
     kind, _, rest = spec.partition(":")
     path = path_of(rest)
-    if not (path.isprintable() and Path(path).is_absolute()):
+    if not path.isprintable() or kind == "memory":
         return spec
-    file = Path(os.path.realpath(path))
-    is_inside = file.is_relative_to(root)
-    return f"{kind}:{file.relative_to(root).as_posix()}{rest[len(path) :]}" if is_inside else spec
+    after = rest[len(path) :]
+    if Path(path).is_absolute():
+        if not (file := Path(os.path.realpath(path))).is_relative_to(root):
+            return spec
+        path = file.relative_to(root).as_posix()
+    return f"{kind}:{in_its_own_case(root, path)}{after}" if rest else spec
 
 
 @lru_cache(maxsize=1024)

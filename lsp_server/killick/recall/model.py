@@ -10,7 +10,8 @@ from killick.userdata.folders import data_home
 
 NAME, MEGABYTES = "Xenova/all-MiniLM-L6-v2", 23
 NEEDS_EXTRA = (
-    "semantic recall needs its extra; install killick again with [semantic] after its path"
+    "semantic recall needs its extra; install killick again with [semantic] after its path, "
+    "on a Python for which onnxruntime is built"
 )
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")

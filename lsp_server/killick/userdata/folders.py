@@ -4,8 +4,6 @@ import os
 from functools import cache
 from pathlib import Path
 
-import platformdirs
-
 from killick.base.digests import digest
 from killick.base.worktrees import in_main_work_tree
 
@@ -51,5 +49,7 @@ def _resolved(folder: str, below: str) -> Path:
 
 
 def _platform_folder(kind: str) -> str:
+    import platformdirs  # Late, so that `doctor` starts without any library.
+
     find = platformdirs.user_cache_dir if kind == "cache" else platformdirs.user_data_dir
     return find("killick", appauthor=False)

@@ -1,7 +1,8 @@
 from argparse import Namespace
 
 from killick.cli.output import Exit, show
-from killick.hosts.doctor import diagnose, report
+from killick.hosts.doctor import report
+from killick.hosts.doctor.diagnosis import diagnose
 
 
 def run(options: Namespace) -> Exit:

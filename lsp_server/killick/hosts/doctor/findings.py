@@ -11,6 +11,10 @@ class Finding:
     message: str
     mend: str | None = None
 
+    def lines(self) -> list[str]:
+        first = f"{self.state:<7} {self.check:<9} {' '.join(self.message.split())}"
+        return [first, f"{'':<17} → {' '.join(self.mend.split())}"] if self.mend else [first]
+
 
 def ok(check: str, message: str) -> Finding:
     return Finding(check, "ok", message)

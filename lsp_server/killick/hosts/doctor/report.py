@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from killick.hosts.doctor import Diagnosis
+from killick.hosts.doctor.diagnosis import Diagnosis
 from killick.render import reports
-from killick.render.text import counted, one_line
+from killick.render.text import counted
 
 
 def payload(diagnosis: Diagnosis) -> dict[str, Any]:
@@ -16,10 +16,7 @@ def payload(diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def text(diagnosis: Diagnosis) -> str:
-    lines = []
-    for each in diagnosis.findings:
-        lines.append(f"{each.state:<7} {each.check:<9} {one_line(each.message)}")
-        lines += [f"{'':<17} → {one_line(each.mend)}"] if each.mend else []
+    lines = [line for each in diagnosis.findings for line in each.lines()]
     # A fault may have kept the anchors from being looked at.
     if diagnosis.anchors or not diagnosis.faults:
         lines += ["", reports.fragile(diagnosis.anchors)]

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from killick.base.atomic import remove_file
 from killick.base.encoding import decode
 from killick.base.errors import KillickError, explained
 from killick.base.paths import is_inside, real_path
@@ -261,7 +262,7 @@ class Store:
         """Remove a purged memory's file for good, inside `locked`."""
         folder, name = file.split("/")[-2:]
         with explained(f"cannot purge {file}"):
-            (self.folder(folder) / name).unlink(missing_ok=True)
+            remove_file(self.folder(folder) / name)
 
     def folder(self, *parts: str) -> Path:
         path = self.root.joinpath(self.name, *parts)

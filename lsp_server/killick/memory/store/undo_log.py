@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from killick.base.atomic import move_file, replace_file
+from killick.base.atomic import move_file, remove_file, replace_file
 from killick.base.digests import digest
 
 STATE = ".state"
@@ -132,7 +132,7 @@ class UndoLog:
         file = self._path(name)
         try:
             if data is None:
-                file.unlink(missing_ok=True)
+                remove_file(file)
             else:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 replace_file(file, data, self._state / _SCRATCH)
