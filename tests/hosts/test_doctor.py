@@ -132,7 +132,9 @@ def test_a_hook_that_fails_is_a_fault_though_it_exits_0(shop, monkeypatch):
     def crash(*_):
         raise ImportError("no sqlite3")
 
-    def run_in_process(command, **_):
+    def run_in_process(command, run=subprocess.run, **options):
+        if command[0] == "git":
+            return run(command, **options)
         with redirect_stderr(StringIO()) as log:
             code = main([*command[1:], "--dir", str(shop.root)])
         return subprocess.CompletedProcess(command, code, b"", log.getvalue().encode())

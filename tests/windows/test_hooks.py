@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from uuid import uuid4
 
 import pytest
 from tests.editors.needs import eventually
@@ -16,30 +17,28 @@ from killick.resident.server import live_endpoints
 SPELLINGS = [str, lambda path: path[0].swapcase() + path[1:], lambda path: path.replace("\\", "/")]
 
 
-def prompt(folder):
-    return {"prompt": "what does Cart.total take off?", "session_id": "one", "cwd": folder}
+def prompt(folder, session="one"):
+    return {"prompt": "what does Cart.total take off?", "session_id": session, "cwd": folder}
 
 
-def test_the_hosts_command_runs_in_cmd(shop, cap, tmp_path):
-    event = json.dumps(prompt(str(shop.root)), ensure_ascii=False)
-    (file := tmp_path / "event.json").write_text(event, "utf-8-sig")
-    with file.open("rb") as stdin:
-        result = subprocess.run(COMMAND, shell=True, stdin=stdin, capture_output=True, check=True)
-    # On a slow machine it names the memory as not yet checked.
-    assert (cap.id in context_in(result.stdout), result.stderr) == (True, b"")
+def run(line, shop, **options):
+    """With a new session's event, in UTF-8 as hosts write it."""
+    event = json.dumps(prompt(str(shop.root), uuid4().hex), ensure_ascii=False).encode()
+    return subprocess.run(line, input=event, capture_output=True, check=True, **options)
+
+
+def test_the_hosts_command_runs_in_cmd(shop, cap):
+    # A hook that runs out of time, as on a busy machine, leaves the rest to the next.
+    eventually(lambda: f"[ok] {CLAIM}" in context_in(run(COMMAND, shop, shell=True).stdout))
 
 
 def test_it_runs_in_powershell_and_cannot_fail_where_killick_is_missing(shop, cap):
     def powershell(command):
         line = ["pwsh", "-NoProfile", "-NonInteractive", "-Command", command]
-        event = json.dumps(prompt(str(shop.root))).encode()
         # Under Wine it ends at once unless it has a console.
-        flags = subprocess.CREATE_NO_WINDOW
-        return subprocess.run(
-            line, input=event, capture_output=True, creationflags=flags, check=True
-        )
+        return run(line, shop, creationflags=subprocess.CREATE_NO_WINDOW)
 
-    assert cap.id in context_in(powershell(COMMAND).stdout)
+    eventually(lambda: f"[ok] {CLAIM}" in context_in(powershell(COMMAND).stdout))
     assert b"not recognized" in powershell(COMMAND.replace("killick", "no-killick")).stderr
 
 

@@ -26,18 +26,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments = list(takewhile(lambda word: word != ";", arguments))
     if list(arguments) == ["hook"]:
         return run_hook()
-    work = partial(_run, arguments)
-    return run_hook(work) if list(arguments[:1]) == ["hook"] else work()
-
-
-def _run(arguments: Sequence[str]) -> int:
+    if list(arguments[:1]) == ["hook"]:
+        return run_hook(partial(_run, arguments))
     from killick.cli import unloadable
 
     if list(arguments[:1]) == ["doctor"] and unloadable.report_libraries(arguments):
         return 1
     try:
-        from killick.cli.running import run_command  # A hook may do without the engine.
-
-        return run_command(arguments)
+        return _run(arguments)
     except ImportError as error:
         return unloadable.refuse(error)
+
+
+def _run(arguments: Sequence[str]) -> int:
+    from killick.cli.running import run_command  # It loads the engine, which a hook may do without.
+
+    return run_command(arguments)
