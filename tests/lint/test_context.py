@@ -97,12 +97,3 @@ def test_a_word_in_a_recipe_is_no_target(repo, noted, messages):
     repo.write("Makefile", "build:\n\tcc\nlint: # and check\n\truff check\nMORE = docs\n")
     noted("```sh\nmake build\nmake lint\nmake check\nmake docs\n```")
     assert messages() == ["`check` is not a task of the project"]
-
-
-def test_a_diagram_of_a_real_folder_counts_however_stale(repo, noted, messages):
-    repo.write("shop/rules/base.py", "")
-    drawn = "".join(f"    {each}.py\n" for each in ("tips", "fees", "gifts", "bans", "caps"))
-    noted(f"# Todo Shop\n\n```\nshop/\n  rules/\n{drawn}```")
-    assert len(messages()) == 5
-    noted(f"# To-do list\n\n```\nshop/\n  rules/\n{drawn}```")
-    assert messages() == []

@@ -42,17 +42,6 @@ def test_a_naming_style_is_no_name(repo, noted, findings):
     assert findings() == findings(level="unresolved") == []
 
 
-def test_another_partys_parameter_outlives_our_use_of_it(repo, noted, findings):
-    repo.write("shop/bank.py", "QUERY = {'payee_id': 1}\n")
-    noted("## The bank's API\n\nIt filters by `payee_id`.")
-    repo.write("CLAUDE.md", "We send `payee_id` once.")
-    repo.commit()
-    repo.write("shop/bank.py", "QUERY = {}\n")
-    repo.commit()
-    assert len(findings("CLAUDE.md")) == 1
-    assert findings() == []
-
-
 def test_what_the_program_makes_was_only_committed_by_mistake(repo, noted, messages):
     made = ["data/orders.db", "data/prices.json", "data/seeds.json"]
     for path in made:
@@ -100,12 +89,6 @@ def test_a_line_in_another_language_may_know_of_the_removal(noted, findings, lat
     assert findings() == []
 
 
-def test_a_page_copied_from_elsewhere_keeps_its_links(noted, findings):
-    links = (f"[{each}](/manual/{each}.md)" for each in ("setup", "keys", "themes", "sync"))
-    noted(f"Our editor reads `shop/cart.py` and `shop/tax.py`: {', '.join(links)}.")
-    assert findings() == []
-
-
 @pytest.mark.parametrize(
     "notes",
     [
@@ -113,7 +96,6 @@ def test_a_page_copied_from_elsewhere_keeps_its_links(noted, findings):
         "Beside `shop/cart.py`, put refunds in `shop/refunds.py`.",
         "Explain it in `shop/cart.py` or `shop/notes.md`.",
         "`shop/cart.py`, `shop/tax.py` and `shop/drafts/` hold the rules.",
-        "`shop/cart.py` and `shop/tax.py` follow `shop/stock.py` in `warehouse/`.",
         "Prices: `shop/Price List.md`",
         "```sh\nblack shop/rules/cart.py shop/web/tax.py\n```",
         "Point to a page like so:\n\n```\n@docs/page.md\n```",
@@ -137,15 +119,6 @@ def test_packages_that_were_once_committed_declared_nothing_of_ours(repo, noted,
     shutil.rmtree(repo.root / "node_modules")
     repo.commit()
     assert findings() == []
-
-
-def test_a_section_about_a_sister_project_has_its_paths(repo, noted, messages):
-    ours = [f"shop/{each}.py" for each in "abcdefghijklmnop"]
-    for path in ours:
-        repo.write(path, "")
-    theirs = "`shop/bins.py`, `shop/racks.py`, `shop/vans.py` and `shop/tax.py`"
-    noted(f"## Ours\n\n{', '.join(ours)}, shop/till.py\n\n## The depot\n\nIt has {theirs}.")
-    assert messages() == ["`shop/till.py` does not exist"]
 
 
 def test_a_file_that_the_program_spells_out_is_its_to_make(repo, noted, messages):
@@ -188,7 +161,6 @@ def test_an_installed_skill_speaks_of_no_project():
     [
         "## In your own project\n\nThe shop reads `.claude/skills/till/`.",
         "The shop reads `.claude/skills/till/` from the user's repository.",
-        "## Installing the skill\n\nIts place is `.claude/skills/till/`.",
     ],
 )
 def test_a_place_in_the_readers_project_is_not_the_one_that_we_lost(repo, noted, findings, notes):
@@ -288,30 +260,11 @@ def test_a_member_after_a_path_is_no_suffix(repo, noted, findings):
     assert findings() == []
 
 
-@pytest.mark.parametrize(("loader", "dead"), [("HOOKS = 'till_hooks.py'\n", 0), ("", 1)])
-def test_a_file_that_each_plugin_has_outlives_our_own_plugins(repo, noted, findings, loader, dead):
-    plugins = [f"plugins/{name}/till_hooks.py" for name in ("cash", "card", "gift")]
-    for path in plugins:
-        repo.write(path, f"# {path}\n")
-    repo.write("shop/loader.py", loader)
-    noted("The loader runs `till_hooks.py` at the start.")
-    for path in plugins:
-        repo.delete(path)
-    repo.commit()
-    assert len(findings()) == dead
-
-
 def test_a_variable_that_only_the_documentation_had_was_never_ours(repo, noted, findings):
     repo.write("docs/index.html", "<p>Set TILL_USER first.</p>\n")
     noted("The till's own tool reads `TILL_USER`.")
     repo.delete("docs/index.html")
     repo.commit()
-    assert findings() == []
-
-
-def test_a_path_may_lie_in_another_projects_folder_of_the_line_above(noted, findings):
-    own = "".join(f"- `shop/{name}.py`\n" for name in ("cart", "tax") * 2)
-    noted(f"{own}\nThe bank's kit is cloned into `clones/`, with\n`shop/payees.py` among it.")
     assert findings() == []
 
 

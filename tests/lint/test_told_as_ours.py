@@ -60,13 +60,6 @@ def test_advice_products_and_other_spellings_are_spared(dead, notes):
     assert dead(notes) == []
 
 
-def test_a_name_that_was_a_folder_went_with_it(repo, noted, dead):
-    repo.write("crates/gift_wrap/lib.rs", "")
-    noted("Be brief.").git("rm", "-r", "crates")
-    repo.commit()
-    assert dead("Paper comes from `gift_wrap`.") == ["gift_wrap"]
-
-
 def test_a_usual_script_name_is_no_program_of_a_package(repo, dead):
     repo.write("package.json", SCRIPTS)
     assert dead("```sh\npnpm build\npnpm format\npnpm lint\npnpm tsc\n```") == ["lint"]
@@ -111,11 +104,6 @@ def test_a_respelled_path_is_offered_the_real_one(repo, noted, findings, written
 
 def test_a_folder_in_which_something_lives_must_exist(dead):
     assert dead("Beside `shop/cart.py`, refunds live in `shop/refunds/`.") == ["shop/refunds/"]
-
-
-def test_a_file_deep_in_a_module_may_be_written_short(repo, dead):
-    repo.write("till/src/main/kotlin/org/shop/Till.kt", "")
-    assert dead("It starts in `till/Till.kt`.") == []
 
 
 def test_a_project_or_a_file_may_be_about_templates(dead):

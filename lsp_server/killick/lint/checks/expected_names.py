@@ -2,12 +2,9 @@
 
 import re
 
-from killick.code.disk import is_project_code
 from killick.code.names import split_words
 from killick.code.source import Symbol
 from killick.lint.context.inquiry import Inquiry
-from killick.lint.context.resolver import is_code
-from killick.lint.context.wording import may_be_foreign
 from killick.lint.extract.references import Reference, is_spelled_as_code
 from killick.lint.extract.spellings import is_program_name
 from killick.lint.files import is_auxiliary
@@ -42,7 +39,6 @@ class ExpectedNames:
         if name.setting != "code" and not _UNLIKE_PRODUCT.search(name.text):
             return False
         signs = (
-            self._was_a_file,
             self._is_placed_in_our_file,
             self._is_listed_under_our_file,
             self._is_called_a_part,
@@ -54,13 +50,6 @@ class ExpectedNames:
         # A variable of the environment is often put together, or read by another program.
         is_whole = is_spelled_as_code(word) and not word.isupper() and word == word.strip("_")
         return is_whole and "__" not in word and self.inquiry.is_stated(name)
-
-    def _was_a_file(self, name: Reference) -> bool:
-        removed = self.inquiry.past.removed
-        paths = [*removed.modules(name.meaning), *removed.ending_in(name.meaning)]
-        return any(
-            is_code(each) and not is_auxiliary(each) for each in filter(is_project_code, paths)
-        )
 
     def _is_placed_in_our_file(self, name: Reference) -> bool:
         """As in "`add_gift` in `cart.py`", or in the remark on `cart.py` in a list or a tree."""
@@ -97,10 +86,8 @@ class ExpectedNames:
         others = sorted({each.parts for each in siblings} - {name.parts})[:_MOST_SIBLINGS]
         if len(others) < 2:
             return False
-        may_be_key = is_item and not may_be_foreign(name)
         ours = sum(
-            (may_be_key and self.resolver.is_set(each[-1]))
-            or self.resolver.is_surely_declared(each)
+            (is_item and self.resolver.is_set(each[-1])) or self.resolver.is_surely_declared(each)
             for each in others
         )
         return ours >= max(2, len(others) * 2 / 3)

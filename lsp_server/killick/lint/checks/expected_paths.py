@@ -12,37 +12,31 @@ from killick.lint.extract.references import Reference
 from killick.lint.extract.spellings import is_file_name
 from killick.lint.files import is_markdown
 
-_MOST_SKIPPED_FOLDERS = 3
-
 
 class ExpectedPaths:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.resolver = inquiry, inquiry.resolver
         self._is_ours = cache(self._was_ever_ours)
         self._share_in = cache(self._share_of_ours)
-        self._has_foreign_links = cache(self._links_lead_elsewhere)
 
     def must_exist(self, path: Reference) -> bool:
         parents = [posixpath.dirname(each) for each in full_paths(path)]
         has_folder = any(parent and self.resolver.exists(parent) for parent in parents)
         if self._is_import(path):
             return True
-        if path.setting == "tree" and self._is_drawn_in_our_folder(path):
-            return not (self.inquiry.may_stand_in(path) or may_be_planned(path))
         if self._share_in(path.file, None) < 1 / 3:  # Copied from, or meant for, another project.
             return False
         if path.setting == "link":
-            is_marked = is_file_name(path.meaning) or path.meaning.endswith("/") or has_folder
-            return is_marked and not self._has_foreign_links(path.file)
+            return is_file_name(path.meaning) or path.meaning.endswith("/") or has_folder
         if self.inquiry.may_stand_in(path) or may_be_planned(path):
             return False
-        if path.setting == "tree":
+        if path.setting == "tree":  # A diagram counts only if it mostly fits the project.
             is_top = path.meaning == path.text and path.text.endswith("/")
             is_true = self._share_in(path.file, path.block) > (2 / 5 if has_folder else 2 / 3)
             return not is_top and (has_folder or "" in parents) and is_true
         if self.inquiry.lead_of(path).rstrip("`").endswith(" or "):  # One of several choices.
             return False
-        if self._is_in_foreign_section(path) or self._may_be_made(path):
+        if self._may_be_made(path):
             return False
         if self._is_listed_among_ours(path):
             return True
@@ -52,20 +46,6 @@ class ExpectedPaths:
         if "/" not in path.meaning.strip("./"):
             return False
         return self._is_misplaced(path, has_folder) or self._is_among_ours(path, has_folder)
-
-    def _is_drawn_in_our_folder(self, entry: Reference) -> bool:
-        """Whether a diagram leads to it through two real folders, and so is of this project."""
-        parents = (posixpath.dirname(each) for each in full_paths(entry))
-        is_deep = entry.meaning.rstrip("/").count("/") > 1
-        has_folder = any("/" in each and self.resolver.exists(each) for each in parents)
-        return is_deep and has_folder and self._share_in(entry.file, entry.block) > 1 / 5
-
-    def _is_in_foreign_section(self, path: Reference) -> bool:
-        """As under a heading about a sister project, whose layout is much like this one's."""
-        section = path.leads.titles[:-1]
-        named = filter(is_plain, self.inquiry.named_in(path.file, "path"))
-        ours = [self._is_ours(each) for each in named if each.leads.titles[:-1] == section]
-        return len(ours) > 3 and sum(ours) * 2 < len(ours)
 
     def _may_be_made(self, path: Reference) -> bool:
         """Whether the program spells it out, as it does what it writes or looks for."""
@@ -103,8 +83,6 @@ class ExpectedPaths:
         # A command often shows its use on a made-up path, though not with a made-up suffix.
         if path.setting == "command":
             return has_folder and not namesakes[0].endswith(posixpath.basename(path.meaning))
-        if _is_shorthand(path.meaning, namesakes[0]):
-            return False
         if has_folder and is_file_name(path.text):
             return True
         if path.meaning.partition("/")[2] == namesakes[0]:  # From the folder above the project.
@@ -120,14 +98,7 @@ class ExpectedPaths:
             return False
         # A path that the code spells out may be of something that the program makes.
         spelled = path.meaning.strip("./")
-        if any(_is_shorthand(spelled, each) for each in self.resolver.namesakes(path)):
-            return False
         if self.resolver.is_used(spelled) or self.inquiry.wording(path).is_opaque:
-            return False
-        # As in "run `bin/seed.sh` in `warehouse/`", which is some other project.
-        near = (each for each in self.inquiry.beside(path, 1) if each.block == path.block)
-        folders = (each for each in near if each.text.endswith("/"))
-        if not all(each == path or self._is_ours(each) for each in folders):
             return False
         top = spelled.partition("/")[0]
         has_top = any(self.resolver.exists(e.removesuffix(spelled) + top) for e in full_paths(path))
@@ -136,12 +107,6 @@ class ExpectedPaths:
         others = [each for each in self.inquiry.neighbours(path) if each.text != path.text]
         is_among = sum(map(self._is_ours, others)) * 2 > len(others)
         return has_folder and (is_among if others else spelled.count("/") > 1)
-
-    def _links_lead_elsewhere(self, file: str) -> bool:
-        """As in a page that was copied from some site."""
-        links = [each for each in self.inquiry.named_in(file, "path") if each.setting == "link"]
-        strangers = {each.meaning for each in links if not self._is_ours(each)}
-        return len(strangers) > max(3, len({each.meaning for each in links}) * 2 / 3)
 
     def _was_ever_ours(self, path: Reference) -> bool:
         removed = self.inquiry.past.removed
@@ -154,9 +119,3 @@ class ExpectedPaths:
         paths = [each for each in named if is_plain(each) and block in (None, each.block)]
         is_telling = len(paths) > (4 if block is None else 0)
         return sum(map(self._is_ours, paths)) / len(paths) if is_telling else 1 / 2
-
-
-def _is_shorthand(written: str, path: str) -> bool:
-    """As `app/Till.kt` is for `app/src/main/kotlin/org/shop/Till.kt`."""
-    is_deep = path.count("/") - written.count("/") > _MOST_SKIPPED_FOLDERS
-    return is_deep and f"/{posixpath.dirname(written)}/src/" in f"/{path}"

@@ -8,7 +8,6 @@ from killick.code.source import Source, Symbol
 from killick.lint.checks.expected_names import ExpectedNames
 from killick.lint.context.inquiry import Inquiry
 from killick.lint.context.resolver import declared_in, is_code, is_recorded, is_settings
-from killick.lint.context.wording import may_be_foreign
 from killick.lint.extract.references import Reference, is_spelled_as_code
 from killick.lint.files import is_auxiliary
 from killick.lint.findings import Finding, in_commit
@@ -87,6 +86,7 @@ class NameCheck:
         found = found or self.history.since_writing(reference, unknown[-1], declares)
         if not found and self.expected.must_exist(reference):
             return Finding(reference, "dead", "is nowhere in the code")
+        # Any other name that the project never had may be a library's.
         return found or self.inquiry.unresolved(reference)
 
     def _lost_module(self, reference: Reference) -> Finding | None:
@@ -139,7 +139,7 @@ class NameCheck:
         declared = self.history.since_writing(reference, word, lambda old: declared_in(old, own))
         if declared or self.resolver.is_mentioned(word):
             return declared
-        if word.startswith("mcp__") or (may_be_foreign(reference) and not word.isupper()):
+        if word.startswith("mcp__"):  # A tool of an MCP server, which no code declares.
             return None
 
         def holds(old: Source) -> object:

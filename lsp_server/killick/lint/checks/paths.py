@@ -45,6 +45,7 @@ class PathCheck:
             return None
         wording = self.inquiry.wording(reference)
         is_lone = "/" not in reference.meaning and reference.setting != "link"
+        # "Create `a.py`" and "with an `a.py`" mean no file that the project once had.
         is_supposed = is_lone and (wording.proposes or wording.means_any)
         if is_supposed or is_outside(self.inquiry, reference):
             return self.inquiry.unresolved(reference)
@@ -56,8 +57,6 @@ class PathCheck:
         ]
         if reference.meaning.count("/") == reference.meaning.endswith("/"):
             ends = [each for each in ends if _is_near(reference, each)]
-        if is_lone and self._may_be_a_kind(reference, ends):
-            return self.inquiry.unresolved(reference)
         known = self.history.once_there([*full_paths(reference), *ends])
         is_ours = "/" in reference.meaning.strip("./") or self._has_true_neighbours(reference)
         if is_ours and (meant := self._meant(reference, known)):
@@ -88,12 +87,6 @@ class PathCheck:
         if is_told and near_misses(self.resolver, reference) and self._is_specific(reference):
             return self._with_guess(reference, path, "does not exist")
         return None
-
-    def _may_be_a_kind(self, name: Reference, once: list[str]) -> bool:
-        """As `hooks.py` is in running text, if many plugins had one and the code looks for it."""
-        is_entry = name.setting == "tree" or self.inquiry.is_subject(name)
-        is_common = len(once) >= _FEWEST_OF_PATTERN
-        return is_common and not is_entry and self.resolver.is_quoted(name.text)
 
     def _left_stated_folder(self, reference: Reference) -> list[str]:
         """A namesake elsewhere is not what "`a.ts`" under "## In `web/`" meant."""

@@ -63,16 +63,11 @@ _OF_WHEREABOUTS = re.compile(
 _OF_ADVICE = re.compile(
     r"\b(?:use|prefer|consider|try|should|could|can|may|might|must|needs?)\b", re.IGNORECASE
 )
-_OF_OTHERS = re.compile(
-    r"\b(?:APIs?|SDKs?|param(?:eter)?s|third.party|external|upstream)\b", re.IGNORECASE
-)
 _OF_READERS_PROJECT = re.compile(
     r"\b(?:your(?: own)?|(?:user|consumer|customer)(?:.s|s.)|target|consum(?:er|ing)|downstream"
     r"|generated|scaffolded) (?:project|repo|repository|codebase|workspace)s?\b",
     re.IGNORECASE,
 )
-_OF_INSTALLING = re.compile(r"\binstall(?:s|ed|ing|ation)?\b", re.IGNORECASE)
-_AGENTS_FOLDER = re.compile(r"\.(?:agents|claude|codex|cursor|gemini|windsurf)/")
 _NO_LEADS = Leads()
 _LONGEST_LABEL = 16
 _REACH = 500
@@ -141,16 +136,10 @@ def may_be_planned(reference: Reference) -> bool:
     return is_recipe or any(map(_OF_PLANS.search, (*titles, *items)))
 
 
-def may_be_foreign(reference: Reference) -> bool:
-    """Whether it stands under a heading about an API, which may be another party's."""
-    return any(map(_OF_OTHERS.search, reference.leads.titles[-2:]))
-
-
 def may_be_readers(path: Reference, line: str) -> bool:
     """Whether it is described as a place in the project of someone who uses this one."""
     said = _CODE_SPAN.sub("", " ".join((*path.leads.nearest, line)))
-    is_installed = _AGENTS_FOLDER.match(path.meaning) and _OF_INSTALLING.search(said)
-    return bool(is_installed or _OF_READERS_PROJECT.search(said))
+    return _OF_READERS_PROJECT.search(said) is not None
 
 
 class Wording:
