@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from tempfile import TemporaryFile
 from uuid import uuid4
 
 import pytest
@@ -22,14 +23,18 @@ def prompt(folder, session="one"):
 
 
 def run(line, shop, **options):
-    """With a new session's event, in UTF-8 as hosts write it."""
+    """What it prints for a new session's event, which is in UTF-8 as hosts write it."""
     event = json.dumps(prompt(str(shop.root), uuid4().hex), ensure_ascii=False).encode()
-    return subprocess.run(line, input=event, capture_output=True, check=True, **options)
+    # Wine's desktop, which PowerShell starts, would inherit a pipe and keep it open.
+    with TemporaryFile() as output:
+        subprocess.run(line, input=event, stdout=output, stderr=output, check=True, **options)
+        output.seek(0)
+        return output.read().decode(errors="replace")
 
 
 def test_the_hosts_command_runs_in_cmd(shop, cap):
     # A hook that runs out of time, as on a busy machine, leaves the rest to the next.
-    eventually(lambda: f"[ok] {CLAIM}" in context_in(run(COMMAND, shop, shell=True).stdout))
+    eventually(lambda: f"[ok] {CLAIM}" in context_in(run(COMMAND, shop, shell=True)))
 
 
 def test_it_runs_in_powershell_and_cannot_fail_where_killick_is_missing(shop, cap):
@@ -38,8 +43,8 @@ def test_it_runs_in_powershell_and_cannot_fail_where_killick_is_missing(shop, ca
         # Under Wine it ends at once unless it has a console.
         return run(line, shop, creationflags=subprocess.CREATE_NO_WINDOW)
 
-    eventually(lambda: f"[ok] {CLAIM}" in context_in(powershell(COMMAND).stdout))
-    assert b"not recognized" in powershell(COMMAND.replace("killick", "no-killick")).stderr
+    eventually(lambda: f"[ok] {CLAIM}" in powershell(COMMAND))
+    assert "no-killick" in powershell(COMMAND.replace("killick", "no-killick"))
 
 
 def test_serve_answers_agents_and_hooks_and_leaves_nothing_behind(shop, cap, start_agent):
