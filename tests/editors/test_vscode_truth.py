@@ -60,6 +60,7 @@ def a_double_click_retracts_once_and_the_view_restores(code):
     code.inline(SUPPORT, "Retract").dblclick()
     expect(code.notification("Retracted")).to_contain_text("now stale: “Nothing is converted”")
     expect(code.rows.last).to_have_text("Retracted1")
+    expect(code.rows.filter(has_text="which is retracted")).to_be_visible()
     expect(code.notifications).to_have_count(1)
 
     code.rows.last.click()

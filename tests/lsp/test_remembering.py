@@ -7,7 +7,7 @@ from tests.support.repo import CART, CLAIM, TOTAL
 from killick.code.disk import Disk
 from killick.code.text import Point, Span
 from killick.code.view import View
-from killick.live.targets import name_of, targets_at
+from killick.live.targets import Targets, name_of, targets_at
 
 WAIT = """\
 import time
@@ -49,7 +49,8 @@ def targets(repo, path, first, last=None):
     source = view.source(path)
     start = source.text.data.index(first.encode())
     end = source.text.data.index(last.encode()) + len(last) if last else start
-    return targets_at(view, source, source.text.span(start, end))
+    found = targets_at(view, source, source.text.span(start, end))
+    return Targets(*([name_of(view, each) for each in anchors] for anchors in found))
 
 
 @pytest.mark.parametrize(
@@ -76,14 +77,17 @@ def targets(repo, path, first, last=None):
 def test_a_place_means_the_function_that_it_is_in_or_above(repo, path, place, meant):
     repo.write("wait.py", WAIT)
     repo.write("queue.ts", QUEUE)
-    assert list(map(name_of, targets(repo, path, *place).meant)) == meant
+    assert targets(repo, path, *place).meant == meant
 
 
 def test_the_choices_run_from_the_statement_to_the_file(repo):
     repo.write("wait.py", WAIT)
     wider = ["Wait.__init__", "Wait", "all of wait.py", "wait.py"]
-    for place, narrowest in {"initial = initial": "Wait.initial", "sleep": "“time.sleep(”"}.items():
-        assert [*map(name_of, targets(repo, "wait.py", place).around)] == [narrowest, *wider]
+    for place, narrowest in {
+        "initial = initial": "Wait.initial",
+        "sleep": "“time.sleep(0)”",
+    }.items():
+        assert targets(repo, "wait.py", place).around == [narrowest, *wider]
 
     view, end = View(Disk(repo.root)), Point(WAIT.count("\n"), 0)
     assert [*map(str, targets_at(view, view.source("wait.py"), Span(end, end)).meant)] == [

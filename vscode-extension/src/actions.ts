@@ -89,7 +89,7 @@ export class Actions {
       evidence,
       words: () => ({
         title: `Remember something${evidence.names && ` about ${evidence.names}`}`,
-        prompt: evidence.checks,
+        prompt: `${evidence.checks} Alt+Up widens, Alt+Down narrows, Ctrl+Space adds.`,
       }),
       save: (claim) =>
         this.save(ServerCommand.remember, { ...args, claim, anchors: evidence.anchors }),

@@ -36,6 +36,11 @@ export class Catalog implements Listing {
     server.onDidChangeStatus(refresh);
   }
 
+  /** Until then, an empty list does not mean that there are no memories. */
+  get isListed(): boolean {
+    return this.files !== undefined;
+  }
+
   private async list(): Promise<void> {
     const listing = await this.server.listing();
     const files = JSON.stringify(listing.memories.map(({ uri }) => uri).sort());

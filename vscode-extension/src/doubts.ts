@@ -25,10 +25,10 @@ export function byChange(memories: readonly Memory[]): Memory[][] {
   return [...Map.groupBy(sorted, keyOf).values()];
 }
 
-/** Every change, in the order of the view. With `first`, from that memory's change on. */
+/** Every change, the most urgent first. With `first`, from that memory's change on. */
 export function everyChange(memories: readonly Memory[], first?: Memory): Batch[] {
-  const byCondition = Map.groupBy(memories.filter(hasChanges), (memory) => memory.condition);
-  const groups = [...byCondition.values()].flatMap(byChange);
+  const byStaleness = Map.groupBy(memories.filter(hasChanges), ({ state }) => state === "stale");
+  const groups = [...byStaleness.values()].flatMap(byChange);
   const start = groups.findIndex((group) => group.some((each) => each.uri === first?.uri));
   const rest = groups.splice(Math.max(start, 0));
   return [...rest, ...groups].flatMap(together);

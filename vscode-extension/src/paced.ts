@@ -3,6 +3,8 @@
 import { setTimeout as pause } from "node:timers/promises";
 
 const SHORTEST_REST_MS = 200;
+/** The first run also waits for all that the server has to do at its start. */
+const LONGEST_REST_MS = 5000;
 const REST_PER_WORK = 4;
 
 /** One run at a time, with a rest after each. Whatever is asked meanwhile makes one more run. */
@@ -15,7 +17,8 @@ export function paced(work: () => Promise<void>): () => void {
       isAskedFor = false;
       const start = performance.now();
       await work();
-      await pause(Math.max(SHORTEST_REST_MS, REST_PER_WORK * (performance.now() - start)));
+      const rest = REST_PER_WORK * (performance.now() - start);
+      await pause(Math.min(Math.max(rest, SHORTEST_REST_MS), LONGEST_REST_MS));
     }
     isRunning = false;
   }

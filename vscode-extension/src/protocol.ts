@@ -32,6 +32,8 @@ export interface Memory extends Found {
   violated: boolean;
   reason: string | null;
   suggestion: string | null;
+  kind: string;
+  state: State;
   falsifier: string | null;
   tensions: string[];
   anchors: Anchor[];

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from killick.code.patterns import matches
 from killick.code.source import Source, Symbol
 from killick.code.text import Span
 from killick.code.view import View
@@ -15,6 +16,7 @@ from killick.render.text import one_line
 
 _FUNCTIONS, _VARIABLES = ("function", "method"), ("field", "constant")
 _MOST_SELECTED = 5
+_LONGEST_NAME = 40
 _CHECKS = {
     "symbol": "Checked against it, and against the code that it uses.",
     "contains": "Checked against that code alone.",
@@ -67,11 +69,10 @@ def declarations_in(source: Source) -> list[Anchor]:
     return [_anchor(each) for each in source.symbols.values() if not each.is_guessed]
 
 
-def name_of(anchor: Anchor) -> str:
+def name_of(view: View, anchor: Anchor) -> str:
     """To follow "something about"."""
     if anchor.kind in ("contains", "absent"):
-        spelled = re.sub(r"\\(\W)", r"\1", anchor.target.replace("(?s:.*?)", " … "))
-        return one_line(f"“{spelled}”")
+        return one_line(f"“{_first_line(view, anchor) or anchor.target}”")
     names = {"file": f"all of {anchor.path}", "memory": f"memory {anchor.target}"}
     return one_line(names.get(anchor.kind) or anchor.target or anchor.path)
 
@@ -148,6 +149,16 @@ def _line(view: View, source: Source, number: int, guessed: list[Symbol]) -> Anc
     if quotable(view, source, line) != line:
         line = guessed[0].leaf if guessed else ""
     return Anchor("contains", source.path, line_pattern(line)) if re.search(r"\w", line) else None
+
+
+def _first_line(view: View, anchor: Anchor) -> str:
+    """Of a pattern's match. The pattern itself may spell no more than `if (`."""
+    source = view.source(anchor.file) if anchor.file else None
+    if not (source and (match := next(matches(source, anchor.target), None))):
+        return ""
+    first, *others = source.text.lines(source.text.span(*match))
+    line = quotable(view, source, first.strip()) or ""
+    return line[:_LONGEST_NAME] + " …" * bool(line and (others or line[_LONGEST_NAME:]))
 
 
 def _anchor(symbol: Symbol) -> Anchor:

@@ -14,7 +14,7 @@ from killick.code.view import View
 from killick.live import change_pages, drafts, lookup
 from killick.live.mending import mend_for
 from killick.live.offers import Offer, offers_at, offers_on_page
-from killick.live.targets import name_of, targets_at
+from killick.live.targets import targets_at
 from killick.lsp.editor import Editor
 from killick.lsp.uris import path_in
 from killick.render.text import one_line
@@ -77,7 +77,11 @@ def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Itera
     except KillickError:
         return
     if meant[0].kind != "exists":
-        subject = name_of(meant[0]) if [each.kind for each in meant] == ["symbol"] else "this code"
+        subject = (
+            one_line(meant[0].target)
+            if [each.kind for each in meant] == ["symbol"]
+            else "this code"
+        )
         yield Offer(f"Remember something about {subject}", "remember", _here(params))
 
 

@@ -10,6 +10,7 @@ from lsprotocol import converters, types
 from killick.base.encoding import decode
 from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.base.file_uris import file_of
+from killick.code.view import View
 from killick.evidence.anchors import Anchor, parse_anchor
 from killick.evidence.verdicts import Verdict
 from killick.live import change_pages, drafts, successors
@@ -158,7 +159,7 @@ def targets(editor: Editor, arguments: Arguments) -> Outcome:
     if "id" in arguments:
         board = _board(editor, arguments, memory_id := _text(arguments, "id"))
         verdict = board.verdict_of(board.project.memory_set().find(memory_id))
-        root, others = board.project.root, []
+        root, view, others = board.project.root, board.view, []
         found = Targets(successors.evidence_kept(verdict), [])
     else:
         root = _root_for(editor, arguments, file := _file(arguments))
@@ -166,7 +167,7 @@ def targets(editor: Editor, arguments: Arguments) -> Outcome:
         found = targets_at(view, source, editor.positions.span(source.text, _range(arguments)))
         others = declarations_in(source)
     lists = {"meant": found.meant, "around": found.around, "others": others}
-    described = {key: list(map(_target, anchors)) for key, anchors in lists.items()}
+    described = {key: [_target(view, each) for each in anchors] for key, anchors in lists.items()}
     return Outcome({"root": editor.spellings.uri(root), **described})
 
 
@@ -224,8 +225,8 @@ def _finish_draft(editor: Editor, file: Path) -> Outcome:
     return Outcome(payloads.memory(verdict), message)
 
 
-def _target(anchor: Anchor) -> payloads.Payload:
-    words = {"name": name_of(anchor), "check": check_of(anchor)}
+def _target(view: View, anchor: Anchor) -> payloads.Payload:
+    words = {"name": name_of(view, anchor), "check": check_of(anchor)}
     return {"anchor": str(anchor), "path": anchor.path, **words}
 
 

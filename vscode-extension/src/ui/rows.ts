@@ -45,10 +45,14 @@ export class MemoryRow extends Row {
   ) {
     super(inert(memory.claim));
     const verdict = `${capitalized(condition.label)}: ${reason ?? memory.reason ?? condition.meaning}`;
-    this.id = memory.uri;
+    // VS Code keeps a known row folded, which would hide the reason of one that has turned stale.
+    this.id = `${condition.name} memory ${memory.uri}`;
+    this.accessibilityInformation = { label: inert(`${memory.claim}. ${verdict}`) };
     this.memories = [memory];
     this.iconPath = lookOf(condition.name).icon;
-    this.description = reason ? "" : inert(memory.reason ?? mainAnchor(memory)?.symbol ?? "");
+    const kind = memory.kind === "fact" ? "" : memory.kind;
+    const about = reason ? "" : (memory.reason ?? mainAnchor(memory)?.symbol);
+    this.description = inert([kind, about].filter(Boolean).join(" · "));
     this.tooltip = [memory.claim, verdict].map(inert).join("\n\n");
     this.command =
       condition.name === "edited" && hasChanges(memory)

@@ -34,6 +34,7 @@ export function registerView(catalog: Catalog): Disposable {
     view.badge = { value, tooltip: counts.map(({ text }) => text).join(", ") };
     const hasDoubts = catalog.memories.some(hasChanges);
     void commands.executeCommand("setContext", "killick.hasDoubts", hasDoubts);
+    void commands.executeCommand("setContext", "killick.isListed", catalog.isListed);
   });
   return Disposable.from(view, updates, outdated);
 }
@@ -97,6 +98,7 @@ function changeGroup(memories: Memory[], rowOf: (memory: Memory) => Row): Row[] 
   if (!symbol || memories.length === 1) return memories.map(rowOf);
   const group = new Group(`change ${memories[0]?.uri}`, inert(symbol), memories);
   group.description = String(memories.length);
+  group.iconPath = new ThemeIcon("code");
   group.children = () => memories.map(rowOf);
   return [group];
 }
