@@ -72,11 +72,14 @@ def targets(repo, path, first, last=None):
         ("queue.ts", ["size"], ["Queue.constructor"]),
         ("queue.ts", ["\n/** Adds"], ["push"]),
         ("queue.ts", ["room = 4"], ["push"]),
+        ("wait.zig", ["return"], ["wait"]),
+        ("wait.zig", ["60"], ["“const limit = 60;”"]),
     ],
 )
 def test_a_place_means_the_function_that_it_is_in_or_above(repo, path, place, meant):
     repo.write("wait.py", WAIT)
     repo.write("queue.ts", QUEUE)
+    repo.write("wait.zig", "const limit = 60;\n\nfn wait() u8 {\n    return limit;\n}\n")
     assert targets(repo, path, *place).meant == meant
 
 

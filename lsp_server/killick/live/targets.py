@@ -46,12 +46,13 @@ def targets_at(view: View, source: Source, span: Span) -> Targets:
     declared = [_Declared(s, each) for s in source.symbols.values() for each in s.spans]
     first, last = _lines_meant(source, declared, span)
     holders = _holders(source, declared, span, first, last)
-    symbols = [each for each in holders if not each.is_guessed]
+    symbols = list(filter(_is_worth_sealing, holders))
+    is_bare_line = not (holders and _is_worth_sealing(holders[0]))
     selected = anchor_for_selection(view, source, span)
-    if symbols:
-        narrowest = selected or anchor_for_selection(view, source, source.text.line_span(first))
-    else:
+    if is_bare_line:
         narrowest = selected or _line(view, source, first, holders)
+    else:
+        narrowest = selected or anchor_for_selection(view, source, source.text.line_span(first))
     whole = [Anchor("file", source.path), Anchor("exists", source.path)]
     around = [*filter(None, [narrowest]), *map(_anchor, symbols), *whole]
 
@@ -61,12 +62,12 @@ def targets_at(view: View, source: Source, span: Span) -> Targets:
     # An attribute that a function sets is one of its statements.
     likeliest = [each for each in symbols if not (is_in_function and each.kind in _VARIABLES)]
     several = [] if is_in_function else _outermost_between(declared, first, last)
-    meant = [*map(_anchor, several or likeliest[:1])]
+    meant = [*map(_anchor, several or ([] if is_bare_line else likeliest[:1]))]
     return Targets(meant or [narrowest or whole[-1]], around)
 
 
 def declarations_in(source: Source) -> list[Anchor]:
-    return [_anchor(each) for each in source.symbols.values() if not each.is_guessed]
+    return [_anchor(each) for each in source.symbols.values() if _is_worth_sealing(each)]
 
 
 def name_of(view: View, anchor: Anchor) -> str:
@@ -136,11 +137,16 @@ def _outermost_between(declared: list[_Declared], first: int, last: int) -> list
     ]
     found: dict[Symbol, Span] = {}
     for symbol, span in sorted(touched, key=lambda each: (each.span.start, len(each.symbol.parts))):
-        if not (symbol.is_guessed or any(span.start in each for each in found.values())):
+        if _is_worth_sealing(symbol) and not any(span.start in each for each in found.values()):
             found[symbol] = span
         if len(found) > _MOST_SELECTED:
             return []
     return list(found)
+
+
+def _is_worth_sealing(symbol: Symbol) -> bool:
+    """Without a grammar, only a pattern can pin a line's value."""
+    return not symbol.is_guessed or len(symbol.code_lines) > 1
 
 
 def _line(view: View, source: Source, number: int, guessed: list[Symbol]) -> Anchor | None:
