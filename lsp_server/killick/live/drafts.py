@@ -9,16 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from killick.base.errors import KillickError
-from killick.code.source import Source
-from killick.code.text import Span
-from killick.code.view import View
-from killick.evidence.anchors import Anchor
-from killick.evidence.kinds.contains import line_pattern
-from killick.evidence.privacy import quotable
 from killick.evidence.sealing import surviving_anchors
-from killick.evidence.selecting import anchor_for_selection
 from killick.evidence.verdicts import Verdict
-from killick.live.lookup import declaration_at
 from killick.live.project import SOURCE
 from killick.memory.format import values
 from killick.memory.format.front_matter import quoted, read_document
@@ -31,25 +23,8 @@ _GUIDE = """\
 # Saving alone does nothing. To give up, close the file."""
 
 
-def anchor_at(view: View, source: Source, span: Span) -> Anchor | None:
-    """What a memory about a place would rest on: the selected statements, declaration or line."""
-    if statements := anchor_for_selection(view, source, span):
-        return statements
-    symbol = declaration_at(source, span)
-    # Without a grammar, only a pattern can pin a line's value.
-    if symbol and (not symbol.is_guessed or len(symbol.code_lines) > 1):
-        return Anchor("symbol", source.path, symbol.name)
-    line = source.text.line(span.start.line).strip()
-    # The anchor is committed, so it may spell no more of a secret's line than its name.
-    if quotable(view, source, line) != line:
-        line = symbol.leaf if symbol else ""
-    if line and (symbol or span.start != span.end):
-        return Anchor("contains", source.path, line_pattern(line))
-    return None
-
-
-def start_draft(root: Path, anchor: Anchor) -> Path:
-    return _write(root, "Remember", claim="", lists={"anchors": [str(anchor)]}, body="")
+def start_draft(root: Path, anchors: Sequence[str]) -> Path:
+    return _write(root, "Remember", claim="", lists={"anchors": anchors}, body="")
 
 
 def start_successor(root: Path, verdict: Verdict) -> Path:

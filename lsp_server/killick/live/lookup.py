@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from killick.code.resolving.resolve import constructors_called_at, symbol_named_at
-from killick.code.source import Source, Symbol
+from killick.code.source import Symbol
 from killick.code.text import Point, Span
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.live.board import Board
@@ -65,13 +65,6 @@ def by_line(board: Board, path: str) -> dict[int, list[Verdict]]:
         }:
             groups[line] += [verdict] * (line > 0 or verdict.id not in scoped)
     return dict(sorted(groups.items()))
-
-
-def declaration_at(source: Source, span: Span) -> Symbol | None:
-    """The innermost declaration on a line, even if the cursor stands in its indentation."""
-    code = source.text.line_span(span.start.line)
-    offset = source.text.offset(min(max(span.start, code.start), code.end))
-    return source.symbol_around(*source.in_code(offset, offset))
 
 
 def _hot_spots(board: Board, path: str, evidence: Evidence) -> Iterator[Span]:

@@ -11,7 +11,7 @@ from killick.base.encoding import decode
 from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.base.file_uris import file_of
 from killick.code.view import View
-from killick.evidence.anchors import Anchor, parse_anchor
+from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
 from killick.live import change_pages, drafts, successors
 from killick.live.board import Board
@@ -146,8 +146,7 @@ def remember(editor: Editor, arguments: Arguments) -> Outcome:
         else:
             anchors = list(map(str, targets_at(view, source, span).meant))
     if arguments.get("claim") is None and anchors:
-        draft = drafts.start_draft(Project.init(root).root, parse_anchor(anchors[0]))
-        return _opened(editor, draft)
+        return _opened(editor, drafts.start_draft(Project.init(root).root, anchors))
     # A refused claim must leave no new store behind.
     note = Note(_text(arguments, "claim"), anchors, source=SOURCE, force=_is_forced(arguments))
     project = editor.projects.at(Project.init(root).root).project

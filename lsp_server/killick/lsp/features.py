@@ -143,10 +143,8 @@ def memories(editor: Editor, params: Any) -> dict[str, object]:
     uri, query = getattr(params, "uri", None), getattr(params, "query", None)
     boards = editor.projects.boards.values()
     if isinstance(query, str) and query.strip():
-        recalled = ((b, b.project.recall(query, limit=50, stale=True).memories) for b in boards)
-        found = [
-            (board, board.verdict_of(v.memory)) for board, verdicts in recalled for v in verdicts
-        ]
+        searched = ((b, memory) for b in boards for memory in b.project.search(query)[:50])
+        found = [(board, board.verdict_of(each)) for board, each in searched if each.is_active]
     elif uri is None:
         found = [(board, verdict) for board in boards for verdict in board.verdicts()]
     else:
