@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from tests.support.agent import StdioAgent
 from tests.support.editor import Editor
-from tests.support.repo import CART, CLAIM, TOTAL
+from tests.support.manual import follow_the_start
+from tests.support.repo import CART, CLAIM, TOTAL, Repo
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -25,22 +26,13 @@ def test_it_works_from_a_wheel_and_from_a_git_url(repo, tmp_path):
     (wheel,) = (tmp_path / "dist").glob("*.whl")
     assert any(name.endswith("/LICENSE") for name in zipfile.ZipFile(wheel).namelist())
 
-    for source in (str(wheel), f"git+{CHECKOUT.as_uri()}"):
+    for number, source in enumerate((str(wheel), f"git+{CHECKOUT.as_uri()}")):
         subprocess.run([scripts / "pip", "uninstall", "--yes", "killick"], check=True)
         subprocess.run([scripts / "pip", "install", source], check=True)
         command = [scripts / "killick"]
+        follow_the_start(Repo(tmp_path / f"start-{number}"), command)
         repo.add_shop()
-        repo.write("AGENTS.md", f"The cart is in `{CART}`.\n")
-        remember = ["remember", CLAIM, "--anchor", TOTAL, "--force"]
-        for arguments in (
-            ["lint"],
-            ["init"],
-            ["onboard"],
-            ["setup", "claude"],
-            remember,
-            ["list"],
-            [],
-        ):
+        for arguments in (["init"], ["remember", CLAIM, "--anchor", TOTAL, "--force"]):
             subprocess.run([*command, *arguments], cwd=repo.root, check=True)
 
         editor, agent = Editor(repo.root, command=command), StdioAgent(repo.root, command)

@@ -34,6 +34,10 @@ RULES = {
         "A memory's evidence cannot be found in a file with syntax errors.",
         "Mend the file's syntax.",
     ),
+    "unchecked": Rule(
+        "A memory's evidence is in git, but was not checked out.",
+        "Widen the sparse checkout, or fetch the submodule.",
+    ),
     "moved": Rule(
         "A memory's evidence has moved or was renamed.",
         "Record its new place with `killick verify --reseal`.",
