@@ -53,7 +53,7 @@ def test_passing_over_common_words_changes_no_score_that_counts(shop, monkeypatc
     shop.project.recall("invoice")
     index, passed_over = shop.project._workspace.index.database, 0
     for least in (0.4, 0.7, 1) * 10:
-        asked = ranking._words_of(index, " ".join(chance.sample(words, 4)))
+        asked, _ = ranking._words_of(index, " ".join(chance.sample(words, 4)))
         quick, whole = ranking._shared(asked, least), ranking._shared(asked, 0)
         assert all(quick.get(row) == score for row, score in whole.items() if score >= least)
         passed_over += len(whole) - len(quick)
