@@ -54,3 +54,19 @@ def test_a_version_that_only_gains_a_part_is_not_lost(repo):
     memory = repo.remember("We are on Django 4.2", r"contains:requirements.txt::django==4\.2")
     repo.edit("requirements.txt", "4.2", "4.2.16")
     assert repo.check(memory).state == "ok"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "opening", "closing"),
+    [
+        ("db.sql", "select 1;\n{}\nset statement_timeout = 30;\n{}\n", "/*", "*/"),
+        ("app.lua", "print(1)\n{}\nconfigure(statement_timeout)\n{}\n", "--[[", "]]"),
+        ("App.vue", "<script>\n{}\nconfigure(statement_timeout)\n{}\n</script>\n", "/*", "*/"),
+    ],
+)
+def test_a_match_that_is_put_in_a_block_comment_is_lost(repo, path, text, opening, closing):
+    repo.write(path, text.format("", ""))
+    memory = repo.remember("Queries are cut off", f"contains:{path}::statement_timeout")
+    assert memory.is_verified
+    repo.write(path, text.format(opening, closing))
+    assert repo.check(memory).reason == f"only a comment in {path} still matches statement_timeout"

@@ -213,10 +213,14 @@ class Source:
                     blocks.setdefault(block, []).append((name, each))
         return blocks
 
+    @property
+    def tells_comments_by_line(self) -> bool:
+        """What a sealed pattern matches must not depend on whether the file has a table."""
+        return bool(self.script or (self.language and self.language.was_read_by_keywords))
+
     def is_comment(self, start: int, end: int) -> bool:
         """Whether these offsets of its text lie within comments or docstrings."""
-        # What a sealed pattern matches must not depend on whether the file has a table.
-        if self.script or (self.language and self.language.was_read_by_keywords):
+        if self.tells_comments_by_line:
             return _looks_like_comment(self.text.data, start, end)
         return self.is_comment_in_code(start, end)
 

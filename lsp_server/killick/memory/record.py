@@ -107,6 +107,8 @@ class AnchorSeal:
     """The file had syntax errors already."""
     comment: bool = False
     """The pattern matched comments only."""
+    in_code: bool = False
+    """The pattern matched outside block comments too. Older seals could not always tell."""
     crowded: bool = False
     """There were more look-alikes than `twins` lists."""
     inner: bool = False

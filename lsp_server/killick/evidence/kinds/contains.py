@@ -31,6 +31,7 @@ def seal(case: Case) -> AnchorSeal:
     return replace(
         identity,
         comment=is_comment,
+        in_code=source.tells_comments_by_line and _is_in_code(source, case.anchor.target),
         errors=bool(source.errors),
         matches=tuple(texts)[:_MOST_SEALED_MATCHES],
         pins=matched.pins_in(case.claim, texts.values()),
@@ -91,6 +92,8 @@ def keeps_to_one_line(pattern: str) -> bool:
 
 def _found(case: Case, source: Source, span: Span, is_covered: bool = False) -> Evidence:
     """A match is covered if its function's seal has those statements, and so tells of edits."""
+    if case.seal and case.seal.in_code and not _is_in_code(source, case.anchor.target):
+        return _missing(case, source, span)
     old, new = case.anchor.path, source.path
     evidence = replace(case.evidence(), span=span, blame=Place(new, span))
     if old != new:
@@ -122,6 +125,11 @@ def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence)
         reason = f"what {pattern} matches in {source.path} has changed or moved in its list{now}"
         evidence = replace(evidence, reason_code="edited", reason=reason)
     return replace(evidence, edited=True)
+
+
+def _is_in_code(source: Source, pattern: str) -> bool:
+    spans = (source.in_code(*each) for each in matches(source, pattern))
+    return not all(source.is_comment_in_code(*each) for each in spans)
 
 
 def _matched(source: Source, pattern: str, must_be_code: bool) -> dict[str, str]:
