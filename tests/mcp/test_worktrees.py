@@ -70,7 +70,7 @@ def test_verdicts_and_new_memories_follow_the_agent_in_and_out(shop, cap, tree, 
     agent.roots = [shop.root]
     assert "[ok]" in agent.call("recall", query="total")
     agent.roots = [tree.root, shop.root.parent]
-    assert agent.call("recall", query="total") == "(1 stale memory hidden)"
+    assert agent.call("recall", query="total").startswith("(1 stale memory hidden: ")
     agent.call("outcome", recall=agent.recall_id, result="unused")
     agent.call("remember", claim="The cap is 50", supersedes=[cap.id])
     assert len(tree.project.memories()) == 2

@@ -24,6 +24,7 @@ LINES = [
     *("verify", "verify --format github", "verify --format sarif", "verify --since HEAD~"),
     *("recall", "recall total --stale --full --trace", "get aaaa", "get bbbb", "get broken"),
     "recall total --action total --reversibility irreversible --tool x",
+    *("list", "list --format markdown", "list --state superseded", "edit dddd"),
     *("why aaaa", "history aaaa", "history bbbb", "brief", "stats", "consolidate", "review"),
     *("graph --format dot", "graph --format json", "graph --format html", "map", "map total"),
     *("lint --unresolved", "lint --format github", "onboard", "doctor", "keys list", "init"),
@@ -77,6 +78,7 @@ def test_no_command_prints_a_control_character_or_a_forged_line(planted, monkeyp
     monkeypatch.chdir(planted.root)
     monkeypatch.setenv("HOME", os.environ["KILLICK_HOME"])
     monkeypatch.setenv("PATH", os.defpath)
+    monkeypatch.setenv("VISUAL", "echo more >>")
     shown = {}
     for line in LINES:
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"n\n" * 20)))

@@ -52,8 +52,8 @@ def attempts(target, other):
         ("remember", {**softer, "supersedes": [target], "force": True}),
         ("remember", {"claim": "Any day will do", "links": [f"supersedes:{target}"]}),
         ("remember", {"memories": [{"claim": FRIDAY, "supersedes": [target], "ttl": "1m"}]}),
-        ("verify", {"id": target, "ttl": "1m"}),
-        ("verify", {"id": target, "ttl": "1m", "reseal": True}),
+        ("verify", {"id": [target], "ttl": "1m"}),
+        ("verify", {"id": [target], "ttl": "1m", "reseal": True}),
         *(("consolidate", {"revisions": [each]}) for each in steps),
     ]
 
