@@ -60,6 +60,7 @@ def test_ten_doubts_of_one_change_have_one_hint_and_one_diff(start_vscode, shop)
     expect(code.claims.locator("section")).to_have_count(10)
 
     code.page.keyboard.press("Shift+Alt+Enter")
+    code.input.fill(memories[2].claim)  # The list draws only the rows that fit.
     code.choose(memories[2].claim)
     expect(code.input).to_have_value(memories[2].claim)
     code.answer("The total has three decimals")

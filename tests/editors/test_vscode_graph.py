@@ -8,7 +8,7 @@ from tests.support.repo import CLAIM
 def test_the_graph_opens_leads_to_the_code_and_follows_an_edit(start_vscode, shop):
     fill_the_shop(shop)
     code = start_vscode()
-    expect(code.status).to_have_text("6 memories, 1 stale")
+    expect(code.status).to_have_text("6 memories, 1 stale, 2 in tension, 1 edited")
     code.status.click()
     code.page.locator(".sidebar").get_by_role("button", name="Show Graph").click()
     expect(code.graph.locator(".mark")).to_have_count(7)

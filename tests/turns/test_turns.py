@@ -65,8 +65,7 @@ def test_a_whole_turn(shop, cap, machine, home, name, setups):
     assert first_before(INSTRUCTIONS) == first_before("killick keeps claims about") == "search"
     assert first_before(f"{cap.id} [ok] {CLAIM}") == first_before(LOCKED) == "search"
     assert first_before(QUANTITY) == "fail"
-    # Codex does not tell a hook whether a command has failed.
-    assert first_before(REMEDY) == (None if name == "codex" else "read")
+    assert first_before(REMEDY) == "read"
     assert first_before(f"this edit broke {cap.id}: was 30, now 50") == "publish"
     assert before["fill up"].count("this edit broke") == 1
 
