@@ -1,8 +1,6 @@
 """Each shortcut is taken where it may be, and gives what the long way would."""
 
-import os
 import random
-from types import SimpleNamespace
 
 import pytest
 from tests.support.counting import calls
@@ -13,7 +11,7 @@ from killick.base.lru import LruCache
 from killick.code.meaning import by_name
 from killick.code.meaning.reading import Reader
 from killick.code.syntax import trees
-from killick.recall import indexing, ranking
+from killick.recall import ranking
 from killick.userdata import folders as folders
 
 
@@ -60,32 +58,15 @@ def test_passing_over_common_words_changes_no_score_that_counts(shop, monkeypatc
     assert passed_over
 
 
-@pytest.fixture
-def crowded(shop, cap, hook, settled, monkeypatch):
-    """A store too large for a prompt's hook to look at every file, and a sample that sees none."""
-    monkeypatch.setattr(indexing, "_SAMPLE", 1)
-    monkeypatch.setattr(indexing, "os", SimpleNamespace(urandom=bytes, fsdecode=os.fsdecode))
-    shop.remember("Invoices are numbered by year")
+def test_among_many_memories_a_hook_finds_one_that_was_rewritten_in_place(shop, cap, hook, settled):
+    for number in range(600):
+        shop.write(f".killick/memories/m{number}.md", f"---\nclaim: Shelf {number} is full\n---\n")
     hook("SessionStart")
-    return lambda prompt: " ".join(hook("UserPromptSubmit", prompt=prompt))
 
-
-def test_a_hurried_hook_finds_a_new_memory_at_once(shop, crowded):
-    shop.write(".killick/memories/vat.md", "---\nclaim: Vouchers expire after a month\n---\n")
-    assert "after a month" in crowded("when do vouchers expire?")
-
-
-def test_a_hurried_hook_never_shows_the_old_words_of_a_rewritten_file(shop, cap, crowded):
-    shop.edit(cap.memory.file, "30 percent", "90 percent")
-    told = crowded("what does Cart.total take off?")
-    assert "90 percent" in told
-    assert "30 percent" not in told
-
-
-def test_the_next_session_finds_a_rewritten_file_by_its_new_words(shop, cap, hook, crowded):
     shop.edit(cap.memory.file, "never takes off", "lets no voucher expire by")
-    hook("SessionStart")
-    assert "lets no voucher expire" in crowded("when do vouchers expire?")
+
+    told = " ".join(hook("UserPromptSubmit", prompt="when do vouchers expire?"))
+    assert "lets no voucher expire" in told
 
 
 @pytest.mark.parametrize(

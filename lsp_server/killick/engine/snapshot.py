@@ -51,9 +51,9 @@ class Snapshot:
         self.view = view or (editors_view(workspace) if caller.is_editor else self.view_with({}))
         self.reread()
 
-    def reread(self, is_hurried: bool = False) -> None:
-        """Forget the memories as they were read. In a hurry, a large store is only sampled."""
-        self.index.database.is_current, self.index.database.is_hurried = False, is_hurried
+    def reread(self) -> None:
+        """Forget the memories as they were read."""
+        self.index.database.is_current = False
         store, is_editor = self.workspace.store, self.caller.is_editor
         unsaved = unsaved_memories(self.workspace) if is_editor else None
         self.memories = Memories(store, None if is_editor else self.index, unsaved)

@@ -91,9 +91,6 @@ class Transaction:
         else:
             self.store.commit(files)
         workspace.buffer_edits |= self._buffer_edits
-        if self.store is workspace.store and not self.caller.is_editor:
-            saved = (each.file for _, each in self.log if self.store.is_memory_file(each.file))
-            workspace.index.database.take_in(list(saved))
         keep_sealed_texts(self.judge.view, (memory for _, memory in self.log))
         # Under the lock, so that no purge comes between a memory and its entry.
         for verb, memory in self.log:
@@ -331,7 +328,7 @@ def rehearse(
 
 @contextmanager
 def _staging(snapshot: Snapshot) -> Iterator[None]:
-    snapshot.reread(is_hurried=True)
+    snapshot.reread()
     try:
         yield
     finally:

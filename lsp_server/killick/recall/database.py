@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from killick.memory.store.folder import Store
-from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up, execute, take_in
+from killick.recall.indexing import SCHEMA, WEIGHTS, Totals, catch_up, execute
 
 Answer = TypeVar("Answer")
 _KEYS_AT_ONCE = 500
@@ -30,7 +30,7 @@ class IndexDatabase:
     def __init__(self, file: Path, stores: Sequence[Store]) -> None:
         self._file, self._stores = file, stores
         self._database: sqlite3.Connection | None = None
-        self._totals, self.is_current, self.is_hurried = Totals(), False, False
+        self._totals, self.is_current = Totals(), False
 
     def consult(self, question: Callable[[], Answer]) -> Answer:
         """Bring the index up to date and ask it. If it is damaged or cannot be kept, make do."""
@@ -42,12 +42,6 @@ class IndexDatabase:
                 if _is_busy(error):  # Another process is building it.
                     break
         return self._ask(None, question)
-
-    def take_in(self, files: Sequence[str]) -> None:
-        """Under the store's lock, which was held when it was last brought up to date."""
-        with suppress(*_DAMAGE):
-            if self._database and self.is_current:
-                take_in(self._database, self._stores[0], files)
 
     def size(self) -> int:
         return self._totals.active
@@ -66,10 +60,7 @@ class IndexDatabase:
     def with_key(self, key: str) -> set[int]:
         return self.with_keys([key])
 
-    def with_keys(
-        self,
-        keys: Sequence[str],
-    ) -> set[int]:
+    def with_keys(self, keys: Sequence[str]) -> set[int]:
         """With any of them. Each query takes a lock, so there are as few as can be."""
         query = "SELECT row FROM keys WHERE key IN ({})"
         rows: set[int] = set()
@@ -118,7 +109,7 @@ class IndexDatabase:
         self._database = self._database or _open(file)
         if not self.is_current:
             try:
-                self._totals = catch_up(self._database, self._stores, self.is_hurried)
+                self._totals = catch_up(self._database, self._stores)
             except BaseException:
                 self.close()  # It may be in the middle of a transaction.
                 raise

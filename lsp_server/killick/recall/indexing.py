@@ -30,16 +30,12 @@ SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS keys (key TEXT, row INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS keys_by_row ON keys (row);
     CREATE TABLE IF NOT EXISTS totals (active INTEGER, unreadable INTEGER);
-    CREATE TABLE IF NOT EXISTS marks (
-        store INTEGER PRIMARY KEY, files INTEGER, folders INTEGER, size INTEGER);
+    CREATE TABLE IF NOT EXISTS marks (store INTEGER PRIMARY KEY, mark INTEGER);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
         {", ".join(WEIGHTS)}, tokenize='porter unicode61 remove_diacritics 2');
 """
 _SUFFIX = re.compile(r"\.\w+(?=::|$)")
 _FILES_AT_ONCE = 500
-# Looking at every file takes 0.1 s for 10,000 memories, which is more than the rest of a hook.
-_SAMPLE = 250
-_FAR_FUTURE = 2**63
 _Outdated = tuple[str, str | None]
 """A file and its stamp, which is empty for a young one and None for one that has gone."""
 
@@ -49,26 +45,11 @@ class Totals(NamedTuple):
     unreadable: int = 0
 
 
-class _Marks(NamedTuple):
-    """Much quicker to compare than the stamps that they stand for. None where one was too young."""
-
-    files: int | None = None
-    folders: int | None = None
-    size: int = 0
-
-
-def catch_up(database: sqlite3.Connection, stores: Sequence[Store], is_hurried: bool) -> Totals:
-    """In a hurry, a large store whose folders are unchanged is judged by a sample of its files."""
+def catch_up(database: sqlite3.Connection, stores: Sequence[Store]) -> Totals:
+    """It looks at every file, since one that is rewritten in place leaves its folder as it was."""
     for number, store in enumerate(stores):
-        indexer = _Indexer(database, number, store)
-        if not (is_hurried and indexer.seems_current()):
-            indexer.catch_up()
+        _Indexer(database, number, store).catch_up()
     return Totals(*database.execute("SELECT * FROM totals").fetchone() or ())
-
-
-def take_in(database: sqlite3.Connection, store: Store, files: Sequence[str]) -> None:
-    """Enter what was just written to the project's store, so that nobody looks at all files."""
-    _Indexer(database, 0, store).take_in(files)
 
 
 def execute(database: sqlite3.Connection, statement: str, values: Sequence[Any]) -> sqlite3.Cursor:
@@ -84,22 +65,11 @@ class _Indexer:
     def __init__(self, database: sqlite3.Connection, number: int, store: Store) -> None:
         self._database, self._number, self._store = database, number, store
 
-    def seems_current(self) -> bool:
-        """Only a file that was rewritten in place leaves its folder as it was."""
-        known = self._known_marks()
-        if known.size <= _SAMPLE or None in known or known.folders != self._store.folders_mark():
-            return False
-        [(last_row,)] = self._run("SELECT max(row) FROM files")
-        first = int.from_bytes(os.urandom(4)) % (last_row // _SAMPLE + 1) * _SAMPLE
-        query = "SELECT file, stamp FROM files WHERE row >= ? AND row < ? AND +store = ?"
-        sample = self._run(query, first, first + _SAMPLE, self._number)
-        store, files = self._store, ((os.fsdecode(file), stamp) for file, stamp in sample)
-        return all(str(store.stamp_with_seals(f, store.stamp(f))) == stamp for f, stamp in files)
-
     def catch_up(self) -> None:
         version = self._run("PRAGMA data_version")
-        stamps, marks = self._survey()
-        if marks.files is not None and marks == self._known_marks():
+        stamps, mark = self._survey()
+        known = self._run("SELECT mark FROM marks WHERE store = ?", self._number)
+        if mark is not None and known == [(mark,)]:
             return
         outdated: list[_Outdated] | None = None
         done: set[_Outdated] = set()
@@ -108,7 +78,7 @@ class _Indexer:
             self._run("BEGIN IMMEDIATE")
             # Another process may have entered files that came after this one looked.
             if version != (version := self._run("PRAGMA data_version")):
-                (stamps, marks), outdated = self._survey(), None
+                (stamps, mark), outdated = self._survey(), None
             if outdated is None:
                 outdated = [each for each in self._outdated(stamps) if each not in done]
             part, outdated = outdated[:_FILES_AT_ONCE], outdated[_FILES_AT_ONCE:]
@@ -116,37 +86,23 @@ class _Indexer:
                 self._refresh(file, stamp)
             if not outdated or deadline.has_passed():
                 self._sum_up()
-            reached = _Marks() if outdated else marks
-            self._run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", self._number, *reached)
+            reached = None if outdated else mark
+            self._run("INSERT OR REPLACE INTO marks VALUES (?, ?)", self._number, reached)
             self._database.commit()
             done.update(part)
             if deadline.has_passed():
                 return
 
-    def take_in(self, files: Sequence[str]) -> None:
-        if (known := self._known_marks()).size <= _SAMPLE or None in known:
-            return
-        with self._database:
-            for file in files:
-                self._refresh(file, "")
-            self._sum_up()
-            marks = 0, self._store.folders_mark(_FAR_FUTURE), known.size
-            self._run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", self._number, *marks)
-
-    def _known_marks(self) -> _Marks:
-        found = self._run("SELECT files, folders, size FROM marks WHERE store = ?", self._number)
-        return _Marks(*found[0]) if found else _Marks()
-
-    def _survey(self) -> tuple[dict[str, Stamp | None], _Marks]:
-        store, folders = self._store, self._store.folders_mark()
+    def _survey(self) -> tuple[dict[str, Stamp | None], int | None]:
+        """The files' stamps, and one mark for them all, unless a file is too young for a stamp."""
+        store = self._store
         stamps = {file: store.stamp_with_seals(file, each) for file, each in store.stamps().items()}
         if not all(stamps.values()):
-            return stamps, _Marks()
+            return stamps, None
         # A rename changes no stamp on Windows, and a tombstone none anywhere.
-        names = "/".join([*stamps, "\n", *sorted(self._store.purged())])
+        names = "/".join([*stamps, "\n", *sorted(store.purged())]).encode(errors="replace")
         # Unlike that of a string, the hash of numbers is the same in every process.
-        files = hash((zlib.crc32(names.encode(errors="replace")), frozenset(stamps.values())))
-        return stamps, _Marks(files, folders, len(stamps))
+        return stamps, hash((zlib.crc32(names), frozenset(stamps.values())))
 
     def _outdated(self, stamps: dict[str, Stamp | None]) -> list[_Outdated]:
         now = {file: str(stamp) if stamp else "" for file, stamp in stamps.items()}

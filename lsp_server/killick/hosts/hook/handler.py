@@ -37,7 +37,6 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
     with deadline.within(seconds):
         for part in (project, *project.below().values()):
             with part.snapshot() as snapshot:
-                snapshot.reread(is_hurried=event.moment != "start")
                 talk = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
                 stops += filter(None, [_before_change(talk, event, Path(request.folder))])
                 if not stops:
@@ -62,7 +61,6 @@ def _rulings_from_above(project: Project, event: Event, request: HookRequest) ->
     """To step into a folder with a store of its own lifts no hard rule of the repository."""
     for root in roots_around(project.root) if event.moment == "before" else ():
         with Project(root).snapshot() as snapshot:
-            snapshot.reread(is_hurried=True)
             talk = Conversation(snapshot, event.session, event.agent, request.is_rehearsal)
             yield from filter(None, [_before_change(talk, event, Path(request.folder))])
 

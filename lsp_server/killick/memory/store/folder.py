@@ -138,12 +138,6 @@ class Store:
         seals = self._seals_stamp(file.rpartition("/")[2].removesuffix(".md"))
         return (*stamp, *seals) if stamp and seals else None
 
-    def folders_mark(self, read_at: int = 0) -> int | None:
-        """Differs once a memory file has come, gone or been replaced. None if it cannot tell."""
-        folders = (f"{self.root}/{self.name}/{each}" for each in (*_MEMORY_FOLDERS, "purged"))
-        stamps = tuple(stamp_at(each, read_at) for each in folders)
-        return hash(stamps) if all(stamps) and not self._undo_log.unfinished() else None
-
     def read(self, file: str) -> Memory | Problem | None:
         """One of the files that `stamps` lists. None if it has gone."""
         stamp = None if self._undo_log.unfinished() else self.stamp(file)
