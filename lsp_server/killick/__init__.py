@@ -20,17 +20,9 @@ if TYPE_CHECKING:
     from killick.memory.record import Memory, SealedBy
     from killick.project import Project
     from killick.results.account import Account, Reseal, Revision
+    from killick.results.handoffs import Brief, Checkpoint
     from killick.results.recall import Gate, Recall
-    from killick.results.teamwork import (
-        Brief,
-        Checkpoint,
-        Chronicle,
-        Graph,
-        Grounds,
-        Subject,
-        Version,
-        Writer,
-    )
+    from killick.results.relations import Chronicle, Graph, Grounds, Subject, Version, Writer
     from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep, Week
 
 __all__ = [
@@ -77,8 +69,8 @@ __all__ = [
 # Imported on first use, so that a hook which only forwards its event loads none of them.
 _MODULES = (
     *("evidence.verdicts", "evidence.advice", "memory.record", "memory.memory_set"),
-    *("results.recall", "results.upkeep", "results.teamwork", "results.account"),
-    *("codemap", "project"),
+    *("results.recall", "results.upkeep", "results.account"),
+    *("results.handoffs", "results.relations", "codemap", "project"),
 )
 
 if not TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, wraps
+from functools import wraps
 from itertools import chain, zip_longest
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -13,13 +13,14 @@ from killick.base.roots import PathLike
 from killick.code.names import grouped
 from killick.code.stores import covering_root
 from killick.engine.consolidation import consolidate
-from killick.engine.transaction import rehearse
+from killick.engine.resealing import reseal_each
+from killick.engine.selection import DEFAULT_BUDGET, RecallOptions, within_budget
+from killick.engine.transaction import Transaction, rehearse
 from killick.engine.workspace import Workspace
 from killick.evidence.anchors import made_relative
 from killick.evidence.verdicts import Verdict
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_kind, anchor_target
 from killick.project import SOURCE, Project
-from killick.recall.selection import DEFAULT_BUDGET, within_budget
 from killick.results.nesting import (
     anchor_from_below,
     deepest_holder,
@@ -28,10 +29,11 @@ from killick.results.nesting import (
     seen_from_above,
 )
 from killick.results.recall import Recall
-from killick.results.teamwork import Chronicle
+from killick.results.relations import Chronicle
 from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
 
 _Result = TypeVar("_Result")
+_Share = TypeVar("_Share")
 _Arguments = ParamSpec("_Arguments")
 _Method = Callable[Concatenate[Any, _Arguments], _Result]
 _GRAVITY = ("allow", "ask", "block")
@@ -109,7 +111,7 @@ class Monorepo(Project):
     def recall(self, query: str = "", **options: Any) -> Recall:
         """The stores take turns, each with its best."""
         limit, full = options.get("limit"), options.get("full", False)
-        budget = options.get("budget") or (None if limit else DEFAULT_BUDGET)
+        budget = RecallOptions(options.get("budget"), limit).tokens
         if budget and options.get("session"):  # What a store gives counts as told.
             options["budget"] = max(budget // len(self.parts), min(budget, DEFAULT_BUDGET // 4))
         results = [
@@ -151,8 +153,13 @@ class Monorepo(Project):
     def cards(self, ids: Sequence[str] = (), **options: Any) -> list[Verdict]:
         return self._for_ids(ids, lambda part, some: part.cards(some, **options))
 
-    def reseal_many(self, ids: Sequence[str], **options: Any) -> Report:
-        return self._for_ids(ids, lambda part, some: part.reseal_many(some, **options))
+    def reseal_many(
+        self, ids: Sequence[str], *, force: bool = False, ttl: str = "", source: str = SOURCE
+    ) -> Report:
+        self._rehearse(self._by_store(ids), lambda t, its: reseal_each(t, its, force, ttl, source))
+        return self._for_ids(
+            ids, lambda part, its: part.reseal_many(its, force=force, ttl=ttl, source=source)
+        )
 
     def purge(self, id: str | None = None, **options: Any) -> Purge:
         return self._for_ids([id] if id else (), lambda part, _: part.purge(id, **options))
@@ -161,9 +168,9 @@ class Monorepo(Project):
         folder = self._home_of(id) if id else self._holder_of(subject, key)
         return seen_from_above(self.parts[folder].history(id, subject=subject, key=key), folder)
 
-    def lookup(self, subject: str, key: str) -> list[Verdict]:
+    def lookup(self, subject: str, key: str, *, full: bool = False) -> list[Verdict]:
         folder = self._holder_of(subject, key)
-        return seen_from_above(self.parts[folder].lookup(subject, key), folder)
+        return seen_from_above(self.parts[folder].lookup(subject, key, full=full), folder)
 
     def stats(self) -> Stats:
         top, *below = self._ask_all(Project.stats)
@@ -185,17 +192,22 @@ class Monorepo(Project):
         )
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
-        """Each store's share is tried out before any is applied."""
         shares = grouped(map(self._placed, revisions), lambda pair: pair[0])
         steps = {folder: [step for _, step in some] for folder, some in shares.items()}
-        for folder, some in steps.items() if len(steps) > 1 else ():
-            with self.parts[folder].snapshot() as snapshot:
-                rehearse(snapshot, partial(consolidate, steps=some, source=source))
+        self._rehearse(steps, lambda transaction, its: consolidate(transaction, its, source))
         applied = (
             seen_from_above(self.parts[f].consolidate(s, source=source), f)
             for f, s in steps.items()
         )
         return list(chain.from_iterable(applied))
+
+    def _rehearse(
+        self, shares: Mapping[str, _Share], change: Callable[[Transaction, _Share], object]
+    ) -> None:
+        """Each store's share of a change is tried out before any is applied."""
+        for folder, share in shares.items() if len(shares) > 1 else ():
+            with self.parts[folder].snapshot() as snapshot:
+                rehearse(snapshot, lambda transaction: change(transaction, share))  # noqa: B023
 
     def _ask_all(self, ask: Callable[[Project], _Result]) -> list[_Result]:
         parts = ((folder, each) for folder, each in self.parts.items() if each.store.is_dir())
@@ -236,7 +248,7 @@ class Monorepo(Project):
             return "", note
         ids = [each for key in ("id", "ids", "supersedes") for each in _strings(note.get(key))]
         anchors = [made_relative(each, self.root) for each in _strings(note.get("anchors"))]
-        ids += (each.partition(":")[2] for each in anchors if each.startswith("memory:"))
+        ids += (anchor_target(each) for each in anchors if anchor_kind(each) == "memory")
         scopes, cited = _strings(note.get("applies_to")), _strings(note.get("evidence"))
         try:
             folder = self._home_of(ids[0]) if ids else deepest_holder(self.parts, anchors, scopes)

@@ -13,23 +13,36 @@ from killick.base.progress import Progress
 from killick.base.roots import PathLike, find_root, named_root, no_store_in, root_above
 from killick.code.view import View
 from killick.codemap import CodeMap, build_map
-from killick.engine import checkpoints, feedback, purging, recalling, reports, revising, saving
+from killick.engine import (
+    accounting,
+    amending,
+    browsing,
+    checkpoints,
+    feedback,
+    purging,
+    recalling,
+    relations,
+    reports,
+    resealing,
+    revising,
+    saving,
+    sweeping,
+)
 from killick.engine.consolidation import consolidate
-from killick.engine.listing import Filters, listing
-from killick.engine.searching import search
+from killick.engine.selection import RecallOptions
 from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.engine.workspace import Clock, Workspace
 from killick.evidence.advice import FragileAnchor, fragile_anchors
-from killick.evidence.cards.dealing import BUDGET
+from killick.evidence.cards.making import BUDGET
 from killick.evidence.history.earlier_text import History
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import MoreFields, Note
 from killick.memory.record import DEFAULT_CONFIDENCE, PERSONS_SOURCES, Memory
 from killick.memory.store.folder import Store
-from killick.recall.selection import RecallOptions
+from killick.results.handoffs import Brief, Checkpoint
 from killick.results.recall import Recall
-from killick.results.teamwork import Brief, Checkpoint, Chronicle, Graph, Grounds
+from killick.results.relations import Chronicle, Graph, Grounds
 from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
 from killick.userdata.inbox import Inbox
 
@@ -225,7 +238,7 @@ class Project:
     def search(self, query: str) -> list[Memory]:
         """For a person who browses: unchecked, retracted ones too, and with no record kept."""
         with self.snapshot() as snapshot:
-            return search(snapshot, query)
+            return browsing.search(snapshot, query)
 
     def get(self, id: str, *, full: bool = False) -> Verdict:
         """One memory, whatever its status. Its card, if it has one, is cut short unless `full`."""
@@ -246,11 +259,11 @@ class Project:
             return reports.cards(snapshot, ids, limit, progress)
 
     def browse(
-        self, *, state: str = "", kind: str = "", tag: str = "", author: str = ""
+        self, *, state: str = "", kind: str = "", tag: str = "", author: str = "", path: str = ""
     ) -> list[Verdict]:
         """The active memories that fit, oldest first. `state` is a condition, or another status."""
         with self.snapshot() as snapshot:
-            return listing(snapshot, Filters(state, kind, tag, author))
+            return browsing.listing(snapshot, browsing.Filters(state, kind, tag, author, path))
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""
@@ -273,31 +286,33 @@ class Project:
         called with the steps done and the steps in all.
         """
         with self.snapshot() as snapshot:
-            baseline = None if since is None else reports.since(snapshot, since)
+            baseline = None if since is None else accounting.baseline_at(snapshot, since)
             named = tuple(map(self.get, [id] if isinstance(id, str) else id or ()))
             report = Report(named) if named else reports.report(snapshot, progress)
             report = replace(report, strict=strict)
-            return report if since is None else reports.after(snapshot, report, baseline, bool(id))
+            return (
+                report if since is None else accounting.after(snapshot, report, baseline, bool(id))
+            )
 
     def map(self, topic: str = "", *, budget: int = 600) -> CodeMap:
         """The files that a topic is about, with their key declarations, within `budget` tokens."""
         with self.snapshot() as snapshot:
             return build_map(snapshot.view, topic, budget, self._workspace.cache)
 
-    def lookup(self, subject: str, key: str) -> list[Verdict]:
+    def lookup(self, subject: str, key: str, *, full: bool = False) -> list[Verdict]:
         """The memory that holds a key. In a tension, all of them, the best evidence first."""
         with self.snapshot() as snapshot:
-            return reports.lookup(snapshot, subject, key)
+            return relations.lookup(snapshot, subject, key, None if full else BUDGET)
 
     def history(self, id: str | None = None, *, subject: str = "", key: str = "") -> Chronicle:
         """Every version of a memory, or of a subject's key."""
         with self.snapshot() as snapshot:
-            return reports.history(snapshot, id, subject, key)
+            return relations.history(snapshot, id, subject, key)
 
     def why(self, id: str) -> Grounds:
         """What a memory rests on, what rests on it, and what contradicts it."""
         with self.snapshot() as snapshot:
-            return reports.grounds(snapshot, id)
+            return relations.grounds(snapshot, id)
 
     def brief(self) -> Brief:
         """The locked rules, this branch's open checkpoints, and the open issues."""
@@ -330,20 +345,16 @@ class Project:
         self, id: str, *, force: bool = False, ttl: str = "", source: str = SOURCE
     ) -> Verdict:
         """Vouch that a claim is still true. Only `force` overrules the code."""
-        return self._change(id, lambda transaction: transaction.reseal(id, force, ttl, source))
+        return self._change(id, lambda t: resealing.reseal(t, id, force, ttl, source))
 
     def reseal_many(
         self, ids: Sequence[str], *, force: bool = False, ttl: str = "", source: str = SOURCE
     ) -> Report:
         """Vouch for several claims: for all of them or, if one is refused, for none."""
         with self.snapshot() as snapshot:
-
-            def change(transaction: Transaction) -> list[Memory]:
-                homes = {snapshot.find(each).id: snapshot.home_of(each).store for each in ids}
-                return [
-                    transaction.within(s).reseal(i, force, ttl, source) for i, s in homes.items()
-                ]
-
+            change = partial(
+                resealing.reseal_each, references=ids, force=force, ttl=ttl, source=source
+            )
             store = snapshot.home_of(ids[0]).store if ids else None
             verdicts = tuple(map(snapshot.appraise, transact(snapshot, change, store)))
             return Report(verdicts, resealed=tuple(each.id for each in verdicts))
@@ -351,33 +362,31 @@ class Project:
     def reseal_moves(self, *, unsealed: bool = False) -> Report:
         """Record every move of unedited code, and with `unsealed` seal what has no seal."""
         with self.snapshot() as snapshot:
-            resealed = transact(snapshot, lambda transaction: transaction.record_moves(unsealed))
+            resealed = transact(snapshot, lambda t: resealing.record_moves(t, unsealed))
             return replace(reports.report(snapshot), resealed=tuple(m.id for m in resealed))
 
     def set_ttl(self, id: str, ttl: str) -> Verdict:
         """Give a memory a new lifetime, counted from now."""
-        return self._change(id, lambda transaction: transaction.set_ttl(id, ttl))
+        return self._change(id, lambda t: amending.set_ttl(t, id, ttl))
 
     def retract(self, id: str, *, reason: str = "", evidence: str = "") -> Verdict:
         """Withdraw a memory. `evidence` is an anchor that speaks against it."""
         with self.snapshot() as snapshot:
-            verdict = self._change(
-                id, lambda transaction: transaction.retract(id, reason, evidence)
-            )
+            verdict = self._change(id, lambda t: amending.retract(t, id, reason, evidence))
             falls = snapshot.memories.dependants_of(verdict.id)
             return replace(verdict, falls=tuple(each.id for each in falls))
 
     def restore(self, id: str) -> Verdict:
         """Make a retracted, superseded or archived memory active again."""
-        return self._change(id, lambda transaction: transaction.restore(id))
+        return self._change(id, lambda t: amending.restore(t, id))
 
     def confirm(self, id: str) -> Verdict:
         """A person's word that an inference is true. Until then it is an open question."""
-        return self._change(id, lambda transaction: transaction.confirm(id))
+        return self._change(id, lambda t: amending.confirm(t, id))
 
     def lock(self, id: str, *, locked: bool = True) -> Verdict:
         """A locked memory reaches agents in every conversation, and they cannot change it."""
-        return self._change(id, lambda transaction: transaction.lock(id, locked))
+        return self._change(id, lambda t: amending.lock(t, id, locked))
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
         """Apply all of these revisions, or none. Returns the memories that changed."""
@@ -419,7 +428,7 @@ class Project:
     def lethe(self, *, days: int = 30, apply: bool = False, progress: Progress = None) -> Sweep:
         """Find the superseded memories, and those provably stale for `days`. `apply` archives."""
         with self.snapshot() as snapshot:
-            return reports.sweep(snapshot, days, apply, progress)
+            return sweeping.sweep(snapshot, days, apply, progress)
 
     def purge(self, id: str | None = None, *, grep: str = "", apply: bool = False) -> Purge:
         """Remove one memory, or all that holds a text, for good. A dry run unless `apply`."""

@@ -7,7 +7,7 @@ from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick.evidence.verdicts import Evidence, Link, Verdict
 from killick.memory.record import Memory
-from killick.results.teamwork import Graph, Subject
+from killick.results.relations import Graph, Subject
 
 GAP = "how are refunds issued"
 MARKUP = '</script><!-- <img src=x onerror="document.title=1"> <b>&amp;</b> "\\N" ${x} \\'

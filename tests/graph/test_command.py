@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from tests.graph.projects import MARKUP
+from tests.graph.projects import GAP, MARKUP
 
 
 @pytest.mark.parametrize(
@@ -92,3 +92,9 @@ def test_graphviz_shows_names_and_claims_as_they_were_written(shop, known):
         for node in json.loads(drawn.stdout)["objects"]
     ]
     assert {MARKUP, '"}; \\', "<b>x</b>", "Prices are in euros"} <= set(labels)
+
+
+def test_an_export_has_the_users_own_questions_only_if_asked(shop, known):
+    for form in ("html", "dot", "json"):
+        assert "refunds" not in shop.run("graph", "--format", form).stdout
+    assert [each["question"] for each in shop.json("graph", "--gaps")["gaps"]] == [GAP]

@@ -132,6 +132,23 @@ def test_a_draft_becomes_a_memory_by_its_own_action_and_not_by_saving(shop, star
     assert editor.titles(draft, "claim:") == []
 
 
+def test_a_draft_keeps_every_key_that_it_is_given_or_names_the_one_that_it_cannot(
+    shop, start_editor
+):
+    editor = start_editor("helix")
+    editor.choose(CART, "subtotal", "Remember")
+    draft = open_draft(editor)
+    editor.replace(
+        draft, "claim: ", f"claim: {CLAIM}\nenforce: hard\ntriggers: refund\nlocked: true"
+    )
+    with pytest.raises(RefusedError, match="`locked` cannot be set here"):
+        editor.choose(draft, "claim:", "Remember")
+
+    editor.replace(draft, "locked: true", "kind: decision")
+    saved = editor.choose(draft, "claim:", "Remember")
+    assert (saved["kind"], saved["enforce"], saved["triggers"]) == ("decision", "hard", ["refund"])
+
+
 def test_a_successor_can_be_drafted_and_finished_by_another_server(
     shop, cap, start_editor, tmp_path
 ):

@@ -5,6 +5,7 @@ from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import KillickError, NotFoundError
 from killick.memory.store.folder import Store
+from killick.userdata import activity
 
 
 @pytest.fixture
@@ -169,3 +170,25 @@ def test_the_editor_confirms_locks_and_purges(shop, start_editor):
     editor.choose(CART, "total(", "Retract")
     editor.choose(guess.memory.file, "claim", "Purge")
     assert shop.project.memories() == []
+
+
+def test_a_batch_changes_each_memory_in_its_own_store(shop, cap):
+    tabs, short = (shop.remember(c, personal=True) for c in ("I like tabs", "Keep answers short"))
+
+    spaces, _ = shop.project.remember_many(
+        [{"claim": "I like spaces", "supersedes": [tabs.id]}, {"claim": "Releases are on Monday"}]
+    )
+    shop.project.consolidate([{"action": "retract", "id": each.id} for each in (short, cap)])
+
+    own = {each.id: each.status for each in shop.project.memories(personal=True)}
+    assert own == {tabs.id: "superseded", short.id: "retracted", spaces.id: "active"}
+    assert [m.claim for m in shop.project.memories() if m.is_active] == ["Releases are on Monday"]
+
+
+def test_the_log_calls_only_a_reseal_a_reseal(shop, cap):
+    shop.project.set_ttl(cap.id, "30d")
+    shop.edit(CART, ", 2)", ", 3)")
+    shop.project.reseal(cap.id)
+    shop.project.lock(cap.id)
+    events = [each.event for each in activity.log_of(shop.root).read(activity.Activity)]
+    assert events == ["saved", "changed", "resealed", "changed"]

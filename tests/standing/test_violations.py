@@ -151,3 +151,11 @@ def test_a_person_can_change_the_rule(db):
         db.project.reseal(rule.id)
     heir = db.project.supersede(rule.id, "Migrations run on 8 workers")
     assert (heir.is_verified, heir.memory.kind) == (True, "decision")
+
+
+def test_review_asks_about_it_once(db):
+    rule = db.remember(RULE, WORKERS, kind="rule")
+    break_it(db)
+    asked = db.run("review", stdin="n\nn\n").stdout
+    assert asked.count(rule.id) == 1
+    assert "worklist" not in asked

@@ -294,3 +294,15 @@ def test_an_alias_names_the_same_key_while_its_memory_stands(shop):
 def test_a_version_is_not_rounded(shop):
     shop.run("remember", *FLAGS, "--value", "3.10")
     assert shop.json("get", *FLAGS)["value"] == "3.10"
+
+
+def test_the_card_of_a_keyed_fact_can_be_had_in_full(repo):
+    def steps(factor):
+        return "".join(f"    total += weigh({n}, {factor})\n" for n in range(400))
+
+    repo.write("scale.py", f"def tally(total):\n{steps(2)}")
+    repo.remember("`tally` adds up the weights", "symbol:scale.py::tally", **KEY)
+    repo.write("scale.py", f"def tally(total):\n{steps(3)}")
+
+    assert repo.json("get", *FLAGS)["card"]["left_out"]
+    assert not repo.json("get", *FLAGS, "--full")["card"]["left_out"]

@@ -168,3 +168,20 @@ def test_a_hard_rule_of_the_root_holds_in_a_folder_with_its_own_store(repo):
     call = {"tool_name": "Bash", "tool_input": {"command": "make nuke"}}
     event = {"hook_event_name": "PreToolUse", "cwd": str(repo.root / API), **call}
     assert '"permissionDecision": "deny"' in output_for(event)
+
+
+def test_a_refusal_in_one_store_reseals_nothing_in_another(top, api, cap):
+    web = Repo(top.root / "svc/web").add_shop()
+    broken = web.remember(CLAIM, TOTAL)
+    api.edit(CART, ", 2)", ", 3)")
+    web.delete(CART)
+
+    assert top.run("verify", cap.id, broken.id, "--reseal").returncode == 1
+    assert api.check(cap).edited
+
+
+def test_list_takes_a_path_from_where_the_user_stands(top, api, cap):
+    rule = api.remember("Money is never a float", kind="rule", applies_to=["/shop/"])
+    listed = top.json("list", f"{API}/{CART}")["memories"]
+    assert [each["id"] for each in listed] == [cap.id, rule.id]
+    assert top.json("list", CART)["memories"] == []

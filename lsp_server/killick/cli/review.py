@@ -8,7 +8,7 @@ from killick.cli import worklist
 from killick.cli.keyboard import Keyboard
 from killick.cli.output import say
 from killick.cli.progress import progress_bar
-from killick.evidence.cards.dealing import Seen, by_change, with_card
+from killick.evidence.cards.making import Seen, in_order_of_settling, with_card
 from killick.evidence.verdicts import Verdict
 from killick.live.board import Board
 from killick.live.offers import Offer, offers_for
@@ -55,12 +55,11 @@ class Review:
         return goes_on
 
     def _agenda(self) -> list[str]:
-        """Those that rest on other memories come last, since mending those may mend them."""
         memories = sorted(self._project.memory_set().active(), key=lambda each: each.age_order)
         with progress_bar("checking") as progress:
             verdicts = [self._board.verdict(each.id) for each in tracked(memories, progress)]
         due = [each for each in verdicts if each and each.needs_a_look]
-        return [each.id for each in by_change(sorted(due, key=lambda v: bool(v.memory.supports)))]
+        return [each.id for each in in_order_of_settling(due)]
 
     def _settle(self, memory_id: str, heading: str) -> bool:
         """Ask about one memory until it is dealt with. False when the user leaves."""

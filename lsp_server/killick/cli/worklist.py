@@ -20,8 +20,8 @@ KEYS = {
 
 
 def chores_of(project: Project) -> list[Chore]:
-    """Without the doubts, which the first half has been through."""
-    return [each for each in project.worklist() if each.kind != "doubt"]
+    """Without the doubts and violations, which the first half has been through."""
+    return [each for each in project.worklist() if each.kind not in ("doubt", "violation")]
 
 
 def walk_worklist(project: Project, keyboard: Keyboard, labels: dict[str, str]) -> bool:

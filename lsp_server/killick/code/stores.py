@@ -1,4 +1,4 @@
-"""Finding the stores below a folder, as a monorepo or a folder of projects has them."""
+"""Where a command works, and the stores below that, as a monorepo has them."""
 
 import os
 import re
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from killick.base.errors import NoStoreError
-from killick.base.roots import STORE_NAMES, PathLike, find_root, named_root, store_name
+from killick.base.errors import KillickError, NoStoreError
+from killick.base.roots import STORE_NAMES, PathLike, find_root, named_root, root_above, store_name
 from killick.code import git
 from killick.code.disk import is_project_code
 from killick.code.purposes import copy_folders
@@ -24,6 +24,17 @@ def covering_root(named: PathLike | None, start: PathLike = ".") -> Path:
         if (folder := named_root(named) or Path(start).resolve()).is_dir() and stores_below(folder):
             return folder
         raise
+
+
+def working_root(named: str | None) -> Path:
+    """The root for a command that needs no store: the nearest store's, or the repository's."""
+    if root := named_root(named):
+        if not root.is_dir():
+            raise KillickError(f"{root} is not a folder")
+        return root
+    here = Path.cwd().resolve()
+    roots = filter(None, (root_above(here), git.top_level(here)))
+    return max(roots, key=lambda root: len(root.parts), default=here)
 
 
 def stores_below(root: Path) -> list[str]:

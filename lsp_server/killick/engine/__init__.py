@@ -1,1 +1,1 @@
-"""Every read (`CommitFiles`) and every write (`Transaction`), over one `Workspace`."""
+"""Every read (`Snapshot`) and every write (`Transaction`), over one `Workspace`."""

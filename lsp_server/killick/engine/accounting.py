@@ -4,18 +4,36 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from killick.code.git.timeline import CommitFiles, fork_point
 from killick.engine.snapshot import Snapshot
-from killick.evidence.cards.dealing import by_change
+from killick.evidence.cards.making import by_change
+from killick.evidence.history.baseline import Baseline
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import PERSONS_SOURCES, Memory, SealedBy, claim_hash
 from killick.results.account import Account, Fate, Reseal, Revision
+from killick.results.upkeep import Report
 from killick.trust import decided
 from killick.trust.decided import UNNAMED
 
 _MOST_CARDS = 100
 
 
-def account(
+def baseline_at(snapshot: Snapshot, reference: str) -> Baseline | None:
+    if (commit := fork_point(snapshot.root, reference)) is None:
+        return None
+    workspace = snapshot.workspace
+    return Baseline(CommitFiles(workspace.disk, commit), workspace.store, snapshot.now)
+
+
+def after(snapshot: Snapshot, whole: Report, baseline: Baseline | None, is_named: bool) -> Report:
+    """What has happened since the baseline. Before the first commit there is none: all is new."""
+    recent = whole.after(baseline) if baseline else whole
+    ids, then = {each.id for each in whole.memories}, baseline.memories() if baseline else []
+    then = [each for each in then if each.id in ids or not is_named]
+    return replace(recent, account=_account(snapshot, then, whole.memories, recent.memories))
+
+
+def _account(
     snapshot: Snapshot, then: Iterable[Memory], now: Iterable[Verdict], news: Sequence[Verdict]
 ) -> Account:
     """`news` are those of `now` that the change broke, edited or moved."""

@@ -9,7 +9,7 @@ from killick.base.errors import KillickError, NotFoundError
 from killick.code import git
 from killick.code.disk import is_project_code
 from killick.code.view import View
-from killick.engine import saving
+from killick.engine import amending, saving
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction
 from killick.evidence.anchors import made_relative, parse_anchor
@@ -19,7 +19,7 @@ from killick.memory.format.memory_file import LONGEST_CLAIM
 from killick.memory.note import Note
 from killick.memory.record import Memory, fold_name
 from killick.recall.keys import CHECKPOINT
-from killick.results.teamwork import Checkpoint
+from killick.results.handoffs import Checkpoint
 
 MOST_FILES = 50
 _LONGEST_TASK = 150
@@ -52,7 +52,7 @@ def end(transaction: Transaction, task: str) -> Memory:
         found = [each for each in its if not git.has_branch(root, each.key)]
     if not found:
         raise NotFoundError(f"the task {task!r} has no open checkpoint on this branch")
-    return transaction.archive(found)[0]
+    return amending.archive(transaction, found)[0]
 
 
 def open_ones(snapshot: Snapshot) -> tuple[Checkpoint, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from killick.base.errors import KillickError
-from killick.engine import saving
+from killick.engine import amending, resealing, saving
 from killick.engine.transaction import Transaction
 from killick.memory.note import Note
 from killick.memory.record import Memory
@@ -36,13 +36,11 @@ class _Consolidation:
             "supersede": self._supersede,
             "merge": self._supersede,
             "retract": self._retract,
-            "reseal": lambda fields: self._transaction.reseal(
-                _text(fields, "id"), force=False, ttl=_text(fields, "ttl", ""), source=self._source
-            ),
-            "ttl": lambda f: self._transaction.set_ttl(_text(f, "id"), _text(f, "ttl")),
-            "restore": lambda fields: self._transaction.restore(_text(fields, "id")),
+            "reseal": self._reseal,
+            "ttl": lambda fields: amending.set_ttl(*self._target(fields), _text(fields, "ttl")),
+            "restore": lambda fields: amending.restore(*self._target(fields)),
             "narrow": self._narrow,
-            "link": self._link,
+            "link": lambda fields: amending.link(*self._target(fields), _text(fields, "link")),
             "accept": self._accept,
             "dismiss": self._take_item,
         }
@@ -55,16 +53,20 @@ class _Consolidation:
 
     def _remember(self, fields: dict[str, Any]) -> None:
         note = Note.from_json({**fields, "source": self._source}, self._source, force=False)
-        saving.remember(self._transaction, note, is_accepted=self._is_accepted)
+        part = self._transaction.within(saving.store_for(self._transaction.snapshot, note))
+        saving.remember(part, note, is_accepted=self._is_accepted)
 
     def _supersede(self, fields: dict[str, Any]) -> None:
         ids = fields.pop("ids", None) or [_text(fields, "id")]
         self._remember({**{k: v for k, v in fields.items() if k != "id"}, "supersedes": ids})
 
     def _retract(self, fields: dict[str, Any]) -> None:
-        self._transaction.retract(
-            _text(fields, "id"), _text(fields, "reason", ""), _text(fields, "evidence", "")
-        )
+        reason, evidence = _text(fields, "reason", ""), _text(fields, "evidence", "")
+        amending.retract(*self._target(fields), reason, evidence)
+
+    def _reseal(self, fields: dict[str, Any]) -> None:
+        ttl = _text(fields, "ttl", "")
+        resealing.reseal(*self._target(fields), force=False, ttl=ttl, source=self._source)
 
     def _narrow(self, fields: dict[str, Any]) -> None:
         """Have a memory offered only when one of these words comes up."""
@@ -73,19 +75,18 @@ class _Consolidation:
         )
         if not checked.triggers:
             raise KillickError("it needs `triggers`")
-        self._transaction.narrow(_text(fields, "id"), checked.triggers)
-
-    def _link(self, fields: dict[str, Any]) -> None:
-        self._transaction.link(_text(fields, "id"), _text(fields, "link"))
+        amending.narrow(*self._target(fields), checked.triggers)
 
     def _accept(self, fields: dict[str, Any]) -> None:
         """An agent's proposal stays the agent's words, whoever accepts it."""
         item = self._take_item(fields)
-        revision, transaction = item.revision, self._transaction
-        source = str(revision.get("source") or self._source)
-        if target := revision.get("id") or next(iter(revision.get("supersedes", ())), None):
-            transaction = transaction.within(transaction.snapshot.home_of(target).store)
-        _Consolidation(transaction, self._inbox, source, item.needs_person).apply(revision)
+        source = str(item.revision.get("source") or self._source)
+        accepted = _Consolidation(self._transaction, self._inbox, source, item.needs_person)
+        accepted.apply(item.revision)
+
+    def _target(self, fields: dict[str, Any]) -> tuple[Transaction, str]:
+        """The id, after the part of the change that is in that memory's store."""
+        return self._transaction.home_of(reference := _text(fields, "id")), reference
 
     def _take_item(self, fields: dict[str, Any]) -> InboxItem:
         if self._inbox is None:

@@ -14,25 +14,25 @@ from killick.engine import (
     checkpoints,
     feedback,
     nudges,
+    place_scores,
     recalling,
     rulings,
     saving,
     settling,
-    whereabouts,
 )
 from killick.engine.authorship import Authorship
 from killick.engine.recalling import Occasion
 from killick.engine.rulings import Ruling
+from killick.engine.selection import RecallOptions, news_of
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.verdicts import Verdict
 from killick.memory.note import Note
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_target
 from killick.recall.keys import LOCKED, evidence_key, keys_in
 from killick.recall.memory_index import Scores, added
 from killick.recall.ranking import is_chatter, near_the_best
-from killick.recall.selection import RecallOptions, news_of
-from killick.render import recalled, teamwork, text
+from killick.render import handoffs, recalled, text
 from killick.results.recall import Recall
 from killick.trust import corrections
 from killick.userdata import activity
@@ -73,7 +73,7 @@ class Conversation:
             brief = recalling.brief(self._snapshot)
         for verdict in brief.verdicts:
             self.session.tell(news_of(verdict))
-        return teamwork.brief(self._snapshot.shown(brief))
+        return handoffs.brief(self._snapshot.shown(brief))
 
     def locked_rules(self, is_brief: bool) -> list[str]:
         verdicts = self._rules(self._index.holding([LOCKED]))
@@ -114,7 +114,7 @@ class Conversation:
         def find() -> Scores:
             scores = recalling.search(self._snapshot, prompt)
             files = self._task.files_at_hand()
-            return near_the_best(whereabouts.with_files_at_hand(self._snapshot, scores, files))
+            return near_the_best(place_scores.with_files_at_hand(self._snapshot, scores, files))
 
         lines = self._recall(find, occasion, budget, is_a_prompt=True, limit=limit)
         if self._is_below:
@@ -144,7 +144,7 @@ class Conversation:
 
         def find() -> Scores:
             edited = (
-                whereabouts.around_edit(self._snapshot, p, replaced) for p in paths if replaced
+                place_scores.around_edit(self._snapshot, p, replaced) for p in paths if replaced
             )
             return added(self._index.with_keys(keys), *edited)
 
@@ -247,10 +247,9 @@ def _save_map(transaction: Transaction, prompt: str, paths: Sequence[str], sourc
     # Without backticks, nothing in the prompt is taken for an anchor.
     opening = f"The task “{prompt.replace('`', '')}” changed "
     earlier = [each for each in transaction.memories.all.active() if each.claim.startswith(opening)]
-    known = (anchor.partition(":")[2] for each in earlier for anchor in each.anchors)
+    known = (anchor_target(anchor) for each in earlier for anchor in each.anchors)
     files = list(dict.fromkeys([*paths, *filter(transaction.judge.view.source, known)]))
-    rest = f" and {len(files) - _MOST_FILES} more" if len(files) > _MOST_FILES else ""
-    claim = opening + ", ".join(files[:_MOST_FILES]) + rest
+    claim = opening + text.first_few(files, _MOST_FILES)
     ids = [each.id for each in earlier]
     note = Note(claim, tags=[_MAP_TAG], supersedes=ids, source=source, force=True)
     return saving.remember(transaction, note).memory

@@ -34,7 +34,7 @@ def report_outcome(
     if strangers := [each.id for each in targets if each.id not in entry.claims]:
         raise KillickError(f"the recall {entry.id} did not give {strangers[0]}")
     for each in targets:
-        note_outcome(transaction.within(snapshot.home_of(each.id).store), entry, each.id, result)
+        note_outcome(transaction.home_of(each.id), entry, each.id, result)
     if result != "corrected":
         return [Revisal(each.id) for each in targets]
     if not targets:

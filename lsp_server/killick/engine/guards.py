@@ -11,7 +11,7 @@ from killick.engine.memories import Memories
 from killick.engine.snapshot import Snapshot
 from killick.evidence.anchors import parse_anchor
 from killick.evidence.privacy import is_private
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_kind, anchor_target
 from killick.render.text import one_line
 from killick.trust import decided
 from killick.trust.conflicts import conflicts_of
@@ -118,8 +118,8 @@ class Guards:
 
     def _is_evidence(self, anchor: str, parties: set[str]) -> bool:
         """One side's word is none, unless the user corrected it so or the code bears it out."""
-        kind, _, target = anchor.partition(":")
-        if kind != "memory":
+        target = anchor_target(anchor)
+        if anchor_kind(anchor) != "memory":
             return is_project_code(path_of(target))
         witness = self._memories.find(target)
         is_partial = not parties.isdisjoint((witness.id, *witness.supports))

@@ -6,7 +6,7 @@ from killick.evidence.claims.english import stem
 from killick.recall.terms import terms
 from killick.recall.vocabulary import CHATTER, is_routine
 from killick.render.text import one_line
-from killick.results.teamwork import Checkpoint
+from killick.results.handoffs import Checkpoint
 from killick.userdata.sessions import Session, Task
 
 _DRIFTING_PROMPTS = 2

@@ -8,18 +8,17 @@ from itertools import chain
 from typing import NamedTuple
 
 from killick.base.errors import KillickError
-from killick.engine import checkpoints, rulings, whereabouts
+from killick.engine import checkpoints, place_scores, rulings
+from killick.engine.selection import RecallOptions, news_of, select
 from killick.engine.snapshot import Snapshot
 from killick.engine.subject_walk import walk
-from killick.evidence.verdicts import Verdict
 from killick.memory.record import TASKS, Memory, claim_hash
 from killick.memory.store.folder import MOST_READINGS
 from killick.recall.keys import LOCKED, OPEN_ISSUE, TRIGGERED, paths_in
 from killick.recall.memory_index import MemoryIndex, Scores, added
-from killick.recall.selection import RecallOptions, news_of, select
 from killick.render import recalled
+from killick.results.handoffs import Brief
 from killick.results.recall import Gate, Recall
-from killick.results.teamwork import Brief
 from killick.trust.gate import weigh
 from killick.trust.rules import fired
 from killick.userdata import activity
@@ -71,7 +70,7 @@ def search(snapshot: Snapshot, query: str, tag: str | None = None) -> Scores:
     if tag or not query:
         return scores
     return added(
-        scores, index.naming_errors_in(query), whereabouts.on_stack_frames(snapshot, query)
+        scores, index.naming_errors_in(query), place_scores.on_stack_frames(snapshot, query)
     )
 
 
@@ -179,7 +178,7 @@ def _chosen(
     follows_links: bool,
 ) -> Recall:
     index, roads = snapshot.index, {}
-    if follows_links and occasion and (reached := walk(index, occasion.words, snapshot.verdict)):
+    if follows_links and occasion and (reached := walk(snapshot, occasion.words)):
         # The chain of links is shown only for a memory that the search missed.
         linked = {each: found.road for each, found in reached.items() if each not in scores}
         roads = {m.id: road for each, road in linked.items() for m, _ in index.read({each: 0})}
@@ -192,9 +191,5 @@ def _chosen(
     if occasion is not None:
         others = (pair for pair in found if not (pair[0].is_triggered or pair[0].id in rules))
         found = chain(((rule, _CALLED_UP) for rule in rules.values()), others)
-
-    def check(memory: Memory) -> Verdict:
-        return replace(snapshot.appraise(memory), road=roads.get(memory.id, ()))
-
-    result = select(found, len(scores) + len(rules), check, snapshot.similar_to, options, session)
+    result = select(snapshot, found, len(scores) + len(rules), roads, options, session)
     return replace(result, unreadable=index.unreadable())

@@ -1,6 +1,8 @@
 """Changing a memory by editing its text."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from killick.base.errors import KillickError
 from killick.engine import saving
@@ -32,11 +34,8 @@ def draft_of(verdict: Verdict) -> str:
 
 def revise(transaction: Transaction, reference: str, text: str, source: str) -> saving.Saved:
     old = transaction.active(reference)
-    before, after = _editable(transaction.judge.verdict(old)), _parsed(text)
-    fields = {key: getattr(after, key) for key in (*_REMARKS, *_SUBSTANCE)}
-    note = Note(
-        **fields | {"value": values.decode(after.value)}, supersedes=[old.id], source=source
-    )
+    before, after = _editable(transaction.judge.verdict(old)), parse_draft(text)
+    fields, note = _fields_of(after), note_from(replace(after, supersedes=(old.id,)), source)
     if any(getattr(before, key) != fields[key] for key in _SUBSTANCE):
         saved = saving.remember(transaction, note)
         # A successor inherits a role, but here the text is the whole of it.
@@ -55,18 +54,29 @@ def revise(transaction: Transaction, reference: str, text: str, source: str) -> 
 
 def _editable(verdict: Verdict) -> Memory:
     """With the anchors that its author gave, where their evidence is now."""
-    memory = Memory("", **{key: getattr(verdict.memory, key) for key in (*_REMARKS, *_SUBSTANCE)})
+    memory = Memory("", **_fields_of(verdict.memory))
     given = (each for each in verdict.anchors if not each.implied)
     return replace(memory, anchors=tuple(each.followed or each.spec for each in given))
 
 
-def _parsed(text: str) -> Memory:
+def _fields_of(memory: Memory) -> dict[str, Any]:
+    return {key: getattr(memory, key) for key in (*_REMARKS, *_SUBSTANCE)}
+
+
+def note_from(draft: Memory, source: str) -> Note:
+    fields = _fields_of(draft) | {"value": values.decode(draft.value)}
+    return Note(**fields, supersedes=draft.supersedes, source=source)
+
+
+def parse_draft(text: str, other_keys: Collection[str] = ()) -> Memory:
+    """Refuses a key that would be lost."""
     try:
         memory = parse_memory(text, "draft.md")
     except FormatError as error:
         raise KillickError(f"line {error.line + 1}: {error}") from None
     known = (key for key in memory.lines if key not in memory.anchors)
     unknown = (each.partition(":")[0] for each in memory.foreign if not each.startswith("#"))
-    if strays := [key for key in (*known, *unknown) if key not in (*_REMARKS, *_SUBSTANCE)]:
+    allowed = (*_REMARKS, *_SUBSTANCE, *other_keys)
+    if strays := [key for key in (*known, *unknown) if key not in allowed]:
         raise KillickError(f"`{strays[0]}` cannot be set here")
     return memory

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from killick.base.errors import ConflictError, KillickError
 from killick.base.progress import Progress, tracked
+from killick.engine import amending
 from killick.engine.guards import Wish
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
@@ -24,6 +25,7 @@ from killick.memory.format.values import stated
 from killick.memory.note import Note
 from killick.memory.outcomes import Witness
 from killick.memory.record import PERSONAL, TASKS, Memory
+from killick.memory.store.folder import Store
 from killick.memory.store.journal import stage_witness
 from killick.recall.conflict_keys import alias_key
 from killick.render.account import named
@@ -50,17 +52,20 @@ def save(
     progress: Progress = None,
 ) -> list[Verdict | KillickError]:
     """A receipt or a refusal for each. One refusal does not stop the others."""
-    store = snapshot.workspace.personal if is_personal else None
-    # What replaces one of the user's own memories is their own too.
-    for note in notes if len(notes) == 1 and not store else ():
-        replaced = note.supersedes if isinstance(note, Note) else ()
-        store = next((snapshot.home_of(each).store for each in replaced), None)
+    homes = [snapshot.workspace.personal if is_personal else store_for(snapshot, n) for n in notes]
 
     def change(transaction: Transaction) -> list[Saved | KillickError]:
-        return [attempt(transaction, note) for note in tracked(notes, progress)]
+        turns = tracked(list(zip(homes, notes, strict=True)), progress)
+        return [attempt(transaction.within(home), note) for home, note in turns]
 
-    outcomes = transact(snapshot, change, store)
+    outcomes = transact(snapshot, change, homes[0] if len(set(homes)) == 1 else None)
     return [receipt(snapshot, each) if isinstance(each, Saved) else each for each in outcomes]
+
+
+def store_for(snapshot: Snapshot, note: Note | KillickError) -> Store:
+    """What replaces one of the user's own memories is their own too."""
+    replaced = note.supersedes if isinstance(note, Note) else ()
+    return snapshot.home_of(replaced[0]).store if replaced else snapshot.workspace.store
 
 
 def attempt(
@@ -79,7 +84,7 @@ def remember(
     judge, guards, store = transaction.judge, transaction.guards, transaction.store
     if transaction.caller.is_agent:  # What was imported counts as a person's word.
         note = replace(note, origin="", created="")
-    links = [transaction.resolved_link(each) for each in note.links]
+    links = [amending.resolved_link(transaction, each) for each in note.links]
     replaced = [*note.supersedes, *(to for kind, to in links if kind == "supersedes")]
     found = (_replaceable(transaction, each) for each in replaced)
     predecessors = list({each.id: each for each in found}.values())
@@ -124,7 +129,7 @@ def promote(transaction: Transaction, reference: str) -> Saved:
     own = transaction.within(transaction.snapshot.workspace.tasks)
     task = own.active(reference)
     saved = remember(transaction, Note(task.claim, tags=task.tags, source=task.source))
-    own.retract(task.id, f"promoted as {saved.memory.id}")
+    amending.retract(own, task.id, f"promoted as {saved.memory.id}")
     return saved
 
 

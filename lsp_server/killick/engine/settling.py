@@ -8,7 +8,7 @@ from killick.base.deadline import OutOfTimeError
 from killick.engine.authorship import Authorship
 from killick.engine.rulings import scope_keys
 from killick.engine.snapshot import Snapshot
-from killick.evidence.cards.dealing import by_change
+from killick.evidence.cards.making import by_change
 from killick.evidence.examination import has_own_change
 from killick.evidence.verdicts import Verdict
 from killick.recall.keys import evidence_key, reach_key

@@ -12,7 +12,7 @@ from killick.code.view import View
 from killick.engine.memories import Memories
 from killick.engine.workspace import Workspace
 from killick.evidence.advice import warnings_for
-from killick.evidence.cards.dealing import BUDGET, Seen, by_change, with_card
+from killick.evidence.cards.making import BUDGET, cards_for
 from killick.evidence.history.earlier_text import History
 from killick.evidence.judge import Judge, worse_of
 from killick.evidence.reach.fingerprints import fingerprint, unsealed_hashes
@@ -101,11 +101,7 @@ class Snapshot:
         return replace(verdict, warnings=warnings_for(self.view, verdict))
 
     def cards(self, verdicts: Iterable[Verdict], budget: int | None = BUDGET) -> Iterator[Verdict]:
-        """Each with its card. Those in doubt for the same change come together, and share it."""
-        history, seen = History(self.root), Seen()
-        for verdict in by_change(verdicts):
-            view = (self._unsaved_view if verdict.unsaved else None) or self.view
-            yield with_card(view, history, verdict, budget, seen)
+        return cards_for(self.view, History(self.root), verdicts, budget, self._unsaved_view)
 
     def _triggered(self) -> Iterator[Memory]:
         yield from self.index.holding([TRIGGERED])

@@ -8,9 +8,7 @@ from pathlib import Path
 from threading import RLock
 
 from killick.base import times
-from killick.base.errors import KillickError
-from killick.base.roots import STORE_NAMES, named_root, no_store_in, root_above, store_name
-from killick.code import git
+from killick.base.roots import STORE_NAMES, no_store_in, store_name
 from killick.code.buffers import Buffers
 from killick.code.disk import Disk
 from killick.code.source import Source
@@ -98,14 +96,3 @@ class Workspace:
         """Let go of their files, which Windows cannot delete while they are open."""
         self.cache.close()
         self.index.database.close()
-
-
-def working_root(named: str | None) -> Path:
-    """The root for a command that needs no store: the nearest store's, or the repository's."""
-    if root := named_root(named):
-        if not root.is_dir():
-            raise KillickError(f"{root} is not a folder")
-        return root
-    here = Path.cwd().resolve()
-    roots = filter(None, (root_above(here), git.top_level(here)))
-    return max(roots, key=lambda root: len(root.parts), default=here)

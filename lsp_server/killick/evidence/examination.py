@@ -50,7 +50,7 @@ def has_own_change(view: View, memory: Memory) -> bool:
         if anchor_kind(spec) == "absent":
             return True
         seal = memory.seal_of(spec)
-        if seal and spec.startswith("symbol:"):
+        if seal and anchor_kind(spec) == "symbol":
             anchor = parse_anchor(spec)
             symbol = (source := view.source(anchor.path)) and source.symbols.get(anchor.target)
             if not symbol or symbol.shape != seal.shape:

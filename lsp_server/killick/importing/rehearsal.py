@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from killick.base.errors import KillickError
 from killick.code.view import View
+from killick.engine import amending
 from killick.engine.saving import Saved, remember
 from killick.engine.snapshot import Caller, Snapshot
 from killick.engine.transaction import Transaction
@@ -130,7 +131,7 @@ def stage(transaction: Transaction, admitted: Admitted, source: str) -> Saved:
     pins: KeptPins = "with a value" if len(sentences(note.claim)) == 1 else "none"
     saved = remember(transaction, note, pins)
     if admitted.is_locked:
-        return saved._replace(memory=transaction.lock(saved.memory.id, is_locked=True))
+        return saved._replace(memory=amending.lock(transaction, saved.memory.id, is_locked=True))
     return saved
 
 

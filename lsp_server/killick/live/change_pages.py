@@ -15,11 +15,11 @@ from typing import NamedTuple
 from killick.base.digests import digest
 from killick.base.errors import KillickError
 from killick.code.text import Span, Text
-from killick.evidence.cards.dealing import cards_for
+from killick.evidence.cards.making import cards_for
 from killick.evidence.verdicts import Verdict
 from killick.live import drafts
 from killick.live.board import Board
-from killick.live.doubts import Shown, is_shown_whole, stamp_of
+from killick.live.doubts import Shown, digest_as_shown, is_shown_whole
 from killick.render import cards
 
 _PREFIX = "changes-"
@@ -38,8 +38,8 @@ class Page(NamedTuple):
 
 
 def write(board: Board, verdicts: Sequence[Verdict]) -> Path:
-    shown = {each.id: stamp_of(board.view, each) for each in verdicts}
-    with_cards = cards_for(board.view, board.history, verdicts, budget=None)
+    shown = {each.id: digest_as_shown(board.view, each) for each in verdicts}
+    with_cards = list(cards_for(board.view, board.history, verdicts, budget=None))
     in_part = [each.id for each in with_cards if not is_shown_whole(each)]
     record = json.dumps(Page(board.project.root, shown, in_part)._asdict(), default=str)
     body = "\n\n".join(map(cards.card, with_cards))

@@ -8,13 +8,13 @@ from killick.base.errors import KillickError
 from killick.code.names import path_of
 from killick.code.view import View
 from killick.evidence import privacy
-from killick.evidence.cards.dealing import with_card
+from killick.evidence.cards.making import with_card
 from killick.evidence.history.earlier_text import History
 from killick.evidence.verdicts import Change, Verdict
 from killick.memory.record import anchor_kind
 
 Shown = Mapping[str, str]
-"""By a memory's id, its `stamp_of` when somebody was shown it."""
+"""By a memory's id, its `digest_as_shown` when somebody was shown it."""
 
 
 @dataclass
@@ -70,7 +70,7 @@ def is_shown_whole(verdict: Verdict) -> bool:
     return bool(sections) and all(each.rows and not each.left_out for each in sections)
 
 
-def stamp_of(view: View, verdict: Verdict) -> str:
+def digest_as_shown(view: View, verdict: Verdict) -> str:
     """It changes with the claim and with the code in doubt, but not with the code around that."""
     changes = [
         (change.was, change.now, change.code, _spelling(view, change))
@@ -81,7 +81,7 @@ def stamp_of(view: View, verdict: Verdict) -> str:
 
 
 def refuse_unless_as_shown(view: View, verdict: Verdict, shown: Shown) -> None:
-    if shown.get(verdict.id) != stamp_of(view, verdict):
+    if shown.get(verdict.id) != digest_as_shown(view, verdict):
         raise KillickError(
             "the code or a claim has changed since it was shown, so nothing was resealed"
         )

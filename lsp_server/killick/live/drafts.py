@@ -9,12 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from killick.base.errors import KillickError
+from killick.engine.revising import note_from, parse_draft
 from killick.evidence.sealing import surviving_anchors
 from killick.evidence.verdicts import Verdict
 from killick.live.project import SOURCE
-from killick.memory.format import values
 from killick.memory.format.front_matter import quoted, read_document
-from killick.memory.format.memory_file import parse_memory
 from killick.memory.note import Note
 from killick.userdata.folders import cache_home
 
@@ -47,22 +46,7 @@ def root_of(draft: str) -> Path:
 
 
 def note_of(draft: str) -> Note:
-    memory = parse_memory(draft, "draft.md")
-    return Note(
-        memory.claim,
-        memory.anchors,
-        memory.body,
-        memory.tags,
-        memory.ttl,
-        memory.confidence,
-        memory.supersedes,
-        SOURCE,
-        subject=memory.subject,
-        aliases=memory.aliases,
-        links=memory.links,
-        key=memory.key,
-        value=values.decode(memory.value),
-    )
+    return note_from(parse_draft(draft, other_keys=("project", "supersedes")), SOURCE)
 
 
 def _write(root: Path, action: str, claim: str, lists: dict[str, Sequence[str]], body: str) -> Path:

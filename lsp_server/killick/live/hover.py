@@ -1,10 +1,10 @@
 """What a hover shows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from killick.evidence.cards.dealing import by_change, cards_for
+from killick.evidence.cards.making import by_change, cards_for
 from killick.evidence.privacy import quotable
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.live.board import Board
@@ -31,7 +31,7 @@ class Hover:
     def about(self, verdicts: Sequence[Verdict]) -> str:
         """The worst news first. A memory whose diff is shown already gets only a line."""
         board, markup = self.board, self.markup
-        ordered = sorted(verdicts, key=lambda each: (each.state != "stale", each.is_verified))
+        ordered = worst_first(verdicts)
         listed = by_change(ordered)[:_MOST_LISTED]
         cards = cards_for(board.view, board.history, (v for v in listed if v.changes), _BUDGET)
         with_card = {each.id: each for each in cards}
@@ -72,9 +72,7 @@ class Hover:
         if verdict.suggestion:
             yield markup.text(f"Suggested: {verdict.suggestion}")
         if memory.body:
-            yield markup.text(
-                f"Note: {memory.body[:_LONGEST_BODY]}{'…' * (len(memory.body) > _LONGEST_BODY)}"
-            )
+            yield markup.text(f"Note: {text.clipped(memory.body, _LONGEST_BODY)}")
         yield f"Memory {self._file_link(verdict)}, {markup.text(text.provenance(memory))}"
 
     def _brief(self, verdict: Verdict) -> Iterator[str]:
@@ -97,6 +95,10 @@ class Hover:
             elif offer.action == "supersede" and "claim" not in offer.arguments:
                 title = "Change the rule" if verdict.violated else "Reword"
                 yield self.markup.link(title, self.link_to(offer))
+
+
+def worst_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda each: (each.state != "stale", each.is_verified))
 
 
 def code_card(board: Board, evidence: Evidence, markup: Plain) -> str:

@@ -12,7 +12,7 @@ from killick.code.text import Point, Span
 from killick.code.view import View
 from killick.lint import Finding, Resolver, references_in, statement_at
 from killick.live.instructions import Instructions, Notice, Spot
-from killick.render.text import one_line
+from killick.render.text import clipped, one_line
 
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)")
 _START = Span(Point(0, 0), Point(0, 0))
@@ -111,8 +111,7 @@ def memory_at(instructions: Instructions, path: str, line: int) -> LineMemory | 
     dead = (notice.finding.reference for notice in instructions.notices())
     if any(each.file == path and each.line in lines for each in dead):
         return None
-    short = claim if len(claim) <= _LONGEST_TITLE else f"{claim[: _LONGEST_TITLE - 1]}…"
-    return LineMemory(one_line(f"Remember this line: {short}"), claim)
+    return LineMemory(one_line(f"Remember this line: {clipped(claim, _LONGEST_TITLE)}"), claim)
 
 
 def anchors_at(view: View, notes: Source, line: int) -> list[str]:

@@ -10,7 +10,7 @@ from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
 from killick.live.change_pages import Page
-from killick.live.doubts import has_changes, stamp_of
+from killick.live.doubts import digest_as_shown, has_changes
 from killick.live.entries import paths_shown
 from killick.memory.format.merge_conflicts import Side, lines_of
 from killick.memory.record import Memory
@@ -76,7 +76,7 @@ def offers_on_page(board: Board, page: Page, at_hand: Collection[str]) -> list[O
     """To settle all that it shows at once, and those `at_hand` one by one."""
     shown = page.shown
     verdicts = [each for each in map(board.verdict, shown) if each and has_changes(each)]
-    if any(stamp_of(board.view, each) != shown[each.id] for each in verdicts):
+    if any(digest_as_shown(board.view, each) != shown[each.id] for each in verdicts):
         return [show_changes(verdicts, " since")]
     listed = (v for v in verdicts if v.id in at_hand or len(verdicts) <= _MOST_DOUBTS_LISTED)
     offers = [offer for verdict in listed for offer in offers_as_shown(board, verdict)]
@@ -94,7 +94,7 @@ def offers_as_shown(board: Board, verdict: Verdict) -> Iterator[Offer]:
     """For a memory whose changes are on show. A reseal holds only while they stay as they are."""
     for offer in offers_for(board, verdict):
         if offer.action == "reseal":
-            shown = {verdict.id: stamp_of(board.view, verdict)}
+            shown = {verdict.id: digest_as_shown(board.view, verdict)}
             yield offer.with_arguments({**offer.arguments, "shown": shown})
         elif offer.action != "showChanges":
             yield offer
@@ -230,5 +230,4 @@ def _restore_retracted(board: Board, path: str, span: Span) -> Iterator[Offer]:
 
 
 def _quote(claim: str, longest: int = _LONGEST_QUOTE) -> str:
-    claim = text.one_line(claim)
-    return f"“{claim if len(claim) <= longest else claim[: longest - 1].rstrip() + '…'}”"
+    return f"“{text.clipped(text.one_line(claim), longest)}”"

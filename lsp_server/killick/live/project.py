@@ -1,7 +1,6 @@
 """A project as its editor sees it: open buffers count, whether they are saved or not."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from killick.base.errors import KillickError
 from killick.code.source import Source
 from killick.code.text import Text
 from killick.code.view import View
-from killick.engine import saving
+from killick.engine import amending, resealing, saving
 from killick.engine.snapshot import Caller, editors_view, unsaved_memories
 from killick.engine.transaction import Transaction, rehearse, transact
 from killick.evidence.moves.renamed_paths import with_renamed_paths
@@ -113,7 +112,7 @@ class LiveProject(Project):
             judge = transaction.judge
             for memory in map(transaction.memories.find, ids):
                 refuse_unless_as_shown(judge.view, judge.verdict(memory), shown)
-            return [transaction.reseal(each, force, "", SOURCE) for each in ids]
+            return resealing.reseal_each(transaction, ids, force, "", SOURCE)
 
         with self.snapshot() as snapshot:
             return list(map(snapshot.verdict, transact(snapshot, change)))
@@ -128,29 +127,12 @@ class LiveProject(Project):
     def resolve(self, path: str, side: Side) -> Verdict:
         if (memory := self.side_of(path, side)) is None:
             raise KillickError(f"{path} has no merge conflict that {side} would resolve")
-
-        def change(transaction: Transaction) -> Memory:
-            # A memory that is kept in use stands beside the other side's successor, in tension.
-            for heir in transaction.memories.all.active() if memory.is_active else ():
-                if memory.id in heir.supersedes:
-                    rest = tuple(each for each in heir.supersedes if each != memory.id)
-                    links = (*heir.links, f"contradicts:{memory.id}")
-                    transaction.save(replace(heir, supersedes=rest, links=links))
-            return transaction.save(memory)
-
-        return self._change(memory.id, change)
+        return self._change(memory.id, lambda transaction: amending.keep_side(transaction, memory))
 
     def record_renames(self, renames: Sequence[tuple[str, str]]) -> None:
-        """Point anchors at files and folders that the user renamed. Seals stay as they are."""
-
-        def change(transaction: Transaction) -> None:
-            for memory in transaction.memories.all.active():
-                if (renamed := with_renamed_paths(memory, renames)) != memory:
-                    transaction.save(renamed)
-
         if any(with_renamed_paths(each, renames) != each for each in self.memory_set().active()):
             with self.snapshot() as snapshot:
-                transact(snapshot, change)
+                transact(snapshot, lambda t: resealing.record_renames(t, renames))
 
     def take_buffer_edits(self) -> dict[str, str]:
         edits, self._workspace.buffer_edits = self._workspace.buffer_edits, {}

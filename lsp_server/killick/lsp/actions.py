@@ -12,7 +12,7 @@ from killick.code.disk import Disk
 from killick.code.source import Source
 from killick.code.view import View
 from killick.live import change_pages, drafts, lookup
-from killick.live.mending import mend_for
+from killick.live.code_fixes import mend_for
 from killick.live.offers import Offer, offers_at, offers_on_page
 from killick.live.targets import targets_at
 from killick.lsp.editor import Editor

@@ -13,9 +13,10 @@ from killick.base.file_uris import file_of
 from killick.code.view import View
 from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
-from killick.live import change_pages, drafts, successors
+from killick.live import change_pages, drafts, receipts, successors
 from killick.live.board import Board
 from killick.live.doubts import Shown, has_changes
+from killick.live.hover import worst_first
 from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
 from killick.live.targets import Targets, check_of, declarations_in, name_of, targets_at
@@ -23,13 +24,11 @@ from killick.lsp.actions import as_shown
 from killick.lsp.editor import Editor
 from killick.memory.format.merge_conflicts import Side
 from killick.memory.note import Note
-from killick.memory.record import anchor_kind
 from killick.project import Project
 from killick.render import payloads, reports, text
 from killick.render.graph import FORMATS
 
 Arguments = Mapping[str, Any]
-_MOST_CLAIMS_QUOTED = 3
 
 
 class ArgumentError(KillickError):
@@ -37,13 +36,13 @@ class ArgumentError(KillickError):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
     result: object = None
     message: str = ""
     show: types.ShowDocumentParams | None = None
 
 
-def reseal(editor: Editor, arguments: Arguments) -> Outcome:
+def reseal(editor: Editor, arguments: Arguments) -> CommandResult:
     if "id" in arguments or "ids" in arguments:
         ids, force = _ids(arguments), _is_forced(arguments)
         project = _board(editor, arguments, ids[0]).project
@@ -56,20 +55,20 @@ def reseal(editor: Editor, arguments: Arguments) -> Outcome:
         return (
             _done(verdicts[0])
             if "id" in arguments
-            else Outcome({"resealed": [v.id for v in verdicts]})
+            else CommandResult({"resealed": [v.id for v in verdicts]})
         )
     boards = _boards(editor, arguments)
-    return Outcome(
+    return CommandResult(
         {"resealed": [each for b in boards for each in b.project.reseal_moves().resealed]}
     )
 
 
-def show_changes(editor: Editor, arguments: Arguments) -> Outcome:
+def show_changes(editor: Editor, arguments: Arguments) -> CommandResult:
     board, verdicts = in_doubt(editor, arguments)
     if not verdicts:
         raise KillickError("nothing has changed since that was sealed")
     uri = editor.spellings.uri(change_pages.write(board, verdicts))
-    return Outcome({"page": uri}, show=types.ShowDocumentParams(uri=uri, take_focus=True))
+    return CommandResult({"page": uri}, show=types.ShowDocumentParams(uri=uri, take_focus=True))
 
 
 def in_doubt(editor: Editor, arguments: Arguments) -> tuple[Board, list[Verdict]]:
@@ -81,7 +80,7 @@ def in_doubt(editor: Editor, arguments: Arguments) -> tuple[Board, list[Verdict]
     return board, list(filter(has_changes, map(board.verdict_of, memories)))
 
 
-def supersede(editor: Editor, arguments: Arguments) -> Outcome:
+def supersede(editor: Editor, arguments: Arguments) -> CommandResult:
     memory_id = _text(arguments, "id")
     project = _board(editor, arguments, memory_id).project
     if arguments.get("claim") is None:
@@ -91,35 +90,35 @@ def supersede(editor: Editor, arguments: Arguments) -> Outcome:
     return _saved(project, verdict, arguments)
 
 
-def retract(editor: Editor, arguments: Arguments) -> Outcome:
+def retract(editor: Editor, arguments: Arguments) -> CommandResult:
     memory_id, reason = _text(arguments, "id"), _text(arguments, "reason", default="")
     project = _board(editor, arguments, memory_id).project
     verdict = project.retract(memory_id, reason=reason)
-    return _told(verdict, _fallen(project, verdict), arguments)
+    return _told(verdict, receipts.what_fell(project, verdict), arguments)
 
 
-def restore(editor: Editor, arguments: Arguments) -> Outcome:
+def restore(editor: Editor, arguments: Arguments) -> CommandResult:
     memory_id = _text(arguments, "id")
     return _done(_board(editor, arguments, memory_id).project.restore(memory_id))
 
 
-def confirm(editor: Editor, arguments: Arguments) -> Outcome:
+def confirm(editor: Editor, arguments: Arguments) -> CommandResult:
     memory_id = _text(arguments, "id")
     return _done(_board(editor, arguments, memory_id).project.confirm(memory_id))
 
 
-def lock(editor: Editor, arguments: Arguments) -> Outcome:
+def lock(editor: Editor, arguments: Arguments) -> CommandResult:
     memory_id, is_locked = _text(arguments, "id"), arguments.get("locked") is not False
     return _done(_board(editor, arguments, memory_id).project.lock(memory_id, locked=is_locked))
 
 
-def purge(editor: Editor, arguments: Arguments) -> Outcome:
+def purge(editor: Editor, arguments: Arguments) -> CommandResult:
     memory_id, apply = _text(arguments, "id"), arguments.get("apply") is True
     result = _board(editor, arguments, memory_id).project.purge(memory_id, apply=apply)
-    return Outcome(asdict(result), reports.purge(result))
+    return CommandResult(asdict(result), reports.purge(result))
 
 
-def resolve(editor: Editor, arguments: Arguments) -> Outcome:
+def resolve(editor: Editor, arguments: Arguments) -> CommandResult:
     file, keep = _text(arguments, "file"), _text(arguments, "keep")
     if keep not in get_args(Side):
         raise ArgumentError("`keep` must be ours or theirs")
@@ -128,13 +127,13 @@ def resolve(editor: Editor, arguments: Arguments) -> Outcome:
     return _done(board.project.resolve(file, cast(Side, keep)))
 
 
-def graph(editor: Editor, arguments: Arguments) -> Outcome:
+def graph(editor: Editor, arguments: Arguments) -> CommandResult:
     if (form := _text(arguments, "format", default="html")) not in FORMATS:
         raise ArgumentError(f"the format {form!r} is none of {', '.join(FORMATS)}")
-    return Outcome({"content": FORMATS[form](_boards(editor, arguments)[0].project.graph())})
+    return CommandResult({"content": FORMATS[form](_boards(editor, arguments)[0].project.graph())})
 
 
-def remember(editor: Editor, arguments: Arguments) -> Outcome:
+def remember(editor: Editor, arguments: Arguments) -> CommandResult:
     if drafts.is_draft(file := _file(arguments)):
         return _finish_draft(editor, file)
     root, anchors = _root_for(editor, arguments, file), _anchors(arguments)
@@ -153,7 +152,7 @@ def remember(editor: Editor, arguments: Arguments) -> Outcome:
     return _saved(project, project.remember_note(note), arguments)
 
 
-def targets(editor: Editor, arguments: Arguments) -> Outcome:
+def targets(editor: Editor, arguments: Arguments) -> CommandResult:
     """What a claim would rest on, for a client that shows it and lets the user change it."""
     if "id" in arguments:
         board = _board(editor, arguments, memory_id := _text(arguments, "id"))
@@ -167,10 +166,10 @@ def targets(editor: Editor, arguments: Arguments) -> Outcome:
         others = declarations_in(source)
     lists = {"meant": found.meant, "around": found.around, "others": others}
     described = {key: [_target(view, each) for each in anchors] for key, anchors in lists.items()}
-    return Outcome({"root": editor.spellings.uri(root), **described})
+    return CommandResult({"root": editor.spellings.uri(root), **described})
 
 
-def find(editor: Editor, arguments: Arguments) -> Outcome:
+def find(editor: Editor, arguments: Arguments) -> CommandResult:
     query, status = _text(arguments, "query", default=""), arguments.get("status")
     found = [
         {
@@ -183,21 +182,21 @@ def find(editor: Editor, arguments: Arguments) -> Outcome:
         for memory in board.project.search(query)
         if status in (None, memory.status)
     ]
-    return Outcome({"found": found})
+    return CommandResult({"found": found})
 
 
-def open_memory(editor: Editor, arguments: Arguments) -> Outcome:
+def open_memory(editor: Editor, arguments: Arguments) -> CommandResult:
     """What a code lens does: open the memory that most needs attention."""
     ids = _ids(arguments)
     board = _board(editor, arguments, ids[0])
     verdicts = [board.verdict_of(board.memory_set.find(each)) for each in ids]
-    worst = min(verdicts, key=lambda each: (each.state != "stale", each.is_verified))
-    return Outcome(
+    worst = worst_first(verdicts)[0]
+    return CommandResult(
         show=types.ShowDocumentParams(uri=editor.uri(board, worst.memory.file), take_focus=True)
     )
 
 
-COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
+COMMANDS: dict[str, Callable[[Editor, Arguments], CommandResult]] = {
     "killick.reseal": reseal,
     "killick.showChanges": show_changes,
     "killick.supersede": supersede,
@@ -215,13 +214,13 @@ COMMANDS: dict[str, Callable[[Editor, Arguments], Outcome]] = {
 }
 
 
-def _finish_draft(editor: Editor, file: Path) -> Outcome:
+def _finish_draft(editor: Editor, file: Path) -> CommandResult:
     draft = str(editor.projects.texts.get(file) or decode(file.read_bytes()))
     project = editor.projects.at(drafts.root_of(draft)).project
     verdict = project.remember_note(drafts.note_of(draft))
     file.unlink(missing_ok=True)
-    message = f"{_announcement(project, verdict)} The draft can be closed."
-    return Outcome(payloads.memory(verdict), message)
+    message = f"{receipts.announcement(project, verdict)} The draft can be closed."
+    return CommandResult(payloads.memory(verdict), message)
 
 
 def _target(view: View, anchor: Anchor) -> payloads.Payload:
@@ -229,7 +228,7 @@ def _target(view: View, anchor: Anchor) -> payloads.Payload:
     return {"anchor": str(anchor), "path": anchor.path, **words}
 
 
-def _opened(editor: Editor, draft: Path) -> Outcome:
+def _opened(editor: Editor, draft: Path) -> CommandResult:
     uri, lines = editor.spellings.uri(draft), draft.read_text("utf-8").split("\n")
     line = next(number for number, each in enumerate(lines) if each.startswith("claim:"))
     cursor = types.Position(
@@ -238,47 +237,23 @@ def _opened(editor: Editor, draft: Path) -> Outcome:
     show = types.ShowDocumentParams(
         uri=uri, take_focus=True, selection=types.Range(start=cursor, end=cursor)
     )
-    return Outcome({"draft": uri}, show=show)
+    return CommandResult({"draft": uri}, show=show)
 
 
-def _done(verdict: Verdict) -> Outcome:
-    return Outcome(payloads.memory(verdict))
+def _done(verdict: Verdict) -> CommandResult:
+    return CommandResult(payloads.memory(verdict))
 
 
-def _saved(project: Project, verdict: Verdict, arguments: Arguments) -> Outcome:
-    verdict = replace(verdict, warnings=_warnings(verdict))
-    return _told(verdict, _announcement(project, verdict), arguments)
+def _saved(project: Project, verdict: Verdict, arguments: Arguments) -> CommandResult:
+    verdict = replace(verdict, warnings=receipts.warnings_on(verdict))
+    return _told(verdict, receipts.announcement(project, verdict), arguments)
 
 
-def _told(verdict: Verdict, message: str, arguments: Arguments) -> Outcome:
+def _told(verdict: Verdict, message: str, arguments: Arguments) -> CommandResult:
     """A `quiet` client shows the message itself, with buttons."""
     if arguments.get("quiet") is True:
-        return Outcome({**payloads.memory(verdict), "message": text.one_line(message)})
-    return Outcome(payloads.memory(verdict), message)
-
-
-def _announcement(project: Project, verdict: Verdict) -> str:
-    pins = ", ".join(pin for each in verdict.anchors for pin in each.pins)
-    notes = [f"Saved memory {verdict.id}", *_warnings(verdict), *[f"pinned: {pins}"] * bool(pins)]
-    fallen = _fallen(project, verdict, support="the old claim")
-    return text.one_line(f"{'; '.join(notes)}. {fallen}")
-
-
-def _warnings(verdict: Verdict) -> tuple[str, ...]:
-    """Whoever saves a claim from the code expects the code to check it."""
-    if verdict.warnings or any(anchor_kind(each.spec) != "exists" for each in verdict.anchors):
-        return verdict.warnings
-    paths = " and ".join(str(each.path) for each in verdict.anchors)
-    return ("nothing checks the claim" + f", only the existence of {paths}" * bool(paths),)
-
-
-def _fallen(project: Project, verdict: Verdict, support: str = "it") -> str:
-    if not verdict.falls:
-        return ""
-    claims = [f"“{project.get(each).claim}”" for each in verdict.falls[:_MOST_CLAIMS_QUOTED]]
-    rest = len(verdict.falls) - len(claims)
-    named = ", ".join(claims) + f" and {rest} more" * bool(rest)
-    return f"What rested on {support} is now stale: {named}."
+        return CommandResult({**payloads.memory(verdict), "message": text.one_line(message)})
+    return CommandResult(payloads.memory(verdict), message)
 
 
 def _file(arguments: Arguments) -> Path:

@@ -87,15 +87,13 @@ def inlay_hints(editor: Editor, params: types.InlayHintParams) -> list[types.Inl
 def workspace_symbols(
     editor: Editor, params: types.WorkspaceSymbolParams
 ) -> list[types.SymbolInformation]:
-    words = params.query.lower().split()
     found = [
-        (board, verdict)
+        (board, memory)
         for board in editor.projects.boards.values()
-        for verdict in board.verdicts()
-        if all(
-            word in f"{verdict.id} {verdict.claim} {verdict.memory.tags}".lower() for word in words
-        )
+        for memory in board.project.search(params.query)
+        if memory.is_active
     ]
+    shown = ((board, board.verdict_of(memory)) for board, memory in found[:_MOST_SYMBOLS])
     return [
         types.SymbolInformation(
             name=text.one_line(verdict.claim),
@@ -103,7 +101,7 @@ def workspace_symbols(
             location=editor.location(board, _best_place(board, verdict)),
             container_name=text.one_line(f"memory {verdict.id} [{text.flags(verdict)}]"),
         )
-        for board, verdict in found[:_MOST_SYMBOLS]
+        for board, verdict in shown
     ]
 
 
@@ -175,7 +173,7 @@ def changes(editor: Editor, params: Any) -> dict[str, object]:
     board, verdicts = in_doubt(editor, arguments)
     return {
         "memories": [describe(editor, board, each) for each in verdicts],
-        "shown": {each.id: doubts.stamp_of(board.view, each) for each in verdicts},
+        "shown": {each.id: doubts.digest_as_shown(board.view, each) for each in verdicts},
         "diffs": [
             _diff(editor, board, each, verdicts)
             for each in doubts.comparisons(board.view, board.history, verdicts)

@@ -17,7 +17,7 @@ from killick.base.file_uris import file_of
 from killick.base.processes import is_running
 from killick.base.version import VERSION
 from killick.lsp import actions, features
-from killick.lsp.commands import COMMANDS, ArgumentError, Outcome
+from killick.lsp.commands import COMMANDS, ArgumentError, CommandResult
 from killick.lsp.editor import Editor
 from killick.lsp.positions import Positions
 from killick.lsp.protocol import Protocol
@@ -183,13 +183,13 @@ class Server(LanguageServer):
     async def _did_rename(self, params: types.RenameFilesParams) -> None:
         pairs = [(file_of(each.old_uri), file_of(each.new_uri)) for each in params.files]
 
-        def record() -> Outcome:
+        def record() -> CommandResult:
             files = [(old, new) for old, new in pairs if old and new]
             self._editor.projects.disk_changed([file for pair in files for file in pair], True)
             for root, board in self._editor.projects.boards.items():
                 paths = ((path_in(root, old), path_in(root, new)) for old, new in files)
                 board.project.record_renames([(old, new) for old, new in paths if old and new])
-            return Outcome()
+            return CommandResult()
 
         await self._write(record)
 
@@ -203,7 +203,7 @@ class Server(LanguageServer):
 
         return handle
 
-    async def _write(self, job: Callable[[], Outcome]) -> object:
+    async def _write(self, job: Callable[[], CommandResult]) -> object:
         try:
             outcome, edits = await self._session.change(partial(self._session.write, job))
         except (KillickError, OSError) as refusal:

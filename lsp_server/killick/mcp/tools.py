@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 from killick.base.errors import KillickError, NoStoreError
 from killick.base.tokens import tokens
+from killick.engine.selection import DEFAULT_BUDGET
 from killick.mcp.arguments import as_meant
 from killick.mcp.limits import LONGEST_ANSWER
 from killick.memory.record import (
@@ -18,8 +19,7 @@ from killick.memory.record import (
 )
 from killick.monorepo import with_stores_below
 from killick.project import Project
-from killick.recall.selection import DEFAULT_BUDGET
-from killick.render import cards, recalled, reports, teamwork, text
+from killick.render import cards, handoffs, recalled, relations, reports, text
 from killick.results.upkeep import Report
 from killick.trust.gate import CLASSES
 
@@ -117,7 +117,7 @@ def _recall(project: Project, arguments: Arguments, _client: str) -> Answer:
     if muted and wishes.keys() <= {"session"}:
         return Answer(f"muted {', '.join(muted)} for the rest of this conversation")
     is_start = not any(map(wishes.get, ("query", "tag", "action")))
-    parts = teamwork.brief(brief := project.brief()) if is_start else []
+    parts = handoffs.brief(brief := project.brief()) if is_start else []
     # What a cut left out would still count as told, so no budget may lead to one.
     budget = wishes.get("budget") or (_LARGEST_BUDGET if wishes.get("limit") else DEFAULT_BUDGET)
     wishes |= {"budget": min(budget, _LARGEST_BUDGET), "limit": wishes.get("limit") or None}
@@ -156,15 +156,19 @@ def _get(project: Project, arguments: Arguments, _client: str) -> Answer:
     is_full = arguments.get("full", False)
     if arguments.get("history"):
         result = project.history(memory_id or None, subject=subject, key=key)
-        return Answer(teamwork.chronicle(result))
-    found = [project.get(memory_id, full=is_full)] if memory_id else project.lookup(subject, key)
+        return Answer(relations.chronicle(result))
+    found = (
+        [project.get(memory_id, full=is_full)]
+        if memory_id
+        else project.lookup(subject, key, full=is_full)
+    )
     if arguments.get("why"):
-        return Answer("\n".join(teamwork.grounds(project.why(each.id)) for each in found))
+        return Answer("\n".join(relations.grounds(project.why(each.id)) for each in found))
     return Answer("\n".join(cards.details(each, cards.BY_TOOL) for each in found))
 
 
 def _checkpoint(project: Project, arguments: Arguments, client: str) -> Answer:
-    return Answer(teamwork.checkpoint(project.checkpoint(**arguments, source=client)))
+    return Answer(handoffs.checkpoint(project.checkpoint(**arguments, source=client)))
 
 
 def _verify(project: Project, arguments: Arguments, client: str) -> Answer:

@@ -269,7 +269,7 @@ class Memory:
     @property
     def supports(self) -> list[str]:
         """The ids of the memories that it rests on."""
-        return [a.partition(":")[2].strip() for a in self.anchors if anchor_kind(a) == "memory"]
+        return [anchor_target(a) for a in self.anchors if anchor_kind(a) == "memory"]
 
     @property
     def subject_links(self) -> list[str]:
@@ -295,6 +295,11 @@ class Memory:
 def anchor_kind(anchor: str) -> str:
     """By hand, it may have been written in any case."""
     return anchor.partition(":")[0].lower()
+
+
+def anchor_target(anchor: str) -> str:
+    """All that follows its kind."""
+    return anchor.partition(":")[2].strip()
 
 
 @lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from killick.base.errors import KillickError
 from killick.code.names import path_of
 from killick.evidence.verdicts import Verdict
+from killick.memory.record import anchor_target
 from killick.onboarding.folder import Manifests
 from killick.onboarding.proposals import Proposal
 from killick.render import payloads, text
@@ -49,7 +50,7 @@ def nothing(manifests: Manifests, has_surveyed_any: bool) -> str:
 
 
 def _offer(proposal: Proposal) -> str:
-    paths = dict.fromkeys(path_of(each.partition(":")[2]) for each in proposal.anchors)
+    paths = dict.fromkeys(path_of(anchor_target(each)) for each in proposal.anchors)
     instead = "".join(f", in place of {each}" for each in proposal.supersedes)
     line = text.one_line(f"{proposal.claim} ({', '.join(paths)}){instead}")
     return f"{proposal.topic.tag:<12} {line}"

@@ -19,7 +19,7 @@ _LARGEST_CHECKED = 2**20
 _DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
 
 
-class Listing(NamedTuple):
+class IndexedFile(NamedTuple):
     store: Store
     file: str
 
@@ -89,10 +89,12 @@ class IndexDatabase:
         rarity = max(math.log((others + 0.5) / (count + 0.5)), 0) or 1e-6
         return {row: score / rarity for row, score in self._select(query, _phrase(term))}
 
-    def listings(self, rows: Iterable[int]) -> dict[int, Listing]:
+    def files(self, rows: Iterable[int]) -> dict[int, IndexedFile]:
         query = "SELECT row, store, file FROM files WHERE row IN (SELECT value FROM json_each(?))"
         found = self._select(query, json.dumps(list(rows)))
-        return {row: Listing(self._stores[store], os.fsdecode(file)) for row, store, file in found}
+        return {
+            row: IndexedFile(self._stores[store], os.fsdecode(file)) for row, store, file in found
+        }
 
     def file_of(self, memory_id: str) -> str | None:
         """Where one of the project's own memories is. A copy keeps its id but not its name."""

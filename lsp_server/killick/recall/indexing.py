@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from killick.base import deadline
 from killick.base.stamps import Stamp
 from killick.code.names import split_words
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_target
 from killick.memory.store.folder import Store
 from killick.recall.keys import keys_of
 from killick.recall.terms import indexed_terms, terms
@@ -141,7 +141,7 @@ class _Indexer:
         insert = "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
         row = execute(self._database, insert, (row, self._number, file, stamp, *facts)).lastrowid
         if memory and memory.is_active:
-            anchors = " ".join(anchor.partition(":")[2] for anchor in memory.anchors)
+            anchors = " ".join(map(anchor_target, memory.anchors))
             labels = " ".join((*memory.tags, memory.subject, memory.key))
             task = " ".join(word for word in terms(memory.task) if not is_routine(word))
             texts = (task if memory.task else memory.claim, labels, anchors, memory.body)
@@ -161,7 +161,7 @@ def _gist(memory: Memory) -> str:
     Tasks sound alike whatever they are about, so a map memory goes by its words alone.
     """
     is_readable = memory.is_active and not memory.is_map
-    places = (anchor.partition(":")[2] for anchor in memory.anchors[:1])
+    places = map(anchor_target, memory.anchors[:1])
     place = " ".join(split_words(_SUFFIX.sub("", "".join(places))))
     gist = f"{place}: {memory.claim}" if place else memory.claim
     return gist.encode(errors="replace").decode() if is_readable else ""

@@ -5,7 +5,7 @@ from itertools import chain
 
 from killick.memory.record import Memory
 from killick.memory.store.folder import Store
-from killick.recall.database import IndexDatabase, Listing
+from killick.recall.database import IndexDatabase, IndexedFile
 from killick.recall.error_names import errors_in
 from killick.recall.keys import ERROR, MAP, NAME, REACH, SCOPE, error_key, heir_key, tag_key
 from killick.recall.ranking import rank
@@ -13,14 +13,14 @@ from killick.recall.semantic import Embeddings
 from killick.userdata.build import cache_file
 from killick.userdata.folders import cache_folder
 
-Scores = dict[Listing, float]
+Scores = dict[IndexedFile, float]
 """Best first."""
 
 
 def added(*scores: Scores) -> Scores:
     sums: Scores = {}
-    for listing, score in chain.from_iterable(each.items() for each in scores):
-        sums[listing] = sums.get(listing, 0) + score
+    for file, score in chain.from_iterable(each.items() for each in scores):
+        sums[file] = sums.get(file, 0) + score
     return dict(sorted(sums.items(), key=lambda pair: -pair[1]))
 
 
@@ -51,9 +51,7 @@ class MemoryIndex:
 
     def with_keys(self, keys: Iterable[str]) -> Scores:
         database, keys = self.database, list(keys)
-        found = (
-            database.consult(lambda: database.listings(database.with_keys(keys))) if keys else {}
-        )
+        found = database.consult(lambda: database.files(database.with_keys(keys))) if keys else {}
         return {found[row]: 1.0 for row in sorted(found)}
 
     def read(self, scores: Scores, with_own: bool = True) -> Iterator[tuple[Memory, float]]:
@@ -118,5 +116,5 @@ class MemoryIndex:
         else:
             ranked = [(row, 1.0) for row in database.newest()]
         wanted = database.with_key(tag_key(tag)) if tag else (row for row, _ in ranked)
-        listings = database.listings(wanted)
-        return {listings[row]: score for row, score in ranked if row in listings}
+        files = database.files(wanted)
+        return {files[row]: score for row, score in ranked if row in files}

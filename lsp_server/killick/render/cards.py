@@ -48,10 +48,8 @@ def deck(verdicts: Sequence[Verdict], room: int) -> str:
             break
         shown.append(card(each))
     if rest := [each.id for each in verdicts[len(shown) :]]:
-        more = f" and {len(rest) - _MOST_IDS} more" if len(rest) > _MOST_IDS else ""
-        shown.append(
-            f"These need a look too, and `get` has their cards: {', '.join(rest[:_MOST_IDS])}{more}"
-        )
+        ids = text.first_few(rest, _MOST_IDS)
+        shown.append(f"These need a look too, and `get` has their cards: {ids}")
     return "\n\n".join(shown)
 
 

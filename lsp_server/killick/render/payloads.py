@@ -12,8 +12,9 @@ from killick.memory.format import values
 from killick.memory.record import SealedBy
 from killick.render import aletheia, cards, text
 from killick.results.account import Account, Reseal, Revision
+from killick.results.handoffs import Brief, Checkpoint
 from killick.results.recall import Recall
-from killick.results.teamwork import Brief, Checkpoint, Chronicle, Grounds
+from killick.results.relations import Chronicle, Grounds
 from killick.results.upkeep import Report, Sweep
 
 Payload = dict[str, Any]

@@ -33,6 +33,16 @@ def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count} {singular if count == 1 else plural or singular + 's'}"
 
 
+def clipped(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`"""
+    rest = len(names) - most
+    return ", ".join(names[:most]) + f" and {rest} more" * (rest > 0)
+
+
 def memories(count: int, quality: str = "") -> str:
     return counted(count, f"{quality} memory".strip(), f"{quality} memories".strip())
 
@@ -89,9 +99,8 @@ def line(verdict: Verdict) -> str:
 
 def _what_changed(verdict: Verdict) -> Iterator[str]:
     if verdict.changes:
-        named = ", ".join(map(change_name, verdict.changes[:_MOST_CHANGES_NAMED]))
-        rest = len(verdict.changes) - _MOST_CHANGES_NAMED
-        yield f"changed: {named}" + (f" and {rest} more" if rest > 0 else "")
+        names = list(map(change_name, verdict.changes))
+        yield f"changed: {first_few(names, _MOST_CHANGES_NAMED)}"
 
 
 def change_name(change: Change) -> str:

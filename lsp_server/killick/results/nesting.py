@@ -13,7 +13,7 @@ from killick.evidence.cards.card import Row, Section
 from killick.evidence.verdicts import Change, Evidence, Place, Verdict
 from killick.memory.memory_set import Problem
 from killick.memory.record import Memory
-from killick.results.teamwork import Checkpoint
+from killick.results.handoffs import Checkpoint
 
 _Result = TypeVar("_Result")
 _PATHS: dict[type, tuple[str, ...]] = {

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Literal, Self
 
 from killick.evidence.history.baseline import Baseline
 from killick.evidence.verdicts import Condition, Verdict
@@ -146,7 +146,18 @@ class Revisal:
 class Chore:
     """One item of the worklist."""
 
-    kind: str
+    kind: Literal[
+        "doubt",
+        "violation",
+        "inbox",
+        "open-question",
+        "no-trigger",
+        "tension",
+        "near-duplicate",
+        "low-confidence",
+        "cold",
+        "gap",
+    ]
     ids: tuple[str, ...]
     text: str
     move: str

@@ -12,7 +12,7 @@ from killick.memory.memory_set import MemorySet
 from killick.memory.outcomes import Witness
 from killick.memory.record import SUBJECT_LINK_TYPES, Memory, fold_name
 from killick.recall.conflict_keys import fact_key
-from killick.results.teamwork import Subject, Writer
+from killick.results.relations import Subject, Writer
 
 ALIAS = "alias"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from killick.base import globs
 from killick.evidence.verdicts import Verdict
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_kind, anchor_target
 
 
 def fired(rules: Iterable[Memory], text: str, calls: Sequence[Sequence[str]] = ()) -> list[Memory]:
@@ -31,7 +31,7 @@ def binds(verdict: Verdict) -> bool:
 
 def has_in_scope(memory: Memory, path: str) -> bool:
     """Whether it applies to a file, or is anchored on a folder that holds it."""
-    folders = (each.partition(":")[2] for each in memory.anchors if each.startswith("exists:"))
+    folders = (anchor_target(each) for each in memory.anchors if anchor_kind(each) == "exists")
     is_below = any(path.startswith(f"{each.rstrip('/')}/") for each in folders)
     return is_below or any(globs.matches(each, path) for each in memory.applies_to)
 

@@ -51,10 +51,10 @@ def chores(
 
 
 def _doubt(verdict: Verdict) -> Chore:
-    kind = "violation" if verdict.violated else "doubt"
     moves = ", ".join(verdict.ways_out[:-1])
     move = f"read its card with get, then {moves} or {verdict.ways_out[-1]}"
-    return Chore(kind, (verdict.id,), f"{verdict.claim} ({verdict.reason})", move)
+    text = f"{verdict.claim} ({verdict.reason})"
+    return Chore("violation" if verdict.violated else "doubt", (verdict.id,), text, move)
 
 
 def _tension(ids: tuple[str, ...], sides: Sequence[Memory]) -> Chore:

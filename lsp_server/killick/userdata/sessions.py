@@ -26,14 +26,9 @@ class Session:
     def __init__(
         self, root: Path, name: str | None, is_rehearsal: bool = False, heeds_mutes: bool = True
     ) -> None:
-        self._root, self._name = root, name
         self.folder = cache_folder(root) / "sessions" / _digest(name) if name else None
         self.is_rehearsal, self._heeds_mutes = is_rehearsal, heeds_mutes
         self._muted = (self.folder or cache_folder(root) / "sessions" / UNNAMED) / "muted"
-
-    def rehearsal(self) -> "Session":
-        """The same conversation, for an answer that may not be given."""
-        return Session(self._root, self._name, is_rehearsal=True, heeds_mutes=self._heeds_mutes)
 
     def knows(self, news: str) -> bool:
         return self.folder is not None and os.access(f"{self.folder}/told/{_digest(news)}", os.F_OK)

@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.project import Project
-from killick.render import payloads, teamwork
+from killick.render import handoffs, payloads
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,5 +35,5 @@ def run(options: Namespace) -> Exit:
         done=options.done,
         source=options.source,
     )
-    show(options, payloads.checkpoint(result), teamwork.checkpoint(result))
+    show(options, payloads.checkpoint(result), handoffs.checkpoint(result))
     return Exit.FINE

@@ -15,7 +15,7 @@ def run(options: Namespace) -> Exit:
     require_name(options)
     project = project_for(options)
     if options.key:
-        found = project.lookup(options.subject, options.key)
+        found = project.lookup(options.subject, options.key, full=options.full)
     else:
         found = [project.get(options.id, full=options.full)]
     first, *rivals = map(payloads.memory, found)

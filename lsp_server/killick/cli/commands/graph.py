@@ -1,6 +1,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from killick.base.atomic import replace_file
@@ -20,6 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--format", choices=FORMATS, help="default: by the suffix of --out, or else html")
     add("--json", action="store_true", help="the same as --format json")
+    parser.add_argument(
+        "--gaps", action="store_true", help="also draw your own questions that found nothing"
+    )
     about = "in place of a drawing, say what has become of an earlier JSON export's subjects"
     takes_paths(parser.add_argument("--compare", type=Path, metavar="FILE", help=about))
     takes_paths(
@@ -32,7 +36,8 @@ def run(options: Namespace) -> Exit:
         return _compare(options)
     render = FORMATS[_format(options)]
     graph = Project(options.dir).graph()
-    content = render(graph).encode()
+    # A file gets passed on, and what somebody has asked is no part of the project.
+    content = render(graph if options.gaps else replace(graph, gaps=())).encode()
     if options.out in (None, Path("-")):
         sys.stdout.buffer.write(content)
         if sys.stdout.isatty() and not (options.format or options.json):

@@ -6,8 +6,8 @@ from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.cli.progress import progress_bar
 from killick.code.disk import Disk
+from killick.code.stores import working_root
 from killick.code.view import View
-from killick.engine.workspace import working_root
 from killick.importing import Importer, discover, report
 
 _SOURCES = """sources:

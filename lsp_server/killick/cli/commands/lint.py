@@ -7,9 +7,9 @@ from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.code import git
 from killick.code.disk import Disk
+from killick.code.stores import working_root
 from killick.code.unread import why_unread
 from killick.code.view import View
-from killick.engine.workspace import working_root
 from killick.lint.files import instruction_files, unopened_files
 from killick.lint.report import as_annotations, as_json, as_text, lint
 from killick.render import ci

@@ -6,7 +6,7 @@ from typing import get_args
 from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
-from killick.engine.listing import STATES, is_about
+from killick.engine.browsing import STATES
 from killick.memory.record import Kind
 from killick.render import payloads, tables
 
@@ -24,10 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     project = project_for(options)
     found = project.browse(
-        state=options.state, kind=options.kind, tag=options.tag, author=options.author
+        state=options.state,
+        kind=options.kind,
+        tag=options.tag,
+        author=options.author,
+        path=_in_project(options.path, project.root) if options.path else "",
     )
-    if options.path and (path := _in_project(options.path, project.root)) != ".":
-        found = [each for each in found if is_about(each, path)]
     table = tables.markdown(found) if options.format == "markdown" else tables.plain(found)
     show(options, {"memories": [payloads.memory(each) for each in found]}, table)
     return Exit.FINE
@@ -37,5 +39,5 @@ def _in_project(typed: str, root: Path) -> str:
     """From where the user stands if it is there, and otherwise from the root."""
     file = Path(os.path.realpath(typed))
     if file.exists() and file.is_relative_to(root):
-        return file.relative_to(root).as_posix()
+        return "/".join(file.relative_to(root).parts)
     return typed.replace("\\", "/").rstrip("/")

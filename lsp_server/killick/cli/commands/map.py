@@ -5,9 +5,9 @@ from killick.base.roots import store_name
 from killick.cli.output import Exit, show
 from killick.cli.parsers import add_words, whole
 from killick.code.disk import Disk
+from killick.code.stores import working_root
 from killick.code.view import View
 from killick.codemap import build_map
-from killick.engine.workspace import working_root
 from killick.project import Project
 
 _BUDGET = 600

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from killick.base.errors import KillickError
 from killick.cli.output import Exit, exit_for, show
 from killick.code.disk import Disk
+from killick.code.stores import working_root
 from killick.code.view import View
-from killick.engine.workspace import working_root
 from killick.memory.store.folder import Store
 from killick.onboarding import Manifests, report, survey, unknown
 from killick.onboarding.proposals import SOURCE

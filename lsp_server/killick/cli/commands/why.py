@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
-from killick.render import payloads, teamwork
+from killick.render import payloads, relations
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,5 +11,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     result = project_for(options).why(options.id)
-    show(options, payloads.grounds(result), teamwork.grounds(result))
+    show(options, payloads.grounds(result), relations.grounds(result))
     return Exit.FINE

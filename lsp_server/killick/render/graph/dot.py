@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from killick.render import text
 from killick.render.graph.network import Network
-from killick.results.teamwork import Graph
+from killick.results.relations import Graph
 
 _LINE, _MOST_LINES = 44, 12
 _FILLS = {

@@ -11,7 +11,7 @@ from killick.render import text
 from killick.render.conditions import CONDITIONS
 from killick.render.graph.layout import lay_out
 from killick.render.graph.network import Network, payload
-from killick.results.teamwork import Graph
+from killick.results.relations import Graph
 
 _STYLES = ("theme.css", "page.css", "map.css", "panel.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

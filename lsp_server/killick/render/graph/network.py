@@ -9,7 +9,7 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.record import LINK_TYPES
 from killick.render import payloads
 from killick.render.graph.places import Place, Places
-from killick.results.teamwork import Graph
+from killick.results.relations import Graph
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Literal
 from killick.code.names import join_name, split_name
 from killick.evidence.verdicts import Evidence
 from killick.memory.record import fold_name
-from killick.results.teamwork import Subject
+from killick.results.relations import Subject
 
 _DEEPEST = 40
 

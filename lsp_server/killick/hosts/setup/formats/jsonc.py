@@ -9,13 +9,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from killick.base.json_text import without_comments, without_trailing_commas
 from killick.hosts.setup.formats.lines import MalformedError, in_line_ends_of, line_at
 
 Keys = tuple[str | int, ...]
 
-_STRING = r'"(?:[^"\\\r\n]|\\.)*"'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*,|(,)(?=\s*[\]}}])")
 _SEPARATORS = re.compile(r"[\s,:]*")
 _NEXT_COMMA = re.compile(r"\s*,")
 _DECODER = json.JSONDecoder()
@@ -36,7 +34,7 @@ class JsonDocument:
     """An object, edited in place. `text` is always the whole file."""
 
     def __init__(self, text: str) -> None:
-        is_blank = not _blank(_COMMENT, text).strip()
+        is_blank = not without_comments(text).strip()
         self._load(text + in_line_ends_of(text, "\n{}\n" if text else "{}\n") if is_blank else text)
         self.members()
 
@@ -91,8 +89,8 @@ class JsonDocument:
         return self._code == self.text and all(is_known)
 
     def _load(self, text: str) -> None:
-        self.text, self._code = text, _blank(_COMMENT, text)
-        self._strict = _blank(_TRAILING_COMMA, self._code)
+        self.text, self._code = text, without_comments(text)
+        self._strict = without_trailing_commas(self._code)
         try:
             value = json.loads(self._strict)
         except json.JSONDecodeError as error:
@@ -164,11 +162,6 @@ class JsonDocument:
     def _indent_step(self) -> str:
         first = re.search(r'[\r\n]([ \t]+)"', self.text)
         return first[1] if first else "  "
-
-
-def _blank(pattern: re.Pattern[str], text: str) -> str:
-    """Overwrite what the pattern's group matches."""
-    return pattern.sub(lambda m: re.sub(r"[^\r\n]", " ", m[1]) if m[1] else m[0], text)
 
 
 def _margin(text: str, offset: int) -> str:

@@ -1,12 +1,14 @@
 """From scores to an answer: check the best candidates, withhold the stale, keep to the budget."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
 from killick.base.tokens import tokens
+from killick.engine.snapshot import Snapshot
+from killick.engine.subject_walk import Road
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory
 from killick.render import recalled, text
@@ -32,17 +34,22 @@ class RecallOptions:
             if (value := getattr(self, name)) is not None and value < 1:
                 raise KillickError(f"the {name} must be 1 or more")
 
+    @property
+    def tokens(self) -> int | None:
+        """The budget that applies. A limit alone lifts the default one."""
+        return self.budget or (None if self.limit else DEFAULT_BUDGET)
+
 
 def select(
+    snapshot: Snapshot,
     scored: Iterable[tuple[Memory, float]],
     total: int,
-    check: Callable[[Memory], Verdict],
-    similar_to: Callable[[Memory], Iterable[Memory]],
+    roads: Mapping[str, Road],
     options: RecallOptions,
     session: Session,
 ) -> Recall:
     """`scored` is best first. Checking is the costly part, so only the likely ones are checked."""
-    budget = options.budget or (None if options.limit else DEFAULT_BUDGET)
+    budget = options.tokens
     room, spares = budget or 10**9, _SPARE_CANDIDATES
     usable: list[tuple[float, Verdict]] = []
     hidden, repeated, unchecked = [], 0, 0
@@ -50,7 +57,7 @@ def select(
         if session.has_muted(memory.id):
             continue
         try:
-            verdict = check(memory)
+            verdict = replace(snapshot.appraise(memory), road=roads.get(memory.id, ()))
         except OutOfTimeError:
             unchecked = total - checked + 1
             break
@@ -68,7 +75,7 @@ def select(
             unchecked = total - checked
             break
     ranked = [v for _, v in sorted(usable, key=lambda pair: (pair[1].memory.is_map, -pair[0]))]
-    ranked = _with_rivals(ranked, check, similar_to)
+    ranked = _with_rivals(snapshot, ranked)
     fitting = within_budget(
         budget and budget - tokens(recalled.hidden(hidden)), ranked[: options.limit], options.full
     )
@@ -80,18 +87,14 @@ def select(
     )
 
 
-def _with_rivals(
-    verdicts: list[Verdict],
-    check: Callable[[Memory], Verdict],
-    similar_to: Callable[[Memory], Iterable[Memory]],
-) -> list[Verdict]:
+def _with_rivals(snapshot: Snapshot, verdicts: list[Verdict]) -> list[Verdict]:
     """Memories that contradict each other are shown together, whichever the query found."""
     together: dict[str, Verdict] = {}
     for verdict in verdicts:
         together.setdefault(verdict.id, verdict)
-        others = similar_to(verdict.memory) if verdict.tensions else ()
+        others = snapshot.similar_to(verdict.memory) if verdict.tensions else ()
         rivals = islice((m for m in others if m.id in verdict.tensions), len(verdict.tensions))
-        together.update((each.id, check(each)) for each in rivals if each.id not in together)
+        together.update((m.id, snapshot.appraise(m)) for m in rivals if m.id not in together)
     return list(together.values())
 
 

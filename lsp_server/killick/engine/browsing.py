@@ -1,12 +1,37 @@
-"""A person's search. Unlike a recall it leaves no trace, and holds back no rule or stale claim."""
+"""A person's list and search. Unlike a recall they leave no trace, and hold nothing back."""
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple, get_args
 
+from killick.base import globs
 from killick.engine.snapshot import Snapshot
-from killick.memory.record import Memory, fold_name
+from killick.evidence.verdicts import Condition, Verdict
+from killick.memory.record import Memory, Status, anchor_target, fold_name
 from killick.recall.keys import paths_in
 from killick.trust.rules import has_in_scope
+
+STATES = (*get_args(Condition), *(each for each in get_args(Status) if each != "active"))
+
+
+class Filters(NamedTuple):
+    """An empty one lets all through."""
+
+    state: str = ""
+    """A condition, or the status of memories that are no longer active."""
+    kind: str = ""
+    tag: str = ""
+    author: str = ""
+    path: str = ""
+    """A file, a folder or a glob, from where the caller stands. That may be above the store."""
+
+
+def listing(snapshot: Snapshot, filters: Filters) -> list[Verdict]:
+    status = filters.state if filters.state in get_args(Status) else "active"
+    stored = snapshot.memories.oldest_first()
+    verdicts = (snapshot.appraise(m) for m in stored if m.status == status and _fits(m, filters))
+    in_the_state = (each for each in verdicts if filters.state in ("", status, each.condition))
+    return [v for v in in_the_state if not filters.path or _lies_in(snapshot, v, filters.path)]
 
 
 def search(snapshot: Snapshot, query: str) -> list[Memory]:
@@ -37,6 +62,22 @@ def search(snapshot: Snapshot, query: str) -> list[Memory]:
     )
 
 
+def _lies_in(snapshot: Snapshot, verdict: Verdict, path: str) -> bool:
+    places = filter(None, (each.path for each in snapshot.shown(verdict).anchors))
+    is_anchored = any(f"{p}/".startswith(f"{path}/") or globs.matches(path, p) for p in places)
+    folder = snapshot.caller.folder and f"{snapshot.caller.folder}/"
+    is_in_its_store = path.startswith(folder)
+    return is_anchored or (is_in_its_store and has_in_scope(verdict.memory, path[len(folder) :]))
+
+
+def _fits(memory: Memory, filters: Filters) -> bool:
+    return (
+        filters.kind in ("", memory.kind)
+        and filters.tag.casefold() in ("", *map(str.casefold, memory.tags))
+        and filters.author.casefold() in memory.author.casefold()
+    )
+
+
 def _about(snapshot: Snapshot, path: str) -> Callable[[Memory], bool]:
     names_it = _holding([path])
     files = snapshot.view.listing().files_ending(path) or [path] * ("/" in path)
@@ -50,7 +91,7 @@ def _holding(words: list[str]) -> Callable[[Memory], bool]:
     def holds(memory: Memory) -> bool:
         parts = [memory.id, memory.claim, memory.body, memory.subject, memory.key, memory.group]
         parts += [*memory.tags, *memory.aliases, *memory.triggers, *memory.applies_to]
-        parts += (each.partition(":")[2] for each in memory.anchors)
+        parts += map(anchor_target, memory.anchors)
         text = fold_name(" ".join(parts))
         return all(each.search(text) for each in patterns)
 

@@ -12,7 +12,7 @@ from killick.evidence import privacy
 from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
 from killick.live.board import Board
-from killick.render.text import one_line
+from killick.render.text import clipped, one_line
 
 _MOST_LINES, _MOST_TRIED, _LONGEST_QUOTE = 3, 3, 60
 
@@ -23,8 +23,7 @@ class Mend(NamedTuple):
 
     @property
     def title(self) -> str:
-        code = one_line(self.text)
-        code = code if len(code) <= _LONGEST_QUOTE else f"{code[: _LONGEST_QUOTE - 1]}…"
+        code = clipped(one_line(self.text), _LONGEST_QUOTE)
         first, last = self.span.start.line + 1, self.span.end.line + bool(self.span.end.column)
         lines = f"line {first}" if first == last else f"lines {first}-{last}"
         return "Mend the code: " + (f"put back `{code}`" if code else f"take out {lines}")

@@ -1,7 +1,7 @@
 """Making cards: the passages that tell most about a claim, for as long as there is room."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from killick.base.tokens import tokens
@@ -27,11 +27,24 @@ Seen = dict[tuple[str, Row], str]
 
 
 def cards_for(
-    view: View, history: History, verdicts: Iterable[Verdict], budget: int | None = BUDGET
-) -> list[Verdict]:
-    """Each with its `card`. Those in doubt for the same change come together, and share it."""
+    view: View,
+    history: History,
+    verdicts: Iterable[Verdict],
+    budget: int | None = BUDGET,
+    unsaved: View | None = None,
+) -> Iterator[Verdict]:
+    """Each with its `card`. Those in doubt for the same change come together, and share it.
+
+    `unsaved` is the view for a verdict that an editor's unsaved text decided.
+    """
     seen: Seen = {}
-    return [with_card(view, history, each, budget, seen) for each in by_change(verdicts)]
+    for each in by_change(verdicts):
+        yield with_card(unsaved if unsaved and each.unsaved else view, history, each, budget, seen)
+
+
+def in_order_of_settling(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """Those that rest on other memories come last, since settling those may settle them."""
+    return by_change(sorted(verdicts, key=lambda each: bool(each.memory.supports)))
 
 
 def by_change(verdicts: Iterable[Verdict]) -> list[Verdict]:
