@@ -64,6 +64,22 @@ def test_files_can_be_excepted(api, glob):
     assert places(api.remember(RULE, rf"absent:{glob}::print\(")) == ["api/v2/users.py:1"]
 
 
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.scala", '/*\nprint(1)\n*/\nval mark = "a # b" + print(2)\n'),
+        ("a.dart", "/*\nprint(1)\n*/\nvoid main() => print(2);\n"),
+        ("a.lua", "--[[\nprint(1)\n]]\nlocal size = # items + print(2)\n"),
+        ("a.sql", "/*\nprint(1)\n*/\nselect print(2);\n"),
+        ("a.tf", "/*\nprint(1)\n*/\nlocals { a = print(2) }\n"),
+        ("a.vue", "<script>/*\nprint(1)\n*/</script>\n<template>{{ print(2) }}</template>\n"),
+    ],
+)
+def test_a_block_comment_is_no_code_in_any_language_with_a_table(api, name, code):
+    api.write(f"api/{name}", code)
+    assert places(api.remember(RULE, rf"absent:api/{name}::print\(")) == [f"api/{name}:4"]
+
+
 def test_saving_it_lists_the_places_that_break_it_already(api):
     api.write("api/old.py", "print(1)\nprint(2)\n")
     result = api.run("remember", RULE, "--anchor", NO_PRINT)

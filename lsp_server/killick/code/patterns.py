@@ -1,6 +1,7 @@
 """RE2 patterns over a file's text. `^` and `$` are per line, and spaces match any blanks."""
 
 import re
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -41,11 +42,13 @@ def matches(
 def matches_outside_comments(source: Source, pattern: str) -> Iterator[tuple[int, int]]:
     """Those that owe nothing to a comment, as `.*print` does on `x = 1  # print`."""
     data = source.text.data
-    for start, end in matches(source, pattern, most=_MOST_FORBIDDEN):
+    found = matches(source, pattern, must_be_code=False, most=sys.maxsize)
+    in_code = (each for each in found if not source.is_comment_by_table(*each))
+    for start, end in islice(in_code, _MOST_FORBIDDEN):
         start = end - len(data[start:end].lstrip() or data[start:end])
         line = data.rfind(b"\n", 0, start) + 1
         ends = (n for n in (start, end - 1) if start < end and end - line <= _LONGEST_BLANKED)
-        is_mixed = any(source.is_comment(n, n + 1) for n in ends)
+        is_mixed = any(source.is_comment_by_table(n, n + 1) for n in ends)
         if not is_mixed or compiled(pattern).search(_without_comments(source, line, end)):
             yield start, end
 
@@ -71,4 +74,4 @@ def compiled(pattern: str) -> Any:
 
 def _without_comments(source: Source, start: int, end: int) -> bytes:
     data = source.text.data
-    return bytes(data[n] for n in range(start, end) if not source.is_comment(n, n + 1))
+    return bytes(data[n] for n in range(start, end) if not source.is_comment_by_table(n, n + 1))

@@ -224,6 +224,13 @@ class Source:
             return _looks_like_comment(self.text.data, start, end)
         return self.is_comment_in_code(start, end)
 
+    def is_comment_by_table(self, start: int, end: int) -> bool:
+        """For what no seal holds, and so can go by the table wherever there is one."""
+        in_code = self.in_code(start, end)
+        if in_code == _NOWHERE:
+            return _looks_like_comment(self.text.data, start, end)
+        return self.is_comment_in_code(*in_code)
+
     def is_comment_in_code(self, start: int, end: int) -> bool:
         data = self.code.data
         if self.language is None:
