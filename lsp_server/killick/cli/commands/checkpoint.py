@@ -5,8 +5,13 @@ from killick.cli.parsers import takes_paths
 from killick.project import Project
 from killick.render import handoffs, payloads
 
+_NOTES = """\
+Commit it to hand the task on. It expires after 90 days. A hook suggests one
+when the task seems to change, and a memory after 12 edits without one."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_argument
     add("--task", required=True, help="its name; a task has one checkpoint per branch")
     add("--step", default="", help="where it stands")

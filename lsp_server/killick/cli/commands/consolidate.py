@@ -7,8 +7,28 @@ from killick.cli.opening import project_for
 from killick.cli.output import Exit, read_input, show
 from killick.render import reports
 
+_NOTES = """\
+kinds of item:
+  doubt, violation  the code has changed, or breaks a rule
+  inbox             a captured statement, or an agent's proposal
+  open-question     an inference that nobody has confirmed
+  tension           two memories that contradict each other
+  near-duplicate    two that say much the same
+  low-confidence    one that was often corrected
+  no-trigger        a hard rule that never fires
+  cold              one that was not used for 90 days
+  gap               a topic that found nothing twice
+
+A batch applies whole or not at all. Each line has an `action`, and its keys:
+  remember, supersede, merge        those of `remember`, with `id` to supersede,
+                                    `ids` to merge
+  retract                           id, reason, evidence
+  narrow, link, ttl                 id, with triggers, link or ttl
+  reseal, restore, accept, dismiss  id"""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     parser.add_argument("revisions", nargs="?", choices=["-"], help="read revisions as JSON Lines")
     parser.add_argument("--source", default="cli", metavar="NAME", help="the agent that wrote them")
 

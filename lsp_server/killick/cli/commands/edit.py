@@ -11,9 +11,14 @@ from killick.live import drafts
 from killick.render import payloads, text
 from killick.userdata.folders import project_key
 
+_NOTES = """\
+The editor is $VISUAL or $EDITOR. A new claim, anchor, link, subject or value
+supersedes the memory, and the rest changes in place. After a refusal, edit
+again to go on with your text."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "The editor is $VISUAL or $EDITOR. After a refusal, edit again to go on."
+    parser.epilog = _NOTES
     parser.add_argument("id", metavar="ID")
 
 

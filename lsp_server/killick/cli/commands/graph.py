@@ -15,9 +15,16 @@ from killick.render.graph import FORMATS, comparison, network
 
 _SUFFIXES = {".dot": "dot", ".gv": "dot", ".json": "json"}
 _PICTURES = (".svg", ".png", ".pdf", ".jpg", ".jpeg")
+_NOTES = """\
+In JSON, a node is memory:ID, code:PATH, code:PATH::Name, subject:NAME or gap:N.
+A place's type is folder, file, declaration or subject, and an edge's is
+support, tension, link, subject or anchor. A subject without a kind is drawn as
+the code that it names, if a memory is anchored there. The same memories and
+code give the same bytes."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_mutually_exclusive_group().add_argument
     add("--format", choices=FORMATS, help="default: by the suffix of --out, or else html")
     add("--json", action="store_true", help="the same as --format json")

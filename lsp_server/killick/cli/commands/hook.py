@@ -11,9 +11,23 @@ from killick.hosts.hook.handler import handle
 from killick.hosts.hook.request import HookRequest, read_event_input, request_for
 from killick.monorepo import open_project
 
+_NOTES = """\
+The event comes as JSON on standard input. The exit code is always 0, nothing is
+written in the project, and the answer is under 2,000 tokens, in a
+<killick-memory> frame.
+
+It stops checking after 0.7 seconds (2.5 after an edit, 3 at Stop), and leaves
+out what it has not checked. A running `killick lsp` or `killick serve` answers
+for it.
+
+To tell what an agent changed, it compares the working tree before and after
+each tool. A change that is made outside killick's sight while a command runs
+counts as that command's, and what a background command changes later counts as
+nobody's."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "The event comes as JSON on standard input. The exit code is always 0."
+    parser.epilog = _NOTES
     add = parser.add_argument
     add("--budget", type=whole, metavar="N", help="tokens of memories (default, and 0: 400)")
     add("--limit", type=whole, metavar="N", help="at most this many memories with a prompt")

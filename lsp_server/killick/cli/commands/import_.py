@@ -10,20 +10,42 @@ from killick.code.stores import working_root
 from killick.code.view import View
 from killick.importing import Importer, discover, report
 
-_SOURCES = """sources:
-  Markdown            a file such as AGENTS.md, or a folder of them
-  decision records    a folder of ADRs, or one of them
-  agents' notes       memory-bank/, .claude/memory/, or Claude Code's own memory folder
-  aelfrice            its memory.db
-  Dialeto             the folder that holds notes/
-  facts               JSON Lines of entity, key and value, or of Iranti's rows
-  conversations.json  from claude.ai: your own statements, into your personal store
-  memories.json       from claude.ai: its memory of you, into your personal store
-  .                   all of the project's instruction files and decision records"""
+_NOTES = """\
+sources:
+  Markdown            a file or a folder: each paragraph, list item, table row
+                      and commented command, but not what names dead code, nor
+                      open checklist items
+  decision records    a folder of ADRs, or one of them, if accepted
+  agents' notes       memory-bank/, .claude/memory/, or Claude Code's own folder
+                      under ~/.claude/projects/ or $CLAUDE_CONFIG_DIR, where a
+                      file is one note
+  aelfrice            its memory.db, with the locks, without retired and
+                      speculative beliefs
+  Dialeto             the folder that holds notes/, without those that retract
+                      or deny
+  facts               JSON or JSON Lines of entity, key and value: the last
+                      value of each key
+  Iranti              its rows as JSON Lines, without archived and expired ones
+  conversations.json  from claude.ai: your own standing statements, into your
+                      personal store
+  memories.json       from claude.ai: its memory of you, into your personal
+                      store
+  .                   the instruction files and decision records that git does
+                      not ignore
+
+Export Iranti's rows like this, and do not commit the file:
+  psql -Atc 'select row_to_json(k) from knowledge_base k' DB > iranti.jsonl
+
+Claude Code's notes of the type `user` and aelfrice's --user locks are personal
+too. Decision records and conversations are read by English wording, which
+misses some statements, and may take pasted text for your own.
+
+What cannot be read, holds a credential or contradicts a memory is reported, and
+the rest is imported. The exit code is then 1, or 3 for conflicts alone."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = _SOURCES
+    parser.epilog = _NOTES
     add = parser.add_argument
     takes_paths(add("sources", nargs="*", metavar="SOURCE", help="a file or a folder"))
     add("--dry-run", action="store_true", help="show what would be imported, and save nothing")

@@ -15,8 +15,28 @@ from killick.lint.report import as_annotations, as_json, as_text, lint
 from killick.render import ci
 from killick.render.text import one_line
 
+_NOTES = """\
+The instruction files are AGENTS.md, AGENTS.override.md, CLAUDE.md,
+CLAUDE.local.md, GEMINI.md, .cursorrules, .clinerules, .windsurfrules,
+.github/copilot-instructions.md, and the rules in .github/instructions/,
+.cursor/rules/, .claude/rules/, .clinerules/, .windsurf/rules/ and
+.serena/memories/, at any depth outside vendored code and installed skills.
+
+Lint leaves alone URLs, placeholders, sample code, ignored paths, lone words
+such as `total`, and text that expects the absence: "was removed", plans,
+examples and logs. It reads English closely, and knows a few words of Chinese,
+Japanese, Korean, Russian, Spanish, Portuguese, French, Italian and German. In
+other languages it mostly finds what went after the line was written.
+
+--fix takes a file that git finds 70% alike, or a declaration that changed
+nothing but its name.
+
+<!-- killick-ignore --> silences its line or, standing alone, the next line or
+code block. Inside a code block, write # killick-ignore."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_argument
     takes_paths(
         add(
@@ -26,7 +46,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--unresolved", action="store_true", help="also list what is absent but not provably dead")
     add("--fix", action="store_true", help="write the renames that are certain into the files")
     add("--format", choices=ci.FORMATS, help="print for a CI system")
-    parser.epilog = "<!-- killick-ignore --> silences its line or, standing alone, the next one."
 
 
 def run(options: Namespace) -> Exit:

@@ -11,9 +11,13 @@ from killick.codemap import build_map
 from killick.project import Project
 
 _BUDGET = 600
+_NOTES = """\
+It leaves out ignored, vendored and generated files, and reads at most the 2,000
+likeliest."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add_words(parser, "topic", "TOPIC", "names or plain words (default: an overview)")
     parser.add_argument("--budget", type=whole, metavar="TOKENS", help=f"default: {_BUDGET}")
 

@@ -12,8 +12,15 @@ from killick.onboarding.proposals import SOURCE
 from killick.project import Project
 from killick.render.text import one_line
 
+_NOTES = """\
+It reads the manifests of JavaScript, Python, Go, Rust, Java, Kotlin, .NET,
+Ruby, PHP, C, C++ and Swift, and Makefiles, justfiles and toolchain files. No
+command is tried: `cargo test` is proposed because there is a Cargo.toml. A
+second run proposes only what has changed."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     parser.add_argument("--apply", action="store_true", help="save the proposals")
 
 

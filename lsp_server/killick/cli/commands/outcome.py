@@ -7,8 +7,19 @@ from killick.cli.output import Exit, show
 from killick.memory.outcomes import Result
 from killick.render import reports
 
+_NOTES = """\
+A correction's note is kept as a memory, in tension with the claim if it says
+something new.
+
+Outcomes move a memory's confidence, which feeds ranking. The stated confidence
+counts as five outcomes, and a correction as two failures. An unanchored fact's
+halves in 180 idle days. A memory is `proven` after 5 held outcomes over 2
+sessions, `corrected` after a correction, and otherwise `unproven`. `killick
+stats` shows the trends by week."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_argument
     add("recall", metavar="RECALL_ID", help='"recall" in the JSON of a recall')
     add("result", choices=get_args(Result))

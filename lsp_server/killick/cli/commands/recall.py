@@ -6,8 +6,25 @@ from killick.cli.parsers import add_words, whole
 from killick.render import payloads, recalled
 from killick.trust.gate import CLASSES
 
+_NOTES = """\
+Memories are ranked by their words, and verified ones above edited and
+unanchored ones. First come those on a symbol, a path, a stack trace or an error
+in the query. A token is four characters.
+
+The gate goes by the ten memories nearest to the words of --action, so a fact
+that merely shares them counts as support. It is advice, and grants no
+permission:
+  block  a hard rule's trigger matches
+  ask    support is in tension, stale or violated; it is more than two
+         inferences (costly) or one (irreversible) from evidence; nothing
+         supports an irreversible action; or a hard rule cannot be read
+  allow  otherwise
+A --tool that is proven on that support lowers a costly action by one class. A
+correction in the last 30 days raises any action by one."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_argument
     add_words(parser, "query", "QUERY", "default: the newest memories")
     add("--budget", type=whole, metavar="TOKENS", help="default: 1000, unless --limit is given")

@@ -4,16 +4,29 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from killick.cli.output import Exit
 from killick.cli.parsers import positive
 from killick.mcp.address import LOOPBACK, Address
-from killick.mcp.limits import LARGEST_REQUEST, REQUESTS_A_MINUTE, RateLimit
+from killick.mcp.limits import REQUESTS_A_MINUTE, RateLimit
 from killick.project import Project
 from killick.recall.semantic import load_libraries_early
 
 _DEFAULT_PORT = 7465
 _HIGHEST_PORT = 65_535
 _HTTP_OPTIONS = ("host", "port", "allow_host", "rate")
+_NOTES = """\
+On stdio it follows an agent into a git worktree, if the client reports its
+roots, unless --dir or $KILLICK_DIR fixes the project. It speaks MCP's revisions
+from 2024-11-05 to 2026-07-28.
+
+Over HTTP, SIGINT or SIGTERM stops it within 10 seconds. It refuses a request
+with:
+  401       a key that is missing, unknown or revoked
+  403, 421  an Origin or a Host that is not its own, nor given by --allow-host
+  413       a body over 1 MiB
+  429       a key that is past its rate; see Retry-After
+  503       when it stopped first; a write may still have been made"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_argument
     add("--http", action="store_true", help="serve the holders of `killick keys`, not stdio")
     add("--host", type=_host, metavar="H", help=f"the address to listen on (default: {LOOPBACK})")
@@ -31,7 +44,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"requests a minute for each key (default: {REQUESTS_A_MINUTE})",
     )
-    parser.epilog = f"Over HTTP, a request may hold {LARGEST_REQUEST // 2**20} MiB."
 
 
 def run(options: Namespace) -> int:

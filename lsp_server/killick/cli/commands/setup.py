@@ -13,8 +13,16 @@ from killick.hosts.setup.plan import Plan
 from killick.project import Project
 from killick.recall import model
 
+_NOTES = """\
+A host gets an MCP server, hooks, and usage notes between <!-- killick:begin -->
+and <!-- killick:end -->, all inside the project. Your files keep their
+comments, layout and other entries, and if one is malformed nothing is written.
+A hook of your own, such as `killick hook --budget 200`, is left alone. A plain
+`aletheia hook` is replaced if the store is .aletheia/."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_argument
     add("target", choices=[*HOSTS, "semantic"], help="a host, or semantic for recall by meaning")
     add("--dry-run", action="store_true", help="show the changes, and make none")

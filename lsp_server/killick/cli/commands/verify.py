@@ -13,9 +13,20 @@ from killick.render.ci import annotations
 from killick.results.upkeep import Report
 
 _MARKDOWN = "markdown"
+_NOTES = """\
+--since compares the files on disk with the last commit that HEAD shares with
+REF. A memory that was stale already is only counted, and one that the change
+adds or reseals has to hold. Expiry and changes to ignored files are nobody's
+fault. A stale memory about a changed submodule always counts.
+
+--format markdown fits a comment of 65,000 bytes, and names what it left out.
+
+--reseal with no ID vouches for nothing: it records moves, and updates old
+seals. With one, it also renews the memory's expiry."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTES
     add = parser.add_argument
     add_words(parser, "ids", "ID", "default: all")
     add("--since", metavar="REF", help="only what has happened since HEAD parted from REF")

@@ -1,4 +1,16 @@
-"""Which language a file is in. A table is imported when its first file is met."""
+"""Which language a file is in. A table is imported when its first file is met.
+
+To add a language:
+
+1. Add its grammar's wheel to `pyproject.toml`, and its suffixes to `TABLES`.
+2. Write its table beside this file. `table.py` and `scoping.py` describe each field, and `picks.py`
+   the notation for paths; `java.py` is a short model. Where the grammar's tree does not nest as the
+   code does, `reshape` mends it first, as in `hcl.py`.
+3. Add `tests/fixtures/languages/cart.SUFFIX`, its rows in `tests/code/test_languages.py`, and its
+   stories in `tests/reach/stories/`. The property tests pick it up by themselves.
+4. Run `python -m tests.code.test_recorded`, and read what it adds under `tests/code/recorded/`. A
+   change to the files of another language would alter the seals that users have stored.
+"""
 
 import importlib
 import importlib.util
