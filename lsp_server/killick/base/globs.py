@@ -8,6 +8,7 @@ import bracex
 from pathspec import GitIgnoreSpec
 
 from killick.base.errors import KillickError
+from killick.base.paths import is_outside
 
 _MOST_ALTERNATIVES = 100
 
@@ -15,7 +16,7 @@ _MOST_ALTERNATIVES = 100
 def matches(glob: str, path: str) -> bool:
     """A pattern that fits a folder fits all below it. A malformed one fits nothing."""
     try:
-        return compiled(glob).match_file(path)
+        return not is_outside(path) and compiled(glob).match_file(path)
     except KillickError:
         return False
 

@@ -22,6 +22,18 @@ def is_inside(root: Path, real: str) -> bool:
     return os.path.normcase(real + os.sep).startswith(inside)
 
 
+def is_outside(path: str) -> bool:
+    """Whether a project's path starts by leaving its root."""
+    return path == ".." or path.startswith("../")
+
+
+def with_prefix(prefix: str, path: str) -> str:
+    """`svc/api/` before `../web/pay.py` gives `svc/web/pay.py`. The rest may be any text."""
+    while prefix and path.startswith("../"):
+        prefix, path = prefix[: prefix.rfind("/", 0, -1) + 1], path.removeprefix("../")
+    return prefix + path
+
+
 def in_its_own_case(root: Path, path: str) -> str:
     """Windows and macOS find `Cart.py` for `cart.py`, which git and a teammate's Linux do not."""
     parts = re.split(r"[/\\]", path)

@@ -1,4 +1,7 @@
-"""The project's files on disk, read again only when they change, and never outside the root."""
+"""The project's files on disk, read again only when they change.
+
+Outside the root, it reads only what git lists in the same work tree.
+"""
 
 import os
 import posixpath
@@ -8,16 +11,18 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import filterfalse
 from pathlib import Path
 
 from killick.base.lru import LruCache
-from killick.base.paths import is_inside, real_path
+from killick.base.paths import is_inside, is_outside, real_path
 from killick.base.roots import STORE_NAMES
 from killick.base.stamps import Stamp, stamp_of
 from killick.code import git
 from killick.code.languages import family_of
 from killick.code.names import grouped
 from killick.code.source import Source
+from killick.code.surroundings import Surroundings, way_to
 from killick.code.text import Text
 
 LARGEST_FILE = 32 * 2**20
@@ -32,17 +37,25 @@ class UnreadableError(Exception):
 
 
 class Disk:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, looks_around: bool = False) -> None:
+        self.root, self._looks_around = root, looks_around
         self._cache: LruCache[str, tuple[Stamp | None, Source]] = LruCache(_CACHE_BYTES)
         self.is_watched = False
         """Whether somebody calls `forget_listing` when files come and go."""
         self._listing: list[str] | None = None
+        self._around: Surroundings | None = None
 
     @property
     def live(self) -> "Disk":
         """The files as they are, if this stands for an earlier state of them."""
         return self
+
+    @property
+    def around(self) -> Surroundings:
+        """As they have been since `forget_listing`."""
+        if self._around is None:
+            self._around = _surroundings(self.root) if self._looks_around else Surroundings()
+        return self._around
 
     def locate(self, path: str) -> Path | None:
         """Where a project path really is, or None when nothing is there."""
@@ -70,12 +83,12 @@ class Disk:
 
     def skimmer(self) -> Callable[[str], Text | None]:
         """For one pass over many files: it keeps none, and follows each folder's links once."""
-        real_folder = cache(self._real)
+        real_folder = cache(self._resolved)
 
         def glance(path: str) -> Text | None:
             folder, _, name = path.rpartition("/")
             with suppress(OSError, ValueError, UnreadableError):
-                if real := real_folder(folder):
+                if self._may_read(path) and (real := real_folder(folder)):
                     status = os.lstat(file := f"{real}{os.sep}{name}")
                     if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_FILE:
                         with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
@@ -91,7 +104,7 @@ class Disk:
         return self._listing
 
     def forget_listing(self) -> None:
-        self._listing = None
+        self._listing = self._around = None
 
     def _text(self, path: str) -> Text | None:
         try:
@@ -99,7 +112,13 @@ class Disk:
         except UnreadableError:
             return None
 
+    def _may_read(self, path: str) -> bool:
+        return not is_outside(path) or path in self.around.files
+
     def _real(self, path: str) -> str | None:
+        return self._resolved(path) if self._may_read(path) else None
+
+    def _resolved(self, path: str) -> str | None:
         """In plain strings: a search asks about every file, and `Path` would triple its time."""
         # macOS may hand out a name decomposed that was typed composed.
         for spelling in dict.fromkeys((path, unicodedata.normalize("NFD", path))):
@@ -107,7 +126,10 @@ class Disk:
                 real = real_path(self.root, spelling, strict=True)
             except OSError:
                 continue
-            if not is_inside(self.root, real):
+            # Around the root, git lists a link but does not vouch for what it leads to.
+            if is_outside(path) and Path(real) != Path(os.path.normpath(self.root / spelling)):
+                raise UnreadableError("is behind a link outside the project")
+            if not (is_outside(path) or is_inside(self.root, real)):
                 raise UnreadableError("leads out of the project")
             return real
         return None
@@ -126,9 +148,21 @@ def is_project_code(path: str) -> bool:
     return _NOT_PROJECT_CODE.isdisjoint(path.split("/"))
 
 
+def _surroundings(root: Path) -> Surroundings:
+    around = Surroundings(way_to(root))
+    listed = git.list_files(around.top_from(root)) if around.way else ()
+    paths = [around.from_top(unicodedata.normalize("NFC", each)) for each in listed]
+    is_ignored = all(map(is_outside, paths))
+    return Surroundings() if is_ignored else around.with_files(filter(is_project_code, paths))
+
+
 class Listing:
     def __init__(self, paths: Iterable[str]) -> None:
         self.paths = sorted(set(paths))
+
+    @cached_property
+    def inside(self) -> "Listing":
+        return Listing(filterfalse(is_outside, self.paths)) if self.below("..") else self
 
     @cached_property
     def by_family(self) -> dict[str, list[str]]:

@@ -9,12 +9,14 @@ from itertools import filterfalse
 from typing import Any, TypeVar, cast
 
 from killick.base import deadline
+from killick.base.paths import is_outside
 from killick.code.answers import Answers
 from killick.code.disk import Disk, Listing, UnreadableError
 from killick.code.footprint import Changes, Footprint, Grounds, Question
 from killick.code.kept_answers import KeptAnswers
 from killick.code.languages import family_of
 from killick.code.source import Source
+from killick.code.surroundings import Surroundings
 from killick.code.text import Text
 from killick.code.word_index import WordIndex, is_word
 
@@ -183,9 +185,17 @@ class View:
 
     def listing(self) -> Listing:
         """The project's files, without ignored ones. A file that git knows may be gone."""
+        return self.reachable().inside
+
+    def reachable(self) -> Listing:
+        """The project's files and those around it, for finding what a name leads to."""
         for footprint in self._footprints:
             footprint.has_listed = True
         return self._listed()
+
+    @property
+    def around(self) -> Surroundings:
+        return self.disk.around
 
     def paths(self) -> list[str]:
         return self.listing().paths
@@ -203,6 +213,11 @@ class View:
 
     def holders(self, needles: Sequence[str], like: str | None = None) -> dict[str, list[str]]:
         """The paths that `holding` would give for each, found in one pass that keeps no file."""
+        found = self.reachable_holders(needles, like)
+        return {needle: list(filterfalse(is_outside, paths)) for needle, paths in found.items()}
+
+    def reachable_holders(self, needles: Sequence[str], like: str | None) -> dict[str, list[str]]:
+        """With the files of that language family around the project."""
         family = _ALL if like is None else family_of(like)
         found = self.search(family, [each.encode() for each in needles])
         return {needle: found[needle.encode()] for needle in needles}
@@ -217,7 +232,8 @@ class View:
         """The files with this content, of those whose path ends in this way."""
         if (key := (_ALL, f"{digest} {suffix}")) not in self._found:
             if key in self._leads:
-                leads = self._load_all(each for each in self._leads[key] if each.endswith(suffix))
+                inside = filterfalse(is_outside, self._leads[key])
+                leads = self._load_all(each for each in inside if each.endswith(suffix))
                 self._found[key] = sorted(each.path for each in leads if each.digest == digest)
             else:
                 self._found[key] = self._by_digest(suffix).get(digest, [])
@@ -238,7 +254,7 @@ class View:
         if all((family, each) in self._leads for each in needles):
             return {each: self._among_leads(family, each) for each in needles}
         listing = self._listed()
-        paths = listing.paths if family == _ALL else listing.by_family.get(family, [])
+        paths = listing.inside.paths if family == _ALL else listing.by_family.get(family, [])
         self._scans[family] += 1
         if self._scans[family] == _SCANS_WORTH_AN_INDEX:
             self._word_indexes[family] = WordIndex(self.skim(paths))
@@ -264,7 +280,9 @@ class View:
     def _by_digest(self, suffix: str) -> dict[str, list[str]]:
         if suffix not in self._digests:
             groups: dict[str, list[str]] = {}
-            for path, text in self.skim(p for p in self._listed().paths if p.endswith(suffix)):
+            for path, text in self.skim(
+                p for p in self._listed().inside.paths if p.endswith(suffix)
+            ):
                 groups.setdefault(Source(path, text).digest, []).append(path)
             self._digests[suffix] = groups
         return self._digests[suffix]
@@ -290,7 +308,7 @@ class View:
     def _listed(self) -> Listing:
         if self._listing is None:
             never_saved = (path for path in self.buffers if not os.path.lexists(self.root / path))
-            self._listing = Listing([*self.disk.list_files(), *never_saved])
+            self._listing = Listing([*self.disk.list_files(), *self.around.files, *never_saved])
         return self._listing
 
 

@@ -15,6 +15,7 @@ from killick.code.git import progress
 from killick.code.names import grouped
 from killick.code.shell import CommandLine
 from killick.code.source import Source
+from killick.code.surroundings import Surroundings, way_to
 from killick.code.text import Text
 from killick.code.view import View
 from killick.engine.snapshot import Snapshot
@@ -31,6 +32,12 @@ _LATEST = ""
 _NO_FILE, _NOT_READ = "", "?"
 _MOST_OTHER_FILES = 100
 """Of the changed files on which no memory rests. A new one can break a rule."""
+
+
+def watched_around(snapshot: Snapshot) -> Surroundings:
+    """Of a monorepo's many stores, only those whose memories reach out need look at all of it."""
+    way = way_to(snapshot.root)
+    return Surroundings(way if way and snapshot.index.reaches_outside() else ())
 
 
 class Authorship:
@@ -109,6 +116,10 @@ class Authorship:
         return any(code(each.after) == change.code != code(each.before) for each in edits)
 
     @cached_property
+    def _around(self) -> Surroundings:
+        return watched_around(self._snapshot)
+
+    @cached_property
     def _edits(self) -> dict[str, list[FileEdit]]:
         return grouped(self._log.edits(), lambda edit: edit.path)
 
@@ -129,9 +140,9 @@ class Authorship:
         if earlier.head == later.head:
             pass
         elif progress.has_only_committed_since(self._root, earlier.head):
-            paths += filter(
-                is_project_code, progress.changed_between(self._root, earlier.head, later.head)
-            )
+            top = self._around.top_from(self._root)
+            committed = progress.changed_between(top, earlier.head, later.head)
+            paths += filter(is_project_code, map(self._around.from_top, committed))
         else:
             # After a pull or a switch, only what differs from both commits can be its own.
             paths = [
@@ -152,15 +163,16 @@ class Authorship:
 
     def _look(self) -> tuple[Look, bool]:
         """And whether a merge has left conflicts."""
-        found = progress.status(self._root) or progress.Status("", self._view.paths(), False)
-        changed = list(filter(is_project_code, found.changed))
+        found = progress.status(self._around.top_from(self._root))
+        paths = map(self._around.from_top, found.changed) if found else self._view.paths()
+        changed = list(filter(is_project_code, paths))
         watched = self._snapshot.index.reached_files() if changed else set()
         others = [path for path in changed if path not in watched]
         scopes = self._snapshot.index.scopes() if len(others) > _MOST_OTHER_FILES else ()
         others.sort(key=lambda path: not any(globs.matches(each, path) for each in scopes))
         unread = set(others[_MOST_OTHER_FILES:])
         files = {path: _NOT_READ if path in unread else self._kept(path) for path in changed}
-        return Look(found.head, files), found.has_conflicts
+        return Look(found.head if found else "", files), bool(found and found.has_conflicts)
 
     def _version(self, path: str) -> str:
         return source.digest if (source := self._view.source(path)) else _NO_FILE

@@ -4,11 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from killick.base import deadline
 from killick.base.deadline import OutOfTimeError
 from killick.base.errors import KillickError
+from killick.base.paths import is_outside
+from killick.code.disk import is_project_code
 from killick.code.shell import read_command_line
+from killick.code.surroundings import Surroundings
 from killick.codemap import automatic_budget, build_map
 from killick.engine import (
     checkpoints,
@@ -20,7 +24,7 @@ from killick.engine import (
     saving,
     settling,
 )
-from killick.engine.authorship import Authorship
+from killick.engine.authorship import Authorship, watched_around
 from killick.engine.recalling import Occasion
 from killick.engine.rulings import Ruling
 from killick.engine.selection import RecallOptions, news_of
@@ -60,6 +64,12 @@ class Conversation:
         self._task = Task(None if is_rehearsal else Session(self.root, session).folder)
         folder = None if is_rehearsal else Session(self.root, session or UNNAMED).folder
         self._authorship = Authorship(snapshot, folder) if folder else None
+
+    def paths_of(self, files: Collection[Path]) -> list[str]:
+        """Its names for those that can matter to its store."""
+        around = watched_around(self._snapshot) if files else Surroundings()
+        paths = filter(None, (around.path_of(self.root, each) for each in files))
+        return list(dict.fromkeys(filter(is_project_code, paths)))
 
     def is_repeat(self, event: str) -> bool:
         return self.session.is_repeat(event)
@@ -200,6 +210,7 @@ class Conversation:
     def finish(self, source: str) -> None:
         """Keep which files the task changed, as a map memory of the user's own."""
         prompt, paths = self._task.end()
+        paths = [each for each in paths if not is_outside(each)]
         if (
             prompt
             and not self._is_below

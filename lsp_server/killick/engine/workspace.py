@@ -41,7 +41,7 @@ class Workspace:
         gather(root, self.tasks)
         self.personal = Store(data_home(), PERSONAL)
         self.stores = (self.store,) if is_shared else (self.store, self.tasks, self.personal)
-        self.disk = Disk(root)
+        self.disk = Disk(root, looks_around=True)
         self.buffers = Buffers(self.disk)
         self.judged_buffers: dict[str, Source] = {}
         """Each open file as it last stood while it could be judged, and was not half typed."""

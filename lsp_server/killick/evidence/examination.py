@@ -63,12 +63,12 @@ def _against(
 ) -> tuple[Evidence, ...]:
     claim, found = Claim(memory.claim), {}
     symbols: list[tuple[Anchor, Evidence]] = []
-    has_seen = any(anchor.inner for each in memory.seals for anchor in each.anchors)
+    all_seals = [anchor for each in memory.seals for anchor in each.anchors]
     for spec in sorted(memory.anchors, key=lambda each: anchor_kind(each) != "symbol"):
         try:
             anchor = parse_anchor(spec)
             case = Case(view, claim, spec, anchor, seal.of(spec) if seal else None, symbols)
-            case = case._replace(has_seen_inner_code=has_seen)
+            case = case._replace(all_seals=all_seals)
             if anchor.kind == "memory":
                 evidence = check_support(replace(case.evidence(), path=None), anchor.target)
             else:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from killick.base import globs
+from killick.base.paths import is_outside
 from killick.code import git
 from killick.code.view import View
 from killick.evidence.kinds.case import Case
@@ -34,6 +35,9 @@ def unless_not_checked_out(case: Case, evidence: Evidence) -> Evidence:
 def _is_unseen(view: View, path: str) -> bool:
     if view.exists(path):
         return False
+    # A copy without its repository. One that has become a repository has lost that code for good.
+    if is_outside(path) and not (view.around.way or (view.root / ".git").exists()):
+        return True
     # The path may lie in a submodule, or be a folder of files that were left out.
     return any(
         f"{path}/".startswith(f"{each}/") or each.startswith(f"{path}/")
@@ -42,4 +46,4 @@ def _is_unseen(view: View, path: str) -> bool:
 
 
 def _unseen(view: View) -> list[str]:
-    return git.not_checked_out(view.root)
+    return list(map(view.around.from_top, git.not_checked_out(view.around.top_from(view.root))))

@@ -6,6 +6,7 @@ What git ignores is private, and nothing of it is quoted. In any other file, cre
 from dataclasses import replace
 
 from killick.base.credentials import credentials_in
+from killick.base.paths import is_outside
 from killick.code import git
 from killick.code.disk import UnreadableError
 from killick.code.names import path_of, shared_start
@@ -22,12 +23,12 @@ _SHORTEST_GIVEAWAY = 6
 @shared
 def is_private(view: View, path: str) -> bool:
     try:
-        real = view.disk.locate(path)
+        real = None if is_outside(path) else view.disk.locate(path)
     except UnreadableError:
         real = None
     # A link that git tracks may lead to a file that it ignores.
     paths = {path, real.relative_to(view.root).as_posix()} if real else {path}
-    is_listed = all(view.listing().has(each) and each not in view.buffers for each in paths)
+    is_listed = all(view.reachable().has(each) and each not in view.buffers for each in paths)
     return not is_listed and any(git.is_private(view.root, each) for each in paths)
 
 

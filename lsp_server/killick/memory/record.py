@@ -113,6 +113,8 @@ class AnchorSeal:
     """There were more look-alikes than `twins` lists."""
     inner: bool = False
     """Its reach could see into components, or into Rust's macro calls."""
+    outer: bool = False
+    """Its reach could see the repository around its store."""
     mended: int = 0
     """How often it had to be resealed or superseded."""
     callers: tuple[str, ...] = ()

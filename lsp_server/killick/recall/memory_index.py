@@ -84,6 +84,10 @@ class MemoryIndex:
         """All in which an edit could change a verdict."""
         return set(self._keyed(REACH))
 
+    def reaches_outside(self) -> bool:
+        """Whether any of those lies outside the store's root."""
+        return bool(self._keyed(f"{REACH}../"))
+
     def scopes(self) -> list[str]:
         return self._keyed(SCOPE)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
+from killick.base.paths import with_prefix
 from killick.base.version import VERSION
 from killick.evidence.verdicts import Verdict
 from killick.render import text
@@ -87,7 +88,9 @@ FORMATS: dict[str, Callable[[Sequence[Annotation]], str]] = {"github": github, "
 def annotations(report: Report, prefix: str) -> list[Annotation]:
     """`prefix` is the way from the top of the repository to the project."""
     found = [
-        Annotation(prefix + path, line, _rule(verdict), _level(report, verdict), message)
+        Annotation(
+            with_prefix(prefix, path), line, _rule(verdict), _level(report, verdict), message
+        )
         for verdict in report.memories
         if verdict.memory.is_active and verdict.reason_code
         for path, line, message in _notes(verdict)

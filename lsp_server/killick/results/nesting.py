@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
 from killick.base import globs
 from killick.base.errors import KillickError
+from killick.base.paths import with_prefix
 from killick.evidence.anchors import parse_anchor
 from killick.evidence.cards.card import Row, Section
 from killick.evidence.verdicts import Change, Evidence, Place, Verdict
@@ -23,7 +25,7 @@ _PATHS: dict[type, tuple[str, ...]] = {
     Problem: ("path",),
     Checkpoint: ("files", "changed", "absent"),
 }
-_DIFF_HEADER = re.compile(r"\A(--- a/)(.*\n\+\+\+ b/)")
+_DIFF_HEADER = re.compile(r"\A--- a/(.*)\n\+\+\+ b/(.*)")
 
 
 def seen_from_above(result: _Result, folder: str) -> _Result:
@@ -83,10 +85,11 @@ def _inside(path: str, folder: str) -> str:
 
 
 def _moved(value: Any, prefix: str) -> Any:
+    move = partial(with_prefix, prefix)
     if isinstance(value, Memory):
         return replace(value, file=prefix + value.file)
     if isinstance(value, Place):
-        return value._replace(path=prefix + value.path)
+        return value._replace(path=move(value.path))
     if isinstance(value, list | tuple) and not isinstance(value, Row):
         items = (_moved(each, prefix) for each in value)
         return value._make(items) if hasattr(value, "_make") else type(value)(items)
@@ -95,12 +98,14 @@ def _moved(value: Any, prefix: str) -> Any:
     parts = {each.name: _moved(getattr(value, each.name), prefix) for each in fields(value)}
     for name in (each for each in _PATHS.get(type(value), ()) if parts[each]):
         path = parts[name]
-        parts[name] = prefix + path if isinstance(path, str) else tuple(prefix + p for p in path)
+        parts[name] = move(path) if isinstance(path, str) else tuple(map(move, path))
     if isinstance(value, Evidence | Verdict):
         for name in parts.keys() & {"reason", "move"}:
             parts[name] = _in_words(parts[name], _paths_of(value), prefix)
     elif isinstance(value, Change) and value.diff:
-        parts["diff"] = _DIFF_HEADER.sub(lambda m: m[1] + prefix + m[2] + prefix, value.diff)
+        parts["diff"] = _DIFF_HEADER.sub(
+            lambda old: f"--- a/{move(old[1])}\n+++ b/{move(old[2])}", value.diff
+        )
     return replace(value, **parts)
 
 
@@ -116,4 +121,4 @@ def _in_words(text: str, paths: set[str], prefix: str) -> str:
     """A path stands as a word of its own in a reason."""
     spelled = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
     named = rf"(?<!\S)(?:{spelled})(?![\w/-]|\.\w)"
-    return re.sub(named, lambda match: prefix + match[0], text) if paths else text
+    return re.sub(named, lambda match: with_prefix(prefix, match[0]), text) if paths else text

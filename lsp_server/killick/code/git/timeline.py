@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from killick.base.errors import KillickError
+from killick.base.paths import is_outside
 from killick.code import git
 from killick.code.disk import Disk, is_project_code
 from killick.code.git import names, run
@@ -94,8 +95,10 @@ class CommitFiles(Disk):
         """A `previous` one lends the files that it has parsed."""
         super().__init__(disk.root)
         self._disk, self.commit = disk, commit
-        self.tree = {_composed(path): entry for path, entry in tree(disk.root, commit)}
-        self.changed = frozenset(map(_composed, changed_since(disk.root, commit)))
+        top, name = disk.around.top_from(disk.root), disk.around.from_top
+        self.tree = {name(_composed(path)): entry for path, entry in tree(top, commit)}
+        self.changed = frozenset(name(_composed(path)) for path in changed_since(top, commit))
+        self._around = disk.around.with_files(filter(is_project_code, self.tree))
         lent = previous._sources.items() if previous else ()
         self._sources: dict[tuple[str, TreeEntry], Source] = {
             (path, entry): source for (path, entry), source in lent if self.tree.get(path) == entry
@@ -132,7 +135,7 @@ class CommitFiles(Disk):
         return self._text
 
     def list_files(self) -> list[str]:
-        return list(filter(is_project_code, self.tree))
+        return [path for path in self.tree if is_project_code(path) and not is_outside(path)]
 
     def _without_links(self, path: str) -> str:
         """A link that has not changed may lead to a file that has."""

@@ -121,7 +121,8 @@ def _subclasses(view: View, address: str) -> tuple[str, ...]:
     if not is_class(base := symbol_at(view, address)) or base is None:
         return ()
     found: list[str] = []
-    for source in view.holding(base.leaf, like=base.path):
+    paths = view.reachable_holders([base.leaf], like=base.path)[base.leaf]
+    for source in filter(None, map(view.source, paths)):
         is_hinted = f" {base.leaf} ".encode() in source.once(_possible_bases)
         if is_hinted and not is_test_only(source.path, seen_from=base.path):
             found += (each for each in source.once(_derived) if address in bases_of(view, each))
@@ -165,7 +166,7 @@ def _files_with_members(view: View, source: Source, class_name: str) -> Iterator
     yield source
     paths: Sequence[str] = ()
     if source.scoping.has_open_types:
-        paths = view.holders([class_name], like=source.path)[class_name]
+        paths = view.reachable_holders([class_name], like=source.path)[class_name]
     elif source.language.packaging == "go":
         paths = package_of(view, source)
     others = (p for p in paths if p != source.path and not is_test_only(p, source.path))

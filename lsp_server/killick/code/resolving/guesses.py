@@ -48,7 +48,9 @@ def _namesakes(view: View, like: str, name: str) -> tuple[str, ...]:
     declared = re.compile(
         rb"%b(?!\w)(?:(?<![\w.]%b)|\s*=\s*(?:async )?function)|fun [^(\n]*\.%b" % ((word,) * 3)
     )
-    paths = [path for path in view.holders([name], like)[name] if not FOREIGN.search(path)]
+    paths = [
+        path for path in view.reachable_holders([name], like)[name] if not FOREIGN.search(path)
+    ]
     homes = [path for path, text in view.skim(paths) if declared.search(text.data)]
     sources = filter(None, map(view.source, homes if len(homes) <= _MOST_FILES else ()))
     symbols = (each for source in sources for each in source.by_leaf.get(fold(name), ()))

@@ -34,7 +34,7 @@ def redeclarations(view: View, address: str) -> tuple[str, ...]:
 def _in_series(view: View, path: str, name: str) -> tuple[str, ...]:
     word = split_name(name)[0]
     head = re.compile(rb"(?i:create|alter|drop)\s[^;(]{0,200}%b(?!\w)" % re.escape(word.encode()))
-    holders = view.holders([word], like=path)[word]
+    holders = view.reachable_holders([word], like=path)[word]
     paths = (p for p in holders if _is_of_one_series(p, path) and not is_test_only(p, path))
     sources = (s for s in map(view.source, sorted(paths)) if s and head.search(s.code.data))
     return tuple(f"{each.path}::{name}" for each in sources if name in each.symbols)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from killick.base.paths import is_outside
 from killick.code.languages import family_of, language_of
 from killick.code.languages.table import Language
 from killick.code.source import Source, Symbol
@@ -26,15 +27,18 @@ def any_file_like(path: str) -> str:
 
 @shared
 def files_in(view: View, folder: str, family: str) -> tuple[str, ...]:
-    return tuple(path for path in view.folder(folder) if family_of(path) == family)
+    return tuple(path for path in _folder(view, folder) if family_of(path) == family)
+
+
+def _folder(view: View, path: str) -> list[str]:
+    return view.reachable().by_folder.get(path, [])
 
 
 @shared
 def _module_files(view: View, folder: str, like: str, module: str) -> tuple[str, ...]:
     if (language := language_of(like)) is None:
         return ()
-    for stem in map(posixpath.normpath, _stems(view, language, folder, module)):
-        stem = "" if stem == "." else stem
+    for stem in map(view.around.normal, _stems(view, language, folder, module)):
         # Git goes on listing a file that was deleted.
         if file := next(filter(view.source, _files_named(view, like, language, stem)), None):
             return (file,)
@@ -47,7 +51,7 @@ def _module_files(view: View, folder: str, like: str, module: str) -> tuple[str,
 def _files_named(view: View, like: str, language: Language, stem: str) -> Iterator[str]:
     if language.packaging == "go":
         return
-    if view.listing().has(stem) and language_of(stem):  # As in `#include "caps.h"`.
+    if view.reachable().has(stem) and language_of(stem):  # As in `#include "caps.h"`.
         yield stem
     stems = [stem, *(posixpath.join(stem, index) for index in language.index_files)]
     # TypeScript imports `./cart.js` to mean `./cart.ts`.
@@ -75,48 +79,66 @@ def _stems(view: View, language: Language, folder: str, module: str) -> Iterator
         yield from _aliased(view, folder, module)
         yield from _in_workspace(view, module)
     parts = module.removeprefix("@/").removeprefix("~/").strip("/").split("/")
-    homes = view.listing().folders_ending("/".join(parts[:-1] or parts))
+    # A store's root is a project's too: its own `utils` goes before another service's.
+    tops = dict.fromkeys([view.around.top] if is_outside(folder) else ["", view.around.top])
+    for top in tops:
+        yield from _by_custom(view, language, top, folder, parts)
+    if language.packaging == "cargo":  # Another crate of the workspace.
+        for name in {parts[0], parts[0].replace("_", "-")}:
+            named = (posixpath.join(home, "src") for each, home in _crates(view) if each == name)
+            crates = (*named, *view.reachable().folders_ending(f"{name}/src"))
+            yield from (posixpath.join(each, *parts[1:]) for each in crates)
+    if language.shares_folder:  # A package's name often starts with parts that are no folders.
+        yield from (posixpath.join(top, *parts[n:]) for top in tops for n in range(1, len(parts)))
+
+
+def _by_custom(
+    view: View, language: Language, top: str, folder: str, parts: list[str]
+) -> Iterator[str]:
+    """Where a module could be below `top`, if no manifest says so."""
+    listing = view.reachable() if top else view.listing()
+    homes = listing.folders_ending("/".join(parts[:-1] or parts))
     if len(homes) > 1:  # A workspace may keep the package `money` in `libs/money/src/money`.
         homes = [each for each in homes if _is_package(view, each, language)]
     # Another source root, as when tests import the package.
     others = [homes[0].removesuffix("/".join(parts[:-1] or parts))] if len(homes) == 1 else []
-    above = list(_upwards(folder))
+    above = list(_upwards(view, folder, top))
     above = above if language.packaging == "cargo" else above[::-1]
-    for root in (*above, *language.source_roots, *others):
+    for root in (*above, *(posixpath.join(top, each) for each in language.source_roots), *others):
         if language.packaging != "python" or not _is_package(view, root, language):
             yield posixpath.join(root, *parts)
-    if language.packaging == "cargo":  # Another crate of the workspace.
-        for name in {parts[0], parts[0].replace("_", "-")}:
-            named = (posixpath.join(home, "src") for each, home in _crates(view) if each == name)
-            crates = (*named, *view.listing().folders_ending(f"{name}/src"))
-            yield from (posixpath.join(each, *parts[1:]) for each in crates)
-    if language.shares_folder:  # A package's name often starts with parts that are no folders.
-        yield from ("/".join(parts[skipped:]) for skipped in range(1, len(parts)))
 
 
 def _is_package(view: View, folder: str, language: Language) -> bool:
     """Beside `utils/html.py`, `import html` still means the library's."""
-    stems = (posixpath.splitext(posixpath.basename(p))[0] for p in view.folder(folder.rstrip("/")))
-    return bool(folder) and any(stem in language.index_files for stem in stems)
+    stems = (
+        posixpath.splitext(posixpath.basename(p))[0] for p in _folder(view, folder.rstrip("/"))
+    )
+    return folder not in ("", view.around.top) and any(
+        stem in language.index_files for stem in stems
+    )
 
 
-def _upwards(folder: str) -> Iterator[str]:
-    yield folder
-    while folder:
-        yield (folder := posixpath.dirname(folder))
+def _upwards(view: View, folder: str, top: str) -> Iterator[str]:
+    for _ in range(folder.count("/") + len(view.around.way) + 2):
+        yield folder
+        if folder == top:
+            return
+        folder = view.around.normal(posixpath.join(folder, ".."))
 
 
 @shared
 def _go_modules(view: View) -> tuple[tuple[str, str], ...]:
     """Each one's name and folder, the longest name first."""
-    sources = filter(None, map(view.source, view.listing().files_ending("go.mod")))
+    sources = filter(None, map(view.source, view.reachable().files_ending("go.mod")))
     named = ((re.search(r'(?m)^module\s+"?([^\s"]+)', str(s.text)), s.path) for s in sources)
     found = [(name[1], posixpath.dirname(path)) for name, path in named if name]
     return tuple(sorted(found, key=lambda each: -len(each[0])))
 
 
 def _aliased(view: View, folder: str, module: str) -> Iterator[str]:
-    for pattern, target in (each for home in _upwards(folder) for each in _aliases(view, home)):
+    homes = _upwards(view, folder, view.around.top)
+    for pattern, target in (each for home in homes for each in _aliases(view, home)):
         before, star, after = pattern.partition("*")
         if module == pattern or (star and module.startswith(before) and module.endswith(after)):
             yield target.replace("*", module.removeprefix(before).removesuffix(after))
@@ -126,9 +148,9 @@ def _aliased(view: View, folder: str, module: str) -> Iterator[str]:
 def _aliases(view: View, folder: str) -> tuple[tuple[str, str], ...]:
     """From a folder's `tsconfig.json` and its like, and the `imports` of its `package.json`."""
     found: list[tuple[str, str]] = []
-    configs = [p for p in view.folder(folder) if re.search(r"(^|/)[tj]sconfig[\w.-]*\.json$", p)]
+    configs = [p for p in _folder(view, folder) if re.search(r"(^|/)[tj]sconfig[\w.-]*\.json$", p)]
     for path in configs:
-        if not (config := view.source(path) if view.listing().has(path) else None):
+        if not (config := view.source(path) if view.reachable().has(path) else None):
             continue
         home = posixpath.dirname(path)
         bases = _strings(config.symbols.get("compilerOptions.baseUrl"))
@@ -138,10 +160,10 @@ def _aliases(view: View, folder: str) -> tuple[tuple[str, str], ...]:
         found += [("*", posixpath.join(root, "*"))] if bases else []
         for extended in _strings(config.symbols.get("extends"))[:_MOST_EXTENDED_CONFIGS]:
             file = extended.removesuffix(".json") + ".json"
-            other = posixpath.normpath(posixpath.join(home, file))
+            other = view.around.normal(posixpath.join(home, file))
             configs += [other] if other not in configs else []
     manifest = posixpath.join(folder, "package.json")
-    package = view.source(manifest) if view.listing().has(manifest) else None
+    package = view.source(manifest) if view.reachable().has(manifest) else None
     for alias in package.by_owner.get(("imports",), ()) if package else ():
         found += ((alias.leaf, posixpath.join(folder, each)) for each in _strings(alias))
     return tuple(found)
@@ -162,14 +184,14 @@ def _in_workspace(view: View, module: str) -> Iterator[str]:
 @shared
 def _packages(view: View) -> tuple[tuple[str, str], ...]:
     """The name of each npm package in the project, with its manifest."""
-    manifests = filter(None, map(view.source, view.listing().files_ending("package.json")))
+    manifests = filter(None, map(view.source, view.reachable().files_ending("package.json")))
     return tuple((n, each.path) for each in manifests for n in _strings(each.symbols.get("name")))
 
 
 @shared
 def _crates(view: View) -> tuple[tuple[str, str], ...]:
     """The name of each Cargo package in the project, with its folder."""
-    manifests = filter(None, map(view.source, view.listing().files_ending("Cargo.toml")))
+    manifests = filter(None, map(view.source, view.reachable().files_ending("Cargo.toml")))
     named = ((each, _strings(each.symbols.get("package.name"))) for each in manifests)
     return tuple((name, posixpath.dirname(each.path)) for each, names in named for name in names)
 
@@ -177,7 +199,7 @@ def _crates(view: View) -> tuple[tuple[str, str], ...]:
 @shared
 def _pub_packages(view: View) -> tuple[tuple[str, str], ...]:
     """The name of each Dart package in the project, with its folder."""
-    manifests = filter(None, map(view.source, view.listing().files_ending("pubspec.yaml")))
+    manifests = filter(None, map(view.source, view.reachable().files_ending("pubspec.yaml")))
     named = ((_strings(each.symbols.get("name")), each.path) for each in manifests)
     return tuple((name, posixpath.dirname(path)) for names, path in named for name in names)
 

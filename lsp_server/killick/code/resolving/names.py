@@ -74,7 +74,7 @@ def targets_of(
 @shared
 def declarations_named(view: View, like: str, name: str, near: tuple[str, ...]) -> tuple[str, ...]:
     """Anywhere in the project, at the top of a file or of a namespace. None if there are many."""
-    paths = view.holders([name], like)[name]
+    paths = view.reachable_holders([name], like)[name]
     if len(paths) > _MOST_FILES_SEARCHED:
         stems = {fold(name), *map(_stem, near)}
         paths = [each for each in paths if _stem(each) in stems]
@@ -182,7 +182,7 @@ def _longest_declared(view: View, source: Source, parts: tuple[str, ...]) -> lis
     heads = [
         f"{word} {name} " for word in source.scoping.module_keywords for name in names.values()
     ]
-    holders = view.holders(heads, like=source.path).values() if heads else ()
+    holders = view.reachable_holders(heads, like=source.path).values() if heads else ()
     paths = dict.fromkeys([*package_of(view, source), *(p for each in holders for p in each)])
     others = (view.source(each) for each in paths if not is_test_only(each, source.path))
     homes = [source, *filter(None, others)]

@@ -69,6 +69,6 @@ def _in_sight(view: View, symbol: Symbol) -> Iterator[Source]:
     if language.packaging == "go":
         paths = package_of(view, symbol.source)
     else:
-        paths = view.holders([symbol.leaf], like=symbol.path)[symbol.leaf]
+        paths = view.reachable_holders([symbol.leaf], like=symbol.path)[symbol.leaf]
     others = (p for p in paths if p != symbol.path and not is_test_only(p, symbol.path))
     yield from filter(None, map(view.source, others))

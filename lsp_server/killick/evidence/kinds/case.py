@@ -26,8 +26,8 @@ class Case(NamedTuple):
     """In sealing a function: those that it is to be narrowed to."""
     is_cited_test: bool = False
     """In sealing a test: the code that it tests has an anchor of its own."""
-    has_seen_inner_code: bool = False
-    """Whether any of the memory's seals has, so that the others must answer for that code too."""
+    all_seals: Sequence[AnchorSeal] = ()
+    """The memory's. What any of them could see, the others must answer for too."""
 
     def evidence(self) -> Evidence:
         """The finding that all is as it was."""

@@ -21,7 +21,7 @@ from killick.evidence.pins.holdings import Holdings
 from killick.evidence.pins.losses import Loss, find_losses
 from killick.evidence.pins.roles import shown
 from killick.evidence.reach.comparison import change_of, changes_since
-from killick.evidence.reach.earlier_sight import has_only_come_into_sight, may_reach_inner_code
+from killick.evidence.reach.earlier_sight import EarlierSight, may_reach_inner_code
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
 from killick.evidence.reach.walk import Walk, reach_of
 from killick.evidence.verdicts import SHAPE, Change, Evidence, Place
@@ -158,7 +158,8 @@ def _with_reach(case: Case, symbol: Symbol, sealed: AnchorSeal) -> AnchorSeal:
     reach = reach_of(case.view, walk, case.claim)
     paths = dict.fromkeys(path_of(each.address) for each in reach.dependencies)
     blobs = tuple((each.path, each.blob_id) for each in map(case.view.source, paths) if each)
-    return replace(sealed, reach=reach, blobs=blobs, inner=may_reach_inner_code(symbol))
+    inner, outer = may_reach_inner_code(symbol), bool(case.view.around.way)
+    return replace(sealed, reach=reach, blobs=blobs, inner=inner, outer=outer)
 
 
 def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
@@ -167,10 +168,10 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     if sealed is None or not sealed.shape or (symbol.is_guessed and sealed.reach):
         return replace(evidence, sealed=False)
     patterns = tuple(patterns_in(sealed.reach.dependencies[0].address)) if sealed.reach else ()
+    sight = EarlierSight(case.view, symbol, (sealed, *case.all_seals))
     if sealed.reach:
         changes = tuple(changes_since(case.view, case.claim, sealed, symbol))
-        was_blind = not (sealed.inner or case.has_seen_inner_code)
-        if was_blind and has_only_come_into_sight(case.view, case.claim, sealed, symbol, changes):
+        if sight.explains(changes, case.claim, sealed):
             changes = ()
         evidence = replace(evidence, is_cut=sealed.reach.is_cut, narrowed_to=patterns)
     else:
@@ -185,7 +186,8 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     is_edited_elsewhere = bool(patterns) and not is_touched and symbol.shape != sealed.shape
     may_differ = changes or patterns or not sealed.reach
     pins = [p for p in sealed.pins if is_touched or is_edited_elsewhere or (p.via and may_differ)]
-    if losses := find_losses(pins, Holdings(case.view, symbol, patterns), sealed):
+    losses = find_losses(pins, Holdings(case.view, symbol, patterns), sealed)
+    if losses and not sight.still_holds([each.pin for each in losses], sealed, patterns):
         if is_edited_elsewhere and not all(each.pin.via for each in losses):
             evidence = replace(evidence, changes=(_whole_change(case, sealed, symbol), *changes))
         return _with_losses(case, symbol, evidence, losses)

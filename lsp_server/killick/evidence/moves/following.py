@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import chain, islice
 from weakref import WeakKeyDictionary
 
+from killick.base.paths import is_outside
 from killick.code.meaning.extents import is_function
 from killick.code.names import fold, join_name, split_name, split_words
 from killick.code.prefilter import apparent_words, is_code, may_use, namesakes, symbols_using
@@ -240,7 +241,8 @@ class _Search:
         if not (home and (declared := resolve(view, home, ".".join(owner or [leaf])))):
             return None
         found = members(view, declared.source, declared.parts, [leaf]) if owner else [declared]
-        return next((each for each in found if each.address != self._origin), None)
+        inside = (each for each in found if not is_outside(each.path))  # No anchor leads out.
+        return next((each for each in inside if each.address != self._origin), None)
 
     def _has_leaf(self, symbol: Symbol) -> bool:
         return symbol.folded_leaf == self._leaf

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from killick.base import deadline
 from killick.base.roots import roots_around
-from killick.code.disk import is_project_code
 from killick.engine.conversation import HOOK_BUDGET, Conversation
 from killick.engine.rulings import Ruling
 from killick.hosts.hook.compaction import is_brief_due
@@ -50,7 +49,10 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
         lines.append(_UNFINISHED)
     if not (context := frame(lines)) or request.is_rehearsal:
         return Reply(context, is_complete)
-    paths = _paths(project.root, Path(request.folder), event.tool.paths if event.tool else ())
+    files = _files(Path(request.folder), event.tool.paths if event.tool else ())
+    paths = [
+        f.relative_to(project.root).as_posix() for f in files if f.is_relative_to(project.root)
+    ]
     told = "\n".join(context.split("\n")[2:-1])
     activity.record(project.root, event.name, event.prompt or " ".join(paths), told)
     output = refusal(event, context, ruling) if ruling else envelope(event, context)
@@ -69,7 +71,9 @@ def _before_change(conversation: Conversation, event: Event, base: Path) -> Ruli
     """The files are looked at even if a rule objects, since a person may let the call through."""
     if event.moment != "before" or event.tool is None or event.tool.kind == "look":
         return None
-    edited = _paths(conversation.root, base, event.tool.paths) if event.tool.kind == "edit" else []
+    files = _files(base, event.tool.paths) if event.tool.kind == "edit" else []
+    with deadline.within(None):  # This reads the index, in which no hard rule may be missing.
+        edited = conversation.paths_of(files)
     conversation.before_tool(event.call, edited, is_command=event.tool.kind == "shell")
     return conversation.ruling(event.cause, event.tool.command, edited)
 
@@ -90,7 +94,7 @@ def _lines(conversation: Conversation, event: Event, request: HookRequest) -> li
             )
     elif event.moment == "stop":
         conversation.note_changes(
-            _paths(conversation.root, base, edits_in_transcript(event.transcript))
+            conversation.paths_of(_files(base, edits_in_transcript(event.transcript)))
         )
         conversation.finish(event.host)
         return conversation.open_doubts() if request.asks and event.can_answer else []
@@ -99,7 +103,7 @@ def _lines(conversation: Conversation, event: Event, request: HookRequest) -> li
             conversation,
             event,
             event.tool,
-            _paths(conversation.root, base, event.tool.paths),
+            conversation.paths_of(_files(base, event.tool.paths)),
             budget,
         )
     return []
@@ -139,11 +143,6 @@ def _undone(conversation: Conversation, tool: ToolUse, paths: list[str]) -> dict
     return {paths[0]: now.replace(new, old)} if now.count(new) == 1 else {}
 
 
-def _paths(root: Path, base: Path, given: Iterable[str]) -> list[str]:
-    files = (
-        Path(os.path.realpath(base / each.replace("\\", "/")))
-        for each in given
-        if each.isprintable()
-    )
-    inside = (file.relative_to(root).as_posix() for file in files if file.is_relative_to(root))
-    return list(dict.fromkeys(filter(is_project_code, inside)))
+def _files(base: Path, given: Iterable[str]) -> list[Path]:
+    spelled = (each.replace("\\", "/") for each in given if each.isprintable())
+    return [Path(os.path.realpath(base / each)) for each in spelled]
