@@ -25,10 +25,10 @@ def broken_shop(root):
 def test_nested_projects_and_added_folders_each_keep_their_memories(
     shop, cap, start_editor, tmp_path
 ):
-    _, inner = broken_shop(shop.root / "vendor" / "inner")
+    _, inner = broken_shop(shop.root / "packages" / "inner")
     other, outer = broken_shop(tmp_path / "other")
     editor = start_editor()
-    editor.expect(f"vendor/inner/{CART}", "pin-lost")
+    editor.expect(f"packages/inner/{CART}", "pin-lost")
     folder = {"uri": other.root.as_uri(), "name": "other"}
     editor.notify(
         "workspace/didChangeWorkspaceFolders", {"event": {"added": [folder], "removed": []}}

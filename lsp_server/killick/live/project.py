@@ -6,6 +6,7 @@ from pathlib import Path
 
 from killick.base.errors import KillickError
 from killick.code.source import Source
+from killick.code.surroundings import Surroundings
 from killick.code.text import Text
 from killick.code.view import View
 from killick.engine import amending, resealing, saving
@@ -34,6 +35,10 @@ class LiveProject(Project):
         super().__init__(root, resident=True)
         self._caller, self._judged = Caller(is_editor=True), self._workspace.judged_buffers
         self._workspace.disk.is_watched = True
+
+    @property
+    def around(self) -> Surroundings:
+        return self._workspace.disk.around
 
     def edit(self, path: str, text: Text) -> None:
         """Take the text of a buffer that was opened or typed in."""

@@ -46,7 +46,7 @@ def _mends(
     editor: Editor, file: Path, params: types.CodeActionParams
 ) -> Iterator[types.CodeAction]:
     """The first way out of a violation is an edit of the code. A deletion is never preferred."""
-    for board, path in editor.projects.containing(file):
+    for board, path in editor.projects.reaching(file):
         span = editor.positions.span(text := editor.text_of(file), params.range)
         for verdict in (each for each in lookup.around(board, path, span) if each.violated):
             if mend := mend_for(board, verdict, path, span.start.line):
@@ -63,7 +63,7 @@ def _mends(
 def _offers(editor: Editor, file: Path, params: types.CodeActionParams) -> Iterator[Offer]:
     text, projects = editor.text_of(file), editor.projects.containing(file)
     span = editor.positions.span(text, params.range)
-    for board, path in projects:
+    for board, path in editor.projects.reaching(file):
         for offer in offers_at(board, path, span):
             yield offer.with_arguments(editor.target(board, offer.arguments))
     if any(b.project.is_half_typed(path) or b.project.is_memory_file(path) for b, path in projects):

@@ -233,7 +233,7 @@ def _about(board: Board, path: str) -> list[Verdict]:
 
 
 def _projects(editor: Editor, file: Path | None) -> list[tuple[Board, str]]:
-    return editor.projects.containing(file) if file else []
+    return editor.projects.reaching(file) if file else []
 
 
 def _memory_file(editor: Editor, file: Path | None) -> tuple[Board, str] | None:

@@ -1,20 +1,19 @@
 """The projects of a workspace, and the open files that they are told about."""
 
-import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from killick.base.errors import NoStoreError
 from killick.base.roots import STORE_NAMES
+from killick.base.worktrees import WorkTree
 from killick.code.disk import is_project_code
+from killick.code.stores import stores_below
 from killick.code.text import Text
 from killick.live.board import Board
 from killick.live.project import LiveProject
 from killick.lsp.uris import path_in
 from killick.lsp.watcher import OnChange, Watcher
 from killick.memory.store.folder import Store
-
-_MOST_FOLDERS_SEARCHED = 5_000
 
 
 class Projects:
@@ -29,12 +28,7 @@ class Projects:
 
     def set_folders(self, folders: list[Path]) -> None:
         self.folders = folders
-        roots = [
-            root for folder in folders for root in (*_roots_above(folder), *_roots_below(folder))
-        ]
-        self._set_roots(
-            [*roots, *(root for file in self.texts for root in _roots_above(file.parent))]
-        )
+        self._set_roots(self._roots_in_sight())
 
     def also_watch(self, roots: list[Path]) -> None:
         """Folders whose changes matter whether or not they have a store."""
@@ -47,6 +41,15 @@ class Projects:
             (board, path) for root, board in self.boards.items() if (path := path_in(root, file))
         ]
         return sorted(found, key=lambda pair: len(pair[1]))
+
+    def reaching(self, file: Path) -> list[tuple[Board, str]]:
+        """Those, and then the projects beside it in its repository, whose memories may use it."""
+        beside = [
+            (board, path)
+            for root, board in self.boards.items()
+            if (path := _path_around(root, board, file))
+        ]
+        return self.containing(file) + beside
 
     def at(self, root: Path) -> Board:
         self._adopt([root] if Store.at(root) else [])
@@ -61,41 +64,42 @@ class Projects:
         if store := Store.above(file):
             return store.root
         folders = [folder for folder in self.folders if file.is_relative_to(folder)]
-        repository = next((each for each in file.parents if (each / ".git").exists()), file.parent)
+        repository = tree.top if (tree := WorkTree.around(file.parent)) else file.parent
         return max(folders, key=lambda each: len(each.parts), default=repository)
 
     def text_of(self, file: Path) -> Text | None:
         if file in self.texts:
             return self.texts[file]
-        sources = (board.project.shown(path) for board, path in self.containing(file))
+        sources = (board.project.shown(path) for board, path in self.reaching(file))
         return next((source.text for source in sources if source), None)
 
     def edit(self, file: Path, text: Text) -> None:
         if file not in self.texts or not self.containing(file):
             self._adopt(_roots_above(file.parent))
         self.texts[file] = text
-        for board, path in self.containing(file):
+        for board, path in self.reaching(file):
             board.edit(path, text)
 
     def save(self, file: Path) -> None:
-        for board, path in self.containing(file):
+        for board, path in self.reaching(file):
             board.save(path)
 
     def close(self, file: Path) -> None:
         self.texts.pop(file, None)
-        for board, path in self.containing(file):
+        for board, path in self.reaching(file):
             board.close(path)
 
     def disk_changed(self, files: Collection[Path], has_listing_changed: bool) -> None:
         if has_listing_changed:
-            stores = {
-                each for file in files for each in (file, *file.parents) if each.name in STORE_NAMES
-            }
-            candidates = [*self.boards, *self.folders, *(store.parent for store in stores)]
+            places = (each for file in files for each in (file, *file.parents))
+            stores = {each.parent for each in places if each.name in STORE_NAMES}
+            found = self._roots_in_sight() if stores - self.boards.keys() else []
+            candidates = [*self.boards, *self.folders, *found]
             self._set_roots([root for root in candidates if Store.at(root)])
         for root, board in self.boards.items():
-            paths = {path for file in files if (path := path_in(root, file))}
-            if "." in paths:
+            named = (board.project.around.path_of(root, file) for file in files)
+            paths = {path or "." for path in named if path is not None}
+            if any(map(root.is_relative_to, files)):
                 board.store_changed()
             if any(".git" in file.parts for file in files):
                 board.head_changed()
@@ -105,6 +109,14 @@ class Projects:
     def stop_watching(self) -> None:
         while self._watchers:
             self._watchers.popitem()[1].stop()
+
+    def _roots_in_sight(self) -> list[Path]:
+        roots = [
+            root
+            for folder in self.folders
+            for root in (*_roots_above(folder), *(folder / each for each in stores_below(folder)))
+        ]
+        return [*roots, *(root for file in self.texts for root in _roots_above(file.parent))]
 
     def _adopt(self, roots: list[Path]) -> None:
         if any(root not in self.boards for root in roots):
@@ -118,7 +130,8 @@ class Projects:
         self._on_roots(list(self.boards))
 
     def _watch(self) -> None:
-        roots = {*self.boards, *self._also_watched}
+        tops = (board.project.around.top_from(root) for root, board in self.boards.items())
+        roots = {*tops, *self._also_watched}
         wanted = {(root, True) for root in roots if roots.isdisjoint(root.parents)}
         # Any other folder may be huge, and is only watched for getting a store or instructions.
         wanted |= {(f, False) for f in self.folders if roots.isdisjoint((f, *f.parents))}
@@ -130,7 +143,7 @@ class Projects:
     def _open(self, root: Path) -> Board:
         board = Board(LiveProject(root))
         for file, text in self.texts.items():
-            if path := path_in(root, file):
+            if path := path_in(root, file) or _path_around(root, board, file):
                 board.edit(path, text)
         return board
 
@@ -139,18 +152,8 @@ def _roots_above(folder: Path) -> list[Path]:
     return [store.root] if (store := Store.above(folder)) else []
 
 
-def _roots_below(top: Path) -> Iterator[Path]:
-    """Shallow ones first. One that this gives up on is found when a file of it is opened."""
-    queue = [top]
-    for folder in queue:
-        try:
-            with os.scandir(folder) as entries:
-                names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
-        except OSError:
-            continue
-        if any(name in STORE_NAMES for name in names):
-            yield folder
-        if len(queue) < _MOST_FOLDERS_SEARCHED:
-            queue += [
-                folder / name for name in sorted(names) if is_project_code(name) and name[0] != "."
-            ]
+def _path_around(root: Path, board: Board, file: Path) -> str | None:
+    """Outside its root, a project sees what git lists. It must also hear the last of a buffer."""
+    around = board.project.around
+    path = around.path_of(root, file) if around.way and not path_in(root, file) else None
+    return path if path and (path in around.files or board.project.buffer(path)) else None

@@ -175,7 +175,7 @@ class Session:
         """One slice of checking: all that the user's last edits touched, then some of the rest."""
         projects = self.editor.projects
         focus, self._focus = self._focus, set()
-        for board, path in (pair for file in focus for pair in projects.containing(file)):
+        for board, path in (pair for file in focus for pair in projects.reaching(file)):
             board.settle(path)
         for board in projects.boards.values():
             board.work(_SLICE_SECONDS)

@@ -13,7 +13,7 @@ _MOST_KEPT = 256
 @lru_cache(_MOST_KEPT)
 def file_in(root: Path, path: str) -> Path:
     """The same object each time, since a new `Path` is slow to hash and to print."""
-    return root / path
+    return Path(os.path.normpath(root / path))
 
 
 def path_in(root: Path, file: Path) -> str | None:
