@@ -151,9 +151,10 @@ def is_project_code(path: str) -> bool:
 def _surroundings(root: Path) -> Surroundings:
     around = Surroundings(way_to(root))
     listed = git.list_files(around.top_from(root)) if around.way else ()
-    paths = [around.from_top(unicodedata.normalize("NFC", each)) for each in listed]
-    is_ignored = all(map(is_outside, paths))
-    return Surroundings() if is_ignored else around.with_files(filter(is_project_code, paths))
+    named = (around.from_top(unicodedata.normalize("NFC", each)) for each in listed)
+    paths = list(filter(is_project_code, named))
+    # A project that its repository ignores is no part of it.
+    return Surroundings() if all(map(is_outside, paths)) else around.with_files(paths)
 
 
 class Listing:

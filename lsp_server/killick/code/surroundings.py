@@ -15,7 +15,7 @@ from killick.base.worktrees import WorkTree
 
 class Surroundings(NamedTuple):
     way: tuple[str, ...] = ()
-    """The folders from the top to the store's root. None if the project stands alone."""
+    """The folders from the top to the store's root. Empty if the project stands alone."""
     files: frozenset[str] = frozenset()
     """Those that git lists outside the root."""
 

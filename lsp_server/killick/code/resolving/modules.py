@@ -111,15 +111,13 @@ def _by_custom(
 
 def _is_package(view: View, folder: str, language: Language) -> bool:
     """Beside `utils/html.py`, `import html` still means the library's."""
-    stems = (
-        posixpath.splitext(posixpath.basename(p))[0] for p in _folder(view, folder.rstrip("/"))
-    )
-    return folder not in ("", view.around.top) and any(
-        stem in language.index_files for stem in stems
-    )
+    files = _folder(view, folder.rstrip("/")) if folder not in ("", view.around.top) else ()
+    stems = (posixpath.splitext(posixpath.basename(each))[0] for each in files)
+    return any(stem in language.index_files for stem in stems)
 
 
 def _upwards(view: View, folder: str, top: str) -> Iterator[str]:
+    """Counted, since a seal may name a folder that is not below `top`."""
     for _ in range(folder.count("/") + len(view.around.way) + 2):
         yield folder
         if folder == top:
