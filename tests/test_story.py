@@ -3,6 +3,7 @@
 import pytest
 from tests.support.agent import HttpAgent
 from tests.support.editor import CLIENTS, INFORMATION, WARNING
+from tests.support.processes import KILLICK
 from tests.support.repo import CART, CLAIM, TOTAL
 
 NEW_CLAIM = "`total` never takes off more than 50 percent"
@@ -11,7 +12,7 @@ BASKET = "shop/basket.py"
 
 @pytest.mark.parametrize("client", CLIENTS)
 def test_an_edit_breaks_a_memory_and_one_action_mends_it(shop, start_editor, client):
-    editor = start_editor(client)
+    editor = start_editor(client, command=KILLICK)
     endpoint = editor.request("killick/endpoint")
     assert endpoint["pid"] == editor.process.pid
     agent = HttpAgent(endpoint)

@@ -8,7 +8,8 @@ import sys
 from contextlib import suppress
 
 import pytest
-from tests.support.repo import CART, CLAIM, KILLICK, TOTAL
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM, TOTAL
 
 pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals")
 

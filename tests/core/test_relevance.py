@@ -5,7 +5,8 @@ import subprocess
 import threading
 
 import pytest
-from tests.support.repo import CART, CLAIM, KILLICK
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM
 
 from killick import KillickError, Project
 from killick.hosts.hook.handler import handle

@@ -9,7 +9,8 @@ import pytest
 from tests.durability import scenes
 from tests.durability.faults import at_each_write, nth, run_here
 from tests.durability.scenes import SECRET, Stage
-from tests.support.repo import CART, CLAIM, KILLICK
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM
 
 from killick import KillickError
 from killick.userdata.inbox import Inbox

@@ -12,7 +12,8 @@ import pytest
 from tests.editors.needs import eventually
 from tests.support.counting import calls
 from tests.support.hooks import context_in
-from tests.support.repo import CART, CLAIM, KILLICK
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM
 
 from killick import Project
 from killick.code.syntax import trees

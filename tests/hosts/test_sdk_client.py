@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 from mcp_types.version import LATEST_PROTOCOL_VERSION, OLDEST_SUPPORTED_VERSION
-from tests.support.repo import CART, CLAIM, KILLICK, TOTAL
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick.mcp.tools import INSTRUCTIONS, TOOLS
 from killick.userdata.recall_log import RecallLog

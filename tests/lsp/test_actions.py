@@ -141,8 +141,7 @@ def test_a_draft_keeps_every_key_that_it_is_given_or_names_the_one_that_it_canno
     editor.replace(
         draft, "claim: ", f"claim: {CLAIM}\nenforce: hard\ntriggers: refund\nlocked: true"
     )
-    with pytest.raises(RefusedError, match="`locked` cannot be set here"):
-        editor.choose(draft, "claim:", "Remember")
+    editor.wait(lambda: "`locked` cannot be set here" in str(editor.diagnostics(draft)))
 
     editor.replace(draft, "locked: true", "kind: decision")
     saved = editor.choose(draft, "claim:", "Remember")

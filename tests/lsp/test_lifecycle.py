@@ -6,7 +6,8 @@ import sys
 
 import pytest
 from tests.support.editor import PATIENCE_SECONDS, RefusedError
-from tests.support.repo import CART, CLAIM, KILLICK
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM
 
 INITIALIZE = {"processId": None, "rootUri": None, "capabilities": {}}
 

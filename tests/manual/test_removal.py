@@ -8,7 +8,8 @@ import sys
 
 import pytest
 from tests.support.manual import fences
-from tests.support.repo import CART, CLAIM, KILLICK, TOTAL
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick.hosts.setup.catalog import HOSTS
 

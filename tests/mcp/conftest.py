@@ -1,8 +1,8 @@
 import subprocess
 
 import pytest
+from tests.support import processes
 from tests.support.agent import HttpAgent
-from tests.support.repo import KILLICK
 
 from killick.mcp.keys import Keys
 
@@ -12,14 +12,8 @@ class SharedServer:
 
     def __init__(self, root, *flags):
         self.keys = Keys(root)
-        self.process = subprocess.Popen(
-            [*KILLICK, "serve", "--http", "--port=0", *flags],
-            cwd=root,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-        )
+        arguments = ["serve", "--http", "--port=0", *flags]
+        self.process = processes.start(arguments, root, stderr=subprocess.PIPE, encoding="utf-8")
         self.url = self.process.stdout.readline().strip()
         assert self.url, self.process.communicate()[1]
 
@@ -43,7 +37,7 @@ def start_shared(shop):
         return servers[-1]
 
     yield start
-    for server in (each for each in servers if each.process.returncode is None):
+    for server in (each for each in servers if each.process.poll() is None):
         server.process.terminate()
         server.wait()
 

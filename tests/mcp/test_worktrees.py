@@ -10,7 +10,8 @@ import pytest
 from mcp import types
 from tests.support.agent import StdioAgent
 from tests.support.hooks import context_for
-from tests.support.repo import CART, CLAIM, KILLICK, TOTAL, Repo
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM, TOTAL, Repo
 
 from killick import NoStoreError, Project
 from killick.mcp.keys import Keys

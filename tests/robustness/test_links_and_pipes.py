@@ -7,7 +7,8 @@ import subprocess
 from itertools import product
 
 import pytest
-from tests.support.repo import CART, CLAIM, KILLICK, TOTAL, Repo
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM, TOTAL, Repo
 
 from killick import KillickError, Project
 from killick.base.paths import real_path

@@ -6,7 +6,8 @@ import subprocess
 import unicodedata
 
 import pytest
-from tests.support.repo import CART, CLAIM, KILLICK, TOTAL
+from tests.support.processes import KILLICK
+from tests.support.repo import CART, CLAIM, TOTAL
 
 MEMORIES = ".killick/memories"
 SOURCE = "def größe(rate=30):\n    # Maß\n    return 'Größe', rate\n"

@@ -3,10 +3,9 @@
 import itertools
 import json
 import re
-import subprocess
 
 import httpx2
-from tests.support.repo import KILLICK
+from tests.support.processes import start
 
 _PROTOCOL = "2025-06-18"
 
@@ -68,11 +67,8 @@ class HttpAgent(Agent):
 
 
 class StdioAgent(Agent):
-    def __init__(self, cwd, command=KILLICK, flags=()):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen(
-            [*command, "serve", *flags], cwd=cwd, encoding="utf-8", **pipes
-        )
+    def __init__(self, cwd, command=None, flags=()):
+        self.process = start(["serve", *flags], cwd, command, encoding="utf-8")
         self.greet()
 
     def exchange(self, message):

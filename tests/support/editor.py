@@ -2,12 +2,12 @@
 
 import itertools
 import json
-import subprocess
 import tempfile
 import threading
 from concurrent.futures import Future
 
-from tests.support.repo import FIXTURES, KILLICK
+from tests.support.processes import start
+from tests.support.repo import FIXTURES
 
 CLIENTS = ("vscode", "neovim", "helix", "emacs")
 PATIENCE_SECONDS = 60
@@ -22,15 +22,14 @@ class RefusedError(Exception):
 class Editor:
     patience = PATIENCE_SECONDS
 
-    def __init__(self, root, client="vscode", command=KILLICK, **initialize):
+    def __init__(self, root, client="vscode", command=None, **initialize):
         self.root, self.texts = root, {}
         self.received = []
         self._news = threading.Condition()
         self._sending = threading.Lock()
         self._answers, self._ids = {}, itertools.count(1)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._log}
-        self.process = subprocess.Popen([*command, "lsp", "--stdio"], cwd=root, **pipes)
+        self.process = start(["lsp", "--stdio"], root, command, stderr=self._log)
         self._reader = threading.Thread(target=self._listen, daemon=True)
         self._reader.start()
         params = json.loads((FIXTURES / "clients" / f"{client}.json").read_text("utf-8"))

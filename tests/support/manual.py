@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from markdown_it import MarkdownIt
-from tests.support.repo import KILLICK
+from tests.support.processes import KILLICK
 
 CHECKOUT = Path(__file__).parents[2]
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]

@@ -3,16 +3,15 @@
 import json
 import shutil
 import subprocess
-import sys
 from functools import cached_property
 from pathlib import Path
 from textwrap import dedent
 
+from tests.support.processes import start
+
 from killick import Project
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-# -P keeps a scratch project's own modules from shadowing the standard library.
-KILLICK = [sys.executable, "-P", "-m", "killick"]
 
 CART = "shop/cart.py"
 TOTAL = f"symbol:{CART}::Cart.total"
@@ -78,14 +77,9 @@ class Repo:
 
     def run(self, *arguments, stdin="", cwd=""):
         """The real command, in a process of its own."""
-        result = subprocess.run(
-            [*KILLICK, *arguments],
-            cwd=self.root / cwd,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
+        process = start(arguments, self.root / cwd, stderr=subprocess.PIPE, encoding="utf-8")
+        printed = process.communicate(stdin)
+        result = subprocess.CompletedProcess(arguments, process.returncode, *printed)
         assert "Traceback" not in result.stderr, result.stderr
         return result
 

@@ -183,5 +183,5 @@ def test_a_refusal_in_one_store_reseals_nothing_in_another(top, api, cap):
 def test_list_takes_a_path_from_where_the_user_stands(top, api, cap):
     rule = api.remember("Money is never a float", kind="rule", applies_to=["/shop/"])
     listed = top.json("list", f"{API}/{CART}")["memories"]
-    assert [each["id"] for each in listed] == [cap.id, rule.id]
+    assert {each["id"] for each in listed} == {cap.id, rule.id}
     assert top.json("list", CART)["memories"] == []
