@@ -8,6 +8,8 @@ VSIX_SOURCES := $(wildcard lsp_server/killick/render/graph/page/* $(foreach dept
 
 SLOW := $(wildcard $(addprefix tests/,editors turns windows durability graph/test_page.py \
 	robustness/test_fuzz.py robustness/test_agreement.py hosts/test_sdk_client.py test_install.py))
+# Where .ci/run installs Wine and the other programs.
+PROGRAMS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/killick-ci
 PYTEST := $(BIN)/pytest --numprocesses auto
 
 .PHONY: demo test test-slow compiled bench lint vsix lint-extension
@@ -21,6 +23,7 @@ test: lint compiled
 
 test-slow: compiled
 	$(PYTEST) $(SLOW)
+	tests/windows/run $(PROGRAMS)
 
 # The tests start killick thousands of times, and Python may have been told to write no bytecode.
 compiled: $(INSTALLED)

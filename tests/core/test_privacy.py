@@ -67,6 +67,24 @@ def test_a_secret_that_replaces_a_placeholder_is_neither_said_nor_stored(
     assert files_with(secret, shop.root, home) == {path}
 
 
+@pytest.mark.parametrize(
+    ("folder", "rules"),
+    [("", "local.py\r\n"), ("", "[bad\\\n!\n[z-a]\nconf/\n"), ("conf/", "*.py\n!shared.py\n")],
+)
+def test_what_git_would_ignore_is_private_before_there_is_a_repository(repo, folder, rules):
+    repo.write(f"{folder}.gitignore", rules.encode("utf-8-sig"))
+    for name in ("conf/local.py", "shared.py"):
+        repo.write(name, "WORKERS = 2\n")
+    local = repo.remember("Locally there are 2 workers", "symbol:conf/local.py::WORKERS")
+    shared = repo.remember("The shared pool has a size of 2", "symbol:shared.py::WORKERS")
+
+    for name in ("conf/local.py", "shared.py"):
+        repo.edit(name, "2", "8")
+
+    assert "not quoted" in repo.check(local).reason
+    assert "was 2, now 8" in repo.check(shared).reason
+
+
 def test_a_verdict_on_an_ignored_file_says_only_that_it_changed(repo):
     repo.write(".gitignore", "local.py\n")
     repo.write("local.py", "WORKERS = 2\n")

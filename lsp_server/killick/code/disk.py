@@ -18,7 +18,9 @@ from killick.base.lru import LruCache
 from killick.base.paths import is_inside, is_outside, real_path
 from killick.base.roots import STORE_NAMES
 from killick.base.stamps import Stamp, stamp_of
+from killick.base.worktrees import WorkTree
 from killick.code import git
+from killick.code.git.ignore_files import IgnoreFiles
 from killick.code.languages import family_of
 from killick.code.names import grouped
 from killick.code.source import Source
@@ -106,6 +108,13 @@ class Disk:
     def forget_listing(self) -> None:
         self._listing = self._around = None
 
+    def is_private(self, path: str) -> bool:
+        """Whether git ignores it, or will once the project is a repository."""
+        is_ruled_by_git = WorkTree.around(self.root) is not None
+        return git.is_private(self.root, path) or (
+            not is_ruled_by_git and IgnoreFiles(self._text).cover(path)
+        )
+
     def _text(self, path: str) -> Text | None:
         try:
             return source.text if (source := self.read(path)) else None
@@ -135,13 +144,15 @@ class Disk:
         return None
 
     def _walk(self) -> Iterator[str]:
+        ignored = IgnoreFiles(self._text)
         for folder, folders, names in os.walk(self.root):
-            folders[:] = [name for name in folders if name not in _NOT_PROJECT_CODE]
+            prefix = "".join(f"{part}/" for part in Path(folder).relative_to(self.root).parts)
+            ours = (name for name in folders if name not in _NOT_PROJECT_CODE)
+            folders[:] = [name for name in ours if not ignored.cover(f"{prefix}{name}/")]
             if "pyvenv.cfg" in names and folder != str(self.root):
                 folders.clear()
                 continue
-            prefix = Path(folder).relative_to(self.root)
-            yield from ((prefix / name).as_posix() for name in names)
+            yield from filterfalse(ignored.cover, (prefix + name for name in names))
 
 
 def is_project_code(path: str) -> bool:

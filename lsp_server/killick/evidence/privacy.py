@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from killick.base.credentials import credentials_in
 from killick.base.paths import is_outside
-from killick.code import git
 from killick.code.disk import UnreadableError
 from killick.code.names import path_of, shared_start
 from killick.code.source import Source
@@ -29,7 +28,7 @@ def is_private(view: View, path: str) -> bool:
     # A link that git tracks may lead to a file that it ignores.
     paths = {path, real.relative_to(view.root).as_posix()} if real else {path}
     is_listed = all(view.reachable().has(each) and each not in view.buffers for each in paths)
-    return not is_listed and any(git.is_private(view.root, each) for each in paths)
+    return not is_listed and any(map(view.disk.is_private, paths))
 
 
 def quotable(view: View, source: Source, text: str) -> str | None:

@@ -99,8 +99,10 @@ class AnchorSeal:
     implied: bool = False
     """Added by killick rather than given by the author."""
     shape: str = ""
+    """The fingerprint of the declaration, or of the file."""
     size: int = 0
     sketch: str = ""
+    """A sample of its words, by which it is recognised after a move with edits."""
     probe: str = ""
     """A rare word of the declaration, by which it can be found after a rename."""
     errors: bool = False

@@ -1,4 +1,10 @@
-"""A seal as text: a JSON file of its own, or in scheme 1 the `seal` key of a memory's file."""
+"""A seal as text: a JSON file of its own, or in scheme 1 the `seal` key of a memory's file.
+
+The JSON has `scheme`, `claim`, `sealed_by`, `unvetted` and `anchors`. Their keys are the fields of
+`Seal`, `AnchorSeal`, `Pin` and `Lookalike` in `record.py`, left out where they have their default.
+Each line of a `reach` is a `Dependency`: `SORT DIGEST CODE MEMBER MENTIONED PATH::NAME`, with `-`
+for what is empty. A narrowed function's name ends in `{/PATTERN}`, and a path may start with `../`.
+"""
 
 import dataclasses
 import json

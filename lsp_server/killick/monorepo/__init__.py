@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from functools import wraps
 from itertools import chain, zip_longest
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -20,14 +20,9 @@ from killick.engine.workspace import Workspace
 from killick.evidence.anchors import made_relative
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory, anchor_kind, anchor_target
+from killick.monorepo.placing import anchor_from_below, deepest_holder, glob_from_below
 from killick.project import SOURCE, Project
-from killick.results.nesting import (
-    anchor_from_below,
-    deepest_holder,
-    glob_from_below,
-    joined,
-    seen_from_above,
-)
+from killick.results.nesting import seen_from_above
 from killick.results.recall import Recall
 from killick.results.relations import Chronicle
 from killick.results.upkeep import Chore, Purge, Report, Revisal, Stats, Sweep
@@ -63,7 +58,7 @@ def _in_its_store(method: _Method[_Arguments, _Result]) -> _Method[_Arguments, _
 def _in_every_store(method: _Method[_Arguments, _Result]) -> _Method[_Arguments, _Result]:
     @wraps(method)
     def asked(self: "Monorepo", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        return joined(self._ask_all(lambda part: method(part, *args, **kwargs)))
+        return _joined(self._ask_all(lambda part: method(part, *args, **kwargs)))
 
     return asked
 
@@ -123,7 +118,7 @@ class Monorepo(Project):
         found = list(filter(None, chain(*zip_longest(*(each.memories for each in results)))))
         given, whole = (
             within_budget(budget, found[:limit], full),
-            joined([replace(r, gate=None) for r in results]),
+            _joined([replace(r, gate=None) for r in results]),
         )
         gates = [each.gate for each in results if each.gate]
         return replace(
@@ -174,11 +169,11 @@ class Monorepo(Project):
 
     def stats(self) -> Stats:
         top, *below = self._ask_all(Project.stats)
-        return replace(joined([top, *below]), recalls=top.recalls, weeks=top.weeks)
+        return replace(_joined([top, *below]), recalls=top.recalls, weeks=top.weeks)
 
     def lethe(self, *, days: int = 30, apply: bool = False, progress: Progress = None) -> Sweep:
         sweeps = self._ask_all(lambda part: part.lethe(days=days, apply=apply, progress=progress))
-        return replace(joined(sweeps), days=days)
+        return replace(_joined(sweeps), days=days)
 
     def worklist(self) -> list[Chore]:
         """A question is a gap only if no store has answered it."""
@@ -217,7 +212,7 @@ class Monorepo(Project):
         """Without any, every store is asked."""
         named = self._by_store(ids).items()
         answers = [seen_from_above(ask(self.parts[f], some), f) for f, some in named]
-        return joined(answers or self._ask_all(lambda part: ask(part, [])))
+        return _joined(answers or self._ask_all(lambda part: ask(part, [])))
 
     def _by_store(self, ids: Sequence[str]) -> dict[str, list[str]]:
         return grouped(ids, self._home_of)
@@ -266,6 +261,22 @@ class Monorepo(Project):
         return KillickError(
             f"there is no store in {self.root}; anchor the claim in one of {folders}"
         )
+
+
+def _joined(results: Sequence[_Result]) -> _Result:
+    """Lists follow one another, and counts add up. Of anything else, the first that is set."""
+    given: list[Any] = [each for each in results if each is not None]
+    first: Any = given[0] if given else None
+    if is_dataclass(first) and not isinstance(first, type):
+        parts = {f.name: _joined([getattr(each, f.name) for each in given]) for f in fields(first)}
+        first = replace(first, **parts)
+    elif isinstance(first, list | tuple):
+        first = type(first)(chain.from_iterable(given))
+    elif isinstance(first, dict):
+        first = {key: _joined([each.get(key) for each in given]) for key in chain(*given)}
+    elif type(first) is int:
+        first = sum(given)
+    return first  # type: ignore[no-any-return]
 
 
 def _strings(value: object) -> list[str]:
