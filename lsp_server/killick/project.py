@@ -259,11 +259,20 @@ class Project:
             return reports.cards(snapshot, ids, limit, progress)
 
     def browse(
-        self, *, state: str = "", kind: str = "", tag: str = "", author: str = "", path: str = ""
+        self,
+        *,
+        state: str = "",
+        kind: str = "",
+        tag: str = "",
+        author: str = "",
+        path: str = "",
+        personal: bool = False,
     ) -> list[Verdict]:
         """The active memories that fit, oldest first. `state` is a condition, or another status."""
         with self.snapshot() as snapshot:
-            return browsing.listing(snapshot, browsing.Filters(state, kind, tag, author, path))
+            return browsing.listing(
+                snapshot, browsing.Filters(state, kind, tag, author, path, personal)
+            )
 
     def memories(self, *, personal: bool = False) -> list[Memory]:
         """Every stored memory, whatever its status, oldest first and unchecked."""

@@ -55,6 +55,44 @@ def test_new_words_supersede_and_a_refusal_loses_nothing(shop, cap, edit):
     assert (successor.is_verified, successor.memory.supersedes) == (True, (cap.id,))
 
 
+def test_a_kept_draft_does_not_undo_what_came_after_it(shop, cap, edit):
+    edit("anchors:", "tgas: x\nanchors:")
+    shop.edit(cap.memory.file, "anchors:", "tags: pricing\nanchors:")
+
+    again = edit("anchors:", "ttl: 9d\nanchors:")
+
+    assert "earlier version" in again.stderr
+    assert shop.check(cap).memory.tags == ("pricing",)
+
+
+def test_a_change_made_while_the_editor_is_open_is_not_undone(shop, cap, monkeypatch):
+    shop.write(
+        "editor.py",
+        f"""
+        import pathlib, sys
+        for name, line in ((sys.argv[1], "ttl: 9d"), ({cap.memory.file!r}, "tags: pricing")):
+            file = pathlib.Path(name)
+            file.write_text(file.read_text().replace("anchors:", line + "\\nanchors:"))
+        """,
+    )
+    monkeypatch.setenv("VISUAL", f'"{sys.executable}" editor.py')
+
+    assert "has changed meanwhile" in shop.run("edit", cap.id).stderr
+    assert shop.check(cap).memory.tags == ("pricing",)
+
+
+def test_list_finds_a_rule_by_its_folder_and_personal_memories_on_request(shop, cap):
+    rule = shop.remember("Money is never a float", kind="rule", applies_to=["shop/*.py"])
+    own = shop.remember("I like short answers", personal=True)
+
+    def listed(*arguments):
+        return {each["id"] for each in shop.json("list", *arguments)["memories"]}
+
+    assert listed("shop/") == {cap.id, rule.id}
+    assert listed("--state", "ok") == {cap.id}
+    assert listed("--personal") == {own.id}
+
+
 def test_a_tag_changes_it_in_place_and_vouches_for_nothing(shop, cap, edit):
     shop.edit(CART, ", 2)", ", 3)")
     assert edit("nothing", "at all").stdout == f"{cap.id} is unchanged\n"

@@ -185,3 +185,8 @@ def test_list_takes_a_path_from_where_the_user_stands(top, api, cap):
     listed = top.json("list", f"{API}/{CART}")["memories"]
     assert {each["id"] for each in listed} == {cap.id, rule.id}
     assert top.json("list", CART)["memories"] == []
+
+
+def test_an_agent_can_be_set_up_above_the_stores(top, cap):
+    assert top.run("setup", "claude").returncode == 0
+    assert "killick" in json.loads(top.read(".mcp.json"))["mcpServers"]

@@ -34,7 +34,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
             run=importlib.import_module("killick.cli.status").run, dir=None, json=False
         )
     if arguments[0] == "help":
-        arguments = [*arguments[1:2], "--help"]
+        arguments = [*arguments[1:], "--help"]
     is_known = arguments[0] in COMMANDS
     name = arguments[0] if is_known else _overview().parse_args(arguments[:1]).command
     parser = ArgumentParser(

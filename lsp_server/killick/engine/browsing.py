@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from killick.base import globs
 from killick.engine.snapshot import Snapshot
 from killick.evidence.verdicts import Condition, Verdict
-from killick.memory.record import Memory, Status, anchor_target, fold_name
+from killick.memory.record import PERSONAL, Memory, Status, anchor_target, fold_name
 from killick.recall.keys import paths_in
 from killick.trust.rules import has_in_scope
 
@@ -24,11 +24,18 @@ class Filters(NamedTuple):
     author: str = ""
     path: str = ""
     """A file, a folder or a glob, from where the caller stands. That may be above the store."""
+    personal: bool = False
+    """The user's own memories, in place of the project's."""
 
 
 def listing(snapshot: Snapshot, filters: Filters) -> list[Verdict]:
     status = filters.state if filters.state in get_args(Status) else "active"
-    stored = snapshot.memories.oldest_first()
+    own = (each for each in snapshot.every_store() if each.store.name == PERSONAL)
+    stored = (
+        m
+        for each in (own if filters.personal else [snapshot.memories])
+        for m in each.oldest_first()
+    )
     verdicts = (snapshot.appraise(m) for m in stored if m.status == status and _fits(m, filters))
     in_the_state = (each for each in verdicts if filters.state in ("", status, each.condition))
     return [v for v in in_the_state if not filters.path or _lies_in(snapshot, v, filters.path)]
@@ -66,8 +73,11 @@ def _lies_in(snapshot: Snapshot, verdict: Verdict, path: str) -> bool:
     places = filter(None, (each.path for each in snapshot.shown(verdict).anchors))
     is_anchored = any(f"{p}/".startswith(f"{path}/") or globs.matches(path, p) for p in places)
     folder = snapshot.caller.folder and f"{snapshot.caller.folder}/"
-    is_in_its_store = path.startswith(folder)
-    return is_anchored or (is_in_its_store and has_in_scope(verdict.memory, path[len(folder) :]))
+    if is_anchored or not path.startswith(folder):
+        return is_anchored
+    inner = path.removeprefix(folder)
+    files = snapshot.view.listing().below(inner) if verdict.memory.applies_to else []
+    return any(has_in_scope(verdict.memory, each) for each in (inner, f"{inner}/", *files))
 
 
 def _fits(memory: Memory, filters: Filters) -> bool:

@@ -39,13 +39,17 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
             )
         elif symbol and seal and evidence.state != "stale" and not is_a_test(symbol):
             declarations.append(symbol)
-    if memory.supersedes and not (memory.anchors or memory.is_timeless or memory.key):
+    if memory.supersedes and not (
+        memory.anchors or memory.is_timeless or memory.key or memory.is_personal
+    ):
         warnings.append("no evidence backs this claim; give it an anchor to have it checked")
     if declarations and not is_pinned(verdict):
         names = ", ".join(symbol.name for symbol in declarations)
+        is_backed = any(each.proves for each in verdict.anchors)
+        sequel = "an edit there can only flag it as edited" if is_backed else "nothing verifies it"
         warnings.append(
-            f"nothing in the claim could be pinned in {names}, so an edit there can only flag it "
-            "as edited; name a value, call, parameter or error to have it checked"
+            f"nothing in the claim could be pinned in {names}, so {sequel}; "
+            "name a value, call, parameter or error to have it checked"
         )
     return tuple(warnings)
 

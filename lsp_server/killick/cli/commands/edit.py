@@ -1,8 +1,10 @@
 import os
 import subprocess
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from killick.base.digests import digest
 from killick.base.encoding import decode
 from killick.base.errors import KillickError
 from killick.cli.opening import project_for
@@ -14,7 +16,7 @@ from killick.userdata.folders import project_key
 _NOTES = """\
 The editor is $VISUAL or $EDITOR. A new claim, anchor, link, subject or value
 supersedes the memory, and the rest changes in place. After a refusal, edit
-again to go on with your text."""
+again to go on with your text, unless the memory has changed meanwhile."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,21 +29,28 @@ def run(options: Namespace) -> Exit:
     if not (verdict := project.get(options.id)).memory.is_active:
         raise KillickError(f"{verdict.id} is {verdict.memory.status}; restore it first")
     original = project.draft(verdict.id)
-    file = drafts.folder() / f"edit-{project_key(project.root)}-{verdict.id}.md"
-    if not file.exists():
-        drafts.write_file(file, original)
+    file = _draft(f"edit-{project_key(project.root)}-{verdict.id}", original)
     try:
         edited = _edited(file)
         is_changed = edited.strip() not in ("", original.strip())
+        if is_changed and project.draft(verdict.id) != original:
+            raise KillickError(f"{verdict.id} or its code has changed meanwhile")
         result = project.revise(verdict.id, edited, source="cli") if is_changed else verdict
     except KillickError as refusal:
-        sequel = f"your text is kept in {file}, and `killick edit {verdict.id}` opens it again"
-        refusal.args = (f"{refusal}; {sequel}",)
+        refusal.args = (f"{refusal}; your text is kept in {file}; run `killick edit` again",)
         raise
     file.unlink()
     told = text.receipt(result) if is_changed else f"{verdict.id} is unchanged"
     show(options, payloads.receipt(result), told)
     return Exit.FINE
+
+
+def _draft(name: str, original: str) -> Path:
+    """One that was begun from another version is not taken up, since it would undo the changes."""
+    file = drafts.folder() / f"{name}-{digest(original, 8)}.md"
+    for older in (each for each in drafts.folder().glob(f"{name}-{'?' * 8}.md") if each != file):
+        print(f"killick: your text for an earlier version is in {older}", file=sys.stderr)
+    return file if file.exists() else drafts.write_file(file, original)
 
 
 def _edited(file: Path) -> str:

@@ -42,7 +42,8 @@ def run(options: Namespace) -> Exit:
     if options.compare:
         return _compare(options)
     render = FORMATS[_format(options)]
-    graph = Project(options.dir).graph()
+    project = Project(options.dir)
+    graph = project.graph()
     # A file gets passed on, and what somebody has asked is no part of the project.
     content = render(graph if options.gaps else replace(graph, gaps=())).encode()
     if options.out in (None, Path("-")):
@@ -59,6 +60,7 @@ def run(options: Namespace) -> Exit:
     except OSError as error:
         raise KillickError(f"{options.out} cannot be written: {error.strerror}") from error
     summary = f"drew {text.memories(len(graph.memories))} in {options.out}"
+    summary += "; --dir chooses a store below" * bool(project.below())
     print(text.one_line(summary), file=sys.stderr)
     return Exit.FINE
 

@@ -14,10 +14,11 @@ from killick.render import payloads, tables
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     takes_paths(add("path", nargs="?", metavar="PATH", help="a file, a folder or a glob"))
-    add("--state", choices=STATES, default="", help="default: all that are active")
+    add("--state", type=_state, choices=STATES, default="", help="default: all that are active")
     add("--kind", choices=get_args(Kind), default="")
     add("--tag", default="")
     add("--author", default="", metavar="NAME", help="or a part of it")
+    add("--personal", action="store_true", help="your own, in place of the project's")
     add("--format", choices=("table", "markdown"), default="table")
 
 
@@ -28,11 +29,16 @@ def run(options: Namespace) -> Exit:
         kind=options.kind,
         tag=options.tag,
         author=options.author,
+        personal=options.personal,
         path=_in_project(options.path, project.root) if options.path else "",
     )
     table = tables.markdown(found) if options.format == "markdown" else tables.plain(found)
     show(options, {"memories": [payloads.memory(each) for each in found]}, table)
     return Exit.FINE
+
+
+def _state(word: str) -> str:
+    return "verified" if word == "ok" else word
 
 
 def _in_project(typed: str, root: Path) -> str:

@@ -32,10 +32,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--full", action="store_true", help="with their bodies")
     add("--stale", action="store_true", help="with the stale ones")
     add("--tag", help="only those with this tag")
-    add("--trace", action="store_true", help="with what each link of a road rests on")
+    add("--trace", action="store_true", help="with the links by which each was found")
     add("--session", metavar="ID", help="leave out what this session has had")
     add("--action", default="", metavar="TEXT", help="also say whether memory backs this action")
-    add("--reversibility", choices=CLASSES, help="of the action")
+    add("--reversibility", choices=CLASSES, help="of the action, which needs it")
     add("--tool", default="", metavar="NAME", help="that would carry it out")
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from killick.base.errors import NoStoreError
 from killick.base.roots import named_root
 from killick.cli.output import Exit, show
+from killick.code.stores import covering_root
 from killick.hosts.setup import report
 from killick.hosts.setup.catalog import HOSTS
 from killick.hosts.setup.fitting import host_in
 from killick.hosts.setup.plan import Plan
-from killick.project import Project
 from killick.recall import model
 
 _NOTES = """\
@@ -18,7 +18,17 @@ A host gets an MCP server, hooks, and usage notes between <!-- killick:begin -->
 and <!-- killick:end -->, all inside the project. Your files keep their
 comments, layout and other entries, and if one is malformed nothing is written.
 A hook of your own, such as `killick hook --budget 200`, is left alone. A plain
-`aletheia hook` is replaced if the store is .aletheia/."""
+`aletheia hook` is replaced if the store is .aletheia/.
+
+It writes to:
+  claude    .mcp.json, .claude/settings.json, CLAUDE.md
+  codex     .codex/config.toml, .codex/hooks.json, AGENTS.md
+  copilot   .vscode/mcp.json, and in .github/: mcp.json, hooks/killick.json,
+            copilot-instructions.md
+  cursor    in .cursor/: mcp.json, hooks.json, rules/killick.mdc
+  gemini    .gemini/settings.json, GEMINI.md
+  opencode  opencode.json, .opencode/plugins/killick.js, AGENTS.md
+Where the host reads another file of instructions, the notes go there."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -66,7 +76,7 @@ def _offer_the_model() -> None:
 
 def _root(options: Namespace) -> Path:
     try:
-        return Project(options.dir).root
+        return covering_root(options.dir)
     except NoStoreError:
         # Whoever leaves killick may have deleted the store first.
         if options.remove and (root := named_root(options.dir) or Path.cwd().resolve()).is_dir():
