@@ -179,3 +179,15 @@ def test_a_call_of_a_class_shows_its_constructor_and_then_its_method(repo, start
     assert "keeps its secret" in editor.hover(path, "Timed('t')")
     assert "Nothing is salted" in editor.hover(path, "derive_key")
     assert editor.hover(path, "Signer =") is None
+
+
+def test_memories_of_the_whole_file_are_not_counted_for_its_first_declaration(repo, start_editor):
+    repo.write("tax.py", "def rate():\n    return 19\n")
+    repo.remember("The rate is 19", "symbol:tax.py::rate")
+    repo.remember("Taxes have a module", "exists:tax.py")
+    repo.remember("Legal has approved it", "file:tax.py")
+    repo.remember("Amounts are never floats", applies_to=["*.py"])
+    editor = start_editor()
+    editor.open("tax.py")
+    lenses = editor.request("textDocument/codeLens", editor.document("tax.py"))
+    assert [each["command"]["title"] for each in lenses] == ["This file: 3 memories", "1 memory"]

@@ -28,6 +28,7 @@ def test_each_forbidden_line_is_marked_as_it_is_typed(repo, quiet, start_editor)
     editor.replace("api/users.py", "log.info(user)", "log.info(user)\n    print(user)")
     [mark] = editor.expect("api/users.py", "forbidden")
     assert mark["message"] == f"The code breaks a rule: {RULE} — `print(user)`. Mend the code."
+    assert editor.request("textDocument/codeLens", editor.document("api/users.py")) == []
     assert "violated" in editor.hover("api/users.py", "print(")
     first = editor.actions("api/users.py", "print(")[0]
     assert (first["title"], edit_of(first)) == ("Mend the code: take out line 3", (2, 3, ""))

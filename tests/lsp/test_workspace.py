@@ -174,3 +174,47 @@ def test_incremental_edits_give_the_text_that_the_client_has(pieces, data, encod
         document.apply(types.TextDocumentContentChangePartial(range=span, text="".join(new)))
         pieces[start:end] = new
         assert str(document) == "".join(pieces)
+
+
+@pytest.fixture
+def package(repo):
+    """Its memory and one of the store above it rest on a helper beside it."""
+    repo.write("money/cents.py", "def rounded(amount):\n    return round(amount)\n")
+    for path in ("report.py", "api/cart.py"):
+        repo.write(path, "from money.cents import rounded\ndef total(x):\n    return rounded(x)\n")
+    repo.commit()
+    inner = Repo(repo.root / "api")
+    inner.remember("A cart shows whole amounts", "symbol:cart.py::total")
+    repo.remember("Reports leave out fractions", "symbol:report.py::total")
+    repo.commit()
+    return inner
+
+
+def test_one_change_has_one_hint_however_many_stores_reach_it(package, start_editor):
+    editor = start_editor()
+    editor.open("money/cents.py")
+    editor.replace("money/cents.py", "round(amount)", "round(abs(amount))")
+    assert [each["condition"] for each in editor.memories()] == ["edited", "edited"]
+    hint = ["rounded was edited; 2 memories rest on it. Are they still true?"]
+    editor.wait(lambda: [each["message"] for each in editor.diagnostics("money/cents.py")] == hint)
+
+
+def test_a_store_outside_the_folders_leaves_with_its_last_open_file(repo, package, start_editor):
+    editor = start_editor(root=package.root)
+    outside = [(repo.root / path).as_uri() for path in ("report.py", "money/cents.py")]
+    editor.open("cart.py")
+    for uri in outside:
+        editor.open(uri, "")
+    counts = [len(editor.memories())]
+    for path in (*outside, "cart.py"):
+        editor.close(path)
+        counts.append(len(editor.memories()))
+    assert counts == [2, 2, 1, 1]
+
+
+def test_a_large_store_does_not_crowd_another_out_of_the_workspace_symbols(repo, start_editor):
+    for number in range(500):
+        repo.write(f".killick/memories/m{number}.md", f"---\nclaim: Refund n{number}\n---\n")
+    Repo(repo.root / "api").remember("A refund takes a week")
+    found = start_editor().request("workspace/symbol", {"query": "refund"})
+    assert "A refund takes a week" in [each["name"] for each in found]

@@ -186,7 +186,7 @@ def test_the_editor_shows_a_rule_in_its_scope_and_marks_one_that_never_fires(sho
     editor = start_editor()
     editor.open("shop/cart.py")
     (lens,) = editor.request("textDocument/codeLens", editor.document("shop/cart.py"))
-    assert (lens["range"]["start"]["line"], lens["command"]["title"]) == (0, "1 memory")
+    assert (lens["range"]["start"]["line"], lens["command"]["title"]) == (0, "This file: 1 memory")
     (mark,) = editor.expect(".killick/memories/db.md", "invalid")
     assert (mark["range"]["start"]["line"], "never fires" in mark["message"]) == (2, True)
 

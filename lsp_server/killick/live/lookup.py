@@ -9,9 +9,8 @@ from killick.code.text import Point, Span
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.live.board import Board
 from killick.live.entries import extents_of, places_of
+from killick.memory.record import anchor_kind
 from killick.trust.rules import has_in_scope
-
-_TOP = Span(Point(0, 0), Point(0, 0))
 
 
 def hovered(board: Board, path: str, point: Point) -> list[Verdict]:
@@ -44,27 +43,33 @@ def around(board: Board, path: str, span: Span) -> list[Verdict]:
     return [verdict for _, verdict in sorted(found, key=lambda pair: pair[0])]
 
 
-def by_line(board: Board, path: str) -> dict[int, list[Verdict]]:
+def by_line(board: Board, path: str) -> dict[int | None, list[Verdict]]:
     """A file's memories, grouped by the line on which their evidence starts.
 
-    The rules whose scope has the file stand on its first line.
+    Those about the whole file, such as the rules whose scope has it, come first and have no line.
     """
-    groups: dict[int, list[Verdict]] = defaultdict(list)
+    groups: dict[int | None, dict[str, Verdict]] = defaultdict(dict)
     scoped = [each.id for each in board.memory_set.active() if has_in_scope(each, path)]
     for verdict in filter(None, map(board.verdict, scoped)):
-        groups[0].append(verdict)
+        groups[None][verdict.id] = verdict
     for verdict in board.verdicts_in(path):
-        own = [each for each in verdict.anchors if path == each.path]
+        # A forbidden line has its warning. A lens would push it down while it is being typed.
+        own = [each for each in verdict.anchors if path == each.path and not each.breaches]
         chosen = (
             [each for each in own if not each.implied]
             or [each for each in own if each.symbol]
             or own
         )
-        for line in {
-            (each.span or (each.blame.span if each.blame else _TOP)).start.line for each in chosen
-        }:
-            groups[line] += [verdict] * (line > 0 or verdict.id not in scoped)
-    return dict(sorted(groups.items()))
+        for line in map(_first_line, chosen):
+            groups[line][verdict.id] = verdict
+    lines = sorted(groups, key=lambda line: -1 if line is None else line)
+    return {line: list(groups[line].values()) for line in lines}
+
+
+def _first_line(evidence: Evidence) -> int | None:
+    span = evidence.span or (evidence.blame.span if evidence.blame else None)
+    is_whole = anchor_kind(evidence.spec) in ("exists", "file")
+    return span.start.line if span and not is_whole else None
 
 
 def _hot_spots(board: Board, path: str, evidence: Evidence) -> Iterator[Span]:

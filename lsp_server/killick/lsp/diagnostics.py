@@ -79,10 +79,11 @@ class Diagnostics:
     def of(self, file: Path) -> list[types.Diagnostic]:
         by_cause: dict[object, list[_Drawn]] = defaultdict(list)
         is_open = file in self._editor.projects.texts
-        for key, group in self._by_file.get(file, {}).items():
+        for group in self._by_file.get(file, {}).values():
             for each in (each for each in group if is_open or not each.mark.is_echo):
                 mark = each.mark
-                cause = key[0], mark.place, mark.cause, mark.is_echo
+                # Not by its path, which each store that reaches the file spells in its own way.
+                cause = mark.place.span, mark.cause, mark.is_echo
                 by_cause[cause if mark.cause else id(each)].append(each)
         found = list(map(_as_one, by_cause.values()))
         found += self._dead_references.get(file, ())

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -57,12 +58,12 @@ def code_lenses(editor: Editor, params: types.CodeLensParams) -> list[types.Code
                 editor.text_of(file), editor.text_of(file).line_span(line)
             ),
             command=types.Command(
-                title=summary(verdicts),
+                title=title,
                 command="killick.open",
                 arguments=[editor.target(board, {"ids": [each.id for each in verdicts]})],
             ),
         )
-        for file, board, line, verdicts in _lines(editor, params.text_document.uri)
+        for file, board, line, title, verdicts in _lines(editor, params.text_document.uri)
         if editor.settings.code_lens
     ]
 
@@ -73,13 +74,13 @@ def inlay_hints(editor: Editor, params: types.InlayHintParams) -> list[types.Inl
             position=editor.positions.position(
                 editor.text_of(file), editor.text_of(file).line_span(line).end
             ),
-            label=summary(verdicts),
+            label=title,
             tooltip="\n".join(
                 text.one_line(f"[{text.flags(each)}] {each.claim}") for each in verdicts
             ),
             padding_left=True,
         )
-        for file, _, line, verdicts in _lines(editor, params.text_document.uri)
+        for file, _, line, title, verdicts in _lines(editor, params.text_document.uri)
         if editor.settings.inlay_hints and params.range.start.line <= line <= params.range.end.line
     ]
 
@@ -87,13 +88,13 @@ def inlay_hints(editor: Editor, params: types.InlayHintParams) -> list[types.Inl
 def workspace_symbols(
     editor: Editor, params: types.WorkspaceSymbolParams
 ) -> list[types.SymbolInformation]:
-    found = [
-        (board, memory)
+    ranked = [
+        [(board, memory) for memory in board.project.search(params.query) if memory.is_active]
         for board in editor.projects.boards.values()
-        for memory in board.project.search(params.query)
-        if memory.is_active
     ]
-    shown = ((board, board.verdict_of(memory)) for board, memory in found[:_MOST_SYMBOLS])
+    # The stores take turns, so that a large one does not crowd out the others.
+    found = islice(filter(None, chain(*zip_longest(*ranked))), _MOST_SYMBOLS)
+    shown = ((board, board.verdict_of(memory)) for board, memory in found)
     return [
         types.SymbolInformation(
             name=text.one_line(verdict.claim),
@@ -268,11 +269,15 @@ def _command_uri(editor: Editor, board: Board, offer: Offer) -> str:
     return f"command:killick.{offer.action}?{quote(arguments, safe='')}"
 
 
-def _lines(editor: Editor, uri: str) -> Iterator[tuple[Path | None, Board, int, list[Verdict]]]:
+def _lines(
+    editor: Editor, uri: str
+) -> Iterator[tuple[Path | None, Board, int, str, list[Verdict]]]:
     file = file_of(uri)
     for board, path in _projects(editor, file):
         for line, verdicts in lookup.by_line(board, path).items():
-            yield file, board, line, verdicts
+            # Unnamed, they would seem to be about whatever the first line declares.
+            title = "This file: " * (line is None) + summary(verdicts)
+            yield file, board, line or 0, title, verdicts
 
 
 def _best_place(board: Board, verdict: Verdict) -> Place:

@@ -23,6 +23,8 @@ class Projects:
         self.boards: dict[Path, Board] = {}
         self.texts: dict[Path, Text] = {}
         """Of every open file, in a project or not."""
+        self._visited: set[Path] = set()
+        """The roots that a file or a command led to, and that the folders may not cover."""
         self._also_watched: list[Path] = []
         self._watchers: dict[tuple[Path, bool], Watcher] = {}
 
@@ -88,6 +90,8 @@ class Projects:
         self.texts.pop(file, None)
         for board, path in self.reaching(file):
             board.close(path)
+        if self.folders and not self._visited.isdisjoint(file.parents):
+            self._leave(self._visited.intersection(file.parents))
 
     def disk_changed(self, files: Collection[Path], has_listing_changed: bool) -> None:
         if has_listing_changed:
@@ -119,8 +123,15 @@ class Projects:
         return [*roots, *(root for file in self.texts for root in _roots_above(file.parent))]
 
     def _adopt(self, roots: list[Path]) -> None:
-        if any(root not in self.boards for root in roots):
-            self._set_roots([*self.boards, *roots])
+        if new := [root for root in roots if root not in self.boards]:
+            self._visited.update(new)
+            self._set_roots([*self.boards, *new])
+
+    def _leave(self, roots: set[Path]) -> None:
+        """A look into another project's file does not add its memories to this one's for good."""
+        if left := roots.difference(self._roots_in_sight()):
+            self._visited -= left
+            self._set_roots([root for root in self.boards if root not in left])
 
     def _set_roots(self, roots: list[Path]) -> None:
         self.boards = {
