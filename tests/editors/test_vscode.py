@@ -89,7 +89,7 @@ def test_the_view_groups_memories_and_acts_on_them(start_vscode, shop, cap):
     expect(code.rows.filter(has_text="Verified")).to_have_text("Verified2")
     assert shop.check(added).is_verified
 
-    code.press_inline(CLAIM, "Supersede")
+    code.press_inline(CLAIM, "Reword")
     expect(code.input).to_have_value(NEW_CLAIM)
     code.input.press("Enter")
     expect(code.rows.first).to_have_text("Verified3")

@@ -110,3 +110,21 @@ def test_a_memory_is_resealed_only_after_each_of_its_diffs(start_vscode, shop):
     assert shop.check(memory).edited
     code.page.keyboard.press("Alt+Enter")
     eventually(lambda: shop.check(memory).is_verified)
+
+
+def test_the_claims_follow_a_mend_and_need_no_pointer(start_vscode, shop):
+    shop.remember(CLAIM, TOTAL, kind="decision")
+    put_ten_on_ten_changes(shop)
+    shop.edit(CART, "30", "50")
+    code = start_vscode()
+    expect(code.status).to_have_text("11 memories, 1 violated, 10 edited")
+    code.run("killick: Review Doubts")
+    expect(code.claims).to_contain_text("Mend the code")
+    expect(code.claims).to_contain_text("Change the rule")
+
+    shop.edit(CART, "50", "30")
+    expect(code.claims).to_contain_text("no longer in doubt")
+    code.page.keyboard.press("Alt+Enter")
+    expect(code.claims).to_contain_text("2 of 11")
+    code.run("killick: Retract")
+    expect(code.status).to_have_text("10 memories, 9 edited")

@@ -70,7 +70,7 @@ def a_double_click_retracts_once_and_the_view_restores(code):
 
 def a_successor_is_refused_until_it_has_evidence(code, shop):
     claim = "A cart starts empty"
-    code.press_inline(GONE, "Supersede")
+    code.press_inline(GONE, "Reword")
     expect(code.input).to_have_value(GONE)
     code.answer(claim)
     expect(code.message).to_contain_text("Nothing would check the new claim")

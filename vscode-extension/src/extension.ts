@@ -26,7 +26,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const locator = new Locator(context, programs, log);
   const server: Server = new Server(locator, programs, log, (...call) => actions.run(...call));
   const catalog = new Catalog(server, log);
-  const review = new Review(server);
+  const review = new Review(server, catalog);
   const box = new ClaimBox();
   const actions = new Actions(server, catalog, review, box);
   const graphs = new Graphs(server, catalog, context.extensionUri);
@@ -55,7 +55,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     stillTrue: (id: unknown) => review.stillTrue(typeof id === "string" ? id : undefined),
     reword: (id: unknown) =>
       review.revise(ServerCommand.supersede, typeof id === "string" ? id : undefined),
-    retractShown: (id: string) => review.revise(ServerCommand.retract, id),
+    retractShown: (id?: string) => review.revise(ServerCommand.retract, id),
     skip: () => review.skip(),
     supersedeMemory: () => actions.supersede(),
     rewordMemory: button(ServerCommand.supersede),

@@ -1,10 +1,11 @@
 /** Stepping through doubts: one diff at a time, beside the claims that rest on it. */
 
 import { commands, Disposable, window } from "vscode";
+import { type Catalog } from "./catalog";
 import { offers, ServerCommand, type Changes, type Diff, type Memory } from "./protocol";
 import { type Server } from "./server/server";
 import { messageOf } from "./text";
-import { ClaimsPanel } from "./ui/claimsPanel";
+import { ClaimsPanel, isSettled } from "./ui/claimsPanel";
 import { DiffTab } from "./ui/diffTab";
 import { pickMemory } from "./ui/pickers";
 
@@ -24,8 +25,14 @@ export class Review implements Disposable {
   /** Of the present batch. A diff loses a memory's id once that has been judged against it. */
   private changes: Changes | undefined;
   private isBusy = false;
+  private readonly updates: Disposable;
 
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly server: Server,
+    catalog: Catalog,
+  ) {
+    this.updates = catalog.onDidChange(() => this.follow(catalog.memories));
+  }
 
   start(batches: Batch[]): Promise<void> {
     return this.inTurn(() => {
@@ -39,6 +46,7 @@ export class Review implements Disposable {
       const { diff, changes } = this;
       if (!diff || !changes) return;
       const vouched = this.atHand(id).filter((memory) => offers(memory, ServerCommand.reseal));
+      this.drop(this.atHand(id).flatMap((memory) => (isSettled(memory) ? memory.id : [])));
       diff.ids = diff.ids.filter((each) => !vouched.some((memory) => memory.id === each));
       const ids = vouched.map((each) => each.id).filter((each) => !this.diffsOf(each).length);
       if (ids.length === 0) return;
@@ -64,7 +72,7 @@ export class Review implements Disposable {
   }
 
   dispose(): void {
-    Disposable.from(this.tab, this.panel).dispose();
+    Disposable.from(this.tab, this.panel, this.updates).dispose();
   }
 
   private get diff(): Diff | undefined {
@@ -116,11 +124,25 @@ export class Review implements Disposable {
       }
       this.changes = await this.server.changes(batch);
     }
-    const { diff, position, batches } = this;
-    const memories = this.atHand();
-    const hasMore = memories.some((memory) => this.diffsOf(memory.id).length > 1);
+    const { diff } = this;
     await this.panel.reveal();
     await this.tab.show(diff);
+    this.draw();
+  }
+
+  /** The code can be mended in the diff itself. What may be vouched for stays as it was shown. */
+  private follow(listed: readonly Memory[]): void {
+    if (!this.changes) return;
+    const byUri = new Map(listed.map((memory) => [memory.uri, memory]));
+    this.changes.memories = this.changes.memories.map((each) => byUri.get(each.uri) ?? each);
+    if (!this.isBusy) this.draw();
+  }
+
+  private draw(): void {
+    const { diff, position, batches } = this;
+    if (!diff) return;
+    const memories = this.atHand();
+    const hasMore = memories.some((memory) => this.diffsOf(memory.id).length > 1);
     this.panel.draw({ diff, memories, hasMore, position, count: batches.length });
   }
 

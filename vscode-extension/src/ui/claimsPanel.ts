@@ -58,13 +58,19 @@ export class ClaimsPanel implements Disposable {
   }
 }
 
+/** Since it was shown, its code was put back, or it was resealed elsewhere. */
+export function isSettled(memory: Memory): boolean {
+  return memory.changes.length === 0 && memory.state !== "stale";
+}
+
 function pageOf({ diff, memories, hasMore, position, count }: Step): string {
   const sealable = memories.filter((memory) => offers(memory, ServerCommand.reseal)).length;
   const forAll = sealable > 1 ? `Still true: all ${sealable}` : "Still true";
+  const reword = memories.every((memory) => memory.violated) ? "Change the rule" : "Reword";
   const keys = [
     sealable > 0 ? `${button("stillTrue", forAll)}<kbd>Alt+Enter</kbd>` : "",
-    `${button("reword", "Reword")}<kbd>Shift+Alt+Enter</kbd>`,
-    `${button("skip", "Skip")}<kbd>F8</kbd>`,
+    `${button("reword", reword)}<kbd>Shift+Alt+Enter</kbd>`,
+    `${button("skip", memories.every(isSettled) ? "Next" : "Skip")}<kbd>F8</kbd>`,
   ];
   return `<!doctype html>
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -77,6 +83,8 @@ function pageOf({ diff, memories, hasMore, position, count }: Step): string {
 }
 
 function sectionOf(memory: Memory, isAlone: boolean): string {
+  const claim = `<p>${escaped(memory.claim)}</p>`;
+  if (isSettled(memory)) return `<section>${claim}${note("It is no longer in doubt.")}</section>`;
   const isSealable = offers(memory, ServerCommand.reseal);
   const buttons = [
     isSealable && !isAlone ? button("stillTrue", "Still true", memory.id) : "",
@@ -85,7 +93,7 @@ function sectionOf(memory: Memory, isAlone: boolean): string {
   ];
   const obstacle = memory.violated ? "Mend the code, which breaks it" : "It cannot be resealed now";
   const why = isSealable ? "" : note(`${obstacle}: ${memory.reason ?? ""}`);
-  return `<section><p>${escaped(memory.claim)}</p>${why}<p>${buttons.join("")}</p></section>`;
+  return `<section>${claim}${why}<p>${buttons.join("")}</p></section>`;
 }
 
 function button(name: (typeof BUTTONS)[number], label: string, id?: string): string {

@@ -6,7 +6,7 @@ import { type Catalog } from "../catalog";
 import { ServerCommand, type Found, type Memory } from "../protocol";
 import { capitalized, inert, messageOf } from "../text";
 import { lookOf } from "./conditions";
-import { mainAnchor, revealCommand } from "./places";
+import { mainAnchor, mainFileOf, revealCommand, shownPath } from "./places";
 
 const MOST_FOUND_SHOWN = 200;
 
@@ -99,8 +99,9 @@ async function pickAmong(memory: Found, actions: Command[]): Promise<Command | u
 }
 
 function itemOf(memory: Memory): QuickPickItem {
-  const anchor = mainAnchor(memory);
-  const details = [capitalized(memory.label ?? memory.condition), anchor?.path, anchor?.symbol];
+  const file = mainFileOf(memory);
+  const label = capitalized(memory.label ?? memory.condition);
+  const details = [label, file && shownPath(file), mainAnchor(memory)?.symbol];
   return itemFor(memory.claim, memory.condition, [...details, memory.reason]);
 }
 

@@ -1,6 +1,7 @@
 /** Where a memory is, in the editor's terms. */
 
-import { Range, Uri, type Command, type TextEditor } from "vscode";
+import * as path from "node:path";
+import { Range, Uri, workspace, type Command, type TextEditor } from "vscode";
 import { type Location } from "vscode-languageclient";
 import { type Anchor, type Arguments, type Memory } from "../protocol";
 
@@ -12,6 +13,22 @@ export function mainAnchor(memory: Memory): Anchor | undefined {
     anchors.find((anchor) => !anchor.implied) ??
     anchors[0]
   );
+}
+
+export function mainFileOf(memory: Memory): Uri | undefined {
+  const file = mainAnchor(memory)?.path;
+  return file ? Uri.joinPath(Uri.parse(memory.root), file) : undefined;
+}
+
+/** As the workspace names it. A file beside the workspace gets the shortest way there. */
+export function shownPath(file: Uri): string {
+  if (workspace.getWorkspaceFolder(file)) return workspace.asRelativePath(file);
+  const folders = workspace.workspaceFolders ?? [];
+  const ways = folders.map(({ name, uri }) => {
+    const way = path.posix.relative(uri.path, file.path);
+    return folders.length > 1 ? `${name}/${way}` : way;
+  });
+  return [...ways, file.fsPath].reduce((a, b) => (b.length < a.length ? b : a));
 }
 
 export function isIn(location: Location, file: Uri): boolean {

@@ -1,13 +1,13 @@
 /** The rows of the Memories view. */
 
 import * as path from "node:path";
-import { Range, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
+import { Range, TreeItem, TreeItemCollapsibleState, Uri } from "vscode";
 import { hasChanges } from "../doubts";
 import { offers, ServerCommand, type Condition, type Found } from "../protocol";
 import { type Memory, type Problem } from "../protocol";
 import { capitalized, inert } from "../text";
 import { lookOf } from "./conditions";
-import { mainAnchor, revealCommand } from "./places";
+import { mainAnchor, revealCommand, shownPath } from "./places";
 
 export class Row extends TreeItem {
   children: () => Row[] = () => [];
@@ -61,7 +61,9 @@ export class MemoryRow extends Row {
     // The manifest picks the inline buttons by this. A forced reseal is never one click away.
     const unforced = memory.actions.map((each) => each.command).filter((c) => offers(memory, c));
     this.contextValue = ["memory", ...unforced].join(" ");
-    this.explain(reason);
+    // The row above names the file, whose path would leave no room for the news.
+    const file = `${mainAnchor(memory)?.path} `;
+    this.explain(reason?.startsWith(file) ? reason.slice(file.length) : reason);
   }
 }
 
@@ -83,7 +85,7 @@ export class ProblemRow extends Row {
     const selection = new Range(line, 0, line, 0);
     this.id = `unreadable ${location.uri}`;
     this.iconPath = lookOf("unreadable").icon;
-    this.tooltip = [workspace.asRelativePath(file), message].map(inert).join("\n\n");
+    this.tooltip = [shownPath(file), message].map(inert).join("\n\n");
     this.command = { title: "Open", command: "vscode.open", arguments: [file, { selection }] };
     this.explain(message);
   }

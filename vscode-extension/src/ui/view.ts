@@ -1,13 +1,13 @@
 /** The Memories view: by condition, then by file, and those in doubt then by change. */
 
 import * as path from "node:path";
-import { commands, Disposable, EventEmitter, ThemeIcon, Uri, window, workspace } from "vscode";
+import { commands, Disposable, EventEmitter, ThemeIcon, Uri, window } from "vscode";
 import { type Catalog } from "../catalog";
 import { byChange, changedFileOf, hasChanges } from "../doubts";
 import { type Condition, type Memory } from "../protocol";
 import { capitalized, inert } from "../text";
 import { lookOf, needingALook } from "./conditions";
-import { inReadingOrder, mainAnchor } from "./places";
+import { inReadingOrder, mainFileOf, shownPath } from "./places";
 import { Group, MemoryRow, ProblemRow, RetractedRow, type Row } from "./rows";
 
 const MOST_ROWS_UNFOLDED = 30;
@@ -104,7 +104,7 @@ function changeGroup(memories: Memory[], rowOf: (memory: Memory) => Row): Row[] 
 }
 
 function fileGroup(condition: string, file: Uri, memories: Memory[], isFolded: boolean): Group {
-  const shown = inert(workspace.asRelativePath(file));
+  const shown = inert(shownPath(file));
   const { dir, base } = path.parse(shown);
   const group = new Group(`${condition} ${file.toString()}`, base, memories, isFolded);
   group.description = isFolded ? `${memories.length} · ${dir}`.replace(/ · $/, "") : dir;
@@ -117,8 +117,7 @@ function fileGroup(condition: string, file: Uri, memories: Memory[], isFolded: b
 
 function fileOf(memory: Memory): Uri | undefined {
   if (memory.condition === "edited" && memory.changes.length > 0) return changedFileOf(memory);
-  const file = mainAnchor(memory)?.path;
-  return file ? Uri.joinPath(Uri.parse(memory.root), file) : undefined;
+  return mainFileOf(memory);
 }
 
 /** What stands against a memory. An edit is told by the rows above it. */
