@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import socket
 from urllib.parse import urlsplit
@@ -218,3 +219,35 @@ def test_a_large_store_does_not_crowd_another_out_of_the_workspace_symbols(repo,
     Repo(repo.root / "api").remember("A refund takes a week")
     found = start_editor().request("workspace/symbol", {"query": "refund"})
     assert "A refund takes a week" in [each["name"] for each in found]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_package_is_watched_though_npm_links_to_it_and_installs_again(repo, start_editor):
+    def install():
+        # A link on either side of the package, in whatever order the system lists them.
+        for link in links:
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(repo.root / "packages/money")
+
+    def break_and_mend():
+        repo.edit(path, "30", "50")
+        editor.expect(path, "pin-lost")
+        repo.edit(path, "50", "30")
+        editor.expect(path)
+
+    path = f"packages/money/{CART}"
+    homes = [repo.root / each / "node_modules" for each in ("", "packages/api", "packages/web")]
+    links = [home / "@shop/money" for home in homes]
+    Repo(repo.root / "packages/money").add_shop()
+    repo.remember(CLAIM, TOTAL.replace(CART, path))
+    install()
+    editor = start_editor()
+    assert editor.memories()[0]["state"] == "ok"
+    for _ in range(2):  # The first edit may come before the watching has begun.
+        break_and_mend()
+    for home in homes:
+        shutil.rmtree(home)
+    for _ in range(2):
+        break_and_mend()
+    install()
+    break_and_mend()
