@@ -23,7 +23,7 @@ def test_files_are_named_as_the_workspace_sees_them(start_vscode, shop):
     shop.write("shop/loud.py", "print(1)\n")
     code = start_vscode()
     code.status.click()
-    expect(code.rows.filter(has_text="print(1)")).to_have_text("has `print(1)`")
+    expect(code.rows.filter(has_text="print(1)")).to_have_text("loud.py has `print(1)`")
     expect(code.rows.filter(has_text=re.compile("^fees"))).to_have_text("fees.py../lib")
     code.run("killick: Search Memories…")
     expect(code.choices.filter(has_text="Paying")).to_contain_text("api/pay.py")

@@ -71,3 +71,14 @@ def test_unsaved_edits_still_count_over_a_deleted_file(shop, cap, editor):
     editor.expect(CART, "pin-lost")
     editor.replace(CART, "50", "30")
     editor.expect(cap.memory.file, "symbol-missing")
+
+
+def test_a_deleted_file_is_not_compared_with_what_its_tab_still_shows(shop, cap, start_editor):
+    shop.commit()
+    editor = start_editor()
+    editor.open(CART)
+    assert editor.memories()[0]["state"] == "ok"
+    shop.delete(CART)
+    editor.wait(lambda: editor.diagnostics(cap.memory.file))
+    [diff] = editor.request("killick/changes", {"ids": [cap.id]})["diffs"]
+    assert (diff["location"], "class Cart" in diff["sealed"]) == (None, True)

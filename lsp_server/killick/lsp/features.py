@@ -190,6 +190,8 @@ def _diff(
     first = next(each for each in verdicts if each.id in comparison.ids)
     line = doubts.telling_line(board.view, board.history, first, comparison)
     place = line_of(board, path, spans[0].start.line if line is None and spans else line or 0)
+    # The tab of a deleted file still has its text, which would show as no change at all.
+    exists = board.view.source(path) is not None
     return {
         "path": path,
         "ids": comparison.ids,
@@ -197,7 +199,7 @@ def _diff(
         "why_not": comparison.why_not or None,
         "changed": [text.change_name(each) for each in comparison.changes],
         "ranges": [editor.location(board, Place(path, each)).range for each in spans],
-        "location": editor.location(board, place) if source else None,
+        "location": editor.location(board, place) if exists else None,
     }
 
 

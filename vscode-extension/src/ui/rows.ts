@@ -61,9 +61,9 @@ export class MemoryRow extends Row {
     // The manifest picks the inline buttons by this. A forced reseal is never one click away.
     const unforced = memory.actions.map((each) => each.command).filter((c) => offers(memory, c));
     this.contextValue = ["memory", ...unforced].join(" ");
-    // The row above names the file, whose path would leave no room for the news.
-    const file = `${mainAnchor(memory)?.path} `;
-    this.explain(reason?.startsWith(file) ? reason.slice(file.length) : reason);
+    // The row above has the file's folder, which would leave no room for the news.
+    const file = mainAnchor(memory)?.path ?? "";
+    this.explain(reason?.startsWith(file) ? reason.slice(file.lastIndexOf("/") + 1) : reason);
   }
 }
 
