@@ -41,7 +41,7 @@ def stores_below(root: Path) -> list[str]:
     """Their roots, from this one. Not those in ignored, hidden, vendored or fixtures' folders."""
     flags = ["-z", "--cached", "--others", "--exclude-standard"]
     # The files of a store would take most of git's time, and its folder says as much.
-    flags += (f"--exclude=**/{name}/seals/" for name in STORE_NAMES)
+    flags += (f"--exclude={each}" for n in STORE_NAMES for each in (f"**/{n}/seals/", f"/{n}/"))
     listed = git.run(
         root, "ls-files", *flags, "--", *(f"*/{n}/*" for n in STORE_NAMES), literal=False
     )

@@ -9,7 +9,7 @@ from killick.code.git import names, prefix, run
 _MOST_STEPS = 100
 _OWN_COMMITS = ("commit:", "commit (amend):", "commit (initial):")
 # By the mark that opens a record of `git status`, the fields before its path.
-_FIELDS = {"1": 8, "u": 10, "?": 1}
+_FIELDS = {"1": 8, "u": 10}
 
 
 class Status(NamedTuple):
@@ -22,7 +22,7 @@ class Status(NamedTuple):
 
 def status(root: Path) -> Status | None:
     """None where there is no repository."""
-    flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "-uall"]
+    flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "-uno"]
     paths = [".", *(f":(exclude){each}" for each in STORE_NAMES)]
     if (output := run(root, "status", *flags, "--", *paths, literal=False)) is None:
         return None
@@ -30,9 +30,12 @@ def status(root: Path) -> Status | None:
     head = next(each.split()[-1] for each in records if each.startswith("# branch.oid "))
     changed = [each.split(" ", _FIELDS[each[0]])[-1] for each in records if each[0] in _FIELDS]
     above = prefix(root) if changed and not (root / ".git").exists() else ""
+    # `git status` would look for new files in every seal's folder, and take ten times as long.
+    stores = (f"--exclude={each}/" for each in STORE_NAMES)
+    new = names(run(root, "ls-files", "-z", "--others", "--exclude-standard", *stores))
     return Status(
         "" if head == "(initial)" else head,
-        [each.removeprefix(above) for each in changed],
+        [*(each.removeprefix(above) for each in changed), *new],
         any(each[0] == "u" for each in records),
     )
 
