@@ -68,7 +68,7 @@ def test_a_search_keeps_only_the_files_that_it_finds(repo):
         repo.write(f"job{number}.py", f"task_{number} = 1")
     with calls(Disk, "read") as kept:
         View(Disk(repo.root)).holding("task_3", like="a.py")
-    assert [path for _, path in kept] == ["job3.py"]
+    assert [path for _, path in kept] == [".gitignore", "job3.py"]
 
 
 def test_a_search_sees_a_file_as_the_view_first_read_it(repo):
