@@ -1,6 +1,7 @@
 """Patterns for files, as in `.gitignore`, with `{a,b}` for alternatives."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
@@ -28,10 +29,14 @@ def compiled(glob: str) -> GitIgnoreSpec:
     plain = [re.sub(r"^(!?)\./", r"\1/", each) for each in slashed]
     lines = (bracex.expand(each, keep_escapes=True, limit=_MOST_ALTERNATIVES) for each in plain)
     try:
-        # RE2, since a pattern comes from a repository and must not take long.
-        return GitIgnoreSpec.from_lines([*chain.from_iterable(lines)], backend="re2")
+        return from_lines(chain.from_iterable(lines))
     except Exception as error:  # Each of the three libraries has errors of its own.
         raise KillickError(f"{glob!r} is no pattern for files, such as src/**/*.py") from error
+
+
+def from_lines(lines: Iterable[str]) -> GitIgnoreSpec:
+    # RE2, since a pattern comes from a repository and must not take long.
+    return GitIgnoreSpec.from_lines(list(lines), backend="re2")
 
 
 def listed_in(text: str) -> tuple[str, ...]:

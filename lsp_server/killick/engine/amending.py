@@ -116,9 +116,8 @@ def resolved_link(transaction: Transaction, link: str) -> tuple[str, str]:
             f"the link {link!r} must be TYPE:ID, of {', '.join(LINK_TYPES)}; "
             f"or TYPE:SUBJECT, of {', '.join(SUBJECT_LINK_TYPES)}"
         )
-    return kind, transaction.memories.find(
-        reference
-    ).id if kind in LINK_TYPES else reference.strip()
+    target = transaction.memories.find(reference).id if kind in LINK_TYPES else reference.strip()
+    return kind, target
 
 
 def restore(transaction: Transaction, reference: str) -> Memory:

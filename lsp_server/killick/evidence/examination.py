@@ -67,8 +67,8 @@ def _against(
     for spec in sorted(memory.anchors, key=lambda each: anchor_kind(each) != "symbol"):
         try:
             anchor = parse_anchor(spec)
-            case = Case(view, claim, spec, anchor, seal.of(spec) if seal else None, symbols)
-            case = case._replace(all_seals=all_seals)
+            its_seal = seal.of(spec) if seal else None
+            case = Case(view, claim, spec, anchor, its_seal, symbols, all_seals=all_seals)
             if anchor.kind == "memory":
                 evidence = check_support(replace(case.evidence(), path=None), anchor.target)
             else:

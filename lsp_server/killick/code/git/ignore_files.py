@@ -1,10 +1,11 @@
 """What a project's `.gitignore` files say, where there is no repository to ask."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 
 from pathspec import GitIgnoreSpec
 
+from killick.base import globs
 from killick.code.text import Text
 
 
@@ -25,18 +26,13 @@ class IgnoreFiles:
     def _load(self, folder: str) -> GitIgnoreSpec | None:
         if (text := self._read(f"{folder}.gitignore")) is None:
             return None
-        return _spec(filter(_is_well_formed, str(text).splitlines()))
+        return globs.from_lines(filter(_is_well_formed, str(text).splitlines()))
 
 
 def _is_well_formed(line: str) -> bool:
     """Git passes over a line that is not."""
     try:
-        _spec([line])
+        globs.from_lines([line])
     except Exception:  # pathspec, `re` and RE2 each have errors of their own.
         return False
     return True
-
-
-def _spec(lines: Iterable[str]) -> GitIgnoreSpec:
-    # RE2, since a pattern comes from a repository and must not take long.
-    return GitIgnoreSpec.from_lines(lines, backend="re2")
