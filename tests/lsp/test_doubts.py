@@ -106,6 +106,19 @@ def test_a_file_and_the_project_are_settled_at_once_though_committed(shop, cap, 
     assert [each.id for each in shop.project.verify().memories if each.edited] == [cap.id]
 
 
+def test_changes_are_shown_from_the_top_of_the_file(shop, start_editor):
+    memories = put_ten_on_ten_changes(shop)
+    editor = start_editor("helix")
+    shown = changes(editor, *reversed(memories))
+    assert [each["id"] for each in shown["memories"]] == [each.id for each in memories]
+    (diff,) = shown["diffs"]
+    assert diff["changed"][:2] == [f"job_0 ({JOBS}:1)", f"job_1 ({JOBS}:7)"]
+    assert diff["location"]["range"]["start"]["line"] == 2
+
+    page = editor.texts[open_page(editor, JOBS, "job_3", "Show what changed in this file")]
+    assert sorted(memories, key=lambda each: page.index(each.claim)) == memories
+
+
 def test_a_page_leaves_no_change_out(shop, cap, start_editor):
     shop.commit()
     added = "".join(f"        audit(subtotal, {number})\n" for number in range(500))
@@ -227,10 +240,10 @@ def test_no_secret_is_in_a_diff_or_on_a_page(shop, start_editor):
     editor = start_editor()
     found = changes(editor, private, public)
     assert [each["sealed"] for each in found["diffs"]] == [
-        None,
         "def key():\n    return '[secret]'\n",
+        None,
     ]
-    assert "git ignores" in found["diffs"][0]["why_not"]
+    assert "git ignores" in found["diffs"][1]["why_not"]
     page = editor.command("killick.showChanges", {"ids": [private.id, public.id]})["page"]
     said = json.dumps(found) + Path(to_fs_path(page)).read_text("utf-8")
     assert "sesame" not in said

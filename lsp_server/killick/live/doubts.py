@@ -36,6 +36,15 @@ def has_changes(verdict: Verdict) -> bool:
     return is_in_use and any(each.changes for each in own)
 
 
+def in_reading_order(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """By their nearest change, so that a diff opens at the top and its claims follow it down."""
+
+    def places(verdict: Verdict) -> list[tuple[str, int]]:
+        return [(c.path, c.place.span.start.line if c.place else 0) for c in verdict.changes]
+
+    return sorted(verdicts, key=places)
+
+
 def comparisons(view: View, history: History, verdicts: Iterable[Verdict]) -> list[Comparison]:
     """One for each sealed version of a file, however many memories and changes share it."""
     found: dict[tuple[str, str | None], Comparison] = {}

@@ -15,7 +15,7 @@ from killick.evidence.anchors import Anchor
 from killick.evidence.verdicts import Verdict
 from killick.live import change_pages, drafts, receipts, successors
 from killick.live.board import Board
-from killick.live.doubts import Shown, has_changes
+from killick.live.doubts import Shown, has_changes, in_reading_order
 from killick.live.hover import worst_first
 from killick.live.instruction_offers import anchors_at
 from killick.live.project import SOURCE
@@ -72,12 +72,12 @@ def show_changes(editor: Editor, arguments: Arguments) -> CommandResult:
 
 
 def in_doubt(editor: Editor, arguments: Arguments) -> tuple[Board, list[Verdict]]:
-    """Those of the named memories that have changes to show."""
+    """Those of the named memories that have changes to show, in the order of the code."""
     ids = _ids(arguments)
     board = _board(editor, arguments, ids[0])
     memories = map(board.project.memory_set().find, dict.fromkeys(ids))
     board.catch_up(ids)
-    return board, list(filter(has_changes, map(board.verdict_of, memories)))
+    return board, in_reading_order(filter(has_changes, map(board.verdict_of, memories)))
 
 
 def supersede(editor: Editor, arguments: Arguments) -> CommandResult:
