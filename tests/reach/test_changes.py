@@ -128,6 +128,22 @@ def test_get_says_when_the_reach_was_cut(repo):
     ]
 
 
+def test_a_new_override_is_named_without_the_old_ones_beyond_the_cut(repo):
+    job = "class Job{}(Job):\n    def run(self): return 0\n"
+    repo.write("a.py", "class Job:\n    def start(self): self.run()\n    def run(self): pass\n")
+    repo.write("b.py", "from a import Job\n" + "".join(map(job.format, range(80))))
+    memory = repo.remember("Starting a job never raises", "symbol:a.py::Job.start")
+    repo.write("c.py", "from a import Job\nclass Late(Job):\n    def run(self): raise OSError\n")
+    assert changed(repo.check(memory)) == ["c.py::Late.run"]
+
+
+def test_a_new_method_is_named_without_the_fields_that_were_there(repo):
+    repo.write("a.py", "class Box:\n    colour = 'red'\n    def show(self): pass\n")
+    memory = repo.remember("A box is never changed in place", "symbol:a.py::Box")
+    repo.edit("a.py", "    def show", "    def empty(self): clear(self)\n    def show")
+    assert changed(repo.check(memory)) == ["a.py::Box.empty"]
+
+
 def test_the_editor_hints_on_the_helper_that_is_being_typed_in(invoices, rounding, start_editor):
     editor = start_editor()
     editor.open("cents.py")

@@ -20,7 +20,7 @@ from killick.evidence.pins.choosing import choose_pins
 from killick.evidence.pins.holdings import Holdings
 from killick.evidence.pins.losses import Loss, find_losses
 from killick.evidence.pins.roles import shown
-from killick.evidence.reach.comparison import change_of, changes_since
+from killick.evidence.reach.comparison import change_of, changes_since, passed_over
 from killick.evidence.reach.earlier_sight import EarlierSight, may_reach_inner_code
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT
 from killick.evidence.reach.walk import Walk, reach_of
@@ -159,7 +159,8 @@ def _with_reach(case: Case, symbol: Symbol, sealed: AnchorSeal) -> AnchorSeal:
     paths = dict.fromkeys(path_of(each.address) for each in reach.dependencies)
     blobs = tuple((each.path, each.blob_id) for each in map(case.view.source, paths) if each)
     inner, outer = may_reach_inner_code(symbol), bool(case.view.around.way)
-    return replace(sealed, reach=reach, blobs=blobs, inner=inner, outer=outer)
+    sealed = replace(sealed, reach=reach, passed_over=passed_over(case.view, reach))
+    return replace(sealed, blobs=blobs, inner=inner, outer=outer)
 
 
 def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:

@@ -1,8 +1,9 @@
 """What differs between a sealed reach and the code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from killick.base.digests import digest
 from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import bare
 from killick.code.names import path_of, split_address
@@ -21,7 +22,7 @@ from killick.evidence.reach.fingerprints import (
 )
 from killick.evidence.reach.renames import renaming_of, used_by
 from killick.evidence.verdicts import Change, Place
-from killick.memory.record import AnchorSeal, Dependency
+from killick.memory.record import AnchorSeal, Dependency, Reach
 
 
 def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) -> list[Change]:
@@ -37,6 +38,12 @@ def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) ->
         suspects = (d for d in sealed if d in differing or names.has_moved(d.address))
         differing = [each for each in suspects if not _is_as_sealed(view, each, names)]
     return _Comparison(view, seal, names).changes(differing, has_moved and not seal.reach.is_cut)
+
+
+def passed_over(view: View, reach: Reach) -> str:
+    """For `AnchorSeal.passed_over`."""
+    sealed = reach.dependencies
+    return " ".join(sorted(set(map(_hash, _used_beyond(view, sealed, sealed, Renaming())))))
 
 
 def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Change:
@@ -98,15 +105,28 @@ class _Comparison:
     def _newcomers(self, users: Sequence[Dependency]) -> Iterator[Change]:
         if not users:
             return
-        declarations = (each for each in self._sealed if each.sort == DECLARATION)
-        known = {bare(self._names.new_address(d.address)) for d in declarations}
-        used = (each for user in users for each in used_by(self._view, user, self._names))
-        for address in dict.fromkeys(a for a in used if bare(a) not in known):
+        old = set(self._seal.passed_over.split())
+        for address in _used_beyond(self._view, self._sealed, users, self._names):
+            if _hash(self._names.old_address(address)) in old:
+                continue
             code, place = _look(self._view, DECLARATION, address)
             path, name = split_address(address)
             blob = dict(self._seal.blobs).get(path, "")
             change = Change(path, bare(name), "new", now=address)
             yield replace(change, sealed_blob=blob, code=code, place=place)
+
+
+def _used_beyond(
+    view: View, sealed: Sequence[Dependency], users: Iterable[Dependency], names: Renaming
+) -> list[str]:
+    """What some of the sealed dependencies lead to now, outside the seal."""
+    known = {bare(names.new_address(d.address)) for d in sealed if d.sort == DECLARATION}
+    used = dict.fromkeys(each for user in users for each in used_by(view, user, names))
+    return [each for each in used if bare(each) not in known]
+
+
+def _hash(address: str) -> str:
+    return digest(bare(address), 6)
 
 
 def _own_edits(imports: Sequence[Change]) -> list[Change]:
