@@ -63,6 +63,25 @@ def test_it_says_that_only_a_helper_changed_and_shows_the_code_that_uses_it(repo
     ]
 
 
+def test_a_helper_beside_a_narrowed_function_is_not_its_own_code(repo):
+    memory = remembered(repo, anchor=r"contains:net.py::^ _pause\(attempt\)")
+    repo.edit("net.py", "2 ** attempt", "2")
+    assert card(repo, memory).split("\n")[1:3] == [
+        "  Its own code is unchanged; code that it uses is not.",
+        "  changed: _pause (net.py:3)",
+    ]
+
+
+def test_what_was_in_use_beyond_the_cut_is_not_called_new(repo):
+    names = [f"step{number}" for number in range(70)]
+    steps = "".join(f"def {each}(): pass\n" for each in names)
+    source = f"{steps}def retry():\n" + "".join(f"    {each}()\n" for each in names)
+    memory = remembered(repo, "`retry` ends with `step69`", source)
+    repo.edit("net.py", "step0(): pass", "step0(): halt()")
+    assert "changed: step0" in card(repo, memory)
+    assert "newly used" not in card(repo, memory)
+
+
 def test_it_says_how_the_change_is_reached(invoices, rounding):
     invoices.edit("cents.py", "round(", "math.floor(")
     assert "code that it uses through to_money is not." in card(invoices, rounding)

@@ -18,8 +18,10 @@ from killick.evidence.cards.card import Fate, Section
 from killick.evidence.cards.lines import Line, lines_at, lines_of, own_lines
 from killick.evidence.claims.claim import Claim
 from killick.evidence.history.earlier_text import History
+from killick.evidence.reach.comparison import was_passed_over
 from killick.evidence.reach.fingerprints import DECLARATION, IMPORT, leaf_of
 from killick.evidence.verdicts import Change, Evidence, Verdict
+from killick.memory.record import AnchorSeal
 
 _LEAST_LIKENESS = 0.5
 _MOST_NEWCOMERS = 20
@@ -64,15 +66,12 @@ class Sections:
             yield from _section(*_place(address), fate, self._lines(address))
 
     def is_own(self, change: Change) -> bool:
-        return any(
-            each.path == change.path
-            and (
-                not (each.symbol and change.symbol)
-                or f"{change.symbol}.".startswith(f"{each.symbol}.")
-            )
-            and change.sort != IMPORT
-            for each in self._anchored
-        )
+        """An anchor on a file, or on a match in it, does not make its every declaration so."""
+        here = [each.symbol for each in self._anchored if each.path == change.path]
+        if change.sort == IMPORT or not here:
+            return False
+        is_inside = (f"{change.symbol}.".startswith(f"{each}.") for each in here if each)
+        return not change.symbol or any(is_inside)
 
     def way_to(self, change: Change) -> tuple[str, ...]:
         """A seal lists the nearest code first, so the first to name a declaration leads to it."""
@@ -146,12 +145,18 @@ class Sections:
         return uses_of(self._view, address).certain if reading_at(self._view, address) else ()
 
     def _is_new(self, address: str) -> bool:
-        return bool(self._sealed) and bare(address) not in self._sealed
+        if not self._sealed or bare(address) in self._sealed:
+            return False
+        return not any(was_passed_over(each, address) for each in self._seals)
+
+    @cached_property
+    def _seals(self) -> list[AnchorSeal]:
+        memory = self._verdict.memory
+        return list(filter(None, map(memory.seal_of, memory.anchors)))
 
     @cached_property
     def _sealed(self) -> dict[str, None]:
-        seals = map(self._verdict.memory.seal_of, self._verdict.memory.anchors)
-        reaches = (each.reach for each in seals if each and each.reach)
+        reaches = (each.reach for each in self._seals if each.reach)
         return dict.fromkeys(bare(d.address) for each in reaches for d in each.dependencies)
 
 

@@ -46,6 +46,10 @@ def passed_over(view: View, reach: Reach) -> str:
     return " ".join(sorted(set(map(_hash, _used_beyond(view, sealed, sealed, Renaming())))))
 
 
+def was_passed_over(seal: AnchorSeal, address: str) -> bool:
+    return _hash(address) in seal.passed_over
+
+
 def change_of(view: View, seal: AnchorSeal, sealed: Dependency, now: str) -> Change:
     """For a declaration or an import that is at `now`, or else gone."""
     code, place = _look(view, sealed.sort, now)
@@ -105,9 +109,8 @@ class _Comparison:
     def _newcomers(self, users: Sequence[Dependency]) -> Iterator[Change]:
         if not users:
             return
-        old = set(self._seal.passed_over.split())
         for address in _used_beyond(self._view, self._sealed, users, self._names):
-            if _hash(self._names.old_address(address)) in old:
+            if was_passed_over(self._seal, self._names.old_address(address)):
                 continue
             code, place = _look(self._view, DECLARATION, address)
             path, name = split_address(address)
