@@ -140,3 +140,13 @@ def test_skipping_a_suite_or_changing_its_setup_is_a_doubt(repo):
         memory = repo.remember("A new cart is empty", "symbol:cart.test.js::is empty", force=True)
         repo.edit("cart.test.js", old, new)
         assert repo.check(memory).edited
+
+
+def test_it_raises_no_doubt_for_following_the_code_to_another_file(repo):
+    code, test, story = CASES["pytest"]
+    stories.write(repo, story)
+    memory = repo.remember(CLAIM, test, code)
+    repo.move("cap.py", "limits.py")
+    repo.edit("tests/test_cap.py", "from cap", "from limits")
+    verdict = repo.check(memory)
+    assert (verdict.state, verdict.edited) == ("moved", False)

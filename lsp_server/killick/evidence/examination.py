@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from killick.code.patterns import PatternError
+from killick.code.purposes import is_test_code
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims.claim import Claim
@@ -64,7 +65,7 @@ def _against(
     claim, found = Claim(memory.claim), {}
     symbols: list[tuple[Anchor, Evidence]] = []
     all_seals = [anchor for each in memory.seals for anchor in each.anchors]
-    for spec in sorted(memory.anchors, key=lambda each: anchor_kind(each) != "symbol"):
+    for spec in sorted(memory.anchors, key=_followers_last):
         try:
             anchor = parse_anchor(spec)
             its_seal = seal.of(spec) if seal else None
@@ -82,6 +83,11 @@ def _against(
             symbols.append((anchor, evidence))
         found[spec] = replace(evidence, sealed_by=seal.by) if seal else evidence
     return tuple(found[spec] for spec in memory.anchors)
+
+
+def _followers_last(spec: str) -> tuple[bool, bool]:
+    """Matches, files and tests move with the declarations that were checked before them."""
+    return anchor_kind(spec) != "symbol", is_test_code(spec.partition(":")[2])
 
 
 def _with_objection(

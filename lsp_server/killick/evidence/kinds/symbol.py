@@ -171,7 +171,9 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     patterns = tuple(patterns_in(sealed.reach.dependencies[0].address)) if sealed.reach else ()
     sight = EarlierSight(case.view, symbol, (sealed, *case.all_seals))
     if sealed.reach:
-        changes = tuple(changes_since(case.view, case.claim, sealed, symbol))
+        # A cited test's reach lacks the code that it tests, so it could not follow that by itself.
+        moves = [(f"{old.path}::{old.target}", e.address) for old, e in case.symbols if e.move]
+        changes = tuple(changes_since(case.view, case.claim, sealed, symbol, moves))
         if sight.explains(changes, case.claim, sealed):
             changes = ()
         evidence = replace(evidence, is_cut=sealed.reach.is_cut, narrowed_to=patterns)

@@ -25,7 +25,13 @@ from killick.evidence.verdicts import Change, Place
 from killick.memory.record import AnchorSeal, Dependency, Reach
 
 
-def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) -> list[Change]:
+def changes_since(
+    view: View,
+    claim: Claim,
+    seal: AnchorSeal,
+    symbol: Symbol,
+    moves: Iterable[tuple[str, str]] = (),
+) -> list[Change]:
     """Nearest first. `symbol` is the anchored declaration, wherever it is now."""
     assert seal.reach
     sealed = seal.reach.dependencies
@@ -33,7 +39,7 @@ def changes_since(view: View, claim: Claim, seal: AnchorSeal, symbol: Symbol) ->
     has_moved = bare(sealed[0].address) != symbol.address
     if not (differing or has_moved):
         return []
-    names = renaming_of(view, claim, sealed, differing, symbol.address)
+    names = renaming_of(view, claim, sealed, differing, symbol.address, moves)
     if names.pairs:
         suspects = (d for d in sealed if d in differing or names.has_moved(d.address))
         differing = [each for each in suspects if not _is_as_sealed(view, each, names)]

@@ -29,12 +29,13 @@ def renaming_of(
     sealed: Sequence[Dependency],
     differing: Sequence[Dependency],
     subject: str,
+    moves: Iterable[tuple[str, str]],
 ) -> Renaming:
-    """`subject` is where the anchored declaration is now.
+    """`subject` is where the anchored declaration is now. `moves` are those known already.
 
     A wrong match does no harm: the fingerprints of those that use it then still differ.
     """
-    names = Renaming()
+    names = Renaming(moves)
     if bare(sealed[0].address) != subject:
         names = _paired(view, names, sealed[0].address, subject)
     declarations = [each for each in differing if each.sort == DECLARATION]
