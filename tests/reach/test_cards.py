@@ -82,6 +82,20 @@ def test_what_was_in_use_beyond_the_cut_is_not_called_new(repo):
     assert "newly used" not in card(repo, memory)
 
 
+def test_a_changed_line_that_a_pattern_matches_is_not_quoted_again_as_unchanged(repo):
+    repo.write("a.py", "def load(page):\n    log(page)\n    cache(page, ttl)\n")
+    memory = repo.remember("Pages are cached", "symbol:a.py::load", r"contains:a.py::cache\(page")
+    repo.edit("a.py", "ttl", "ttl * 2")
+    assert card(repo, memory).count("ttl * 2") == 1
+
+
+def test_code_that_reads_as_it_did_is_not_said_to_have_lost_its_earlier_text(repo):
+    repo.write("page.ts", "export class Page {\n  isOpen = true;\n  read() { return 1 }\n}\n")
+    memory = repo.remember("Pages can be looked at", "symbol:page.ts::Page")
+    repo.edit("page.ts", "  read() { return 1 }\n", "")
+    assert "Page (page.ts:1); its lines are as they were" in card(repo, memory)
+
+
 def test_it_says_how_the_change_is_reached(invoices, rounding):
     invoices.edit("cents.py", "round(", "math.floor(")
     assert "code that it uses through to_money is not." in card(invoices, rounding)

@@ -95,7 +95,10 @@ def _heading(section: Section) -> str:
         notes.append(
             f"its likely successor is {name} ({path})" + ", which reads the same" * bool(is_same)
         )
-    notes += ["as it is now, since its earlier text is not to be had"] * (section.fate == "present")
+    if section.reads_the_same:
+        notes.append("its lines are as they were, but not what they name or hold")
+    elif section.fate == "present":
+        notes.append("as it is now, since its earlier text is not to be had")
     if section.shared:
         notes.append(f"{'the rest is ' * bool(section.shown)}as shown for {section.shared_with}")
     return "; ".join(notes)

@@ -9,7 +9,7 @@ from killick.code.names import grouped
 
 _MOST_NAMED_SINGLY = 20
 Fate = Literal["edited", "gone", "new", "unchanged", "present"]
-"""`new` is what the code has come to use. `present` has changed, but its earlier text is lost."""
+"""`new` is what the code has come to use. `present` has changed, but has no diff to show it."""
 
 
 class Row(NamedTuple):
@@ -41,6 +41,8 @@ class Section:
     """All of it. Empty if it may not be quoted."""
     is_own: bool = False
     """The memory is anchored on it."""
+    reads_the_same: bool = False
+    """Of one that is `present`: its earlier text is known, and no line differs."""
     successor: str = ""
     """The address of what took its place, if it is gone. The rows then lead to that."""
     shown: frozenset[int] = frozenset()

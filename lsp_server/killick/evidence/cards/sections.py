@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import groupby, takewhile
 
-from killick.code.meaning.extents import bare, is_class
+from killick.code.meaning.extents import bare, is_class, patterns_in
 from killick.code.names import fold, last_part, path_of, split_address
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.uses import reading_at, uses_of
@@ -14,7 +14,7 @@ from killick.code.source import Source, Symbol
 from killick.code.view import View
 from killick.evidence import privacy
 from killick.evidence.cards.alignment import as_it_is, diff, plain_diff
-from killick.evidence.cards.card import Fate, Section
+from killick.evidence.cards.card import Fate, Row, Section
 from killick.evidence.cards.lines import Line, lines_at, lines_of, own_lines
 from killick.evidence.claims.claim import Claim
 from killick.evidence.history.earlier_text import History
@@ -48,7 +48,12 @@ class Sections:
         before = lines_of(view, earlier, change.sort, change.was) if change.was else []
         if earlier and change.fate == "gone" and (heir := self._successor(change, before, earlier)):
             now, section = self._lines(heir), replace(section, successor=heir)
-        return self._compared(section, before, now)
+        if not (patterns_in(change.was) and change.fate == "edited"):
+            return self._compared(section, before, now)
+        # Narrowed first, lines that only came to bear on the match would pass for new ones.
+        whole_before = lines_of(view, earlier, change.sort, bare(change.was))
+        whole_now = view.once(_present_lines, change.sort, bare(change.now))
+        return _narrowed(self._compared(section, whole_before, whole_now), before, now)
 
     def present(self, changed: Sequence[Section]) -> Iterator[Section]:
         """The anchored code where it has not changed, and all else that it uses now."""
@@ -59,7 +64,7 @@ class Sections:
         for evidence in (each for each in self._anchored if each.followed not in narrowing):
             if {(evidence.path, evidence.symbol), (evidence.path, None)}.isdisjoint(taken):
                 taken.add((evidence.path or "", evidence.symbol))
-                yield from self._as_anchored(evidence)
+                yield from self._as_anchored(evidence, changed)
         for address in (each for each in self._used if _place(each) not in taken):
             fate: Fate = "new" if self._is_new(address) else "unchanged"
             taken.add(_place(address))
@@ -94,10 +99,11 @@ class Sections:
             if any(row.is_change for row in rows):
                 return replace(section, rows=tuple(rows))
         # If no line differs, a name in them now means something else, so all are shown.
-        fate: Fate = "present" if now and not section.successor else section.fate
-        return replace(section, rows=tuple(as_it_is(now)), fate=fate)
+        if now and not section.successor:
+            section = replace(section, fate="present", reads_the_same=True)
+        return replace(section, rows=tuple(as_it_is(now)))
 
-    def _as_anchored(self, evidence: Evidence) -> Iterator[Section]:
+    def _as_anchored(self, evidence: Evidence, changed: Sequence[Section]) -> Iterator[Section]:
         source, span = self._view.source(evidence.path or ""), evidence.span
         if source is None or span is None:
             return
@@ -105,8 +111,12 @@ class Sections:
         if not lines:
             around = _LINES_AROUND_A_MATCH * (evidence.symbol is None)
             last = min(span.end.line + around, source.text.line_count - 1)
+            rows = (row for each in changed if each.path == source.path for row in each.rows)
+            quoted = {row.new - 1 for row in rows if row.sign != "-"}
+            if span.start.line in quoted:
+                return
             numbers = range(max(span.start.line - around, 0), last + 1)
-            lines = lines_at(self._view, source, numbers, is_code=False)
+            lines = lines_at(self._view, source, sorted({*numbers} - quoted), is_code=False)
         for each in _section(source.path, evidence.symbol, "unchanged", lines):
             yield replace(each, is_own=True, line=span.start.line + 1)
 
@@ -162,6 +172,21 @@ class Sections:
 
 def _present_lines(view: View, sort: str, address: str) -> list[Line]:
     return lines_of(view, view.source(path_of(address)), sort, address)
+
+
+def _narrowed(section: Section, before: Sequence[Line], now: Sequence[Line]) -> Section:
+    """Only these lines, and each run of changes that has one of them."""
+    old, new = ({line.number for line in each} for each in (before, now))
+
+    def bears(row: Row) -> bool:
+        return row.old in old if row.sign == "-" else row.new in new
+
+    rows = list[Row]()
+    for is_change, group in groupby(section.rows, lambda row: row.is_change):
+        run = list(group)
+        rows += run if is_change and any(map(bears, run)) else filter(bears, run)
+    has_lost_its_changes = section.changed_rows and not any(row.is_change for row in rows)
+    return section if has_lost_its_changes else replace(section, rows=tuple(rows))
 
 
 def _section(path: str, name: str | None, fate: Fate, lines: Sequence[Line]) -> Iterator[Section]:
