@@ -12,7 +12,7 @@ from killick.code.view import View
 from killick.evidence.selecting import anchor_for_selection
 
 STORIES = stories.read(Path(__file__).parent / "narrowed.txt")
-EDIT = re.compile(r"([⟦⟪])(.*?)→(.*?)[⟧⟫]")
+EDIT = re.compile(r"([⟦⟪])(.*?)→(.*?)[⟧⟫]", re.DOTALL)
 
 
 @pytest.mark.parametrize("title", STORIES)
@@ -148,3 +148,47 @@ def test_a_selection_never_spells_a_secret(repo):
     key = "ghp_" + "a1B2c3D4e5" * 4
     repo.write("pay.py", f'def pay():\n    use("a")\n    wait()\n    use("{key}")\n')
     assert "ghp" not in select(repo, 4, 4)
+
+
+def test_a_statement_that_comes_to_bear_brings_no_old_line_as_new(repo, memory):
+    repo.write("pay.py", PAY.replace("pause(3)", "if user.is_new:\n        pause(3)"))
+    repo.commit()
+    repo.project.reseal(memory.id)
+    repo.edit("pay.py", "pause(3)", "order.clear()")
+    (change,) = repo.project.get(memory.id).changes
+    assert "\n     if user.is_new:\n-        pause(3)\n+        order.clear()\n" in change.diff
+
+
+ROUTE = """
+app.delete("/users/:id", isSignedIn, async (request, reply) => {
+  if (!request.user.isAdmin) return reply.deny();
+  await users.remove(request.id);
+});
+app.get("/users", (request, reply) => reply.send(users));
+"""
+
+
+@pytest.mark.parametrize(
+    "guard", ["isSignedIn, ", "if (!request.user.isAdmin) return reply.deny();"]
+)
+def test_a_match_in_a_callback_seals_the_statement_around_it(repo, guard):
+    repo.write("routes.ts", ROUTE)
+    memory = repo.remember("Only admins delete users", r"contains:routes.ts::users\.remove\(")
+    repo.edit("routes.ts", "send(users)", "send([])")
+    repo.edit("routes.ts", "  await", "  // For good.\n  await")
+    assert repo.check(memory).is_verified
+
+    repo.edit("routes.ts", guard, "")
+    (change,) = repo.project.get(memory.id).changes
+    assert any(line.startswith("-") and guard in line for line in change.diff.split("\n"))
+    assert repo.project.reseal(memory.id).is_verified
+
+
+def test_a_match_in_two_functions_seals_both_though_they_read_alike(repo):
+    guarded = "def {}(user):\n    check_admin(user)\n    wipe(user)\n"
+    repo.write("a.py", guarded.format("close") + guarded.format("ban"))
+    memory = repo.remember("Wiping is for admins alone", r"contains:a.py::wipe\(user")
+    repo.write("a.py", "".join(map(guarded.format, ("close", "ban", "expel"))))
+    assert repo.check(memory).is_verified
+    repo.write("a.py", guarded.format("close") + "def ban(user):\n    wipe(user)\n")
+    assert repo.check(memory).edited

@@ -123,6 +123,8 @@ class AnchorSeal:
     """Hashes of the names of nearby callers: being inlined into one is no rename."""
     matches: tuple[str, ...] = ()
     """Hashes of what the pattern matched, up to the ends of its tokens."""
+    functions: tuple[str, ...] = ()
+    """Fingerprints of those around its matches, if they are several or have no name."""
     passed_over: str = ""
     """Hashes of what its reach used but did not take in, which is therefore not new later."""
     twins: tuple[Lookalike, ...] = ()

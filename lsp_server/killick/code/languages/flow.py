@@ -39,5 +39,8 @@ RETURNS = types(
 EXITS = RETURNS | types("assert_statement try_expression goto_statement exit_statement")
 """They leave the function, or may. Rust's `?` is a `try_expression`."""
 JUMPS = types(
-    "break_statement break_expression break continue_statement continue_expression next redo retry"
+    "break_statement break_expression break continue_statement continue_expression next redo retry "
+    "fallthrough_statement"
 )
+CAPTURES = types("case_pattern")
+"""A name in one may be given a value, as Python's `case [first]:` gives `first`."""

@@ -109,7 +109,9 @@ class _Bearing:
             loops = (each for each in _outer(statement) if each.node.type in flow.LOOPS)
             home = next((each for each in loops if value[:1] in each.binds), self._function)
             changers = filterfalse(self._causes.__contains__, self._changers_of(value))
-            yield from (c for c in changers if home.holds(c) and _may_run_before(c, statement))
+            for each in filter(home.holds, changers):
+                is_hoisted = self._scoping.hoists and each.node.type in self._scoping.named_locally
+                yield from [each] if is_hoisted or _may_run_before(each, statement) else ()
         # A local function changes things when it is called.
         if statement.node.type in self._scoping.named_locally or self._has_closure(statement):
             yield from (s for s in self._statements if s.reads & statement.binds - s.binds)

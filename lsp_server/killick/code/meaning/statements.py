@@ -165,7 +165,8 @@ class Statement:
     def shares(self) -> set[Value]:
         """What its variables may be other names for, as in `lines = order.lines`."""
         plain = (v for v, node in self._mentions if CALL not in chain_of(node, self._scoping).words)
-        return set(plain) - self.sets if self.sets else set()
+        assigned = (v for v, node in self._mentions if node.start_byte in self._assigned_at)
+        return set(plain) - self.binds - set(assigned) if self.sets else set()
 
     @cached_property
     def exits(self) -> list[Exit]:
@@ -186,8 +187,11 @@ class Statement:
     @cached_property
     def _assigned_at(self) -> set[int]:
         targets = [t for n in self.own for t in pick(n, self._scoping.assignments.get(n.type))]
+        targets += (each for each in self.own if each.type in flow.CAPTURES)
         for node in targets:
-            targets += pick(node, self._scoping.patterns.get(node.type))
+            # `*total = 0` sets what `total` stands for.
+            is_wrapper = text_of(node).startswith(("*", "(*")) or node.type in flow.CAPTURES
+            targets += pick(node, "*" if is_wrapper else self._scoping.patterns.get(node.type))
         return {each.start_byte for each in targets}
 
     @cached_property

@@ -2,11 +2,14 @@
 
 import difflib
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
+from killick.code.meaning.scopes import ancestors_of
 from killick.code.patterns import MOST_MATCHES, matches, matches_anything
 from killick.code.source import Source, Symbol
+from killick.code.syntax.tokens import Speller, digest_of
 from killick.code.text import Span
 from killick.evidence.anchors import AnchorError
 from killick.evidence.kinds import matched
@@ -20,6 +23,8 @@ from killick.memory.record import AnchorSeal
 # A class, a flag, a line end, or an escape that is not known to stay clear of line ends.
 _MAY_LEAVE_ITS_LINE = re.compile(r"\[|\(\?|\n|\\(?![bdwS])\w")
 _MOST_SEALED_MATCHES = 20
+_MOST_SEALED_FUNCTIONS = 5
+"""A pattern that matches in more is about the file, and not about those places."""
 
 
 def seal(case: Case) -> AnchorSeal:
@@ -28,8 +33,11 @@ def seal(case: Case) -> AnchorSeal:
     identity = path_kind.seal(case)
     is_comment = not any(matches(source, case.anchor.target, must_be_code=True))
     texts = _matched(source, case.anchor.target, must_be_code=not is_comment)
+    functions = _functions_around(source, case.anchor.target)
+    is_covered = enclosing_symbol(source, case.anchor.target) is not None
     return replace(
         identity,
+        functions=() if is_covered or len(functions) > _MOST_SEALED_FUNCTIONS else functions,
         comment=is_comment,
         in_code=source.tells_comments_by_line and _is_in_code(source, case.anchor.target),
         errors=bool(source.errors),
@@ -63,7 +71,7 @@ def check(case: Case) -> Evidence:
     if source is None and len(candidates := path_kind.follow(case)) == 1:
         source = case.view.source(candidates[0])
     if source and (span := _first_span(source, anchor.target, must_be_code)):
-        return _found(case, source, span)
+        return _with_edits_around(case, source, _found(case, source, span))
     source = next(filter(None, (case.view.source(home.path or "") for home in homes)), source)
     if source is None:
         return no_file(case, "path-missing", candidates)
@@ -125,6 +133,37 @@ def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence)
         reason = f"what {pattern} matches in {source.path} has changed or moved in its list{now}"
         evidence = replace(evidence, reason_code="edited", reason=reason)
     return replace(evidence, edited=True)
+
+
+def _with_edits_around(case: Case, source: Source, evidence: Evidence) -> Evidence:
+    if not (case.seal and case.seal.functions) or evidence.state == "stale":
+        return evidence
+    functions = _functions_around(source, case.anchor.target)
+    if Counter(case.seal.functions) <= Counter(functions):
+        return evidence
+    marks = " ".join([*(each.code for each in evidence.changes), *functions])
+    evidence = replace(evidence, changes=path_kind.changes_to(case, source, marks, evidence.blame))
+    if evidence.reason_code is None:
+        reason = f"a function in which {case.anchor.target} matches in {source.path} was edited"
+        evidence = replace(evidence, reason_code="edited", reason=reason)
+    return replace(evidence, edited=True)
+
+
+def _functions_around(source: Source, pattern: str) -> tuple[str, ...]:
+    """Their fingerprints. A callback goes with its whole statement, which may hold its guards."""
+    if (language := source.language) is None:
+        return ()
+    found: dict[int, str] = {}
+    for start, end in (source.in_code(*each) for each in matches(source, pattern)):
+        around = [node, *ancestors_of(node)] if (node := source.node_at(start)) else []
+        if not any(each.type in language.scoping.functions for each in around):
+            continue
+        if symbol := source.symbol_around(start, end):
+            found[symbol.start] = symbol.shape
+        elif (statement := around[-2]).start_byte not in found:
+            tokens = Speller(source.code.data, language).flatten([statement])
+            found[statement.start_byte] = digest_of(tokens)
+    return tuple(found.values())
 
 
 def _is_in_code(source: Source, pattern: str) -> bool:
