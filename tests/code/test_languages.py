@@ -169,7 +169,7 @@ OUTLINES = {
     "cart.sql": {
         "class": "state carts full_carts",
         "field": 'carts.id carts."owner name" carts.size carts.floor carts.till_id carts.paid',
-        "constant": "carts_by_till",
+        "type": "carts_by_till",
         "function": "total audit audited",
     },
     "cart.tf": {

@@ -31,7 +31,7 @@ def test_a_postgres_dump():
         CREATE POLICY "Own notes" ON notes FOR SELECT USING (true);
         """
     assert outline("a.sql", dump) == {
-        "notes": [(2, 5), (10, 10)],
+        "notes": [(2, 5), (10, 10), (11, 11)],
         "notes.key": [(3, 3)],
         "f": [(12, 14)],
         '"Own notes"': [(15, 15)],

@@ -69,9 +69,11 @@ SQL = Language(
     declarations={
         "table": Declares("class", members=lambda table: [table, *pick(table, ":brackets")]),
         "routine": Declares("function"),
-        "object": Declares("constant"),
+        # As a type, an index rests on its table without resting on every column.
+        "object": Declares("type"),
         "column": Declares("field", value="value"),
     },
+    containers=types("statement body"),
     strings=frozenset(),
     numbers=types("number"),
     readers={

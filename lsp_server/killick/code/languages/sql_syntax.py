@@ -5,7 +5,7 @@ No grammar knows all dialects, and one that misreads a statement loses those aft
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from tree_sitter import Tree
 
@@ -39,6 +39,8 @@ _KINDS = {
     **for_types("function procedure proc trigger package event aggregate macro", "routine"),
     **for_types("index sequence policy rule role extension", "object"),
 }
+_SCHEMA_CHANGES = types("create alter drop rename")
+_BEFORE_A_MERE_MENTION = types(", grant revoke show")
 _BEFORE_A_NAME = types("if not exists only concurrently body")
 _STATEMENT_STARTS = types(
     "create alter drop grant revoke comment insert update delete select set commit pragma call"
@@ -82,7 +84,7 @@ class _Reader:
         while (token := self._token(len(self._data))) and token.type != "batch_end":
             word = word_of(token)
             # Some dialects need no semicolon before a statement.
-            is_new = word == "create" and previous not in ("", ",", "grant", "revoke", "show")
+            is_new = word == "create" and previous not in ("", *_BEFORE_A_MERE_MENTION)
             if is_new and not is_routine:
                 self._position = token.start_byte
                 break
@@ -150,9 +152,9 @@ def _opened(previous: str, word: str) -> int:
 
 def _kind_at(tokens: list[Twig]) -> int | None:
     """Where `TABLE` is in `CREATE OR REPLACE TEMPORARY TABLE`."""
-    words = [word_of(each) for each in tokens[:_LONGEST_HEAD]]
-    if words[0] not in ("create", "alter", "drop"):
+    if word_of(tokens[0]) not in _SCHEMA_CHANGES:
         return None
+    words = list(takewhile(lambda word: word != ";", map(word_of, tokens[:_LONGEST_HEAD])))
     found = next((i for i, word in enumerate(words) if word in _KINDS), None)
     is_another_sort = {"for", "on", "schema", "database"}.intersection(words[:found])
     return None if is_another_sort else found
@@ -162,24 +164,60 @@ def _statement(tokens: list[Twig]) -> Twig:
     statement = Twig.over("statement", _nested(tokens))
     items = statement.children
     if (at := _kind_at(items)) is None:
+        statement.children = _with_inner_statements(items)
         return statement
-    kind, at = _KINDS[word_of(items[at])], at + 1
-    while at < len(items) and word_of(items[at]) in _BEFORE_A_NAME:
-        at += 1
-    while at + 2 < len(items) and items[at + 1].text == b".":
-        at += 2
-    if at >= len(items) or not _is_name(items[at]) or word_of(items[at]) == "on":
+    words = [word_of(each) for each in items]
+    kind, is_attached = _KINDS[words[at]], words[at] in ("index", "trigger", "policy")
+    if (at := _name_at(items, at + 1)) is None:
         return statement
+    table_at = _name_at(items, words.index("on") + 1) if is_attached and "on" in words else None
+    if table_at is not None:
+        items[table_at].field = "table"
+    if words[at] == "on":  # An index without a name is known by its table's.
+        if table_at is None:
+            return statement
+        kind, at = "table", table_at
     statement.type, items[at].field = kind, "name"
     head, rest = items[: at + 1], items[at + 1 :]
+    if words[0] in ("drop", "rename"):
+        others = (_name_at(items, i + 1) for i, word in enumerate(words) if word in (",", "to"))
+        for other in filter(None, others):
+            items[other].field = "name"
     is_composite = "type" in map(word_of, head) and rest and word_of(rest[0]) == "as"
     listed = [each for each in rest[bool(is_composite) :][:1] if each.type == "brackets"]
-    if kind == "table" and word_of(items[0]) == "alter":
+    if kind == "table" and (words[0] == "alter" or table_at):
         statement.children = [*head, *_items(rest, "column", must_change=True)]
     elif listed and kind != "object":
         inside = listed[0].children
         inside[1:-1] = _items(inside[1:-1], "column" if kind == "table" else "parameter")
     return statement
+
+
+def _name_at(items: list[Twig], at: int) -> int | None:
+    """Past `IF EXISTS` and a schema."""
+    while at < len(items) and word_of(items[at]) in _BEFORE_A_NAME:
+        at += 1
+    while at + 2 < len(items) and items[at + 1].text == b".":
+        at += 2
+    return at if at < len(items) and _is_name(items[at]) else None
+
+
+def _with_inner_statements(items: list[Twig]) -> list[Twig]:
+    """`DO` and `IF` run the statements in them there and then, unlike a routine."""
+    found: list[Twig] = []
+    at = 0
+    while at < len(items):
+        item, end = items[at], at + 1
+        is_mention = at and word_of(items[at - 1]) in _BEFORE_A_MERE_MENTION
+        if item.type == "body":
+            item.children = _with_inner_statements(item.children)
+        elif not is_mention and _kind_at(items[at : at + _LONGEST_HEAD]) is not None:
+            while end < len(items) and items[end].text != b";" and items[end].type != "dollars":
+                end += 1
+            item = _statement(items[at:end])
+        found.append(item)
+        at = end
+    return found
 
 
 def _items(tokens: list[Twig], kind: str, must_change: bool = False) -> list[Twig]:
