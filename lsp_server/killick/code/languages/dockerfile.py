@@ -1,7 +1,7 @@
 """Dockerfiles, which are simple enough to read without a grammar: stages, instructions, words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node, Tree
 
@@ -165,6 +165,13 @@ def _instructions(stage: Node, owner: tuple[str, ...]) -> Iterator[Declaration]:
             yield declaration(text_of(keyword).upper(), instruction, keyword)
 
 
+def _parent(stage: Node) -> Sequence[Node]:
+    """Its image, if that is an earlier stage, whose variables it then inherits."""
+    earlier = (each for each in pick(stage, "../:stage") if each.start_byte < stage.start_byte)
+    names = {pick_text(each, "0/:name") for each in earlier}
+    return [each for each in pick(stage, "0/:image") if text_of(each) in names]
+
+
 _VARIABLES_AND_STAGES = r"(?:(?<=\$)|(?<=\$\{))\w+|(?<=from=)[\w.-]+"
 
 DOCKERFILE = Language(
@@ -185,14 +192,15 @@ DOCKERFILE = Language(
         **for_types("word image", _with_its_numbers),
         "keyword": lambda word: [Token(Sort.OPERATOR, text_of(word).upper(), *word.byte_range)],
     },
-    roles={"pair": [Marks(Role.KEY, "0", "value")]},
+    roles={"pair": [Marks(Role.KEY, "0", "value")], "stage": [Marks(Role.BASE, _parent)]},
     names=frozenset(),
     scoping=Scoping(
         templates={
             **for_types("from instruction pair", _VARIABLES_AND_STAGES),
             "image": r"^[\w.-]+$",
         },
-        sees_members="outside bodies",
+        sees_members="always",
+        members_hide_globals=False,
         has_overrides=False,
     ),
 )

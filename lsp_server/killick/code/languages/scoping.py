@@ -150,6 +150,8 @@ class Scoping:
     # Classes and modules
     sees_members: Literal["always", "outside bodies", "never"] = "never"
     """Where a bare name can mean a member of the class around it."""
+    members_hide_globals: bool = True
+    """A stage's `ARG NODE` does not: it takes the value of the file's."""
     constructors: frozenset[str] = frozenset()
     """The names of constructors, besides a method that has its class's name."""
     special_members: str = ""

@@ -104,7 +104,8 @@ def _meanings(view: View, path: str, name: Reference) -> tuple[tuple[Target, ...
             found = [Target(each, name.steps[1:]) for each in members]
             lookup = Lookup(owner, Receiver.ANY_SUBCLASS, first) if sees == "always" else None
             break
-    if not found or sees == "outside bodies":
+    hides = sees != "outside bodies" and source is not None and source.scoping.members_hide_globals
+    if not (found and hides):
         found += targets_of(view, path, name.steps, name.imports)
     return tuple(inner for each in found for inner in _innermost(view, each)), lookup
 
