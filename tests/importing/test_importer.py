@@ -35,6 +35,36 @@ def test_names_that_exist_verify_nothing_but_are_watched(shop, imported, falseho
     assert shop.project.get(note["id"]).state == "stale"
 
 
+@pytest.mark.parametrize(
+    ("claim", "state"),
+    [
+        ("`LIMIT` is 30", "ok"),
+        ("`LIMIT` is 30, not 50", "ok"),
+        ("`LIMIT` caps a page at 30 rows", "ok"),
+        ("`LIMIT` is 30, so a page never has more", "ok"),
+        ("`LIMIT` is never above 30", "ok"),
+        ("`LIMIT` is not 30 under load", "unanchored"),
+        ("`LIMIT` is not 30", "unanchored"),
+        ("`LIMIT` is no longer 30", "unanchored"),
+        ("`LIMIT` mustn\u2019t be 30", "unanchored"),
+        ("No longer so: `LIMIT` is 30", "unanchored"),
+        ("`LIMIT` is anything but 30", "unanchored"),
+        ("`LIMIT` used to be 30", "unanchored"),
+        ("Paging breaks if `LIMIT` is 30", "unanchored"),
+        ("`LIMIT` is above 30", "unanchored"),
+        ("`LIMIT` is less than 30", "unanchored"),
+        ("`LIMIT` > 30", "unanchored"),
+        ("`LIMIT` != 30", "unanchored"),
+        ("`IS_PAGED` is not true", "unanchored"),
+        ("`LIMIT` is 30 and `PORT` is not 8080", "unanchored"),
+    ],
+)
+def test_a_value_verifies_only_a_note_that_states_it(shop, imported, claim, state):
+    shop.write("settings.py", "LIMIT = 30\nPORT = 8080\nIS_PAGED = True\n")
+    [note] = imported("AGENTS.md", claim).notes
+    assert (note["state"], bool(note["anchors"])) == (state, True)
+
+
 def test_somebody_who_has_looked_can_vouch_for_a_note(shop, imported):
     [note] = imported("AGENTS.md", "`Cart.add` raises `ValueError`").notes
     assert shop.project.reseal(note["id"]).is_verified

@@ -15,6 +15,7 @@ from killick.code.syntax import literals
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, clean_path, parse_anchor
 from killick.evidence.claims.claim import Claim
+from killick.evidence.claims.usage import gives_exactly
 from killick.evidence.contradictions.objections import objection_to, objection_to_succeeding
 from killick.evidence.history.upgrading import upgraded
 from killick.evidence.implied import implied_anchors
@@ -90,14 +91,17 @@ def keeping_pins(memory: Memory, kept: KeptPins) -> Memory:
     """For a note that nobody has checked, pins count only where one of them is a value.
 
     That "`total` ignores `discount`" names a real parameter does not make it true. Without pins,
-    its anchors can only make it stale, until somebody looks and reseals it.
+    its anchors can only make it stale, until somebody looks and reseals it. Nor does a value bear
+    out a note that denies it, or only compares with it.
     """
     if kept == "all" or not memory.seals:
         return memory
+    claim, pins = Claim(memory.claim), (p for each in memory.seals[0].anchors for p in each.pins)
+    is_borne_out = kept == "with a value" and all(
+        gives_exactly(claim, each.value) for each in pins if _is_a_value(each)
+    )
     anchors = tuple(
-        each
-        if kept == "with a value" and any(map(_is_a_value, each.pins))
-        else replace(each, pins=())
+        each if is_borne_out and any(map(_is_a_value, each.pins)) else replace(each, pins=())
         for each in memory.seals[0].anchors
     )
     return replace(memory, seals=(replace(memory.seals[0], anchors=anchors),))

@@ -43,6 +43,11 @@ BOUNDS = words(
     "minimum most over than under up within"
 )
 """Words that make a number a limit."""
+COMPARISONS = words(
+    "above below besides between beyond differ different differs exceed exceeding exceeds except "
+    "outside over than under unequal"
+)
+"""Words that set a value against another, which it need not equal."""
 SWITCHES = {"on": "true", "enabled": "true", "off": "false", "disabled": "false"}
 
 ALL_PURPOSE_WORDS = words(

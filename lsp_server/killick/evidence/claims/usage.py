@@ -45,6 +45,7 @@ _SUPPOSITIONS = words(
 )
 _ORDERS = words("call consider don't keep make never please prefer set try use with")
 _ASIDES = re.compile(r"\b(?:e\.g|example|for instance|such as|todo)\b[^;]*$", re.IGNORECASE)
+_UNEQUAL = re.compile(r"(?:(?:<|(?<![-=])>|!=|[~≈≠≤≥])=?|\bbut)[\s`\"']*$")
 _TIME_WORDS = english.telling_stems(
     words(
         "age backoff days deadline delay duration expiry expires hours interval lifetime ms "
@@ -116,6 +117,29 @@ def is_stated_flatly(claim: Claim, mention: Mention) -> bool:
         or _ORDERS.intersection(plain_words(clause[:1]))
         or _ASIDES.search(claim.text, 0, mention.start)
     )
+
+
+def gives_exactly(claim: Claim, value: str) -> bool:
+    """Whether code that has this value bears the claim out. In doubt it does not."""
+    mentions = claim.giving(value) or [each for each in claim.mentions if each.text == value]
+    return all(_is_stated_exactly(claim, each) for each in mentions)
+
+
+def _is_stated_exactly(claim: Claim, mention: Mention) -> bool:
+    if not is_stated_flatly(claim, mention) or _UNEQUAL.search(claim.text, 0, mention.start):
+        return False
+    # "Never more than 30" takes 30 in, and "more than 30" leaves it out.
+    if mention.before in english.COMPARISONS:
+        return _negations(words_before(claim, mention)) == 1
+    # A negation may stand clauses ahead: "No longer so: it is 30".
+    ahead = plain_words(each for each in claim.names if each.end <= mention.start)
+    said = plain_words(claim.clause_of(mention))
+    return not _negations([*ahead, *said]) and english.COMPARISONS.isdisjoint(said)
+
+
+def _negations(said: list[str]) -> int:
+    """A curly apostrophe parts "isn't" into "isn" and "t"."""
+    return sum(word in english.NEGATIONS or word.endswith("n't") or word == "t" for word in said)
 
 
 def _is_limit(mention: Mention, before: list[str]) -> bool:
