@@ -52,6 +52,18 @@ def test_a_clone_has_nothing_to_say_about_the_user(shop, imported):
     assert shop.project.memories(personal=True) == []
 
 
+@pytest.mark.parametrize("rule", [".claude/", "memory/", "role.md"])
+@pytest.mark.parametrize("source", [".claude", ".claude/memory", ".claude/memory/role.md"])
+def test_an_ignored_note_about_the_user_is_personal(shop, imported, rule, source):
+    shop.write(".gitignore", rule)
+    shop.commit()
+    shop.write(".claude/memory/role.md", note("Ann is new to Python", "user"))
+    shop.write(".claude/memory/MEMORY.md", "- Ann is new to Python: [role](role.md)")
+    imported(source)
+    assert shop.project.memories() == []
+    assert [each.claim for each in shop.project.memories(personal=True)] == ["Ann is new to Python"]
+
+
 def test_a_note_without_a_description_is_known_by_its_opening(imported):
     text = f"---\nname: tests\n---\n# Tests\n\n{WHY}"
     assert imported(".claude/memory/tests.md", text).claims == ["Tests use a real database."]

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 SOURCES = {
     "AGENTS.md": "instructions",
     "web/.cursor/rules/style.mdc": "instructions",
@@ -62,6 +64,20 @@ def test_the_root_does_not_stand_for_what_git_ignores(shop, imported):
     [note] = imported(".").notes
     assert (note["origin"], note["outcome"], note["claim"]) == ("CLAUDE.local.md", "left-out", None)
     assert imported("CLAUDE.local.md").claims == ["My sandbox is the third one."]
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_nor_does_a_folder_or_a_link_unless_it_is_ignored_itself(shop, imported, has_git):
+    shop.write(".gitignore", "mine/")
+    shop.write("notes/refunds.md", "Refunds are manual.")
+    shop.write("notes/mine/sandbox.md", "My sandbox is the third one.")
+    (shop.root / "NOTES.md").symlink_to("notes/mine/sandbox.md")
+    if has_git:
+        shop.commit()
+    for source in ("notes", "NOTES.md"):
+        assert imported(source).reasons("left-out").keys() == {"notes/mine/sandbox.md"}
+    assert [each.claim for each in shop.project.memories()] == ["Refunds are manual."]
+    assert imported("notes/mine").claims == ["My sandbox is the third one."]
 
 
 def test_a_link_that_is_not_followed_is_named(shop, imported, tmp_path):

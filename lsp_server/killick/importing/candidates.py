@@ -91,6 +91,8 @@ class File(NamedTuple):
     name: str
     """Its path in the project or else its last parts, since origins are committed."""
     is_in_project: bool
+    is_ignored: bool = False
+    """By the project's git, so it is the user's own and did not come with a clone."""
 
     def text(self, largest: int = LARGEST_PARSED_FILE) -> str:
         if not self.path.is_file():

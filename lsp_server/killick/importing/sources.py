@@ -9,7 +9,7 @@ from killick.base.errors import KillickError
 from killick.code.disk import is_project_code
 from killick.code.view import View
 from killick.evidence.privacy import is_private
-from killick.importing.candidates import Entry, Fault, File, Omission
+from killick.importing.candidates import Candidate, Entry, Fault, File, Omission
 from killick.importing.discovery import CONVERSATIONS, DATABASE, MEMORIES, written_notes
 from killick.importing.readers import (
     adr,
@@ -35,22 +35,36 @@ def read(view: View, name: str) -> list[Entry]:
         return [Fault(name, "there is no such file or folder")]
     source = places[0].resolve()
     # A link in a cloned repository could lead to any of the user's files.
-    is_named_inside = Path(os.path.normpath(places[0].absolute())).is_relative_to(view.root)
-    if is_named_inside and not source.is_relative_to(view.root):
+    named = Path(os.path.normpath(places[0].absolute()))
+    if named.is_relative_to(view.root) and not source.is_relative_to(view.root):
         return [Fault(name, "this link leads out of the project; name its target if you mean it")]
     if not (paths := _files_in(view, source) if source.is_dir() else [source]):
         return [Fault(name, "this folder holds nothing to import; see `killick import --help`")]
     checker, entries = Checker(view), list[Entry]()
+    means_ignored = _is_ignored(view, named if named.is_relative_to(view.root) else source)
     for path in paths:
         is_in_project = path.is_relative_to(view.root)
         label = path.relative_to(view.root if is_in_project else source.parent).as_posix()
         if path.is_symlink():
             entries.append(Omission(label, "it is a link; name its target if you mean it"))
-        elif source == view.root and is_private(view, label):
-            entries.append(Omission(label, "git ignores it; name it if its notes may be shared"))
-        else:
-            entries += _entries_of(File(path, label, is_in_project), checker)
+            continue
+        file = File(path, label, is_in_project, is_in_project and is_private(view, label))
+        found = list(_entries_of(file, checker))
+        if file.is_ignored and not (means_ignored or _are_personal(found)):
+            found = [Omission(label, "git ignores it; name it if its notes may be shared")]
+        entries += found
     return entries
+
+
+def _is_ignored(view: View, path: Path) -> bool:
+    """The path itself: whoever names a link or a folder may not know what it leads to."""
+    if view.root not in path.parents:
+        return False
+    return view.disk.is_private(path.relative_to(view.root).as_posix() + "/" * path.is_dir())
+
+
+def _are_personal(entries: list[Entry]) -> bool:
+    return {each.is_personal for each in entries if isinstance(each, Candidate)} == {True}
 
 
 def _entries_of(file: File, checker: Checker) -> Iterator[Entry]:

@@ -36,9 +36,10 @@ sources:
 Export Iranti's rows like this, and do not commit the file:
   psql -Atc 'select row_to_json(k) from knowledge_base k' DB > iranti.jsonl
 
-Claude Code's notes of the type `user` and aelfrice's --user locks are personal
-too. Decision records and conversations are read by English wording, which
-misses some statements, and may take pasted text for your own.
+Claude Code's notes of the type `user`, if they lie outside the project or git
+ignores them, and aelfrice's --user locks are personal too. Decision records and
+conversations are read by English wording, which misses some statements, and may
+take pasted text for your own.
 
 What cannot be read, holds a credential or contradicts a memory is reported, and
 the rest is imported. The exit code is then 1, or 3 for conflicts alone."""

@@ -11,7 +11,10 @@ from killick.lint import Checker
 from killick.memory.format.front_matter import FormatError, Value, is_empty, read_document
 
 INDEX = "MEMORY.md"
-_POINTER = re.compile(r"\[[^\]]*\]\([^):]+\.md\)|`?[\w./-]+\.md`?(?: [-\u2013—]|:|$)")
+# A line that links to a note beside the index sums that note up, which may be a personal one.
+_POINTER = re.compile(
+    r"^\[[^\]]*\]\([^):]+\.md\)|^`?[\w./-]+\.md`?(?: [-\u2013—]|:|$)|\]\((?:\./)?[\w-]+\.md\)"
+)
 _TYPES = ("user", "feedback", "project", "reference")
 
 
@@ -27,7 +30,7 @@ def is_note(file: File) -> bool:
 
 def read_index(file: File, checker: Checker) -> Iterator[Candidate]:
     """An index may hold notes of its own, as it did before there was a file for each."""
-    return (each for each in markdown.read(file, checker) if not _POINTER.match(each.bare_claim))
+    return (each for each in markdown.read(file, checker) if not _POINTER.search(each.bare_claim))
 
 
 def read(file: File, checker: Checker) -> Iterator[Entry]:
@@ -53,7 +56,7 @@ def read(file: File, checker: Checker) -> Iterator[Entry]:
         kind="preference" if kind == "feedback" else "fact",
         is_lasting=kind == "feedback",
         # A note that came with a clone is about somebody else.
-        is_personal=kind == "user" and not file.is_in_project,
+        is_personal=kind.lower() == "user" and (file.is_ignored or not file.is_in_project),
         objection=next((each.message for each in markdown.dead_references(file, checker)), ""),
     )
 
