@@ -163,6 +163,15 @@ def test_a_record_that_decides_nothing_is_named_and_left_out(imported, text):
         ("# Mail\n\n## Status\n\nAccepted\n\nAmends [2. Deprecated API](2.md)", "imported"),
         ("# Mail\n\n## Status\n\nAmends [2. A](2.md)\n\nSuperceded by [4. B](4.md)", "left-out"),
         ("# Mail\n\n```yaml\nstatus: 404\n```", "imported"),
+        ("# Mail\n\n* Status: ~~Accepted~~ Rejected", "left-out"),
+        ("# Mail\n\n* Status: ~Accepted~ On hold", "left-out"),
+        ("# Mail\n\n* Status: ~~Rejected~~ Accepted", "imported"),
+        ("---\nstatus: ~~Accepted~~ Superseded by ADR-7\n---\n# Mail", "left-out"),
+        ("# Mail\n\n## Status\n\n<del>Accepted</del> Rejected", "left-out"),
+        ("# Mail\n\n## Status\n\n~~Accepted~~", "left-out"),
+        ("# Mail\n\n~~Status: accepted~~", "left-out"),
+        ("# Mail\n\n| Status | Date |\n|---|---|\n| ~~Approved~~ | 2026-01-01 |", "left-out"),
+        ("# Mail\n\nIt is ~~slow~~ late.", "imported"),
     ],
 )
 def test_only_a_status_that_means_accepted_lets_a_record_in(imported, opening, outcome):

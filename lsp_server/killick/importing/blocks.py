@@ -18,7 +18,13 @@ _FRONT_MATTER = re.compile(
 )
 _SETTING = re.compile(r"^(\w[\w-]*):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 _OUR_OWN_NOTES = re.compile(r"(<!-- killick:begin -->)(?:(?!\1).)*?<!-- killick:end -->", re.DOTALL)
-_CODE_OR_ASIDE = re.compile(rf"({CODE_SPAN})|<!--(?:(?!<!--).)*?-->|~~.+?~~|^\[!\w+\]", re.DOTALL)
+STRUCK = re.compile(
+    r"~~.+?~~|(?<![\w~])~\w[^~]*\w~(?![\w~])|<(?:del|s|strike)>.{0,400}?</(?:del|s|strike)>",
+    re.DOTALL,
+)
+_CODE_OR_ASIDE = re.compile(
+    rf"({CODE_SPAN})|<!--(?:(?!<!--).)*?-->|{STRUCK.pattern}|^\[!\w+\]", re.DOTALL
+)
 _CODE_OR_BOLD = re.compile(rf"({CODE_SPAN})|(?<![\w/*])\*\*(?=[^\s/*])(.{{1,400}}?)(?<=\S)\*\*")
 DANGLING = re.compile(r",? (?:because|since)\W{0,3}$")
 _LISTS = ("bullet_list", "ordered_list")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from killick.base.times import parse_time
-from killick.importing.blocks import DANGLING, Block, Document, sections
+from killick.importing.blocks import DANGLING, STRUCK, Block, Document, sections
 from killick.importing.candidates import Candidate, Entry, File, Omission
 from killick.importing.prose import claim_and_rest
 
@@ -63,6 +63,7 @@ _NOT_IN_FORCE = _pattern(
     r"(?:super[sc]eded|deprecated|rejected|withdrawn|obsolete|replaced)\b"
     r"|^\W*(?:proposed|draft|not|pending|awaiting|to be)\b"
 )
+_A_STATUS = _pattern(rf"(?:<\w+>)?\W*(?:status\b|proposed|draft|{_IN_FORCE.pattern})")
 _LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
 _MOST_ITEMS = 5
 
@@ -113,7 +114,8 @@ def _entry(file: File, document: Document, record: list[Block]) -> Entry:
     if not opening and (not title or _decisions(record) or sections(record, _OPTIONS)):
         return Omission(origin, "it states no decision")
     title = title or re.sub(r"^(?i:adr)?[\W\d_]*", "", file.path.stem).replace("-", " ")
-    status, date = (_field(document, record, name) for name in ("status", "date"))
+    status = _field(document, record, "status") or _struck_status(document, record)
+    date = STRUCK.sub("", _field(document, record, "date")).strip()
     return Candidate(
         ": ".join(filter(None, (title, opening))),
         origin,
@@ -195,8 +197,14 @@ def _statement(first: Block, prose: list[Block]) -> str:
 
 def _is_in_force(status: str) -> bool:
     """A status that is not known to mean accepted may mean rejected."""
-    words = _LINK.sub("", status)
+    words = _LINK.sub("", STRUCK.sub("", status))
     return not status or bool(_IN_FORCE.search(words) and not _NOT_IN_FORCE.search(words))
+
+
+def _struck_status(document: Document, record: list[Block]) -> str:
+    """Blocks leave struck text out, and a record without a status would count as accepted."""
+    struck = STRUCK.findall(document.text_of(record)) if record else []
+    return next(filter(_A_STATUS.match, struck), "")
 
 
 def _field(document: Document, record: list[Block], name: str) -> str:
