@@ -161,3 +161,43 @@ def test_a_role_is_what_the_text_says_and_vouches_for_nothing(shop, cap, edit):
     assert "# New words vouch for the code as it is now" in shop.project.draft(cap.id)
     successor = shop.project.revise(cap.id, f"---\nclaim: It is capped\nanchor: {TOTAL}\n---\n")
     assert (successor.memory.kind, successor.memory.applies_to) == ("fact", ())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("till", "counter"),
+        ("feature", "page"),
+        ("Checkout", "Paying"),
+        ("has:Basket", "has:Card"),
+        ("never takes", "never  takes"),
+        ("anchors:", "key: cap\nvalue: 30\nanchors:"),
+        ("anchors:", 'anchors:\n  - "exists:shop"'),
+    ],
+)
+def test_no_edit_that_keeps_the_claim_settles_a_doubt(shop, old, new):
+    about = {"subject": "Checkout", "subject_kind": "feature", "aliases": ["till"]}
+    memory = shop.remember(CLAIM, TOTAL, links=["has:Basket"], **about)
+    shop.commit()
+    shop.edit(CART, ", 2)", ", 3)")
+    draft = shop.project.draft(memory.id)
+    assert old in draft
+
+    revised = shop.project.revise(memory.id, draft.replace(old, new))
+
+    assert (revised.condition, bool(revised.card)) == ("edited", True)
+    assert ", 3)" in shop.run("verify", "--since", "HEAD", "--format", "markdown").stdout
+    assert shop.project.reseal(revised.id).is_verified
+
+
+def test_the_same_words_settle_nothing_by_any_other_way(shop):
+    keyed = {"subject": "cart", "key": "cap", "value": 30}
+    memory = shop.remember(CLAIM, TOTAL, **keyed)
+    shop.edit(CART, ", 2)", ", 3)")
+    memory = shop.project.supersede(memory.id, CLAIM)
+    assert memory.edited
+    memory = shop.remember(CLAIM, supersedes=[memory.id], tags=["pricing"])
+    assert memory.edited
+    memory = shop.remember(CLAIM, TOTAL, kind="decision", **keyed)
+    assert (memory.edited, memory.is_witnessed) == (True, False)
+    assert shop.project.supersede(memory.id, f"{CLAIM} of a price").is_verified

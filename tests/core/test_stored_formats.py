@@ -72,3 +72,11 @@ def test_keys_witnesses_outcomes_rules_and_checkpoints_read_as_they_were_stored(
         ("Coupons", ("floats",), ("rates.py",), ())
     ]
     assert [each.claim for each in brief.issues] == ["Refunds round down"]
+
+
+def test_a_successor_in_the_same_words_keeps_an_old_seal_that_is_in_doubt(stored):
+    stored.edit(CART, ", 2)", ", 3)")
+    successor = stored.project.supersede("literal", stored.project.get("literal").claim)
+    assert successor.condition == "edited"
+    stored.edit(CART, ", 3)", ", 2)")
+    assert stored.check(successor).is_verified

@@ -13,6 +13,7 @@ from killick.engine.guards import Wish
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
 from killick.evidence.drafting import distinct, drafted, renewed
+from killick.evidence.repeating import keeping_doubts
 from killick.evidence.sealing import (
     KeptPins,
     keeping_pins,
@@ -108,6 +109,8 @@ def remember(
     is_forced = store.name == TASKS or (note.force and not transaction.caller.is_agent)
     olds = [*verdicts, *map(judge.verdict, holders)]
     memory = keeping_pins(refuse_if_contradicted(judge.view, memory, olds, is_forced), pins)
+    if not is_forced:
+        memory = keeping_doubts(judge.view, memory, olds)
     # A batch goes on after a refusal, so none may come once the successor is staged.
     _guard_predecessors(transaction, note, memory, verdicts)
     rivals = [each for each in holders if each not in predecessors]
