@@ -306,3 +306,37 @@ def test_the_card_of_a_keyed_fact_can_be_had_in_full(repo):
 
     assert repo.json("get", *FLAGS)["card"]["left_out"]
     assert not repo.json("get", *FLAGS, "--full")["card"]["left_out"]
+
+
+def revised(repo, memory, old, new):
+    draft = repo.project.draft(memory.id)
+    assert old in draft
+    return repo.project.revise(memory.id, draft.replace(old, new))
+
+
+def test_an_edit_keeps_a_generated_claim_and_its_value_in_step(repo):
+    memory = repo.remember("", subject="api", key="port", value=8080)
+    for old, new, claim, value in [
+        ("value: 8080", "value: 9090", "api: port is 9090", "9090"),
+        ("is 9090", "is 7070", "api: port is 7070", "7070"),
+        ('"port"', '"admin-port"', "api: admin-port is 7070", "7070"),
+        ('"api"', '"web"', "web: admin-port is 7070", "7070"),
+    ]:
+        memory = revised(repo, memory, old, new)
+        assert (memory.claim, memory.memory.value) == (claim, value)
+
+
+def test_an_edited_value_is_checked_against_the_code(repo):
+    repo.write("api.py", "PORT = 8080\n")
+    memory = repo.remember("", "symbol:api.py::PORT", subject="api", key="PORT", value=8080)
+    with pytest.raises(KillickError, match="correct the claim"):
+        revised(repo, memory, "value: 8080", "value: 9090")
+    repo.edit("api.py", "8080", "9090")
+    assert revised(repo, memory, "value: 8080", "value: 9090").is_verified
+
+
+def test_a_value_cannot_be_edited_away_from_a_claim_that_spells_it(repo):
+    memory = repo.remember("It listens on 8080", subject="api", key="port", value=8080)
+    with pytest.raises(KillickError, match="still says 8080"):
+        revised(repo, memory, "value: 8080", "value: 9090")
+    assert revised(repo, memory, "8080", "9090").memory.value == "9090"

@@ -34,7 +34,7 @@ def draft_of(verdict: Verdict) -> str:
 
 def revise(transaction: Transaction, reference: str, text: str, source: str) -> saving.Saved:
     old = transaction.active(reference)
-    before, after = _editable(transaction.judge.verdict(old)), parse_draft(text)
+    before, after = _editable(transaction.judge.verdict(old)), _in_step(old, parse_draft(text))
     fields, note = _fields_of(after), note_from(replace(after, supersedes=(old.id,)), source)
     if any(getattr(before, key) != fields[key] for key in _SUBSTANCE):
         saved = saving.remember(transaction, note)
@@ -50,6 +50,21 @@ def revise(transaction: Transaction, reference: str, text: str, source: str) -> 
     if memory.ttl != old.ttl:
         memory = renewed(memory, memory.ttl, transaction.now)
     return saving.Saved(transaction.save(memory), False, ())
+
+
+def _in_step(old: Memory, draft: Memory) -> Memory:
+    """A keyed fact's claim and its value say the same, whichever of them was edited."""
+    if not (old.value and draft.value):
+        return draft
+    was, now = values.decode(old.value), values.decode(draft.value)
+    if draft.claim != old.claim:
+        shown = values.carried(old, draft.claim) if draft.value == old.value else None
+        return draft if shown is None else replace(draft, value=values.encode(shown))
+    if old.claim == values.stated(old.subject, old.key, was):
+        return replace(draft, claim=values.stated(draft.subject, draft.key, now))
+    if draft.value != old.value and old.kind != "issue" and values.carried(old, old.claim) == was:
+        raise KillickError(f"the claim still says {old.value}; change it with the value")
+    return draft
 
 
 def _editable(verdict: Verdict) -> Memory:
