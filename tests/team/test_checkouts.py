@@ -71,6 +71,34 @@ def test_a_submodule_that_was_not_fetched_is_unchecked(repo, tmp_path):
     assert (clone.check(memory).reason_code, clone.run("verify").returncode) == ("unchecked", 0)
 
 
+@pytest.fixture
+def nested(repo, tmp_path):
+    """A project with a file of its own, and the shop as a submodule."""
+    library = Repo(tmp_path / "library").add_shop()
+    library.commit()
+    repo.write("till/due.py", DUE)
+    repo.commit()
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), "ext/lib")
+    return repo
+
+
+@pytest.mark.parametrize(
+    "glob", ["ext/lib/**/*.py", "ext/lib", "**/lib/**", "{till,ext/lib}/**/*.py", "ext/**/*.py"]
+)
+def test_a_ban_that_is_aimed_at_a_submodule_is_unchecked(nested, tmp_path, glob):
+    rule = nested.remember("Nothing is a class", f"absent:{glob}::class ")
+    assert (rule.condition, rule.warnings) == ("unchecked", ())
+    assert rule.reason == "ext/lib is a submodule, whose files `absent:` does not cover"
+    nested.commit()
+    nested.git("clone", ".", str(tmp_path / "clone"))
+    assert Repo(tmp_path / "clone").check(rule).condition == "unchecked"
+
+
+@pytest.mark.parametrize("glob", ["**/*.py", "*.py, !ext/lib", "lib/**", "ext/**/*.orig"])
+def test_any_other_ban_leaves_submodules_out(nested, glob):
+    assert nested.remember("Nothing is a class", f"absent:{glob}::class ").is_verified
+
+
 @pytest.mark.parametrize(
     ("typed", "stored"),
     [("symbol:Shop/Cart.py::Cart.total", TOTAL), ("exists:SHOP", "exists:shop")],

@@ -25,13 +25,32 @@ def matches(glob: str, path: str) -> bool:
 @lru_cache(maxsize=1024)
 def compiled(glob: str) -> GitIgnoreSpec:
     """Several may be listed, and one after a `!` takes files out again: `src/**, !*.test.ts`."""
+    try:
+        return from_lines(_lines_of(glob))
+    except Exception as error:  # Each of the three libraries has errors of its own.
+        raise KillickError(f"{glob!r} is no pattern for files, such as src/**/*.py") from error
+
+
+def spells_out(glob: str, folder: str) -> bool:
+    """Whether a pattern leads through a folder by its name, as `lib/*.py` does and `**` does not.
+
+    The glob must be well formed.
+    """
+    name = folder.rpartition("/")[2]
+    for line in (each for each in _lines_of(glob) if not each.startswith("!")):
+        parts = line.rstrip("/").split("/")
+        heads = ("/".join(parts[: at + 1]) for at, part in enumerate(parts) if part == name)
+        top = "/" if parts[0] and parts[1:] else ""  # An inner slash ties a pattern to the root.
+        if any(from_lines([top + head]).match_file(folder) for head in heads):
+            return True
+    return False
+
+
+def _lines_of(glob: str) -> Iterable[str]:
     slashed = listed_in(re.sub(r"\\(?![\[\]{}])", "/", glob))
     plain = [re.sub(r"^(!?)\./", r"\1/", each) for each in slashed]
     lines = (bracex.expand(each, keep_escapes=True, limit=_MOST_ALTERNATIVES) for each in plain)
-    try:
-        return from_lines(chain.from_iterable(lines))
-    except Exception as error:  # Each of the three libraries has errors of its own.
-        raise KillickError(f"{glob!r} is no pattern for files, such as src/**/*.py") from error
+    return chain.from_iterable(lines)
 
 
 def from_lines(lines: Iterable[str]) -> GitIgnoreSpec:

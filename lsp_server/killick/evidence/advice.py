@@ -27,7 +27,7 @@ def warnings_for(view: View, verdict: Verdict) -> tuple[str, ...]:
     for evidence in verdict.anchors:
         seal = memory.seal_of(evidence.spec)
         symbol = symbol_at(view, f"{evidence.path}::{evidence.symbol}")
-        if seal and anchor_kind(evidence.spec) == "absent":
+        if seal and anchor_kind(evidence.spec) == "absent" and evidence.reason_code != "unchecked":
             glob = parse_anchor(evidence.spec).path
             warnings += [] if files_under(view, glob) else [f"no file fits {glob} yet"]
         if seal and seal.comment:

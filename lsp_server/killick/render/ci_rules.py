@@ -35,8 +35,8 @@ RULES = {
         "Mend the file's syntax.",
     ),
     "unchecked": Rule(
-        "A memory's evidence is in git, but was not checked out.",
-        "Widen the sparse checkout, or fetch the submodule.",
+        "A memory's evidence is in git, but was not checked out or lies in a submodule.",
+        "Widen the sparse checkout, or fetch the submodule. `absent:` covers no submodule.",
     ),
     "moved": Rule(
         "A memory's evidence has moved or was renamed.",

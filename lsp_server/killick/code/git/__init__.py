@@ -39,6 +39,12 @@ def not_checked_out(root: Path) -> list[str]:
     return found
 
 
+def submodules(root: Path) -> list[str]:
+    """Fetched or not."""
+    records = (each.partition("\t") for each in names(run(root, "ls-files", "-z", "--stage")))
+    return [path for details, _, path in records if details.startswith("160000")]
+
+
 def user_name(root: Path) -> str:
     if name := (run(root, "config", "user.name") or b"").decode(errors="replace").strip():
         return name

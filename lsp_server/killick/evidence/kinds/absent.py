@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from killick.base import globs
 from killick.base.errors import KillickError
+from killick.code import git
 from killick.code.disk import is_project_code
 from killick.code.patterns import matches_anything, matches_outside_comments
 from killick.code.view import View, shared
@@ -36,8 +38,12 @@ def check(case: Case) -> Evidence:
     evidence, files = replace(case.evidence(), path=None), files_under(view, glob)
     if breaches := [each for path in files for each in _breaches(view, path, pattern)]:
         return _breached(evidence, breaches)
-    if case.seal and case.seal.size and not any(map(view.source, files)):
+    has_files = any(map(view.source, files))
+    if case.seal and case.seal.size and not has_files:
         return evidence.broken("path-missing", f"no file fits {glob} any more")
+    if submodule := _submodule_meant(view, glob, has_files):
+        reason = f"{submodule} is a submodule, whose files `absent:` does not cover"
+        return replace(evidence, sealed=False, reason_code="unchecked", reason=reason)
     return evidence
 
 
@@ -54,6 +60,25 @@ def with_new_breaches(verdict: Verdict, earlier: Verdict) -> Verdict | None:
 @shared
 def files_under(view: View, glob: str) -> tuple[str, ...]:
     return tuple(p for p in view.paths() if globs.matches(glob, p) and is_project_code(p))
+
+
+def _submodule_meant(view: View, glob: str, has_files: bool) -> str | None:
+    """One that the glob names, or that has its only files below a folder that it names."""
+    for each in view.once(_submodules):
+        if globs.spells_out(glob, each):
+            return each
+        above = (str(folder) for folder in PurePosixPath(each).parents)
+        if not has_files and any(globs.spells_out(glob, folder) for folder in above):
+            is_fetched = (view.root / each / ".git").exists()
+            inside = git.list_files(view.root / each) if is_fetched else ()
+            if not is_fetched or any(globs.matches(glob, f"{each}/{path}") for path in inside):
+                return each
+    return None
+
+
+def _submodules(view: View) -> list[str]:
+    has_any = view.exists(view.around.from_top(".gitmodules"))
+    return git.submodules(view.root) if has_any else []
 
 
 @shared
