@@ -58,6 +58,31 @@ def test_an_edit_of_what_is_there_still_counts(shop, sparse):
     assert shop.check(sparse[1]).state == "stale"
 
 
+@pytest.fixture
+def noted(shop):
+    shop.write("till/due.py", DUE + "\ndef old_fee():\n    return 2\n")
+    shop.write("shop/Makefile", "restock:\n\ttrue\n")
+    notes = f"See `{CART}`, [it]({CART}), `shop/`, `cart.py`, `Cart.add()` and `shop.cart`.\n"
+    shop.write("AGENTS.md", notes + "\nRun `make restock`.\n\nThe fee is `old_fee()`.\n")
+    shop.commit()
+    return shop
+
+
+def test_lint_calls_nothing_dead_that_a_sparse_checkout_leaves_out(noted):
+    noted.git("sparse-checkout", "set", "till")
+    assert noted.run("lint").stdout == "no dead references in 1 file\n"
+    noted.write("till/due.py", DUE)
+    assert [each["reference"] for each in noted.json("lint")["findings"]] == ["old_fee"]
+
+
+def test_nor_does_it_in_a_clone_that_lacks_their_text(noted, tmp_path):
+    noted.git("config", "uploadpack.allowFilter", "true")
+    noted.git(
+        "clone", "--sparse", "--filter=blob:none", noted.root.as_uri(), str(tmp_path / "thin")
+    )
+    assert Repo(tmp_path / "thin").run("lint").returncode == 0
+
+
 def test_a_submodule_that_was_not_fetched_is_unchecked(repo, tmp_path):
     library = Repo(tmp_path / "library").add_shop()
     library.commit()

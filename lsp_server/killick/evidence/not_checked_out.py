@@ -14,7 +14,7 @@ def unless_not_checked_out(case: Case, evidence: Evidence) -> Evidence:
     """An edit to the code that is there still counts."""
     view, anchor = case.view, case.anchor
     if anchor.kind == "absent":
-        unseen = view.once(_unseen) if evidence.reason_code != "forbidden" else ()
+        unseen = view.once(unseen_paths) if evidence.reason_code != "forbidden" else ()
         missing = next((each for each in unseen if globs.matches(anchor.path, each)), None)
     elif evidence.reason_code is None:
         return evidence
@@ -41,9 +41,10 @@ def _is_unseen(view: View, path: str) -> bool:
     # The path may lie in a submodule, or be a folder of files that were left out.
     return any(
         f"{path}/".startswith(f"{each}/") or each.startswith(f"{path}/")
-        for each in view.once(_unseen)
+        for each in view.once(unseen_paths)
     )
 
 
-def _unseen(view: View) -> list[str]:
+def unseen_paths(view: View) -> list[str]:
+    """Files and submodules. Ask through `view.once`, since git lists its whole index."""
     return list(map(view.around.from_top, git.not_checked_out(view.around.top_from(view.root))))

@@ -10,6 +10,7 @@ from killick.lint.checks.names import NameCheck
 from killick.lint.checks.outside import is_outside, runs_elsewhere
 from killick.lint.checks.paths import PathCheck, check_pattern
 from killick.lint.checks.tasks import check_task
+from killick.lint.checks.unseen import Unseen
 from killick.lint.context.exemptions import is_illustration
 from killick.lint.context.inquiry import Inquiry
 from killick.lint.context.past import Past
@@ -34,7 +35,8 @@ class Checker:
             "word": names.check_word,
             "task": partial(check_task, self.inquiry),
         }
-        self._judge_alone = cache(lambda reference: self._checks[reference.kind](reference))
+        unseen = Unseen(self.inquiry)
+        self._judge_alone = cache(lambda each: unseen.excused(self._checks[each.kind](each)))
         self._by_meaning = cache(self._grouped)
 
     def judge(self, reference: Reference) -> Finding | None:
