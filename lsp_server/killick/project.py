@@ -11,6 +11,7 @@ from killick.base import times
 from killick.base.errors import KillickError
 from killick.base.progress import Progress
 from killick.base.roots import PathLike, find_root, named_root, no_store_in, root_above
+from killick.code.stores import refuse_if_left_out
 from killick.code.view import View
 from killick.codemap import CodeMap, build_map
 from killick.engine import (
@@ -68,7 +69,9 @@ class Project:
     @classmethod
     def init(cls, root: PathLike | None = None, *, clock: Clock = times.now) -> Self:
         """Open the store in `root` or the current folder, making it if there is none."""
-        return cls(Store.create(named_root(root) or Path.cwd().resolve()).root, clock=clock)
+        folder = named_root(root) or Path.cwd().resolve()
+        refuse_if_left_out(folder)
+        return cls(Store.create(folder).root, clock=clock)
 
     @classmethod
     def find(cls, start: PathLike, *, clock: Clock = times.now) -> Self:
@@ -297,6 +300,8 @@ class Project:
         with self.snapshot() as snapshot:
             baseline = None if since is None else accounting.baseline_at(snapshot, since)
             named = tuple(map(self.get, [id] if isinstance(id, str) else id or ()))
+            if not named:
+                refuse_if_left_out(self.root)
             report = Report(named) if named else reports.report(snapshot, progress)
             report = replace(report, strict=strict)
             return (

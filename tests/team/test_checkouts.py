@@ -1,6 +1,7 @@
 """What git has and the disk lacks is unchecked, and what git spells is stored."""
 
 import io
+import json
 import os
 from pathlib import Path
 
@@ -81,6 +82,41 @@ def test_nor_does_it_in_a_clone_that_lacks_their_text(noted, tmp_path):
         "clone", "--sparse", "--filter=blob:none", noted.root.as_uri(), str(tmp_path / "thin")
     )
     assert Repo(tmp_path / "thin").run("lint").returncode == 0
+
+
+@pytest.mark.parametrize("has_one_below", [False, True])
+def test_a_store_that_is_left_out_is_named_with_the_command_that_adds_it(shop, has_one_below):
+    memory = shop.remember(CLAIM, TOTAL)
+    if has_one_below:
+        shop.run("init", "shop")
+    shop.commit()
+    shop.git("sparse-checkout", "set", "shop")
+
+    for command, fails in [(["verify"], True), (["init"], True), (["doctor"], True), ([], False)]:
+        result = shop.run(*command)
+        assert "`git sparse-checkout add .killick`" in result.stdout + result.stderr
+        assert "killick init" not in result.stdout + result.stderr
+        assert bool(result.returncode) == fails
+    assert "sparse-checkout add .killick" in shop.run("recall", "total", cwd="shop").stderr
+    assert not (shop.root / ".killick/memories").exists()
+
+    shop.git("sparse-checkout", "add", ".killick")
+    assert (shop.run("verify").stderr, shop.check(memory).is_verified) == ("", True)
+
+
+def test_a_store_below_is_missed_only_where_its_code_is_checked_out(shop):
+    shop.remember(CLAIM, TOTAL)
+    shop.write("api/src/app.py", "PORT = 1\n")
+    shop.run("init", "api")
+    shop.commit()
+    shop.git("sparse-checkout", "set", "shop", ".killick")
+    assert shop.run("verify").stderr == ""
+    shop.git("sparse-checkout", "add", "api/src")
+    verified = shop.run("verify")
+    assert (verified.returncode, "add api/.killick" in verified.stderr) == (0, True)
+    start = json.dumps({"hook_event_name": "SessionStart", "session_id": "1"})
+    assert "add api/.killick" in shop.run("hook", stdin=start).stdout
+    assert shop.run("init", "api").returncode != 0
 
 
 def test_a_submodule_that_was_not_fetched_is_unchecked(repo, tmp_path):

@@ -29,6 +29,10 @@ class WorkTree(NamedTuple):
             return cls(top, _main_of(own.parent.parent), own.parent.parent)
         return cls(top, top, own)
 
+    def may_be_sparse(self) -> bool:
+        own = _path_in(self.top / ".git", "gitdir: ") or self.top / ".git"
+        return os.path.lexists(own / "info" / "sparse-checkout")
+
     def linked(self) -> list[Path]:
         """The tops of all those that `git worktree add` has made."""
         with suppress(OSError):

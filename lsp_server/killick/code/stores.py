@@ -2,18 +2,45 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from killick.base.errors import KillickError, NoStoreError
 from killick.base.roots import STORE_NAMES, PathLike, find_root, named_root, root_above, store_name
+from killick.base.worktrees import WorkTree
 from killick.code import git
 from killick.code.disk import is_project_code
 from killick.code.purposes import copy_folders
 
 _IN_A_STORE = re.compile(rf"(.+?)/(?:{'|'.join(map(re.escape, STORE_NAMES))})/")
+_UP_TO_A_STORE = re.compile(rf".*?/(?:{'|'.join(map(re.escape, STORE_NAMES))})/")
 _DEEPEST_WITHOUT_GIT, _MOST_FOLDERS = 3, 2_000
+
+
+class LeftOut(NamedTuple):
+    """A store that git has, and that a sparse checkout keeps off the disk."""
+
+    top: Path
+    path: str
+    """From the top of the repository."""
+
+    @property
+    def root(self) -> Path:
+        return (self.top / self.path).parent
+
+    @property
+    def cause(self) -> str:
+        return f"git has the memory store {self.path}, but it is not checked out"
+
+    @property
+    def mend(self) -> str:
+        return f"`git sparse-checkout add {shlex.quote(self.path)}` in {self.top}"
+
+    def __str__(self) -> str:
+        return f"{self.cause}; run {self.mend}"
 
 
 def covering_root(named: PathLike | None, start: PathLike = ".") -> Path:
@@ -23,6 +50,8 @@ def covering_root(named: PathLike | None, start: PathLike = ".") -> Path:
     except NoStoreError:
         if (folder := named_root(named) or Path(start).resolve()).is_dir() and stores_below(folder):
             return folder
+        if left_out := stores_left_out(folder):
+            raise NoStoreError(str(left_out[0])) from None
         raise
 
 
@@ -50,6 +79,28 @@ def stores_below(root: Path) -> list[str]:
     else:
         folders = {found[1] for path in git.names(listed) if (found := _IN_A_STORE.match(path))}
     return sorted(each for each in folders if _is_ours(each) and store_name(root / each))
+
+
+def stores_left_out(folder: Path) -> list[LeftOut]:
+    """Those at, above or below a folder whose own root is checked out. The deepest comes first."""
+    tree = WorkTree.around(folder)
+    if tree is None or not tree.may_be_sparse():  # Spares all other checkouts a call to git.
+        return []
+    marks = (f"{name}/{each}" for name in STORE_NAMES for each in (".gitignore", "memories/*"))
+    files = git.not_checked_out(tree.top, *(f":(glob)**/{each}" for each in marks))
+    paths = {found[0][1:-1] for file in files if (found := _UP_TO_A_STORE.match(f"/{file}"))}
+    stores = (LeftOut(tree.top, each) for each in sorted(paths, key=lambda p: (-p.count("/"), p)))
+    return [each for each in stores if each.root.is_dir() and _is_in_line(each.root, folder)]
+
+
+def refuse_if_left_out(root: Path) -> None:
+    if own := [each for each in stores_left_out(root) if each.root == root]:
+        raise NoStoreError(str(own[0]))
+
+
+def _is_in_line(root: Path, folder: Path) -> bool:
+    is_below = root.is_relative_to(folder) and _is_ours("/".join(root.relative_to(folder).parts))
+    return is_below or folder.is_relative_to(root)
 
 
 def _walk(root: Path) -> Iterator[str]:

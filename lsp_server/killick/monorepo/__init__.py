@@ -11,7 +11,7 @@ from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.base.progress import Progress
 from killick.base.roots import PathLike
 from killick.code.names import grouped
-from killick.code.stores import covering_root
+from killick.code.stores import covering_root, refuse_if_left_out
 from killick.engine.consolidation import consolidate
 from killick.engine.resealing import reseal_each
 from killick.engine.selection import DEFAULT_BUDGET, RecallOptions, within_budget
@@ -143,6 +143,8 @@ class Monorepo(Project):
 
     def verify(self, id: str | Sequence[str] | None = None, **options: Any) -> Report:
         ids = [id] if isinstance(id, str) else id or ()
+        if not ids:  # The stores below would pass for the whole.
+            refuse_if_left_out(self.root)
         return self._for_ids(ids, lambda part, some: part.verify(some, **options))
 
     def cards(self, ids: Sequence[str] = (), **options: Any) -> list[Verdict]:

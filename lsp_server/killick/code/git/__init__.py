@@ -28,10 +28,12 @@ def list_files(root: Path) -> list[str]:
     return names(run(root, "ls-files", *flags, "--", ".", *tracked_stores, literal=False))
 
 
-def not_checked_out(root: Path) -> list[str]:
+def not_checked_out(root: Path, *patterns: str) -> list[str]:
     """The files that a sparse checkout leaves out, and the submodules that were not fetched."""
     found = []
-    for record in names(run(root, "ls-files", "-z", "-t", "--stage")):
+    for record in names(
+        run(root, "ls-files", "-z", "-t", "--stage", "--", *patterns, literal=False)
+    ):
         details, _, path = record.partition("\t")
         is_submodule = details[2:].startswith("160000")
         needed = root / path / ".git" if is_submodule else root / path

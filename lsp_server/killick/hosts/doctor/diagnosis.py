@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from killick.base.errors import KillickError
+from killick.base.errors import KillickError, NoStoreError
 from killick.base.roots import named_root
+from killick.code.stores import stores_left_out
 from killick.evidence.advice import FragileAnchor
 from killick.hosts.doctor import checks, libraries, programs
 from killick.hosts.doctor.findings import Finding, fault
@@ -27,6 +28,8 @@ def diagnose(folder: str | None) -> Diagnosis:
     can_parse = all(each.state == "ok" for each in findings)
     findings += libraries.check(libraries.SEMANTIC if model.is_installed() else {})
     root = named_root(folder) or Path.cwd().resolve()
+    left_out = stores_left_out(root)
+    findings += (fault("store", each.cause, f"run {each.mend}") for each in left_out)
     try:
         project = Project(folder)
         root = project.root
@@ -36,7 +39,9 @@ def diagnose(folder: str | None) -> Diagnosis:
             anchors = project.fragile_anchors()
     except KillickError as error:
         cause, _, advice = str(error).partition("; ")
-        findings.append(fault("store", cause, advice or "mend that path, or name another by --dir"))
+        if not (left_out and isinstance(error, NoStoreError)):
+            mend = advice or "mend that path, or name another by --dir"
+            findings.append(fault("store", cause, mend))
     if root.is_dir():
         findings += checks.check_hosts(root)
         findings += programs.check(root)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from killick.base import deadline
 from killick.base.roots import roots_around
+from killick.code.stores import stores_left_out
 from killick.engine.conversation import HOOK_BUDGET, Conversation
 from killick.engine.rulings import Ruling
 from killick.hosts.hook.compaction import is_brief_due
@@ -16,6 +17,7 @@ from killick.hosts.hook.request import HookRequest
 from killick.hosts.hook.tools import ToolUse
 from killick.hosts.hook.transcripts import edits_in_transcript
 from killick.project import Project
+from killick.render.text import one_line
 from killick.userdata import activity
 
 WORK_SECONDS = 0.7
@@ -41,6 +43,8 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
                 if not stops:
                     is_due = is_brief_due(talk.session, event)
                     lines += (talk.start() if is_due else []) + _lines(talk, event, request)
+        if event.moment == "start":  # Its rules are not in force, and nothing else would say so.
+            lines += (one_line(str(each)) for each in stores_left_out(project.root))
         stops += _rulings_from_above(project, event, request)
         is_complete = not deadline.has_passed()
     ruling = Ruling.joined(stops) if stops else None
