@@ -93,6 +93,20 @@ def test_list_finds_a_rule_by_its_folder_and_personal_memories_on_request(shop, 
     assert listed("--personal") == {own.id}
 
 
+def test_list_finds_a_ban_by_its_glob_and_a_rule_by_the_folder_of_its_store(shop):
+    shop.write("svc/api/app.py", "PORT = 1\n")
+    ban = shop.remember("The domain never prints", r"absent:shop/**/*.py::print\(").claim
+    shop.run("init", "svc/api")
+    rule = "Money is never a float"
+    shop.run("remember", rule, "--kind", "rule", "--applies-to", "svc/api/")
+    shop.commit()
+    for path in ("shop", CART, "shop/new.py", "shop/c*"):
+        assert listed(shop, path) == [ban]
+    for path in ("svc", "svc/api", "svc/api/app.py", "svc/**/*.py"):
+        assert listed(shop, path) == [rule]
+    assert listed(shop, "shop/notes.md") == listed(shop, "svc/web") == []
+
+
 def test_a_tag_changes_it_in_place_and_vouches_for_nothing(shop, cap, edit):
     shop.edit(CART, ", 2)", ", 3)")
     assert edit("nothing", "at all").stdout == f"{cap.id} is unchanged\n"

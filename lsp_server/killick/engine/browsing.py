@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from killick.base import globs
+from killick.code.view import View
 from killick.engine.snapshot import Snapshot
 from killick.evidence.verdicts import Condition, Verdict
-from killick.memory.record import PERSONAL, Memory, Status, anchor_target, fold_name
+from killick.memory.record import PERSONAL, Memory, Status, anchor_kind, anchor_target, fold_name
 from killick.recall.keys import paths_in
 from killick.trust.rules import has_in_scope
 
@@ -71,13 +73,27 @@ def search(snapshot: Snapshot, query: str) -> list[Memory]:
 
 def _lies_in(snapshot: Snapshot, verdict: Verdict, path: str) -> bool:
     places = filter(None, (each.path for each in snapshot.shown(verdict).anchors))
-    is_anchored = any(f"{p}/".startswith(f"{path}/") or globs.matches(path, p) for p in places)
-    folder = snapshot.caller.folder and f"{snapshot.caller.folder}/"
-    if is_anchored or not path.startswith(folder):
-        return is_anchored
-    inner = path.removeprefix(folder)
-    files = snapshot.view.listing().below(inner) if verdict.memory.applies_to else []
-    return any(has_in_scope(verdict.memory, each) for each in (inner, f"{inner}/", *files))
+    if any(_is_within(each, path) for each in places):
+        return True
+    memory, folder = verdict.memory, snapshot.caller.folder
+    bans = (anchor_target(each) for each in memory.anchors if anchor_kind(each) == "absent")
+    scopes = (*memory.applies_to, *(each.partition("::")[0] for each in bans))
+    if scopes and folder and _is_within(folder, path):
+        return True
+    scoped = replace(memory, applies_to=scopes)
+    prefix = folder and f"{folder}/"
+    # The path itself counts, since a rule also binds a file that is yet to be written.
+    own = [path.removeprefix(prefix) + end for end in ("", "/")] if path.startswith(prefix) else []
+    files = snapshot.view.once(_files_within, prefix, path) if scopes else []
+    return any(has_in_scope(scoped, each) for each in (*own, *files))
+
+
+def _files_within(view: View, prefix: str, path: str) -> list[str]:
+    return [each for each in view.paths() if _is_within(prefix + each, path)]
+
+
+def _is_within(place: str, path: str) -> bool:
+    return f"{place}/".startswith(f"{path}/") or globs.matches(path, place)
 
 
 def _fits(memory: Memory, filters: Filters) -> bool:
