@@ -1,6 +1,7 @@
 """`absent:` holds while no code in some files matches."""
 
 import json
+from functools import partial
 
 import pytest
 from tests.hosts.test_settling import Agent
@@ -175,3 +176,51 @@ def test_an_agent_gets_it_before_a_new_file_and_is_told_of_its_own_lines(api, ho
     reason = agent.stop()["reason"]
     assert "api/new.py:3" in reason
     assert "api/old.py" not in reason
+
+
+@pytest.fixture
+def breached(api):
+    """A rule with two pins, which one line breaks already."""
+    api.write("api/old.py", "print(1)\n")
+    api.write("api/jobs.py", "def workers():\n    return 1\ndef tries():\n    return 3\n")
+    anchors = ("symbol:api/jobs.py::workers", "symbol:api/jobs.py::tries", NO_PRINT)
+    rule = api.remember("Jobs have 1 worker and 3 tries, and never print", *anchors)
+    api.commit()
+    return rule
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason_code"),
+    [
+        ("return 1", "return 8", "pin-lost"),
+        ("def workers():\n    return 1\n", "", "symbol-missing"),
+    ],
+)
+def test_an_old_breach_hides_no_fault_of_another_anchor(api, breached, hook, old, new, reason_code):
+    assert api.project.verify(since="HEAD", strict=True).is_sound
+    edit = partial(api.edit, "api/jobs.py", old, new)
+    [told] = Agent(api, hook).use("Edit", {"file_path": "api/jobs.py"}, edit)
+    report = api.project.verify(since="HEAD")
+    (news,) = report.memories
+    assert (report.is_sound, news.reason_code, news.breaches) == (False, reason_code, [])
+    assert news.reason in told
+    assert "api/old.py" not in told
+
+
+def test_a_lost_pin_hides_no_other_and_is_marked_in_its_own_place(api, breached, hook):
+    api.edit("api/jobs.py", "return 1", "return 8")
+    api.commit()
+    edit = partial(api.edit, "api/jobs.py", "return 3", "return 5")
+    [told] = Agent(api, hook).use("Edit", {"file_path": "api/jobs.py"}, edit)
+    assert "was 3, now 5 (api/jobs.py:4)" in told
+    marks = api.run("verify", "--since", "HEAD", "--format", "github").stdout
+    assert marks.startswith("::error file=api/jobs.py,line=4")
+
+
+def test_a_breached_rule_that_a_rename_puts_out_of_use_fails_the_change(api):
+    api.write("api/old.py", "print(1)\n")
+    api.remember(RULE, NO_PRINT)
+    api.commit()
+    api.move("api", "service")
+    report = api.project.verify(since="HEAD")
+    assert (report.is_sound, report.memories[0].reason_code) == (False, "path-missing")

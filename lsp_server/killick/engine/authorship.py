@@ -6,6 +6,7 @@ unless git brought it or somebody else is known to have written it.
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 from killick.base import deadline, globs
@@ -21,8 +22,8 @@ from killick.code.view import View
 from killick.engine.snapshot import Snapshot
 from killick.evidence import privacy
 from killick.evidence.history.earlier_text import code_in
+from killick.evidence.history.worsening import with_new_faults
 from killick.evidence.judge import Judge
-from killick.evidence.kinds.absent import with_new_breaches
 from killick.evidence.verdicts import Change, Verdict
 from killick.userdata import edit_log
 from killick.userdata.edit_log import EditLog, FileEdit, Look
@@ -102,8 +103,8 @@ class Authorship:
         if not verdict.is_broken:
             return verdict if verdict.edited and any(map(self._has_made, verdict.changes)) else None
         earlier = self._judge_before.verdict(verdict.memory)
-        is_new = verdict.reason_code != "forbidden" and earlier.reason != verdict.reason
-        return verdict if is_new else with_new_breaches(verdict, earlier)
+        caused = with_new_faults(verdict, earlier, attrgetter("reason"))
+        return caused if caused and caused.reason_code != "unparsed" else None
 
     def _has_made(self, change: Change) -> bool:
         """Whether an edit of its own left this declaration as it is now."""

@@ -29,7 +29,7 @@ def after_edit(
     with suppress(OutOfTimeError):
         for verdict in _unsettled(snapshot, paths):
             with deadline.within(_SECONDS_FOR_CHANGED):
-                is_known = session.knows(_news(verdict)) and not verdict.breaches
+                is_known = session.knows(_news(verdict)) and not _may_hide_more(verdict)
                 caused = None if is_known else authorship.its_doing(verdict)
             news += [caused] if caused and session.tell(_news(caused)) else []
     news = snapshot.shown(news)
@@ -78,6 +78,11 @@ def _verdicts(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Verdict]:
         deadline.check()
         if memory.id not in done:
             yield judge.verdict(memory)
+
+
+def _may_hide_more(verdict: Verdict) -> bool:
+    """Its reason names one fault only."""
+    return bool(verdict.breaches) or sum(each.state == "stale" for each in verdict.anchors) > 1
 
 
 def _news(verdict: Verdict) -> str:

@@ -131,7 +131,7 @@ def _message(verdict: Verdict) -> str:
 def _place(verdict: Verdict) -> tuple[str, int]:
     """The code that is to blame or, when that has gone, the anchor in the memory's file."""
     memory = verdict.memory
-    for evidence in verdict.anchors:
+    for evidence in sorted(verdict.anchors, key=lambda each: each.reason != verdict.reason):
         if evidence.reason_code == verdict.reason_code:
             changed = (each.place for each in evidence.changes if evidence.edited)
             if place := next(filter(None, changed), evidence.blame):

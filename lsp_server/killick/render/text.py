@@ -254,7 +254,7 @@ def receipt(verdict: Verdict | KillickError, is_brief: bool = False) -> str:
 def breakage(verdict: Verdict) -> str:
     """What an agent is told after an edit: the editor's squiggle, in words."""
     if verdict.violated:
-        where = ", ".join(_breached(verdict) or map(at, _blamed(verdict)))
+        where = ", ".join(dict.fromkeys([*map(at, _blamed(verdict)), *_breached(verdict)]))
         rule = f"the {verdict.memory.kind} {verdict.id} “{verdict.claim}”"
         return one_line(f"this edit breaks {rule}: {verdict.reason} ({where}). {MEND}")
     advice = f"; suggested: {verdict.suggestion}" if verdict.suggestion else ""

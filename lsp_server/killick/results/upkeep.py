@@ -45,7 +45,7 @@ class Report:
     def after(self, baseline: "Baseline") -> Self:
         """Only what has happened since the baseline."""
         active = (each for each in self.memories if each.memory.is_active)
-        news = tuple(map(baseline.as_news, filter(baseline.is_news, active)))
+        news = tuple(filter(None, map(baseline.as_news, active)))
         problems = tuple(each for each in self.problems if not baseline.has(each))
         recent = replace(self, memories=news, problems=problems, since=baseline.snapshot.commit)
         return replace(recent, inherited=self._faults - recent._faults)

@@ -10,6 +10,7 @@ from operator import attrgetter
 from killick.code.git.timeline import CommitFiles
 from killick.code.names import grouped
 from killick.code.view import View
+from killick.evidence.history.worsening import with_new_faults
 from killick.evidence.judge import Judge
 from killick.evidence.kinds.absent import with_new_breaches
 from killick.evidence.verdicts import Evidence, Verdict
@@ -38,24 +39,23 @@ class Baseline:
         is_known = all(self.snapshot.knows(each.path) for each in verdict.anchors if each.path)
         return self._judge.verdict(memory) if is_known else None
 
-    def is_news(self, verdict: Verdict) -> bool:
-        """Whether the memory was broken, edited or moved since."""
+    def as_news(self, verdict: Verdict) -> Verdict | None:
+        """If the memory was broken, edited or moved since: without what broke it already."""
         if not (verdict.is_broken or verdict.is_doubted or verdict.state == "moved"):
-            return False
+            return None
         if (earlier := self.earlier(verdict)) is None:
-            return True
+            return verdict
         if verdict.is_broken:
-            is_worse = not earlier.is_broken or (verdict.violated and not earlier.violated)
-            return is_worse or with_new_breaches(verdict, earlier) is not None
-        return any(
+            if not earlier.is_broken:
+                return verdict
+            if verdict.violated or earlier.violated:
+                return with_new_faults(verdict, earlier, attrgetter("reason_code"))
+            return with_new_breaches(verdict, earlier)  # It was out of use already.
+        has_changed = any(
             (now.move and now.move != then.move) or (now.edited and not _edits(now) <= _edits(then))
             for then, now in zip(earlier.anchors, verdict.anchors, strict=True)
         )
-
-    def as_news(self, verdict: Verdict) -> Verdict:
-        """Without the lines that broke a rule already."""
-        earlier = self.earlier(verdict) if verdict.breaches else None
-        return (earlier and with_new_breaches(verdict, earlier)) or verdict
+        return verdict if has_changed else None
 
     def has(self, problem: Problem) -> bool:
         return any(
