@@ -149,6 +149,43 @@ def test_a_hard_rule_with_a_scope_comes_before_an_edit_there(shop, decide, more)
     assert [decide(tool=each, arguments=file)[0] for each in tools] == [None, "deny", "ask"]
 
 
+@pytest.fixture
+def migrations(shop):
+    shop.write("db/migrations/001.sql", "select 1;")
+    return "exists:db/migrations"
+
+
+def test_a_rule_follows_its_folder_before_anybody_reseals(shop, hook, migrations):
+    rule = shop.remember(MIGRATIONS, migrations, kind="rule")
+    shop.move("db/migrations", "db/steps")
+
+    def before_writing(path):
+        return hook("PreToolUse", tool_name="Write", tool_input={"file_path": path})
+
+    assert before_writing("db/README.md") == []
+    assert before_writing("db/steps/002.sql")[0].startswith(f"{rule.id} [moved")
+    assert [each["id"] for each in shop.json("list", "db/steps/001.sql")["memories"]] == [rule.id]
+
+
+@pytest.mark.parametrize("folder", ["db/migrations", "db/steps"])
+def test_a_hard_rule_on_a_folder_alone_stops_an_edit_wherever_that_is(
+    shop, decide, migrations, folder
+):
+    rule = shop.remember("Shipped SQL is frozen", migrations, enforce="hard")
+    assert not shop.project.supersede(rule.id, MIGRATIONS).never_fires
+    shop.move("db/migrations", folder)
+    assert decide(tool="Edit", arguments={"file_path": "db/README.md"})[0] is None
+    assert decide(tool="Edit", arguments={"file_path": f"{folder}/001.sql"})[0] == "deny"
+
+
+def test_a_folder_that_is_only_a_hard_rules_evidence_stops_no_edit(shop, decide, migrations):
+    shop.remember(RULE, migrations, triggers=["nuke"], enforce="hard")
+    assert decide(tool="Edit", arguments={"file_path": "db/migrations/001.sql"})[0] is None
+    for anchors in ([], ["exists:db/migrations/001.sql"]):
+        with pytest.raises(KillickError, match="needs a trigger"):
+            shop.remember("Be careful in `db/migrations/`", *anchors, enforce="hard")
+
+
 @pytest.mark.parametrize("written", ["*.{ts,tsx}, docs/**", '["*.{ts,tsx}", "docs/**"]'])
 def test_a_scope_is_read_as_people_write_it_and_passes_to_a_successor(shop, written):
     shop.write(".killick/memories/web.md", f"---\nclaim: Use tabs\napplies-to: {written}\n---\n")

@@ -11,7 +11,7 @@ from killick.engine.snapshot import Snapshot
 from killick.evidence.verdicts import Condition, Verdict
 from killick.memory.record import PERSONAL, Memory, Status, anchor_kind, anchor_target, fold_name
 from killick.recall.keys import paths_in
-from killick.trust.rules import has_in_scope
+from killick.trust.rules import has_followed_to, has_in_scope
 
 STATES = (*get_args(Condition), *(each for each in get_args(Status) if each != "active"))
 
@@ -85,7 +85,8 @@ def _lies_in(snapshot: Snapshot, verdict: Verdict, path: str) -> bool:
     # The path itself counts, since a rule also binds a file that is yet to be written.
     own = [path.removeprefix(prefix) + end for end in ("", "/")] if path.startswith(prefix) else []
     files = snapshot.view.once(_files_within, prefix, path) if scopes else []
-    return any(has_in_scope(scoped, each) for each in (*own, *files))
+    is_in_scope = any(has_in_scope(scoped, each) for each in (*own, *files))
+    return is_in_scope or any(has_followed_to(verdict, each) for each in own)
 
 
 def _files_within(view: View, prefix: str, path: str) -> list[str]:

@@ -15,6 +15,7 @@ from killick.memory.record import Memory, anchor_kind, anchor_target
 from killick.render.text import one_line
 from killick.trust import decided
 from killick.trust.conflicts import conflicts_of
+from killick.trust.rules import lacks_an_occasion
 from killick.trust.standing import tensions_of
 from killick.userdata.inbox import Inbox
 
@@ -50,6 +51,12 @@ class Guards:
             file = parse_anchor(each.spec).file
             if file and any(is_private(self._judge.view, it) for it in {file, each.path or file}):
                 raise KillickError(f"git ignores {file}, so a key cannot cite it")
+
+    def refuse_idle_rule(self, memory: Memory) -> None:
+        if memory.enforce == "hard" and lacks_an_occasion(self._judge.verdict(memory)):
+            raise KillickError(
+                "a hard rule needs a trigger, a group that has one, a glob or a folder anchor"
+            )
 
     def refuse_unsound_support(self, memory: Memory) -> None:
         if not memory.supports:

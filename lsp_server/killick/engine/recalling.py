@@ -15,7 +15,7 @@ from killick.engine.subject_walk import walk
 from killick.memory.record import TASKS, Memory, claim_hash
 from killick.memory.store.folder import MOST_READINGS
 from killick.recall.keys import LOCKED, OPEN_ISSUE, TRIGGERED, paths_in
-from killick.recall.memory_index import MemoryIndex, Scores, added
+from killick.recall.memory_index import Scores, added
 from killick.render import recalled
 from killick.results.handoffs import Brief
 from killick.results.recall import Gate, Recall
@@ -159,11 +159,12 @@ def mute(snapshot: Snapshot, reference: str, session: str | None) -> str:
     return memory.id
 
 
-def _called_up(index: MemoryIndex, occasion: Occasion) -> dict[str, Memory]:
+def _called_up(snapshot: Snapshot, occasion: Occasion) -> dict[str, Memory]:
+    index = snapshot.index
     triggered = fired(index.holding([TRIGGERED]), occasion.words) if occasion.words else []
     # A rule with triggers that is only anchored on a folder waits for its triggers.
-    scoped = (
-        m for m in rulings.on_files(index, occasion.paths) if m.applies_to or not m.is_triggered
+    scoped = rulings.on_files(
+        snapshot, occasion.paths, lambda m: m.applies_to or not m.is_triggered
     )
     return {each.id: each for each in (*triggered, *scoped)}
 
@@ -187,7 +188,7 @@ def _chosen(
         # A claim was vouched for, and a map only tells where a task went.
         scores = dict(sorted(scores.items(), key=lambda pair: pair[0] in maps))
     found: Iterable[tuple[Memory, float]] = index.read(scores, with_own)
-    rules = _called_up(index, occasion) if occasion else {}
+    rules = _called_up(snapshot, occasion) if occasion else {}
     if occasion is not None:
         others = (pair for pair in found if not (pair[0].is_triggered or pair[0].id in rules))
         found = chain(((rule, _CALLED_UP) for rule in rules.values()), others)

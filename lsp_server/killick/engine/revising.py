@@ -41,12 +41,14 @@ def revise(transaction: Transaction, reference: str, text: str, source: str) -> 
         # A successor inherits a role, but here the text is the whole of it.
         role = {key: fields[key] for key in _ROLE if key != "voice"}
         successor = replace(saved.memory, **role)
+        transaction.guards.refuse_idle_rule(successor)
         return (
             saved
             if successor == saved.memory or saved.is_witnessed
             else saved._replace(memory=transaction.save(successor))
         )
     memory = replace(old, **{key: fields[key] for key in _REMARKS})
+    transaction.guards.refuse_idle_rule(memory)
     if memory.ttl != old.ttl:
         memory = renewed(memory, memory.ttl, transaction.now)
     return saving.Saved(transaction.save(memory), False, ())

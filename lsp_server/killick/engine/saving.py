@@ -103,6 +103,7 @@ def remember(
     if is_accepted and any(map(decided.is_decided, predecessors)) and not memory.is_open_question:
         memory = replace(memory, confirmed_by=transaction.person)
 
+    guards.refuse_idle_rule(memory)
     guards.refuse_unsound_support(memory)
     if not note.force:
         guards.refuse_conflicts(memory)

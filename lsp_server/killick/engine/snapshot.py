@@ -130,7 +130,7 @@ def appraised(
     """`rules` has at least those with triggers."""
     return replace(
         verdict,
-        never_fires=never_fires(verdict.memory, rules),
+        never_fires=never_fires(verdict, rules),
         record=standing_of(verdict, journal.of(verdict.id), judge.now),
         tensions=tensions_of(verdict, judge, similar),
         witnesses=1 + len(journal.witnesses(verdict.id)) if verdict.memory.key else 1,

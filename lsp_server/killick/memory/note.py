@@ -166,8 +166,6 @@ class Note:
                 raise KillickError(f"the {key} {value!r} is none of {', '.join(allowed)}")
         if self.voice == "inferred" and not self.falsifier.strip():
             raise KillickError("an inference needs a falsifier: what would prove it wrong")
-        if self.enforce == "hard" and not (self.triggers or self.group or self.applies_to):
-            raise KillickError("a hard rule needs a trigger, a group that has one, or a scope")
         for glob in self.applies_to:
             globs.compiled(glob)
         if not all(map(str.strip, self.triggers)):

@@ -13,7 +13,7 @@ from killick.recall.error_names import errors_named
 LOCKED, TRIGGERED, OPEN_ISSUE, CHECKPOINT = "locked", "triggered", "open issue", "checkpoint"
 SUPPORTED = "rests on others"
 MAP = "map"
-REACH, SCOPE, ERROR = "reach ", "scope ", "error "
+REACH, SCOPE, FOLDER, ERROR = "reach ", "scope ", "folder ", "error "
 NAME = "name "
 """Opens the key of every name that a memory gives to a subject."""
 
@@ -51,6 +51,11 @@ def reach_key(path: str) -> str:
 
 def scope_key(glob: str) -> str:
     return SCOPE + glob
+
+
+def folder_key(path: str) -> str:
+    """A folder whose seal lets it be followed."""
+    return FOLDER + path
 
 
 def error_key(error: str) -> str:
@@ -92,6 +97,8 @@ def keys_of(memory: Memory) -> set[str]:
         keys.update(map(evidence_key, filter(None, [anchor.path, *constants])))
         reached = [path for path, _ in seal.blobs] if seal else []
         keys.update(map(reach_key, filter(None, [anchor.path, *constants, *reached])))
+        if anchor.kind == "exists" and seal and not seal.shape:
+            keys.add(folder_key(anchor.path))
         if anchor.kind == "symbol":
             parts = split_name(anchor.target)
             keys |= {symbol_key(parts), symbol_key(parts[-1:]), *map(owner_key, parts[:-1])}

@@ -7,7 +7,7 @@ from killick.memory.record import Memory
 from killick.memory.store.folder import Store
 from killick.recall.database import IndexDatabase, IndexedFile
 from killick.recall.error_names import errors_in
-from killick.recall.keys import ERROR, MAP, NAME, REACH, SCOPE, error_key, heir_key, tag_key
+from killick.recall.keys import ERROR, FOLDER, MAP, NAME, REACH, SCOPE, error_key, heir_key, tag_key
 from killick.recall.ranking import rank
 from killick.recall.semantic import Embeddings
 from killick.userdata.build import cache_file
@@ -90,6 +90,10 @@ class MemoryIndex:
 
     def scopes(self) -> list[str]:
         return self._keyed(SCOPE)
+
+    def folders(self) -> list[str]:
+        """Those that memories are anchored on."""
+        return self._keyed(FOLDER)
 
     def unreadable(self) -> int:
         return self.database.consult(self.database.unreadable)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from killick.base import globs
-from killick.evidence.verdicts import Verdict
+from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory, anchor_kind, anchor_target
 
 
@@ -36,14 +36,40 @@ def has_in_scope(memory: Memory, path: str) -> bool:
     return is_below or any(globs.matches(each, path) for each in memory.applies_to)
 
 
-def never_fires(rule: Memory, triggered: Iterable[Memory]) -> bool:
+def has_followed_to(verdict: Verdict, path: str) -> bool:
+    """Whether a folder that it is anchored on has moved, and now holds this file."""
+    return any(each.move and path.startswith(f"{each.path}/") for each in _on_folders(verdict))
+
+
+def guarded_folders(verdict: Verdict) -> list[str]:
+    """Where they are now. Beside a trigger or a glob, a hard rule's folder is only evidence."""
+    rule = verdict.memory
+    if rule.enforce != "hard" or rule.is_triggered or rule.applies_to:
+        return []
+    return [each.path for each in _on_folders(verdict) if each.path and not each.implied]
+
+
+def lacks_an_occasion(verdict: Verdict) -> bool:
+    """Whether it is a hard rule with no trigger, group or scope."""
+    rule = verdict.memory
+    has_one = rule.is_triggered or rule.applies_to or guarded_folders(verdict)
+    return rule.enforce == "hard" and not has_one
+
+
+def never_fires(verdict: Verdict, triggered: Iterable[Memory]) -> bool:
     """Whether it is a hard rule that nothing calls up. `triggered` are read only if need be."""
+    rule = verdict.memory
     if rule.enforce != "hard" or rule.triggers or rule.applies_to or not rule.is_active:
         return False
+    if not rule.group:
+        return lacks_an_occasion(verdict)
     group = rule.group.lower()
-    return not (
-        group and any(m.is_active and m.triggers and m.group.lower() == group for m in triggered)
-    )
+    return not any(m.is_active and m.triggers and m.group.lower() == group for m in triggered)
+
+
+def _on_folders(verdict: Verdict) -> list[Evidence]:
+    """A file has a first line to blame, and a folder has none."""
+    return [e for e in verdict.anchors if anchor_kind(e.spec) == "exists" and not e.blame]
 
 
 def _is_among(trigger: str, words: Sequence[str]) -> bool:
