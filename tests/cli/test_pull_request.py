@@ -135,6 +135,23 @@ def test_memories_resealed_over_one_change_share_its_diff(shop, cap):
     assert summary(shop).count(FINER) == 1
 
 
+def test_a_chain_of_successors_is_told_from_its_start_to_its_end(shop, cap):
+    shop.commit()
+    latest = cap
+    for old, new in (("30", "40"), ("40", "50")):
+        shop.edit(CART, f"discount, {old}", f"discount, {new}")
+        latest = shop.project.supersede(latest.id, CLAIM.replace("30", new))
+    assert f"superseded by Test Author (was 30, now 50); now {latest.id}" in summary(shop)
+
+
+def test_an_agent_that_supersedes_is_named(shop, cap):
+    shop.commit()
+    shop.edit(CART, CAP, RAISED)
+    step = {"action": "supersede", "id": cap.id, "claim": CLAIM.replace("30", "50")}
+    shop.project.as_agent().consolidate([step], source="bot")
+    assert "superseded by the agent bot (was 30, now 50)" in summary(shop)
+
+
 def test_a_claim_that_is_changed_by_hand_is_shown_in_both_wordings(shop, cap):
     shop.commit()
     shop.edit(cap.memory.file, "never takes off more than", "caps the discount at")

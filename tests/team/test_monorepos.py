@@ -161,6 +161,22 @@ def test_patterns_go_to_the_store_that_holds_them_all_and_are_read_from_there(re
     assert f"is outside {API}" in astray["error"]
 
 
+@pytest.mark.parametrize(
+    ("glob", "shown"),
+    [
+        ("/jobs/**", f"{API}/jobs/**"),
+        ("*.job", f"{API}/**/*.job"),
+        ("./jobs/, !jobs/old/**", f"{API}/jobs/, !{API}/jobs/old/**"),
+    ],
+)
+def test_a_pattern_below_is_shown_as_it_reads_from_above(repo, glob, shown):
+    api = Repo(repo.root / API)
+    api.write("jobs/night.job", "log(1)\n")
+    api.remember("No job prints", rf"absent:{glob}::print\(")
+    api.delete("jobs/night.job")
+    assert f"no file fits {shown} any more" in repo.run("verify").stdout
+
+
 def test_a_hard_rule_of_the_root_holds_in_a_folder_with_its_own_store(repo):
     repo.remember("Never wipe the database", triggers=["nuke"], enforce="hard")
     assert Repo(repo.root / API).project

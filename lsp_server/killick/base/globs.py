@@ -58,6 +58,17 @@ def from_lines(lines: Iterable[str]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(list(lines), backend="re2")
 
 
+def from_above(glob: str, prefix: str) -> str:
+    """With `svc/` as the prefix, `/api/**, !*.md` gives `svc/api/**, !svc/**/*.md`."""
+
+    def rebased(pattern: str) -> str:
+        sign, path = "!" * pattern.startswith("!"), pattern.removeprefix("!")
+        any_depth = "**/" * ("/" not in path.rstrip("/"))
+        return f"{sign}{prefix}{any_depth}{path.removeprefix('./').lstrip('/')}"
+
+    return ", ".join(map(rebased, listed_in(glob)))
+
+
 def listed_in(text: str) -> tuple[str, ...]:
     """The patterns in `*.{ts,tsx}, docs/**`."""
     found = re.findall(r"(?:\{[^{}]*\}|[^,])+", text)

@@ -110,13 +110,17 @@ class _Comparison:
         fate: Fate = "archived" if memory.status == "active" else memory.status
         if (heir := self._stored.heir_of(memory)) is None:
             return Revision(was, fate, reason=memory.retracted_because, by=_overruler(was, memory))
+        before, successor = self._judge.verdict(was), self._stored.by_id[memory.superseded_by]
+        # After several steps, the heir's reason is about a memory that the reviewer never saw.
+        is_told_by_code = successor is not heir and before.is_broken
         return Revision(
             was,
             fate,
             self._active.get(heir.id) or self._snapshot.appraise(heir),
-            tuple(decided.losses(self._judge.verdict(was), heir)),
-            heir.reason,
+            tuple(decided.losses(before, heir)),
+            before.reason if is_told_by_code else successor.reason,
             _overruler(was, memory) or _person_behind(heir),
+            agent="" if heir.source in PERSONS_SOURCES else heir.source,
         )
 
     def _loss(self, was: Memory) -> Revision:

@@ -24,7 +24,8 @@ def revision_line(revision: Revision) -> str:
 
 
 def what_became_of(revision: Revision) -> Iterator[str]:
-    by = f" by {revision.by}" if revision.by else ""
+    who = revision.by or (revision.agent and f"the agent {revision.agent}")
+    by = f" by {who}" if who else ""
     reason = f" ({revision.reason})" if revision.reason else ""
     yield f"{_FATES.get(revision.fate, revision.fate)}{by}{reason}"
     if (now := revision.now) and revision.fate != "weakened":

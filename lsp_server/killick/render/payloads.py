@@ -195,6 +195,7 @@ def _revision(revision: Revision) -> Payload:
         "losses": list(revision.losses),
         "reason": revision.reason or None,
         "by": revision.by or None,
+        "agent": revision.agent or None,
         "lacks_a_person": revision.lacks_a_person,
     }
 

@@ -33,6 +33,8 @@ class Revision:
     reason: str = ""
     by: str = ""
     """The person who did it, where the store has a record of that."""
+    agent: str = ""
+    """The agent that wrote its successor, if one did."""
     lacks_a_person: bool = False
     """A person had decided it, and nothing shows that a person undid it."""
 

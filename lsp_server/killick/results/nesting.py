@@ -5,11 +5,13 @@ from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from killick.base import globs
 from killick.base.paths import with_prefix
+from killick.code.names import path_of
 from killick.evidence.cards.card import Row, Section
 from killick.evidence.verdicts import Change, Evidence, Place, Verdict
 from killick.memory.memory_set import Problem
-from killick.memory.record import Memory
+from killick.memory.record import Memory, anchor_kind, anchor_target
 from killick.results.handoffs import Checkpoint
 
 _Result = TypeVar("_Result")
@@ -45,7 +47,7 @@ def _moved(value: Any, prefix: str) -> Any:
         parts[name] = move(path) if isinstance(path, str) else tuple(map(move, path))
     if isinstance(value, Evidence | Verdict):
         for name in parts.keys() & {"reason", "move"}:
-            parts[name] = _in_words(parts[name], _paths_of(value), prefix)
+            parts[name] = _in_words(parts[name], _paths_of(value, prefix))
     elif isinstance(value, Change) and value.diff:
         parts["diff"] = _DIFF_HEADER.sub(
             lambda old: f"--- a/{move(old[1])}\n+++ b/{move(old[2])}", value.diff
@@ -53,16 +55,20 @@ def _moved(value: Any, prefix: str) -> Any:
     return replace(value, **parts)
 
 
-def _paths_of(finding: Evidence | Verdict) -> set[str]:
+def _paths_of(finding: Evidence | Verdict, prefix: str) -> dict[str, str]:
+    """Each that its words may name, and how that is written from above."""
     if isinstance(finding, Verdict):
-        return {path for each in finding.anchors for path in _paths_of(each)}
-    anchored = finding.spec.partition(":")[2].partition("::")[0]
+        return dict(pair for each in finding.anchors for pair in _paths_of(each, prefix).items())
+    kind, anchored = anchor_kind(finding.spec), path_of(anchor_target(finding.spec))
     found = (finding.path, finding.blame and finding.blame.path, *(c.path for c in finding.changes))
-    return {*filter(None, found), *[anchored] * (not finding.spec.startswith("memory:"))}
+    paths = {each: with_prefix(prefix, each) for each in found if each}
+    if kind == "absent":
+        return {anchored: globs.from_above(anchored, prefix)} | paths
+    return paths if kind == "memory" else paths | {anchored: with_prefix(prefix, anchored)}
 
 
-def _in_words(text: str, paths: set[str], prefix: str) -> str:
+def _in_words(text: str, paths: dict[str, str]) -> str:
     """A path stands as a word of its own in a reason."""
     spelled = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
     named = rf"(?<!\S)(?:{spelled})(?![\w/-]|\.\w)"
-    return re.sub(named, lambda match: with_prefix(prefix, match[0]), text) if paths else text
+    return re.sub(named, lambda match: paths[match[0]], text) if paths else text
