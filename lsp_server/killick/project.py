@@ -297,8 +297,19 @@ class Project:
         HEAD parted from it, and an `account` of all that was done to the memories. `progress` is
         called with the steps done and the steps in all.
         """
+        return self._verify(id, None, since=since, strict=strict, progress=progress)
+
+    def _verify(
+        self,
+        id: str | Sequence[str] | None,
+        former: Store | None,
+        *,
+        since: str | None = None,
+        strict: bool = False,
+        progress: Progress = None,
+    ) -> Report:
         with self.snapshot() as snapshot:
-            baseline = None if since is None else accounting.baseline_at(snapshot, since)
+            baseline = None if since is None else accounting.baseline_at(snapshot, since, former)
             named = tuple(map(self.get, [id] if isinstance(id, str) else id or ()))
             if not named:
                 refuse_if_left_out(self.root)

@@ -1,6 +1,7 @@
 """Whoever stands above several stores is served by all, with paths from where they stand."""
 
 import json
+import shutil
 
 import pytest
 from tests.support.hooks import context_for, output_for
@@ -91,6 +92,61 @@ def test_a_pull_request_is_marked_with_paths_from_the_top(repo):
     marks = repo.run("verify", "--since", "HEAD", "--format", "github")
     assert marks.stdout.startswith(f"::error file={API}/{CART},line=17")
     assert f"{API}/{CART}" in repo.run("verify", "--since", "HEAD", "--format", "markdown").stdout
+
+
+@pytest.fixture
+def ruled(repo):
+    """A committed store below, with a person's hard rule and a fact."""
+    api = Repo(repo.root / API).add_shop()
+    rule = api.remember("Never wipe the database", triggers=["nuke"], enforce="hard")
+    fact = api.remember(CLAIM, TOTAL)
+    assert repo.project
+    repo.commit()
+    return rule, fact
+
+
+def since_head(repo):
+    """The exit code, and the ids in each part of the account."""
+    result = repo.run("verify", "--since", "HEAD", "--strict", "--json")
+    parts = json.loads(result.stdout)["account"].items()
+    return result.returncode, {name: [each["id"] for each in its] for name, its in parts if its}
+
+
+@pytest.mark.parametrize("gone", [f"{API}/.killick/memories", f"{API}/.killick", "svc"])
+def test_a_deleted_store_is_a_deletion_of_its_memories(repo, ruled, gone):
+    rule, fact = ruled
+    shutil.rmtree(repo.root / gone)
+    assert since_head(repo) == (1, {"overruled": [rule.id], "retired": [fact.id]})
+    marks = repo.run("verify", "--since", "HEAD", "--format", "github").stdout
+    assert marks.startswith(f"::warning file={API}/{rule.memory.file}")
+
+
+def test_so_is_the_top_one(repo):
+    rule = repo.remember("We stay on Postgres", kind="decision")
+    assert Repo(repo.root / API).project
+    repo.commit()
+    shutil.rmtree(repo.root / ".killick")
+    assert since_head(repo) == (1, {"overruled": [rule.id]})
+
+
+def test_a_store_is_followed_to_its_folders_new_name(repo, ruled):
+    rule, fact = ruled
+    Repo(repo.root / API).edit(CART, ", 2)", ", 3)")
+    repo.commit()
+    repo.git("mv", API, "service")
+    assert since_head(repo) == (0, {})
+    repo.write(f"{API}/.killick/state/lock", "")  # As a pull leaves it behind.
+    assert since_head(repo) == (0, {})
+    repo.edit(f"service/{CART}", "30", "50")
+    repo.delete(f"service/{rule.memory.file}")
+    assert since_head(repo) == (1, {"overruled": [rule.id], "broken": [fact.id]})
+
+
+@pytest.mark.usefixtures("ruled")
+def test_a_store_that_is_not_checked_out_is_not_deleted(repo):
+    repo.git("sparse-checkout", "set", ".killick")
+    assert not (repo.root / API / CART).exists()
+    assert since_head(repo) == (0, {})
 
 
 @pytest.mark.parametrize("folder", ["tests/fixtures/old", "vendor/lib", "ignored", ".cache/copy"])

@@ -9,8 +9,8 @@ from killick.project import Project
 from killick.render.text import one_line
 
 
-def project_for(options: Namespace) -> Project:
+def project_for(options: Namespace, looks_back: bool = False) -> Project:
     project = open_project(options.dir)
     for each in stores_left_out(project.root):
         print(f"killick: warning: {one_line(str(each))}", file=sys.stderr)
-    return with_stores_below(project)
+    return with_stores_below(project, looks_back)

@@ -78,7 +78,7 @@ def stores_below(root: Path) -> list[str]:
         folders = set() if root in (Path.home(), root.parent) else set(_walk(root))
     else:
         folders = {found[1] for path in git.names(listed) if (found := _IN_A_STORE.match(path))}
-    return sorted(each for each in folders if _is_ours(each) and store_name(root / each))
+    return sorted(each for each in folders if is_ours(each) and store_name(root / each))
 
 
 def stores_left_out(folder: Path) -> list[LeftOut]:
@@ -108,10 +108,10 @@ def _walk(root: Path) -> Iterator[str]:
         if folder.count("/") < _DEEPEST_WITHOUT_GIT and len(queue) < _MOST_FOLDERS:
             with suppress(OSError), os.scandir(root / folder) as entries:
                 inside = (f"{folder}{e.name}/" for e in entries if e.is_dir(follow_symlinks=False))
-                queue += sorted(each for each in inside if _is_ours(each.rstrip("/")))
+                queue += sorted(each for each in inside if is_ours(each.rstrip("/")))
         yield from filter(None, [folder.rstrip("/")])
 
 
-def _is_ours(folder: str) -> bool:
+def is_ours(folder: str) -> bool:
     is_hidden = any(part.startswith(".") for part in folder.split("/"))
     return is_project_code(folder) and not (is_hidden or copy_folders(f"{folder}/"))

@@ -10,6 +10,7 @@ from killick.evidence.cards.making import by_change
 from killick.evidence.history.baseline import Baseline
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import PERSONS_SOURCES, Memory, SealedBy, claim_hash
+from killick.memory.store.folder import Store
 from killick.results.account import Account, Fate, Reseal, Revision
 from killick.results.upkeep import Report
 from killick.trust import decided
@@ -18,11 +19,27 @@ from killick.trust.decided import UNNAMED
 _MOST_CARDS = 100
 
 
-def baseline_at(snapshot: Snapshot, reference: str) -> Baseline | None:
+def baseline_at(snapshot: Snapshot, reference: str, former: Store | None) -> Baseline | None:
+    """`former` is where the store lay then, if it has moved."""
     if (commit := fork_point(snapshot.root, reference)) is None:
         return None
     workspace = snapshot.workspace
-    return Baseline(CommitFiles(workspace.disk, commit), workspace.store, snapshot.now)
+    files = CommitFiles(workspace.disk, commit, former_root=former.root if former else None)
+    return Baseline(files, former or workspace.store, snapshot.now)
+
+
+def of_deleted_store(snapshot: Snapshot, commit: str, store: Store) -> Report:
+    """Its folder may have gone too, so the snapshot is of one above it."""
+    files = CommitFiles(snapshot.workspace.disk, commit, former_root=store.root)
+    lost = [
+        Revision(each, "deleted", lacks_a_person=decided.is_decided(each))
+        for each in Baseline(files, store, snapshot.now).memories()
+    ]
+    account = Account(
+        overruled=tuple(each for each in lost if decided.prescribes(each.was)),
+        retired=tuple(each for each in lost if not decided.prescribes(each.was)),
+    )
+    return Report((), since=commit, account=account)
 
 
 def after(snapshot: Snapshot, whole: Report, baseline: Baseline | None, is_named: bool) -> Report:

@@ -10,8 +10,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from killick.base.errors import KillickError, NoStoreError, NotFoundError
 from killick.base.progress import Progress
 from killick.base.roots import PathLike
+from killick.code.git.timeline import fork_point
 from killick.code.names import grouped
 from killick.code.stores import covering_root, refuse_if_left_out
+from killick.engine.accounting import of_deleted_store
 from killick.engine.consolidation import consolidate
 from killick.engine.resealing import reseal_each
 from killick.engine.selection import DEFAULT_BUDGET, RecallOptions, within_budget
@@ -20,6 +22,8 @@ from killick.engine.workspace import Workspace
 from killick.evidence.anchors import made_relative
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import Memory, anchor_kind, anchor_target
+from killick.memory.store.folder import Store
+from killick.monorepo.earlier_stores import vacated
 from killick.monorepo.placing import anchor_from_below, deepest_holder, glob_from_below
 from killick.project import SOURCE, Project
 from killick.results.nesting import seen_from_above
@@ -39,9 +43,10 @@ def open_project(named: PathLike | None, start: PathLike = ".", resident: bool =
     return Project.of(Workspace(covering_root(named, start), is_resident=resident))
 
 
-def with_stores_below(project: Project) -> Project:
+def with_stores_below(project: Project, looks_back: bool = False) -> Project:
+    """One who `looks_back` at an earlier commit may find stores there that have gone."""
     below = project.below()
-    return Monorepo({"": project, **below}) if below else project
+    return Monorepo({"": project, **below}) if below or looks_back else project
 
 
 def _in_its_store(method: _Method[_Arguments, _Result]) -> _Method[_Arguments, _Result]:
@@ -145,7 +150,31 @@ class Monorepo(Project):
         ids = [id] if isinstance(id, str) else id or ()
         if not ids:  # The stores below would pass for the whole.
             refuse_if_left_out(self.root)
-        return self._for_ids(ids, lambda part, some: part.verify(some, **options))
+        since = options.get("since")
+        commit = None if since is None else fork_point(self.root, since)
+        stores = {folder: each._workspace.store for folder, each in self.parts.items()}
+        heirs = vacated(stores, commit) if commit else {}
+        formers = {heir: store for store, heir in heirs.items() if heir is not None}
+        left = {(each.root, each.name) for each in heirs}
+        # What git ignores may keep the folder of a store that has gone.
+        present = [
+            folder
+            for folder, each in stores.items()
+            if self.parts[folder].store.is_dir() and (each.root, each.name) not in left
+        ]
+        reports = [
+            seen_from_above(self.parts[f]._verify(some, formers.get(f), **options), f)
+            for f, some in (self._by_store(ids) or {each: [] for each in present}).items()
+        ]
+        if commit and not ids:
+            deleted = (store for store, heir in heirs.items() if heir is None)
+            reports += (self._deletion(each, commit) for each in deleted)
+        return replace(_joined(reports), strict=options.get("strict", False))
+
+    def _deletion(self, store: Store, commit: str) -> Report:
+        with self.snapshot() as snapshot:
+            folder = "/".join(store.root.relative_to(self.root).parts)
+            return seen_from_above(of_deleted_store(snapshot, commit, store), folder)
 
     def cards(self, ids: Sequence[str] = (), **options: Any) -> list[Verdict]:
         return self._for_ids(ids, lambda part, some: part.cards(some, **options))

@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     _check_usage(options)
-    project = project_for(options)
+    project = project_for(options, looks_back=options.since is not None)
     report = (
         _revised(project, options) if options.reseal or options.ttl else _read(project, options)
     )

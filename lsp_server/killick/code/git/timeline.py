@@ -14,6 +14,7 @@ from killick.code import git
 from killick.code.disk import Disk, is_project_code
 from killick.code.git import names, run
 from killick.code.source import Source
+from killick.code.surroundings import Surroundings
 from killick.code.text import Text
 
 
@@ -91,14 +92,27 @@ _composed = partial(unicodedata.normalize, "NFC")
 class CommitFiles(Disk):
     """What has changed since comes from git. The rest, ignored files too, comes from the disk."""
 
-    def __init__(self, disk: Disk, commit: str, previous: "CommitFiles | None" = None) -> None:
-        """A `previous` one lends the files that it has parsed."""
+    def __init__(
+        self,
+        disk: Disk,
+        commit: str,
+        previous: "CommitFiles | None" = None,
+        former_root: Path | None = None,
+    ) -> None:
+        """A `previous` one lends the files that it has parsed.
+
+        With a `former_root`, paths start there, and all that git knows comes from git.
+        """
         super().__init__(disk.root)
         self._disk, self.commit = disk, commit
-        top, name = disk.around.top_from(disk.root), disk.around.from_top
-        self.tree = {name(_composed(path)): entry for path, entry in tree(top, commit)}
-        self.changed = frozenset(name(_composed(path)) for path in changed_since(top, commit))
-        self._around = disk.around.with_files(filter(is_project_code, self.tree))
+        top, now, then = disk.around.top_from(disk.root), disk.around, disk.around
+        if former_root:
+            top = git.top_level(disk.root) or top
+            now, then = (_seen_from(each, top) for each in (disk.root, former_root))
+        self.tree = {then.from_top(_composed(path)): entry for path, entry in tree(top, commit)}
+        changed = [now.from_top(_composed(path)) for path in changed_since(top, commit)]
+        self.changed = frozenset([*changed, *self.tree] if former_root else changed)
+        self._around = then.with_files(filter(is_project_code, self.tree))
         lent = previous._sources.items() if previous else ()
         self._sources: dict[tuple[str, TreeEntry], Source] = {
             (path, entry): source for (path, entry), source in lent if self.tree.get(path) == entry
@@ -144,6 +158,10 @@ class CommitFiles(Disk):
         real = Path(os.path.realpath(self.root / path))
         is_followed = path not in self.changed and real.is_relative_to(self.root)
         return _composed(real.relative_to(self.root).as_posix()) if is_followed else path
+
+
+def _seen_from(root: Path, top: Path) -> Surroundings:
+    return Surroundings(tuple(map(_composed, root.relative_to(top).parts)))
 
 
 def _folders(path: str) -> Iterator[str]:
