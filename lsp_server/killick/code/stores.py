@@ -99,7 +99,7 @@ def refuse_if_left_out(root: Path) -> None:
 
 
 def _is_in_line(root: Path, folder: Path) -> bool:
-    is_below = root.is_relative_to(folder) and _is_ours("/".join(root.relative_to(folder).parts))
+    is_below = root.is_relative_to(folder) and is_ours("/".join(root.relative_to(folder).parts))
     return is_below or folder.is_relative_to(root)
 
 
