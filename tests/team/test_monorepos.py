@@ -59,6 +59,36 @@ def test_a_new_memory_goes_to_the_store_nearest_its_anchor(top, api):
     assert (top.root / ".killick").is_dir() != (f"anchor the claim in one of {API}" in loose.stderr)
 
 
+def test_a_value_without_anchors_meets_the_one_that_its_key_has_below(top, api):
+    key = ["--subject", "cart", "--key", "cap"]
+    top.run("remember", *key, "--value", "30", "--anchor", f"symbol:{API}/{CART}::Cart.total")
+    top.run("remember", *key, "--value", "50", "--source", "bot")
+    assert [each.memory.value for each in api.project.lookup("cart", "cap")] == ["30", "50"]
+
+
+def test_get_gives_the_value_of_each_store_that_has_a_key(repo):
+    key = ["--subject", "cart", "--key", "cap"]
+    for store, value in ((repo, "50"), (Repo(repo.root / API), "30")):
+        assert store.project
+        store.run("remember", *key, "--value", value)
+    shown = repo.run("get", *key).stdout
+    assert ("cap is 50" in shown, "cap is 30" in shown) == (True, True)
+
+
+def test_a_note_on_memories_of_two_stores_is_told_where_they_are(repo):
+    first = repo.remember("Releases are cut on Mondays")
+    second = Repo(repo.root / API).remember("The API is frozen on Fridays")
+    supports = [word for each in (first, second) for word in ("--anchor", f"memory:{each.id}")]
+    refusal = repo.run("remember", "Tuesdays are quiet", *supports).stderr
+    assert f"{first.id} is in . and {second.id} is in {API}" in refusal
+
+
+def test_a_file_is_imported_into_the_store_that_holds_it(top, api):
+    api.write("AGENTS.md", "- Coupons are rounded to whole cents before tax\n")
+    assert top.run("import", f"{API}/AGENTS.md").returncode == 0
+    assert [each.origin for each in api.project.memories()] == ["AGENTS.md:1"]
+
+
 def test_an_agent_above_recalls_and_reports(top, api, cap, start_agent):
     agent = start_agent()
     line = agent.call("recall", query=f"the total in {API}/{CART}")

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from killick.base.roots import STORE_NAMES, PathLike, find_root, named_root, roo
 from killick.base.worktrees import WorkTree
 from killick.code import git
 from killick.code.disk import is_project_code
+from killick.code.names import grouped
 from killick.code.purposes import copy_folders
 
 _IN_A_STORE = re.compile(rf"(.+?)/(?:{'|'.join(map(re.escape, STORE_NAMES))})/")
@@ -79,6 +80,17 @@ def stores_below(root: Path) -> list[str]:
     else:
         folders = {found[1] for path in git.names(listed) if (found := _IN_A_STORE.match(path))}
     return sorted(each for each in folders if is_ours(each) and store_name(root / each))
+
+
+def by_nearest_store(root: Path, paths: Iterable[str]) -> dict[Path, list[str]]:
+    """Paths that start where the user stands, by the deepest store below `root` that holds each."""
+    below = [root / each for each in stores_below(root)]
+
+    def nearest(path: str) -> Path:
+        place = Path(os.path.normpath(Path(path).absolute()))
+        return max(filter(place.is_relative_to, below), default=root)
+
+    return grouped(paths, nearest)
 
 
 def stores_left_out(folder: Path) -> list[LeftOut]:

@@ -191,12 +191,16 @@ class Monorepo(Project):
         return self._for_ids([id] if id else (), lambda part, _: part.purge(id, **options))
 
     def history(self, id: str | None = None, *, subject: str = "", key: str = "") -> Chronicle:
-        folder = self._home_of(id) if id else self._holder_of(subject, key)
+        folder = self._home_of(id) if id else next(iter(self._holders_of(subject, key)), "")
         return seen_from_above(self.parts[folder].history(id, subject=subject, key=key), folder)
 
     def lookup(self, subject: str, key: str, *, full: bool = False) -> list[Verdict]:
-        folder = self._holder_of(subject, key)
-        return seen_from_above(self.parts[folder].lookup(subject, key, full=full), folder)
+        """Each store's value, since two may keep the same key."""
+        found, holders = list[Verdict](), self._holders_of(subject, key)
+        for folder in holders:
+            with suppress(NotFoundError):
+                found += seen_from_above(self.parts[folder].lookup(subject, key, full=full), folder)
+        return found or self.parts[next(iter(holders), "")].lookup(subject, key)
 
     def stats(self) -> Stats:
         top, *below = self._ask_all(Project.stats)
@@ -258,12 +262,31 @@ class Monorepo(Project):
             )
         return next(iter(homes), "")
 
-    def _holder_of(self, subject: str, key: str) -> str:
+    def _holders_of(self, subject: str, key: str) -> list[str]:
+        found = []
         for folder, part in self.parts.items():
             with suppress(NotFoundError):
                 part.history(subject=subject, key=key)
-                return folder
-        return ""
+                found.append(folder)
+        return found
+
+    def _store_for(
+        self, note: Mapping[Any, object], anchors: Sequence[str], scopes: Sequence[str]
+    ) -> str:
+        """That of the memories which it names, or else of its code, or else of its key."""
+        ids = [each for key in ("id", "ids", "supersedes") for each in _strings(note.get(key))]
+        ids += (anchor_target(each) for each in anchors if anchor_kind(each) == "memory")
+        homes = self._by_store(ids)
+        if len(homes) > 1 and all(map(self.has, homes.get("", ()))):
+            places = " and ".join(f"{some[0]} is in {f or '.'}" for f, some in homes.items())
+            raise KillickError(f"one note cannot name memories of several stores: {places}")
+        if homes:
+            return min(homes)  # The top, if an id is in no store, which then says so.
+        subject, key = note.get("subject"), note.get("key")
+        if not (anchors or scopes) and isinstance(subject, str) and isinstance(key, str) and key:
+            holders = self._holders_of(subject, key)
+            return holders[0] if len(holders) == 1 else ""
+        return deepest_holder(self.parts, anchors, scopes)
 
     def _placed(self, note: object) -> tuple[str, object]:
         """The store for a note or a revision, and the same with its paths as seen from there.
@@ -272,12 +295,10 @@ class Monorepo(Project):
         """
         if not isinstance(note, Mapping):
             return "", note
-        ids = [each for key in ("id", "ids", "supersedes") for each in _strings(note.get(key))]
         anchors = [made_relative(each, self.root) for each in _strings(note.get("anchors"))]
-        ids += (anchor_target(each) for each in anchors if anchor_kind(each) == "memory")
         scopes, cited = _strings(note.get("applies_to")), _strings(note.get("evidence"))
         try:
-            folder = self._home_of(ids[0]) if ids else deepest_holder(self.parts, anchors, scopes)
+            folder = self._store_for(note, anchors, scopes)
             inside = {
                 "anchors": [anchor_from_below(each, folder) for each in anchors],
                 "applies_to": [glob_from_below(each, folder) for each in scopes],

@@ -6,9 +6,10 @@ from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.cli.progress import progress_bar
 from killick.code.disk import Disk
-from killick.code.stores import working_root
+from killick.code.stores import by_nearest_store, working_root
 from killick.code.view import View
 from killick.importing import Importer, discover, report
+from killick.importing.candidates import Outcome
 
 _NOTES = """\
 sources:
@@ -62,8 +63,11 @@ def run(options: Namespace) -> Exit:
         finds = discover(view)
         show(options, report.finds_as_json(finds), report.finds_as_text(finds))
         return Exit.FINE
+    outcomes = list[Outcome]()
     with progress_bar("importing") as progress:
-        outcomes = Importer(view, options.dry_run, options.since, progress).run(options.sources)
+        for root, sources in by_nearest_store(view.root, options.sources).items():
+            importer = Importer(View(Disk(root)), options.dry_run, options.since, progress)
+            outcomes += importer.run(sources)
     text = report.as_text(outcomes, options.dry_run)
     show(options, report.as_json(outcomes, options.dry_run), text)
     fates = {each.fate for each in outcomes}
