@@ -4,6 +4,7 @@ import json
 
 import pytest
 from tests.support.hooks import output_for
+from tests.support.repo import CART
 
 from killick import KillickError
 
@@ -85,6 +86,36 @@ def test_a_trigger_is_found_wherever_it_would_run(rule, decide, command):
 )
 def test_but_not_in_a_message(rule, decide, command):
     assert decide(command) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    [
+        *((each, "deny") for each in ("rm -fr x", "rm -rfv x", "rm -r x -f", "sudo rm -Rf x")),
+        *((each, None) for each in ("rm -r x", "rm -f x && ls -r", "cp -rf a b")),
+    ],
+)
+def test_short_options_count_however_they_are_grouped(shop, decide, command, decision):
+    shop.remember(RULE, triggers=["rm -rf"], enforce="hard")
+    assert decide(command)[0] == decision
+
+
+def test_an_edit_in_another_worktree_is_stopped_too(shop, tmp_path):
+    shop.remember(MIGRATIONS, applies_to=["db/*.sql"], enforce="hard")
+    shop.commit()
+    shop.git("worktree", "add", "--quiet", str(tmp_path / "other"))
+    event = {"hook_event_name": "PreToolUse", "session_id": "one", "cwd": str(shop.root)}
+    event |= {"tool_name": "Write", "tool_input": {"file_path": str(tmp_path / "other/db/1.sql")}}
+    assert '"deny"' in output_for(event)
+
+
+def test_a_file_shown_in_another_worktree_is_not_taken_for_its_namesake_here(shop, cap, tmp_path):
+    def context(command):
+        event = {"hook_event_name": "PreToolUse", "session_id": command, "tool_name": "Bash"}
+        return output_for(event | {"tool_input": {"command": command}}, shop.root)
+
+    assert cap.id in context(f"cat {CART}")
+    assert cap.id not in context(f"cd {(tmp_path / 'other').as_posix()} && cat {CART}")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,9 @@ from killick.base import globs
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory, anchor_kind, anchor_target
 
+_LETTERS = re.compile(r"-[a-zA-Z]{1,3}")
+"""Short options. A longer run is more likely one word, as in `find -name`."""
+
 
 def fired(rules: Iterable[Memory], text: str, calls: Sequence[Sequence[str]] = ()) -> list[Memory]:
     """Hard ones first. One trigger calls up its whole group.
@@ -74,8 +77,11 @@ def _on_folders(verdict: Verdict) -> list[Evidence]:
 
 def _is_among(trigger: str, words: Sequence[str]) -> bool:
     """`git push --force` is among the words of `git push origin main --force`."""
-    rest = (each.lower() for each in words)
-    return all(word in rest for word in trigger.lower().split())
+    rest, wanted = (each.lower() for each in words), trigger.lower().split()
+    # `rm -rf` is also `rm -fr` and `rm -r -f -v`.
+    letters = {letter for each in filter(_LETTERS.fullmatch, words) for letter in each.lower()}
+    is_given = {w for w in wanted[1:] if _LETTERS.fullmatch(w) and letters.issuperset(w)}
+    return all(word in is_given or word in rest for word in wanted)
 
 
 def _matches(trigger: str, text: str) -> bool:

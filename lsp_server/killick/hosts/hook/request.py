@@ -12,7 +12,8 @@ from typing import NamedTuple
 from killick.base.encoding import decode
 from killick.base.errors import NoStoreError
 from killick.base.limits import LARGEST_INPUT, refuse_large_input
-from killick.base.roots import find_root, roots_around
+from killick.base.roots import find_root, roots_around, store_name
+from killick.base.worktrees import counterpart
 
 _PATIENCE_SECONDS = 1.5
 
@@ -33,12 +34,14 @@ class HookRequest(NamedTuple):
 
 
 def request_for(event: object, named_root: str | None = None) -> HookRequest:
-    folder = _folder_of(event if isinstance(event, Mapping) else {})
+    fields = event if isinstance(event, Mapping) else {}
+    folder = _folder_of(fields)
     root = _root(named_root, folder or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     # An agent that has stepped into a folder of its project is still served by all its stores.
     home = Path(os.environ.get("CLAUDE_PROJECT_DIR") or root).resolve()
     root = home if not named_root and home in roots_around(root) else root
     start = Path(folder).absolute() if folder else root
+    root = root if named_root else _in_the_files_work_tree(root, fields.get("tool_input"))
     return HookRequest(event, str(root), str(start), asks=os.environ.get("KILLICK_ASK") != "0")
 
 
@@ -49,6 +52,15 @@ def _root(named: str | None, start: str) -> Path:
         from killick.code.stores import covering_root  # It loads the parsers.
 
         return covering_root(named, start)
+
+
+def _in_the_files_work_tree(root: Path, arguments: object) -> Path:
+    """An agent may read or edit a file of another worktree without going there."""
+    file = arguments.get("file_path") if isinstance(arguments, Mapping) else None
+    if not (isinstance(file, str) and file.isprintable() and Path(file).is_absolute()):
+        return root
+    there = counterpart(root, Path(os.path.realpath(file)))
+    return there if there != root and store_name(there) else root
 
 
 def read_event_input() -> object:

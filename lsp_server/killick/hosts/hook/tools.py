@@ -104,7 +104,10 @@ def _shell_use(command: str, folder: str) -> ToolUse:
     # From the text, which has the files of redirections too.
     words = [*re.findall(r"[^\s'\"`;|&<>()=]+", line.text)[:_MOST_WORDS], *quoted[:_MOST_WORDS]]
     files = [word for word in words if "." in word or "/" in word]
-    paths = (posixpath.join(each, file) for each in {folder, folders[-1]} for file in files)
+    # After an opening `cd`, as into another worktree, a namesake here is not meant.
+    leaves_at_once = [each.words[0] for each in line.commands[:1]] == ["cd"]
+    homes = {folders[leaves_at_once], folders[-1]}
+    paths = (posixpath.join(each, file) for each in homes for file in files)
     patterns = (pattern for each in line.commands for pattern in each.patterns)
     return ToolUse("shell", _plausible(sorted(paths)), _sought(patterns), command=command)
 
