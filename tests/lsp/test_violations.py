@@ -40,6 +40,26 @@ def test_each_forbidden_line_is_marked_as_it_is_typed(repo, quiet, start_editor)
     assert repo.read("api/users.py") == USERS
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "is_offered"),
+    [
+        ("a.js", "function f(x) {\n  print(x); // Why?\n  save(x);\n}\n", True),
+        ("a.js", "function f(x) {\n  if (x.bad)\n    print(x)\n  save(x)\n}\n", False),
+        ("a.js", "print(x); save(x);\n", False),
+        ("Dockerfile", "FROM a\nRUN update \\\n && print(1)\nUSER app\n", False),
+        ("a.svelte", "<script>let a\n print(a)</script>\n", False),
+    ],
+)
+def test_a_line_is_taken_out_only_if_it_is_one_statement(
+    repo, start_editor, path, text, is_offered
+):
+    repo.write(path, text)
+    repo.remember(RULE, rf"absent:{path}::\bprint\(")
+    editor = start_editor()
+    editor.expect(path, "forbidden")
+    assert any("take out" in each for each in editor.titles(path, "print(")) == is_offered
+
+
 def test_a_new_file_is_marked_whether_it_is_typed_or_arrives(repo, quiet, start_editor):
     editor = start_editor()
     editor.open("api/users.py")

@@ -5,6 +5,11 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
+from tree_sitter import Node
+
+from killick.code.languages import flow
+from killick.code.languages.picks import text_of
+from killick.code.meaning.scopes import ancestors_of
 from killick.code.source import Source
 from killick.code.text import Point, Span, Text
 from killick.code.view import View
@@ -38,7 +43,7 @@ def mend_for(board: Board, verdict: Verdict, path: str, line: int) -> Mend | Non
         return None
     if (path, line) in ((place.path, place.span.start.line) for place, _ in verdict.breaches):
         removal = _replacing(source.text, line, line + 1, [])
-        return removal if _mended(source, removal) else None
+        return removal if _stands_alone(source, line) and _mended(source, removal) else None
     change = next((each for each in verdict.changes if each.path == path), None)
     sealed_at = verdict.sealed_by.at if verdict.sealed_by else None
     if not (sealed := change and board.history.as_sealed(view, change, sealed_at)):
@@ -47,6 +52,25 @@ def mend_for(board: Board, verdict: Verdict, path: str, line: int) -> Mend | Non
     shown = (m for m in mends if privacy.quotable(view, sealed, m.text) == m.text)
     whole = (each for each in shown if privacy.MASK not in each.text)
     return next((m for m in islice(whole, _MOST_TRIED) if _keeps(board, verdict, source, m)), None)
+
+
+def _stands_alone(source: Source, line: int) -> bool:
+    """Whether the line is one whole statement of a block, so that no other takes its place."""
+    span = source.text.line_span(line)
+    start, end = source.in_code(source.text.offset(span.start), source.text.offset(span.end))
+    if (node := source.node_at(start)) is None:
+        return False
+    statements = (n for n in (node, *ancestors_of(node)) if n.parent and _is_a_block(n.parent))
+    if (statement := next(statements, None)) is None or statement.start_byte != start:
+        return False
+    code, written = text_of(statement).rstrip(), source.text.line(line).strip()
+    rest = written.removeprefix(code).lstrip("; \t")
+    is_remark = not rest or source.is_comment_in_code(end - len(rest.encode()), end)
+    return written.startswith(code) and is_remark
+
+
+def _is_a_block(node: Node) -> bool:
+    return node.parent is None or node.type in flow.SEQUENCES
 
 
 def _undoings(sealed: Text, now: Text) -> Iterator[Mend]:
