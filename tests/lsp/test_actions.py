@@ -163,6 +163,16 @@ def test_a_successor_can_be_drafted_and_finished_by_another_server(
     )
 
 
+def test_a_drafted_successor_keeps_its_lifetime_and_confidence(shop, start_editor):
+    memory = shop.remember("The sale ends this week", ttl="7d", confidence=0.4)
+    editor = start_editor("neovim")
+    draft = editor.command("killick.supersede", {"id": memory.id})["draft"]
+    editor.open(draft, Path(to_fs_path(draft)).read_text("utf-8"))
+    editor.replace(draft, "this week", "on Sunday")
+    successor = shop.project.get(editor.choose(draft, "claim:", "Supersede")["id"]).memory
+    assert (successor.ttl, successor.confidence) == ("7d", 0.4)
+
+
 def test_nothing_is_sealed_while_the_buffer_is_half_typed(shop, cap, start_editor):
     editor = start_editor()
     editor.open(CART)

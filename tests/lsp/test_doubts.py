@@ -119,6 +119,16 @@ def test_changes_are_shown_from_the_top_of_the_file(shop, start_editor):
     assert sorted(memories, key=lambda each: page.index(each.claim)) == memories
 
 
+def test_still_true_in_the_code_covers_no_change_that_came_after_the_menu(shop, cap, start_editor):
+    shop.edit(CART, ", 2)", ", 3)")
+    editor = start_editor("neovim")
+    editor.expect(CART, "edited")
+    offered = next(a["command"] for a in editor.actions(CART, "total(") if "Still" in a["title"])
+    shop.edit(CART, ", 3)", ", 0)")
+    with pytest.raises(RefusedError, match="has changed since it was shown"):
+        editor.command(offered["command"], *offered["arguments"])
+
+
 def test_a_page_leaves_no_change_out(shop, cap, start_editor):
     shop.commit()
     added = "".join(f"        audit(subtotal, {number})\n" for number in range(500))

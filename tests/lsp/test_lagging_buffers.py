@@ -2,6 +2,7 @@
 
 import pytest
 from tests.support.agent import HttpAgent
+from tests.support.editor import RefusedError
 from tests.support.repo import CART
 
 BASKET = "shop/basket.py"
@@ -82,3 +83,39 @@ def test_a_deleted_file_is_not_compared_with_what_its_tab_still_shows(shop, cap,
     editor.wait(lambda: editor.diagnostics(cap.memory.file))
     [diff] = editor.request("killick/changes", {"ids": [cap.id]})["diffs"]
     assert (diff["location"], "class Cart" in diff["sealed"]) == (None, True)
+
+
+def test_a_tab_does_not_overrule_the_checkout_that_brings_the_store(shop, cap, start_editor):
+    shop.commit()
+    shop.move(".killick", "../aside")
+    editor = start_editor()
+    editor.open(CART)
+    assert conditions(editor) == []
+    shop.edit(CART, "30", "50")
+    shop.move("../aside", ".killick")
+    editor.expect(CART, "pin-lost")
+    assert conditions(editor) == ["stale"]
+
+
+def test_nothing_is_remembered_about_a_tab_that_lags(shop, editor):
+    shop.edit(CART, "30", "50")
+    place = {"uri": editor.uri(CART), "range": editor.range_of(CART, "total(")}
+    with pytest.raises(RefusedError, match="has changed on disk"):
+        editor.command("killick.remember", place | {"claim": "The discount stays below half"})
+
+
+def test_a_warning_goes_when_its_file_is_opened_with_the_code_mended(shop, cap, start_editor):
+    mended = shop.read(CART)
+    shop.edit(CART, "30", "50")
+    editor = start_editor()
+    editor.expect(CART, "pin-lost")
+    editor.open(CART, mended)
+    editor.expect(CART)
+
+
+def test_a_verdict_is_held_over_syntax_errors_only_while_the_tab_is_open(shop, editor):
+    editor.replace(CART, "def total(self, discount=0):", "def (")
+    editor.save(CART)
+    assert conditions(editor) == ["verified"]
+    editor.close(CART)
+    assert conditions(editor) == ["unchecked"]

@@ -336,7 +336,8 @@ class Board:
         old = self._entries.get(key)
         old = old if old and old.verdict.memory == memory else None
         has_expired = old and old.expires and old.expires <= self.project.now()
-        if old and entry.verdict.reason_code == "unparsed" and not has_expired:
+        is_open = any(map(self.project.buffer, paths_shown(entry.verdict)))
+        if old and entry.verdict.reason_code == "unparsed" and is_open and not has_expired:
             entry = old._replace(is_held=True)
         else:
             entry = with_gaps(self.view, entry, old)

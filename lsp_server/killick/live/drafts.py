@@ -5,7 +5,7 @@ project, so that whichever server opens it can finish it.
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from killick.base.errors import KillickError
@@ -23,7 +23,7 @@ _GUIDE = """\
 
 
 def start_draft(root: Path, anchors: Sequence[str]) -> Path:
-    return _write(root, "Remember", claim="", lists={"anchors": anchors}, body="")
+    return _write(root, "Remember", claim="", fields={"anchors": anchors}, body="")
 
 
 def start_successor(root: Path, verdict: Verdict) -> Path:
@@ -31,7 +31,9 @@ def start_successor(root: Path, verdict: Verdict) -> Path:
     anchors = [str(each) for each in surviving_anchors(verdict, implied=False)]
     lists = {"anchors": anchors, "tags": memory.tags, "supersedes": [memory.id]}
     lists |= {"aliases": memory.aliases, "links": memory.subject_links}
-    return _write(root, "Supersede", verdict.suggestion or memory.claim, lists, memory.body)
+    values = {"subject": memory.subject, "ttl": memory.ttl, "confidence": str(memory.confidence)}
+    claim = verdict.suggestion or memory.claim
+    return _write(root, "Supersede", claim, lists | values, memory.body)
 
 
 def is_draft(file: Path) -> bool:
@@ -49,10 +51,15 @@ def note_of(draft: str) -> Note:
     return note_from(parse_draft(draft, other_keys=("project", "supersedes")), SOURCE)
 
 
-def _write(root: Path, action: str, claim: str, lists: dict[str, Sequence[str]], body: str) -> Path:
+def _write(
+    root: Path, action: str, claim: str, fields: Mapping[str, Sequence[str]], body: str
+) -> Path:
     lines = ["---", _GUIDE.format(action=action), f"claim: {quoted(claim) if claim else ''}"]
-    for key, items in lists.items():
-        lines += [f"{key}:", *(f"  - {quoted(item)}" for item in items)] if items else []
+    for key, value in fields.items():
+        if value and isinstance(value, str):
+            lines.append(f"{key}: {quoted(value)}")
+        elif value:
+            lines += [f"{key}:", *(f"  - {quoted(item)}" for item in value)]
     lines += [f"project: {quoted(str(root))}", "---", body]
     content = "\n".join(lines).rstrip("\n") + "\n"
     return write_file(folder() / f"draft-{secrets.token_hex(4)}.md", content)

@@ -60,7 +60,7 @@ def offers_at(board: Board, path: str, span: Span) -> list[Offer]:
     # The actions of many doubts would fill the menu. They are at hand once the change is shown.
     is_crowded = sum(each.edited for each in changed) > _MOST_DOUBTS_LISTED
     listed = (v for v in verdicts if not (is_crowded and v.edited and has_changes(v)))
-    offers = [offer for verdict in listed for offer in offers_for(board, verdict)]
+    offers = [_as_shown(board, v, offer) for v in listed for offer in offers_for(board, v)]
     if len(changed) > 1:
         offers = [each for each in offers if each.action != "showChanges"]
         offers.insert(1 if offers and offers[0].is_preferred else 0, show_changes(changed))
@@ -91,13 +91,17 @@ def offers_on_page(board: Board, page: Page, at_hand: Collection[str]) -> list[O
 
 
 def offers_as_shown(board: Board, verdict: Verdict) -> Iterator[Offer]:
-    """For a memory whose changes are on show. A reseal holds only while they stay as they are."""
-    for offer in offers_for(board, verdict):
-        if offer.action == "reseal":
-            shown = {verdict.id: digest_as_shown(board.view, verdict)}
-            yield offer.with_arguments({**offer.arguments, "shown": shown})
-        elif offer.action != "showChanges":
-            yield offer
+    """For a memory whose changes are on show."""
+    others = (each for each in offers_for(board, verdict) if each.action != "showChanges")
+    return (_as_shown(board, verdict, each) for each in others)
+
+
+def _as_shown(board: Board, verdict: Verdict, offer: Offer) -> Offer:
+    """A reseal holds only while the changes stay as they were when it was offered."""
+    if offer.action != "reseal":
+        return offer
+    shown = {verdict.id: digest_as_shown(board.view, verdict)}
+    return offer.with_arguments({**offer.arguments, "shown": shown})
 
 
 def offers_for(board: Board, verdict: Verdict) -> list[Offer]:

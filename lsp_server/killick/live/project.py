@@ -78,6 +78,11 @@ class LiveProject(Project):
             return False
         return not buffers.lags(path)
 
+    def refuse_if_lagging(self, path: str) -> None:
+        """A seal would be of the disk's text, which the user has not seen."""
+        if self._workspace.buffers.lags(path):
+            raise KillickError(f"{path} has changed on disk; reload it first")
+
     def has_file(self, path: str) -> bool:
         """On disk, or as an unsaved buffer."""
         buffers = self._workspace.buffers

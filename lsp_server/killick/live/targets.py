@@ -19,7 +19,7 @@ _MOST_SELECTED = 5
 _LONGEST_NAME = 40
 _CHECKS = {
     "symbol": "Checked against it, and against the code that it uses.",
-    "contains": "Checked against that code alone.",
+    "contains": "Checked against that code and, in a function, against what leads to it.",
     "absent": "Holds while no code matches it.",
     "file": "Any edit of the file makes the claim stale.",
     "exists": "Nothing checks the claim, only that the file exists.",

@@ -136,6 +136,8 @@ def graph(editor: Editor, arguments: Arguments) -> CommandResult:
 def remember(editor: Editor, arguments: Arguments) -> CommandResult:
     if drafts.is_draft(file := _file(arguments)):
         return _finish_draft(editor, file)
+    for board, path in editor.projects.containing(file):
+        board.project.refuse_if_lagging(path)
     root, anchors = _root_for(editor, arguments, file), _anchors(arguments)
     if anchors is None:
         view, source = as_shown(editor, root, file)

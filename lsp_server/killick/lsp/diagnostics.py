@@ -37,7 +37,8 @@ class Diagnostics:
         self._marks: dict[_Key, list[Mark]] = {}
         self._by_file: dict[Path, dict[_Key, list[_Drawn]]] = defaultdict(dict)
         self._dead_references: dict[Path, list[types.Diagnostic]] = {}
-        self._published: dict[Path, tuple[str, list[types.Diagnostic]]] = {}
+        self._published: dict[Path, tuple[str, list[types.Diagnostic] | None]] = {}
+        """None where the editor may or may not still have them."""
         self._typing: dict[Path, _Typing] = {}
         self._waiting: set[_Key] = set()
         self._touched: set[Path] = set()
@@ -58,7 +59,7 @@ class Diagnostics:
     def opened(self, file: Path) -> None:
         """Some editors forget a file's diagnostics when it is closed."""
         if file in self._published:
-            self._published[file] = self._published[file][0], []
+            self._published[file] = self._published[file][0], None
         self._touched.add(file)
 
     def closed(self, file: Path) -> None:

@@ -23,6 +23,8 @@ class Projects:
         self.boards: dict[Path, Board] = {}
         self.texts: dict[Path, Text] = {}
         """Of every open file, in a project or not."""
+        self._untouched: set[Path] = set()
+        """The open files with no edit since they were opened or saved."""
         self._visited: set[Path] = set()
         """The roots that a file or a command led to, and that the folders may not cover."""
         self._also_watched: list[Path] = []
@@ -78,16 +80,22 @@ class Projects:
     def edit(self, file: Path, text: Text) -> None:
         if file not in self.texts or not self.containing(file):
             self._adopt(_roots_above(file.parent))
+        if file in self.texts:
+            self._untouched.discard(file)
+        else:
+            self._untouched.add(file)
         self.texts[file] = text
         for board, path in self.reaching(file):
             board.edit(path, text)
 
     def save(self, file: Path) -> None:
+        self._untouched.add(file)
         for board, path in self.reaching(file):
             board.save(path)
 
     def close(self, file: Path) -> None:
         self.texts.pop(file, None)
+        self._untouched.discard(file)
         for board, path in self.reaching(file):
             board.close(path)
         if self.folders and not self._visited.isdisjoint(file.parents):
@@ -156,6 +164,10 @@ class Projects:
         for file, text in self.texts.items():
             if path := path_in(root, file) or _path_around(root, board, file):
                 board.edit(path, text)
+                if (
+                    file in self._untouched
+                ):  # The checkout that brought the store may have changed it.
+                    board.save(path)
         return board
 
 
