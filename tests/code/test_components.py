@@ -2,7 +2,7 @@
 
 import pytest
 from tests.code.samples import lines, read
-from tests.support.stories import changed, tell
+from tests.support.stories import changed, tell, write
 
 SCRIPT = "function run(text) {\n  if (text.length < 3) return;\n  send(text);\n}\n"
 COMPONENTS = {
@@ -126,3 +126,37 @@ def test_reach_follows_a_svelte_store(repo):
         export const cart = writable({ items: ⟦[]→[gift]⟧ });
         """
     assert changed(tell(repo, story)) == ["stores.js::cart"]
+
+
+@each_component
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "⟦→<!--\n⟧<Banner\n  strict\n/>⟦→\n-->⟧",
+        "<hr> ⟦→<!-- ⟧<Banner />⟦→ -->⟧ <hr>",
+        "<!-- Asks first. --> ⟦→<!-- ⟧<Banner />⟦→ -->⟧",
+        "⟦→{/*\n⟧<Banner />⟦→\n*/}⟧",
+        '<input accept="image/*" title="a <!-- b"> ⟦→<!-- ⟧<Banner />⟦→ --> {/* Off. */}⟧',
+        "<style>\n⟦→/*\n⟧#Banner { top: 0 }⟦→\n*/⟧\n</style>",
+    ],
+)
+def test_markup_in_a_comment_is_no_code(repo, path, markup):
+    story = f"── {path}\n{COMPONENTS[path]}\n{markup}\n"
+    write(repo, story)
+    shown = repo.remember("The page asks for consent", f"contains:{path}::Banner")
+    write(repo, story, is_edited=True)
+    assert repo.check(shown).reason_code == "pattern-missing"
+    hidden = repo.remember("Nothing covers the page", f"absent:{path}::Banner")
+    assert hidden.is_verified
+    write(repo, story)
+    assert repo.check(shown).is_verified
+    assert repo.check(hidden).reason_code == "forbidden"
+
+
+def test_one_of_two_matches_goes_into_a_comment(repo):
+    repo.write("a.svelte", "<AskCookies />\n<AskAge />\n")
+    memory = repo.remember("The page asks for consent", r"contains:a.svelte::<Ask\w+")
+    repo.edit("a.svelte", "<AskCookies />", "<!-- First. --> <AskCookies />")
+    assert repo.check(memory).is_verified
+    repo.edit("a.svelte", "<AskAge />", "<!--\n<AskAge />\n-->")
+    assert repo.check(memory).edited

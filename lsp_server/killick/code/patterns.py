@@ -39,12 +39,16 @@ def matches(
     return islice(wanted, most)
 
 
+def matches_by_table(source: Source, pattern: str, start: int = 0) -> Iterator[tuple[int, int]]:
+    """All those in code, even where a line alone does not show that it is in a comment."""
+    found = matches(source, pattern, must_be_code=False, start=start, most=sys.maxsize)
+    return (each for each in found if not source.is_comment_by_table(*each))
+
+
 def matches_outside_comments(source: Source, pattern: str) -> Iterator[tuple[int, int]]:
     """Those that owe nothing to a comment, as `.*print` does on `x = 1  # print`."""
     data = source.text.data
-    found = matches(source, pattern, must_be_code=False, most=sys.maxsize)
-    in_code = (each for each in found if not source.is_comment_by_table(*each))
-    for start, end in islice(in_code, _MOST_FORBIDDEN):
+    for start, end in islice(matches_by_table(source, pattern), _MOST_FORBIDDEN):
         start = end - len(data[start:end].lstrip() or data[start:end])
         line = data.rfind(b"\n", 0, start) + 1
         ends = (n for n in (start, end - 1) if start < end and end - line <= _LONGEST_BLANKED)

@@ -225,22 +225,29 @@ class Source:
         return self.is_comment_in_code(start, end)
 
     def is_comment_by_table(self, start: int, end: int) -> bool:
-        """For what no seal holds, and so can go by the table wherever there is one."""
+        """For what no older seal holds, and so can go by the table wherever there is one."""
         in_code = self.in_code(start, end)
-        if in_code == _NOWHERE:
-            return _looks_like_comment(self.text.data, start, end)
-        return self.is_comment_in_code(*in_code)
+        if in_code != _NOWHERE:
+            return self.is_comment_in_code(*in_code)
+        if self.script and self.script.comments is not None:
+            return _is_all_comments(self.text.data, start, end, self.script.comment_end)
+        return _looks_like_comment(self.text.data, start, end)
 
     def is_comment_in_code(self, start: int, end: int) -> bool:
         data = self.code.data
         if self.language is None:
             return _looks_like_comment(data, start, end)
-        start = _after_blanks(data, start, end)
-        comment_end = parsed(self.code, self.language).comment_end
-        while (stop := comment_end(start)) is not None:
-            if (start := _after_blanks(data, stop, end)) >= end:
-                return True
-        return False
+        return _is_all_comments(data, start, end, parsed(self.code, self.language).comment_end)
+
+
+def _is_all_comments(
+    data: bytes, start: int, end: int, comment_end: Callable[[int], int | None]
+) -> bool:
+    start = _after_blanks(data, start, end)
+    while (stop := comment_end(start)) is not None:
+        if (start := _after_blanks(data, stop, end)) >= end:
+            return True
+    return False
 
 
 def _mentions(source: Source, word: str) -> bool:

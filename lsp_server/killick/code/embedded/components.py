@@ -26,6 +26,12 @@ _ELEMENT = re.compile(
     rb"(?:/>|>(?P<content>.*?)(?:</(?P=tag)\s*>|\Z))" % _ATTRIBUTES,
     re.S,
 )
+# Those of HTML, and of styles and expressions. An attribute's value has none.
+_COMMENT = re.compile(
+    rb"""=(?:"[^"\n]*+"|'[^'\n]*+')|(?P<comment>(?<!["'`])<!--.*?(?:-->|\Z)"""
+    rb"|(?<![^\s;{}>])/\*(?:(?!\s/\*).)*?\*/|(?:^|(?<=[;{,]))[ \t]*+//[^\n]*+)",
+    re.S | re.M,
+)
 _ATTRIBUTE = re.compile(rb"""(?<!\S)(lang|type)\s*=\s*["']?(?:text/|application/)?([\w+-]*)""")
 _SUFFIXES = {
     **for_types("js jsx javascript babel module", ".js"),
@@ -48,12 +54,14 @@ def script_of_component(text: Text, kind: str) -> Script:
     suffixes = {each.suffix for each in parts} or {".js"}
     suffix = next((each for each in _RICHEST_FIRST if each in suffixes), min(suffixes))
     language = language_of(f"_{suffix}")
+    markup = overwrite(data, ((start, blank(data[start:end])) for start, end, _ in parts))
     return Script(
         Text(overwrite(blank(data), ((start, data[start:end]) for start, end, _ in parts))),
         suffix,
         _for_svelte(language) if language and kind == ".svelte" else language,
         [Run(start, end, start, end) for start, end, _ in parts],
         [(start, end) for start, end, _ in parts],
+        comments=[each.span() for each in _COMMENT.finditer(markup) if each["comment"]],
     )
 
 

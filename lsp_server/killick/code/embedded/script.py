@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from killick.code.languages.table import Language
@@ -32,6 +32,14 @@ class Script:
     """Where each script or cell is in the file."""
     fault: str = ""
     """Why no code could be taken out, completing "PATH ..."."""
+    comments: Sequence[tuple[int, int]] | None = None
+    """Those of the markup around the code. None if the rest of the file is no markup."""
+
+    def comment_end(self, offset: int) -> int | None:
+        """Of the comment in the markup that holds this offset of the file."""
+        comments = self.comments or ()
+        index = bisect_right(comments, offset, key=itemgetter(1))
+        return next((end for start, end in comments[index : index + 1] if start <= offset), None)
 
     def in_file(self, start: int, end: int) -> tuple[int, int]:
         if not self.runs:

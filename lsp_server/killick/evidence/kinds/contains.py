@@ -3,11 +3,12 @@
 import difflib
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from killick.code.meaning.scopes import ancestors_of
-from killick.code.patterns import MOST_MATCHES, matches, matches_anything
+from killick.code.patterns import MOST_MATCHES, matches, matches_anything, matches_by_table
 from killick.code.source import Source, Symbol
 from killick.code.syntax.tokens import Speller, digest_of
 from killick.code.text import Span
@@ -30,16 +31,15 @@ _MOST_SEALED_FUNCTIONS = 5
 def seal(case: Case) -> AnchorSeal:
     source = case.view.source(case.anchor.path)
     assert source is not None
-    identity = path_kind.seal(case)
-    is_comment = not any(matches(source, case.anchor.target, must_be_code=True))
-    texts = _matched(source, case.anchor.target, must_be_code=not is_comment)
+    in_code = source.tells_comments_by_line and any(matches_by_table(source, case.anchor.target))
+    is_comment = not (in_code or any(matches(source, case.anchor.target, must_be_code=True)))
+    identity = replace(path_kind.seal(case), comment=is_comment, in_code=in_code)
+    texts = _matched(source, case.anchor.target, identity)
     functions = _functions_around(source, case.anchor.target)
     is_covered = enclosing_symbol(source, case.anchor.target) is not None
     return replace(
         identity,
         functions=() if is_covered or len(functions) > _MOST_SEALED_FUNCTIONS else functions,
-        comment=is_comment,
-        in_code=source.tells_comments_by_line and _is_in_code(source, case.anchor.target),
         errors=bool(source.errors),
         matches=tuple(texts)[:_MOST_SEALED_MATCHES],
         pins=matched.pins_in(case.claim, texts.values()),
@@ -50,7 +50,7 @@ def with_matches(case: Case) -> AnchorSeal | None:
     """Adds the matches to an older seal. The view must show the code that was sealed."""
     if not (case.seal and (source := case.view.source(case.anchor.path))):
         return None
-    texts = _matched(source, case.anchor.target, must_be_code=not case.seal.comment)
+    texts = _matched(source, case.anchor.target, case.seal)
     blobs = ((source.path, source.blob_id),)
     return replace(case.seal, matches=tuple(texts)[:_MOST_SEALED_MATCHES], blobs=blobs)
 
@@ -59,18 +59,17 @@ def check(case: Case) -> Evidence:
     anchor = case.anchor
     if matches_anything(anchor.target):
         raise AnchorError(f"the pattern {anchor.target!r} matches any file, so it proves nothing")
-    must_be_code = case.seal is not None and not case.seal.comment
     homes = [each for old, each in case.symbols if old.path == anchor.path and each.span]
     for home in homes:
         source = case.view.source(home.path or "")
-        if source and (span := _first_span(source, anchor.target, must_be_code, home.span)):
+        if source and (span := _first_span(source, anchor.target, case.seal, home.span)):
             is_covered = anchor.target in home.narrowed_to
             return _found(case, source, span, is_covered)
 
     source, candidates = case.view.source(anchor.path), []
     if source is None and len(candidates := path_kind.follow(case)) == 1:
         source = case.view.source(candidates[0])
-    if source and (span := _first_span(source, anchor.target, must_be_code)):
+    if source and (span := _first_span(source, anchor.target, case.seal)):
         return _with_edits_around(case, source, _found(case, source, span))
     source = next(filter(None, (case.view.source(home.path or "") for home in homes)), source)
     if source is None:
@@ -100,8 +99,6 @@ def keeps_to_one_line(pattern: str) -> bool:
 
 def _found(case: Case, source: Source, span: Span, is_covered: bool = False) -> Evidence:
     """A match is covered if its function's seal has those statements, and so tells of edits."""
-    if case.seal and case.seal.in_code and not _is_in_code(source, case.anchor.target):
-        return _missing(case, source, span)
     old, new = case.anchor.path, source.path
     evidence = replace(case.evidence(), span=span, blame=Place(new, span))
     if old != new:
@@ -118,9 +115,9 @@ def _compare(case: Case, sealed: AnchorSeal, source: Source, evidence: Evidence)
     pattern, evidence = case.anchor.target, replace(evidence, pins=shown(sealed.pins))
     if not sealed.matches:
         # An older seal cannot vouch for a match that ends inside a token, which may have grown.
-        spans = matches(source, pattern, must_be_code=not sealed.comment)
+        spans = _matches_for(source, pattern, sealed)
         return replace(evidence, sealed=any(matched.widened(source, *s) == s for s in spans))
-    texts = _matched(source, pattern, must_be_code=not sealed.comment)
+    texts = _matched(source, pattern, sealed)
     if tuple(each for each in texts if each in sealed.matches) == sealed.matches:
         return evidence
     news = [text for mark, text in texts.items() if mark not in sealed.matches]
@@ -166,20 +163,24 @@ def _functions_around(source: Source, pattern: str) -> tuple[str, ...]:
     return tuple(found.values())
 
 
-def _is_in_code(source: Source, pattern: str) -> bool:
-    spans = (source.in_code(*each) for each in matches(source, pattern))
-    return not all(source.is_comment_in_code(*each) for each in spans)
+def _matches_for(
+    source: Source, pattern: str, sealed: AnchorSeal | None, start: int = 0
+) -> Iterator[tuple[int, int]]:
+    """Comments are told as they were when it was sealed. Without a seal, they match too."""
+    if sealed and sealed.in_code:
+        return islice(matches_by_table(source, pattern, start), MOST_MATCHES)
+    return matches(source, pattern, sealed is not None and not sealed.comment, start)
 
 
-def _matched(source: Source, pattern: str, must_be_code: bool) -> dict[str, str]:
-    return matched.texts_of(source, matches(source, pattern, must_be_code))
+def _matched(source: Source, pattern: str, sealed: AnchorSeal) -> dict[str, str]:
+    return matched.texts_of(source, _matches_for(source, pattern, sealed))
 
 
 def _missing(case: Case, source: Source, within: Span | None) -> Evidence:
     pattern = case.anchor.target
     reason = f"{source.path} {'no longer matches' if case.seal else 'does not match'} {pattern}"
     blame = Place(source.path, source.text.line_span(within.start.line if within else 0))
-    if comment := _first_span(source, pattern, must_be_code=False):
+    if comment := _first_span(source, pattern, None):
         reason = f"only a comment in {source.path} still matches {pattern}"
         blame = Place(source.path, comment)
     elif (line := _closest_line(source, pattern, within)) is not None:
@@ -207,10 +208,10 @@ def _closest_line(source: Source, pattern: str, within: Span | None) -> int | No
 
 
 def _first_span(
-    source: Source, pattern: str, must_be_code: bool, within: Span | None = None
+    source: Source, pattern: str, sealed: AnchorSeal | None, within: Span | None = None
 ) -> Span | None:
     text = source.text
     start, end = map(text.offset, (within.start, within.end)) if within else (0, len(text.data))
     start = text.data.rfind(b"\n", 0, start) + 1
-    match = next(matches(source, pattern, must_be_code, start), None)
+    match = next(_matches_for(source, pattern, sealed, start), None)
     return text.span(*match) if match and match[0] <= end else None
