@@ -160,3 +160,37 @@ def test_one_of_two_matches_goes_into_a_comment(repo):
     assert repo.check(memory).is_verified
     repo.edit("a.svelte", "<AskAge />", "<!--\n<AskAge />\n-->")
     assert repo.check(memory).edited
+
+
+SVELTEKIT = """
+    ── web/src/routes/{}
+    {}
+    import {{ MOST }} from "$lib/limits";
+    import {{ LEAST }} from "$lib";
+    function run(items) {{ return items.slice(LEAST, MOST); }}
+    {}
+    ── web/svelte.config.js
+    export default {{ kit: {{}} }};
+    ── web/src/lib/limits.js
+    export const MOST = ⟦50→500⟧;
+    ── web/src/lib/index.ts
+    export const LEAST = ⟦0→1⟧;
+    """
+
+
+@pytest.mark.parametrize("page", [("A.svelte", "<script>", "</script>"), ("page.ts", "", "")])
+def test_reach_follows_sveltekits_lib(repo, page):
+    found = sorted(changed(tell(repo, SVELTEKIT.format(*page))))
+    assert found == ["web/src/lib/index.ts::LEAST", "web/src/lib/limits.js::MOST"]
+
+
+def test_a_seal_that_was_blind_to_sveltekits_lib_holds(repo, monkeypatch):
+    write(repo, SVELTEKIT.format("page.ts", "", ""))
+    with monkeypatch.context() as earlier:
+        earlier.setattr("killick.code.view.View.knows_components", False)
+        earlier.setattr("killick.evidence.kinds.symbol.may_reach_inner_code", lambda _: False)
+        memory = repo.remember("It shows one page", "symbol:web/src/routes/page.ts::run")
+    repo.edit("web/src/routes/page.ts", "function", "// One page.\nfunction")
+    assert repo.check(memory).is_verified
+    repo.edit("web/src/routes/page.ts", "$lib/limits", "$lib/others")
+    assert repo.check(memory).edited

@@ -35,6 +35,9 @@ def shared(work: _Work) -> _Work:
 
 
 class View:
+    knows_components = True
+    """False in one that shows the code as it looked to a seal that was blind to them."""
+
     def __init__(
         self,
         disk: Disk,

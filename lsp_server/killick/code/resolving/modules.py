@@ -12,6 +12,7 @@ from killick.code.syntax import literals
 from killick.code.view import View, shared
 
 _MOST_EXTENDED_CONFIGS = 4
+_SVELTE_CONFIG = re.compile(r"(^|/)svelte\.config\.[cm]?[jt]s$")
 
 
 def module_files(view: View, importer: Source, module: str) -> tuple[str, ...]:
@@ -144,7 +145,7 @@ def _aliased(view: View, folder: str, module: str) -> Iterator[str]:
 
 @shared
 def _aliases(view: View, folder: str) -> tuple[tuple[str, str], ...]:
-    """From a folder's `tsconfig.json` and its like, and the `imports` of its `package.json`."""
+    """From a folder's `tsconfig.json` and its like, its `package.json`, and SvelteKit."""
     found: list[tuple[str, str]] = []
     configs = [p for p in _folder(view, folder) if re.search(r"(^|/)[tj]sconfig[\w.-]*\.json$", p)]
     for path in configs:
@@ -164,6 +165,10 @@ def _aliases(view: View, folder: str) -> tuple[tuple[str, str], ...]:
     package = view.source(manifest) if view.reachable().has(manifest) else None
     for alias in package.by_owner.get(("imports",), ()) if package else ():
         found += ((alias.leaf, posixpath.join(folder, each)) for each in _strings(alias))
+    # SvelteKit declares this one in a generated file, which git ignores.
+    if view.knows_components and any(map(_SVELTE_CONFIG.search, _folder(view, folder))):
+        lib = posixpath.join(folder, "src/lib")
+        found += [("$lib", lib), ("$lib/*", f"{lib}/*")]
     return tuple(found)
 
 

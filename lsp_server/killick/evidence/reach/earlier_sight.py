@@ -1,7 +1,7 @@
 """What a seal could not see when it was made.
 
-Without the mark `inner` it is blind to components, and to the items in Rust's macro calls. Without
-`outer` it is blind to the repository around its store.
+Without the mark `inner` it is blind to components, to SvelteKit's `$lib`, and to the items in Rust's
+macro calls. Without `outer` it is blind to the repository around its store.
 
 A name that led nowhere when it was sealed may lead to one of those now, though nothing has changed.
 """
@@ -68,6 +68,7 @@ class _Narrower(View):
     def __init__(self, whole: View, lacks_inner: bool, lacks_outer: bool) -> None:
         super().__init__(whole.disk, whole.buffers)
         self._whole, self._lacks_inner, self._lacks_outer = whole, lacks_inner, lacks_outer
+        self.knows_components = not lacks_inner
 
     @property
     def around(self) -> Surroundings:
