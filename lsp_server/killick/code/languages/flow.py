@@ -42,5 +42,5 @@ JUMPS = types(
     "break_statement break_expression break continue_statement continue_expression next redo retry "
     "fallthrough_statement"
 )
-CAPTURES = types("case_pattern")
-"""A name in one may be given a value, as Python's `case [first]:` gives `first`."""
+CAPTURES = types("case_pattern unset_statement")
+"""What one names may get a value or lose it, as in `case [first]:` and `unset($first)`."""

@@ -64,6 +64,7 @@ _SCOPING = Scoping(
         **for_types("catch_block class_parameter", Binds(":identifier", "=", _TYPE)),
     },
     assignments={"assignment": "left"},
+    raisers=types("error"),
     unwrapped=types("modifiers visibility_modifier"),
     visibility=types("public private protected internal"),
     has_keyword_arguments=True,

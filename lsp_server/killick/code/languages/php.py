@@ -69,6 +69,7 @@ _SCOPING = Scoping(
         **for_types("assignment_expression augmented_assignment_expression", "left"),
         "update_expression": "0",
     },
+    reflectors=types("compact get_defined_vars eval"),
     unwrapped=types("visibility_modifier"),
     visibility=types("public private protected"),
     has_keyword_arguments=True,

@@ -303,6 +303,7 @@ _SCOPING = Scoping(
     hoists=True,
     local_imports=for_types("import_statement import_from_statement", _imports),
     assignments={**for_types("assignment augmented_assignment", "left"), "delete_statement": "*"},
+    reflectors=types("locals eval exec"),
     setters=types("setattr random.shuffle shuffle heapq.heappush heappush bisect.insort insort"),
     annotations={
         "function_definition": _inert_signature,

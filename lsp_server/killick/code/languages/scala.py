@@ -121,6 +121,7 @@ _SCOPING = Scoping(
         "assignment_expression": lambda node: [] if _label(node) else pick(node, "left"),
         "infix_expression": when("operator", "left", reads=_CHANGING_OPERATORS),
     },
+    raisers=types("sys.error"),
     unwrapped=types("modifiers access_modifier"),
     visibility=types("private protected"),
     has_keyword_arguments=True,

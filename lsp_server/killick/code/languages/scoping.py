@@ -121,6 +121,8 @@ class Scoping:
     """Functions that change their first argument."""
     raisers: frozenset[str] = frozenset()
     """Functions that raise an error."""
+    reflectors: frozenset[str] = frozenset()
+    """Functions that can read any variable of their caller, as PHP's `compact` does."""
     lending: str = ""
     """What stands before an argument that the function may change."""
     startup: str = ""

@@ -5,7 +5,7 @@ loop and `try`, the decorators, and the order.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse, takewhile
+from itertools import filterfalse, pairwise, takewhile
 
 from tree_sitter import Node
 
@@ -63,8 +63,13 @@ class _Bearing:
         self._exits = [each for each in self._statements if each.exits]
         self._changers = _by_variable((s, v) for s in self._statements for v in s.changes)
         self._sharers = _by_variable((s, v) for s in self._statements for v in s.shares)
+        pairs = (pair for each in tree for pair in pairwise(each.inner))
+        self._prefixes = [pair for pair in pairs if pair[0].node.type in language.prefixes]
+        """Rust's `#[cfg(...)]` and its like, each with the statement that it is a part of."""
 
     def left_out(self) -> Iterator[Node]:
+        for prefix, statement in self._prefixes:
+            self._matched += [statement] if prefix in self._matched else []
         for statement in self._matched:
             self._follow(statement)
         for statement in self._followed:  # It grows meanwhile.
@@ -72,6 +77,8 @@ class _Bearing:
                 self._follow(cause)
         for statement in (each for matched in self._matched for each in self._sequels(matched)):
             self._kept.update(_with_inner(statement), _outer(statement))
+        for prefix, statement in reversed(self._prefixes):
+            self._kept.update([prefix] if statement in self._kept else ())
         for statement in self._statements:
             if statement not in self._kept and statement.outer in self._kept:
                 keyword = statement.node.prev_sibling

@@ -33,7 +33,7 @@ _STOPPING_VERBS = types(
     "raise require throw todo unimplemented unreachable validate verify"
 )
 """A call whose name starts with one of these is taken for an exit."""
-_CHANGING_SIGNS = types("++ -- & out ref mut mutable_specifier")
+_CHANGING_SIGNS = types("++ -- & delete out ref mut mutable_specifier")
 
 
 class Exit(NamedTuple):
@@ -52,6 +52,9 @@ class _Variables:
         if rule := self.scoping.binds.get(node.type):
             for each in bindings_of(node, rule, self.scoping):
                 self._homes.setdefault(text_of(each.name), set()).add(function)
+
+    def all_at(self, node: Node) -> set[Value]:
+        return {(self.at(node, name),) for name in self._homes}
 
     def at(self, node: Node, name: str) -> str:
         """The name, and where the outermost function starts that has such a variable."""
@@ -116,6 +119,8 @@ class Statement:
             if template := self._scoping.templates.get(node.type):
                 names = re.findall(template, text_of(node))
                 found.update((self._variables.at(node, name),) for name in names)
+        if any(self._callee(node) in self._scoping.reflectors for _, node in self._mentions):
+            found |= self._variables.all_at(self.node)
         return found
 
     @cached_property
@@ -172,11 +177,11 @@ class Statement:
     def exits(self) -> list[Exit]:
         kinds = flow.EXITS | flow.JUMPS
         found = [each for each in self.own if each.is_named and each.type in kinds]
-        stopping = _STOPPING_VERBS | self._scoping.raisers
         for value, node in self._mentions:
             # Kotlin has no node for `break` and `continue`.
             is_jump = node.type in self._scoping.names and value in (("break",), ("continue",))
-            found += [node] if is_jump or self._verb(node) in stopping else []
+            raises = self._callee(node) in self._scoping.raisers
+            found += [node] if is_jump or raises or self._verb(node) in _STOPPING_VERBS else []
         return list(map(self._exit, found))
 
     @cached_property
@@ -247,6 +252,12 @@ class Statement:
 
     def _is_method_call(self, node: Node) -> bool:
         return CALL in chain_of(node, self._scoping).words[1:]
+
+    def _callee(self, node: Node) -> str:
+        """The whole name of what an expression calls first: `error` is not `log.error`."""
+        links = chain_of(node, self._scoping)
+        members = takewhile(CALL.__ne__, links.words)
+        return ".".join((text_of(links.root), *members)) if CALL in links.words else ""
 
     def _verb(self, node: Node) -> str:
         """The first word in the name of what an expression calls last. Empty if it is no call."""
