@@ -123,6 +123,13 @@ def _option(call: Node, key: str) -> Sequence[Node]:
     ]
 
 
+def _delegated(function: Node) -> Iterator[tuple[Node, str]]:
+    """`defdelegate total(a), to: Cart, as: :sum` calls `Cart.sum`."""
+    for module in _option(function, "to") if pick(function, ":defdelegate") else ():
+        name, *_ = *_option(function, "as"), *_name(function)
+        yield module, text_of(name).strip(':"')
+
+
 def _module_name(module: Node) -> Sequence[Node]:
     return _option(module, "for") or pick(module, ":arguments/0")
 
@@ -185,6 +192,7 @@ _SCOPING = Scoping(
         "call": Step("target", then=CALL),
         "access_call": Step("target", then=ITEM),
     },
+    implied_members={"function": _delegated},
     functions=types("function anonymous_function"),
     blocks=types("form do_block else_block stab_clause"),
     binds={
