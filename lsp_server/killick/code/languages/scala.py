@@ -175,4 +175,5 @@ SCALA = Language(
     scoping=_SCOPING,
     imports=_imports,
     shares_folder=True,
+    package_clause=rb"(?m)^package +(?:object +)?([\w.]+)",
 )

@@ -248,6 +248,8 @@ class Language:
     source_roots: tuple[str, ...] = ("src", "lib")
     shares_folder: bool = False
     """Whether the files of one folder see each other's names without an import."""
+    package_clause: bytes = b""
+    """Finds the parts of a file's package, where that need not be its folder."""
 
     def is_comment(self, node: Node) -> bool:
         is_documentation = self.documentation.get(node.type)

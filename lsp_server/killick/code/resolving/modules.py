@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from killick.base.paths import is_outside
 from killick.code.languages import family_of, language_of
 from killick.code.languages.table import Language
+from killick.code.purposes import is_test_only
 from killick.code.source import Source, Symbol
 from killick.code.syntax import literals
 from killick.code.view import View, shared
@@ -18,7 +19,28 @@ _SVELTE_CONFIG = re.compile(r"(^|/)svelte\.config\.[cm]?[jt]s$")
 def module_files(view: View, importer: Source, module: str) -> tuple[str, ...]:
     """One file, or all those of a package whose files share their names."""
     folder = posixpath.dirname(importer.path)
-    return _module_files(view, folder, any_file_like(importer.code_path), module)
+    files = _module_files(view, folder, like := any_file_like(importer.code_path), module)
+    if not (importer.language and importer.language.package_clause):
+        return files
+    declaring = _files_declaring(view, like, module or importer.once(_package))
+    return (
+        *files,
+        *(p for p in declaring if p not in files and not is_test_only(p, importer.path)),
+    )
+
+
+@shared
+def _files_declaring(view: View, like: str, package: str) -> tuple[str, ...]:
+    """An import may leave out the start of a package's name."""
+    word = package.rpartition("/")[2]
+    sources = map(view.source, view.reachable_holders([word], like)[word] if word else ())
+    return tuple(s.path for s in sources if s and f"/{s.once(_package)}".endswith(f"/{package}"))
+
+
+def _package(source: Source) -> str:
+    clause = source.language.package_clause if source.language else b""
+    parts = re.findall(clause, source.code.data) if clause else []
+    return b".".join(parts).decode().replace(".", "/")
 
 
 def any_file_like(path: str) -> str:

@@ -60,7 +60,10 @@ def targets_of(
     search = _Search(view)
     if imports:
         return tuple(search.imported(source, imports, parts))
-    found = search.in_file(source, parts) or _in_package(view, source, parts)
+    found = search.in_file(source, parts)
+    # A guess comes last, except in languages whose stored seals have it first.
+    guesses = [t for t in found if source.language.package_clause and _is_guess(view, t, parts)]
+    found = [each for each in found if each not in guesses] or _in_package(view, source, parts)
     found = found or _in_misnamed_package(view, source, parts)
     has_only_prototypes = all(_is_prototype(symbol_at(view, each.address)) for each in found)
     if source.scoping.has_global_names and has_only_prototypes:
@@ -68,6 +71,7 @@ def targets_of(
         others = declarations_named(view, any_file_like(path), parts[0], headers)
         wanted = (each for each in others if not is_test_only(each, seen_from=path))
         found += (Target(each, parts[1:]) for each in wanted)
+    found = found or guesses
     return tuple({each.address: each for each in reversed(found)}.values())[::-1][:_MOST_TARGETS]
 
 
@@ -191,6 +195,13 @@ def _longest_declared(view: View, source: Source, parts: tuple[str, ...]) -> lis
             if parts[size - 1].encode() in home.code.data and names[size] in home.symbols:
                 return [Target(f"{home.path}::{names[size]}", parts[size:])]
     return []
+
+
+def _is_guess(view: View, target: Target, parts: tuple[str, ...]) -> bool:
+    """`import Conf._` offers any name as a member, even one that `Conf` does not declare."""
+    members = target.rest[: len(target.rest) - len(parts) + 1]
+    is_opened = bool(members) and not target.imports
+    return is_opened and not symbol_at(view, f"{target.address}.{join_name(members)}")
 
 
 def _in_package(view: View, source: Source, parts: tuple[str, ...]) -> list[Target]:
