@@ -122,6 +122,7 @@ HCL = Language(
         labels={**for_types("attribute function_call", "0"), "block": ":identifier"},
         has_overrides=False,
         has_dotted_names=True,
+        overriding_files=r"(?:^|[/_])override\.tf$",
     ),
     shares_folder=True,
 )

@@ -171,3 +171,5 @@ class Scoping:
     """What stands before such a name where it is declared, if any file may use it."""
     has_migrations: bool = False
     """Whether the files beside a declaration may alter or replace it."""
+    overriding_files: str = ""
+    """Matches the paths of files whose declarations are merged into their folder's namesakes."""

@@ -1,5 +1,6 @@
 """Far-off code that changes a module's value: `settings.HOSTS.append()`, or `@register`."""
 
+import re
 from collections.abc import Iterator
 
 from killick.code.meaning.by_name import reading_of
@@ -19,8 +20,20 @@ def set_elsewhere(view: View, address: str) -> tuple[str, ...]:
     if (source := view.source(path_of(address))) and source.scoping.has_migrations:
         return redeclarations(view, address)
     symbol = symbol_at(view, address)
+    if symbol and symbol.source.scoping.overriding_files:
+        return tuple(_merged_with(view, symbol))
     is_a_value = symbol is not None and symbol.kind == "constant" and len(symbol.parts) == 1
     return _setters(view, address) if is_a_value else ()
+
+
+def _merged_with(view: View, symbol: Symbol) -> Iterator[str]:
+    """Its namesakes. An override replaces a nested block or a value whole, with all inside it."""
+    overrides, names = re.compile(symbol.source.scoping.overriding_files).search, [symbol.name]
+    while (owner := symbol.owner) and (owner.owner or owner.kind == "constant"):
+        names.append((symbol := owner).name)
+    paths = (p for p in package_of(view, symbol.source) if overrides(p) or overrides(symbol.path))
+    for source in filter(None, map(view.source, paths)):
+        yield from [f"{source.path}::{name}" for name in names if name in source.symbols][:1]
 
 
 @shared
