@@ -1,7 +1,7 @@
 """What a seal could not see when it was made.
 
-Without the mark `inner` it is blind to components, to SvelteKit's `$lib`, and to the items in Rust's
-macro calls. Without `outer` it is blind to the repository around its store.
+Without the mark `inner` it is blind to components, to SvelteKit's `$lib`, and to the items in
+Rust's macro calls. Without `outer` it is blind to the repository around its store.
 
 A name that led nowhere when it was sealed may lead to one of those now, though nothing has changed.
 """
