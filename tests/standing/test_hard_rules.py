@@ -52,6 +52,13 @@ def test_a_host_that_cannot_ask_is_denied_each_time(rule, decide):
         "git commit -m 'tidy' && make nuke",
         'git commit -m "$(make nuke)"',
         "bash -c 'make nuke'",
+        "bash -lc 'cd shop && git push origin main --force'",
+        'docker exec db sh -c "git commit -m \\"tidy\\"; git push origin --force"',
+        "pwsh -NoProfile -Command 'git push origin --force'",
+        "pwsh -Command git push origin --force",
+        "sh -c 'echo nuke' | xargs make",
+        "uv run git push origin --force",
+        "docker run killick make nuke",
         "echo nuke | xargs make",
         "(echo make nuke) > run.sh; sh run.sh",
         "psql <<EOF\nselect nuke();\nEOF",
@@ -80,6 +87,10 @@ def test_a_trigger_is_found_wherever_it_would_run(rule, decide, command):
         "if true; then echo 'do not nuke' 2>/dev/null; fi",
         "timeout 9 git commit -m 'Ban git push --force'",
         "grep -rn 'git push --force' docs | head",
+        "uv run --frozen git commit -m 'Ban git push --force'",
+        "uvx killick remember 'Never nuke it' --trigger nuke",
+        "bundle exec git commit -m 'Explain nuke'",
+        'bash -lc "git add . && git commit -m \\"Explain nuke\\""',
         "git push --force-with-lease",
         "git push && rm --force x",
     ],
@@ -133,6 +144,23 @@ def test_a_hard_rule_without_a_trigger_is_reported(shop):
     assert [each.kind for each in shop.project.worklist()] == ["no-trigger"]
     shop.remember("Back up first", group="db", triggers=["nuke"])
     assert not shop.project.get("db").never_fires
+
+
+def test_deleting_a_hard_rules_evidence_leaves_the_call_to_the_person(shop, decide):
+    shop.write("db/reset.sh", "dropdb shop\n")
+    claim = "Never wipe the database as `db/reset.sh` does"
+    shop.remember(claim, triggers=["dropdb"], enforce="hard")
+    shop.delete("db/reset.sh")
+    for call in "ab":
+        decision, reason = decide("dropdb shop", tool_use_id=call)
+        assert (decision, f"[stale] {claim}" in reason) == ("ask", True)
+    assert decide("make test") == (None, None)
+
+
+def test_a_hard_rule_that_has_run_out_stops_nothing(shop, decide):
+    front = f"claim: {RULE}\nenforce: hard\ntrigger: nuke\ncreated: 2020-01-01\nttl: 7d"
+    shop.write(".killick/memories/db.md", f"---\n{front}\n---\n")
+    assert decide("make nuke") == (None, None)
 
 
 def test_a_hard_rule_in_a_merge_conflict_asks(shop, rule, decide):

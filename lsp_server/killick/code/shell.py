@@ -1,8 +1,10 @@
 """What a command line would run, told apart from the prose that it carries."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from contextlib import suppress
+from itertools import dropwhile, pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -12,8 +14,14 @@ from killick.code.languages.bash import BASH
 from killick.code.languages.picks import text_of
 from killick.code.syntax.parsing import parse
 
-_LONGEST = 2**17
+_LONGEST, _MOST_RUNNER_WORDS = 2**17, 8
 _WRAPPER = re.compile(r"sudo|env|time|timeout|nice|command|nohup|exec|\w+=.*|[\d.]+[smh]?")
+_RUNNER = re.compile(
+    r"(?:uvx|npx|(?:uv|poetry|pipx|pipenv|pdm|hatch|pixi) run|(?:bundle|p?npm|mise) exec)(?: -\S+)*"
+)
+"""All that stands before the program in `uv run --frozen git commit`."""
+_SHELLS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell")
+_SCRIPT_OPTION = re.compile(r"-[a-z]{0,3}c|-command", re.IGNORECASE)
 _GIT_OPTIONS_WITH_A_VALUE = ("-C", "-c", "--git-dir", "--work-tree")
 _PROSE_OPTIONS = {
     "git": re.compile(r"-[a-zA-Z]*m|--message|--grep"),
@@ -85,10 +93,13 @@ def read_command_line(line: str) -> CommandLine:
     """PowerShell reads much like a POSIX shell. What does not parse is left in the text."""
     data = line.encode(errors="replace")
     nodes = _descendants(parse(data[:_LONGEST], BASH).tree.root_node)
-    text, commands = bytearray(data), []
+    text, commands, scripts = bytearray(data), [], []
     for node in nodes:
         words = _words_of(node) if node.type == "command" else []
-        prose = list(_prose(node, words)) if words else [node] * (node.type == "comment")
+        prose = set(_prose(node, _run(words)) if words else [node] * (node.type == "comment"))
+        for word, script in _scripts([each for each in words if each not in prose]):
+            scripts.append(read_command_line(script))
+            prose.update([] if _is_passed_on(node) else [word])
         for each in (*prose, *_sought_phrases(node, words)):
             text[each.start_byte : each.end_byte] = b" " * (each.end_byte - each.start_byte)
         if words:
@@ -96,7 +107,9 @@ def read_command_line(line: str) -> CommandLine:
                 _unquoted(each) for each in words if each not in prose or each == words[0]
             )
             commands.append(Command((_program(name), *rest)))
-    return CommandLine(tuple(commands), text.decode(errors="replace"))
+    commands += (command for each in scripts for command in each.commands)
+    texts = (text.decode(errors="replace"), *(each.text for each in scripts))
+    return CommandLine(tuple(commands), ";".join(texts))
 
 
 def _words_of(command: Node) -> list[Node]:
@@ -104,6 +117,22 @@ def _words_of(command: Node) -> list[Node]:
     while len(words) > 1 and _WRAPPER.fullmatch(text_of(words[0])):
         del words[0]
     return words
+
+
+def _run(words: list[Node]) -> list[Node]:
+    """The call that a project's runner makes, or else all the words."""
+    texts = list(map(text_of, words[:_MOST_RUNNER_WORDS]))
+    starts = (n for n in range(len(texts)) if _RUNNER.fullmatch(" ".join(texts[:n])))
+    return words[max(starts, default=0) :]
+
+
+def _scripts(words: Sequence[Node]) -> Iterator[tuple[Node, str]]:
+    """The line that `bash -c` is given, also inside `docker exec db bash -c`."""
+    after_shell = dropwhile(lambda word: _program(_unquoted(word)) not in _SHELLS, words)
+    for option, word in pairwise(after_shell):
+        if _SCRIPT_OPTION.fullmatch(text_of(option)) and " " in text_of(word):
+            with suppress(ValueError):  # An unclosed quote.
+                yield word, " ".join(shlex.split(text_of(word)))
 
 
 def _prose(command: Node, words: Sequence[Node]) -> Iterator[Node]:

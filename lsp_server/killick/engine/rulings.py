@@ -17,7 +17,7 @@ from killick.memory.store.folder import read_text
 from killick.recall.keys import TRIGGERED, evidence_key, folder_key, scope_key
 from killick.recall.memory_index import MemoryIndex
 from killick.render import text
-from killick.trust.rules import binds, fired, guarded_folders, has_followed_to
+from killick.trust.rules import binds, fired, guarded_folders, has_followed_to, needs_a_person
 from killick.userdata.sessions import Session
 
 
@@ -26,7 +26,7 @@ class Ruling(NamedTuple):
 
     lines: list[str]
     is_for_a_person: bool
-    """The agent has been told before, or the rule cannot be read."""
+    """The agent has been told before, or the rule is stale or cannot be read."""
 
     @classmethod
     def joined(cls, stops: Collection["Ruling"]) -> "Ruling":
@@ -70,13 +70,13 @@ def ruling(
         scoped = on_files(snapshot, edited, lambda m: m.applies_to or m.enforce == "hard")
         on_edit = (snapshot.verdict(each) for each in scoped if each not in rules)
         called = [*map(snapshot.verdict, rules), *(v for v in on_edit if _covers(v, edited))]
-        called = list(filter(binds, called))
+        called = [each for each in called if binds(each) or needs_a_person(each)]
         lost = fired(unreadable_hard_rules(snapshot), line.text, calls) if line else []
     hard = [each for each in called if each.memory.enforce == "hard"]
     if not (hard or lost):
         return None
     # A host may deliver one call twice, and that is no second try.
-    firsts = [each.id for each in hard if session.tell(f"{each.id} stopped a call")]
+    firsts = [each.id for each in hard if binds(each) and session.tell(f"{each.id} stopped a call")]
     this_call = f"the call {call} was stopped"
     is_first = bool(firsts) or bool(call and session.knows(this_call))
     if firsts:

@@ -32,6 +32,13 @@ def binds(verdict: Verdict) -> bool:
     return not (verdict.has_lapsed or verdict.memory.is_open_question)
 
 
+def needs_a_person(verdict: Verdict) -> bool:
+    """A hard rule whose evidence has gone. Deleting a file must not be a way round one."""
+    rule = verdict.memory
+    is_baseless = verdict.has_lapsed and verdict.is_broken
+    return rule.enforce == "hard" and is_baseless and not rule.is_open_question
+
+
 def has_in_scope(memory: Memory, path: str) -> bool:
     """Whether it applies to a file, or is anchored on a folder that holds it."""
     folders = (anchor_target(each) for each in memory.anchors if anchor_kind(each) == "exists")
