@@ -248,3 +248,36 @@ def test_a_key_in_a_helper_checks_nothing_until_a_verdict_is_needed(repo):
     assert (hovered.id, hovered.edited) == (memory.id, True)
     type_in(board, helper)
     assert (board.verdict(memory.id).is_verified, board.is_busy) == (True, False)
+
+
+def test_a_files_own_warning_does_not_wait_for_the_many_doubts_about_its_helper(repo):
+    helper = "def start(job):\n    return 1\n\ndef stop(limit=3): pass\n"
+    repo.write(PAGE, helper)
+    callers = [f"run_{number}" for number in range(60)]
+    main = "".join(f"def {each}():\n    return start('{each}')\n" for each in callers)
+    repo.write("main.py", f"from jobs0 import start\n{main}")
+    repo.project.remember_many(
+        [
+            {"claim": f"`{each}` is a job", "anchors": [f"symbol:main.py::{each}"]}
+            for each in callers
+        ]
+    )
+    own = repo.remember("`stop` has `limit` defaulting to 3", f"symbol:{PAGE}::stop")
+    projects = Projects(on_change=lambda *_: None, on_roots=lambda _: None)
+    board = projects.boards[repo.root] = opened(repo, doubted := helper.replace("1", "2"))
+    diagnostics = Diagnostics(Editor(projects))
+
+    def shown():
+        diagnostics.update({(repo.root, key) for key in board.take_changes()})
+        return [(each.range.start.line, each.code) for each in diagnostics.of(repo.root / PAGE)]
+
+    assert shown() == [(0, "edited")]
+    typed = Text.of("\n" + doubted.replace("3", "4"))
+    diagnostics.typed(repo.root / PAGE, Text.of(doubted), typed, when=0)
+    board.edit(PAGE, typed)
+    with calls(Board, "_check") as checks:
+        board.settle(PAGE)
+        assert shown() == [(1, "edited"), (4, "pin-lost")]
+    assert [key for _, key in checks] == [own.id]
+    assert len(board.verdicts_in(PAGE)) == 61
+    assert shown() == [(1, "edited"), (4, "pin-lost")]

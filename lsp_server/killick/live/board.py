@@ -16,7 +16,7 @@ from killick.evidence.history.earlier_text import History
 from killick.evidence.judge import Judge, expiry
 from killick.evidence.verdicts import Change, Verdict
 from killick.live.doubts import has_changes
-from killick.live.entries import Entry, Placer, lines_of, paths_shown, with_gaps
+from killick.live.entries import Entry, Placer, lines_of, only_reaches, paths_shown, with_gaps
 from killick.live.footprints import Footprints
 from killick.live.project import LiveProject
 from killick.live.untouched import carried_over, is_carriable
@@ -149,6 +149,8 @@ class Board:
     def verdicts_in(self, path: str) -> list[Verdict]:
         """The memories that have evidence, or a warning, in a file."""
         self.settle(path)
+        for key in self._footprints.readers_of(path) & self.pending:
+            self._check(key)
         keys = self._entries.keys() & self._footprints.readers_of(path)
         return self._verdicts_of([k for k in keys if path in paths_shown(self._entries[k].verdict)])
 
@@ -176,7 +178,7 @@ class Board:
             self._check(self.pending.pop())
         keys = self._footprints.readers_of(path) | (self._footprints.searches.keys() & self.pending)
         for key in keys:
-            if key in self.pending:
+            if key in self.pending and not only_reaches(self._entries.get(key), path):
                 self._check(key)
 
     def moved(self) -> list[Verdict]:

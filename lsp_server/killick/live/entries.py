@@ -73,6 +73,14 @@ def paths_shown(verdict: Verdict) -> set[str]:
     return paths | {place.path for each in verdict.anchors for place in places_of(each)}
 
 
+def only_reaches(entry: Entry | None, path: str) -> bool:
+    """Whether all that it shows in a file is a doubt about code that it uses there."""
+    if entry is None or entry.verdict.state == "stale":
+        return False
+    own = {each.path for each in entry.verdict.anchors}
+    return path in paths_shown(entry.verdict) - own
+
+
 def places_of(evidence: Evidence) -> list[Place]:
     """Where it is to blame, and where its code has changed."""
     places = [evidence.blame, *(each.place for each in evidence.changes)]

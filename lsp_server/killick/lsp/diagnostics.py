@@ -46,11 +46,16 @@ class Diagnostics:
     def typed(self, file: Path, old: Text, new: Text, when: float) -> None:
         shift, positions = Shift(old, new), self._editor.positions
         self._typing[file] = _Typing(changed_lines(old, new)[1], when + PATIENCE_SECONDS)
-        # These are renewed only after a pause, and may be sent again with a memory's before that.
-        self._dead_references[file] = [
-            _moved(each, positions.range(new, shift.span(positions.span(old, each.range))))
-            for each in self._dead_references.get(file, ())
-        ]
+
+        def moved(diagnostic: types.Diagnostic) -> types.Diagnostic:
+            found = copy.copy(diagnostic)
+            found.range = positions.range(new, shift.span(positions.span(old, diagnostic.range)))
+            return found
+
+        # These and the hints are renewed later, and may be sent again with a warning before that.
+        self._dead_references[file] = list(map(moved, self._dead_references.get(file, ())))
+        for group in self._by_file.get(file, {}).values():
+            group[:] = (_Drawn(m, moved(d) if m.level == "edited" else d) for m, d in group)
 
     def set_dead_references(self, found: dict[Path, list[types.Diagnostic]]) -> None:
         self._touched.update(self._dead_references, found)
@@ -84,7 +89,7 @@ class Diagnostics:
             for each in (each for each in group if is_open or not each.mark.is_echo):
                 mark = each.mark
                 # Not by its path, which each store that reaches the file spells in its own way.
-                cause = mark.place.span, mark.cause, mark.is_echo
+                cause = str(each.diagnostic.range), mark.cause, mark.is_echo
                 by_cause[cause if mark.cause else id(each)].append(each)
         found = list(map(_as_one, by_cause.values()))
         found += self._dead_references.get(file, ())
@@ -173,9 +178,3 @@ def _as_one(group: list[_Drawn]) -> types.Diagnostic:
     shared.message = shared_message([each.mark for each in group])
     shared.related_information, shared.data = None, {"id": ids[0], "ids": ids}
     return shared
-
-
-def _moved(diagnostic: types.Diagnostic, range_: types.Range) -> types.Diagnostic:
-    moved = copy.copy(diagnostic)
-    moved.range = range_
-    return moved
