@@ -69,7 +69,10 @@ def read_event_input() -> object:
     # Only a thread can wait for input with a limit on every platform.
     reader = threading.Thread(target=_read_value, args=(raw,), daemon=True)
     reader.start()
-    reader.join(_PATIENCE_SECONDS)
+    heard = -1
+    while reader.is_alive() and heard < len(raw):  # Only silence ends the wait.
+        heard = len(raw)
+        reader.join(_PATIENCE_SECONDS)
     refuse_large_input(len(raw))
     return _first_value(bytes(raw)) if raw.strip() else None
 
