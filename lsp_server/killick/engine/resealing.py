@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from killick.base.errors import KillickError
+from killick.engine import dealt_cards
 from killick.engine.amending import guard_lifetime
 from killick.engine.guards import Wish
 from killick.engine.transaction import Transaction
@@ -24,6 +26,9 @@ def reseal(transaction: Transaction, reference: str, force: bool, ttl: str, sour
     verdict = transaction.judge.verdict(transaction.memories.find(reference))
     by = SealedBy(transaction.author, source, transaction.now)
     memory = seal_again(transaction.judge, verdict, by, force and not transaction.caller.is_agent)
+    is_unseen = verdict.changes and dealt_cards.is_outdated(transaction.judge, verdict.memory)
+    if is_unseen and transaction.caller.is_agent:
+        raise KillickError(f"{memory.id} has changed since its card was shown; `get` it again")
     # The seal's time renews it, so that its own file can stay as it is.
     is_undated = not (memory.updated or memory.created)
     words = f"reseal {named(memory)}" + (f" for {ttl}" if ttl else "")

@@ -9,6 +9,7 @@ from typing import TypeVar
 from killick.code.kept_answers import KeptAnswers
 from killick.code.source import Source
 from killick.code.view import View
+from killick.engine import dealt_cards
 from killick.engine.memories import Memories
 from killick.engine.workspace import Workspace
 from killick.evidence.advice import warnings_for
@@ -101,7 +102,9 @@ class Snapshot:
         return replace(verdict, warnings=warnings_for(self.view, verdict))
 
     def cards(self, verdicts: Iterable[Verdict], budget: int | None = BUDGET) -> Iterator[Verdict]:
-        return cards_for(self.view, History(self.root), verdicts, budget, self._unsaved_view)
+        for each in cards_for(self.view, History(self.root), verdicts, budget, self._unsaved_view):
+            dealt_cards.note(self.judge, each.memory)
+            yield each
 
     def _triggered(self) -> Iterator[Memory]:
         yield from self.index.holding([TRIGGERED])

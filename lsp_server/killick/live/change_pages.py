@@ -15,11 +15,12 @@ from typing import NamedTuple
 from killick.base.digests import digest
 from killick.base.errors import KillickError
 from killick.code.text import Span, Text
+from killick.evidence.cards.as_shown import digest_as_shown
 from killick.evidence.cards.making import cards_for
 from killick.evidence.verdicts import Verdict
 from killick.live import drafts
 from killick.live.board import Board
-from killick.live.doubts import Shown, digest_as_shown, is_shown_whole
+from killick.live.doubts import Shown, is_shown_whole
 from killick.render import cards
 
 _PREFIX = "changes-"

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from killick.base.digests import digest
 from killick.base.errors import KillickError
 from killick.code.names import path_of
 from killick.code.view import View
 from killick.evidence import privacy
+from killick.evidence.cards.as_shown import digest_as_shown
 from killick.evidence.cards.making import with_card
 from killick.evidence.history.earlier_text import History
 from killick.evidence.verdicts import Change, Verdict
@@ -79,28 +79,11 @@ def is_shown_whole(verdict: Verdict) -> bool:
     return bool(sections) and all(each.rows and not each.left_out for each in sections)
 
 
-def digest_as_shown(view: View, verdict: Verdict) -> str:
-    """It changes with the claim and with the code in doubt, but not with the code around that."""
-    changes = [
-        (change.was, change.now, change.code, _spelling(view, change))
-        for each in verdict.anchors
-        for change in each.changes
-    ]
-    return digest(repr((verdict.claim, verdict.memory.anchors, changes)), 12)
-
-
 def refuse_unless_as_shown(view: View, verdict: Verdict, shown: Shown) -> None:
     if shown.get(verdict.id) != digest_as_shown(view, verdict):
         raise KillickError(
             "the code or a claim has changed since it was shown, so nothing was resealed"
         )
-
-
-def _spelling(view: View, change: Change) -> list[list[str]]:
-    """A change's `code` leaves out types and variable names, on which a claim may rely."""
-    source = view.source(change.path)
-    symbol = source.symbols.get(change.symbol or "") if source else None
-    return [symbol.source.text.lines(span) for span in symbol.spans] if symbol else []
 
 
 def _as_sealed(

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from killick.code.text import Span
+from killick.evidence.cards.as_shown import digest_as_shown
 from killick.evidence.sealing import awaits_seal, is_plain_move, reseal_refusal
 from killick.evidence.verdicts import Verdict
 from killick.live import lookup
 from killick.live.board import Board
 from killick.live.change_pages import Page
-from killick.live.doubts import digest_as_shown, has_changes
+from killick.live.doubts import has_changes
 from killick.live.entries import paths_shown
 from killick.memory.format.merge_conflicts import Side, lines_of
 from killick.memory.record import Memory

@@ -14,6 +14,7 @@ from lsprotocol import types
 from killick.base.errors import KillickError
 from killick.base.file_uris import file_of
 from killick.code.text import Point
+from killick.evidence.cards.as_shown import digest_as_shown
 from killick.evidence.verdicts import Place, Verdict
 from killick.live import authoring, doubts, drafts, lookup
 from killick.live.board import Board
@@ -174,7 +175,7 @@ def changes(editor: Editor, params: Any) -> dict[str, object]:
     board, verdicts = in_doubt(editor, arguments)
     return {
         "memories": [describe(editor, board, each) for each in verdicts],
-        "shown": {each.id: doubts.digest_as_shown(board.view, each) for each in verdicts},
+        "shown": {each.id: digest_as_shown(board.view, each) for each in verdicts},
         "diffs": [
             _diff(editor, board, each, verdicts)
             for each in doubts.comparisons(board.view, board.history, verdicts)
