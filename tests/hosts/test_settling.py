@@ -1,11 +1,15 @@
 """The agent that edits is told what it put in doubt, and is asked once to settle it."""
 
 import json
+import subprocess
+from functools import partial
 from itertools import count
 
 import pytest
 from tests.support.hooks import output_for
 from tests.support.repo import CART, CLAIM
+
+from killick import KillickError
 
 ROUNDING = (", 2)", ", 3)")
 ADD = "symbol:shop/cart.py::Cart.add"
@@ -184,3 +188,107 @@ def test_to_break_what_it_was_asked_about_is_asked_again(agent, cap):
 @pytest.mark.parametrize("git", ["git stash list", "git restore --staged .", "git reset -q"])
 def test_git_that_leaves_the_files_alone_hides_no_edit(agent, shop, cap, git):
     assert cap.id in agent.run(f"./codemod; {git}", lambda: shop.edit(CART, *ROUNDING))[0]
+
+
+@pytest.mark.parametrize(("old", "new"), [ROUNDING, ("30", "50")])
+def test_to_undo_its_edit_after_settling_it_is_a_new_matter(agent, shop, cap, old, new):
+    agent.edit(old, new)
+    settled = shop.project.supersede(cap.id, CLAIM.replace("30", "50") if old == "30" else "Capped")
+    assert agent.stop() == {}
+    assert settled.id in agent.edit(new, old)[0]
+    agent.edit("must be positive", "is too small")
+    assert settled.id in agent.stop()["reason"]
+
+
+@pytest.mark.parametrize("edits", [(ROUNDING, (", 3)", ", 4)")), (("30", "50"), ("50", "60"))])
+def test_to_undo_its_edit_does_not_make_a_persons_its_own(agent, shop, edits):
+    persons, own = edits
+    shop.edit(CART, *persons)
+    agent.edit(*own)
+    assert agent.edit(*reversed(own)) == []
+    assert agent.stop() == {}
+
+
+def test_a_break_that_it_mended_is_the_persons_when_they_make_it_again(agent, shop):
+    agent.edit("30", "50")
+    agent.edit("50", "30")
+    shop.edit(CART, "30", "50")
+    assert agent.stop() == {}
+
+
+def test_a_break_stays_its_own_after_a_compaction_and_a_persons_edit(agent, shop, cap):
+    agent.edit("30", "50")
+    agent.hook("SessionStart", source="compact", session_id="one")
+    shop.edit(CART, "must be positive", "is too small")
+    assert cap.id in agent.stop()["reason"]
+
+
+def test_another_conversations_command_meanwhile_is_that_ones(agent, shop, cap, hook):
+    other = Agent(shop, hook, "two")
+    sed = partial(other.run, f"sed -i s/2/3/ {CART}", lambda: shop.edit(CART, *ROUNDING))
+    assert agent.run("make test", sed) == []
+    assert agent.stop() == {}
+    assert cap.id in other.stop()["reason"]
+
+
+def test_a_stash_that_it_takes_back_at_once_hides_nothing(agent, shop, cap):
+    line = "./codemod && git stash -u && make test; git stash pop"
+    assert cap.id in agent.run(line, lambda: shop.edit(CART, *ROUNDING))[0]
+
+
+def test_its_own_revert_is_its_doing(agent, shop, cap):
+    shop.edit(CART, "30", "50")
+    shop.commit()
+    raised = shop.project.supersede(cap.id, CLAIM.replace("30", "50"))
+    shop.commit()
+    assert f"broke {raised.id}" in agent.run("git revert --no-edit HEAD~1")[0]
+
+
+def test_a_conflict_in_another_file_hides_nothing(agent, shop, cap):
+    for switch in (("--create", "theirs"), ("-",)):
+        shop.git("switch", *switch)
+        shop.write("notes.txt", switch[-1])
+        shop.commit()
+    subprocess.run(["git", "merge", "theirs"], cwd=shop.root, capture_output=True)
+    assert "AA notes.txt" in shop.git("status", "--short")
+    assert cap.id in agent.run("./codemod", lambda: shop.edit(CART, *ROUNDING))[0]
+
+
+def test_it_is_told_what_it_broke_in_an_ignored_file(agent, shop):
+    shop.write(".gitignore", ".env\n")
+    shop.write(".env", "PORT=8000\n")
+    port = shop.remember("The dev server listens on 8000", "contains:.env::^PORT=8000")
+    edit = {"file_path": ".env", "old_string": "8000", "new_string": "9000"}
+    assert port.id in agent.use("Edit", edit, lambda: shop.edit(".env", "8000", "9000"))[0]
+    assert port.id in agent.stop()["reason"]
+
+
+def test_a_patch_in_a_shell_is_found_after_a_cd(agent, shop, cap):
+    patch = "cd shop && apply_patch <<END\n*** Begin Patch\n*** Update File: cart.py\nEND"
+    assert cap.id in agent.run(patch, lambda: shop.edit(CART, *ROUNDING))[0]
+
+
+def test_it_is_told_when_what_it_broke_is_in_another_worktree(agent, shop, cap, tmp_path):
+    shop.git("worktree", "add", "--quiet", str(tmp_path / "other"))
+    file = tmp_path / "other" / CART
+    event = {"hook_event_name": "PostToolUse", "session_id": "one", "cwd": str(shop.root)}
+    event |= {"tool_name": "Write", "tool_input": {"file_path": str(file)}}
+    file.write_text(file.read_text().replace("30", "50"))
+    told = json.loads(output_for(event))["hookSpecificOutput"]["additionalContext"]
+    assert (cap.id in told, f"worktree {tmp_path / 'other'}" in told) == (True, True)
+
+
+def test_it_cannot_reseal_what_has_changed_again_since_its_card(agent, shop, cap):
+    tools = shop.project.as_agent()
+    agent.edit(*ROUNDING)
+    assert cap.id in agent.stop()["reason"]
+    shop.edit(CART, ", 3)", ", 4)")
+    with pytest.raises(KillickError, match="changed since its card"):
+        tools.reseal(cap.id)
+    with pytest.raises(KillickError, match="changed since its card"):
+        tools.consolidate([{"action": "reseal", "id": cap.id}])
+    tools.get(cap.id)
+    shop.edit(CART, "must be positive", "is too small")
+    assert tools.reseal(cap.id).is_verified
+    agent.edit(", 4)", ", 5)")
+    assert tools.reseal(cap.id).is_verified

@@ -208,6 +208,13 @@ def test_a_hard_rule_with_a_scope_comes_before_an_edit_there(shop, decide, more)
     assert [decide(tool=each, arguments=file)[0] for each in tools] == [None, "deny", "ask"]
 
 
+@pytest.mark.parametrize(("start", "decision"), [("cd db && ", "deny"), ("", None)])
+def test_a_patch_in_a_shell_is_stopped_where_it_would_apply(shop, decide, start, decision):
+    shop.remember(MIGRATIONS, applies_to=["/db/"], enforce="hard")
+    patch = "apply_patch <<END\n*** Begin Patch\n*** Delete File: 001.sql\nEND"
+    assert decide(start + patch)[0] == decision
+
+
 @pytest.fixture
 def migrations(shop):
     shop.write("db/migrations/001.sql", "select 1;")

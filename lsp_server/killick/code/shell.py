@@ -36,6 +36,7 @@ _PATTERN_OPTIONS = ("-e", "--regexp", "-Pattern")
 _OPTION_WITH_A_VALUE = re.compile(r"-[ABCgtTmf]|--(?:glob|type|include|exclude(?:-dir)?)|-Path")
 _NO_FILE = re.compile(r"\d?>&\d|\d?> ?/dev/null")
 _FETCHING = ("merge", "pull", "rebase", "cherry-pick", "am")
+_STASH_AND_POP = re.compile(r"stash(?: push)?(?: -[\w-]+)*;stash pop(?: -[\w-]+)*")
 
 
 class Command(NamedTuple):
@@ -87,6 +88,12 @@ class CommandLine(NamedTuple):
     @property
     def only_shows_files(self) -> bool:
         return all(each.words[0] in _SHOWERS for each in self.commands)
+
+    @property
+    def brings_others_work(self) -> bool:
+        """To stash, and then take that back, brings nothing."""
+        actions = [each.git_action for each in self.commands if each.brings_others_work]
+        return bool(actions) and not _STASH_AND_POP.fullmatch(";".join(map(" ".join, actions)))
 
 
 def read_command_line(line: str) -> CommandLine:

@@ -4,7 +4,9 @@ The working tree is looked at before a tool runs and after it. What differs is t
 unless git brought it or somebody else is known to have written it.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+import posixpath
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
@@ -46,10 +48,12 @@ class Authorship:
         """`folder` is the conversation's own."""
         self._snapshot, self._view, self._root = snapshot, snapshot.view, snapshot.root
         self._log, self._writer = EditLog(folder), folder.name
+        self._at_hand: dict[tuple[str, str], Source] = {}
+        """By path and version. The text of an ignored file is kept nowhere else."""
 
     def before_turn(self) -> None:
         """For hosts that announce no tool, so that what was done meanwhile is not blamed on one."""
-        self._log.keep_look(_LATEST, self._look()[0])
+        self._log.keep_look(_LATEST, self._look())
 
     def before_edit(self, call: str, paths: Collection[str]) -> None:
         self._log.keep_look(f"edit {call}", Look("", {path: self._kept(path) for path in paths}))
@@ -59,40 +63,42 @@ class Authorship:
         look, latest = self._log.look(f"edit {call}"), self._log.look(_LATEST)
         self._log.drop_look(f"edit {call}")
         versions = {path: self._kept(path) for path in paths}
+        earlier = {path: self._keep(Source(path, Text.of(text))) for path, text in undone.items()}
         for path, after in versions.items():
             if look and path in look.files:
                 before = look.files[path]
-            elif path in undone:
-                before = self._keep(Source(path, Text.of(undone[path])))
+            elif path in earlier:
+                before = earlier[path]
             else:
                 before = _version_in(latest or Look(git.head(self._root) or "", {}), path)
             self._log.add(FileEdit(path, before, after))
             edit_log.claim(self._root, path, after, self._writer)
         if latest:
-            self._log.keep_look(_LATEST, Look(latest.head, latest.files | versions))
+            self._log.keep_look(_LATEST, replace(latest, files=latest.files | versions))
 
     def before_command(self, call: str) -> None:
-        self._log.keep_look(f"command {call}", self._look()[0])
+        self._log.keep_look(f"command {call}", self._look())
 
     def after_command(self, call: str, line: CommandLine) -> list[str]:
         """Returns the files that it changed, whether it names them or not."""
         earlier = self._log.look(f"command {call}") or self._log.look(_LATEST)
-        later, has_conflicts = self._look()
+        later = self._look()
         self._log.drop_look(f"command {call}")
         self._log.keep_look(_LATEST, later)
-        if (
-            earlier is None
-            or has_conflicts
-            or any(each.brings_others_work for each in line.commands)
-        ):
+        # A new conflict gives away a merge, even one that a script made.
+        if earlier is None or line.brings_others_work or {*later.conflicts} - {*earlier.conflicts}:
             return []
         edits = [
             each
             for each in self._between(earlier, later)
-            if not edit_log.is_anothers(self._root, each.path, each.after, self._writer)
+            if each.path not in later.conflicts
+            and not edit_log.is_anothers(self._root, each.path, each.after, self._writer)
         ]
         for each in edits:
             self._log.add(each)
+            # Of two commands that ran side by side, the one that names a file wrote it.
+            if posixpath.basename(each.path) in line.text:
+                edit_log.claim(self._root, each.path, each.after, self._writer)
         return [each.path for each in edits]
 
     def paths(self) -> list[str]:
@@ -100,21 +106,44 @@ class Authorship:
 
     def its_doing(self, verdict: Verdict) -> Verdict | None:
         """The verdict, if it caused that. Of the lines that break a rule, only its own are left."""
-        if not verdict.is_broken:
-            return verdict if verdict.edited and any(map(self._has_made, verdict.changes)) else None
-        earlier = self._judge_before.verdict(verdict.memory)
-        caused = with_new_faults(verdict, earlier, attrgetter("reason"))
+        if verdict.is_broken:
+            earlier = self._judge_before.verdict(verdict.memory)
+            caused = with_new_faults(verdict, earlier, attrgetter("reason"))
+        else:
+            caused = verdict if self._have_made(self._edits, verdict) else None
+        caused = caused or (verdict if self._has_taken_back(verdict) else None)
         return caused if caused and caused.reason_code != "unparsed" else None
 
-    def _has_made(self, change: Change) -> bool:
-        """Whether an edit of its own left this declaration as it is now."""
+    def blame(self, verdict: Verdict) -> None:
+        self._log.blame(verdict.id, _fault(verdict))
 
-        def code(version: str) -> str:
+    def acquit(self, verdict: Verdict) -> None:
+        if verdict.reason_code != "unparsed":
+            self._log.acquit(verdict.id)
+
+    def is_blamed(self, verdict: Verdict) -> bool:
+        return self._log.is_blamed(verdict.id, _fault(verdict))
+
+    def _has_taken_back(self, verdict: Verdict) -> bool:
+        """An edit and its undoing cancel out, except for a memory that was sealed between them."""
+        steps = self._last_steps
+        if steps == self._edits or not (verdict.is_broken or self._have_made(steps, verdict)):
+            return False
+        earlier = self._judge_a_step_ago.verdict(verdict.memory)
+        return not (earlier.is_broken or earlier.edited)
+
+    def _have_made(self, edits: Mapping[str, Iterable[FileEdit]], verdict: Verdict) -> bool:
+        """Whether one of them left a changed declaration as it is now."""
+
+        def code(change: Change, version: str) -> str:
             source = self._source(change.path, version)
             return code_in(source, change.sort, change.now or change.was) if source else ""
 
-        edits = self._edits.get(change.path, ())
-        return any(code(each.after) == change.code != code(each.before) for each in edits)
+        return any(
+            code(change, each.after) == change.code != code(change, each.before)
+            for change in verdict.changes
+            for each in edits.get(change.path, ())
+        )
 
     @cached_property
     def _around(self) -> Surroundings:
@@ -125,9 +154,20 @@ class Authorship:
         return grouped(self._log.edits(), lambda edit: edit.path)
 
     @cached_property
+    def _last_steps(self) -> dict[str, list[FileEdit]]:
+        return grouped(self._log.last_steps(), lambda edit: edit.path)
+
+    @cached_property
     def _judge_before(self) -> Judge:
-        """With its edits undone, in the files that nobody has changed since."""
-        last = (edits[-1] for edits in self._edits.values())
+        return self._judge_without(self._edits)
+
+    @cached_property
+    def _judge_a_step_ago(self) -> Judge:
+        return self._judge_without(self._last_steps)
+
+    def _judge_without(self, edits: Mapping[str, list[FileEdit]]) -> Judge:
+        """With each file's last edit undone, unless somebody has changed the file since."""
+        last = (each[-1] for each in edits.values())
         undone = {
             each.path: self._source(each.path, each.before) or Source(each.path, Text(b""))
             for each in last
@@ -162,8 +202,7 @@ class Authorship:
             version = source.digest if (source := self._source(path, version)) else _NO_FILE
         return version != self._version(path)
 
-    def _look(self) -> tuple[Look, bool]:
-        """And whether a merge has left conflicts."""
+    def _look(self) -> Look:
         found = progress.status(self._around.top_from(self._root))
         paths = map(self._around.from_top, found.changed) if found else self._view.paths()
         changed = list(filter(is_project_code, paths))
@@ -173,7 +212,8 @@ class Authorship:
         others.sort(key=lambda path: not any(globs.matches(each, path) for each in scopes))
         unread = set(others[_MOST_OTHER_FILES:])
         files = {path: _NOT_READ if path in unread else self._kept(path) for path in changed}
-        return Look(found.head if found else "", files), bool(found and found.has_conflicts)
+        conflicts = list(map(self._around.from_top, found.conflicts if found else ()))
+        return Look(found.head if found else "", files, conflicts)
 
     def _version(self, path: str) -> str:
         return source.digest if (source := self._view.source(path)) else _NO_FILE
@@ -183,6 +223,7 @@ class Authorship:
         return self._keep(source) if (source := self._view.source(path)) else _NO_FILE
 
     def _keep(self, source: Source) -> str:
+        self._at_hand[source.path, source.digest] = source
         if source.is_parsable and not self._log.has_text(source.digest):
             with deadline.within(None):
                 text = privacy.quotable(self._view, source, str(source.text))
@@ -192,7 +233,13 @@ class Authorship:
     def _source(self, path: str, version: str) -> Source | None:
         if version == self._version(path):
             return self._view.source(path)
-        return self._view.once(_earlier_source, self._log, path, version)
+        at_hand = self._at_hand.get((path, version))
+        return at_hand or self._view.once(_earlier_source, self._log, path, version)
+
+
+def _fault(verdict: Verdict) -> str:
+    changes = [(each.was, each.now, each.code) for each in verdict.changes]
+    return verdict.reason if verdict.is_broken else repr(changes)
 
 
 def _earlier_source(view: View, log: EditLog, path: str, version: str) -> Source | None:

@@ -27,10 +27,15 @@ def after_edit(
     """A line for each memory that these files' edits have broken or put in doubt."""
     news = []
     with suppress(OutOfTimeError):
-        for verdict in _unsettled(snapshot, paths):
+        for verdict in _verdicts(snapshot, paths):
+            if not _is_unsettled(verdict):
+                authorship.acquit(verdict)
+                continue
             with deadline.within(_SECONDS_FOR_CHANGED):
                 is_known = session.knows(_news(verdict)) and not _may_hide_more(verdict)
                 caused = None if is_known else authorship.its_doing(verdict)
+            if caused:
+                authorship.blame(caused)
             news += [caused] if caused and session.tell(_news(caused)) else []
     news = snapshot.shown(news)
     news.sort(key=lambda each: not each.is_broken)
@@ -44,10 +49,9 @@ def at_stop(snapshot: Snapshot, authorship: Authorship, session: Session) -> str
     due, dealt = list[Verdict](), list[Verdict]()
     with suppress(OutOfTimeError), deadline.within(_SECONDS_TO_STOP):
         # A locked memory is not the agent's to settle, but code that breaks one is.
-        unsettled = _unsettled(snapshot, authorship.paths())
+        unsettled = filter(_is_unsettled, _verdicts(snapshot, authorship.paths()))
         for verdict in (each for each in unsettled if each.violated or not each.memory.locked):
-            is_own = session.knows(_news(verdict)) and verdict.is_broken
-            caused = verdict if is_own else authorship.its_doing(verdict)
+            caused = verdict if authorship.is_blamed(verdict) else authorship.its_doing(verdict)
             due += [caused] if caused and session.tell_for_good(_question(caused)) else []
         due = by_change(due)
         for each in snapshot.cards(due[:_MOST_CARDS], _CARD_TOKENS):
@@ -55,14 +59,12 @@ def at_stop(snapshot: Snapshot, authorship: Authorship, session: Session) -> str
     return cards.deck(snapshot.shown([*dealt, *due[len(dealt) :]]), _DECK_TOKENS)
 
 
-def _unsettled(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Verdict]:
-    """By the disk, which is what the agent edits."""
-    for verdict in _verdicts(snapshot, paths):
-        if verdict.edited or (verdict.is_broken and verdict.reason_code != "unparsed"):
-            yield verdict
+def _is_unsettled(verdict: Verdict) -> bool:
+    return verdict.edited or (verdict.is_broken and verdict.reason_code != "unparsed")
 
 
 def _verdicts(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Verdict]:
+    """By the disk, which is what the agent edits."""
     index, judge, first = snapshot.index, snapshot.judge, list[Verdict]()
     direct = index.with_keys([*map(evidence_key, paths), *scope_keys(index, paths)])
     scores = direct | index.with_keys(map(reach_key, paths))

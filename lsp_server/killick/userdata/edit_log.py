@@ -6,6 +6,7 @@ Losing this only means that nobody is asked about a doubt.
 import json
 import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -26,6 +27,8 @@ class Look:
     head: str
     files: dict[str, str]
     """The version of each file that may differ from `head`."""
+    conflicts: Sequence[str] = ()
+    """The files that a merge has left to be mended."""
 
 
 @dataclass(frozen=True)
@@ -55,18 +58,31 @@ class EditLog:
                 found.append(edit)
         return found
 
+    def last_steps(self) -> list[FileEdit]:
+        """The last edit of each file, by itself."""
+        return list({each.path: each for each in self._log.read(FileEdit)}.values())
+
+    def blame(self, memory_id: str, fault: str) -> None:
+        """Keep what an edit did to a memory, since later edits of the file can hide that."""
+        self._write(f"blame-{digest(memory_id, 16)}", digest(fault, 16).encode())
+
+    def is_blamed(self, memory_id: str, fault: str) -> bool:
+        return self._read(f"blame-{digest(memory_id, 16)}") == digest(fault, 16).encode()
+
+    def acquit(self, memory_id: str) -> None:
+        self._drop(f"blame-{digest(memory_id, 16)}")
+
     def keep_look(self, call: str, look: Look) -> None:
         """Tools may run side by side, so each call has its own."""
         self._write(f"look-{digest(call, 16)}", json.dumps(asdict(look)).encode())
 
     def look(self, call: str) -> Look | None:
-        with suppress(OSError, ValueError, TypeError):
-            return Look(**json.loads((self._folder / f"look-{digest(call, 16)}").read_bytes()))
+        with suppress(ValueError, TypeError):
+            return Look(**json.loads(self._read(f"look-{digest(call, 16)}") or b""))
         return None
 
     def drop_look(self, call: str) -> None:
-        with suppress(OSError):
-            (self._folder / f"look-{digest(call, 16)}").unlink()
+        self._drop(f"look-{digest(call, 16)}")
 
     def has_text(self, version: str) -> bool:
         return (self._folder / f"text-{version}").exists()
@@ -75,9 +91,16 @@ class EditLog:
         self._write(f"text-{version}", text.encode())
 
     def text(self, version: str) -> bytes | None:
+        return self._read(f"text-{version}")
+
+    def _read(self, name: str) -> bytes | None:
         with suppress(OSError):
-            return (self._folder / f"text-{version}").read_bytes()
+            return (self._folder / name).read_bytes()
         return None
+
+    def _drop(self, name: str) -> None:
+        with suppress(OSError):
+            (self._folder / name).unlink()
 
     def _write(self, name: str, data: bytes) -> None:
         with suppress(OSError):

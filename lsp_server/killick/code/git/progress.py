@@ -7,7 +7,7 @@ from killick.base.roots import STORE_NAMES
 from killick.code.git import names, prefix, run
 
 _MOST_STEPS = 100
-_OWN_COMMITS = ("commit:", "commit (amend):", "commit (initial):")
+_OWN_COMMITS = ("commit:", "commit (amend):", "commit (initial):", "revert:")
 # By the mark that opens a record of `git status`, the fields before its path.
 _FIELDS = {"1": 8, "u": 10}
 
@@ -17,7 +17,7 @@ class Status(NamedTuple):
     """Empty before the first commit."""
     changed: list[str]
     """The files that may differ from HEAD, new ones too, outside the stores."""
-    has_conflicts: bool
+    conflicts: list[str]
 
 
 def status(root: Path) -> Status | None:
@@ -28,16 +28,16 @@ def status(root: Path) -> Status | None:
         return None
     records = names(output)
     head = next(each.split()[-1] for each in records if each.startswith("# branch.oid "))
-    changed = [each.split(" ", _FIELDS[each[0]])[-1] for each in records if each[0] in _FIELDS]
-    above = prefix(root) if changed and not (root / ".git").exists() else ""
+    marks = {
+        each.split(" ", _FIELDS[each[0]])[-1]: each[0] for each in records if each[0] in _FIELDS
+    }
+    above = prefix(root) if marks and not (root / ".git").exists() else ""
+    changed = {path.removeprefix(above): mark for path, mark in marks.items()}
     # `git status` would look for new files in every seal's folder, and take ten times as long.
     stores = (f"--exclude={each}/" for each in STORE_NAMES)
     new = names(run(root, "ls-files", "-z", "--others", "--exclude-standard", *stores))
-    return Status(
-        "" if head == "(initial)" else head,
-        [*(each.removeprefix(above) for each in changed), *new],
-        any(each[0] == "u" for each in records),
-    )
+    conflicts = [path for path, mark in changed.items() if mark == "u"]
+    return Status("" if head == "(initial)" else head, [*changed, *new], conflicts)
 
 
 def has_only_committed_since(root: Path, commit: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from killick.base import deadline
 from killick.base.roots import roots_around
+from killick.base.worktrees import counterpart
 from killick.code.stores import stores_left_out
 from killick.engine.conversation import HOOK_BUDGET, Conversation
 from killick.engine.rulings import Ruling
@@ -22,6 +23,7 @@ from killick.userdata import activity
 
 WORK_SECONDS = 0.7
 _UNFINISHED = "(not every memory was checked in time; recall finds the rest)"
+_ELSEWHERE = "These notes are of the worktree {}, not of yours. To settle one, go there first."
 
 
 class Reply(NamedTuple):
@@ -51,6 +53,8 @@ def handle(project: Project, request: HookRequest, seconds: float | None = WORK_
     lines = ruling.lines if ruling else lines
     if not is_complete and event.can_answer and event.moment == "prompt":
         lines.append(_UNFINISHED)
+    if lines and not ruling and counterpart(project.root, Path(request.folder)) != project.root:
+        lines.append(one_line(_ELSEWHERE.format(project.root)))
     if not (context := frame(lines)) or request.is_rehearsal:
         return Reply(context, is_complete)
     files = _files(Path(request.folder), event.tool.paths if event.tool else ())
@@ -75,7 +79,7 @@ def _before_change(conversation: Conversation, event: Event, base: Path) -> Ruli
     """The files are looked at even if a rule objects, since a person may let the call through."""
     if event.moment != "before" or event.tool is None or event.tool.kind == "look":
         return None
-    files = _files(base, event.tool.paths) if event.tool.kind == "edit" else []
+    files = _files(base, event.tool.edited)
     with deadline.within(None):  # This reads the index, in which no hard rule may be missing.
         edited = conversation.paths_of(files)
     conversation.before_tool(event.call, edited, is_command=event.tool.kind == "shell")

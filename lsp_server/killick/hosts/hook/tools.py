@@ -31,6 +31,12 @@ class ToolUse:
     replacement: tuple[str, str] | None = None
     """The old and the new text of an edit."""
     command: str = ""
+    patched: tuple[str, ...] = ()
+    """The files of a patch that a shell command applies."""
+
+    @property
+    def edited(self) -> tuple[str, ...]:
+        return self.paths if self.kind == "edit" else self.patched
 
 
 def read_tool_use(name: str, arguments: object) -> ToolUse | None:
@@ -45,10 +51,8 @@ def read_tool_use(name: str, arguments: object) -> ToolUse | None:
         return next((v for key in keys if (v := arguments.get(key)) and isinstance(v, str)), "")
 
     command = " ".join(map(str, _listed(arguments, "command"))) or text(*_COMMAND_KEYS)
-    if patched := _PATCHED_FILE.findall(command):
-        # A shell can apply a patch too, among other commands.
-        is_bare = command.lstrip().startswith("***")
-        return ToolUse("edit", _plausible(patched), command="" if is_bare else command)
+    if command.lstrip().startswith("***") and (patched := _PATCHED_FILE.findall(command)):
+        return ToolUse("edit", _plausible(patched))
     paths = _plausible(_paths_in(arguments))
     # Copilot CLI has one tool that views and edits, whose `command` says which.
     if command == "view":
@@ -109,7 +113,10 @@ def _shell_use(command: str, folder: str) -> ToolUse:
     homes = {folders[leaves_at_once], folders[-1]}
     paths = (posixpath.join(each, file) for each in homes for file in files)
     patterns = (pattern for each in line.commands for pattern in each.patterns)
-    return ToolUse("shell", _plausible(sorted(paths)), _sought(patterns), command=command)
+    named = _PATCHED_FILE.findall(command)
+    patched = _plausible(posixpath.join(each, file) for each in sorted(homes) for file in named)
+    seen = (*patched, *_plausible(sorted(paths)))
+    return ToolUse("shell", seen, _sought(patterns), command=command, patched=patched)
 
 
 def _sought(patterns: Iterable[str]) -> str:

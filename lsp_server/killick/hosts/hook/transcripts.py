@@ -23,8 +23,8 @@ def edits_in_transcript(file: str) -> list[str]:
             edits.clear()
         for block in blocks:
             use = read_tool_use(str(block.get("name")), block.get("input"))
-            if use and use.kind == "edit":
-                edits[str(block.get("id"))] = use.paths
+            if use and use.edited:
+                edits[str(block.get("id"))] = use.edited
             elif block.get("is_error"):
                 edits.pop(str(block.get("tool_use_id")), None)
     return [path for paths in edits.values() for path in paths]
