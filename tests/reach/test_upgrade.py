@@ -1,5 +1,6 @@
 """Seals of scheme 1 have no reach, and get it from the commit that wrote them."""
 
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,8 @@ from tests.support.repo import FIXTURES, Repo
 from tests.support.stories import changed
 
 from killick import Project
+
+DEFAULT = ".killick/memories/default.md"
 
 
 @pytest.fixture
@@ -88,3 +91,62 @@ def test_one_without_its_commit_is_sealed_only_on_request(old):
     assert "default" in unverified(old)
     old.run("verify", "--reseal", "--unsealed")
     assert unverified(old) == set()
+
+
+def with_a_changed_limit(old):
+    old.commit()
+    old.edit("limits.py", "4096", "8192")
+    old.commit()
+
+
+def record_a_rename(old):
+    """As `verify --reseal` of 0.1.0 did, which could not see the limit."""
+    old.git("mv", "client.py", "net.py")
+    old.write(DEFAULT, old.read(DEFAULT).replace("client.py", "net.py"))
+    old.commit()
+
+
+def renew(old):
+    old.write(DEFAULT, re.sub(r"updated: .*", 'updated: "2026-12-24T10:00:00Z"', old.read(DEFAULT)))
+
+
+def test_moving_the_project_vouches_for_nothing(old):
+    with_a_changed_limit(old)
+    names = [each.name for each in old.root.iterdir() if each.name != ".git"]
+    (old.root / "svc").mkdir()
+    old.git("mv", *names, "svc")
+    old.commit()
+    Project(old.root / "svc").reseal_moves()
+    moved = Project(old.root / "svc")
+    assert changed(moved.get("default")) == ["limits.py::MAX_BYTES"]
+    assert moved.get("literal").is_verified
+
+
+def test_nor_does_bringing_a_memory_back_under_another_file_name(old):
+    with_a_changed_limit(old)
+    text = old.read(DEFAULT)
+    old.git("rm", DEFAULT)
+    old.commit()
+    old.write(".killick/memories/timeout.md", text)
+    old.commit()
+    assert changed(old.project.get("default")) == ["limits.py::MAX_BYTES"]
+
+
+@pytest.mark.parametrize("was_renewed", [False, True])
+def test_nor_does_a_recorded_rename(old, was_renewed):
+    with_a_changed_limit(old)
+    if was_renewed:
+        renew(old)
+        old.commit()
+    record_a_rename(old)
+    old.run("verify", "--reseal")
+    assert changed(old.project.get("default")) == ["limits.py::MAX_BYTES"]
+    old.edit("limits.py", "8192", "4096")
+    assert old.project.get("default").is_verified
+
+
+def test_a_reseal_by_its_id_does(old):
+    with_a_changed_limit(old)
+    renew(old)
+    record_a_rename(old)
+    assert old.project.get("default").is_verified

@@ -5,6 +5,7 @@ import os
 import subprocess
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+from io import BytesIO
 from pathlib import Path
 
 from killick.base.roots import STORE_NAMES
@@ -93,21 +94,27 @@ def first_commits_since(root: Path, path: str, moment: datetime, most: int) -> l
     )
 
 
-def last_commits_changing(root: Path, pattern: str, folder: str) -> dict[str, str]:
-    """For each file below a folder, the last commit that added or removed a line like this.
+def versions_changing(
+    top: Path, pattern: str, globs: Iterable[str], since: datetime
+) -> list[tuple[str, str, bytes]]:
+    """The commit, path and content of each file that gained or lost such a line, oldest first.
 
-    The oldest commits of a shallow clone seem to add everything, and so are left out.
+    The oldest commits of a shallow clone seem to add everything, and so are not named.
     """
-    options = ["--no-renames", "--diff-filter=AM", "--name-only", "-z", "--format=/%H %P"]
-    log = run(root, *_LOG, *options, f"-G{pattern}", "HEAD", "--", folder)
-    commit, found, has_roots = "", dict[str, str](), not is_shallow(root)
-    for name in names(log):
-        if name.startswith("/"):
-            commit, *parents = name[1:].split()
+    options = ["--no-renames", "--diff-filter=AM", "--raw", "--no-abbrev", "-z", "--format=/%H %P"]
+    options += ["--date-order", "--reverse", f"--since={since.isoformat()}", f"-G{pattern}"]
+    log = run(top, *_LOG, *options, "HEAD", "--", *(f":(glob){g}" for g in globs), literal=False)
+    commit, found, has_roots = "", [], not is_shallow(top)
+    for field in (fields := iter(names(log))):
+        if field.startswith("/"):
+            commit, *parents = field[1:].split()
             commit = commit if parents or has_roots else ""
         else:
-            found.setdefault(name.removeprefix("\n"), commit)
-    return {path: commit for path, commit in found.items() if commit}
+            found.append((commit, next(fields), field.split()[3]))
+    asked = "".join(f"{blob_id}\n" for *_, blob_id in found).encode()
+    answer = BytesIO(run(top, "cat-file", "--batch=%(objectsize)", given=asked) or b"")
+    contents = (answer.read(int(size) + 1)[:-1] for size in answer)
+    return [(commit, path, raw) for (commit, path, _), raw in zip(found, contents, strict=False)]
 
 
 def commits_with(root: Path, text: str, folder: str) -> list[str]:

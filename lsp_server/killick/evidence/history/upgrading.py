@@ -1,8 +1,7 @@
-"""Seals of scheme 1 have no reach. It is taken from the commit that wrote the seal."""
+"""Seals of scheme 1 have no reach. It is taken from the commit that vouched for them."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -13,15 +12,14 @@ from killick.code.disk import Disk
 from killick.code.git.timeline import CommitFiles
 from killick.code.patterns import PatternError
 from killick.code.view import View
-from killick.evidence.anchors import AnchorError, parse_anchor
+from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims.claim import Claim
+from killick.evidence.history.vouching import Vouching, last_vouching
 from killick.evidence.kinds import contains, symbol
 from killick.evidence.kinds.case import Case
 from killick.evidence.privacy import discreet_seal
 from killick.memory.record import AnchorSeal, Memory, Seal, SealedBy
-from killick.memory.store.folder import read_entry
 
-_SEAL_LINE = r"^ *- \{(scheme|anchor|pin): "
 _MOST_COMMITS_OPEN = 4
 _ADDITIONS: dict[str, Callable[[Case], AnchorSeal | None]] = {
     "symbol": symbol.with_reach,
@@ -34,39 +32,39 @@ class _Past:
 
     def __init__(self) -> None:
         self.seals: dict[tuple[str, Seal], Seal] = {}
-        self.views: LruCache[str, View] = LruCache(budget=_MOST_COMMITS_OPEN)
+        self.views: LruCache[tuple[str, Path], View] = LruCache(budget=_MOST_COMMITS_OPEN)
 
 
 _PASTS: WeakKeyDictionary[Disk, _Past] = WeakKeyDictionary()
 _HEADS: WeakKeyDictionary[View, str | None] = WeakKeyDictionary()
 
 
-def upgraded(view: View, memory: Memory, seal: Seal) -> Seal:
+def upgraded(view: View, memory: Memory, inline: Seal) -> Seal:
     """An anchor for which no commit has the sealed code stays as it is."""
     sealed_at = memory.updated or memory.created
-    seal = replace(seal, by=SealedBy(memory.author, memory.source, sealed_at))
+    seal = replace(inline, by=SealedBy(memory.author, memory.source, sealed_at))
     disk = view.disk.live
     past, key = _PASTS.setdefault(disk, _Past()), (memory.file, seal)
     if key in past.seals:
         return past.seals[key]
     if view not in _HEADS:
         _HEADS[view] = git.head(view.root)
-    head, folder = _HEADS[view], memory.file.rpartition("/")[0]
-    commit = _sealing_commits(view.root, folder, head).get(memory.file) if head else None
+    head = _HEADS[view]
+    if not (vouching := last_vouching(view.root, head, memory, inline) if head else None):
+        return seal
     try:
-        then = _view_at(disk, past, commit) if commit else None
-        if then is None or not _has_seal(then, memory):
-            return seal
-        anchors = tuple(_upgraded(then, Claim(memory.claim), each) for each in seal.anchors)
+        then, claim = _view_at(disk, past, vouching), Claim(memory.claim)
+        anchors = tuple(_upgraded(then, claim, each, vouching.seal) for each in seal.anchors)
     except KillickError:  # A partial clone lacks the files.
         return seal
     past.seals[key] = replace(seal, anchors=anchors)
     return past.seals[key]
 
 
-def _upgraded(then: View, claim: Claim, sealed: AnchorSeal) -> AnchorSeal:
+def _upgraded(then: View, claim: Claim, sealed: AnchorSeal, vouched: Seal) -> AnchorSeal:
     try:
-        anchor = parse_anchor(sealed.anchor)
+        if (anchor := _before_its_moves(sealed, vouched)) is None:
+            return sealed
         add = _ADDITIONS.get(anchor.kind)
         fuller = add(Case(then, claim, sealed.anchor, anchor, sealed)) if add else None
     except (AnchorError, PatternError):
@@ -74,18 +72,23 @@ def _upgraded(then: View, claim: Claim, sealed: AnchorSeal) -> AnchorSeal:
     return discreet_seal(then, anchor.path, claim, fuller) if fuller else sealed
 
 
-def _has_seal(then: View, memory: Memory) -> bool:
-    source = then.source(memory.file)
-    entry = read_entry(str(source.text), memory.file) if source else None
-    return isinstance(entry, Memory) and entry.inline_seal == memory.inline_seal
+def _before_its_moves(sealed: AnchorSeal, vouched: Seal) -> Anchor | None:
+    """Where its evidence was when somebody vouched for it, unless that cannot be told."""
+    if vouched.of(sealed.anchor):
+        return parse_anchor(sealed.anchor)
+    same = [each for each in vouched.anchors if _essence(each) == _essence(sealed)]
+    return parse_anchor(same[0].anchor) if len(same) == 1 else None
 
 
-def _view_at(disk: Disk, past: _Past, commit: str) -> View:
-    if (view := past.views.get(commit)) is None:
-        past.views.put(commit, view := View(CommitFiles(disk, commit)), 1)
+def _essence(sealed: AnchorSeal) -> tuple[str, str]:
+    """What a move leaves as it is."""
+    anchor = parse_anchor(sealed.anchor)
+    return anchor.kind, anchor.target if anchor.kind == "contains" else sealed.shape
+
+
+def _view_at(disk: Disk, past: _Past, vouching: Vouching) -> View:
+    commit, root = key = vouching.commit, vouching.root
+    if (view := past.views.get(key)) is None:
+        files = CommitFiles(disk, commit, former_root=None if root == disk.root else root)
+        past.views.put(key, view := View(files), 1)
     return view
-
-
-@lru_cache(maxsize=4)
-def _sealing_commits(root: Path, folder: str, _head: str) -> dict[str, str]:
-    return git.last_commits_changing(root, _SEAL_LINE, folder)
