@@ -150,3 +150,42 @@ def test_a_reseal_by_its_id_does(old):
     renew(old)
     record_a_rename(old)
     assert old.project.get("default").is_verified
+
+
+@pytest.fixture
+def foreign(repo):
+    """As 0.1.0 sealed Shift-JIS, GBK, mixed and binary files, and Lua without a grammar."""
+    shutil.copytree(FIXTURES / "read-otherwise-in-scheme-1", repo.root, dirs_exist_ok=True)
+    return repo
+
+
+def swap(repo, old, new):
+    for file in repo.root.glob("[!.]*"):
+        file.write_bytes(file.read_bytes().replace(old, new))
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_file_that_is_decoded_otherwise_today_is_still_as_sealed(foreign, is_committed):
+    if is_committed:
+        foreign.commit()
+    assert unverified(foreign) == {"hop"}
+    foreign.run("verify", "--reseal")
+    assert unverified(foreign) == {"hop"}
+    swap(foreign, b" 10", b" 20")
+    assert unverified(foreign) == {"hop", "sjis", "mixed", "wide", "message"}
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_but_not_if_it_changed_before_the_upgrade(foreign, is_committed):
+    if is_committed:
+        foreign.commit()
+    swap(foreign, b" 10", b" 20")
+    foreign.run("verify", "--reseal")
+    assert unverified(foreign) == {"hop", "sjis", "mixed", "wide", "message"}
+
+
+def test_such_a_file_is_followed_when_it_has_moved(foreign):
+    foreign.commit()
+    foreign.move("sjis.txt", "tax.txt")
+    foreign.run("verify", "--reseal")
+    assert foreign.project.get("sjis").is_verified

@@ -14,6 +14,7 @@ from killick.code.patterns import PatternError
 from killick.code.view import View
 from killick.evidence.anchors import Anchor, AnchorError, parse_anchor
 from killick.evidence.claims.claim import Claim
+from killick.evidence.history.rereading import reread
 from killick.evidence.history.vouching import Vouching, last_vouching
 from killick.evidence.kinds import contains, symbol
 from killick.evidence.kinds.case import Case
@@ -40,6 +41,19 @@ _HEADS: WeakKeyDictionary[View, str | None] = WeakKeyDictionary()
 
 
 def upgraded(view: View, memory: Memory, inline: Seal) -> Seal:
+    seal = _from_its_commit(view, memory, inline)
+    return replace(seal, anchors=tuple(_from_the_files(view, each) for each in seal.anchors))
+
+
+def _from_the_files(view: View, sealed: AnchorSeal) -> AnchorSeal:
+    """The sealed bytes may be in no commit, and yet still be there."""
+    try:
+        return sealed if sealed.reach else reread(view, parse_anchor(sealed.anchor), sealed)
+    except AnchorError:
+        return sealed
+
+
+def _from_its_commit(view: View, memory: Memory, inline: Seal) -> Seal:
     """An anchor for which no commit has the sealed code stays as it is."""
     sealed_at = memory.updated or memory.created
     seal = replace(inline, by=SealedBy(memory.author, memory.source, sealed_at))
@@ -65,7 +79,7 @@ def _upgraded(then: View, claim: Claim, sealed: AnchorSeal, vouched: Seal) -> An
     try:
         if (anchor := _before_its_moves(sealed, vouched)) is None:
             return sealed
-        add = _ADDITIONS.get(anchor.kind)
+        sealed, add = reread(then, anchor, sealed), _ADDITIONS.get(anchor.kind)
         fuller = add(Case(then, claim, sealed.anchor, anchor, sealed)) if add else None
     except (AnchorError, PatternError):
         return sealed
