@@ -189,3 +189,11 @@ def test_such_a_file_is_followed_when_it_has_moved(foreign):
     foreign.move("sjis.txt", "tax.txt")
     foreign.run("verify", "--reseal")
     assert foreign.project.get("sjis").is_verified
+
+
+def test_one_run_seals_what_had_no_grammar(foreign):
+    foreign.commit()
+    foreign.run("verify", "--reseal", "--unsealed")
+    assert unverified(foreign) == set()
+    foreign.edit("x.lua", "a + 11", "a - 11")
+    assert foreign.project.get("hop").edited

@@ -56,13 +56,12 @@ def record_moves(transaction: Transaction, with_unsealed: bool) -> list[Memory]:
         if is_half_typed or not transaction.guards.allows(memory, memory):
             continue
         is_old_form = not memory.seals and memory.inline_seal is not None and verdict.is_verified
-        if not is_plain_move(verdict) and (rewritten := in_the_new_form(view, verdict)):
+        is_due = is_plain_move(verdict) or (
+            with_unsealed and _awaits_seal(transaction.judge, verdict)
+        )
+        if not is_due and (rewritten := in_the_new_form(view, verdict)):
             resealed.append(transaction.save(rewritten))
-        elif (
-            is_plain_move(verdict)
-            or is_old_form
-            or (with_unsealed and _awaits_seal(transaction.judge, verdict))
-        ):
+        elif is_due or is_old_form:
             by = verdict.sealed_by or SealedBy(
                 transaction.author, "", memory.updated or memory.created
             )
