@@ -77,3 +77,13 @@ def test_one_long_line_is_cut_too_and_its_rest_stays_quoted():
     answer = bounded("  | " + "折扣" * 50_000)
     assert tokens(answer) <= LONGEST_ANSWER
     assert [line.startswith("  | ") for line in answer.splitlines()] == [True, False, True]
+
+
+def test_a_body_that_does_not_fit_is_left_to_get(shop, start_agent):
+    runbook = shop.remember("A deploy follows the runbook", body="One more step.\n" * 300)
+    shop.remember("No deploy on Fridays", body="Nobody is on call.")
+    agent = start_agent()
+    answer = agent.call("recall", query="deploy runbook", full=True)
+    assert f"{runbook.claim}\n  (its body did not fit; `get {runbook.id}` has it)" in answer
+    assert "  | Nobody is on call." in answer
+    assert agent.call("get", id=runbook.id).count("One more step.") == 300

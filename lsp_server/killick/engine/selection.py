@@ -67,7 +67,7 @@ def select(
             repeated += 1
         else:
             spares -= room < 0 or len(usable) >= (options.limit or total)
-            room -= _cost(verdict, options.full)
+            room -= _cost(_fitted(verdict, options.full, room), options.full)
             usable.append(
                 (score * _weight(verdict) * (_DOUBTFUL + verdict.standing.confidence), verdict)
             )
@@ -102,11 +102,18 @@ def within_budget(budget: int | None, verdicts: list[Verdict], full: bool) -> li
     if budget is None:
         return verdicts
     chosen, left = [], budget - _FOOTER_TOKENS
-    for verdict in verdicts:
+    for each in verdicts:
+        verdict = _fitted(each, full, left)
         if (cost := _cost(verdict, full)) <= left:
             chosen.append(verdict)
             left -= cost
     return chosen
+
+
+def _fitted(verdict: Verdict, full: bool, room: int) -> Verdict:
+    """A long body does not cost a memory its line."""
+    is_too_long = full and verdict.memory.body and _cost(verdict, full) > room
+    return replace(verdict, is_abridged=True) if is_too_long else verdict
 
 
 def _cost(verdict: Verdict, full: bool) -> int:

@@ -205,6 +205,8 @@ class Verdict:
     """The ids of those that rest on it. Only `retract` and `remember` work these out."""
     is_witnessed: bool = False
     """`remember` found that the key had this value already."""
+    is_abridged: bool = False
+    """Its body did not fit a recall's budget."""
     witnesses: int = 1
     """How often a keyed fact was stated."""
     road: tuple[Step, ...] = ()

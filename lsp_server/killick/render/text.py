@@ -306,8 +306,11 @@ def _suggestion(verdict: Verdict) -> Iterator[str]:
 
 
 def _body(verdict: Verdict) -> Iterator[str]:
-    # The bar keeps a body's lines from passing for lines of killick's own.
-    return (f"  | {printable(each)}".rstrip() for each in verdict.memory.body.splitlines())
+    if verdict.is_abridged:
+        yield _indented(f"(its body did not fit; `get {verdict.id}` has it)")
+    else:
+        # The bar keeps a body's lines from passing for lines of killick's own.
+        yield from (f"  | {printable(each)}".rstrip() for each in verdict.memory.body.splitlines())
 
 
 def _indented(text: str) -> str:
