@@ -72,13 +72,15 @@ def _keep_correction(
     # Words that may be about a personal memory are as private as it is.
     if any(each.is_personal for each in targets):
         transaction = transaction.within(snapshot.workspace.personal)
-    links = tuple(
-        f"{'contradicts' if each.id in disputed else 'relates'}:{each.id}"
-        for each in targets
-        if snapshot.home_of(each.id) is transaction.memories
-    )
+    beside = [each for each in targets if snapshot.home_of(each.id) is transaction.memories]
+    links = tuple(f"{'contradicts' if m.id in disputed else 'relates'}:{m.id}" for m in beside)
     note = Note(words, source=source, force=True, kind="correction", voice="said", links=links)
     active = transaction.memories.all.active()
     same = (each for each in active if (each.claim, each.links) == (words.strip(), links))
     kept = next(same, None) or saving.remember(transaction, note).memory
-    return [Revisal(m.id, "revise" if m.id in disputed else "narrow", kept.id) for m in targets]
+    # An anchor stays within its store, and a personal memory has none.
+    anchors = {m.id: f"memory:{kept.id}" for m in beside if m.id in disputed and not m.is_personal}
+    return [
+        Revisal(m.id, "revise" if m.id in disputed else "narrow", kept.id, anchors.get(m.id))
+        for m in targets
+    ]

@@ -87,6 +87,9 @@ class Guards:
             return
         verdict = self._judge.verdict(memory)
         rivals = tensions_of(verdict, self._judge, self._memories.similar_to(memory))
+        # A personal memory can cite nothing, so the user's correction counts uncited.
+        if memory.is_personal and any(self._memories.find(r).kind == "correction" for r in rivals):
+            return
         if rivals and not any(self._is_evidence(each, {memory.id, *rivals}) for each in cited):
             raise KillickError(
                 f"{memory.id} is in tension with {', '.join(rivals)}; cite evidence, "

@@ -55,10 +55,15 @@ def sweep(result: Sweep) -> str:
 
 def outcome(revisals: Sequence[Revisal]) -> str:
     advice = {
-        "revise": "the user says something new: supersede it, with the anchor memory:{}",
+        "revise": "the user says something new: supersede it",
         "narrow": "the user objects only to where it came up ({}): narrow it with triggers",
     }
-    lines = [f"{r.move} {r.id}: {advice[r.move].format(r.correction)}" for r in revisals if r.move]
+    lines = [
+        f"{each.move} {each.id}: {advice[each.move].format(each.correction)}"
+        + (f", with the anchor {each.anchor}" if each.anchor else "")
+        for each in revisals
+        if each.move
+    ]
     return "\n".join([f"recorded for {text.memories(len(revisals))}", *lines])
 
 

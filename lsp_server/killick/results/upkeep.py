@@ -140,6 +140,8 @@ class Revisal:
     """After a correction: `revise` the claim, or `narrow` where it is offered."""
     correction: str | None = None
     """The id of the memory that keeps the user's words."""
+    anchor: str | None = None
+    """By which a successor cites those words, if it can cite them."""
 
 
 @dataclass(frozen=True)
