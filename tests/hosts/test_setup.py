@@ -163,6 +163,33 @@ def test_notes_that_two_hosts_share_stay_until_both_are_gone(shop, killick):
     assert tree(shop) == before
 
 
+@pytest.mark.parametrize("removals", [("opencode", "codex"), ("codex", "opencode")])
+@pytest.mark.parametrize("setups", [("opencode", "codex"), ("codex", "opencode")])
+def test_a_new_agents_file_leads_to_the_instructions_that_it_would_hide(
+    shop, killick, setups, removals
+):
+    shop.write("CLAUDE.md", "Use tabs.\n")
+    before = tree(shop)
+    for host in setups:
+        killick("setup", host)
+    assert shop.read("AGENTS.md").startswith("Follow the instructions in CLAUDE.md.\n\n<!--")
+    for host in removals:
+        killick("setup", host, "--remove")
+    assert tree(shop) == before
+
+
+@pytest.mark.parametrize("was_set_up_before", [False, True])
+def test_codex_gets_its_notes_in_the_override_that_it_reads(shop, killick, was_set_up_before):
+    before = tree(shop)
+    if was_set_up_before:
+        killick("setup", "codex")
+    shop.write("AGENTS.override.md", "Use tabs.\n")
+    killick("setup", "codex")
+    assert "killick:begin" in shop.read("AGENTS.override.md")
+    killick("setup", "codex", "--remove")
+    assert tree(shop) == before | {shop.root / "AGENTS.override.md": b"Use tabs.\n"}
+
+
 def test_a_new_claude_file_imports_the_instructions_that_it_would_hide(shop, killick):
     killick("setup", "claude")
     assert "@AGENTS.md" not in shop.read("CLAUDE.md")

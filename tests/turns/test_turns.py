@@ -89,3 +89,14 @@ def test_a_teammate_without_killick_works_as_before(shop, machine, name):
     set_up(shop, *HOSTS)
     machine.play(HOSTS[name], PROMPT, [HOSTS[name].shell("touch worked"), {"say": "Done."}])
     assert (shop.root / "worked").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "file"), [("opencode", "CLAUDE.md"), ("codex", "AGENTS.override.md")]
+)
+def test_instructions_in_a_hosts_other_file_arrive_with_the_notes(shop, machine, name, file):
+    shop.write(file, INSTRUCTIONS)
+    set_up(shop, "opencode", "codex")
+    (request,) = machine.play(HOSTS[name], PROMPT, [{"say": "Done."}])
+    assert INSTRUCTIONS in request
+    assert "killick:begin" in request

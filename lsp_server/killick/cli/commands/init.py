@@ -5,7 +5,7 @@ from killick.base.roots import named_root
 from killick.cli.output import Exit, show
 from killick.cli.parsers import takes_paths
 from killick.hosts.setup import report
-from killick.hosts.setup.fitting import host_in
+from killick.hosts.setup.fitting import agents_notes, host_in
 from killick.hosts.setup.plan import Plan
 from killick.project import Project
 from killick.render import text
@@ -38,6 +38,7 @@ def run(options: Namespace) -> Exit:
 
 def _plan(root: Path, options: Namespace) -> "Plan":
     plan, claude = Plan(root), host_in(root, "claude")
-    plan.add([host_in(root, "codex").notes, claude.notes] if options.agents else [])
+    notes = [agents_notes(root), host_in(root, "codex").notes, claude.notes]
+    plan.add(notes if options.agents else [])
     plan.add([claude.hooks] if options.claude_hooks else [])
     return plan

@@ -28,6 +28,8 @@ class Host:
     """Files outside git that may hold hooks as well."""
     takes_comments: bool = True
     takes_byte_order_mark: bool = True
+    hidden_notes: tuple[Notes, ...] = ()
+    """Where its notes went before the project had the file that it now reads instead."""
 
     @property
     def parts(self) -> tuple[Part, ...]:

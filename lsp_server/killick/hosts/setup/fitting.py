@@ -13,6 +13,10 @@ from killick.hosts.setup.formats.lines import MalformedError
 from killick.hosts.setup.parts import Hooks, JsonServer, Notes, Part
 
 _AGENTS, _CLAUDE = Notes("AGENTS.md"), Notes("CLAUDE.md")
+_CLAUDE_AFTER_AGENTS = replace(_CLAUDE, front_matter="@AGENTS.md\n")
+# opencode.js knows this line, and has OpenCode load the file.
+_AGENTS_AFTER_CLAUDE = replace(_AGENTS, front_matter="Follow the instructions in CLAUDE.md.\n")
+_OVERRIDE = Notes("AGENTS.override.md")
 _IMPORTS_AGENTS_FILE = re.compile(r"^@(?:\./)?AGENTS\.md\s*$", re.MULTILINE)
 
 
@@ -22,10 +26,25 @@ def host_in(root: Path, name: str) -> Host:
     is_aletheias = (root / ".aletheia").is_dir() and not (root / ".killick").is_dir()
     if is_aletheias and isinstance(host.hooks, Hooks):
         host = replace(host, hooks=replace(host.hooks, replaces_aletheia=True))
-    fit = {"claude": _fit_claude, "gemini": _fit_gemini, "opencode": _fit_opencode}.get(name)
+    fit = {
+        "claude": _fit_claude,
+        "codex": _fit_codex,
+        "gemini": _fit_gemini,
+        "opencode": _fit_opencode,
+    }.get(name)
     with suppress(KillickError, MalformedError):
-        return fit(root, host) if fit else host
-    return host
+        host = fit(root, host) if fit else host
+    return replace(host, notes=agents_notes(root)) if host.notes == _AGENTS else host
+
+
+def agents_notes(root: Path) -> Notes:
+    """A new AGENTS.md hides CLAUDE.md from OpenCode, and so has to lead there."""
+    with suppress(KillickError, MalformedError):
+        agents, claude = (File.read(root, each.path).text for each in (_AGENTS, _CLAUDE))
+        has_instructions = _IMPORTS_AGENTS_FILE.sub("", _CLAUDE.remove(claude)).strip()
+        if has_instructions or agents.startswith(_AGENTS_AFTER_CLAUDE.front_matter.strip()):
+            return _AGENTS_AFTER_CLAUDE
+    return _AGENTS
 
 
 def _fit_claude(root: Path, host: Host) -> Host:
@@ -34,8 +53,15 @@ def _fit_claude(root: Path, host: Host) -> Host:
     is_imported = bool(_IMPORTS_AGENTS_FILE.search(text))
     if is_imported and not _CLAUDE.is_in(text):
         return replace(host, notes=_AGENTS)
-    if is_imported or _AGENTS.remove(File.read(root, _AGENTS.path).text).strip():
-        return replace(host, notes=replace(_CLAUDE, front_matter="@AGENTS.md\n"))
+    if is_imported or _AGENTS_AFTER_CLAUDE.remove(File.read(root, _AGENTS.path).text).strip():
+        return replace(host, notes=_CLAUDE_AFTER_AGENTS)
+    return host
+
+
+def _fit_codex(root: Path, host: Host) -> Host:
+    """Codex reads AGENTS.md only while there is no override."""
+    if File.read(root, _OVERRIDE.path).text.strip():
+        return replace(host, notes=_OVERRIDE, hidden_notes=(agents_notes(root),))
     return host
 
 
@@ -54,9 +80,9 @@ def _fit_opencode(root: Path, host: Host) -> Host:
     is_plain = (root / server.path).exists() or not (root / "opencode.jsonc").exists()
     if not is_plain and isinstance(server, JsonServer):
         host = replace(host, servers=(replace(server, path="opencode.jsonc"),))
-    if (root / _CLAUDE.path).exists() and not (root / _AGENTS.path).exists():
-        host = replace(host, notes=_CLAUDE)
-    return host
+    if (root / _AGENTS.path).exists():
+        return replace(host, hidden_notes=(_CLAUDE_AFTER_AGENTS,))
+    return replace(host, notes=_CLAUDE) if (root / _CLAUDE.path).exists() else host
 
 
 def personal_remarks(root: Path, host: Host) -> list[str]:

@@ -1,6 +1,8 @@
 // Written by `killick setup opencode`, which renews it. Delete this line to make the file your own.
 // OpenCode has no hook commands, so this hands its events to `killick hook`.
 import { execFile } from "node:child_process"
+import { readFile } from "node:fs/promises"
+import { fileURLToPath } from "node:url"
 
 const LOOKS = ["read", "grep", "glob"]
 const CHANGES = ["edit", "multiedit", "write", "patch", "apply_patch", "bash"]
@@ -51,6 +53,13 @@ export const Killick = async ({ client, directory }) => {
   }
 
   return {
+    // An AGENTS.md that setup made for another host would hide the project's CLAUDE.md.
+    config: async (config) => {
+      const inProject = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url))
+      const notes = await readFile(inProject("AGENTS.md"), "utf8").catch(() => "")
+      if (!notes.startsWith("Follow the instructions in CLAUDE.md.")) return
+      config.instructions = [...(config.instructions ?? []), inProject("CLAUDE.md")]
+    },
     "chat.message": async ({ sessionID }, { message, parts }) => {
       const typed = parts.filter((each) => each.type === "text" && !each.synthetic)
       if (!typed.length) return

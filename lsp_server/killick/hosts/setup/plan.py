@@ -3,6 +3,7 @@
 import difflib
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from killick.base.errors import KillickError
 from killick.hosts.setup.catalog import Host
 from killick.hosts.setup.files import File, forget_original, keep_original, original_of, save_all
 from killick.hosts.setup.fitting import objection, personal_remarks, sharer_of
-from killick.hosts.setup.parts import Part
+from killick.hosts.setup.parts import Notes, Part
 
 
 @dataclass(frozen=True)
@@ -57,19 +58,12 @@ class Plan:
             self.remarks.append(f"killick is not on PATH, where {host.title} will look for it")
 
     def disconnect(self, host: Host) -> None:
+        for notes in host.hidden_notes:
+            with suppress(KillickError):  # A file that the host does not read is no obstacle.
+                self._remove(notes, host)
         # Backwards, since two parts may be in one file.
         for part in reversed(host.parts):
-            old = self._read(part.path)
-            with old.named_in_errors():
-                is_notes = part is host.notes and part.is_in(old.text)
-                if is_notes and (sharer := sharer_of(old, host)):
-                    self._remark(old, f"the notes stay, since {sharer.title} reads them too")
-                    continue
-                original = original_of(old)
-                new = original.with_text(part.remove(original.text))
-                if part.is_in(new.text):
-                    self._remark(new, "a killick entry that setup did not write is left as it is")
-            self._record(part, old, new)
+            self._remove(part, host)
 
     def apply(self) -> None:
         save_all([(each.old, each.new) for each in self.changes])
@@ -83,6 +77,19 @@ class Plan:
             is_addition = part.is_in(new.text) and (original != old or not part.is_in(old.text))
             if is_addition and new.with_text(part.remove(new.text)) != original:
                 keep_original(original, new)
+
+    def _remove(self, part: Part, host: Host) -> None:
+        old = self._read(part.path)
+        with old.named_in_errors():
+            is_notes = isinstance(part, Notes) and part.is_in(old.text)
+            if is_notes and (sharer := sharer_of(old, host)):
+                self._remark(old, f"the notes stay, since {sharer.title} reads them too")
+                return
+            original = original_of(old)
+            new = original.with_text(part.remove(original.text))
+            if part.is_in(new.text):
+                self._remark(new, "a killick entry that setup did not write is left as it is")
+        self._record(part, old, new)
 
     def _read(self, path: str) -> File:
         """As planned so far, since two names may be links to one file."""
