@@ -93,8 +93,15 @@ def _unnamed_export(assignment: Node) -> Sequence[Node]:
     """`exports` stands for the name that `module.exports = function () {}` lacks."""
     is_whole = pick_text(assignment, "left") == "module.exports"
     values = pick(assignment, "right") if is_whole and not _module_export(assignment) else ()
-    is_own = any(each.type in (*_FUNCTION_VALUES, "new_expression") for each in values)
+    is_own = not all(map(_only_passes_on, values))
     return pick(assignment, "left/property") if is_own else ()
+
+
+def _only_passes_on(value: Node) -> bool:
+    """A name, or another module."""
+    *_, base = chain(value, lambda node: pick(node, "object"))
+    is_a_name = value.type in ("identifier", "assignment_expression")
+    return is_a_name or pick_text(base, "function") == "require"
 
 
 def _parameters(function: Node) -> list[Node]:
