@@ -224,3 +224,15 @@ def test_a_breached_rule_that_a_rename_puts_out_of_use_fails_the_change(api):
     api.move("api", "service")
     report = api.project.verify(since="HEAD")
     assert (report.is_sound, report.memories[0].reason_code) == (False, "path-missing")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_new"),
+    [('print("a", 1)', False), ("print(\n    'a',\n    1,\n)", False), ("print('key')", True)],
+)
+def test_an_old_line_that_a_formatter_rewrote_is_no_new_breach(api, line, is_new):
+    api.write("api/old.py", "print('a',1)\n")
+    api.remember(RULE, NO_PRINT)
+    api.commit()
+    api.write("api/old.py", f"{line}\n")
+    assert api.project.verify(since="HEAD").is_sound != is_new

@@ -1,5 +1,6 @@
 """`absent:` holds while no code in some files matches its pattern."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ from killick.base import globs
 from killick.base.errors import KillickError
 from killick.code import git
 from killick.code.disk import is_project_code
+from killick.code.names import grouped
 from killick.code.patterns import matches_anything, matches_outside_comments
 from killick.code.view import View, shared
 from killick.evidence.anchors import AnchorError
@@ -18,6 +20,7 @@ from killick.evidence.verdicts import Breach, Evidence, Place, Verdict
 from killick.memory.record import AnchorSeal
 
 _LONGEST_LINE = 120
+_LAYOUT = re.compile(r"""[\s'";,]""")
 
 
 def seal(case: Case) -> AnchorSeal:
@@ -103,6 +106,23 @@ def _breached(evidence: Evidence, breaches: Sequence[Breach]) -> Evidence:
 
 
 def _new(now: Sequence[Breach], then: Sequence[Breach]) -> list[Breach]:
+    """A line that a formatter has respaced, requoted or wrapped is not new."""
+    gone, new = grouped(_gained(then, now), lambda each: each.place.path), []
+    for each in _gained(now, then):
+        in_file = gone.get(each.place.path, [])
+        if former := next((old for old in in_file if _start_alike(old.line, each.line)), None):
+            in_file.remove(former)
+        else:
+            new.append(each)
+    return new
+
+
+def _start_alike(one: str, other: str) -> bool:
+    shorter, longer = sorted((_LAYOUT.sub("", each) for each in (one, other)), key=len)
+    return longer.startswith(shorter)
+
+
+def _gained(now: Sequence[Breach], then: Sequence[Breach]) -> list[Breach]:
     """A line that has only moved is not new. Of two alike, it is in the file that gained one."""
     in_file = Counter((each.place.path, each.line) for each in then)
     gained = Counter(each.line for each in now) - Counter(each.line for each in then)
