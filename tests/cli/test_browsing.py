@@ -1,9 +1,15 @@
 """Listing memories, editing one, and asking how the project stands."""
 
+import re
 import sys
 
 import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
+
+from killick import KillickError
+from killick.engine import saving
+from killick.live import drafts
+from killick.memory.record import Memory
 
 
 def listed(shop, *flags, **options):
@@ -215,3 +221,50 @@ def test_the_same_words_settle_nothing_by_any_other_way(shop):
     memory = shop.remember(CLAIM, TOTAL, kind="decision", **keyed)
     assert (memory.edited, memory.is_witnessed) == (True, False)
     assert shop.project.supersede(memory.id, f"{CLAIM} of a price").is_verified
+
+
+def without(draft, *keys):
+    return re.sub(rf"(?m)^(?:{'|'.join(keys)}):.*\n(?:  - .*\n)*", "", draft)
+
+
+@pytest.mark.parametrize("words", ["Discounts", "All discounts"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        *("tags", "anchors", "aliases", "links", "subject_kind", "ttl", "confidence", "value"),
+        *("key value", "subject subject_kind aliases links key value"),
+        *("voice falsifier", "kind", "triggers", "applies_to", "group"),
+    ],
+)
+def test_what_is_deleted_from_a_draft_is_gone_and_the_rest_stays(shop, keys, words):
+    given = {"tags": ["pricing"], "aliases": ["till"], "links": ["has:Basket"], "ttl": "9d"}
+    given |= {"subject": "Checkout", "subject_kind": "feature", "key": "cap", "value": 30}
+    given |= {"voice": "inferred", "falsifier": "a bigger one", "confidence": 0.5, "kind": "rule"}
+    given |= {"triggers": ["coupon"], "applies_to": ["shop/"], "group": "money"}
+    old = shop.remember("Discounts stop at 30 percent", TOTAL, **given).memory
+
+    draft = without(shop.project.draft(old.id), *keys.split()).replace("Discounts", words)
+    new = shop.project.revise(old.id, draft).memory
+
+    for key in (*given, "anchors"):
+        assert getattr(new, key) == getattr(Memory("", "") if key in keys.split() else old, key)
+
+
+def test_an_alias_cannot_outlive_its_deleted_subject(shop):
+    old = shop.remember("Paying starts from a basket", subject="Checkout", aliases=["till"])
+    with pytest.raises(KillickError, match="needs a subject"):
+        shop.project.revise(old.id, without(shop.project.draft(old.id), "subject"))
+
+
+def test_the_editors_draft_drops_what_was_deleted_and_keeps_what_it_never_showed(shop):
+    about = {"subject": "Checkout", "tags": ["pricing"], "kind": "decision"}
+    old = shop.remember("Discounts stop at 30 percent", TOTAL, **about)
+    draft = without(
+        drafts.start_successor(shop.root, old).read_text(), "subject", "tags", "anchors"
+    )
+
+    with shop.project.snapshot() as snapshot:
+        (saved,) = saving.save(snapshot, [drafts.note_of(draft)])
+
+    new = saved.memory
+    assert (new.subject, new.tags, new.anchors, new.kind) == ("", (), (), "decision")

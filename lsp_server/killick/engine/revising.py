@@ -12,7 +12,7 @@ from killick.evidence.verdicts import Verdict
 from killick.memory.format import values
 from killick.memory.format.front_matter import FormatError
 from killick.memory.format.memory_file import format_memory, parse_memory
-from killick.memory.note import Note
+from killick.memory.note import Draft, WholeDraft
 from killick.memory.record import Memory
 from killick.render.text import one_line
 
@@ -35,18 +35,10 @@ def draft_of(verdict: Verdict) -> str:
 def revise(transaction: Transaction, reference: str, text: str, source: str) -> saving.Saved:
     old = transaction.active(reference)
     before, after = _editable(transaction.judge.verdict(old)), _in_step(old, parse_draft(text))
-    fields, note = _fields_of(after), note_from(replace(after, supersedes=(old.id,)), source)
+    fields = _fields_of(after)
+    note = note_from(replace(after, supersedes=(old.id,)), source, WholeDraft)
     if any(getattr(before, key) != fields[key] for key in _SUBSTANCE):
-        saved = saving.remember(transaction, note)
-        # A successor inherits a role, but here the text is the whole of it.
-        role = {key: fields[key] for key in _ROLE if key != "voice"}
-        successor = replace(saved.memory, **role)
-        transaction.guards.refuse_idle_rule(successor)
-        return (
-            saved
-            if successor == saved.memory or saved.is_witnessed
-            else saved._replace(memory=transaction.save(successor))
-        )
+        return saving.remember(transaction, note)
     memory = replace(old, **{key: fields[key] for key in _REMARKS})
     transaction.guards.refuse_idle_rule(memory)
     if memory.ttl != old.ttl:
@@ -80,9 +72,9 @@ def _fields_of(memory: Memory) -> dict[str, Any]:
     return {key: getattr(memory, key) for key in (*_REMARKS, *_SUBSTANCE)}
 
 
-def note_from(draft: Memory, source: str) -> Note:
+def note_from(draft: Memory, source: str, form: type[Draft] = Draft) -> Draft:
     fields = _fields_of(draft) | {"value": values.decode(draft.value)}
-    return Note(**fields, supersedes=draft.supersedes, source=source)
+    return form(**fields, supersedes=draft.supersedes, source=source)
 
 
 def parse_draft(text: str, other_keys: Collection[str] = ()) -> Memory:

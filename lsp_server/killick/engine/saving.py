@@ -23,7 +23,7 @@ from killick.evidence.sealing import (
 )
 from killick.evidence.verdicts import Verdict
 from killick.memory.format.values import stated
-from killick.memory.note import Note
+from killick.memory.note import Draft, Note
 from killick.memory.outcomes import Witness
 from killick.memory.record import PERSONAL, TASKS, Memory
 from killick.memory.store.folder import Store
@@ -98,7 +98,7 @@ def remember(
     if store.name != PERSONAL and memory.kind != "checkpoint":
         inherited = [anchor for old in predecessors for anchor in old.anchors]
         guards.refuse_private_evidence(memory.anchors or inherited)
-        memory = seal_new(judge, memory, verdicts)
+        memory = seal_new(judge, memory, [v for v in verdicts if not _drops_anchors(note, v)])
 
     if is_accepted and any(map(decided.is_decided, predecessors)) and not memory.is_open_question:
         memory = replace(memory, confirmed_by=transaction.person)
@@ -158,6 +158,12 @@ def receipt(snapshot: Snapshot, saved: Saved) -> Verdict:
         is_witnessed=saved.is_witnessed,
         falls=tuple(dict.fromkeys(falls)),
     )
+
+
+def _drops_anchors(note: Note, old: Verdict) -> bool:
+    """A draft shows no implied anchors, so to lack only those is no deletion."""
+    is_bare = isinstance(note, Draft) and not note.anchors
+    return is_bare and bool(surviving_anchors(old, implied=False))
 
 
 def _guard_predecessors(

@@ -10,7 +10,7 @@ from killick.evidence.judge import Judge
 from killick.evidence.verdicts import Verdict
 from killick.memory import aletheia
 from killick.memory.format import values
-from killick.memory.note import Note
+from killick.memory.note import Draft, Note, WholeDraft
 from killick.memory.record import Memory, anchor_kind
 
 
@@ -25,6 +25,7 @@ def drafted(
     breaks = (each.reason for each in predecessors if each.state == "stale")
     forbids = any(anchor_kind(each.strip()) == "absent" for each in note.anchors)
     is_a_rule = note.kind == "fact" and (note.triggers or note.group or forbids)
+    inherited_tags = [] if isinstance(note, Draft) else [tag for old in older for tag in old.tags]
     memory = replace(
         blank,
         claim=note.claim.strip(),
@@ -33,11 +34,11 @@ def drafted(
         source=note.source,
         origin=note.origin,
         created=parse_time(note.created) or judge.now,
-        tags=distinct(note.tags or [tag for old in older for tag in old.tags]),
+        tags=distinct(note.tags or inherited_tags),
         anchors=tuple(made_relative(each, judge.view.root) for each in note.anchors),
         supersedes=tuple(old.id for old in older),
         reason=note.reason.strip() or next(breaks, ""),
-        kind="rule" if is_a_rule else note.kind,
+        kind="rule" if is_a_rule and not isinstance(note, WholeDraft) else note.kind,
         voice=note.voice,
         falsifier=note.falsifier.strip(),
         locked=any(old.locked for old in older) and note.voice != "inferred",

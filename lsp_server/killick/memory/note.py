@@ -201,6 +201,25 @@ class Note:
         return cls(**{"claim": "", "source": source, **values})
 
 
+class Draft(Note):
+    """Written over its predecessor's subject, tags and anchors. Those it lacks were deleted."""
+
+    def succeeding(self, old: Memory) -> Self:
+        note = super().succeeding(old if self.subject else replace(old, subject=""))
+        replace(note, supersedes=())  # Refuses what is left of a subject that has gone.
+        return note
+
+
+class WholeDraft(Draft):
+    """Written over its predecessor's key and role too, so it inherits nothing."""
+
+    def succeeding(self, old: Memory) -> Self:
+        return super().succeeding(Memory(old.id, old.claim))
+
+    def in_the_role_of(self, old: Memory) -> Self:
+        return self
+
+
 def refuse_credentials(*texts: str) -> None:
     if kind := find_credential("\n".join(texts)):
         raise KillickError(
