@@ -87,6 +87,30 @@ def test_a_change_made_while_the_editor_is_open_is_not_undone(shop, cap, monkeyp
     assert shop.check(cap).memory.tags == ("pricing",)
 
 
+def test_a_memory_superseded_while_the_editor_is_open_leads_to_its_successor(
+    shop, cap, monkeypatch
+):
+    shop.write(
+        "editor.py",
+        f"""
+        import pathlib, sys
+        from killick import Project
+        file = pathlib.Path(sys.argv[1])
+        file.write_text(file.read_text().replace("anchors:", "tags: pricing\\nanchors:"))
+        between = Project().supersede({cap.id!r}, "Discounts have a cap")
+        Project().supersede(between.id, "Discounts are capped")
+        """,
+    )
+    monkeypatch.setenv("VISUAL", f'"{sys.executable}" editor.py')
+
+    during, afterwards = (shop.run("edit", cap.id).stderr for _ in range(2))
+
+    (heir,) = shop.project.browse()
+    assert "your text is kept" in during
+    assert all(f"run `killick edit {heir.id}`" in each for each in (during, afterwards))
+    assert "its successor is" in shop.run("verify", cap.id, "--reseal").stderr
+
+
 def test_list_finds_a_rule_by_its_folder_and_personal_memories_on_request(shop, cap):
     rule = shop.remember("Money is never a float", kind="rule", applies_to=["shop/*.py"])
     own = shop.remember("I like short answers", personal=True)

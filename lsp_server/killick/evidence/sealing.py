@@ -139,7 +139,9 @@ def in_the_new_form(view: View, verdict: Verdict) -> Memory | None:
 def reseal_refusal(view: View, verdict: Verdict, force: bool = False) -> str | None:
     """Why a reseal would be refused, if it would."""
     if not verdict.memory.is_active:
-        return f"{verdict.id} is {verdict.memory.status}; restore it first"
+        heir = verdict.memory.superseded_by
+        advice = f"its successor is {heir}" if heir else "restore it first"
+        return f"{verdict.id} is {verdict.memory.status}; {advice}"
     failing = [each for each in verdict.anchors if each.reason_code not in _ONLY_NEEDS_A_LOOK]
     if missing := [each for each in failing if each.reason_code != "pin-lost"]:
         advice = "; mend the code" if verdict.violated else ""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from killick.evidence.verdicts import Link, Verdict
+from killick.memory.record import Memory
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Chronicle:
     """Oldest first."""
     writers: tuple[Writer, ...]
     """Who has written on the subject, or without one on these versions."""
+
+    @property
+    def in_use(self) -> list[Memory]:
+        return [each.verdict.memory for each in self.versions if each.verdict.memory.is_active]
 
 
 @dataclass(frozen=True)

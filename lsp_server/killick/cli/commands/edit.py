@@ -10,6 +10,7 @@ from killick.base.errors import KillickError
 from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
 from killick.live import drafts
+from killick.project import Project
 from killick.render import payloads, text
 from killick.userdata.folders import project_key
 
@@ -27,7 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     project = project_for(options)
     if not (verdict := project.get(options.id)).memory.is_active:
-        raise KillickError(f"{verdict.id} is {verdict.memory.status}; restore it first")
+        way_on = _way_on(project, verdict.id)
+        raise KillickError(f"{verdict.id} is {verdict.memory.status}; {way_on}")
     original = project.draft(verdict.id)
     file = _draft(f"edit-{project_key(project.root)}-{verdict.id}", original)
     try:
@@ -37,12 +39,23 @@ def run(options: Namespace) -> Exit:
             raise KillickError(f"{verdict.id} or its code has changed meanwhile")
         result = project.revise(verdict.id, edited, source="cli") if is_changed else verdict
     except KillickError as refusal:
-        refusal.args = (f"{refusal}; your text is kept in {file}; run `killick edit` again",)
+        way_on = f"; {_way_on(project, verdict.id)}" if project.has(verdict.id) else ""
+        refusal.args = (f"{refusal}; your text is kept in {file}{way_on}",)
         raise
     file.unlink()
     told = text.receipt(result) if is_changed else f"{verdict.id} is unchanged"
     show(options, payloads.receipt(result), told)
     return Exit.FINE
+
+
+def _way_on(project: Project, memory_id: str) -> str:
+    """To restore one that has a successor would retire somebody else's version."""
+    if (memory := project.get(memory_id).memory).is_active:
+        return "run `killick edit` again"
+    if memory.superseded_by and (heirs := project.history(memory_id).in_use):
+        heir = heirs[-1]
+        return f"run `killick edit {heir.id}` for its successor, “{text.one_line(heir.claim)}”"
+    return "restore it first"
 
 
 def _draft(name: str, original: str) -> Path:
