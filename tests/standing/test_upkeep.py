@@ -1,11 +1,15 @@
 """Tensions, capture, the worklist and purge."""
 
+import json
+
 import pytest
 from tests.support.repo import CART, CLAIM, TOTAL
 
 from killick import KillickError, NotFoundError
+from killick.live import drafts
 from killick.memory.store.folder import Store
 from killick.userdata import activity
+from killick.userdata.inbox import Inbox
 
 
 @pytest.fixture
@@ -158,6 +162,24 @@ def test_purge_goes_by_what_was_written_as_it_is_shown_and_knows_the_past(shop, 
     shop.edit(wrapped.memory.file, "Emu", "withheld")
     shop.commit()
     assert len(shop.project.purge(grep="emu").commits) == 2
+
+
+@pytest.mark.parametrize("text", ["CORP\\plumtree", 'the "plumtree" log', "Émile\tplumtree"])
+@pytest.mark.parametrize("claim", ["", "The database has its own login"])
+def test_purge_finds_a_text_however_json_quotes_it(shop, home, text, claim):
+    key = {"subject": "db", "key": "login"}
+    login = shop.remember(claim, **key, value={"as": text})
+    drafts.write_file(drafts.folder() / "edit-kept.md", shop.project.draft(login.id))
+    activity.record(shop.root, "recalled", "a query", json.dumps({"as": text}))
+    proposal = {"action": "remember", **key, "value": [{"author": text}]}
+    Inbox(shop.root).add("an agent would change the login", proposal)
+    shop.commit()
+
+    assert shop.project.purge(grep=text, apply=True).memories == (login.id,)
+
+    files = [f for top in (home, shop.root / ".killick") for f in top.rglob("*") if f.is_file()]
+    assert [each for each in files if b"plumtree" in each.read_bytes()] == []
+    assert shop.project.purge(grep=text).commits
 
 
 def test_the_editor_confirms_locks_and_purges(shop, start_editor):

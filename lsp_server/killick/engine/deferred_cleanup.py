@@ -13,6 +13,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from killick.base.errors import KillickError, explained
+from killick.base.json_text import holds
 from killick.evidence.history.earlier_text import SEALED_TEXTS
 from killick.memory.record import PERSONAL
 from killick.memory.store.folder import Files, Store
@@ -138,11 +139,6 @@ def text_of(file: Path) -> str:
         if file.is_file() and not file.is_symlink():
             return file.read_text("utf-8", errors="replace")
     return ""
-
-
-def holds(text: str, needles: Sequence[str]) -> bool:
-    flat, *wanted = (" ".join(each.lower().split()) for each in (text, *needles))
-    return any(each in flat for each in wanted)
 
 
 def _clear_caches(needles: Sequence[str]) -> None:

@@ -1,13 +1,15 @@
 """Removing text for good: the only thing in killick that destroys anything."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, nullcontext
 from dataclasses import asdict, fields
 from pathlib import PurePosixPath
 
 from killick.base.errors import KillickError
+from killick.base.json_text import holds
 from killick.code import git
-from killick.engine.deferred_cleanup import Cleanup, holds, text_of
+from killick.engine.deferred_cleanup import Cleanup, text_of
 from killick.engine.snapshot import Snapshot
 from killick.engine.workspace import Workspace
 from killick.memory.format.memory_file import ID
@@ -53,7 +55,8 @@ def _purge(workspace: Workspace, memory: Memory | None, text: str, apply: bool) 
             workspace.cleanups.commit(first, tombstones, cleanup)
     files = [file for store, _, file in doomed if store is workspace.store]
     commits = {commit[:7] for file in files for commit in git.commits(root, file, most=20)}
-    commits.update(git.commits_with(root, text, workspace.store.name) if text else ())
+    for spelling in {text, json.dumps(text, ensure_ascii=False)[1:-1]} - {""}:
+        commits.update(git.commits_with(root, spelling, workspace.store.name))
     ids = tuple(memory_id for _, memory_id, _ in doomed)
     return Purge(ids, claims, entries + len(items), tuple(sorted(commits)), apply)
 
@@ -77,7 +80,12 @@ def _files(store: Store, memory: Memory | None, text: str) -> Iterator[tuple[str
 
 def _said_in(record: Mapping[str, object]) -> str:
     """What somebody wrote into a record, as opposed to what killick did."""
-    written = (value for key, value in record.items() if key not in _BOOKKEEPING)
+    written = (
+        # All of a proposed value is written: its keys and numbers too.
+        json.dumps(value) if key == "value" and not isinstance(value, str | None) else value
+        for key, value in record.items()
+        if key not in _BOOKKEEPING
+    )
     nested = (_said_in(each) if isinstance(each, Mapping) else each for each in written)
     items = (
         item for each in nested for item in (each if isinstance(each, list | tuple) else [each])

@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from killick.base.atomic import replace_file
+from killick.base.json_text import holds
 
 Entry = TypeVar("Entry")
 
@@ -37,7 +38,7 @@ class JsonLines:
                 entries += parse(file.read_bytes().splitlines(), kind)
         return entries
 
-    def drop(self, needles: Iterable[str], apply: bool) -> int:
+    def drop(self, needles: Sequence[str], apply: bool) -> int:
         """Count, and with `apply` remove, the entries that hold any of these texts.
 
         One process at a time may apply it.
@@ -45,10 +46,10 @@ class JsonLines:
         scratch = self.file.with_suffix(".tmp")
         if apply:
             scratch.unlink(missing_ok=True)
-        spelled, count = [json.dumps(each.lower())[1:-1] for each in needles], 0
+        count = 0
         for file in filter(Path.is_file, self._files):
             lines = file.read_bytes().splitlines(keepends=True)
-            kept = [line for line in lines if not any(each in _lowered(line) for each in spelled)]
+            kept = [line for line in lines if not holds(line.decode(errors="replace"), needles)]
             count += len(lines) - len(kept)
             if apply and kept != lines:
                 replace_file(file, b"".join(kept), scratch)
@@ -59,10 +60,3 @@ def parse(lines: Iterable[bytes], kind: Callable[..., Entry]) -> Iterator[Entry]
     for line in lines:
         with suppress(ValueError, TypeError):
             yield kind(**json.loads(line))
-
-
-def _lowered(line: bytes) -> str:
-    try:
-        return json.dumps(json.loads(json.dumps(json.loads(line), ensure_ascii=False).lower()))
-    except ValueError:
-        return line.decode(errors="replace").lower()
