@@ -137,6 +137,30 @@ def test_list_finds_a_ban_by_its_glob_and_a_rule_by_the_folder_of_its_store(shop
     assert listed(shop, "shop/notes.md") == listed(shop, "svc/web") == []
 
 
+def test_list_takes_a_glob_from_where_the_user_stands(shop, cap):
+    shop.write("src/api/a.py", "PORT = 1\n")
+    port = shop.remember("The API has one port", "exists:src/api/a.py").claim
+    for path in ("api/*.py", "./api/*.py", "*/a.py", "*.py", "{api,web}/*.py", "src/api/*.py"):
+        assert listed(shop, path, cwd="src") == [port]
+    assert listed(shop, "../shop/*.py", cwd="src") == [CLAIM]
+    shop.delete("src/api/a.py")
+    assert listed(shop, "api/a.py", cwd="src") == [port]
+
+
+@pytest.mark.parametrize("folder", ["", "svc/"])
+def test_list_names_a_file_that_it_cannot_read(shop, cap, folder):
+    shop.run("init", "svc")
+    file = f"{folder}.killick/memories/77aa00.md"
+    shop.write(file, "---\nkind: rule\n---\n")
+
+    result = shop.run("list")
+
+    assert (result.returncode, CLAIM in result.stdout) == (1, True)
+    assert result.stderr == f"killick: {file}:1: there is no claim\n"
+    assert shop.json("list", "--kind", "rule")["problems"][0]["path"] == file
+    assert shop.run("list", "--personal").returncode == 0
+
+
 def test_a_tag_changes_it_in_place_and_vouches_for_nothing(shop, cap, edit):
     shop.edit(CART, ", 2)", ", 3)")
     assert edit("nothing", "at all").stdout == f"{cap.id} is unchanged\n"

@@ -7,8 +7,10 @@ from typing import NamedTuple, get_args
 
 from killick.base import globs
 from killick.code.view import View
+from killick.engine.memories import Memories
 from killick.engine.snapshot import Snapshot
 from killick.evidence.verdicts import Condition, Verdict
+from killick.memory.memory_set import Problem
 from killick.memory.record import PERSONAL, Memory, Status, anchor_kind, anchor_target, fold_name
 from killick.recall.keys import paths_in
 from killick.trust.rules import has_followed_to, has_in_scope
@@ -32,15 +34,20 @@ class Filters(NamedTuple):
 
 def listing(snapshot: Snapshot, filters: Filters) -> list[Verdict]:
     status = filters.state if filters.state in get_args(Status) else "active"
-    own = (each for each in snapshot.every_store() if each.store.name == PERSONAL)
-    stored = (
-        m
-        for each in (own if filters.personal else [snapshot.memories])
-        for m in each.oldest_first()
-    )
+    stored = (m for each in _listed(snapshot, filters.personal) for m in each.oldest_first())
     verdicts = (snapshot.appraise(m) for m in stored if m.status == status and _fits(m, filters))
     in_the_state = (each for each in verdicts if filters.state in ("", status, each.condition))
     return [v for v in in_the_state if not filters.path or _lies_in(snapshot, v, filters.path)]
+
+
+def unreadable(snapshot: Snapshot, personal: bool) -> list[Problem]:
+    """What a listing lacks. Any of these might fit its filters."""
+    return snapshot.shown([p for each in _listed(snapshot, personal) for p in each.all.problems])
+
+
+def _listed(snapshot: Snapshot, personal: bool) -> list[Memories]:
+    own = [each for each in snapshot.every_store() if each.store.name == PERSONAL]
+    return own if personal else [snapshot.memories]
 
 
 def search(snapshot: Snapshot, query: str) -> list[Memory]:

@@ -14,6 +14,7 @@ from killick.code.git.timeline import fork_point
 from killick.code.names import grouped
 from killick.code.stores import covering_root, refuse_if_left_out
 from killick.engine.accounting import of_deleted_store
+from killick.engine.browsing import unreadable
 from killick.engine.consolidation import consolidate
 from killick.engine.resealing import reseal_each
 from killick.engine.selection import DEFAULT_BUDGET, RecallOptions, within_budget
@@ -21,6 +22,7 @@ from killick.engine.transaction import Transaction, rehearse
 from killick.engine.workspace import Workspace
 from killick.evidence.anchors import made_relative
 from killick.evidence.verdicts import Verdict
+from killick.memory.memory_set import Problem
 from killick.memory.record import Memory, anchor_kind, anchor_target
 from killick.memory.store.folder import Store
 from killick.monorepo.earlier_stores import vacated
@@ -47,6 +49,15 @@ def with_stores_below(project: Project, looks_back: bool = False) -> Project:
     """One who `looks_back` at an earlier commit may find stores there that have gone."""
     below = project.below()
     return Monorepo({"": project, **below}) if below or looks_back else project
+
+
+def unreadable_in(project: Project, personal: bool = False) -> list[Problem]:
+    """The files that `browse` could not take in."""
+    problems = []
+    for part in project.parts.values() if isinstance(project, Monorepo) else [project]:
+        with part.snapshot() as snapshot:
+            problems += unreadable(snapshot, personal)
+    return problems
 
 
 def _in_its_store(method: _Method[_Arguments, _Result]) -> _Method[_Arguments, _Result]:
