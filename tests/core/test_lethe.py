@@ -40,6 +40,20 @@ def test_a_long_stale_memory_is_archived_on_request_and_can_be_restored(shop, ca
     assert shop.project.restore(cap.id).memory.is_active
 
 
+@pytest.mark.parametrize("key", [{}, {"subject": "deploys", "key": "target"}])
+def test_restore_undoes_lethe_first_and_then_names_what_it_retires(repo, key):
+    old = repo.remember("Deploys go to fly", **key)
+    new = repo.project.lock(repo.project.supersede(old.id, "Deploys go to render").id)
+    assert due(repo.project, apply=True) == [old.id]
+
+    assert f"superseded by {new.id}, as before" in repo.run("restore", old.id).stdout
+    assert [repo.check(each).memory.status for each in (old, new)] == ["superseded", "active"]
+
+    told = repo.run("restore", old.id).stdout
+    assert f"retired {new.id} [superseded] Deploys go to render — locked" in told
+    assert [repo.check(each).memory.status for each in (old, new)] == ["active", "superseded"]
+
+
 def test_an_old_memory_that_broke_recently_is_spared(shop, cap, commit):
     commit(days_ago=90)
     shop.edit(CART, CAP, RAISED)

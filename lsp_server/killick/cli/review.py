@@ -10,6 +10,7 @@ from killick.cli.output import say
 from killick.cli.progress import progress_bar
 from killick.evidence.cards.making import Seen, in_order_of_settling, with_card
 from killick.evidence.verdicts import Verdict
+from killick.live import receipts
 from killick.live.board import Board
 from killick.live.offers import Offer, offers_for
 from killick.live.project import LiveProject
@@ -112,8 +113,10 @@ class Review:
                 raise KillickError("it has changed meanwhile; look again")
             resealed = project.reseal(memory_id, force=offer.is_last_resort, source=_SOURCE)
             return f"resealed {text.line(resealed)}"
-        change = project.retract if offer.action == "retract" else project.restore
-        return text.line(change(memory_id))
+        if offer.action == "retract":
+            return text.line(project.retract(memory_id))
+        restored, notes = receipts.restore(project, memory_id)
+        return "\n  ".join([text.line(restored), *notes])
 
     def _supersede(self, verdict: Verdict, draft: str) -> str:
         claim = self._keyboard.line("new claim: ", text.one_line(draft)).strip()

@@ -121,15 +121,19 @@ def resolved_link(transaction: Transaction, link: str) -> tuple[str, str]:
 
 
 def restore(transaction: Transaction, reference: str) -> Memory:
-    """Bring a memory back, and retire whichever one stands in its place by now."""
+    """Bring a memory back, and retire whichever one stands in its place by now.
+
+    One that was superseded before `lethe` archived it is only superseded again.
+    """
     memory = transaction.memories.find(reference)
     if memory.is_active:
         raise KillickError(f"{memory.id} is already active")
+    words, revision = f"restore {named(memory)}", {"action": "restore", "id": memory.id}
+    if memory.status == "archived" and memory.superseded_by:
+        return transaction.save(replace(memory, status="superseded"), wish=Wish(words, revision))
     heir = _heir_of(transaction, memory)
-    words = f"restore {named(memory)}" + (f" in place of {named(heir)}" if heir else "")
-    return _bring_back(
-        transaction, memory, heir, Wish(words, {"action": "restore", "id": memory.id})
-    )
+    words += f" in place of {named(heir)}" if heir else ""
+    return _bring_back(transaction, memory, heir, Wish(words, revision))
 
 
 def _heir_of(transaction: Transaction, memory: Memory) -> Memory | None:

@@ -1,4 +1,4 @@
-"""What an editor tells somebody who has saved or retracted a memory."""
+"""What an editor tells somebody who has saved, retracted or restored a memory."""
 
 from killick.evidence.verdicts import Verdict
 from killick.memory.record import anchor_kind
@@ -21,6 +21,17 @@ def warnings_on(verdict: Verdict) -> tuple[str, ...]:
         return verdict.warnings
     paths = " and ".join(str(each.path) for each in verdict.anchors)
     return ("nothing checks the claim" + f", only the existence of {paths}" * bool(paths),)
+
+
+def restore(project: Project, reference: str) -> tuple[Verdict, list[str]]:
+    """The restored memory, and a line for whatever else its user should know."""
+    before = project.history(reference).in_use
+    verdict = project.restore(reference)
+    if not verdict.memory.is_active:
+        heir = verdict.memory.superseded_by
+        return verdict, [f"it is superseded by {heir}, as before; restore it again to use it"]
+    retired = (project.get(each.id) for each in before if each.id in verdict.memory.supersedes)
+    return verdict, [f"retired {text.line(each)}" for each in retired]
 
 
 def what_fell(project: Project, verdict: Verdict, support: str = "it") -> str:

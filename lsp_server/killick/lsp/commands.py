@@ -99,7 +99,9 @@ def retract(editor: Editor, arguments: Arguments) -> CommandResult:
 
 def restore(editor: Editor, arguments: Arguments) -> CommandResult:
     memory_id = _text(arguments, "id")
-    return _done(_board(editor, arguments, memory_id).project.restore(memory_id))
+    verdict, notes = receipts.restore(_board(editor, arguments, memory_id).project, memory_id)
+    message = "; ".join([f"Restored memory {verdict.id}", *notes]) if notes else ""
+    return _told(verdict, message, arguments)
 
 
 def confirm(editor: Editor, arguments: Arguments) -> CommandResult:

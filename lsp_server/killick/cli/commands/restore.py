@@ -2,6 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from killick.cli.opening import project_for
 from killick.cli.output import Exit, show
+from killick.live import receipts
 from killick.render import payloads, text
 
 
@@ -10,6 +11,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    verdict = project_for(options).restore(options.id)
-    show(options, payloads.memory(verdict), text.line(verdict))
+    verdict, notes = receipts.restore(project_for(options), options.id)
+    show(options, payloads.memory(verdict), "\n  ".join([text.line(verdict), *notes]))
     return Exit.FINE
