@@ -75,6 +75,48 @@ def test_get_gives_the_value_of_each_store_that_has_a_key(repo):
     assert ("cap is 50" in shown, "cap is 30" in shown) == (True, True)
 
 
+class TestAMemoryAboveItsAnchor:
+    KEY = ("--subject", "api", "--key", "target")
+    ANCHOR = f"exists:{API}/{CART}"
+
+    @pytest.fixture(params=["", "svc"])
+    def above(self, request, repo):
+        """A store between the top and the anchor's is above that too."""
+        above = Repo(repo.root / request.param)
+        assert all(each.project for each in (repo, above, Repo(repo.root / API).add_shop()))
+        return above
+
+    def test_gives_up_its_key(self, repo, above):
+        old = above.remember(subject="api", key="target", value="fly", claim="", source="cli")
+        repo.run("remember", *self.KEY, "--value", "render", "--anchor", self.ANCHOR)
+        now = repo.json("get", *self.KEY)
+        assert (now["value"], now["supersedes"], now["state"]) == ("render", [old.id], "ok")
+
+    def test_refuses_its_opposite_or_is_in_tension_with_it(self, repo, above):
+        old = above.remember("Releases are cut every 2 weeks")
+        opposite = ("remember", "Releases are cut every 3 weeks", "--anchor", self.ANCHOR)
+        assert repo.json(*opposite)["conflicts"] == [old.id]
+        assert repo.json(*opposite, "--force")["tensions"] == [old.id]
+
+    def test_can_be_contradicted_by_a_link(self, repo, above):
+        old = above.remember("Releases are weekly")
+        link = ("--link", f"contradicts:{old.id}", "--anchor", self.ANCHOR)
+        assert repo.json("remember", "We ship daily", *link)["tensions"] == [old.id]
+
+    def test_is_met_within_one_batch(self, repo, above):
+        key = {"subject": "api", "key": "target"}
+        notes = [{**key, "value": "fly"}, {**key, "value": "render", "anchors": [self.ANCHOR]}]
+        repo.run("remember", "-", stdin="\n".join(map(json.dumps, notes)))
+        assert [each["value"] for each in repo.json("list")["memories"]] == ["render"]
+
+    def test_is_none_if_it_is_beside_it(self, repo, above):
+        web = Repo(repo.root / "svc/web")
+        web.remember(subject="api", key="target", value="fly", claim="")
+        repo.run("remember", *self.KEY, "--value", "render", "--anchor", self.ANCHOR)
+        assert [each.value for each in Repo(repo.root / API).project.memories()] == ['"render"']
+        assert web.project.memories()[0].is_active
+
+
 def test_a_note_on_memories_of_two_stores_is_told_where_they_are(repo):
     first = repo.remember("Releases are cut on Mondays")
     second = Repo(repo.root / API).remember("The API is frozen on Fridays")

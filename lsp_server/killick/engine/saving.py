@@ -32,7 +32,7 @@ from killick.recall.conflict_keys import alias_key
 from killick.render.account import named
 from killick.render.text import one_line
 from killick.trust import decided
-from killick.trust.conflicts import agree
+from killick.trust.conflicts import agree, conflicts_of
 from killick.trust.keyed import only_repeats, why_it_wins
 from killick.trust.lineage import is_sound
 
@@ -145,6 +145,17 @@ def successor_of(snapshot: Snapshot, reference: str, claim: str, source: str, fo
         claim, anchors, old.body, old.tags, old.ttl, old.confidence, [old.id], source, force
     )
     return replace(note, subject=old.subject, aliases=old.aliases, links=old.subject_links)
+
+
+def meets_a_memory(snapshot: Snapshot, note: Note) -> bool:
+    """Whether this store has its key, or a memory that it repeats or contradicts."""
+    note, holders = _on_its_key(Transaction(snapshot), note)
+    memories, memory = snapshot.memories, drafted(Memory("", ""), note, (), (), snapshot.judge)
+    # Sealing is costly, and without anchors a memory finds all that could conflict with it.
+    if holders or not any(memories.similar_to(replace(memory, anchors=(), subject=""))):
+        return bool(holders)
+    memory = seal_new(snapshot.judge, memory)
+    return bool(conflicts_of(memory, memories.similar_to(memory)))
 
 
 def receipt(snapshot: Snapshot, saved: Saved) -> Verdict:

@@ -1,7 +1,7 @@
 """A folder's own store and those below it as one project, with paths that start in that folder."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import fields, is_dataclass, replace
 from functools import wraps
 from itertools import chain, zip_longest
@@ -18,15 +18,23 @@ from killick.engine.browsing import unreadable
 from killick.engine.consolidation import consolidate
 from killick.engine.resealing import reseal_each
 from killick.engine.selection import DEFAULT_BUDGET, RecallOptions, within_budget
+from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, rehearse
 from killick.engine.workspace import Workspace
 from killick.evidence.anchors import made_relative
 from killick.evidence.verdicts import Verdict
 from killick.memory.memory_set import Problem
-from killick.memory.record import Memory, anchor_kind, anchor_target
+from killick.memory.note import Note
+from killick.memory.record import LINK_TYPES, Memory, anchor_kind, anchor_target
 from killick.memory.store.folder import Store
 from killick.monorepo.earlier_stores import vacated
-from killick.monorepo.placing import anchor_from_below, deepest_holder, glob_from_below
+from killick.monorepo.placing import (
+    anchor_from_below,
+    deepest_holder,
+    expect,
+    glob_from_below,
+    meeting_place,
+)
 from killick.project import SOURCE, Project
 from killick.results.nesting import seen_from_above
 from killick.results.recall import Recall
@@ -101,8 +109,8 @@ class Monorepo(Project):
     def remember_many(
         self, notes: Iterable[object], **options: Any
     ) -> list[Verdict | KillickError]:
-        """Each goes to the store that is nearest to its anchors."""
-        placed = list(enumerate(map(self._placed, notes)))
+        """Each goes to the store that is nearest to its anchors, unless it meets a memory above."""
+        placed = list(enumerate(self._all_placed(notes)))
         outcomes: dict[int, Verdict | KillickError] = {}
         for folder, some in grouped(placed, lambda pair: pair[1][0]).items():
             try:
@@ -233,7 +241,7 @@ class Monorepo(Project):
         )
 
     def consolidate(self, revisions: Iterable[object], *, source: str = SOURCE) -> list[Memory]:
-        shares = grouped(map(self._placed, revisions), lambda pair: pair[0])
+        shares = grouped(self._all_placed(revisions), lambda pair: pair[0])
         steps = {folder: [step for _, step in some] for folder, some in shares.items()}
         self._rehearse(steps, lambda transaction, its: consolidate(transaction, its, source))
         applied = (
@@ -281,25 +289,35 @@ class Monorepo(Project):
                 found.append(folder)
         return found
 
-    def _store_for(
-        self, note: Mapping[Any, object], anchors: Sequence[str], scopes: Sequence[str]
-    ) -> str:
-        """That of the memories which it names, or else of its code, or else of its key."""
+    def _home_of_named(self, note: Mapping[Any, object], anchors: Sequence[str]) -> str | None:
+        """The store of the memories which it names, if it names any."""
         ids = [each for key in ("id", "ids", "supersedes") for each in _strings(note.get(key))]
         ids += (anchor_target(each) for each in anchors if anchor_kind(each) == "memory")
+        links = (each.partition(":") for each in _strings(note.get("links")))
+        ids += (to for kind, _, to in links if kind in LINK_TYPES)
         homes = self._by_store(ids)
         if len(homes) > 1 and all(map(self.has, homes.get("", ()))):
             places = " and ".join(f"{some[0]} is in {f or '.'}" for f, some in homes.items())
             raise KillickError(f"one note cannot name memories of several stores: {places}")
-        if homes:
-            return min(homes)  # The top, if an id is in no store, which then says so.
+        return min(homes, default=None)  # The top, if an id is in no store, which then says so.
+
+    def _nearest(
+        self, note: Mapping[Any, object], anchors: Sequence[str], scopes: Sequence[str]
+    ) -> str:
+        """The store of its code, or else of its key."""
         subject, key = note.get("subject"), note.get("key")
         if not (anchors or scopes) and isinstance(subject, str) and isinstance(key, str) and key:
             holders = self._holders_of(subject, key)
             return holders[0] if len(holders) == 1 else ""
         return deepest_holder(self.parts, anchors, scopes)
 
-    def _placed(self, note: object) -> tuple[str, object]:
+    def _all_placed(self, notes: Iterable[object]) -> list[tuple[str, object]]:
+        with ExitStack() as turns:
+            present = ((f, each) for f, each in self.parts.items() if each.store.is_dir())
+            stores = {folder: turns.enter_context(each.snapshot()) for folder, each in present}
+            return [self._placed(each, stores) for each in notes]
+
+    def _placed(self, note: object, stores: Mapping[str, Snapshot]) -> tuple[str, object]:
         """The store for a note or a revision, and the same with its paths as seen from there.
 
         One that cannot be placed goes to the top as a refusal, which is what comes of it.
@@ -308,16 +326,28 @@ class Monorepo(Project):
             return "", note
         anchors = [made_relative(each, self.root) for each in _strings(note.get("anchors"))]
         scopes, cited = _strings(note.get("applies_to")), _strings(note.get("evidence"))
-        try:
-            folder = self._store_for(note, anchors, scopes)
+
+        def seen_from(folder: str) -> dict[Any, object]:
             inside = {
                 "anchors": [anchor_from_below(each, folder) for each in anchors],
                 "applies_to": [glob_from_below(each, folder) for each in scopes],
                 "evidence": "".join(anchor_from_below(each, folder) for each in cited if each),
             }
+            return {**note, **{key: each for key, each in inside.items() if each and folder}}
+
+        def note_in(folder: str) -> Note:
+            said = {key: each for key, each in seen_from(folder).items() if key != "action"}
+            return Note.from_json(said, SOURCE, force=False)
+
+        try:
+            if (folder := self._home_of_named(note, anchors)) is None:
+                folder = meeting_place(stores, self._nearest(note, anchors, scopes), note_in)
+                with suppress(KillickError):
+                    if folder in stores:
+                        expect(stores[folder], note_in(folder))
+            return folder, seen_from(folder)
         except KillickError as refusal:
             return "", refusal
-        return folder, {**note, **{key: each for key, each in inside.items() if each and folder}}
 
     def _homeless(self) -> KillickError:
         folders = ", ".join(filter(None, self.parts))

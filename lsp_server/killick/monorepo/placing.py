@@ -1,11 +1,18 @@
 """Which store a note belongs in, and its paths as they are from there."""
 
-from collections.abc import Iterable, Sequence
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from killick.base import globs
 from killick.base.errors import KillickError
+from killick.engine.saving import meets_a_memory
+from killick.engine.snapshot import Snapshot
 from killick.evidence.anchors import parse_anchor
+from killick.evidence.drafting import drafted
+from killick.memory.note import Note
+from killick.memory.record import Memory
 
 
 def deepest_holder(folders: Iterable[str], anchors: Sequence[str], scopes: Sequence[str]) -> str:
@@ -16,6 +23,26 @@ def deepest_holder(folders: Iterable[str], anchors: Sequence[str], scopes: Seque
     paths = [*(each.file for each in parsed if each.file), *(p for p in taken if p[:1] != "!")]
     holders = (f for f in folders if paths and all(path.startswith(f"{f}/") for path in paths))
     return max(holders, key=len, default="")
+
+
+def meeting_place(
+    stores: Mapping[str, Snapshot], nearest: str, note_in: Callable[[str], Note]
+) -> str:
+    """Keys and conflicts are settled within a store, so a note joins the memory that it meets.
+
+    That may be above the `nearest` store, but never beside it.
+    """
+    above = sorted((f for f in stores if not f or nearest.startswith(f"{f}/")), reverse=True)
+    with suppress(KillickError):  # The nearest store will say what is wrong with it.
+        for folder in (nearest, *above) if nearest and above else ():
+            if meets_a_memory(stores[folder], note_in(folder)):
+                return folder
+    return nearest
+
+
+def expect(store: Snapshot, note: Note) -> None:
+    """Lets the later notes of a batch meet this one, which is not saved yet."""
+    store.memories.put(drafted(Memory(secrets.token_hex(4), ""), note, (), (), store.judge))
 
 
 def anchor_from_below(spec: str, folder: str) -> str:
