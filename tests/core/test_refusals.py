@@ -145,3 +145,103 @@ class TestSuperseding:
         net.write("Dockerfile", "")
         with pytest.raises(ContradictionError, match="still says what made"):
             net.project.supersede(memory.id, memory.claim)
+
+
+class TestAStaleClaimDoesNotComeBack:
+    CLAIM, TOTAL = "`total` never takes off more than 30 percent", "symbol:cart.py::total"
+
+    @pytest.fixture
+    def stale(self, repo):
+        repo.write(
+            "cart.py",
+            """
+            CAP = 30
+
+            def clamp(pct):
+                return min(pct, CAP)
+
+            def total(prices, pct):
+                return sum(prices) * (100 - clamp(pct)) / 100
+
+            def ship(weight):
+                return 9 if weight > 10 else 5
+            """,
+        )
+        memory = repo.remember(self.CLAIM, self.TOTAL)
+        repo.edit("cart.py", "CAP = 30", "CAP = 40")
+        return memory
+
+    @pytest.fixture
+    def agent(self, repo):
+        return repo.project.as_agent()
+
+    @pytest.fixture
+    def refused(self):
+        return pytest.raises(ContradictionError, match="still says what made")
+
+    def test_by_a_merge(self, repo, stale, agent, refused):
+        other = repo.remember("`ship` charges more for heavy parcels", "symbol:cart.py::ship")
+        merge = {"action": "merge", "ids": [stale.id, other.id]}
+        with refused:
+            agent.consolidate([{**merge, "claim": f"{stale.claim}, and {other.claim}"}])
+        agent.consolidate([{**merge, "claim": f"{stale.claim.replace('30', '40')}; {other.claim}"}])
+
+    @pytest.mark.parametrize("is_gone", [False, True])
+    @pytest.mark.parametrize(
+        "anchor",
+        ["symbol:cart.py::clamp", "exists:cart.py", "file:cart.py", "contains:cart.py::CAP ="],
+    )
+    def test_on_evidence_that_lacks_the_value(self, repo, stale, agent, anchor, is_gone):
+        if is_gone:
+            repo.write("cart.py", repo.read("cart.py").partition("def total")[0])
+        with pytest.raises(ContradictionError):
+            agent.remember(stale.claim, anchors=[anchor], supersedes=[stale.id])
+
+    @pytest.mark.parametrize("number", ["30", "thirty"])
+    def test_by_an_agents_force(self, repo, stale, agent, refused, number):
+        claim = stale.claim.replace("30", number)
+        with refused:
+            agent.remember(claim, anchors=[self.TOTAL], force=True)
+        with refused:
+            agent.remember(claim, anchors=[self.TOTAL], links=[f"contradicts:{stale.id}"])
+        assert repo.remember(claim, self.TOTAL, force=True)
+
+    @pytest.mark.parametrize("words", ["takes off more than thirty", "goes above Thirty"])
+    def test_with_the_number_spelled_out(self, stale, agent, refused, words):
+        with refused:
+            agent.remember(f"`total` never {words} percent", supersedes=[stale.id])
+
+    @pytest.mark.parametrize(
+        ("cap", "words"), [(40, "forty"), (35, "thirty-five"), (300, "three hundred")]
+    )
+    def test_but_the_new_number_may_be_spelled_out(self, repo, stale, agent, cap, words):
+        repo.edit("cart.py", "CAP = 40", f"CAP = {cap}")
+        new = agent.supersede(stale.id, stale.claim.replace("30", words))
+        assert new.is_verified
+        repo.edit("cart.py", f"CAP = {cap}", "CAP = 45")
+        assert repo.check(new).state == "stale"
+
+    @pytest.mark.parametrize(
+        "anchor",
+        [
+            "symbol:till.py::pay",
+            "symbol:till.py::SHARE",
+            "contains:till.env::CAP=",
+            "file:till.env",
+            "symbol:desk.py::Desk",
+        ],
+    )
+    def test_but_it_may_follow_the_value_elsewhere(self, repo, stale, agent, anchor):
+        repo.write("till.py", "SHARE = 0.3\n\ndef pay(pct):\n    return min(pct, 30)\n")
+        repo.write("till.env", "CAP=30\n")
+        repo.write("desk.py", "class Desk:\n    def pay(self, pct):\n        return min(pct, 30)\n")
+        claim = "The till never takes off more than 30 percent"
+        assert agent.remember(claim, anchors=[anchor], supersedes=[stale.id]).is_verified
+
+    def test_by_new_words_on_a_pattern_that_lost_the_value(self, repo, agent, refused):
+        repo.write("Dockerfile", "EXPOSE 80\n")
+        memory = repo.remember("The proxy listens on 80", r"contains:Dockerfile::EXPOSE \d+")
+        repo.write("Dockerfile", "EXPOSE 8080\n")
+        with refused:
+            agent.supersede(memory.id, "Port 80 is the proxy's")
+        assert agent.supersede(memory.id, "The proxy went from 80 to 8080").is_verified

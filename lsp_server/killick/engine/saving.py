@@ -12,6 +12,7 @@ from killick.engine import amending
 from killick.engine.guards import Wish
 from killick.engine.snapshot import Snapshot
 from killick.engine.transaction import Transaction, transact
+from killick.evidence.claims.claim import Claim
 from killick.evidence.drafting import distinct, drafted, renewed
 from killick.evidence.repeating import keeping_doubts
 from killick.evidence.sealing import (
@@ -32,7 +33,7 @@ from killick.recall.conflict_keys import alias_key
 from killick.render.account import named
 from killick.render.text import one_line
 from killick.trust import decided
-from killick.trust.conflicts import agree, conflicts_of
+from killick.trust.conflicts import agree, conflicts_of, relation
 from killick.trust.keyed import only_repeats, why_it_wins
 from killick.trust.lineage import is_sound
 
@@ -108,7 +109,7 @@ def remember(
     if not note.force:
         guards.refuse_conflicts(memory)
     is_forced = store.name == TASKS or (note.force and not transaction.caller.is_agent)
-    olds = [*verdicts, *map(judge.verdict, holders)]
+    olds = [*verdicts, *map(judge.verdict, (*holders, *_repeated(transaction, memory)))]
     memory = keeping_pins(refuse_if_contradicted(judge.view, memory, olds, is_forced), pins)
     if not is_forced:
         memory = keeping_doubts(judge.view, memory, olds)
@@ -169,6 +170,18 @@ def receipt(snapshot: Snapshot, saved: Saved) -> Verdict:
         is_witnessed=saved.is_witnessed,
         falls=tuple(dict.fromkeys(falls)),
     )
+
+
+def _repeated(transaction: Transaction, memory: Memory) -> list[Memory]:
+    """An agent that says a memory again answers for its evidence, though it replaces nothing."""
+    if not transaction.caller.is_agent:
+        return []
+    found = []
+    for words in dict.fromkeys((memory.claim, Claim(memory.claim).in_digits)):
+        plain = Memory(memory.id, words, anchors=memory.anchors)
+        similar = transaction.memories.similar_to(plain)
+        found += [each for each in similar if relation(plain, each) == "duplicates"]
+    return found
 
 
 def _drops_anchors(note: Note, old: Verdict) -> bool:

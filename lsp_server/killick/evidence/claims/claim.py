@@ -36,6 +36,14 @@ class Claim(Wording):
     def numbers(self) -> list[Mention]:
         return [each for each in self.mentions if self.amount(each) is not None]
 
+    @property
+    def in_digits(self) -> str:
+        """Its text, with 30 for "thirty"."""
+        text = self.text
+        for each in reversed([m for m in self.numbers if m.kind == "name"]):
+            text = f"{text[: each.start]}{self.amount(each)}{text[each.end :]}"
+        return text
+
     @cached_property
     def clauses(self) -> list[list[Mention]]:
         """Its mentions, divided at punctuation and before conjunctions."""

@@ -58,13 +58,27 @@ ALL_PURPOSE_WORDS = words(
 """Code gains and loses these without changing what it does."""
 
 
-NUMBERS = {"twice": 2, "hundred": 100, "thousand": 1000} | {
-    word: value
-    for value, word in enumerate(
-        "zero - two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-    )
-    if word != "-"  # "One" is more often a pronoun.
-}
+def _counted(text: str, first: int, step: int = 1) -> dict[str, int]:
+    return {word: first + step * index for index, word in enumerate(text.split())}
+
+
+_ONES = _counted("one two three four five six seven eight nine", 1)
+_TEENS = _counted(
+    "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 10
+)
+_TENS = _counted("twenty thirty forty fifty sixty seventy eighty ninety", 20, step=10)
+_SCALES, _SIMPLE = {"hundred": 100, "thousand": 1000}, _ONES | _TEENS | _TENS
+NUMBERS = (
+    {"zero": 0, "twice": 2, **_SCALES}
+    | {word: value for word, value in _SIMPLE.items() if value > 1}  # "One" is mostly a pronoun.
+    | {f"{a}{gap}{b}": _TENS[a] + _ONES[b] for a in _TENS for gap in " -" for b in _ONES}
+    | {f"{a} {b}": _SIMPLE[a] * _SCALES[b] for a in _SIMPLE for b in _SCALES}
+)
+COMPOUND_NUMBER = (
+    rf"(?:(?:{'|'.join(_TENS)})[ -](?:{'|'.join(_ONES)})"
+    rf"|(?:{'|'.join(_SIMPLE)})[ ](?:{'|'.join(_SCALES)}))\b"
+)
+"""A pattern for those of two words, which are one mention."""
 
 
 def stem(word: str) -> str:

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from killick.evidence.claims.english import COMPOUND_NUMBER
+
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _LEXEME = re.compile(
-    r"""(?P<name>[@#$]?[^\W\d][\w$]*(?:(?:\.|::|->|\#)\#?[^\W\d][\w$]*)*(?:'[a-z]{1,2}\b)?)\s*
+    f"(?P<name>{COMPOUND_NUMBER}|"
+    r"""[@#$]?[^\W\d][\w$]*(?:(?:\.|::|->|\#)\#?[^\W\d][\w$]*)*(?:'[a-z]{1,2}\b)?)\s*
     | (?P<tick>`+)\s*
     | (?<![\w])(?P<quote>["'])(?P<string>.*?)(?P=quote)(?!\w)
     | [“‘](?P<curly>[^”’]*)[”’]

@@ -144,7 +144,8 @@ def _negations(said: list[str]) -> int:
 
 def _is_limit(mention: Mention, before: list[str]) -> bool:
     """Whether it is a bound, which a negation does not deny: "never above 30"."""
-    return mention.kind == "number" and not english.BOUNDS.isdisjoint(before)
+    is_a_number = mention.kind == "number" or mention.text.lower() in english.NUMBERS
+    return is_a_number and not english.BOUNDS.isdisjoint(before)
 
 
 def _is_past(mention: Mention, before: list[str], after: str) -> bool:
