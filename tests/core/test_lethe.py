@@ -41,13 +41,10 @@ def test_a_long_stale_memory_is_archived_on_request_and_can_be_restored(shop, ca
 
 
 @pytest.mark.parametrize("key", [{}, {"subject": "deploys", "key": "target"}])
-def test_restore_undoes_lethe_first_and_then_names_what_it_retires(repo, key):
+def test_restore_names_the_successor_that_it_retires(repo, key):
     old = repo.remember("Deploys go to fly", **key)
     new = repo.project.lock(repo.project.supersede(old.id, "Deploys go to render").id)
     assert due(repo.project, apply=True) == [old.id]
-
-    assert f"superseded by {new.id}, as before" in repo.run("restore", old.id).stdout
-    assert [repo.check(each).memory.status for each in (old, new)] == ["superseded", "active"]
 
     told = repo.run("restore", old.id).stdout
     assert f"retired {new.id} [superseded] Deploys go to render — locked" in told

@@ -121,19 +121,14 @@ def resolved_link(transaction: Transaction, link: str) -> tuple[str, str]:
 
 
 def restore(transaction: Transaction, reference: str) -> Memory:
-    """Bring a memory back, and retire whichever one stands in its place by now.
-
-    One that was superseded before `lethe` archived it is only superseded again.
-    """
+    """Bring a memory back, and retire whichever one stands in its place by now."""
     memory = transaction.memories.find(reference)
     if memory.is_active:
         raise KillickError(f"{memory.id} is already active")
-    words, revision = f"restore {named(memory)}", {"action": "restore", "id": memory.id}
-    if memory.status == "archived" and memory.superseded_by:
-        return transaction.save(replace(memory, status="superseded"), wish=Wish(words, revision))
     heir = _heir_of(transaction, memory)
-    words += f" in place of {named(heir)}" if heir else ""
-    return _bring_back(transaction, memory, heir, Wish(words, revision))
+    words = f"restore {named(memory)}" + (f" in place of {named(heir)}" if heir else "")
+    wish = Wish(words, {"action": "restore", "id": memory.id})
+    return _bring_back(transaction, memory, heir, wish)
 
 
 def _heir_of(transaction: Transaction, memory: Memory) -> Memory | None:

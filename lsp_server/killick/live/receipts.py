@@ -24,12 +24,9 @@ def warnings_on(verdict: Verdict) -> tuple[str, ...]:
 
 
 def restore(project: Project, reference: str) -> tuple[Verdict, list[str]]:
-    """The restored memory, and a line for whatever else its user should know."""
+    """The restored memory, and a line for each that it retired."""
     before = project.history(reference).in_use
     verdict = project.restore(reference)
-    if not verdict.memory.is_active:
-        heir = verdict.memory.superseded_by
-        return verdict, [f"it is superseded by {heir}, as before; restore it again to use it"]
     retired = (project.get(each.id) for each in before if each.id in verdict.memory.supersedes)
     return verdict, [f"retired {text.line(each)}" for each in retired]
 

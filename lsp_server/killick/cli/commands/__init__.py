@@ -24,7 +24,7 @@ COMMANDS = {
     "import": Command("first steps", "turn existing notes into memories"),
     "lint": Command("upkeep", "check the paths and symbols that instruction files name"),
     "retract": Command("upkeep", "withdraw a memory"),
-    "restore": Command("upkeep", "undo a retraction, a supersession or lethe"),
+    "restore": Command("upkeep", "bring a memory back, in place of any successor"),
     "lethe": Command("upkeep", "archive superseded and long-stale memories"),
     "promote": Command("upkeep", "make one of your own map memories the project's"),
     "stats": Command("upkeep", "count memories by state"),
