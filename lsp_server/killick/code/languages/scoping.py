@@ -96,6 +96,8 @@ class Scoping:
     """For a string or a macro, a pattern that finds the names and paths in it."""
     macros: frozenset[str] = frozenset()
     """Code that has no tree. Each word in it may be a name."""
+    aliases: Callable[[Node], Iterable[tuple[Node, Node, bool]]] | None = None
+    """Under the root: each alias, the value that it repeats, and whether that hides an earlier."""
 
     # Variables
     functions: frozenset[str] = frozenset()

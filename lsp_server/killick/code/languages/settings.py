@@ -1,6 +1,8 @@
 """JSON, TOML and YAML, in which a name is the path to a key. A list adds nothing to the path."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 import yaml
 from tree_sitter import Node
@@ -51,6 +53,21 @@ def _yaml_string(scalar: Node) -> str:
         return literals.quote(str(yaml.load(f"- {text}\n", yaml.BaseLoader)[0]))
     except yaml.YAMLError:
         return literals.quote(text)
+
+
+def _yaml_aliases(root: Node) -> Iterator[tuple[Node, Node, bool]]:
+    """`*name` repeats the last value that its document has marked `&name`."""
+    for document in pick(root, "*"):
+        marked: dict[str, list[Node]] = {}
+        for sign in re.finditer(rb"[&*]", document.text or b""):
+            start = document.start_byte + sign.start()
+            node = document.named_descendant_for_byte_range(start, start + 1)
+            if node and node.type in ("anchor", "alias"):
+                values = marked.setdefault(text_of(node)[1:], [])
+                if node.type == "anchor":
+                    values += pick(node, "..")
+                elif values:
+                    yield node, values[-1], len(values) > 1
 
 
 _LISTS = Scoping(lists=types("array block_sequence flow_sequence"))
@@ -118,5 +135,5 @@ YAML = Language(
     respellings={"block_sequence_item": lambda item: pick(item, "*") or ["null"]},
     roles=for_types("block_mapping_pair flow_pair", [Marks(Role.KEY, "key", "value")]),
     casts=for_types("block_node flow_node", "-1"),
-    scoping=_LISTS,
+    scoping=replace(_LISTS, aliases=_yaml_aliases),
 )

@@ -17,6 +17,7 @@ from killick.base.digests import digest
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Language, Sort, Token
+from killick.code.meaning.aliases import aliases_in
 from killick.code.meaning.conditions import conditions_of, directives_in, directives_over
 from killick.code.meaning.extents import Piece, carved
 from killick.code.meaning.references import (
@@ -62,6 +63,7 @@ class Reader:
         self._source, self._scopes, self._language = source, scopes, source.language
         self._scoping, self._data = source.scoping, source.code.data
         self._speller = _BlindSpeller(self._data, source.language)
+        self._aliases = aliases_in(source)
         self._pieces = [each for each in pieces if each.nodes]
         self._variables: dict[tuple[Scope, str], int] = {}
         self._names: dict[Reference, int] = {}
@@ -182,6 +184,11 @@ class Reader:
         if load := scoping.loaded.get(kind):
             words = chain_of(whole_chain(node, scoping), scoping).words[1:]
             self._use(Reference((each.local, *words), imports=(each,)) for each in load(node))
+        if self._aliases and (alias := self._aliases.get(node.start_byte)):
+            self._use(holders := [Reference(each.parts) for each in alias.holders])
+            # Otherwise its own text says which value is meant.
+            for holder in holders if alias.is_redefined else ():
+                self._names.setdefault(holder, len(self._names))
         if template := scoping.templates.get(kind):
             around = self._referrer.declared(node, scope)
             for steps in (each.split("::") for each in re.findall(template, text_of(node)) if each):

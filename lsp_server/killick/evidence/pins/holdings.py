@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
+from killick.code.meaning.aliases import aliases_in
 from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import is_class, is_variable, narrowed
 from killick.code.names import last_part, name_of
@@ -125,7 +127,8 @@ class Holdings:
     @cached_property
     def constants(self) -> list[Held]:
         """The values of the constants that it uses, each in the role of the name that it uses."""
-        return [held for reference in self.symbol.references for held in self._supplied(reference)]
+        named = (held for reference in self.symbol.references for held in self._supplied(reference))
+        return [*named, *self._aliased]
 
     def in_focus(self, facts: Iterable[Held]) -> list[Held]:
         """Those that the seal covers: all of them, unless it is narrowed."""
@@ -149,7 +152,7 @@ class Holdings:
         """`constants` in one role, without resolving the others."""
         # A table of values supplies its keys, wherever it is used.
         wanted = (each for each in self.symbol.references if role in (each.role, Role.KEY))
-        return [held for reference in wanted for held in self._supplied(reference)]
+        return [*(held for each in wanted for held in self._supplied(each)), *self._aliased]
 
     def beyond(self, *needles: str) -> list[Held]:
         """The facts of its dependencies. Given some texts, only of those that hold one of them.
@@ -204,10 +207,28 @@ class Holdings:
             if not literals.is_literal(fact.value):
                 continue
             if fact.role is Role.VALUE:
-                use = reference._replace(value=fact.value, start=fact.start, end=fact.end)
-                yield Held(use, constant, 0, constant.leaf)
+                yield Held(_given(reference, fact), constant, 0, constant.leaf)
             else:
                 yield Held(fact, constant, 1)
+
+    @cached_property
+    def _aliased(self) -> list[Held]:
+        """An alias supplies its value as a constant does."""
+        aliases, found = aliases_in(self.symbol.source), list[Held]()
+        bindings = {fact.start: fact for fact in self.symbol.facts if fact.value} if aliases else {}
+        for start, alias in aliases.items():
+            if not any(each.start <= start < each.end for each in self.symbol.declarations):
+                continue
+            use = bindings.get(start) if alias.is_scalar else None
+            for holder in filterfalse(self._is_inside, alias.holders):
+                found += (
+                    Held(_given(use, fact), holder, 0, holder.leaf)
+                    if use
+                    else Held(fact, holder, 1)
+                    for fact in holder.facts
+                    if fact.start in alias.value and literals.is_literal(fact.value)
+                )
+        return found
 
     def _is_inside(self, other: Symbol) -> bool:
         symbol = self.symbol
@@ -237,6 +258,11 @@ def tallied(stored: tuple[str, ...], text: str) -> int:
     key = short_hash(text)
     counts = (each.partition("x")[2] for each in stored if each.startswith(key))
     return sum(int(count) if count.isdecimal() else 1 for count in counts)
+
+
+def _given(use: Fact, value: Fact) -> Fact:
+    """A value in the role of the name that stands for it."""
+    return use._replace(value=value.value, start=value.start, end=value.end)
 
 
 def _worked_out(fact: Fact) -> Fact:
