@@ -27,6 +27,15 @@ def fetch(session, url, timeout=30, verify=True):
 def retry(job, attempts=3, delay=4):
     return [job(delay) for _ in range(attempts)]
 
+def pull(url, retries=3):
+    return [get(url) for _ in range(retries + 1)]
+
+def push(url, retries=3):
+    return put(url, Retry(total=retries))
+
+def linger(timeout=30):
+    sleep(2 * timeout)
+
 def cap(percent):
     return min(percent, 30)
 
@@ -108,6 +117,10 @@ def against(repo):
         ("py::fetch", "verify is off by default", "verify = True"),
         ("py::retry", "`attempts` defaults to 4", "attempts = 3"),
         ("py::retry", "`retry` makes 10 attempts by default", "attempts = 3"),
+        ("py::pull", "`pull` tries 7 times by default", "retries = 3"),
+        ("py::push", "`push` tries 5 times by default", "retries = 3"),
+        ("py::push", "`push` retries 4 times by default", "retries = 3"),
+        ("py::linger", "`linger` waits 45 seconds by default", "timeout = 30"),
         ("py::total", "`total` never takes off more than 50 percent", "has 30"),
         ("py::total", "Discounts are capped at 50%", "has 30"),
         ("py::rebate", "`rebate` caps the percent at 50", "30"),
@@ -164,6 +177,9 @@ def test_the_code_says_otherwise(against, anchor, claim, ending):
         ("py::fetch", "The url comes from `settings.yaml`"),
         ("py::fetch py::parse_port", "`fetch` takes ports up to 65535"),
         ("py::retry", "`retry` waits 12 seconds at most"),
+        ("py::pull", "`pull` tries 4 times by default"),
+        ("py::push", "`push` tries 4 times by default"),
+        ("py::linger", "`linger` waits 60 seconds by default"),
         ("py::total", "`total` charges at least 70 percent"),
         ("py::total", "`total` of 200 with a discount of 10 is 180"),
         ("py::total", "`total(80, 25)` returns 60"),

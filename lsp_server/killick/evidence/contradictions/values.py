@@ -118,8 +118,13 @@ class Values(Check):
             is_lone = len({held.fact.value for held in rivals}) == 1
             related = [held for held in rivals if is_lone and not held.hops]
         defaults = [held for held in related if held.fact.role is Role.DEFAULT]
-        if defaults and usage.has_cue(clause, Role.DEFAULT):
-            return defaults  # A parameter's default is written down, not worked out.
+        is_as_written = bool(defaults) and not any(map(_is_reckoned_with, defaults))
+        if is_as_written and usage.has_cue(clause, Role.DEFAULT):
+            # A count of something else may be off by one: 3 retries make 4 tries.
+            is_named = any(stems & english.telling_stems([held.label]) for held in defaults)
+            is_a_count = mention.after not in UNITS and not is_named
+            is_next = any(self._is_derived(mention, [held]) for held in defaults)
+            return [] if is_a_count and is_next else defaults
         holders = {held.holder for held in related} | {held.holder for held in code.near}
         factors = [held for held in numbers if held.holder in holders and _is_a_quantity(held)]
         return [] if self._is_derived(mention, factors) else related
@@ -212,6 +217,16 @@ def _is_a_quantity(held: Held) -> bool:
     data, fact = held.holder.source.code.data, held.fact
     beside = data[max(fact.start - 2, 0) : fact.end + 2]
     return bool(held.label or not held.is_commonplace or re.search(rb"[-+*/<]", beside))
+
+
+def _is_reckoned_with(default: Held) -> bool:
+    """Whether its parameter is a term or a factor, so that what comes of it is another number."""
+    data, uses = default.holder.source.code.data, default.holder.references
+    return any(
+        re.match(rb"\s*[-+*/]", data[use.end : use.end + 2]) or use.site.endswith(tuple("-+*/"))
+        for use in uses
+        if use.value == default.label
+    )
 
 
 def _is_a_scale(held: Held, mention: Mention) -> bool:
