@@ -19,6 +19,7 @@ from killick.evidence.pins import rewording
 from killick.evidence.pins.choosing import choose_pins
 from killick.evidence.pins.holdings import Holdings
 from killick.evidence.pins.losses import Loss, find_losses
+from killick.evidence.pins.respelling import may_be_respelled
 from killick.evidence.pins.roles import shown
 from killick.evidence.reach.comparison import change_of, changes_since, passed_over
 from killick.evidence.reach.earlier_sight import EarlierSight, may_reach_inner_code
@@ -189,11 +190,15 @@ def _compare(case: Case, symbol: Symbol, evidence: Evidence) -> Evidence:
     is_edited_elsewhere = bool(patterns) and not is_touched and symbol.shape != sealed.shape
     may_differ = changes or patterns or not sealed.reach
     pins = [p for p in sealed.pins if is_touched or is_edited_elsewhere or (p.via and may_differ)]
-    losses = find_losses(pins, Holdings(case.view, symbol, patterns), sealed)
+    losses = find_losses(pins, holdings := Holdings(case.view, symbol, patterns), sealed)
     if losses and not sight.still_holds([each.pin for each in losses], sealed, patterns):
         if is_edited_elsewhere and not all(each.pin.via for each in losses):
-            evidence = replace(evidence, changes=(_whole_change(case, sealed, symbol), *changes))
-        return _with_losses(case, symbol, evidence, losses)
+            changes = (_whole_change(case, sealed, symbol), *changes)
+            evidence = replace(evidence, changes=changes)
+        # A doubtful loss is left to be settled as an edit, so there must be one to show.
+        sure = [e for e in losses if not (changes and may_be_respelled(case.claim, e, holdings))]
+        if sure:
+            return _with_losses(case, symbol, evidence, sure)
     if changes and evidence.state == "ok":
         evidence = replace(evidence, reason_code="edited", reason=_what_changed(symbol, changes))
     return replace(evidence, edited=bool(changes))

@@ -24,7 +24,7 @@ _WEAK_ROLES = (Role.KEY, Role.NAME)
 _ROLES_OF_THE_SIGNATURE = (Role.PARAMETER, Role.DEFAULT, Role.DECORATOR, Role.BASE, Role.VALUE)
 _BEFORE_A_NOUN = english.DETERMINERS | english.PREPOSITIONS
 _MOST_SITES = 3
-_MOST_PEERS = 8
+MOST_PEERS = 8
 _LONGEST_VALUE = 200
 
 
@@ -323,6 +323,8 @@ class _Pinning:
             if is_one_place or len(sites) <= _MOST_SITES:
                 pin = replace(pin, sites=_some_of(sites))
             peers = _nearest_peers(pin, near, places[0])
+            # A library's constant in a like place must not pass for its new spelling later.
+            peers += holdings.foreign(pin.via, lambda h: h.stands_at(pin.sites)) if value else ()
         if value:
             count = len(distinct(held for held in near if is_occurrence(pin, held)))
         else:
@@ -387,5 +389,5 @@ def _nearest_peers(pin: Pin, near: list[Held], place: Held) -> list[Held]:
         return not held.stands_at(pin.sites), is_apart, abs(held.fact.start - place.fact.start)
 
     peers = distinct(sorted(peers_of(pin, near), key=distance))
-    nearest = list(dict.fromkeys(map(text_of, peers)))[:_MOST_PEERS]
+    nearest = list(dict.fromkeys(map(text_of, peers)))[:MOST_PEERS]
     return [held for held in peers if text_of(held) in nearest]

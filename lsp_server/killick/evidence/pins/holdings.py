@@ -2,19 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
 from killick.code.languages.table import Role
 from killick.code.meaning.aliases import aliases_in
-from killick.code.meaning.by_name import excerpt_of
+from killick.code.meaning.by_name import excerpt_of, reading_of
 from killick.code.meaning.extents import is_class, is_variable, narrowed
 from killick.code.names import last_part, name_of
 from killick.code.resolving.names import symbol_at
 from killick.code.resolving.resolve import ancestors, resolve
-from killick.code.resolving.uses import uses_of
+from killick.code.resolving.uses import meanings_of, uses_of
 from killick.code.source import Symbol
 from killick.code.syntax import literals
 from killick.code.syntax.facts import Fact
@@ -180,6 +180,12 @@ class Holdings:
             found += [held for held in namesakes if held.holder.address == via] or namesakes
         return found
 
+    def foreign(self, via: str, is_wanted: Callable[[Held], bool]) -> list[Held]:
+        """Its names whose value is outside the project, and those of the dependency at `via`."""
+        holders = filter(None, dict.fromkeys([self.symbol, symbol_at(self._view, via)]))
+        names = (Held(reference, each) for each in holders for reference in each.references)
+        return [held for held in names if is_wanted(held) and self._is_foreign(held)]
+
     def used_by(self, user: Symbol) -> list[Symbol]:
         """The dependencies that one of them, or the declaration with its members, uses directly."""
         hops = self.walk.hops
@@ -229,6 +235,15 @@ class Holdings:
                     if fact.start in alias.value and literals.is_literal(fact.value)
                 )
         return found
+
+    def _is_foreign(self, held: Held) -> bool:
+        """A reading's names leave out the variables."""
+        source, steps = held.holder.source, tuple(held.fact.value.split("."))
+        user = source.symbol_around(held.fact.start, held.fact.end) or held.holder
+        reading = reading_of(source, user.name)
+        names = (n for n in (reading.names if reading else ()) if n.steps[: len(steps)] == steps)
+        meanings = (meanings_of(self._view, source.path, name) for name in names)
+        return any(not any(target.address for target in each) for each in meanings)
 
     def _is_inside(self, other: Symbol) -> bool:
         symbol = self.symbol

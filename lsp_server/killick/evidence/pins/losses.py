@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from killick.code.languages.picks import text_of as node_text
 from killick.code.languages.table import Role
 from killick.code.meaning.extents import is_function
+from killick.code.meaning.scopes import Scopes
 from killick.code.names import fold, grouped, last_part
 from killick.code.syntax import literals
 from killick.evidence.pins.choosing import (
@@ -96,6 +98,8 @@ class _Check:
 
     def bound_value(self, role: Role) -> Loss | None:
         pin, holdings = self._pin, self._holdings
+        if role is Role.DEFAULT and self._is_unpacked():
+            return _Check(replace(pin, role=Role.KEY.value), holdings, self._extraction).loss()
         written = list(filter(self._is_binding, holdings.own))
         if any(map(self._is_pinned, written)):
             return None
@@ -169,8 +173,9 @@ class _Check:
             return self._pin.name in bases or any(map(self._is_pinned, holdings.inherited()))
         if any(map(self._is_pinned, holdings.own)):
             return True
-        can_move = role not in (Role.PARAMETER, Role.DECORATOR)
-        return can_move and (bool(self._kept) or self._has_moved())
+        if role is Role.PARAMETER:
+            return self._is_unpacked()
+        return role is not Role.DECORATOR and (bool(self._kept) or self._has_moved())
 
     @cached_property
     def _near(self) -> list[Held]:
@@ -232,6 +237,19 @@ class _Check:
         if pin.lead:
             return self._peer_counts.get(text, 1) > tallied(pin.peers, text)
         return held.hops == 0 and self._extraction.sealed_words.lacks(text)
+
+    def _is_unpacked(self) -> bool:
+        """Whether a parameter is now taken out of another, as by `const { delay } = props`."""
+        symbol, name = self._holdings.symbol, self._pin.name
+        source, scopes = symbol.source, Scopes(symbol.source.scoping)
+        nodes = (source.node_at(fact.start) for fact in symbol.facts if fact.name == name)
+        homes = (s.home_of(n) for n in nodes if n and (s := scopes.around(n)))
+        return name not in symbol.parameters and any(
+            binding.name.type in source.scoping.shorthands
+            and not symbol.parameters.isdisjoint(map(node_text, binding.values))
+            for home in filter(None, homes)
+            for binding in home.bindings.get(name, ())
+        )
 
     def _is_a_name(self) -> bool:
         """As when `getattr(self, "strict")` becomes `self.strict`."""
