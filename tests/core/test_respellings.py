@@ -82,3 +82,11 @@ def test_a_librarys_constant_that_was_there_all_along_respells_nothing(repo):
     memory = repo.remember("`f` answers 404", "symbol:a.go::f")
     repo.edit("a.go", missing, "")
     assert repo.check(memory).reason == "f no longer holds 404"
+
+
+def test_a_successor_may_keep_a_respelled_value_beside_one_that_was_lost(repo):
+    repo.write("a.py", "import http\ndef f():\n    return reply(code=404, retries=3)\n")
+    old = repo.remember("`f` gives 404 after 3 retries", "symbol:a.py::f")
+    repo.edit("a.py", "code=404, retries=3", "code=http.NOT_FOUND, retries=5")
+    assert repo.check(old).is_broken
+    assert repo.project.supersede(old.id, "`f` gives 404 after 5 retries").is_verified

@@ -17,6 +17,7 @@ from killick.evidence.pins.choosing import text_of
 from killick.evidence.pins.denials import denied_words
 from killick.evidence.pins.holdings import Holdings
 from killick.evidence.pins.losses import Loss, find_losses
+from killick.evidence.pins.respelling import may_be_respelled
 from killick.evidence.pins.roles import ABSENT, ACTION, VERSION
 from killick.evidence.verdicts import Evidence, Verdict
 from killick.memory.record import Memory, Pin, anchor_kind
@@ -103,7 +104,9 @@ def _losses(view: View, verdict: Verdict, evidence: Evidence) -> list[Loss]:
     seal = verdict.memory.seal_of(evidence.spec)
     if not (symbol and seal and evidence.reason_code == "pin-lost"):
         return []
-    return find_losses(seal.pins, Holdings(view, symbol), seal)
+    claim, holdings = Claim(verdict.claim), Holdings(view, symbol)
+    losses = find_losses(seal.pins, holdings, seal)
+    return [each for each in losses if not may_be_respelled(claim, each, holdings)]
 
 
 def _repeats_lost_pin(claim: Claim, loss: Loss) -> bool:
