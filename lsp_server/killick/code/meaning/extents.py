@@ -13,6 +13,7 @@ from tree_sitter import Node
 
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Declaration
+from killick.code.meaning.construction import calls_leading_to
 from killick.code.meaning.scopes import Scopes
 from killick.code.meaning.writes import Write, startup_calls, target_names, writes_to
 from killick.code.names import join_name, split_name
@@ -31,7 +32,7 @@ class Piece(NamedTuple):
     nodes: Sequence[Node]
     declaration: Declaration | None = None
     position: int | None = None
-    """Of a parameter."""
+    """Of a parameter, or of the write that a call leads to."""
     left_out: Sequence[Node] = ()
 
     @property
@@ -112,11 +113,23 @@ def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
         writes += (each for each in to_owner if others.isdisjoint(each.target.words))
     declared = symbol.declarations if symbol else ()
     statements = {each.statement.byte_range: each.statement for each in writes}
-    return [
+    pieces = [
         Piece([statement])
         for (start, _), statement in statements.items()
         if not any(each.start <= start < each.end for each in declared)
     ]
+    if len(parts) > 1 and (symbol is None or is_variable(symbol)):
+        pieces += _helper_calls(source, [*statements.values()])
+    return pieces
+
+
+def _helper_calls(source: Source, writes: Sequence[Node]) -> list[Piece]:
+    """A helper goes by the write that it makes, so that its name and its other work stay out."""
+    calls: dict[int, Piece] = {}
+    for position, write in enumerate(writes):
+        for call, name in calls_leading_to(source, write):
+            calls.setdefault(call.id, Piece([call], position=position, left_out=[name]))
+    return [*calls.values()]
 
 
 def names_written(source: Source, leaf: str) -> tuple[str, ...]:

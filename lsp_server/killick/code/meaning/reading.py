@@ -228,7 +228,8 @@ class Reader:
         if root.type in self._scoping.macros:
             self._use(Reference((word,)) for word in _WORD.findall(text_of(root)))
         elif receiver := referrer.receiver(root):
-            self._use([receiver.then(words)])
+            if not any(node.id in self._speller.left_out for _, node in chain.steps[:1]):
+                self._use([receiver.then(words)])
         elif not referrer.is_name(root):
             self._use_members(referrer.roots(root, scope), words)
             return [root, *rest] if chain.links else root.named_children

@@ -21,6 +21,7 @@ ASSIGNED = "="
 _NAME = re.compile(r"[#@~]*[^\W\d][\w$]*[?!]?")
 _TYPE_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _CLASS_NAME = re.compile(r"[A-Z](?![A-Z\d_]+$)")
+_WORD_PART = re.compile(rb"[\w$]")
 _MOST_VARIABLES_IN_A_ROW, _MOST_VALUES = 3, 6
 
 
@@ -61,6 +62,16 @@ def whole_chain(node: Node, scoping: Scoping) -> Node:
             break
         node = parent
     return node
+
+
+def occurrences(source: Source, name: str, within: tuple[int, int] | None = None) -> Iterator[Node]:
+    data, word = source.code.data, name.encode()
+    start, end = within or (0, len(data))
+    while word and (start := data.find(word, start, end)) >= 0:
+        span = start, (start := start + len(word))
+        is_whole = not _WORD_PART.match(data, start)
+        if is_whole and (node := source.node_at(span[0])) and node.byte_range == span:
+            yield node
 
 
 class Reference(NamedTuple):

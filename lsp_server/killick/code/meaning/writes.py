@@ -9,7 +9,15 @@ from tree_sitter import Node
 from killick.code.languages.picks import pick, pick_text, text_of
 from killick.code.languages.scoping import CALL, ITEM, Scoping
 from killick.code.languages.table import types
-from killick.code.meaning.references import SELF, Chain, Referrer, chain_of, whole_chain
+from killick.code.meaning.construction import constructing
+from killick.code.meaning.references import (
+    SELF,
+    Chain,
+    Referrer,
+    chain_of,
+    occurrences,
+    whole_chain,
+)
 from killick.code.meaning.scopes import Scope, Scopes, ancestors_of
 from killick.code.names import join_name, split_words
 from killick.code.source import Source
@@ -18,8 +26,7 @@ CHANGING_VERBS = types(
     "add append clear delete discard extend insert merge pop popitem popleft push put remove "
     "reverse set setdefault shift sort splice store unshift update"
 )
-"""Inside a function, only a call that starts with one of these is taken to change its receiver."""
-_WORD_PART = re.compile(rb"[\w$]")
+"""Once an object is made, only a call that starts with one of these is taken to change it."""
 LOGGING_VERBS = types("critical debug error exception info log trace warn warning")
 
 
@@ -33,15 +40,17 @@ class Write(NamedTuple):
 def writes_to(source: Source, leaf: str, within: Node | None = None) -> Iterator[Write]:
     """To anything of that name, be it a variable, a constant or some object's field."""
     scoping = source.scoping
-    for node in _occurrences(source, leaf, within) if scoping.assignments else ():
+    span = within.byte_range if within else None
+    for node in occurrences(source, leaf, span) if scoping.assignments else ():
         # A grammar may wrap a name, as PHP's does with its `$`.
         while (parent := node.parent) and text_of(parent).strip("$.") == leaf:
             node = parent
         whole = whole_chain(node, scoping)
         chain = chain_of(whole, scoping)
-        if statement := _changing(whole, chain, scoping, text_of(chain.root) in source.symbols):
-            places = (i + 1 for i, (_, step) in enumerate(chain.steps) if step == node)
-            yield Write(statement, chain, next(places, 0))
+        place = next((i + 1 for i, (_, step) in enumerate(chain.steps) if step == node), 0)
+        changing = _changing(whole, chain, scoping, text_of(chain.root) in source.symbols)
+        if statement := changing or _configuring(source, whole, chain, place):
+            yield Write(statement, chain, place)
 
 
 def may_change(source: Source, leaf: str) -> bool:
@@ -90,14 +99,22 @@ def is_of(write: Write, scope: Scope, scopes: Scopes) -> bool:
     return inner is not None and inner.find(text_of(root), root.start_byte) is scope
 
 
-def _occurrences(source: Source, name: str, within: Node | None = None) -> Iterator[Node]:
-    data, word = source.code.data, name.encode()
-    start, end = within.byte_range if within else (0, len(data))
-    while word and (start := data.find(word, start, end)) >= 0:
-        span = start, (start := start + len(word))
-        is_whole = not _WORD_PART.match(data, start)
-        if is_whole and (node := source.node_at(span[0])) and node.byte_range == span:
-            yield node
+def _configuring(source: Source, whole: Node, chain: Chain, place: int) -> Node | None:
+    """A constructor's call on a field, or on a variable that may become one, whatever its verb."""
+    words, root = chain.words, text_of(chain.root)
+    if len(words) < place + 2 or words[-1] != CALL or words[place] == CALL:
+        return None
+    if _verb(words[-2]) in LOGGING_VERBS or not (method := constructing(source, whole)):
+        return None
+    scoping = source.scoping
+    if place:
+        return whole if place == 1 and root in scoping.selves else None
+    scope, field = Scopes(scoping).around(whole), join_name((*method.parts[:-1], root))
+    return whole if field in source.symbols or (scope and scope.home_of(chain.root)) else None
+
+
+def _verb(method: str) -> str:
+    return next(iter(split_words(method)), "")
 
 
 def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node | None:
@@ -125,7 +142,7 @@ def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node
     words = chain.words
     if len(words) < 2 or words[-1] != CALL or words[-2] in (CALL, ITEM):
         return None
-    verb = next(iter(split_words(words[-2])), "")
+    verb = _verb(words[-2])
     is_statement = "statement" in parent.type or parent.parent is None
     is_at_module_level = not any(each.type in scoping.functions for each in ancestors_of(whole))
     may_change = is_statement and is_at_module_level and is_own and verb not in LOGGING_VERBS
@@ -135,7 +152,7 @@ def _changing(whole: Node, chain: Chain, scoping: Scoping, is_own: bool) -> Node
 def startup_calls(source: Source, leaf: str) -> Iterator[Node]:
     """The statements that call a function, or are decorated with it, as the file is loaded."""
     scoping = source.scoping
-    for node in _occurrences(source, leaf):
+    for node in occurrences(source, leaf):
         whole = whole_chain(node, scoping)
         around = list(ancestors_of(whole))
         functions = [pick_text(each, "name") for each in around if each.type in scoping.functions]

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
 from killick.code.meaning.by_name import reading_of
+from killick.code.meaning.construction import is_constructor
 from killick.code.meaning.extents import is_class, is_function
 from killick.code.names import join_name, name_of, path_of, split_address, split_name
 from killick.code.purposes import is_test_only
@@ -79,11 +80,6 @@ def own_members(view: View, address: str, name: str, is_declared: bool = False) 
                 if member in home.symbols or (not is_declared and reading_of(home, member)):
                     found.append(f"{home.path}::{member}")
     return found
-
-
-def is_constructor(symbol: Symbol) -> bool:
-    is_namesake = symbol.parts[-2:-1] == symbol.parts[-1:]
-    return is_namesake or symbol.leaf in symbol.source.scoping.constructors
 
 
 def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:

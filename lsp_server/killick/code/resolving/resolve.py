@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL
 from killick.code.languages.table import Role
+from killick.code.meaning.construction import is_constructor
 from killick.code.meaning.extents import is_class
 from killick.code.meaning.references import SELF, Reference, Referrer, chain_of, whole_chain
 from killick.code.meaning.scopes import Scopes
@@ -13,7 +14,6 @@ from killick.code.resolving.classes import (
     CONSTRUCTION,
     Receiver,
     ancestors_of,
-    is_constructor,
     members_meant,
     own_members,
 )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.meaning.by_name import reading_of
+from killick.code.meaning.construction import is_constructor
 from killick.code.meaning.extents import WITH_FIELDS, bare, is_class, is_function, is_only_a_type
 from killick.code.meaning.reading import Reading
 from killick.code.meaning.references import ASSIGNED, SELF, SUPER, UNKNOWN, Reference
@@ -13,7 +14,6 @@ from killick.code.resolving.classes import (
     CONSTRUCTION,
     Receiver,
     ancestors_of,
-    is_constructor,
     members_meant,
 )
 from killick.code.resolving.names import Target, symbol_at, targets_of
