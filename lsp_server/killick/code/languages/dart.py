@@ -95,6 +95,7 @@ _SCOPING = Scoping(
     conditions={"if_statement": "0", "while_statement": "condition"},
     ordered={"enum_constant": ""},
     sees_members="always",
+    overriding=r"@override\b",
     special_members=r"call|operator\W+",
     has_open_types=True,
     has_global_names=True,

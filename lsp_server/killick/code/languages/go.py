@@ -149,6 +149,7 @@ _SCOPING = Scoping(
     directives="//go:build",
     ordered={"const_spec": r"^[^=]*$|\biota\b"},
     special_members="Error|String|Unwrap|Is|Len|Less|Swap|ServeHTTP|(?:M|Unm)arshal\\w+",
+    has_implicit_interfaces=True,
     has_overrides=False,
 )
 

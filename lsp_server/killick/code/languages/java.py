@@ -64,6 +64,7 @@ _SCOPING = Scoping(
     },
     ordered={"enum_constant": ""},
     sees_members="always",
+    overriding=r"@Override\b",
     has_global_names=True,
 )
 

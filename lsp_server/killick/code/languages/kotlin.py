@@ -71,6 +71,7 @@ _SCOPING = Scoping(
     conditions=for_types("if_expression while_statement", "condition"),
     ordered={"enum_entry": ""},
     sees_members="always",
+    overriding=r"\boverride\b",
     constructors=types("constructor"),
     special_members="invoke|get|set|iterator|close",
     has_open_types=True,

@@ -128,6 +128,7 @@ _SCOPING = Scoping(
     conditions=for_types("if_expression while_expression", "condition"),
     ordered={"simple_enum_case": ""},
     sees_members="always",
+    overriding=r"\boverride\b",
     constructors=types("this"),
     special_members=r"apply|unapply|update|\W+",
     has_global_names=True,

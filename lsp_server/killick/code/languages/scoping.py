@@ -160,6 +160,12 @@ class Scoping:
     """The names of constructors, besides a method that has its class's name."""
     special_members: str = ""
     """Matches the methods that the language calls without naming them."""
+    overriding: str = ""
+    """Matches the head of a method that overrides another, where the language has a mark."""
+    has_implicit_interfaces: bool = False
+    """Whether a type can have a library's interface without naming it."""
+    options_classes: frozenset[str] = frozenset()
+    """The nested classes from which a library's base reads its settings."""
     field_prefix: str = ""
     """What sets a field's name apart from its accessor's, as Ruby's `@` does."""
     has_overrides: bool = True

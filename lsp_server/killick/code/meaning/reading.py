@@ -7,8 +7,8 @@ new name or new home can be told from an edit.
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from itertools import filterfalse
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse, product
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -49,6 +49,8 @@ class Reading(NamedTuple):
     uses: tuple[Reference, ...]
     gives: tuple[Reference, ...]
     """What it returns, or holds."""
+    passed: tuple[tuple[Reference, Reference], ...]
+    """Each thing that it calls, with a result that it gives to the call."""
     labels: tuple[str, ...]
     """The keyword arguments that it passes."""
     unsealed: tuple[str, ...]
@@ -69,6 +71,7 @@ class Reader:
         self._names: dict[Reference, int] = {}
         self._uses: dict[Reference, None] = {}
         self._gives: dict[Reference, None] = {}
+        self._passed: dict[tuple[Reference, Reference], None] = {}
         self._labels: dict[str, None] = {}
         self._unsealed: dict[str, None] = {}
         self._tested: set[int] = set()
@@ -96,6 +99,7 @@ class Reader:
             names=tuple(self._names),
             uses=tuple(self._uses),
             gives=tuple(self._gives),
+            passed=tuple(self._passed),
             labels=tuple(self._labels),
             unsealed=tuple(map(sys.intern, self._unsealed)),
         )
@@ -224,6 +228,7 @@ class Reader:
         rest = [
             c for link in reversed(chain.links) for c in link.named_children if c.id not in taken
         ]
+        self._note_passed(chain, taken, scope)
         is_declared_here = not scope and root.start_byte in self._source.declared_at
         if root.type in self._scoping.macros:
             self._use(Reference((word,)) for word in _WORD.findall(text_of(root)))
@@ -244,6 +249,22 @@ class Reader:
             is_type = name.is_type or node.id in self._tested
             self._refer_to_name(chain, name._replace(is_type=is_type))
         return rest
+
+    def _note_passed(self, chain: Chain, taken: set[int], scope: Scope | None) -> None:
+        for index, (word, call) in enumerate(chain.steps):
+            parts = (each for each in call.named_children if word == CALL and each.id not in taken)
+            if results := [each for part in parts for each in self._results_in(part, scope)]:
+                roots = [*self._referrer.roots(chain.root, scope)] or [Reference((UNKNOWN,))]
+                callees = (each.then(chain.words[:index]) for each in roots)
+                self._passed.update(dict.fromkeys(product(callees, results)))
+
+    def _results_in(self, arguments: Node, scope: Scope | None) -> Iterator[Reference]:
+        """Those of calls, also where a variable, a keyword or a list holds them."""
+        for node in (pending := [arguments]):
+            if node.type in self._scoping.steps or self._referrer.is_name(node):
+                yield from (v for v in self._referrer.values(node, scope) if v.steps[-1] == CALL)
+            elif node.type not in self._scoping.functions:
+                pending += node.named_children
 
     def _is_assigned(self, chain: Chain) -> bool:
         """Whether it ends in a member that is given a value, and not read."""

@@ -7,15 +7,18 @@ from enum import StrEnum
 from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
 from killick.code.meaning.by_name import reading_of
 from killick.code.meaning.construction import is_constructor
-from killick.code.meaning.extents import is_class, is_function
+from killick.code.meaning.extents import WITH_FIELDS, is_class, is_function
 from killick.code.names import join_name, name_of, path_of, split_address, split_name
 from killick.code.purposes import is_test_only
+from killick.code.resolving.hooks import is_library_base, is_marked_hook, is_unmarked_hook
 from killick.code.resolving.names import package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
 CONSTRUCTION = CALL
 """Stands for the members that run without being named: constructors, `__iter__` and the like."""
+HOOKS = "<hooks>"
+"""Stands for the members that are marked as being there for a library."""
 _CLASS_HEAD = re.compile(
     rb"\b(?:class|struct|interface|object|enum|record|protocol|extension|include|prepend|extend|use)"
     rb"(?=\s((?:(?!\):)[^{};]){0,340}))"
@@ -51,6 +54,8 @@ def ancestors_of(view: View, address: str) -> list[str]:
 @shared
 def members_meant(view: View, address: str, receiver: Receiver, name: str) -> tuple[str, ...]:
     """What a member's name leads to on such an object of a class: its own, then any override."""
+    if name == HOOKS:
+        return tuple(_marked_hooks(view, address))
     starts = bases_of(view, address) if receiver is Receiver.BASE else [address]
     found = _inherited(view, starts, name)
     if receiver is Receiver.ANY_SUBCLASS and name not in (EVERY_MEMBER, CONSTRUCTION):
@@ -80,6 +85,41 @@ def own_members(view: View, address: str, name: str, is_declared: bool = False) 
                 if member in home.symbols or (not is_declared and reading_of(home, member)):
                     found.append(f"{home.path}::{member}")
     return found
+
+
+@shared
+def unmarked_hooks(view: View, address: str) -> tuple[str, ...]:
+    """They are no lookup: a method's first caller must not look like a change to the class."""
+    source = view.source(path_of(address))
+    if not ((source and source.scoping.has_implicit_interfaces) or has_library_base(view, address)):
+        return ()
+    return tuple(each.address for each in _members(view, address) if is_unmarked_hook(view, each))
+
+
+def _marked_hooks(view: View, address: str) -> Iterator[str]:
+    is_derived, bases = has_library_base(view, address), ancestors_of(view, address)
+    for member in _members(view, address):
+        # What overrides only the project's own declaration is followed from where it is called.
+        above = [each for base in bases for each in own_members(view, base, member.leaf, True)]
+        first = (symbol_at(view, above[-1]) if above and is_function(member) else None) or member
+        if is_marked_hook(view, first, is_derived):
+            yield member.address + WITH_FIELDS * is_class(member)
+
+
+def _members(view: View, address: str) -> Iterator[Symbol]:
+    """Those that do not run with every construction already."""
+    found = (symbol_at(view, each) for each in _inherited(view, [address], EVERY_MEMBER))
+    return (each for each in found if each and not _is_special(each, each.source.scoping))
+
+
+@shared
+def has_library_base(view: View, address: str) -> bool:
+    lineage = (symbol_at(view, each) for each in (address, *ancestors_of(view, address)))
+    return any(
+        is_library_base(name) and not _class_named(view, symbol, tuple(name.split(".")))
+        for symbol in filter(None, lineage)
+        for name in symbol.bases
+    )
 
 
 def _inherited(view: View, starts: Iterable[str], name: str) -> list[str]:

@@ -12,9 +12,12 @@ from killick.code.meaning.references import ASSIGNED, SELF, SUPER, UNKNOWN, Refe
 from killick.code.names import join_name, path_of, split_address
 from killick.code.resolving.classes import (
     CONSTRUCTION,
+    HOOKS,
     Receiver,
     ancestors_of,
+    has_library_base,
     members_meant,
+    unmarked_hooks,
 )
 from killick.code.resolving.names import Target, symbol_at, targets_of
 from killick.code.resolving.setters import set_elsewhere
@@ -58,6 +61,8 @@ def uses_of(view: View, address: str) -> Uses:
     finder, reading = _UseFinder(view, address, _MOST_RESULTS_IN_A_ROW), reading_at(view, address)
     for reference in reading.uses if reading else ():
         finder.follow(reference)
+    for callee, argument in reading.passed if reading else ():
+        finder.pass_on(callee, argument)
     # Interfaces help to resolve an expression, but have no effect at run time.
     is_type = is_only_a_type(symbol_at(view, bare(address)))
 
@@ -173,11 +178,30 @@ class _UseFinder:
             self._take([], steps)
         return values
 
+    def pass_on(self, callee: Reference, argument: Reference) -> None:
+        """A library that is given an object may call its hooks."""
+        view, path = self._view, self._path
+        made = (v for v in values_of(view, path, argument) if v.receiver is Receiver.EXACT)
+        if hooks := [each for value in made for each in unmarked_hooks(view, value.address)]:
+            is_built_in = len(callee.steps) == 1 and not meanings_of(view, path, callee.name)
+            if not (is_built_in or values_of(view, path, callee)):
+                self.possible.update(dict.fromkeys(hooks))
+
+    def _note_hooks(self, address: str) -> None:
+        """Only a class that is likely to get some is watched for more, which keeps seals small."""
+        lookup = Lookup(address, Receiver.EXACT, HOOKS)
+        hooks = members_meant(self._view, *lookup)
+        self.possible.update(dict.fromkeys(hooks))
+        if hooks or has_library_base(self._view, address):
+            self.lookups[lookup] = None
+
     def _hand_over(self, address: str) -> None:
         """Whoever is given a class may make an object of it."""
         if is_class(symbol_at(self._view, address)):
             self.lookups[lookup := Lookup(address, Receiver.EXACT, CONSTRUCTION)] = None
             self.possible.update(dict.fromkeys(members_meant(self._view, *lookup)))
+            self._note_hooks(address)
+            self.possible.update(dict.fromkeys(unmarked_hooks(self._view, address)))
 
     def _take_from_base(self, method: tuple[str, ...], steps: Sequence[str]) -> list[Value]:
         if len(method) < 2:
@@ -240,6 +264,9 @@ class _UseFinder:
         found = self._look_up(lookup)
         if not found and not name.endswith("__"):
             self._note(self._stand_ins(value.address, is_called=CALL in rest), rest)
+            # A library's method, such as a thread's `start`, works by way of the hooks.
+            if value.receiver is Receiver.EXACT:
+                self.possible.update(dict.fromkeys(unmarked_hooks(self._view, value.address)))
         elif any(_is_abstract(self._view, each) for each in found):
             self.unknown[name] = None
         return list(map(Value, found))
@@ -270,6 +297,8 @@ class _UseFinder:
             receiver = Receiver.BASE if value.receiver is Receiver.BASE else Receiver.EXACT
             self._look_up(Lookup(value.address, receiver, CONSTRUCTION))
             self._note(self._with_fields(value.address), rest)
+            if value.receiver is None:
+                self._note_hooks(value.address)
 
     def _with_fields(self, address: str) -> list[str]:
         """Where no constructor says which fields matter, as in a dataclass or an enum, all do."""
