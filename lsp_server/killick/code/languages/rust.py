@@ -77,6 +77,37 @@ def _configuration(item: Node) -> list[Node]:
     return [each for each in attributes if text_of(each).startswith("#[cfg")]
 
 
+def _trait_method(access: Node) -> Iterator[tuple[str, str]]:
+    method = _TRAIT_METHODS.get(pick_text(access, "field|name"))
+    is_on_literal = method == "fmt" and text_of(access).startswith('"')
+    # `Config::default()` says which type it means.
+    if method and not is_on_literal and pick_text(access, "path") in ("", "Default", "Into"):
+        yield method, ""
+
+
+def _formatting(string: Node) -> Iterator[tuple[str, str]]:
+    if "{" in text_of(string) and pick(string, "..")[0].type == "token_tree":
+        yield "fmt", ""
+
+
+def _error_conversion(attempt: Node) -> Iterator[tuple[str, str]]:
+    """`?` converts to the function's error type, which an alias for `Result` may hold."""
+    functions = (each for each in chain(attempt, "..") if each.type == "function_item")
+    for function in islice(functions, 1):
+        error = pick_text(function, "return_type/type_arguments/1|return_type/type|return_type")
+        yield "from", error.partition("<")[0].rpartition("::")[2] or "()"
+
+
+_TRAIT_METHODS = {
+    "into": "from",
+    "try_into": "try_from",
+    "parse": "from_str",
+    "to_string": "fmt",
+    "collect": "from_iter",
+    **for_types("default unwrap_or_default or_default", "default"),
+    **for_types("sort sort_unstable", "cmp"),
+}
+"""The standard library's methods, each with the one of a trait that it calls."""
 _SCOPING = Scoping(
     names=types("identifier crate super"),
     type_names=types("type_identifier"),
@@ -94,6 +125,11 @@ _SCOPING = Scoping(
         **for_types("parenthesized_expression try_expression await_expression", Step("0")),
     },
     templates={"string_content": r"(?<!\{)\{([A-Za-z_]\w*)[:}]", "token_tree": r"\w+(?:::\w+)+"},
+    conversions={
+        **for_types("field_expression scoped_identifier", _trait_method),
+        "string_literal": _formatting,
+        "try_expression": _error_conversion,
+    },
     returns={"return_expression": "*"},
     result_types="return_type",
     functions=types("function_item function_signature_item closure_expression"),

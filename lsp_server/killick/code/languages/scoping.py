@@ -84,6 +84,10 @@ class Scoping:
         default_factory=dict
     )
     """The members that a node uses without a dot, each with its object: `a + b`, `{ x } = a`."""
+    conversions: Mapping[str, Callable[[Node], Iterable[tuple[str, str]]]] = field(
+        default_factory=dict
+    )
+    """The methods that a node calls on a type that is inferred, each with its name if known."""
     own_class: frozenset[str] = frozenset()
     """Members that lead from an object to its class."""
     tested_types: Mapping[str, Pick] = field(default_factory=dict)

@@ -51,6 +51,8 @@ class Reading(NamedTuple):
     """What it returns, or holds."""
     passed: tuple[tuple[Reference, Reference], ...]
     """Each thing that it calls, with a result that it gives to the call."""
+    conversions: tuple[tuple[str, str], ...]
+    """As `Scoping.conversions` gives them."""
     labels: tuple[str, ...]
     """The keyword arguments that it passes."""
     unsealed: tuple[str, ...]
@@ -72,6 +74,7 @@ class Reader:
         self._uses: dict[Reference, None] = {}
         self._gives: dict[Reference, None] = {}
         self._passed: dict[tuple[Reference, Reference], None] = {}
+        self._conversions: dict[tuple[str, str], None] = {}
         self._labels: dict[str, None] = {}
         self._unsealed: dict[str, None] = {}
         self._tested: set[int] = set()
@@ -100,6 +103,7 @@ class Reader:
             uses=tuple(self._uses),
             gives=tuple(self._gives),
             passed=tuple(self._passed),
+            conversions=tuple(self._conversions),
             labels=tuple(self._labels),
             unsealed=tuple(map(sys.intern, self._unsealed)),
         )
@@ -183,6 +187,8 @@ class Reader:
             for operand, member in find(node):
                 if values := self._referrer.values(operand, scope):
                     self._use_members(values, [member])
+        if convert := scoping.conversions.get(kind):
+            self._conversions.update(dict.fromkeys(convert(node)))
         if tested := scoping.tested_types.get(kind):
             self._tested.update(each.id for each in pick(node, tested))
         if load := scoping.loaded.get(kind):

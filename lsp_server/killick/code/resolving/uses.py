@@ -63,6 +63,8 @@ def uses_of(view: View, address: str) -> Uses:
         finder.follow(reference)
     for callee, argument in reading.passed if reading else ():
         finder.pass_on(callee, argument)
+    for method, type_name in reading.conversions if reading else ():
+        finder.convert(address, method, type_name)
     # Interfaces help to resolve an expression, but have no effect at run time.
     is_type = is_only_a_type(symbol_at(view, bare(address)))
 
@@ -186,6 +188,23 @@ class _UseFinder:
             is_built_in = len(callee.steps) == 1 and not meanings_of(view, path, callee.name)
             if not (is_built_in or values_of(view, path, callee)):
                 self.possible.update(dict.fromkeys(hooks))
+
+    def convert(self, user: str, method: str, type_name: str) -> None:
+        """The type may be any that the code names, or gets from a field or a function."""
+        view = self._view
+        used, own = [*map(bare, self.certain)], symbol_at(view, bare(user))
+        if own and (owner := own.owner):
+            # In a macro, `self.name` is only a member of something unknown.
+            fields = (f"{owner.address}.{name}" for name in self.unknown)
+            used += [owner.address, *(each for each in fields if symbol_at(view, each))]
+        held = [value.address for each in used for value in results_of(view, each)]
+        for each in dict.fromkeys([*used, *held]):
+            symbol = symbol_at(view, each)
+            if symbol and is_class(symbol) and type_name in ("", symbol.leaf):
+                for meant in (each, *_aliased(view, symbol)):
+                    self.possible.update(
+                        dict.fromkeys(members_meant(view, meant, Receiver.EXACT, method))
+                    )
 
     def _note_hooks(self, address: str) -> None:
         """Only a class that is likely to get some is watched for more, which keeps seals small."""
@@ -314,6 +333,14 @@ class _UseFinder:
     def _note(self, addresses: Iterable[str], rest: Sequence[str]) -> None:
         if len(rest) < self._own_steps:
             self.certain.update(dict.fromkeys(addresses))
+
+
+def _aliased(view: View, symbol: Symbol) -> list[str]:
+    """The types in an alias, such as the error that a crate's own `Result` has."""
+    head = symbol.source.code.slice(symbol.start, symbol.declarations[0].name_start).split()
+    reading = reading_of(symbol.source, symbol.name) if head[-1:] == ["type"] else None
+    meanings = (meanings_of(view, symbol.path, each) for each in (reading.names if reading else ()))
+    return [each.address for targets in meanings for each in targets if each.address]
 
 
 def _is_property(view: View, address: str) -> bool:
