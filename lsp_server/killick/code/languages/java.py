@@ -63,6 +63,7 @@ _SCOPING = Scoping(
         "enhanced_for_statement": "value",
     },
     ordered={"enum_constant": ""},
+    enum_arguments={"enum_constant": "arguments/*"},
     sees_members="always",
     overriding=r"@Override\b",
     has_global_names=True,

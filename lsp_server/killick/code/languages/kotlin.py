@@ -70,6 +70,7 @@ _SCOPING = Scoping(
     has_keyword_arguments=True,
     conditions=for_types("if_expression while_statement", "condition"),
     ordered={"enum_entry": ""},
+    enum_arguments={"enum_entry": ":value_arguments/*"},
     sees_members="always",
     overriding=r"\boverride\b",
     constructors=types("constructor"),

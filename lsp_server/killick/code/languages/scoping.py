@@ -152,6 +152,8 @@ class Scoping:
     """How a line starts that opens, continues or ends a conditional, as `#if` does."""
     ordered: Mapping[str, str] = field(default_factory=dict)
     """Members of an enum, with a pattern for those whose value comes from their place."""
+    enum_arguments: Mapping[str, Pick] = field(default_factory=dict)
+    """What a constant of an enum passes to the enum's constructor."""
     lists: frozenset[str] = frozenset()
     """Nodes in which the place of every item counts."""
 

@@ -1,11 +1,13 @@
 """What runs as an object is made: its constructors, and the methods of its own that they call."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from killick.code.languages.picks import text_of
+from killick.code.languages.picks import pick, text_of
 from killick.code.languages.scoping import CALL
+from killick.code.languages.table import Role
 from killick.code.meaning.references import chain_of, occurrences, whole_chain
 from killick.code.meaning.scopes import ancestors_of
 from killick.code.source import Source, Symbol
@@ -66,3 +68,46 @@ def _method_running(source: Source, call: Node) -> Symbol | None:
         return None
     inside = (each for each in ancestors_of(call) if each.start_byte >= method.start)
     return method if sum(each.type in source.scoping.functions for each in inside) < 2 else None
+
+
+def constants_setting(field: Symbol, writes: Sequence[Node]) -> Iterator[tuple[Node, list[Node]]]:
+    """The constants of a field's enum, each with those of its parts that do not set the field."""
+    source, owner = field.source, field.owner
+    if not (source.scoping.enum_arguments and owner and owner.holds(b"enum ")):
+        return
+    names = _parameter_names(owner)
+    setting = [*writes, *(node for each in field.syntax for node in each.nodes)]
+    words = {word for node in setting for word in re.findall(r"\w+", text_of(node))}
+    # Without one constructor whose parameter it is set from, any argument may end up in it.
+    wanted = words.intersection(names)
+    if not (wanted or any(_is_in_constructor(source, each) for each in writes)):
+        return
+    for constant in (n for m in source.by_owner[owner.parts] for d in m.syntax for n in d.nodes):
+        if given := pick(constant, source.scoping.enum_arguments.get(constant.type)):
+            others = [
+                argument
+                for argument, name in zip(given, names if wanted else (), strict=False)
+                if (_label(source, argument) or name) not in wanted
+            ]
+            bodies = (n for n in constant.named_children if n.type in source.scoping.classes)
+            yield constant, [*others, *bodies]
+
+
+def _parameter_names(owner: Symbol) -> list[str]:
+    """Of its constructor, in their order. Empty if it has several."""
+    constructors = [*filter(is_constructor, owner.source.by_owner[owner.parts])]
+    # A primary constructor is part of the head.
+    body = owner.source.code.data.find(b"{", owner.declarations[0].name_end)
+    facts = [[each for each in owner.facts if each.start < body], *(c.facts for c in constructors)]
+    signatures = [[f.name for f in each if f.role is Role.PARAMETER] for each in facts]
+    is_one = sum(len(each.declarations) for each in constructors) + bool(signatures[0]) == 1
+    return signatures[-1] if is_one else []
+
+
+def _is_in_constructor(source: Source, node: Node) -> bool:
+    method = source.symbol_around(*node.byte_range)
+    return method is not None and method.name in source.once(_builders, method.parts[:-1])
+
+
+def _label(source: Source, argument: Node) -> str:
+    return text_of(next(iter(pick(argument, source.scoping.labels.get(argument.type))), None))

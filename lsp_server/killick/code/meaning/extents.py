@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from killick.code.languages.scoping import CALL, ITEM
 from killick.code.languages.table import Declaration
-from killick.code.meaning.construction import calls_leading_to
+from killick.code.meaning.construction import calls_leading_to, constants_setting
 from killick.code.meaning.scopes import Scopes
 from killick.code.meaning.writes import Write, startup_calls, target_names, writes_to
 from killick.code.names import join_name, split_name
@@ -120,6 +120,9 @@ def written_pieces(source: Source, scopes: Scopes, name: str) -> list[Piece]:
     ]
     if len(parts) > 1 and (symbol is None or is_variable(symbol)):
         pieces += _helper_calls(source, [*statements.values()])
+    if symbol and symbol.kind == "field":
+        constants = constants_setting(symbol, [*statements.values()])
+        pieces += (Piece([constant], left_out=others) for constant, others in constants)
     return pieces
 
 
