@@ -164,6 +164,7 @@ SCOPING = Scoping(
         "object": _spreads,
     },
     ordered={"property_identifier": ""},
+    passes_declarations=True,
     constructors=types("constructor"),
     special_members=r"\[.*|toJSON|toString|valueOf|then|render|component[A-Z]\w+|\w+Callback",
 )

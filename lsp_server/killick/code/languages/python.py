@@ -329,6 +329,7 @@ _SCOPING = Scoping(
     },
     ordered={"expression_statement": r"^\w+\s*=\s*(?:enum\.)?auto\(\)"},
     sees_members="outside bodies",
+    passes_declarations=True,
     options_classes=types("Meta Config"),
     constructors=types("__init__ __new__ __post_init__"),
     special_members=r"__(?!(?:repr|hash|slots|all|doc)__)\w+__",

@@ -174,6 +174,8 @@ class Scoping:
     """The nested classes from which a library's base reads its settings."""
     field_prefix: str = ""
     """What sets a field's name apart from its accessor's, as Ruby's `@` does."""
+    passes_declarations: bool = False
+    """Whether a class or a module is a value, so that to name one may be to hand it over."""
     has_overrides: bool = True
     has_open_types: bool = False
     """Whether any file can add members to a type."""

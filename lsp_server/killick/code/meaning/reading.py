@@ -53,6 +53,8 @@ class Reading(NamedTuple):
     """Each thing that it calls, with a result that it gives to the call."""
     conversions: tuple[tuple[str, str], ...]
     """As `Scoping.conversions` gives them."""
+    wholes: tuple[Reference, ...]
+    """The names that it uses as they are, or takes an item of."""
     labels: tuple[str, ...]
     """The keyword arguments that it passes."""
     unsealed: tuple[str, ...]
@@ -75,6 +77,8 @@ class Reader:
         self._gives: dict[Reference, None] = {}
         self._passed: dict[tuple[Reference, Reference], None] = {}
         self._conversions: dict[tuple[str, str], None] = {}
+        self._wholes: dict[Reference, None] = {}
+        self._taken_apart: set[int] = set()
         self._labels: dict[str, None] = {}
         self._unsealed: dict[str, None] = {}
         self._tested: set[int] = set()
@@ -104,6 +108,7 @@ class Reader:
             gives=tuple(self._gives),
             passed=tuple(self._passed),
             conversions=tuple(self._conversions),
+            wholes=tuple(self._wholes),
             labels=tuple(self._labels),
             unsealed=tuple(map(sys.intern, self._unsealed)),
         )
@@ -185,6 +190,8 @@ class Reader:
         scoping, kind = self._scoping, node.type
         if find := scoping.implied_members.get(kind):
             for operand, member in find(node):
+                if member.isidentifier() and not member.startswith("__"):
+                    self._taken_apart.add(operand.id)
                 if values := self._referrer.values(operand, scope):
                     self._use_members(values, [member])
         if convert := scoping.conversions.get(kind):
@@ -289,6 +296,10 @@ class Reader:
     def _refer_to_name(self, chain: Chain, root: Reference) -> None:
         reference = root.then(chain.words)
         self._use([reference])
+        after = reference.steps[len(reference.name.steps) :]
+        is_whole = (chain.links or [chain.root])[0].id not in self._taken_apart
+        if self._scoping.passes_declarations and is_whole and after[:1] != (CALL,):
+            self._wholes[reference.name] = None
         number = self._names.setdefault(reference.name, len(self._names))
         self._stand_in(chain.root, f"name {number}")
         qualified = chain.steps[: len(reference.name.steps) - len(root.steps)]
@@ -303,6 +314,8 @@ class Reader:
         nested = self._source.declared_at.get(first.name.start_byte) if is_outside else None
         if first.imports:
             self._add(Piece(first.code))
+            if first.name.start_byte <= chain.root.start_byte < first.name.end_byte:
+                self._taken_apart.add(chain.root.id)  # To import a module is not to use it.
             return self._refer_to_name(chain, Reference((name,), imports=first.imports))
         if nested and first.position is None:
             return self._refer_to_name(chain, Reference(nested.parts))

@@ -11,7 +11,7 @@ from killick.code.meaning.extents import WITH_FIELDS, is_class, is_function
 from killick.code.names import join_name, name_of, path_of, split_address, split_name
 from killick.code.purposes import is_test_only
 from killick.code.resolving.hooks import is_library_base, is_marked_hook, is_unmarked_hook
-from killick.code.resolving.names import package_of, symbol_at, targets_of
+from killick.code.resolving.names import offered_by, package_of, symbol_at, targets_of
 from killick.code.source import Source, Symbol
 from killick.code.view import View, shared
 
@@ -19,6 +19,8 @@ CONSTRUCTION = CALL
 """Stands for the members that run without being named: constructors, `__iter__` and the like."""
 HOOKS = "<hooks>"
 """Stands for the members that are marked as being there for a library."""
+WHOLE_MODULE = "<module>"
+"""In an address, the name of the file itself, whose members are what it offers to others."""
 _CLASS_HEAD = re.compile(
     rb"\b(?:class|struct|interface|object|enum|record|protocol|extension|include|prepend|extend|use)"
     rb"(?=\s((?:(?!\):)[^{};]){0,340}))"
@@ -54,6 +56,8 @@ def ancestors_of(view: View, address: str) -> list[str]:
 @shared
 def members_meant(view: View, address: str, receiver: Receiver, name: str) -> tuple[str, ...]:
     """What a member's name leads to on such an object of a class: its own, then any override."""
+    if name_of(address) == WHOLE_MODULE:
+        return tuple(dict.fromkeys(offered_by(view, path_of(address))))
     if name == HOOKS:
         return tuple(_marked_hooks(view, address))
     starts = bases_of(view, address) if receiver is Receiver.BASE else [address]

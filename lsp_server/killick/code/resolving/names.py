@@ -19,6 +19,7 @@ from killick.code.view import View, shared
 _MOST_TARGETS = 4
 _MOST_FILES_SEARCHED = 25
 _MOST_HOPS = 8
+_EXPORT_LIST = re.compile(rb"(?:\bexport\s*\{|\bexports\s*=\s*\{|__all__\s*=\s*[\[(])([^])}]*)")
 
 
 class Target(NamedTuple):
@@ -146,6 +147,27 @@ class _Search:
         return next(filter(None, found), None) or (
             self._in_module(importer, submodule, parts[1:], hops) if submodule else []
         )
+
+
+def module_meant(view: View, target: Target) -> str | None:
+    """The file of a target that is no declaration, but a whole module of the project."""
+    if target.address or not target.imports:
+        return None
+    importer = view.source(path_of(target.imports[-1]))
+    files = module_files(view, importer, posixpath.join(*target.rest)) if importer else ()
+    return files[0] if files else None
+
+
+def offered_by(view: View, path: str) -> Iterator[str]:
+    """The declarations that a module has for others, with those of the modules that it opens."""
+    for source in filter(None, map(view.source, paths := [path])):
+        lists = b" ".join(_EXPORT_LIST.findall(source.code.data)).decode(errors="replace")
+        names = [each.leaf for each in source.by_owner.get((), ()) if not is_private(each)]
+        for name in (*names, *re.findall(r"[\w$]+", lists)):
+            targets = targets_of(view, source.path, (name,), ())
+            yield from (each.address for each in targets if each.address)
+        for opened in (each.module for each in source.imports if each.name == "*"):
+            paths += (each for each in module_files(view, source, opened) if each not in paths)
 
 
 def _possible_origins(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from killick.code.languages.scoping import CALL, ITEM
+from killick.code.languages.scoping import CALL, EVERY_MEMBER, ITEM
 from killick.code.meaning.by_name import reading_of
 from killick.code.meaning.construction import is_constructor
 from killick.code.meaning.extents import WITH_FIELDS, bare, is_class, is_function, is_only_a_type
@@ -13,13 +13,14 @@ from killick.code.names import join_name, path_of, split_address
 from killick.code.resolving.classes import (
     CONSTRUCTION,
     HOOKS,
+    WHOLE_MODULE,
     Receiver,
     ancestors_of,
     has_library_base,
     members_meant,
     unmarked_hooks,
 )
-from killick.code.resolving.names import Target, symbol_at, targets_of
+from killick.code.resolving.names import Target, module_meant, symbol_at, targets_of
 from killick.code.resolving.setters import set_elsewhere
 from killick.code.source import Symbol
 from killick.code.view import View, shared
@@ -63,6 +64,8 @@ def uses_of(view: View, address: str) -> Uses:
         finder.follow(reference)
     for callee, argument in reading.passed if reading else ():
         finder.pass_on(callee, argument)
+    for name in reading.wholes if reading else ():
+        finder.take_whole(name)
     for method, type_name in reading.conversions if reading else ():
         finder.convert(address, method, type_name)
     # Interfaces help to resolve an expression, but have no effect at run time.
@@ -189,6 +192,16 @@ class _UseFinder:
             if not (is_built_in or values_of(view, path, callee)):
                 self.possible.update(dict.fromkeys(hooks))
 
+    def take_whole(self, name: Reference) -> None:
+        """Whoever is given a module may use anything in it."""
+        view = self._view
+        for path in (module_meant(view, each) for each in meanings_of(view, self._path, name)):
+            if path:
+                lookup = Lookup(f"{path}::{WHOLE_MODULE}", Receiver.EXACT, EVERY_MEMBER)
+                self.lookups[lookup] = None
+                for member in members_meant(view, *lookup):
+                    self.possible.update(dict.fromkeys(self._with_fields(member)))
+
     def convert(self, user: str, method: str, type_name: str) -> None:
         """The type may be any that the code names, or gets from a field or a function."""
         view = self._view
@@ -219,8 +232,9 @@ class _UseFinder:
         if is_class(symbol_at(self._view, address)):
             self.lookups[lookup := Lookup(address, Receiver.EXACT, CONSTRUCTION)] = None
             self.possible.update(dict.fromkeys(members_meant(self._view, *lookup)))
-            self._note_hooks(address)
-            self.possible.update(dict.fromkeys(unmarked_hooks(self._view, address)))
+            if (source := self._view.source(self._path)) and source.scoping.passes_declarations:
+                self._note_hooks(address)
+                self.possible.update(dict.fromkeys(unmarked_hooks(self._view, address)))
 
     def _take_from_base(self, method: tuple[str, ...], steps: Sequence[str]) -> list[Value]:
         if len(method) < 2:

@@ -7,6 +7,7 @@ from killick.base.digests import digest
 from killick.code.meaning.by_name import excerpt_of
 from killick.code.meaning.extents import bare
 from killick.code.names import path_of, split_address
+from killick.code.resolving.classes import WHOLE_MODULE
 from killick.code.source import Symbol
 from killick.code.view import View, shared
 from killick.evidence.claims.claim import Claim
@@ -106,8 +107,17 @@ class _Comparison:
         causes = [*_own_edits(imports), *self._newcomers(rebound)]
         if edits or causes:
             return [*edits, *causes]
-        heads = (Dependency(DECLARATION, each.address, "") for each in lookups)
+        heads = (head for each in lookups for head in self._to_blame(each))
         return list(map(self._change, dict.fromkeys([*unedited, *heads])))
+
+    def _to_blame(self, lookup: Dependency) -> list[Dependency]:
+        """Its class. A module has no code of its own, so for one, what it no longer offers."""
+        path, name = split_address(lookup.address)
+        if name != WHOLE_MODULE:
+            return [Dependency(DECLARATION, lookup.address, "")]
+        offered = used_by(self._view, lookup, self._names)
+        own = (d for d in self._sealed if d.sort == DECLARATION and path_of(d.address) == path)
+        return [each for each in own if bare(each.address) not in offered] or [self._sealed[0]]
 
     def _change(self, sealed: Dependency) -> Change:
         return change_of(self._view, self._seal, sealed, self._names.new_address(sealed.address))
