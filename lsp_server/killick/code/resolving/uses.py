@@ -175,7 +175,8 @@ class _UseFinder:
                 rest = (*target.rest, *after)
                 is_whole = not (rest or reference.is_type or self._is_class_head)
                 used = self._with_fields(target.address) if is_whole else [target.address]
-                self._note(used, rest)
+                # `const { a } = require("b")` adds a step that the reference does not have.
+                self._note(used, rest[: len(steps)])
                 if is_whole and not reference.borrowed:
                     self._hand_over(target.address)
                 values += self._take([Value(target.address)], rest)
