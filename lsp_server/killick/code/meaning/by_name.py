@@ -35,6 +35,12 @@ def reading_of(source: Source, name: str) -> Reading | None:
     return source.once(_read, name)
 
 
+def is_only_set(source: Source, name: str) -> bool:
+    """Whether an undeclared name has a reading. That is far quicker to tell than to make one."""
+    is_written = name in names_written(source, split_name(name)[-1])
+    return is_written and source.once(_written, name)
+
+
 def excerpt_of(source: Source, name: str, is_import: bool = False) -> list[int]:
     """The numbers of all the lines of code that a name's reading rests on, or that import it."""
     if is_import:
@@ -53,6 +59,10 @@ def _declared(source: Source, name: str) -> list[Piece]:
     pieces, patterns = declared_pieces(source, name), patterns_in(name)
     left_out = left_out_of(source.symbols[bare(name)], patterns) if pieces and patterns else None
     return [each._replace(left_out=left_out) for each in pieces] if left_out else pieces
+
+
+def _written(source: Source, name: str) -> bool:
+    return bool(written_pieces(source, Scopes(source.scoping), name))
 
 
 def _import_statements(source: Source, name: str) -> Iterator[tuple[int, int]]:

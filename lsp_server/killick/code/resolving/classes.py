@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from killick.code.languages.scoping import CALL, EVERY_MEMBER, Scoping
-from killick.code.meaning.by_name import reading_of
+from killick.code.meaning.by_name import is_only_set, reading_of
 from killick.code.meaning.construction import is_constructor
 from killick.code.meaning.extents import WITH_FIELDS, is_class, is_function
 from killick.code.names import join_name, name_of, path_of, split_address, split_name
@@ -86,7 +86,7 @@ def own_members(view: View, address: str, name: str, is_declared: bool = False) 
                 member = join_name((*inside, leaf))
                 if not home.once(_spells, leaf):
                     continue
-                if member in home.symbols or (not is_declared and reading_of(home, member)):
+                if member in home.symbols or (not is_declared and is_only_set(home, member)):
                     found.append(f"{home.path}::{member}")
     return found
 
