@@ -170,8 +170,8 @@ def _remarks(lines: list[str], prose_keys: frozenset[str]) -> dict[int, str]:
     matter = _as_yaml(lines, prose_keys)
     rows, taken = matter.split("\n"), dict[int, int]()
     for token in yaml.scan(matter, Loader=_LOADER):
-        if isinstance(token, yaml.ScalarToken):
-            first, last = token.start_mark, token.end_mark
+        first, last = token.start_mark, token.end_mark
+        if isinstance(token, yaml.ScalarToken) and first and last:
             taken |= dict.fromkeys(range(first.line, last.line), len(matter))
             taken[last.line] = last.column
     rests = ((n, row[taken.get(n, 0) :]) for n, row in enumerate(rows) if row[:1] != "#")
