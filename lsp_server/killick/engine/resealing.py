@@ -26,8 +26,7 @@ def reseal(transaction: Transaction, reference: str, force: bool, ttl: str, sour
     verdict = transaction.judge.verdict(transaction.memories.find(reference))
     by = SealedBy(transaction.author, source, transaction.now)
     memory = seal_again(transaction.judge, verdict, by, force and not transaction.caller.is_agent)
-    is_unseen = verdict.changes and dealt_cards.is_outdated(transaction.judge, verdict.memory)
-    if is_unseen and transaction.caller.is_agent:
+    if transaction.caller.is_agent and dealt_cards.is_outdated(transaction.judge.view, verdict):
         raise KillickError(f"{memory.id} has changed since its card was shown; `get` it again")
     # The seal's time renews it, so that its own file can stay as it is.
     is_undated = not (memory.updated or memory.created)

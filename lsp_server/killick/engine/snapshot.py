@@ -103,7 +103,8 @@ class Snapshot:
 
     def cards(self, verdicts: Iterable[Verdict], budget: int | None = BUDGET) -> Iterator[Verdict]:
         for each in cards_for(self.view, History(self.root), verdicts, budget, self._unsaved_view):
-            dealt_cards.note(self.judge, each.memory)
+            # By the disk, as a reseal will see it, even if the card is of an unsaved buffer.
+            dealt_cards.note(self.view, self.judge.verdict(each.memory))
             yield each
 
     def _triggered(self) -> Iterator[Memory]:
