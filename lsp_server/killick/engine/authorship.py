@@ -48,7 +48,7 @@ class Authorship:
         """`folder` is the conversation's own."""
         self._snapshot, self._view, self._root = snapshot, snapshot.view, snapshot.root
         self._log, self._writer = EditLog(folder), folder.name
-        self._at_hand: dict[tuple[str, str], Source] = {}
+        self._undone: dict[tuple[str, str], Source] = {}
         """By path and version. The text of an ignored file is kept nowhere else."""
 
     def before_turn(self) -> None:
@@ -63,12 +63,13 @@ class Authorship:
         look, latest = self._log.look(f"edit {call}"), self._log.look(_LATEST)
         self._log.drop_look(f"edit {call}")
         versions = {path: self._kept(path) for path in paths}
-        earlier = {path: self._keep(Source(path, Text.of(text))) for path, text in undone.items()}
+        earlier = {path: Source(path, Text.of(text)) for path, text in undone.items()}
+        self._undone |= {(path, each.digest): each for path, each in earlier.items()}
         for path, after in versions.items():
             if look and path in look.files:
                 before = look.files[path]
             elif path in earlier:
-                before = earlier[path]
+                before = self._keep(earlier[path])
             else:
                 before = _version_in(latest or Look(git.head(self._root) or "", {}), path)
             self._log.add(FileEdit(path, before, after))
@@ -223,7 +224,6 @@ class Authorship:
         return self._keep(source) if (source := self._view.source(path)) else _NO_FILE
 
     def _keep(self, source: Source) -> str:
-        self._at_hand[source.path, source.digest] = source
         if source.is_parsable and not self._log.has_text(source.digest):
             with deadline.within(None):
                 text = privacy.quotable(self._view, source, str(source.text))
@@ -233,8 +233,8 @@ class Authorship:
     def _source(self, path: str, version: str) -> Source | None:
         if version == self._version(path):
             return self._view.source(path)
-        at_hand = self._at_hand.get((path, version))
-        return at_hand or self._view.once(_earlier_source, self._log, path, version)
+        undone = self._undone.get((path, version))
+        return undone or self._view.once(_earlier_source, self._log, path, version)
 
 
 def _fault(verdict: Verdict) -> str:
