@@ -164,9 +164,8 @@ class Projects:
         for file, text in self.texts.items():
             if path := path_in(root, file) or _path_around(root, board, file):
                 board.edit(path, text)
-                if (
-                    file in self._untouched
-                ):  # The checkout that brought the store may have changed it.
+                # The checkout that brought the store may have changed it.
+                if file in self._untouched:
                     board.save(path)
         return board
 
